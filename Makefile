@@ -1,0 +1,35 @@
+# `make` builds build/gelatin. Each file in src/make adds one job: the app, tests, benchmarks, installing.
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc/include -Isrc -pthread $(WARNINGS)
+
+.DEFAULT_GOAL := all
+.PHONY: all lib clean
+.SECONDARY:
+
+# These come last on the command line: fused or reordered arithmetic would change the solver's bits.
+LIB_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-fast-math -fno-math-errno
+LIB_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/physics/*.c src/mesh/*.c src/world/*.c))
+$(LIB_OBJECTS): FILE_FLAGS = $(LIB_FLAGS)
+$(BUILD)/obj/physics/kernels_scalar.o: FILE_FLAGS += -fno-tree-vectorize -fno-tree-slp-vectorize
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
+$(BUILD)/obj/physics/kernels_avx2.o: FILE_FLAGS += -mavx2
+endif
+
+$(BUILD)/obj/%.o: src/%.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/libgelatin.a: $(LIB_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+all: lib
+lib: $(BUILD)/libgelatin.a
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard src/make/*.mk)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,27 @@
+/* The particle, which every immediate-mode stage works on. */
+#ifndef GELATIN_PARTICLES_H
+#define GELATIN_PARTICLES_H
+
+#include "base.h"
+
+/* Verlet integration in the form that floats can bear: a position and a displacement.
+ *
+ * gel_integrate starts a substep: it adds `move` to `position`, then carries `move` on under gravity. Constraints read
+ * position + move, where the particle is headed, and add their corrections to `move` alone, so that small ones are not
+ * rounded away. At all times the particle's place is position + move, and its velocity is move / dt.
+ */
+typedef struct gel_particle {
+    gel_vec3 position;  /* m, at the start of the substep */
+    float inverse_mass; /* 1/kg; 0 holds the particle against every constraint and gravity */
+    gel_vec3 move;      /* m in this substep */
+    float zero;         /* keep at 0: it pads `move` to a whole vector */
+} gel_particle;
+
+static inline gel_vec3 gel_particle_place(const gel_particle *particle)
+{
+    gel_vec3 place = {particle->position.x + particle->move.x, particle->position.y + particle->move.y,
+                      particle->position.z + particle->move.z};
+    return place;
+}
+
+#endif

@@ -1,0 +1,353 @@
+/* Retained mode: a world that owns soft bodies and steps them a frame at a time, using only the stages of physics.h.
+ * base.h has the rules for units, errors and threads. One thread at a time may use a world. */
+#ifndef GELATIN_WORLD_H
+#define GELATIN_WORLD_H
+
+#include "base.h"
+#include "mesh.h"
+
+#define GEL_FRAME_RATE 60
+#define GEL_MAX_BODIES 1024
+#define GEL_MAX_OBSTACLES 1024
+#define GEL_MAX_SUBSTEPS 10000
+#define GEL_MAX_AUTO_SUBSTEPS 400
+#define GEL_MAX_DETAIL 128
+
+/* Leaves a setting to the material. */
+#define GEL_AUTO (-1)
+
+typedef struct gel_world gel_world;
+typedef struct gel_snapshot gel_snapshot;
+typedef struct gel_pool gel_pool;
+
+/* A handle. Zero is no body, and the handle of a removed body is refused. Handles survive gel_world_restore. */
+typedef uint32_t gel_body;
+
+/* ---- Threads ---- */
+
+/* A scheduler for gel_context. `threads` counts the caller's; 0 means one for each processor that it may use. */
+GEL_API gel_status gel_pool_create(const gel_context *context, uint32_t threads, gel_pool **pool, gel_error *error);
+GEL_API void gel_pool_destroy(gel_pool *pool);
+
+/* Set a context's `schedule` to this and its `scheduler` to the pool. One thread at a time may use a pool. */
+GEL_API void gel_pool_schedule(void *pool, gel_task_fn *task, void *job, uint32_t count);
+
+/* ---- The world ---- */
+
+typedef struct gel_world_def {
+    uint32_t struct_size;
+    gel_vec3 gravity; /* m/s², each within ±10,000 (0, -9.81, 0) */
+    gel_vec3 wind;    /* m/s, each within ±1,000; air acts only while this is not zero */
+    float damping;    /* drag on all motion, 0 to 1,000 a second (GEL_AUTO) */
+    int32_t substeps; /* steps a frame, 1 to GEL_MAX_SUBSTEPS (GEL_AUTO) */
+    uint32_t seed;    /* of jiggle and gusts */
+    bool floor;       /* a plane at y = 0 (true) */
+    bool sleep;       /* let resting bodies sleep (true) */
+    bool profile;     /* fill gel_world_view.stage_seconds; never changes a result (false) */
+} gel_world_def;
+
+/* Fills the first `size` bytes with defaults. Call it through gel_default_world_def. */
+GEL_API void gel_world_def_init(gel_world_def *def, size_t size);
+
+static inline gel_world_def gel_default_world_def(void)
+{
+    gel_world_def def;
+    gel_world_def_init(&def, sizeof def);
+    return def;
+}
+
+/* The context is copied; its allocator and scheduler must outlive the world and its snapshots. `def` may be NULL. */
+GEL_API gel_status gel_world_create(const gel_context *context, const gel_world_def *def, gel_world **world,
+                                    gel_error *error);
+GEL_API void gel_world_destroy(gel_world *world);
+
+/* To change a setting, get the definition into one from gel_default_world_def, edit it and set it. */
+GEL_API void gel_world_get_def(const gel_world *world, gel_world_def *def);
+GEL_API gel_status gel_world_set_def(gel_world *world, const gel_world_def *def, gel_error *error);
+
+/* Advances 1/GEL_FRAME_RATE s. A body that turns non-finite goes back to where it began the frame, at rest, and shows
+ * GEL_NOTICE_RECOVERED. The only error is GEL_ERROR_MEMORY, after which the world is whole but the frame is unfinished.
+ */
+GEL_API gel_status gel_world_step(gel_world *world, gel_error *error);
+
+/* Puts every body back in its start shape and place, untorn and at rest, with its pins. Settings, scale and the clock
+ * go on. */
+GEL_API gel_status gel_world_reset(gel_world *world, gel_error *error);
+
+/* Adds a velocity, each component within ±1,000 m/s, to every body. */
+GEL_API gel_status gel_world_kick(gel_world *world, gel_vec3 velocity, gel_error *error);
+
+/* ---- Bodies ---- */
+
+typedef enum gel_material {
+    GEL_MATERIAL_AUTO = GEL_AUTO, /* jelly; cloth for a flat sheet; classic for a model with no faces */
+    GEL_MATERIAL_CLASSIC = 0,
+    GEL_MATERIAL_JELLY,
+    GEL_MATERIAL_RUBBER,
+    GEL_MATERIAL_CLAY,
+    GEL_MATERIAL_BALLOON,
+    GEL_MATERIAL_CLOTH,
+    GEL_MATERIAL_COUNT
+} gel_material;
+
+/* "classic", "jelly" and so on; NULL for anything else. */
+GEL_API const char *gel_material_name(gel_material material);
+
+typedef struct gel_body_def {
+    uint32_t struct_size;
+
+    /* Changing one of these rebuilds the body and resets it. */
+    float size;         /* the longest side, 0.001 to 1,000 m; GEL_AUTO takes the file's units as metres (1) */
+    gel_vec3 base;      /* where the centre of its base starts, each within ±10,000 m (0, 0.5, 0) */
+    bool keep_clear;    /* start beside `base` if another body is there, or above it if an obstacle is (true) */
+    bool z_up;          /* the file's up axis is z (false) */
+    uint32_t subdivide; /* split faces this many times first (0) */
+    int32_t detail;     /* core cells along the longest side, 1 to GEL_MAX_DETAIL (GEL_AUTO) */
+
+    /* Changing these keeps the pose and the pins. Each may be GEL_AUTO, and starts so. */
+    gel_material material;
+    float young;            /* 100 to 1e12 Pa */
+    float poisson;          /* 0 to 0.499 */
+    float density;          /* 0.01 to 1e6 kg/m³ */
+    float friction;         /* 0 to 100 */
+    float thickness;        /* of a shell, 1e-6 to 1 m */
+    int32_t self_collision; /* 0 or 1; GEL_AUTO is on for cloth alone */
+
+    float tear;     /* the strain, up to 100, at which cloth and balloons tear; 0 is never (0) */
+    float inflate;  /* volume to reach, 0.2 to 8 times that at rest (1) */
+    float strength; /* of the three modes below, 0 to 100 (1) */
+    bool jiggle, puff, experiment;
+} gel_body_def;
+
+/* Fills the first `size` bytes with defaults. Call it through gel_default_body_def. */
+GEL_API void gel_body_def_init(gel_body_def *def, size_t size);
+
+static inline gel_body_def gel_default_body_def(void)
+{
+    gel_body_def def;
+    gel_body_def_init(&def, sizeof def);
+    return def;
+}
+
+/* The world retains the mesh. `def` and `body` may be NULL. The body starts with GEL_PINS_DEFAULT. */
+GEL_API gel_status gel_world_add_body(gel_world *world, const gel_mesh *mesh, const gel_body_def *def, gel_body *body,
+                                      gel_error *error);
+GEL_API gel_status gel_world_remove_body(gel_world *world, gel_body body, gel_error *error);
+
+/* Bodies in the order they were added; 0 past the last. */
+GEL_API uint32_t gel_world_body_count(const gel_world *world);
+GEL_API gel_body gel_world_body(const gel_world *world, uint32_t index);
+
+/* As for the world's definition. With `resolved`, the material's own values stand in place of GEL_AUTO. */
+GEL_API gel_status gel_body_get_def(const gel_world *world, gel_body body, bool resolved, gel_body_def *def);
+GEL_API gel_status gel_body_set_def(gel_world *world, gel_body body, const gel_body_def *def, gel_error *error);
+
+/* Multiplies the size about the centre of the base, rest shape and pins included. The result stays within the range
+ * of gel_body_def.size. */
+GEL_API gel_status gel_body_scale(gel_world *world, gel_body body, float factor, gel_error *error);
+
+/* A plate presses the body to `fraction` (0.01 to 1) of its present height and lifts away, within two seconds. */
+GEL_API gel_status gel_body_squash(gel_world *world, gel_body body, float fraction, gel_error *error);
+
+/* ---- Pins and grabbing. Particles are those of the mesh in the body's view. ---- */
+
+typedef enum gel_pin_set {
+    GEL_PINS_DEFAULT = 0, /* starter for classic and cloth, else none; follows the material until the first step */
+    GEL_PINS_NONE,
+    GEL_PINS_STARTER, /* top, or the corners of a flat sheet */
+    GEL_PINS_AVERAGE, /* every particle i >= 1 with i mod step = 0 */
+    GEL_PINS_TOP,     /* the upper 4% of the rest height */
+    GEL_PINS_BOTTOM,
+    GEL_PINS_CORNERS, /* the two highest neighbouring corners; on a level sheet, those of least z */
+    GEL_PINS_RIM,     /* every particle on an open edge */
+    GEL_PINS_GROUP,
+    GEL_PINS_LIST,
+    GEL_PINS_BOX
+} gel_pin_set;
+
+typedef struct gel_pins_def {
+    uint32_t struct_size;
+    gel_pin_set set;
+    uint32_t step;            /* GEL_PINS_AVERAGE */
+    const char *group;        /* GEL_PINS_GROUP */
+    const uint32_t *vertices; /* GEL_PINS_LIST: `v` numbers */
+    uint32_t vertex_count;
+    double low[3], high[3]; /* GEL_PINS_BOX: the rest shape, in the file's units and axes */
+} gel_pins_def;
+
+static inline gel_pins_def gel_default_pins_def(gel_pin_set set)
+{
+    gel_pins_def def = {sizeof(gel_pins_def), set, 1, NULL, NULL, 0, {0, 0, 0}, {0, 0, 0}};
+    return def;
+}
+
+/* A particle, and where it is held. */
+typedef struct gel_pin {
+    uint32_t particle;
+    gel_vec3 target;
+} gel_pin;
+
+/* Replaces the body's pins, holding particles where they are now. The set is chosen again after a rebuild. */
+GEL_API gel_status gel_body_set_pins(gel_world *world, gel_body body, const gel_pins_def *def, gel_error *error);
+
+/* Holds one particle where it is now, or frees it. */
+GEL_API gel_status gel_body_pin(gel_world *world, gel_body body, uint32_t particle, bool held, gel_error *error);
+
+/* The world has one hand. It takes hold of a particle and the patch around it, pulls it toward the last target given,
+ * and lets go with whatever speed it has. Dragging with an empty hand does nothing. */
+GEL_API gel_status gel_world_grab(gel_world *world, gel_body body, uint32_t particle, gel_error *error);
+GEL_API gel_status gel_world_drag(gel_world *world, gel_vec3 target, gel_error *error);
+GEL_API void gel_world_release(gel_world *world);
+
+/* ---- Fixed obstacles ---- */
+
+typedef enum gel_obstacle_kind {
+    GEL_OBSTACLE_SPHERE,
+    GEL_OBSTACLE_BOX,
+    GEL_OBSTACLE_MESH
+} gel_obstacle_kind;
+
+typedef struct gel_obstacle_def {
+    uint32_t struct_size;
+    gel_obstacle_kind kind;
+    gel_vec3 position;    /* the centre of a sphere or box; the centre of a mesh's base */
+    gel_vec3 extent;      /* a box's width, height and depth */
+    float radius;         /* a sphere's */
+    float size;           /* a mesh's longest side; GEL_AUTO takes the file's units as metres */
+    const gel_mesh *mesh; /* retained by the world */
+    bool z_up;
+} gel_obstacle_def;
+
+static inline gel_obstacle_def gel_default_obstacle_def(gel_obstacle_kind kind)
+{
+    gel_obstacle_def def = {sizeof(gel_obstacle_def), kind, {0, 0, 0}, {1, 1, 1}, 0.5f, GEL_AUTO, NULL, false};
+    return def;
+}
+
+GEL_API gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *def, gel_error *error);
+GEL_API void gel_world_clear_obstacles(gel_world *world);
+
+/* ---- Views. The library owns them and may add fields at their ends. They last until the world next changes. ---- */
+
+typedef enum gel_notice {
+    GEL_NOTICE_COARSE = 1,          /* too few vertices to show bending; subdivide helps */
+    GEL_NOTICE_SUBSTEPS_CAPPED = 2, /* needs more than GEL_MAX_AUTO_SUBSTEPS, so it is softer than asked */
+    GEL_NOTICE_RECOVERED = 4        /* turned non-finite in the last frame, and was put back */
+} gel_notice;
+
+typedef struct gel_body_view {
+    gel_body body;
+    const gel_mesh *mesh;      /* after subdividing and tearing */
+    uint32_t revision;         /* changes when `mesh` does; no two meshes in one world share a revision */
+    const gel_vec3 *positions; /* one for each particle of the mesh */
+    const gel_vec3 *normals;   /* likewise, smooth and of unit length (zero without faces); NULL unless asked for */
+    gel_box bounds;
+    gel_material material;
+    bool awake;
+    uint32_t notices;  /* gel_notice bits */
+    uint32_t substeps; /* that it needs a frame */
+
+    gel_pin_set pin_set; /* never GEL_PINS_DEFAULT */
+    uint32_t pin_step;
+    uint32_t pin_count;
+    const gel_pin *pins;
+
+    /* The start pose is scene = offset + scale * turn(mesh position), where turn takes (x, y, z) to (x, z, -y) if z_up.
+     * gel_body_view_to_file undoes it. */
+    double offset[3], scale;
+    bool z_up;
+
+    bool squashing;
+    gel_box plate;
+
+    uint32_t skin_particle_count, skin_edge_count; /* what is really simulated */
+    uint32_t node_count, cell_count;               /* the core */
+    const gel_vec3 *nodes;                         /* NULL unless asked for */
+    const uint32_t *cells;                         /* 8 nodes a cell; bits 0, 1 and 2 of a corner are its x, y and z */
+} gel_body_view;
+
+typedef enum gel_view_part {
+    GEL_VIEW_NORMALS = 1,
+    GEL_VIEW_CORE = 2
+} gel_view_part;
+
+/* `parts` holds gel_view_part bits. Work is done once after each change. NULL for a bad handle. */
+GEL_API const gel_body_view *gel_body_look(gel_world *world, gel_body body, uint32_t parts);
+
+/* A point of the scene in the units and axes of the body's file. */
+GEL_API void gel_body_view_to_file(const gel_body_view *view, gel_vec3 point, double file[3]);
+
+typedef enum gel_field {
+    GEL_FIELD_STRAIN, /* the mean relative change in length of the edges there; stretch is positive */
+    GEL_FIELD_SPEED   /* m/s */
+} gel_field;
+
+/* Writes one value for each particle of the view's mesh. */
+GEL_API gel_status gel_body_sample(gel_world *world, gel_body body, gel_field field, float *values);
+
+typedef struct gel_obstacle_view {
+    gel_obstacle_kind kind;
+    gel_box bounds;            /* all there is to a sphere or a box */
+    const gel_mesh *mesh;      /* NULL for those two */
+    const gel_vec3 *positions; /* one for each particle of the mesh */
+    uint32_t revision;         /* no two obstacles in one world share one */
+} gel_obstacle_view;
+
+/* NULL past the last. */
+GEL_API const gel_obstacle_view *gel_obstacle_look(const gel_world *world, uint32_t index);
+
+typedef enum gel_stage {
+    GEL_STAGE_INTEGRATE,
+    GEL_STAGE_EDGES,
+    GEL_STAGE_CORE,
+    GEL_STAGE_VOLUME,
+    GEL_STAGE_DETECT,
+    GEL_STAGE_CONTACTS,
+    GEL_STAGE_OTHER,
+    GEL_STAGE_COUNT
+} gel_stage;
+
+/* "integrate", "edges" and so on; NULL past the last. */
+GEL_API const char *gel_stage_name(gel_stage stage);
+
+typedef struct gel_world_view {
+    uint64_t clock; /* frames stepped */
+    uint32_t obstacle_count;
+    gel_body grabbed; /* 0 if the hand is empty */
+    uint32_t grabbed_particle;
+    gel_vec3 grab_target;
+    const double *stage_seconds; /* GEL_STAGE_COUNT totals for the last frame, over all threads */
+} gel_world_view;
+
+GEL_API const gel_world_view *gel_world_look(gel_world *world);
+
+/* Totals over all bodies. */
+typedef struct gel_measures {
+    double kinetic, potential; /* J; the potential is elastic plus gravity's, which is zero at the origin */
+    double volume;             /* m³, with holes capped */
+    double mean_strain, max_strain;
+    uint32_t contacts; /* touching the floor, a plate, an obstacle or a body */
+    uint32_t awake;    /* bodies */
+} gel_measures;
+
+/* Costs about as much as a substep. It lasts as a view does. */
+GEL_API const gel_measures *gel_world_measure(gel_world *world);
+
+/* Writes where things touch, up to `room` points, and returns how many there are. */
+GEL_API uint32_t gel_world_contact_points(gel_world *world, gel_vec3 *points, uint32_t room);
+
+/* ---- Saving and restoring ---- */
+
+/* A snapshot holds all that affects the next step: bodies, obstacles, settings, the hand and the clock. It shares
+ * topology with the world, may be restored any number of times into the world it came from, and may outlive it. */
+GEL_API gel_status gel_world_save(const gel_world *world, gel_snapshot **snapshot, gel_error *error);
+GEL_API gel_status gel_world_restore(gel_world *world, const gel_snapshot *snapshot, gel_error *error);
+GEL_API void gel_snapshot_destroy(gel_snapshot *snapshot);
+
+/* Bytes that the snapshot holds of its own. */
+GEL_API size_t gel_snapshot_size(const gel_snapshot *snapshot);
+
+/* The same for the same state, on any thread count, SIMD path or compiler. */
+GEL_API uint64_t gel_world_hash(const gel_world *world);
+
+#endif
