@@ -1,0 +1,15 @@
+# `make bench` runs every src/bench/bench_NAME.c; `make bench-NAME ARGS='...'` runs one.
+BENCH_NAMES := $(patsubst src/bench/bench_%.c,%,$(wildcard src/bench/bench_*.c))
+BENCH_SUPPORT := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/bench/support/*.c))
+
+$(BUILD)/bench/bench_%: $(BUILD)/obj/bench/bench_%.o $(BENCH_SUPPORT) $(BUILD)/libgelatin.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter-out %.a,$^) $(filter %.a,$^) $(BENCH_LIBS) -lm -pthread -o $@
+
+$(BENCH_NAMES:%=bench-%): bench-%: $(BUILD)/bench/bench_%
+	$< $(ARGS)
+
+# One recipe runs them in turn, so that -j cannot make them share the processor.
+.PHONY: bench
+bench: $(BENCH_NAMES:%=$(BUILD)/bench/bench_%)
+	@set -e; for name in $(BENCH_NAMES); do echo "== $$name"; $(BUILD)/bench/bench_$$name; done

@@ -1,0 +1,37 @@
+# `make test` runs everything; `make test-NAME` runs src/tests/test_NAME.c or .sh, and `make sanitize-NAME` runs a C
+# test under ASan and UBSan.
+TEST_NAMES := $(patsubst src/tests/test_%.c,%,$(wildcard src/tests/test_*.c))
+TEST_PROGRAMS := $(TEST_NAMES:%=$(BUILD)/tests/test_%)
+TEST_SCRIPTS := $(wildcard src/tests/test_*.sh)
+LIB_TEST_SUPPORT := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/tests/support/lib_*.c))
+TEST_SUPPORT := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/tests/support/*.c))
+TEST_LIBS := -lcmocka -lm -pthread
+
+$(BUILD)/obj/tests/%.o: FILE_FLAGS = $(APP_CFLAGS)
+$(BUILD)/obj/tests/test_lib_%.o: FILE_FLAGS = -ffp-contract=off
+$(BUILD)/obj/tests/support/lib_%.o: FILE_FLAGS = -ffp-contract=off
+
+$(BUILD)/tests/test_lib_%: $(BUILD)/obj/tests/test_lib_%.o $(LIB_TEST_SUPPORT) $(BUILD)/libgelatin.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
+
+.SECONDEXPANSION:
+$(BUILD)/tests/test_%: $(BUILD)/obj/tests/test_%.o $(TEST_SUPPORT) $$(filter-out $(BUILD)/obj/app/main.o,$$(APP_OBJECTS)) \
+		$(BUILD)/libgelatin.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) $(TEST_LIBS) -o $@
+
+SANITIZE_FLAGS := -O2 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS) $(filter -Werror,$(CFLAGS))'
+
+.PHONY: test
+$(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/test_%
+	$<
+
+$(TEST_SCRIPTS:src/tests/test_%.sh=test-%): test-%: $(BUILD)/gelatin
+	bash src/tests/test_$*.sh $(abspath $<)
+
+$(TEST_NAMES:%=sanitize-%): sanitize-%:
+	$(SANITIZE) test-$*
+
+test: $(TEST_NAMES:%=test-%) $(TEST_SCRIPTS:src/tests/test_%.sh=test-%)
