@@ -1,0 +1,95 @@
+/* How the scene is shown, as plain data that commands edit. Nothing here changes the simulation. */
+#ifndef GELATIN_CONTROL_VIEW_H
+#define GELATIN_CONTROL_VIEW_H
+
+#include <gelatin/base.h>
+
+#define VIEW_PATH_SIZE 4096
+
+typedef enum draw_mode {
+    DRAW_QUADS,
+    DRAW_LINES,
+    DRAW_POINTS,
+    DRAW_MODE_COUNT
+} draw_mode;
+
+/* The `view` command. Each but the first comes with a legend or a chart. */
+typedef enum coloring {
+    COLORING_MATERIAL,
+    COLORING_STRAIN,   /* needs scene_body.values of GEL_FIELD_STRAIN */
+    COLORING_SPEED,    /* needs scene_body.values of GEL_FIELD_SPEED */
+    COLORING_PINS,     /* nearness to a pin */
+    COLORING_CORE,     /* needs GEL_VIEW_CORE */
+    COLORING_CONTACTS, /* needs scene.contacts */
+    COLORING_ENERGY,   /* needs hud.plots */
+    COLORING_STAGES,   /* needs hud.stage_seconds */
+    COLORING_COUNT
+} coloring;
+
+typedef enum shading {
+    SHADING_AUTO, /* the file's hard edges, or creases where it states none */
+    SHADING_SMOOTH,
+    SHADING_FLAT,
+    SHADING_COUNT
+} shading;
+
+typedef enum quality {
+    QUALITY_AUTO, /* a window's governor picks; recordings use high */
+    QUALITY_LOW,
+    QUALITY_MEDIUM,
+    QUALITY_HIGH,
+    QUALITY_COUNT
+} quality;
+
+typedef enum backdrop {
+    BACKDROP_STUDIO,
+    BACKDROP_COLOR,
+    BACKDROP_TRANSPARENT /* shadows stay, as alpha; a window shows the studio */
+} backdrop;
+
+/* Names in the order of the enums above, each list ending in NULL. */
+extern const char *const draw_mode_names[], *const coloring_names[], *const shading_names[], *const quality_names[];
+
+/* What the user asked for in place of a model's own colours. */
+typedef struct paint {
+    bool colored;
+    gel_vec3 color;               /* sRGB, 0 to 1 */
+    char texture[VIEW_PATH_SIZE]; /* a path that can be opened, or empty */
+} paint;
+
+#define CAMERA_MAX_PITCH 89.0f
+#define CAMERA_MIN_ZOOM 0.02f
+#define CAMERA_MAX_ZOOM 100.0f
+#define CAMERA_MIN_FOV 5.0f
+#define CAMERA_MAX_FOV 120.0f
+
+/* All of these are relative to the automatic framing, so they suit any model and any resolution. */
+typedef struct camera_settings {
+    float yaw, pitch; /* degrees; at 0, 0 the camera looks along -z, and positive pitch looks down */
+    float zoom;       /* 1 frames the scene, and 2 is twice as close */
+    float pan[2];     /* moves the point looked at right and up, in radii of the framed scene */
+    float fov;        /* degrees, across the picture's shorter side */
+    float turntable;  /* degrees a second of simulated time */
+    bool follow;      /* false keeps the present framing whatever the bodies do */
+} camera_settings;
+
+typedef struct view_settings {
+    draw_mode draw;
+    coloring coloring;
+    shading shading;
+    quality quality;
+    paint paint; /* for bodies that have none of their own */
+    backdrop backdrop;
+    gel_vec3 background; /* sRGB, 0 to 1, for BACKDROP_COLOR */
+    camera_settings camera;
+    bool mark_pins;  /* (true) */
+    bool hud;        /* the status line and messages in a window (true) */
+    bool record_hud; /* the same in recordings (false) */
+} view_settings;
+
+view_settings view_defaults(void);
+
+/* The gel_view_part bits that drawing needs from gel_body_look. */
+uint32_t view_parts(const view_settings *view);
+
+#endif
