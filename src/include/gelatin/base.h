@@ -8,7 +8,7 @@
  *   Threads    There is no global state. Calls on different objects may run at once, and so may calls that take the
  *              same object as const.
  *   Growth     A struct that starts with `struct_size` comes from its gel_default_* function and may gain fields at
- *              its end. Array elements keep their layout.
+ *              its end. So may a mesh and the views, which only the library makes. All others keep their layout.
  */
 #ifndef GELATIN_BASE_H
 #define GELATIN_BASE_H
@@ -37,6 +37,10 @@
 typedef struct gel_vec3 {
     float x, y, z;
 } gel_vec3;
+
+typedef struct gel_vec4 {
+    float x, y, z, w;
+} gel_vec4;
 
 typedef struct gel_box {
     gel_vec3 low, high;

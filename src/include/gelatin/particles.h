@@ -17,6 +17,12 @@ typedef struct gel_particle {
     float zero;         /* keep at 0: it pads `move` to a whole vector */
 } gel_particle;
 
+/* A particle, and where it is held. */
+typedef struct gel_pin {
+    uint32_t particle;
+    gel_vec3 target;
+} gel_pin;
+
 static inline gel_vec3 gel_particle_place(const gel_particle *particle)
 {
     gel_vec3 place = {particle->position.x + particle->move.x, particle->position.y + particle->move.y,

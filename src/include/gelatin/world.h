@@ -5,6 +5,7 @@
 
 #include "base.h"
 #include "mesh.h"
+#include "particles.h"
 
 #define GEL_FRAME_RATE 60
 #define GEL_MAX_BODIES 1024
@@ -180,12 +181,6 @@ static inline gel_pins_def gel_default_pins_def(gel_pin_set set)
     gel_pins_def def = {sizeof(gel_pins_def), set, 1, NULL, NULL, 0, {0, 0, 0}, {0, 0, 0}};
     return def;
 }
-
-/* A particle, and where it is held. */
-typedef struct gel_pin {
-    uint32_t particle;
-    gel_vec3 target;
-} gel_pin;
 
 /* Replaces the body's pins, holding particles where they are now. The set is chosen again after a rebuild. */
 GEL_API gel_status gel_body_set_pins(gel_world *world, gel_body body, const gel_pins_def *def, gel_error *error);

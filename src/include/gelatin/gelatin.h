@@ -1,0 +1,14 @@
+/* All of libgelatin. */
+#ifndef GELATIN_GELATIN_H
+#define GELATIN_GELATIN_H
+
+#include "base.h"
+#include "collision.h"
+#include "core.h"
+#include "forces.h"
+#include "mesh.h"
+#include "particles.h"
+#include "physics.h"
+#include "world.h"
+
+#endif

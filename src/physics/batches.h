@@ -1,0 +1,77 @@
+/* Graph-coloured batches of any kind of constraint.
+ *
+ * Particles are cut into tiles that fit the cache. A constraint within one tile is coloured among that tile's, so a
+ * task sweeps a whole tile with no barrier. The few that cross tiles, the seams, are coloured among themselves and
+ * follow, a colour at a time. What finds no colour comes last, one by one.
+ */
+#ifndef GELATIN_PHYSICS_BATCHES_H
+#define GELATIN_PHYSICS_BATCHES_H
+
+#include <gelatin/physics.h>
+
+enum {
+    BLOCK = 8, /* constraints stored side by side, a column for each of their fields */
+    COLOURS = 32,
+    TILE = 2048
+};
+
+/* Constraints that share no particle. The last block is filled out with copies of the last one: a kernel loads before
+ * it stores, so they write the same values again. */
+typedef struct geli_batch {
+    uint32_t first, count;
+} geli_batch;
+
+typedef struct geli_batches {
+    uint32_t particle_count, tile_count;
+    size_t blocks_offset; /* bytes from this header, so that the cache can move */
+    geli_batch batch[];   /* COLOURS for each tile, COLOURS of seams, then the overflow */
+} geli_batches;
+
+/* Records made of 4-byte fields, the first `arity` of them particles. */
+typedef struct geli_records {
+    const void *items;
+    uint32_t count, fields, arity;
+    uint32_t columns; /* in a block; `derive` fills those past `fields` */
+    uint32_t particle_count;
+    void (*derive)(const void *source, uint32_t item, void *block, uint32_t k);
+    const void *source;
+} geli_records;
+
+size_t geli_batches_size(geli_records records);
+
+/* Particles are stored as byte offsets into an array of gel_particle. */
+geli_batches *geli_batches_build(geli_records records, void *memory, void *scratch);
+
+static inline const void *geli_blocks(const geli_batches *batches)
+{
+    return (const char *)batches + batches->blocks_offset;
+}
+
+/* Solves the slots or items from `first` up to `end`. */
+typedef void geli_kernel(const void *job, uint32_t first, uint32_t end);
+
+typedef struct geli_sweep {
+    const geli_batches *batches;
+    geli_kernel *kernel;
+    geli_kernel *serial_kernel; /* one lane wide, for the overflow */
+    const void *job;
+    geli_kernel *prepare; /* if set, runs on each tile's particles just before its constraints */
+    const void *prepare_job;
+    bool backward;
+} geli_sweep;
+
+void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep);
+
+/* Runs a kernel over independent items, a tile a task. */
+void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const void *job, uint32_t count);
+
+/* For sums: the items are cut into at most MAX_SLICES slices by their count alone, and each has its own result. */
+enum {
+    MAX_SLICES = 64
+};
+typedef void geli_slice_kernel(void *job, uint32_t slice, uint32_t first, uint32_t end);
+
+/* Returns how many slices there were. */
+uint32_t geli_sweep_slices(const gel_context *context, geli_slice_kernel *kernel, void *job, uint32_t count);
+
+#endif

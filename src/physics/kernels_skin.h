@@ -1,0 +1,147 @@
+/* Kernels for surfaces: edges, bends, areas, tethers and carrying. Part of kernels_all.h. */
+
+static void solve_edges(const void *data, uint32_t first, uint32_t end)
+{
+    const spring_job job = *(const spring_job *)data;
+    for (uint32_t slot = first; slot < end; slot += LANES) {
+        const edge_block *block = (const edge_block *)job.blocks + slot / BLOCK;
+        uint32_t k = slot % BLOCK;
+        const uint32_t *a = block->a + k, *b = block->b + k;
+
+        /* One multiply gives the difference of the positions and the sum of the inverse masses. */
+        rows at_a = positions_at(job.particles, a), at_b = positions_at(job.particles, b);
+        rows move_a = moves_at(job.particles, a), move_b = moves_at(job.particles, b);
+        rows span = rows_add(rows_add(at_b, rows_mul(at_a, rows_all(-1, -1, -1, 1))), rows_sub(move_b, move_a));
+        lane3 along = lane3_from(span);
+        lane length = lane_sqrt(lane3_dot(along, along));
+        lane error = length - lane_load(block->length + k) * job.length;
+        lane divisor = length * resistance(lane_load(block->compliance + k) * job.compliance, rows_w(span));
+        rows impulse = rows_scale(span, error / lane_max(divisor, lane_all(TINY)));
+        set_moves(job.particles, a, rows_add(move_a, rows_mul(impulse, ROWS_SPLAT(at_a, 3))));
+        set_moves(job.particles, b, rows_sub(move_b, rows_mul(impulse, ROWS_SPLAT(at_b, 3))));
+    }
+}
+
+static void solve_bends(const void *data, uint32_t first, uint32_t end)
+{
+    const spring_job job = *(const spring_job *)data;
+    for (uint32_t slot = first; slot < end; slot += LANES) {
+        const bend_block *block = (const bend_block *)job.blocks + slot / BLOCK;
+        uint32_t k = slot % BLOCK;
+        rows origin = rows_xyz(positions_at(job.particles, block->middle + k));
+        rows a = places_from(origin, job.particles, block->a + k), b = places_from(origin, job.particles, block->b + k);
+        rows middle = places_from(origin, job.particles, block->middle + k);
+
+        lane share_b = lane_load(block->along + k), share_a = 1.0f - share_b;
+        rows bulge = rows_sub(middle, rows_add(rows_mul(a, rows_spread(share_a)), rows_mul(b, rows_spread(share_b))));
+        lane3 out = lane3_from(bulge);
+        lane length = lane_sqrt(lane3_dot(out, out));
+        lane error = length - lane_load(block->length + k) * job.length;
+        lane mobility = rows_w(middle) + share_a * share_a * rows_w(a) + share_b * share_b * rows_w(b);
+        lane divisor = length * (lane_load(block->compliance + k) * job.compliance + mobility);
+        lane pull = error / lane_max(divisor, lane_all(TINY));
+        push(job.particles, block->a + k, rows_scale(bulge, pull * share_a), a);
+        push(job.particles, block->b + k, rows_scale(bulge, pull * share_b), b);
+        push(job.particles, block->middle + k, rows_scale(bulge, -pull), middle);
+    }
+}
+
+static void add_areas(const void *data, uint32_t first, uint32_t end)
+{
+    const area_job job = *(const area_job *)data;
+    for (uint32_t slot = first; slot < end; slot += LANES) {
+        const face_block *block = job.blocks + slot / BLOCK;
+        uint32_t k = slot % BLOCK;
+        rows origin = positions_at(job.particles, block->corners[0] + k);
+        rows a = moves_at(job.particles, block->corners[0] + k);
+        lane3 to_b = lane3_from(rows_sub(places_from(origin, job.particles, block->corners[1] + k), a));
+        lane3 to_c = lane3_from(rows_sub(places_from(origin, job.particles, block->corners[2] + k), a));
+        rows share = rows_from(lane3_scale(lane3_cross(to_b, to_c), lane_all(1.0f / 6)));
+        UNROLLED
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            uint32_t offsets[LANES];
+            UNROLLED
+            for (uint32_t i = 0; i < LANES; i++)
+                offsets[i] = block->corners[corner][k + i] / (uint32_t)(sizeof(gel_particle) / sizeof(gel_vec4));
+            rows_scatter(job.areas, offsets, rows_add(rows_gather(job.areas, offsets), share));
+        }
+    }
+}
+
+LANE_FN void pull_tethers(gel_particle *particles, const gel_tether *tethers, uint32_t left)
+{
+    uint32_t own[LANES], tether_offsets[LANES];
+    consecutive(own, left, sizeof(gel_particle));
+    consecutive(tether_offsets, left, sizeof(gel_tether));
+    rows tether = rows_gather(tethers, tether_offsets);
+    rows span = places_from(rows_xyz(tether), particles, own);
+    lane3 along = lane3_from(span);
+    lane length = lane_sqrt(lane3_dot(along, along)), inverse_mass = rows_w(span);
+    lane excess = lane_max(length - rows_w(tether), lane_all(0));
+    lane share = excess * inverse_mass / lane_max(length * inverse_mass, lane_all(TINY)); /* 0 for a held particle */
+    set_moves(particles, own, rows_sub(moves_at(particles, own), rows_scale(span, share)));
+}
+
+static void solve_tethers(const void *data, uint32_t first, uint32_t end)
+{
+    const tether_job job = *(const tether_job *)data;
+    for (; first + LANES <= end; first += LANES)
+        pull_tethers(job.particles + first, job.tethers + first, LANES);
+    if (first < end)
+        pull_tethers(job.particles + first, job.tethers + first, end - first);
+}
+
+LANE_FN void store_vectors(gel_vec3 *to, lane3 from, uint32_t left)
+{
+    float x[LANES], y[LANES], z[LANES];
+    lane_store(x, from.x);
+    lane_store(y, from.y);
+    lane_store(z, from.z);
+    UNROLLED
+    for (uint32_t k = 0; k < LANES; k++)
+        if (k < left)
+            to[k] = (gel_vec3){x[k], y[k], z[k]};
+}
+
+LANE_FN void carry_some(const carry_job *job, uint32_t first, uint32_t left)
+{
+    const char *riders = (const char *)(job->riders + first);
+    uint32_t own[LANES], frames[4][LANES];
+    consecutive(own, left, sizeof(gel_rider));
+    UNROLLED
+    for (uint32_t k = 0; k < LANES; k++) {
+        UNROLLED
+        for (uint32_t i = 0; i < 4; i++)
+            frames[i][k] = ((const gel_rider *)(riders + own[k]))->frames[i] * (uint32_t)sizeof(gel_frame);
+    }
+    rows weights = rows_gather(riders + offsetof(gel_rider, weights), own);
+    rows weight[4] = {ROWS_SPLAT(weights, 0), ROWS_SPLAT(weights, 1), ROWS_SPLAT(weights, 2), ROWS_SPLAT(weights, 3)};
+    lane3 columns[4];
+    UNROLLED
+    for (uint32_t c = 0; c < 4; c++) {
+        const char *column = (const char *)job->frames + c * sizeof(gel_vec4);
+        rows blend = rows_mul(rows_gather(column, frames[0]), weight[0]);
+        UNROLLED
+        for (uint32_t i = 1; i < 4; i++)
+            blend = rows_add(blend, rows_mul(rows_gather(column, frames[i]), weight[i]));
+        columns[c] = lane3_from(blend);
+    }
+    lane3 point = lane3_from(rows_gather(riders + offsetof(gel_rider, point), own));
+    store_vectors(job->positions + first, lane3_add(lane3_combine(columns, point), columns[3]), left);
+    if (!job->normals)
+        return;
+    lane3 cofactors[3];
+    find_cofactors(columns, cofactors);
+    lane3 normal = lane3_combine(cofactors, lane3_from(rows_gather(riders + offsetof(gel_rider, normal), own)));
+    lane length = lane_max(lane_sqrt(lane3_dot(normal, normal)), lane_all(TINY));
+    store_vectors(job->normals + first, lane3_scale(normal, 1.0f / length), left);
+}
+
+static void carry_riders(const void *data, uint32_t first, uint32_t end)
+{
+    const carry_job job = *(const carry_job *)data;
+    for (; first + LANES <= end; first += LANES)
+        carry_some(&job, first, LANES);
+    if (first < end)
+        carry_some(&job, first, end - first);
+}

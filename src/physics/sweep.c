@@ -1,0 +1,98 @@
+/* Hands batches and ranges of items to kernels, on the context's threads. */
+#include "physics/batches.h"
+#include "physics/schedule.h"
+
+/* With fewer tasks than this, waking a thread costs more than it saves. */
+enum {
+    FEWEST_SHARED_TASKS = 3
+};
+
+static void share_tasks(const gel_context *context, gel_task_fn *task, const void *job, uint32_t count)
+{
+    run_tasks(count < FEWEST_SHARED_TASKS ? NULL : context, task, (void *)job, count);
+}
+
+typedef struct range_job {
+    geli_kernel *kernel;
+    const void *job;
+    geli_batch range;
+} range_job;
+
+static void range_task(void *data, uint32_t index)
+{
+    const range_job *job = data;
+    job->kernel(job->job, job->range.first + index * TILE, job->range.first + chunk_end(job->range.count, TILE, index));
+}
+
+static void sweep_range(const gel_context *context, geli_kernel *kernel, const void *job, geli_batch range)
+{
+    share_tasks(context, range_task, &(range_job){kernel, job, range}, chunk_count(range.count, TILE));
+}
+
+void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const void *job, uint32_t count)
+{
+    sweep_range(context, kernel, job, (geli_batch){0, count});
+}
+
+/* Colours are given out from the first, so the used ones come before any empty one. */
+static void sweep_colours(const gel_context *context, const geli_sweep *sweep, uint32_t group)
+{
+    const geli_batch *batch = &sweep->batches->batch[(size_t)group * COLOURS];
+    uint32_t used = 0;
+    while (used < COLOURS && batch[used].count)
+        used++;
+    for (uint32_t i = 0; i < used; i++)
+        sweep_range(context, sweep->kernel, sweep->job, batch[sweep->backward ? used - 1 - i : i]);
+}
+
+static void tile_task(void *data, uint32_t tile)
+{
+    const geli_sweep *sweep = data;
+    if (sweep->prepare)
+        sweep->prepare(sweep->prepare_job, tile * TILE, chunk_end(sweep->batches->particle_count, TILE, tile));
+    sweep_colours(NULL, sweep, tile);
+}
+
+static void sweep_overflow(const geli_sweep *sweep)
+{
+    geli_batch overflow = sweep->batches->batch[(size_t)(sweep->batches->tile_count + 1) * COLOURS];
+    for (uint32_t i = 0; i < overflow.count; i++) {
+        uint32_t slot = overflow.first + (sweep->backward ? overflow.count - 1 - i : i);
+        sweep->serial_kernel(sweep->job, slot, slot + 1);
+    }
+}
+
+void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep)
+{
+    uint32_t tile_count = sweep->batches->tile_count;
+    if (sweep->backward) {
+        sweep_overflow(sweep);
+        sweep_colours(context, sweep, tile_count);
+        share_tasks(context, tile_task, sweep, tile_count);
+    } else {
+        share_tasks(context, tile_task, sweep, tile_count);
+        sweep_colours(context, sweep, tile_count);
+        sweep_overflow(sweep);
+    }
+}
+
+typedef struct slice_job {
+    geli_slice_kernel *kernel;
+    void *job;
+    uint32_t count, length;
+} slice_job;
+
+static void slice_task(void *data, uint32_t slice)
+{
+    const slice_job *job = data;
+    job->kernel(job->job, slice, slice * job->length, chunk_end(job->count, job->length, slice));
+}
+
+uint32_t geli_sweep_slices(const gel_context *context, geli_slice_kernel *kernel, void *job, uint32_t count)
+{
+    if (count == 0)
+        return 0;
+    uint32_t length = chunk_count(chunk_count(count, TILE), MAX_SLICES) * TILE, slices = chunk_count(count, length);
+    share_tasks(context, slice_task, &(slice_job){kernel, job, count, length}, slices);
+    return slices;
+}
