@@ -1,0 +1,85 @@
+/* Writes commands as text, and finds the files that they name. */
+#include "control/command.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "control/keys.h"
+#include "control/path.h"
+#include "control/pins.h"
+#include "control/scan.h"
+
+static void print_path(FILE *out, const command *command, const char *script)
+{
+    const char *path = command->model ? command->model->path : command->path;
+    if (!script || !path || path[0] != '/') {
+        path = command->path;
+        print_text(out, path, strcasecmp(path, "none") == 0);
+        return;
+    }
+    char *relative = path_between(script, path);
+    print_text(out, relative, !strchr(relative, '.'));
+    free(relative);
+}
+
+static void print_value(FILE *out, const command *command, size_t index, const char *script)
+{
+    const argument *argument = &command_table[command->id].arguments[index];
+    const value *value = &command->values[index];
+    char text[NUMBER_ROOM + KEY_NAME_ROOM];
+    if (value->form != VALUE_GIVEN) {
+        fputs(value->form == VALUE_WORD ? argument->words[value->word] : argument->cycle, out);
+    } else if (argument->type == ARGUMENT_MODEL || argument->type == ARGUMENT_IMAGE) {
+        print_path(out, command, script);
+    } else if (argument->type == ARGUMENT_PINS) {
+        char *pins = pins_text(command->pins);
+        fputs(pins, out);
+        free(pins);
+    } else if (argument->type == ARGUMENT_HASH) {
+        fprintf(out, "%016" PRIx64, command->hash);
+    } else if (argument->type == ARGUMENT_KEY) {
+        fputs(key_name(value->word, text), out);
+    } else if (argument->type == ARGUMENT_COMMAND) {
+        command_print(out, command->bound, script);
+    } else {
+        for (size_t i = 0; i < argument_width(argument); i++)
+            fprintf(out, "%s%s", i ? "," : "", number_text(value->numbers[i], text));
+    }
+}
+
+void command_print(FILE *out, const command *command, const char *script)
+{
+    if (command->frame != UNTIMED)
+        fprintf(out, "@%" PRId64 " ", command->frame);
+    fprintf(out, "%s%s", command->all ? "all " : "", command_table[command->id].name);
+    for (size_t i = 0; i < MAX_ARGUMENTS && command->values[i].form != VALUE_ABSENT; i++) {
+        fputc(' ', out);
+        print_value(out, command, i, script);
+    }
+}
+
+const char *command_text(const command *command, char text[COMMAND_TEXT_ROOM])
+{
+    memset(text, 0, COMMAND_TEXT_ROOM);
+    FILE *out = or_exit(fmemopen(text, COMMAND_TEXT_ROOM - 1, "w"));
+    command_print(out, command, NULL);
+    fclose(out);
+    text_clean(text);
+    return text;
+}
+
+bool command_find_files(command *command, const finder *finder, const char *folder, gel_error *error)
+{
+    if (command->id == COMMAND_BIND)
+        return command_find_files(command->bound, finder, folder, error);
+    if (!command->path || command->model)
+        return true;
+    if (command->id == COMMAND_TEXTURE) {
+        const char *path = finder->image(finder->user, command->path, folder, error);
+        command->path = path ? path : command->path;
+        return path != NULL;
+    }
+    command->model = finder->model(finder->user, command->path, folder, error);
+    return command->model != NULL;
+}

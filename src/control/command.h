@@ -1,0 +1,106 @@
+/* One command, read from text and written back. Commands are plain data, and what they point to lives in a pool. */
+#ifndef GELATIN_CONTROL_COMMAND_H
+#define GELATIN_CONTROL_COMMAND_H
+
+#include <stdio.h>
+
+#include <gelatin/world.h>
+
+#include "control/table.h"
+#include "control/text.h"
+
+/* The frame of a command with no @N. */
+#define UNTIMED (-1)
+#define COMMAND_TEXT_ROOM 256
+
+typedef struct model {
+    const char *name; /* a bundled model's, or the last part of the path */
+    const char *path; /* absolute; NULL for a bundled model and for standard input */
+    const gel_mesh *mesh;
+    bool piped; /* from standard input */
+} model;
+
+typedef enum value_form {
+    VALUE_ABSENT,
+    VALUE_GIVEN,
+    VALUE_WORD,
+    VALUE_CYCLE
+} value_form;
+
+typedef struct value {
+    value_form form;
+    int word; /* an index into the argument's words; or a key's code */
+    double numbers[3];
+} value;
+
+typedef struct command {
+    command_id id;
+    bool all; /* for every body, and those added later */
+    int64_t frame;
+    value values[MAX_ARGUMENTS];
+    const char *path;   /* a model's or an image's */
+    const model *model; /* once command_find_files has run */
+    union {
+        const gel_pins_def *pins;
+        struct command *bound;
+        uint64_t hash;
+    };
+} command;
+
+/* Reads "[@N] [all] NAME [VALUE ...] [# comment]". A line with no command gives COMMAND_NONE. */
+bool command_parse(const char *line, pool *pool, command *command, gel_error *error);
+
+/* The first row whose name starts with this word, or COMMAND_NONE. */
+command_id command_named(const char *word);
+
+/* Writes a line, less its end, that command_parse reads back the same. Paths are written as seen from the file
+ * `script`, whose path is absolute; if that is NULL, as they were typed. */
+void command_print(FILE *out, const command *command, const char *script);
+
+/* The same for a message: cut short if need be, and safe for a terminal. */
+const char *command_text(const command *command, char text[COMMAND_TEXT_ROOM]);
+
+/* How this layer gets at files. Each looks from `folder`, or from the working one if that is NULL, and gives NULL on an
+ * error. What they return must outlast every command. */
+typedef struct finder {
+    const model *(*model)(void *user, const char *name, const char *folder, gel_error *error);
+    const char *(*image)(void *user, const char *name, const char *folder, gel_error *error); /* an absolute path */
+    void *user;
+} finder;
+
+/* Reads the model, or finds the image, that the command names. It must succeed before the command runs. */
+bool command_find_files(command *command, const finder *finder, const char *folder, gel_error *error);
+
+static inline bool command_has(const command *command, command_trait trait)
+{
+    return command_table[command->id].traits & trait;
+}
+
+static inline value value_of(double x, double y, double z)
+{
+    return (value){.form = VALUE_GIVEN, .numbers = {x, y, z}};
+}
+
+static inline value value_word(int word)
+{
+    return (value){.form = VALUE_WORD, .word = word};
+}
+
+static inline command command_of(command_id id, value first)
+{
+    return (command){.id = id, .frame = UNTIMED, .values = {first}};
+}
+
+/* A word such as `off` gives the zero vector. */
+static inline gel_vec3 value_vector(const value *value)
+{
+    return (gel_vec3){(float)value->numbers[0], (float)value->numbers[1], (float)value->numbers[2]};
+}
+
+/* What a switch that is `now` becomes. With no value, it changes over. */
+static inline bool value_switch(const value *value, bool now)
+{
+    return value->form == VALUE_WORD ? value->word == SWITCH_ON : !now;
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* Names of keys, and the commands that they run. */
+#ifndef GELATIN_CONTROL_KEYS_H
+#define GELATIN_CONTROL_KEYS_H
+
+#include "control/command.h"
+
+#define KEY_NAME_ROOM 32
+
+/* A key is a character, with letters in lower case, or one of these; and any of the last three added. */
+enum {
+    KEY_BACKSPACE = 8,
+    KEY_TAB = 9,
+    KEY_ENTER = 13,
+    KEY_ESCAPE = 27,
+    KEY_DELETE = 127,
+    KEY_F1 = 256,
+    KEY_LEFT = KEY_F1 + 12,
+    KEY_UP,
+    KEY_RIGHT,
+    KEY_DOWN,
+    KEY_PAGE_UP,
+    KEY_PAGE_DOWN,
+    KEY_HOME,
+    KEY_END,
+    KEY_INSERT,
+
+    KEY_SHIFT = 1 << 9,
+    KEY_CTRL = 1 << 10,
+    KEY_ALT = 1 << 11,
+    KEY_MODIFIERS = KEY_SHIFT | KEY_CTRL | KEY_ALT
+};
+
+/* Reads a name such as "j", "F5" or "ctrl+space". 0, with an error, if there is no such key. */
+int key_parse(const char *name, size_t length, gel_error *error);
+const char *key_name(int key, char name[KEY_NAME_ROOM]);
+
+/* A line of the help: keys that belong together, and the command of each. */
+typedef struct key_row {
+    const char *keys; /* parted by spaces; NULL makes the text a heading */
+    const char *text;
+    const char *commands[4]; /* the last one serves any further keys; the mouse has none */
+} key_row;
+
+extern const key_row key_table[];
+extern const size_t key_table_count;
+
+typedef struct binding {
+    int key;
+    command command;
+    const key_row *row; /* NULL if the user bound it */
+} binding;
+
+typedef struct bindings {
+    binding *items;
+    size_t count;
+} bindings;
+
+bindings bindings_defaults(pool *pool);
+void bindings_free(bindings *bindings);
+
+/* A NULL command unbinds. */
+void bindings_set(bindings *bindings, int key, const command *command);
+
+/* Shift counts only where something is bound to it. NULL if the key does nothing. */
+const binding *bindings_find(const bindings *bindings, int key);
+
+#endif

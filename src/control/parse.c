@@ -1,0 +1,283 @@
+/* Reads a line into a command, by the table's description of its arguments. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "control/command.h"
+#include "control/keys.h"
+#include "control/pins.h"
+#include "control/scan.h"
+
+#define SHOWN_LENGTH 40
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
+typedef struct parser {
+    const char *at;
+    pool *pool;
+    command *command;
+    gel_error *error;
+} parser;
+
+static bool parse_action(parser *parser);
+
+static int shown(size_t length)
+{
+    return length < SHOWN_LENGTH ? (int)length : SHOWN_LENGTH;
+}
+
+static guess guess_at(const char *at)
+{
+    at = scan_blanks(at);
+    return (guess){.typed = at, .length = scan_word_length(at)};
+}
+
+static bool wrong_usage(const parser *parser, const char *cause)
+{
+    char usage[USAGE_ROOM];
+    return fault(parser->error, GEL_ERROR_ARGUMENT, "%s; the form is: %s", cause,
+                 command_usage(parser->command->id, usage));
+}
+
+static bool wrong_value(const parser *parser, const argument *argument)
+{
+    const char *name = command_table[parser->command->id].name;
+    guess guess = guess_at(parser->at);
+    for (size_t i = 0; argument->words && argument->words[i]; i++)
+        guess_offer(&guess, argument->words[i]);
+    if (guess.best)
+        return fault(parser->error, GEL_ERROR_ARGUMENT, "%s cannot be '%.*s'; did you mean '%s'?", name,
+                     shown(guess.length), guess.typed, guess.best);
+    static const char *const wanted[] = {"one of the choices", "a number", "two numbers", "three numbers"};
+    size_t width = argument_width(argument);
+    bool comma = width == 1 && memchr(guess.typed, ',', guess.length);
+    char cause[USAGE_ROOM];
+    snprintf(cause, sizeof cause, "'%.*s' is not %s%s", shown(width > 1 ? strlen(guess.typed) : guess.length),
+             guess.typed, wanted[width], comma ? " (write a decimal point, and no commas)" : "");
+    return wrong_usage(parser, cause);
+}
+
+/* Other ways in which people write a switch, or turn something off. */
+static bool scan_synonym(const char **at, const char *word, bool digits)
+{
+    if (strcmp(word, "on") == 0)
+        return scan_word(at, "true") || scan_word(at, "yes") || (digits && scan_word(at, "1"));
+    if (strcmp(word, "off") == 0)
+        return scan_word(at, "false") || scan_word(at, "no") || scan_word(at, "none") || (digits && scan_word(at, "0"));
+    return false;
+}
+
+static bool parse_word(parser *parser, const argument *argument, value *value)
+{
+    if (argument->cycle && scan_word(&parser->at, argument->cycle)) {
+        value->form = VALUE_CYCLE;
+        return true;
+    }
+    for (int i = 0; argument->words && argument->words[i]; i++)
+        if (scan_word(&parser->at, argument->words[i]) ||
+            scan_synonym(&parser->at, argument->words[i], argument->type == ARGUMENT_WORD)) {
+            *value = value_word(i);
+            return true;
+        }
+    return false;
+}
+
+static bool is_hex_color(const char *at)
+{
+    at = scan_blanks(at);
+    return *at == '#' && scan_word_length(at + 1) == 6 && strspn(at + 1, HEX_DIGITS) == 6;
+}
+
+static bool parse_hex_color(parser *parser, value *value)
+{
+    char *end = NULL;
+    unsigned long bits = strtoul(scan_blanks(parser->at) + 1, &end, 16);
+    for (int i = 0; i < 3; i++)
+        value->numbers[i] = round((double)(bits >> (16 - 8 * i) & 255) / 255 * 1000) / 1000;
+    parser->at = end;
+    return true;
+}
+
+static bool parse_numbers(parser *parser, const argument *argument, value *value)
+{
+    size_t width = argument_width(argument);
+    if (width == 0 || !scan_numbers(&parser->at, value->numbers, width))
+        return wrong_value(parser, argument);
+    bool whole = argument->type == ARGUMENT_WHOLE;
+    for (size_t i = 0; i < width; i++) {
+        double number = value->numbers[i];
+        if (number < argument->low || number > argument->high || (whole && number != floor(number)))
+            return fault(parser->error, GEL_ERROR_ARGUMENT, "%s: %s must be %sfrom %.10g to %.10g, not %.10g",
+                         command_table[parser->command->id].name, argument->label, whole ? "a whole number " : "",
+                         argument->low, argument->high, number);
+    }
+    return true;
+}
+
+static bool at_point(const char *rest)
+{
+    double point[3];
+    return scan_numbers(&rest, point, 3);
+}
+
+static bool parse_path(parser *parser, bool before_point)
+{
+    parser->command->path = scan_text(&parser->at, parser->pool, before_point ? at_point : NULL);
+    return parser->command->path || wrong_usage(parser, "the name is empty, or its quote is not closed");
+}
+
+static bool parse_hash(parser *parser)
+{
+    const char *at = scan_blanks(parser->at);
+    size_t length = scan_word_length(at);
+    if (length > 16 || strspn(at, HEX_DIGITS) != length)
+        return wrong_usage(parser, "a hash is up to 16 hexadecimal digits");
+    parser->command->hash = strtoull(at, NULL, 16);
+    parser->at = at + length;
+    return true;
+}
+
+static bool parse_key(parser *parser, value *value)
+{
+    guess word = guess_at(parser->at);
+    value->word = key_parse(word.typed, word.length, parser->error);
+    parser->at = word.typed + word.length;
+    return value->word != 0;
+}
+
+static bool parse_bound(parser *outer)
+{
+    command *bound = pool_own(outer->pool, malloc(sizeof *bound));
+    *bound = command_of(COMMAND_NONE, (value){0});
+    const char *at = outer->at;
+    if (scan_word(&at, command_table[COMMAND_BIND].name))
+        return fault(outer->error, GEL_ERROR_ARGUMENT, "a key cannot be bound to bind");
+    parser inner = {outer->at, outer->pool, bound, outer->error};
+    outer->command->bound = bound;
+    bool parsed = parse_action(&inner);
+    outer->at = inner.at;
+    return parsed;
+}
+
+static bool parse_argument(parser *parser, size_t index)
+{
+    const command_row *row = &command_table[parser->command->id];
+    const argument *argument = &row->arguments[index];
+    value *value = &parser->command->values[index];
+    bool hex = argument->type == ARGUMENT_COLOR && is_hex_color(parser->at);
+    if (!hex && scan_ended(parser->at))
+        return argument->optional || wrong_usage(parser, "a value is missing");
+    if (parse_word(parser, argument, value))
+        return true;
+    value->form = VALUE_GIVEN;
+    switch (argument->type) {
+    case ARGUMENT_MODEL:
+    case ARGUMENT_IMAGE:
+        return parse_path(parser, row->arguments[1].type != ARGUMENT_NONE);
+    case ARGUMENT_PINS:
+        parser->command->pins = pins_parse(&parser->at, parser->pool, parser->error);
+        return parser->command->pins != NULL;
+    case ARGUMENT_HASH:
+        return parse_hash(parser);
+    case ARGUMENT_KEY:
+        return parse_key(parser, value);
+    case ARGUMENT_COMMAND:
+        return parse_bound(parser);
+    default:
+        return hex ? parse_hex_color(parser, value) : parse_numbers(parser, argument, value);
+    }
+}
+
+static bool same_family(command_id a, command_id b)
+{
+    const char *name = command_table[a].name;
+    return b < COMMAND_COUNT && strncmp(name, command_table[b].name, strcspn(name, " ") + 1) == 0;
+}
+
+command_id command_named(const char *word)
+{
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        char first[USAGE_ROOM];
+        const char *at = word, *name = command_table[id].name;
+        snprintf(first, sizeof first, "%.*s", (int)strcspn(name, " "), name);
+        if (scan_word(&at, first))
+            return id;
+    }
+    return COMMAND_NONE;
+}
+
+/* The first word is that of `camera` or `collider`, and the second is wrong. */
+static bool wrong_second_word(const parser *parser, command_id first)
+{
+    guess family = guess_at(parser->at), guess = guess_at(family.typed + family.length);
+    char choices[USAGE_ROOM] = "";
+    for (command_id id = first; same_family(first, id); id++) {
+        const char *second = command_table[id].name + family.length + 1;
+        guess_offer(&guess, second);
+        text_append(choices, sizeof choices, "%s%s", id == first ? "" : ", ", second);
+    }
+    if (guess.best)
+        return fault(parser->error, GEL_ERROR_ARGUMENT, "there is no '%.*s %.*s'; did you mean '%s'?",
+                     shown(family.length), family.typed, shown(guess.length), guess.typed, guess.best);
+    return fault(parser->error, GEL_ERROR_ARGUMENT, "%.*s needs one of: %s", shown(family.length), family.typed,
+                 choices);
+}
+
+static bool wrong_name(const parser *parser)
+{
+    command_id family = command_named(parser->at);
+    if (family != COMMAND_NONE)
+        return wrong_second_word(parser, family);
+    guess guess = guess_at(parser->at);
+    if (guess.length == 0)
+        return fault(parser->error, GEL_ERROR_ARGUMENT, "a command is missing");
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++)
+        guess_offer(&guess, command_table[id].name);
+    if (guess.best)
+        return fault(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; did you mean '%.*s'?",
+                     shown(guess.length), guess.typed, (int)strcspn(guess.best, " "), guess.best);
+    return fault(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; gelatin --help lists them",
+                 shown(guess.length), guess.typed);
+}
+
+static bool parse_action(parser *parser)
+{
+    command *command = parser->command;
+    command->all = scan_word(&parser->at, "all");
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT && !command->id; id++)
+        if (scan_word(&parser->at, command_table[id].name))
+            command->id = id;
+    if (!command->id)
+        return wrong_name(parser);
+    const command_row *row = &command_table[command->id];
+    if (command->all && !command_has(command, TRAIT_BODY))
+        return fault(parser->error, GEL_ERROR_ARGUMENT, "'all' goes with a body command, and %s is not one", row->name);
+    for (size_t i = 0; i < MAX_ARGUMENTS && row->arguments[i].type; i++)
+        if (!parse_argument(parser, i))
+            return false;
+    if (!scan_ended(parser->at)) {
+        char cause[USAGE_ROOM];
+        snprintf(cause, sizeof cause, "'%.*s' is left over", SHOWN_LENGTH, scan_blanks(parser->at));
+        return wrong_usage(parser, cause);
+    }
+    if (command->id == COMMAND_FORMAT && command->values[0].numbers[0] > SCRIPT_FORMAT)
+        return fault(parser->error, GEL_ERROR_ARGUMENT, "format %.0f needs a newer Gelatin; this one reads format %d",
+                     command->values[0].numbers[0], SCRIPT_FORMAT);
+    return true;
+}
+
+bool command_parse(const char *line, pool *pool, command *command, gel_error *error)
+{
+    parser parser = {scan_blanks(line), pool, command, error};
+    *command = command_of(COMMAND_NONE, (value){0});
+    if (scan_ended(line))
+        return true;
+    if (*parser.at == '@') {
+        double frame = 0;
+        parser.at++;
+        if (!scan_numbers(&parser.at, &frame, 1) || frame < 0 || frame > MAX_FRAME || frame != floor(frame))
+            return fault(error, GEL_ERROR_ARGUMENT, "@ needs a frame number from 0 to %d, as in '@30 jiggle on'",
+                         MAX_FRAME);
+        command->frame = (int64_t)frame;
+    }
+    return parse_action(&parser);
+}

@@ -1,0 +1,154 @@
+#include "control/player.h"
+
+#include <stdlib.h>
+
+#include "control/relative.h"
+#include "control/settings.h"
+
+bool player_create(player *player, const player_def *def, gel_error *error)
+{
+    *player = (struct player){.def = *def, .view = view_defaults(), .speed = 1, .frame = UNTIMED};
+    player->simulation = simulation_create(def->context, def->profile, error);
+    return player->simulation != NULL;
+}
+
+void player_destroy(player *player)
+{
+    history_destroy(player->history);
+    simulation_destroy(player->simulation);
+    script_free(&player->schedule);
+    script_free(&player->journal);
+    *player = (struct player){0};
+}
+
+void player_schedule(player *player, const script *script, bool from_now)
+{
+    script_free(&player->schedule);
+    player->next_cue = 0;
+    for (size_t i = 0; i < script->count; i++) {
+        cue each = script->cues[i];
+        if (from_now && each.command.frame != UNTIMED)
+            each.command.frame += player->frame;
+        script_add(&player->schedule, &each.command, each.source, each.line);
+    }
+    script_sort(&player->schedule, 0);
+}
+
+void player_cue(player *player, const cue *added)
+{
+    script *schedule = &player->schedule;
+    script_add(schedule, &added->command, added->source, added->line);
+    size_t first = schedule->count - 1;
+    while (first > player->next_cue && schedule->cues[first - 1].command.frame > added->command.frame)
+        first--;
+    script_sort(schedule, first);
+}
+
+bool player_due(player *player, cue *cue)
+{
+    const script *schedule = &player->schedule;
+    if (player->next_cue == schedule->count || schedule->cues[player->next_cue].command.frame > player->frame)
+        return false;
+    *cue = schedule->cues[player->next_cue++];
+    return true;
+}
+
+/* The count becomes what could really be undone, so that a replay goes back by the same. */
+static bool rewind_frames(player *player, value *count, gel_error *error)
+{
+    uint64_t frames = (uint64_t)count->numbers[0], reach = player->history ? history_reach(player->history) : 0;
+    frames = frames < reach ? frames : reach;
+    count->numbers[0] = (double)frames;
+    return frames == 0 || history_rewind(player->history, frames, error);
+}
+
+static bool apply(player *player, command *command, gel_error *error)
+{
+    if (command->id == COMMAND_REWIND)
+        return rewind_frames(player, &command->values[0], error);
+    if (command->id == COMMAND_SPEED) {
+        player->speed = command->values[0].numbers[0];
+        return true;
+    }
+    if (edit_view(&player->view, command))
+        return true;
+    if (!simulation_apply(player->simulation, command, error))
+        return false;
+    if (player->history)
+        history_note(player->history, command);
+    if (command->id == COMMAND_CLEAR) {
+        camera_settings camera = player->view.camera;
+        player->view = view_defaults();
+        player->view.camera = camera;
+        player->speed = 1;
+    }
+    return true;
+}
+
+static bool makes_a_new_scene(command_id id)
+{
+    return id == COMMAND_LOAD || id == COMMAND_CLEAR || id == COMMAND_SIZE || id == COMMAND_DROP ||
+           id == COMMAND_CAMERA_FRAME || id == COMMAND_CAMERA_RESET;
+}
+
+/* A mouse moves the camera many times in a frame, and only the last counts. */
+static void add_to_journal(player *player, command done)
+{
+    script *journal = &player->journal;
+    const command *last = journal->count ? &journal->cues[journal->count - 1].command : NULL;
+    done.frame = player->frame;
+    if (last && last->id == done.id && last->frame == done.frame && command_table[done.id].kind == KIND_VIEW &&
+        !command_has(&done, TRAIT_BODY))
+        journal->count--;
+    script_add(journal, &done, NULL, 0);
+}
+
+bool player_run(player *player, command *command, gel_error *error)
+{
+    make_absolute(player, command);
+    if (!apply(player, command, error))
+        return false;
+    player->reframe = player->reframe || makes_a_new_scene(command->id);
+    add_to_journal(player, *command);
+    return true;
+}
+
+bool player_advance(player *player, gel_error *error)
+{
+    if (player->frame != UNTIMED) {
+        if (gel_world_step(player->simulation->world, error) != GEL_OK)
+            return false;
+        if (player->history)
+            history_stepped(player->history);
+    } else if (player->def.rewind_bytes) {
+        player->history = history_create(player->simulation, player->def.rewind_bytes, error);
+        if (!player->history)
+            return false;
+    }
+    player->frame++;
+    return true;
+}
+
+static void print_line(FILE *out, command line, const char *path, const char *piped)
+{
+    if (line.model)
+        line.path = line.model->piped ? piped : line.model->name;
+    command_print(out, &line, path);
+    fputc('\n', out);
+}
+
+char *player_replay(const player *player, const char *path, const char *piped)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = or_exit(open_memstream(&text, &size));
+    fprintf(out, "# A performance in Gelatin %s. Play it with --script, and add -o clip.mp4 to record it.\nformat %d\n",
+            gel_version(), SCRIPT_FORMAT);
+    for (size_t i = 0; i < player->journal.count; i++)
+        print_line(out, player->journal.cues[i].command, path, piped);
+    command check = {.id = COMMAND_EXPECT_HASH, .frame = player->frame, .values = {{.form = VALUE_GIVEN}}};
+    check.hash = gel_world_hash(player->simulation->world);
+    print_line(out, check, path, piped);
+    print_line(out, (command){.id = COMMAND_QUIT, .frame = player->frame}, path, piped);
+    return or_exit(fclose(out) == 0 ? text : NULL);
+}

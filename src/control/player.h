@@ -1,0 +1,56 @@
+/* Runs commands against a simulation and its view, frame by frame, and keeps what it takes to rewind and replay them.
+ */
+#ifndef GELATIN_CONTROL_PLAYER_H
+#define GELATIN_CONTROL_PLAYER_H
+
+#include "control/history.h"
+#include "control/script.h"
+#include "control/view.h"
+
+typedef struct player_def {
+    const gel_context *context;
+    pool *pool;          /* for what the player's own commands point to */
+    size_t rewind_bytes; /* 0 if nothing will rewind */
+    bool profile;
+} player_def;
+
+typedef struct player {
+    player_def def;
+    simulation *simulation;
+    history *history; /* NULL before frame 0 */
+    view_settings view;
+    double speed;
+    int64_t frame; /* UNTIMED before frame 0 */
+    bool reframe;  /* the camera should jump to the scene; whoever moves it clears this */
+
+    script schedule;
+    size_t next_cue;
+    script journal; /* every simulation and view command that has run, with its frame */
+
+    value last_gravity, last_wind; /* that `toggle` brings back */
+} player;
+
+bool player_create(player *player, const player_def *def, gel_error *error);
+void player_destroy(player *player);
+
+/* Replaces the cues to come. With `from_now`, their frames count from the present one. */
+void player_schedule(player *player, const script *script, bool from_now);
+
+/* Adds one cue to those to come. */
+void player_cue(player *player, const cue *cue);
+
+/* Takes the next cue whose time has come. */
+bool player_due(player *player, cue *cue);
+
+/* Runs a simulation or view command whose files have been found. Relative words such as `toggle` and `next` are first
+ * replaced, in `command`, by what they mean now. */
+bool player_run(player *player, command *command, gel_error *error);
+
+/* Makes frame 0 of what the untimed commands have set up, and after that steps to the next frame. */
+bool player_advance(player *player, gel_error *error);
+
+/* The performance so far as a script, in a new string, for a file at this absolute path. `piped` is the name to write
+ * for a model that came from standard input. */
+char *player_replay(const player *player, const char *path, const char *piped);
+
+#endif

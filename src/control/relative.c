@@ -1,0 +1,156 @@
+#include "control/relative.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define FIRST_PIN_STEP 50 /* holds 2% of the particles */
+#define INFLATED 2
+#define DEGREE (M_PI / 180)
+
+static value flipped(bool now)
+{
+    return value_word(now ? SWITCH_OFF : SWITCH_ON);
+}
+
+/* To a ten-thousandth, so that scripts read well. */
+static value tidy_vector(double x, double y, double z)
+{
+    return value_of(round(x * 1e4) / 1e4 + 0.0, round(y * 1e4) / 1e4 + 0.0, round(z * 1e4) / 1e4 + 0.0);
+}
+
+static value toggled_vector(gel_vec3 now, value *last, value otherwise)
+{
+    if (now.x == 0 && now.y == 0 && now.z == 0)
+        return last->form == VALUE_GIVEN ? *last : otherwise;
+    *last = tidy_vector(now.x, now.y, now.z);
+    return value_word(0);
+}
+
+static void turn(double *a, double *b, double degrees)
+{
+    double c = cos(degrees * DEGREE), s = sin(degrees * DEGREE), old = *a;
+    *a = c * old - s * *b;
+    *b = s * old + c * *b;
+}
+
+static value tilted(gel_vec3 gravity, const value *by, double yaw)
+{
+    double x = gravity.x, y = gravity.y, z = gravity.z;
+    turn(&x, &z, yaw); /* now x is to the camera's right, and z toward it */
+    turn(&x, &y, by->numbers[0]);
+    turn(&z, &y, -by->numbers[1]);
+    turn(&x, &z, -yaw);
+    double limit = command_table[COMMAND_GRAVITY].arguments[0].high;
+    double shrink = fmin(1, limit / fmax(limit, sqrt(x * x + y * y + z * z)));
+    return tidy_vector(x * shrink, y * shrink, z * shrink);
+}
+
+static uint32_t next_pin_step(const gel_body_view *body, const value *asked)
+{
+    uint32_t count = body ? body->mesh->particle_count : UINT32_MAX;
+    if (!body || body->pin_set != GEL_PINS_AVERAGE)
+        return count > FIRST_PIN_STEP ? FIRST_PIN_STEP : count - 1;
+    uint64_t step = body->pin_step;
+    step = asked->form == VALUE_CYCLE ? step + 1 : asked->word == PINS_DOUBLE ? step * 2 : step / 2;
+    return step < 1 || step > count ? 1 : (uint32_t)step;
+}
+
+static void step_pins(player *player, command *command)
+{
+    gel_pins_def *pins = pool_own(player->def.pool, malloc(sizeof *pins));
+    *pins = gel_default_pins_def(GEL_PINS_AVERAGE);
+    pins->step = next_pin_step(simulation_look(player->simulation), &command->values[0]);
+    command->values[0] = (value){.form = VALUE_GIVEN};
+    command->pins = pins;
+}
+
+static value next_speed(double now, bool faster)
+{
+    static const double speeds[] = {MIN_SPEED, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, MAX_SPEED};
+    size_t index = faster ? 0 : COUNT_OF(speeds) - 1;
+    while (faster && index + 1 < COUNT_OF(speeds) && speeds[index] <= now)
+        index++;
+    while (!faster && index > 0 && speeds[index] >= now)
+        index--;
+    return value_of(speeds[index], 0, 0);
+}
+
+static bool is_pinned(const gel_body_view *body, const value *vertex)
+{
+    uint32_t particle = body ? gel_mesh_find_particle(body->mesh, (uint32_t)vertex->numbers[0]) : GEL_NONE;
+    for (uint32_t i = 0; body && i < body->pin_count; i++)
+        if (body->pins[i].particle == particle)
+            return true;
+    return false;
+}
+
+static value next_in_view(const view_settings *view, command_id id)
+{
+    switch (id) {
+    case COMMAND_DRAW:
+        return value_word(((int)view->draw + 1) % DRAW_MODE_COUNT);
+    case COMMAND_VIEW:
+        return value_word(((int)view->coloring + 1) % COLORING_COUNT);
+    case COMMAND_SHADING:
+        return value_word(((int)view->shading + 1) % SHADING_COUNT);
+    case COMMAND_QUALITY:
+        return value_word(((int)view->quality + 1) % QUALITY_COUNT);
+    case COMMAND_MARKS:
+        return flipped(view->mark_pins);
+    case COMMAND_CAMERA_TURNTABLE:
+        return flipped(view->camera.turntable != 0);
+    default:
+        return flipped(view->camera.follow);
+    }
+}
+
+static value next_value(player *player, command_id id)
+{
+    gel_body_def body = simulation_body_def(player->simulation);
+    gel_world_def world = simulation_world_def(player->simulation);
+    const cast *cast = &player->simulation->cast;
+    gel_vec3 usual = gel_default_world_def().gravity;
+    switch (id) {
+    case COMMAND_MATERIAL:
+        return value_word(((int)body.material + 1) % GEL_MATERIAL_COUNT);
+    case COMMAND_SELF_COLLISION:
+        return flipped(body.self_collision == 1);
+    case COMMAND_JIGGLE:
+        return flipped(body.jiggle);
+    case COMMAND_PUFF:
+        return flipped(body.puff);
+    case COMMAND_EXPERIMENT:
+        return flipped(body.experiment);
+    case COMMAND_INFLATE:
+        return value_of(body.inflate == 1 ? INFLATED : 1, 0, 0);
+    case COMMAND_GRAVITY:
+        return toggled_vector(world.gravity, &player->last_gravity, tidy_vector(usual.x, usual.y, usual.z));
+    case COMMAND_WIND:
+        return toggled_vector(world.wind, &player->last_wind, value_of(5, 0, 2));
+    case COMMAND_FLOOR:
+        return flipped(world.floor);
+    case COMMAND_SLEEP:
+        return flipped(world.sleep);
+    case COMMAND_SELECT:
+        return value_of(cast->active + 1 < cast->count ? cast->active + 2 : 1, 0, 0);
+    default:
+        return next_in_view(&player->view, id);
+    }
+}
+
+void make_absolute(player *player, command *command)
+{
+    value *first = &command->values[0];
+    if (command->id == COMMAND_TILT) {
+        command->id = COMMAND_GRAVITY;
+        *first = tilted(simulation_world_def(player->simulation).gravity, first, player->view.camera.yaw);
+    } else if (command->id == COMMAND_PINS && first->form != VALUE_GIVEN) {
+        step_pins(player, command);
+    } else if (command->id == COMMAND_SPEED && first->form == VALUE_WORD) {
+        *first = next_speed(player->speed, first->word == SPEED_FASTER);
+    } else if (command->id == COMMAND_PIN && command->values[1].form == VALUE_CYCLE) {
+        command->values[1] = flipped(is_pinned(simulation_look(player->simulation), first));
+    } else if (first->form == VALUE_CYCLE) {
+        *first = next_value(player, command->id);
+    }
+}

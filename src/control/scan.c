@@ -1,0 +1,152 @@
+/* The program never calls setlocale, so strtod and printf always use a decimal point. */
+#include "control/scan.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MINUS_SIGN "\xe2\x88\x92"
+#define EN_DASH "\xe2\x80\x93"
+
+static bool take(const char **at, const char *text)
+{
+    size_t length = strlen(text);
+    bool there = strncmp(*at, text, length) == 0;
+    *at += there ? length : 0;
+    return there;
+}
+
+/* Text pasted from a web page brings no-break and zero-width spaces, and joined files bring byte order marks. */
+const char *scan_blanks(const char *at)
+{
+    for (;;)
+        if (isspace((unsigned char)*at))
+            at++;
+        else if ((unsigned char)*at < 0x80 || !(take(&at, "\xc2\xa0") || take(&at, "\xe2\x80\xaf") ||
+                                                take(&at, "\xe2\x80\x8b") || take(&at, "\xef\xbb\xbf")))
+            return at;
+}
+
+bool scan_ended(const char *at)
+{
+    at = scan_blanks(at);
+    return *at == 0 || *at == '#';
+}
+
+static bool word_ends(const char *at)
+{
+    return *at == 0 || *at == '#' || scan_blanks(at) != at;
+}
+
+size_t scan_word_length(const char *at)
+{
+    size_t length = 0;
+    while (!word_ends(at + length))
+        length++;
+    return length;
+}
+
+bool scan_word(const char **at, const char *word)
+{
+    const char *next = scan_blanks(*at);
+    for (; *word && *word != ' '; word++, next++)
+        if (tolower((unsigned char)*next) != *word && !(*next == '_' && *word == '-'))
+            return false;
+    if (!word_ends(next) || (*word && !scan_word(&next, word + 1)))
+        return false;
+    *at = next;
+    return true;
+}
+
+static bool scan_number(const char **at, double *number)
+{
+    const char *start = scan_blanks(*at);
+    bool negative = take(&start, "-") || take(&start, MINUS_SIGN) || take(&start, EN_DASH);
+    if (!negative)
+        take(&start, "+");
+    if (!isdigit((unsigned char)*start) && *start != '.')
+        return false;
+    char *end = NULL;
+    double size = strtod(start, &end);
+    if (end == start || !isfinite(size) || tolower((unsigned char)start[1]) == 'x')
+        return false;
+    *number = negative ? 0 - size : size;
+    *at = end;
+    return true;
+}
+
+bool scan_numbers(const char **at, double *numbers, size_t count)
+{
+    const char *next = scan_blanks(*at);
+    const char *close = take(&next, "(") ? ")" : take(&next, "[") ? "]" : "";
+    for (size_t i = 0; i < count; i++) {
+        const char *after = scan_blanks(next);
+        if (i > 0 && !take(&after, ",") && after == next)
+            return false;
+        next = after;
+        if (!scan_number(&next, &numbers[i]))
+            return false;
+    }
+    if (*close)
+        next = scan_blanks(next);
+    if (!take(&next, close) || !word_ends(next))
+        return false;
+    *at = next;
+    return true;
+}
+
+static const char *scan_quoted(const char **at, const char *next, const char *close, pool *pool)
+{
+    char *text = pool_copy(pool, next, strlen(next)), *out = text;
+    while (*next) {
+        if (!take(&next, close)) {
+            *out++ = *next++;
+        } else if (take(&next, close)) {
+            out = mempcpy(out, close, strlen(close));
+        } else {
+            *out = 0;
+            *at = next;
+            return *text ? text : NULL;
+        }
+    }
+    return NULL;
+}
+
+const char *scan_text(const char **at, pool *pool, bool (*stop)(const char *rest))
+{
+    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"\xe2\x80\x9c", "\xe2\x80\x9d"}};
+    const char *start = scan_blanks(*at), *end = start;
+    for (size_t i = 0; i < COUNT_OF(quotes); i++)
+        if (take(&end, quotes[i][0]))
+            return scan_quoted(at, end, quotes[i][1], pool);
+    while (!scan_ended(end) && !(stop && end > start && stop(end)))
+        for (end = scan_blanks(end); *end && scan_blanks(end) == end;)
+            end++;
+    *at = end;
+    return end > start ? pool_copy(pool, start, (size_t)(end - start)) : NULL;
+}
+
+void print_text(FILE *out, const char *text, bool quoted)
+{
+    for (const char *at = text; *at; at++)
+        quoted = quoted || !(isalnum((unsigned char)*at) || strchr("._-/+", *at));
+    fputs(quoted ? "\"" : "", out);
+    for (const char *at = text; *at; at++) {
+        if (*at == '"')
+            fputc('"', out);
+        fputc(*at == '\n' || *at == '\r' ? '?' : *at, out);
+    }
+    fputs(quoted ? "\"" : "", out);
+}
+
+const char *number_text(double number, char text[NUMBER_ROOM])
+{
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, NUMBER_ROOM, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    return text;
+}

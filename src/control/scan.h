@@ -1,0 +1,35 @@
+/* The words and numbers of a command line. Each reader skips blanks, and moves the cursor only if it succeeds. */
+#ifndef GELATIN_CONTROL_SCAN_H
+#define GELATIN_CONTROL_SCAN_H
+
+#include <stdio.h>
+
+#include "control/text.h"
+
+#define NUMBER_ROOM 32
+
+const char *scan_blanks(const char *at);
+
+/* At the end of the line, or at a comment. */
+bool scan_ended(const char *at);
+
+/* The length of the word that starts exactly here. */
+size_t scan_word_length(const char *at);
+
+/* Takes `word`, in either case and with _ for -. */
+bool scan_word(const char **at, const char *word);
+
+/* Takes `count` finite decimal numbers, parted by commas or blanks and perhaps in brackets. */
+bool scan_numbers(const char **at, double *numbers, size_t count);
+
+/* Takes text between quotes, in which a doubled quote stands for one; or else words up to a comment, or up to where
+ * `stop`, if there is one, holds. NULL if there is no text, or a quote is not closed. */
+const char *scan_text(const char **at, pool *pool, bool (*stop)(const char *rest));
+
+/* Writes text as scan_text reads it, in quotes if asked or needed. */
+void print_text(FILE *out, const char *text, bool quoted);
+
+/* The shortest text that reads back as the same number. */
+const char *number_text(double number, char text[NUMBER_ROOM]);
+
+#endif

@@ -1,0 +1,182 @@
+#include "control/table.h"
+
+#include <gelatin/world.h>
+
+#include "control/view.h"
+
+static const char *const materials[] = {"classic", "jelly", "rubber", "clay", "balloon", "cloth", "auto", NULL};
+static const char *const on_off[] = {"on", "off", NULL}, *const on_off_auto[] = {"on", "off", "auto", NULL};
+static const char *const automatic[] = {"auto", NULL}, *const off[] = {"off", NULL}, *const none[] = {"none", NULL};
+static const char *const file[] = {"file", NULL}, *const axes[] = {"y", "z", NULL};
+static const char *const pin_steps[] = {"double", "half", NULL}, *const paces[] = {"slower", "faster", NULL};
+static const char *const backdrops[] = {"transparent", "studio", NULL};
+
+// clang-format off
+#define VALUE(kind, name, least, most) .type = ARGUMENT_##kind, .label = (name), .low = (least), .high = (most)
+#define TEXT(kind, name) .type = ARGUMENT_##kind, .label = (name)
+#define CHOICE(list) .type = ARGUMENT_WORD, .words = (list), .cycle = "next"
+#define SWITCH .type = ARGUMENT_WORD, .words = on_off, .cycle = "toggle"
+#define POINT VALUE(TRIPLE, "X,Y,Z", -10000, 10000)
+#define VERTEX VALUE(WHOLE, "VERTEX", 1, UINT32_MAX - 1)
+
+#define BODY_SETTING .kind = KIND_SIMULATION, .traits = TRAIT_BODY | TRAIT_SETTING
+#define WORLD_SETTING .kind = KIND_SIMULATION, .traits = TRAIT_SETTING
+#define PAINT .kind = KIND_VIEW, .traits = TRAIT_BODY | TRAIT_SETTING
+
+const command_row command_table[COMMAND_COUNT] = {
+    [COMMAND_NONE] = {"", KIND_APP, .help = ""},
+
+    [COMMAND_MATERIAL] = {"material", BODY_SETTING, .section = "Bodies",
+        .help = "What the body is made of; it keeps its pose and pins", "jelly; cloth for a flat sheet",
+        {{CHOICE(materials)}}},
+    [COMMAND_PINS] = {"pins", KIND_SIMULATION, TRAIT_BODY | TRAIT_SETTING | TRAIT_REPEATS,
+        .help = "Hold a set where it is now: none, starter, average:K, top, bottom, corners, rim, group:NAME, "
+                "list:1,5,9 or box:X0,Y0,Z0,X1,Y1,Z1", "starter for classic and cloth, else none",
+        {{TEXT(PINS, "SET"), .words = pin_steps, .cycle = "next"}}},
+    [COMMAND_YOUNG] = {"young", BODY_SETTING, .help = "Stiffness, as Young's modulus", "auto",
+        {{VALUE(NUMBER, "PA", 100, 1e12), automatic}}},
+    [COMMAND_POISSON] = {"poisson", BODY_SETTING, .help = "How far the body bulges when pressed", "auto",
+        {{VALUE(NUMBER, "NU", 0, 0.499), automatic}}},
+    [COMMAND_DENSITY] = {"density", BODY_SETTING, .help = "Mass of a cubic metre", "auto",
+        {{VALUE(NUMBER, "KG_M3", 0.01, 1e6), automatic}}},
+    [COMMAND_FRICTION] = {"friction", BODY_SETTING, .help = "Grip on whatever it touches", "auto",
+        {{VALUE(NUMBER, "MU", 0, 100), automatic}}},
+    [COMMAND_THICKNESS] = {"thickness", BODY_SETTING, .help = "Thickness of a cloth or a balloon's skin", "auto",
+        {{VALUE(NUMBER, "METRES", 1e-6, 1), automatic}}},
+    [COMMAND_SELF_COLLISION] = {"self-collision", BODY_SETTING, .help = "Keep the body from passing through itself",
+        "on for cloth, else off", {{.type = ARGUMENT_WORD, .words = on_off_auto, .cycle = "toggle"}}},
+    [COMMAND_TEAR] = {"tear", BODY_SETTING, .help = "The stretch at which cloth and balloons split", "off",
+        {{VALUE(NUMBER, "STRAIN", 0.001, 100), off}}},
+    [COMMAND_SIZE] = {"size", BODY_SETTING, .help = "Longest side, or the file's units as metres; rebuilds the body",
+        "1", {{VALUE(NUMBER, "METRES", 0.001, 1000), file}}},
+    [COMMAND_DROP] = {"drop", BODY_SETTING, .help = "Start height of the lowest point; rebuilds the body", "0.5",
+        {{VALUE(NUMBER, "METRES", 0, 10000)}}},
+    [COMMAND_UP] = {"up", BODY_SETTING, .help = "The file's up axis; rebuilds the body", "y",
+        {{.type = ARGUMENT_WORD, .words = axes}}},
+    [COMMAND_SUBDIVIDE] = {"subdivide", BODY_SETTING,
+        .help = "Split faces N times, so that a coarse model can bend; rebuilds the body", "0",
+        {{VALUE(WHOLE, "N", 0, 30)}}},
+    [COMMAND_DETAIL] = {"detail", BODY_SETTING, .help = "Core cells along the longest side; rebuilds the body", "auto",
+        {{VALUE(WHOLE, "CELLS", 1, GEL_MAX_DETAIL), automatic}}},
+
+    [COMMAND_JIGGLE] = {"jiggle", BODY_SETTING, .section = "Playing", .help = "Seeded shaking", "off", {{SWITCH}}},
+    [COMMAND_PUFF] = {"puff", BODY_SETTING, .help = "Pulsing along the normals", "off", {{SWITCH}}},
+    [COMMAND_EXPERIMENT] = {"experiment", BODY_SETTING, .help = "A travelling twist wave", "off", {{SWITCH}}},
+    [COMMAND_STRENGTH] = {"strength", BODY_SETTING, .help = "How hard jiggle, puff and experiment act", "1",
+        {{VALUE(NUMBER, "X", 0, 100)}}},
+    [COMMAND_INFLATE] = {"inflate", BODY_SETTING, .help = "Reach X times the rest volume within about a second", "1",
+        {{VALUE(NUMBER, "X", 0.2, 8), .cycle = "toggle"}}},
+    [COMMAND_SCALE] = {"scale", KIND_SIMULATION, TRAIT_BODY | TRAIT_SETTING | TRAIT_REPEATS,
+        .help = "Multiply the size about the centre of the base", NULL, {{VALUE(NUMBER, "X", 0.001, 1000)}}},
+    [COMMAND_SQUASH] = {"squash", KIND_SIMULATION, TRAIT_BODY,
+        .help = "Press the body to F of its height with a plate, then lift it", NULL, {{VALUE(NUMBER, "F", 0.01, 1)}}},
+    [COMMAND_KICK] = {"kick", KIND_SIMULATION, .help = "Add a velocity to every body, in m/s", NULL,
+        {{VALUE(TRIPLE, "VX,VY,VZ", -1000, 1000)}}},
+    [COMMAND_RESET] = {"reset", KIND_SIMULATION, .help = "Put every body back in its start shape, at rest"},
+    [COMMAND_GRAB] = {"grab", KIND_SIMULATION, .help = "Take hold of a vertex; both count from 1", NULL,
+        {{VALUE(WHOLE, "BODY", 1, GEL_MAX_BODIES)}, {VERTEX}}},
+    [COMMAND_DRAG] = {"drag", KIND_SIMULATION, .help = "Pull what is held toward a point", NULL, {{POINT}}},
+    [COMMAND_RELEASE] = {"release", KIND_SIMULATION, .help = "Let go of it"},
+    [COMMAND_PIN] = {"pin", KIND_SIMULATION, .help = "Hold one vertex of the active body, or free it", NULL,
+        {{VERTEX}, {SWITCH}}},
+
+    [COMMAND_GRAVITY] = {"gravity", WORLD_SETTING, .section = "The scene", .help = "Acceleration, in m/s²", "0,-9.81,0",
+        {{POINT, off, "toggle"}}},
+    [COMMAND_TILT] = {"tilt", KIND_SIMULATION, TRAIT_REPEATS, .help = "Lean gravity by degrees, as the camera sees it",
+        NULL, {{VALUE(PAIR, "RIGHT,AWAY", -180, 180)}}},
+    [COMMAND_WIND] = {"wind", WORLD_SETTING, .help = "Speed of the air, in m/s", "off",
+        {{VALUE(TRIPLE, "X,Y,Z", -1000, 1000), off, "toggle"}}},
+    [COMMAND_FLOOR] = {"floor", WORLD_SETTING, .help = "A floor at y = 0", "on", {{SWITCH}}},
+    [COMMAND_DAMPING] = {"damping", WORLD_SETTING, .help = "Drag on all motion; 0 turns it off", "auto",
+        {{VALUE(NUMBER, "PER_SECOND", 0, 1000), automatic}}},
+    [COMMAND_SUBSTEPS] = {"substeps", WORLD_SETTING, .help = "Solver steps a frame; auto stops at 400", "auto",
+        {{VALUE(WHOLE, "N", 1, GEL_MAX_SUBSTEPS), automatic}}},
+    [COMMAND_SLEEP] = {"sleep", WORLD_SETTING, .help = "Let resting bodies sleep", "on", {{SWITCH}}},
+    [COMMAND_SEED] = {"seed", WORLD_SETTING, .help = "The noise behind jiggle and gusts", NULL,
+        {{VALUE(WHOLE, "N", 0, UINT32_MAX)}}},
+    [COMMAND_LOAD] = {"load", KIND_SIMULATION, .help = "Replace every body and collider with this model", NULL,
+        {{TEXT(MODEL, "MODEL")}}},
+    [COMMAND_ADD] = {"add", KIND_SIMULATION,
+        .help = "Add a body, with the centre of its base at the point or else in a clear place, and make it active",
+        NULL, {{TEXT(MODEL, "MODEL")}, {POINT, .optional = true}}},
+    [COMMAND_SELECT] = {"select", KIND_SIMULATION, .help = "Make a body the active one; they count from 1", NULL,
+        {{VALUE(WHOLE, "N", 1, GEL_MAX_BODIES), .cycle = "next"}}},
+    [COMMAND_REMOVE] = {"remove", KIND_SIMULATION, .help = "Remove the active body"},
+    [COMMAND_RELOAD] = {"reload", KIND_SIMULATION,
+        .help = "Read a model's file again and restart the bodies, keeping their settings", NULL,
+        {{TEXT(MODEL, "MODEL")}}},
+    [COMMAND_BROWSE] = {"browse", KIND_APP, .help = "Load the next model in the folder or the bundle"},
+    [COMMAND_COLLIDER_SPHERE] = {"collider sphere", WORLD_SETTING, .help = "A fixed ball, by its centre", NULL,
+        {{POINT}, {VALUE(NUMBER, "R", 0.001, 10000)}}},
+    [COMMAND_COLLIDER_BOX] = {"collider box", WORLD_SETTING, .help = "A fixed box, by its centre", NULL,
+        {{POINT}, {VALUE(TRIPLE, "W,H,D", 0.0001, 10000)}}},
+    [COMMAND_COLLIDER_MESH] = {"collider mesh", WORLD_SETTING,
+        .help = "A fixed model, by the centre of its base; with no size, its units are metres", NULL,
+        {{TEXT(MODEL, "MODEL")}, {POINT}, {VALUE(NUMBER, "SIZE", 0.001, 1000), .optional = true}}},
+    [COMMAND_COLLIDER_NONE] = {"collider none", KIND_SIMULATION, .help = "Remove every collider"},
+    [COMMAND_CLEAR] = {"clear", KIND_SIMULATION, .help = "Empty the scene and put every setting back to its default"},
+
+    [COMMAND_DRAW] = {"draw", KIND_VIEW, .section = "The picture", .help = "Faces, their sides, or the particles",
+        "quads", {{CHOICE(draw_mode_names)}}},
+    [COMMAND_VIEW] = {"view", KIND_VIEW, .help = "The colouring or chart", "material", {{CHOICE(coloring_names)}}},
+    [COMMAND_COLOR] = {"color", PAINT, .help = "The body's colour, from 0 to 1 or as #rrggbb", "auto",
+        {{VALUE(COLOR, "R,G,B", 0, 1), automatic}}},
+    [COMMAND_TEXTURE] = {"texture", PAINT, .help = "An image for a model that has UVs", "none",
+        {{TEXT(IMAGE, "FILE"), .words = none}}},
+    [COMMAND_BACKGROUND] = {"background", KIND_VIEW, .help = "What is behind the scene", "studio",
+        {{VALUE(COLOR, "R,G,B", 0, 1), backdrops}}},
+    [COMMAND_SHADING] = {"shading", KIND_VIEW, .help = "Smooth or faceted; auto keeps hard edges", "auto",
+        {{CHOICE(shading_names)}}},
+    [COMMAND_QUALITY] = {"quality", KIND_VIEW, .help = "Auto holds a window's frame rate, and records at high", "auto",
+        {{CHOICE(quality_names)}}},
+    [COMMAND_MARKS] = {"marks", KIND_VIEW, .help = "Mark the pins", "on", {{SWITCH}}},
+    [COMMAND_HUD] = {"hud", KIND_VIEW, .help = "The status line; auto leaves it out of recordings", "auto",
+        {{.type = ARGUMENT_WORD, .words = on_off_auto}}},
+    [COMMAND_CAMERA_ORBIT] = {"camera orbit", KIND_VIEW, .help = "Where the camera stands, in degrees", NULL,
+        {{VALUE(PAIR, "YAW,PITCH", -3600, 3600)}}},
+    [COMMAND_CAMERA_ZOOM] = {"camera zoom", KIND_VIEW, .help = "How close it is; 1 frames the scene", "1",
+        {{VALUE(NUMBER, "X", 0.02, 100)}}},
+    [COMMAND_CAMERA_PAN] = {"camera pan", KIND_VIEW, .help = "Where it looks, in radii of the scene", "0,0",
+        {{VALUE(PAIR, "RIGHT,UP", -1000, 1000)}}},
+    [COMMAND_CAMERA_FOV] = {"camera fov", KIND_VIEW, .help = "Field of view across the shorter side", NULL,
+        {{VALUE(NUMBER, "DEGREES", CAMERA_MIN_FOV, CAMERA_MAX_FOV)}}},
+    [COMMAND_CAMERA_TURNTABLE] = {"camera turntable", KIND_VIEW, .help = "Circle the scene, in degrees a second", "off",
+        {{VALUE(NUMBER, "RATE", -3600, 3600), on_off, "toggle", true}}},
+    [COMMAND_CAMERA_FOLLOW] = {"camera follow", KIND_VIEW, .help = "Keep the bodies in the picture", "on", {{SWITCH}}},
+    [COMMAND_CAMERA_FRAME] = {"camera frame", KIND_VIEW, .help = "Frame the scene now"},
+    [COMMAND_CAMERA_RESET] = {"camera reset", KIND_VIEW, .help = "Put every camera setting back to its default"},
+
+    [COMMAND_SPEED] = {"speed", KIND_VIEW, .section = "Time", .help = "Slow motion, in a window and in videos", "1",
+        {{VALUE(NUMBER, "X", MIN_SPEED, MAX_SPEED), paces}}},
+    [COMMAND_REWIND] = {"rewind", KIND_SIMULATION, TRAIT_REPEATS,
+        .help = "Put the scene back as it was N frames ago; the frame count goes on", NULL,
+        {{VALUE(WHOLE, "N", 0, MAX_FRAME)}}},
+    [COMMAND_PAUSE] = {"pause", KIND_APP, .help = "Stop time in a window, or start it again", NULL,
+        {{SWITCH, .optional = true}}},
+    [COMMAND_STEP] = {"step", KIND_APP, TRAIT_REPEATS, .help = "Pause a window, and go on by one frame or by N", NULL,
+        {{VALUE(WHOLE, "N", 1, MAX_FRAME), .optional = true}}},
+    [COMMAND_BACK] = {"back", KIND_APP, TRAIT_REPEATS, .help = "Pause a window, and rewind by one frame or by N", NULL,
+        {{VALUE(WHOLE, "N", 1, MAX_FRAME), .optional = true}}},
+    [COMMAND_LENGTH] = {"length", KIND_APP, .help = "How long a recording lasts, unless an option gives its end", NULL,
+        {{VALUE(WHOLE, "FRAMES", 1, MAX_FRAME)}}},
+    [COMMAND_QUIT] = {"quit", KIND_APP, .help = "Finish every output and end the run"},
+
+    [COMMAND_RECORD] = {"record", KIND_APP, TRAIT_WRITES, .section = "The program",
+        .help = "Record a video, as gelatin-001.mp4 and so on", "off", {{SWITCH}}},
+    [COMMAND_SCREENSHOT] = {"screenshot", KIND_APP, TRAIT_WRITES, .help = "Write a picture, as gelatin-001.png"},
+    [COMMAND_SAVE] = {"save", KIND_APP, TRAIT_WRITES, .help = "Write the performance so far, as gelatin-001.gel"},
+    [COMMAND_FORMAT] = {"format", KIND_APP, .help = "The format version of a script", NULL,
+        {{VALUE(WHOLE, "N", 1, UINT32_MAX)}}},
+    [COMMAND_EXPECT_HASH] = {"expect-hash", KIND_APP, .help = "Warn unless the scene's state has this hash", NULL,
+        {{TEXT(HASH, "H")}}},
+    [COMMAND_STATUS] = {"status", KIND_APP, .help = "Answer with the frame, the state's hash and the active body"},
+    [COMMAND_BIND] = {"bind", KIND_APP, .help = "Make a key run a command", NULL,
+        {{TEXT(KEY, "KEY")}, {TEXT(COMMAND, "COMMAND")}}},
+    [COMMAND_UNBIND] = {"unbind", KIND_APP, .help = "Make a key do nothing", NULL, {{TEXT(KEY, "KEY")}}},
+    [COMMAND_PANEL] = {"panel", KIND_APP, .help = "Show the sliders", NULL, {{SWITCH, .optional = true}}},
+    [COMMAND_CONSOLE] = {"console", KIND_APP, .help = "Open the console", NULL, {{SWITCH, .optional = true}}},
+    [COMMAND_HELP] = {"help", KIND_APP, .help = "Show the keys", NULL, {{SWITCH, .optional = true}}},
+    [COMMAND_FULLSCREEN] = {"fullscreen", KIND_APP, .help = "Fill the screen", NULL, {{SWITCH, .optional = true}}},
+    [COMMAND_ESCAPE] = {"escape", KIND_APP, .help = "Close an overlay, or else quit"},
+};
+// clang-format on

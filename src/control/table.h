@@ -1,0 +1,193 @@
+/* The one table of commands. Keys, options, scripts, the console, the help and the manual all come from it. */
+#ifndef GELATIN_CONTROL_TABLE_H
+#define GELATIN_CONTROL_TABLE_H
+
+#include <gelatin/base.h>
+
+#define SCRIPT_FORMAT 1
+#define MAX_ARGUMENTS 3
+#define MAX_FRAME 1000000000
+#define MIN_SPEED 0.01
+#define MAX_SPEED 8.0
+#define USAGE_ROOM 160
+
+typedef enum command_id {
+    COMMAND_NONE, /* a blank line */
+
+    COMMAND_MATERIAL,
+    COMMAND_PINS,
+    COMMAND_YOUNG,
+    COMMAND_POISSON,
+    COMMAND_DENSITY,
+    COMMAND_FRICTION,
+    COMMAND_THICKNESS,
+    COMMAND_SELF_COLLISION,
+    COMMAND_TEAR,
+    COMMAND_SIZE,
+    COMMAND_DROP,
+    COMMAND_UP,
+    COMMAND_SUBDIVIDE,
+    COMMAND_DETAIL,
+
+    COMMAND_JIGGLE,
+    COMMAND_PUFF,
+    COMMAND_EXPERIMENT,
+    COMMAND_STRENGTH,
+    COMMAND_INFLATE,
+    COMMAND_SCALE,
+    COMMAND_SQUASH,
+    COMMAND_KICK,
+    COMMAND_RESET,
+    COMMAND_GRAB,
+    COMMAND_DRAG,
+    COMMAND_RELEASE,
+    COMMAND_PIN,
+
+    COMMAND_GRAVITY,
+    COMMAND_TILT,
+    COMMAND_WIND,
+    COMMAND_FLOOR,
+    COMMAND_DAMPING,
+    COMMAND_SUBSTEPS,
+    COMMAND_SLEEP,
+    COMMAND_SEED,
+    COMMAND_LOAD,
+    COMMAND_ADD,
+    COMMAND_SELECT,
+    COMMAND_REMOVE,
+    COMMAND_RELOAD,
+    COMMAND_BROWSE,
+    COMMAND_COLLIDER_SPHERE,
+    COMMAND_COLLIDER_BOX,
+    COMMAND_COLLIDER_MESH,
+    COMMAND_COLLIDER_NONE,
+    COMMAND_CLEAR,
+
+    COMMAND_DRAW,
+    COMMAND_VIEW,
+    COMMAND_COLOR,
+    COMMAND_TEXTURE,
+    COMMAND_BACKGROUND,
+    COMMAND_SHADING,
+    COMMAND_QUALITY,
+    COMMAND_MARKS,
+    COMMAND_HUD,
+    COMMAND_CAMERA_ORBIT,
+    COMMAND_CAMERA_ZOOM,
+    COMMAND_CAMERA_PAN,
+    COMMAND_CAMERA_FOV,
+    COMMAND_CAMERA_TURNTABLE,
+    COMMAND_CAMERA_FOLLOW,
+    COMMAND_CAMERA_FRAME,
+    COMMAND_CAMERA_RESET,
+
+    COMMAND_SPEED,
+    COMMAND_REWIND,
+    COMMAND_PAUSE,
+    COMMAND_STEP,
+    COMMAND_BACK,
+    COMMAND_LENGTH,
+    COMMAND_QUIT,
+
+    COMMAND_RECORD,
+    COMMAND_SCREENSHOT,
+    COMMAND_SAVE,
+    COMMAND_FORMAT,
+    COMMAND_EXPECT_HASH,
+    COMMAND_STATUS,
+    COMMAND_BIND,
+    COMMAND_UNBIND,
+    COMMAND_PANEL,
+    COMMAND_CONSOLE,
+    COMMAND_HELP,
+    COMMAND_FULLSCREEN,
+    COMMAND_ESCAPE,
+    COMMAND_COUNT
+} command_id;
+
+typedef enum command_kind {
+    KIND_SIMULATION, /* changes what happens; is rewound and replayed */
+    KIND_VIEW,       /* changes what is seen; is replayed */
+    KIND_APP         /* concerns this run alone */
+} command_kind;
+
+typedef enum command_trait {
+    TRAIT_BODY = 1,    /* acts on the active body, or after `all` on every one */
+    TRAIT_SETTING = 2, /* is given before the bodies are made, when it is an option */
+    TRAIT_WRITES = 4,  /* makes a file, so other people's scripts may not use it */
+    TRAIT_REPEATS = 8  /* runs again while its key is held */
+} command_trait;
+
+typedef enum argument_type {
+    ARGUMENT_NONE,
+    ARGUMENT_WORD,
+    ARGUMENT_WHOLE,
+    ARGUMENT_NUMBER,
+    ARGUMENT_PAIR,
+    ARGUMENT_TRIPLE,
+    ARGUMENT_COLOR,
+    ARGUMENT_MODEL,
+    ARGUMENT_IMAGE,
+    ARGUMENT_PINS,
+    ARGUMENT_HASH,
+    ARGUMENT_KEY,
+    ARGUMENT_COMMAND
+} argument_type;
+
+typedef struct argument {
+    argument_type type;
+    const char *label; /* NULL for ARGUMENT_WORD */
+    double low, high;
+    const char *const *words; /* that may stand in place of a value, ending in NULL; may be NULL */
+    const char *cycle;        /* the word that asks for the value after the present one, or NULL */
+    bool optional;
+} argument;
+
+/* Places in the word lists that are not the names of an enum. */
+enum {
+    SWITCH_ON,
+    SWITCH_OFF,
+    SWITCH_AUTO
+};
+enum {
+    PINS_DOUBLE,
+    PINS_HALF
+};
+enum {
+    SPEED_SLOWER,
+    SPEED_FASTER
+};
+enum {
+    UP_Y,
+    UP_Z
+};
+enum {
+    BACKGROUND_TRANSPARENT,
+    BACKGROUND_STUDIO
+};
+
+typedef struct command_row {
+    const char *name; /* one word or two */
+    command_kind kind;
+    unsigned traits;
+    const char *help;
+    const char *initial; /* the default as the help gives it, or NULL */
+    argument arguments[MAX_ARGUMENTS];
+    const char *section; /* the heading that starts at this row, or NULL */
+} command_row;
+
+extern const command_row command_table[COMMAND_COUNT];
+
+/* As in "wind X,Y,Z|off|toggle". */
+const char *command_usage(command_id id, char text[USAGE_ROOM]);
+
+/* How many numbers an argument holds. */
+size_t argument_width(const argument *argument);
+
+typedef void offer_fn(void *listener, const char *word);
+
+/* Offers each word that may follow `line`, which holds whole words only. Returns the type of argument that comes next,
+ * so that the caller can add models or files. */
+argument_type command_complete(const char *line, offer_fn *offer, void *listener);
+
+#endif

@@ -1,0 +1,90 @@
+/* What the table tells a user about a command: its usage, and the words that may come next. */
+#include <stdio.h>
+#include <string.h>
+
+#include "control/pins.h"
+#include "control/scan.h"
+#include "control/table.h"
+
+size_t argument_width(const argument *argument)
+{
+    switch (argument->type) {
+    case ARGUMENT_WHOLE:
+    case ARGUMENT_NUMBER:
+        return 1;
+    case ARGUMENT_PAIR:
+        return 2;
+    case ARGUMENT_TRIPLE:
+    case ARGUMENT_COLOR:
+        return 3;
+    default:
+        return 0;
+    }
+}
+
+const char *command_usage(command_id id, char text[USAGE_ROOM])
+{
+    const command_row *row = &command_table[id];
+    snprintf(text, USAGE_ROOM, "%s", row->name);
+    for (const argument *each = row->arguments; each < row->arguments + MAX_ARGUMENTS && each->type; each++) {
+        text_append(text, USAGE_ROOM, " %s%s", each->optional ? "[" : "", each->label ? each->label : "");
+        for (size_t i = 0; each->words && each->words[i]; i++)
+            text_append(text, USAGE_ROOM, "%s%s", i || each->label ? "|" : "", each->words[i]);
+        if (each->cycle)
+            text_append(text, USAGE_ROOM, "|%s", each->cycle);
+        text_append(text, USAGE_ROOM, "%s", each->optional ? "]" : "");
+    }
+    return text;
+}
+
+/* Offers the first word of each name once, or the second words that follow the one word in `line`. */
+static void offer_names(const char *line, offer_fn *offer, void *listener)
+{
+    char last[USAGE_ROOM] = "";
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        const char *name = command_table[id].name, *space = strchr(name, ' '), *at = line;
+        char first[USAGE_ROOM];
+        snprintf(first, sizeof first, "%.*s", (int)strcspn(name, " "), name);
+        if (scan_ended(line) && strcmp(first, last) != 0)
+            offer(listener, first);
+        else if (space && scan_word(&at, first) && scan_ended(at))
+            offer(listener, space + 1);
+        memcpy(last, first, sizeof last);
+    }
+}
+
+static void offer_values(const argument *next, offer_fn *offer, void *listener)
+{
+    for (size_t i = 0; next->type == ARGUMENT_PINS && pin_set_names[i]; i++)
+        offer(listener, pin_set_names[i]);
+    for (size_t i = 0; next->words && next->words[i]; i++)
+        offer(listener, next->words[i]);
+    if (next->cycle)
+        offer(listener, next->cycle);
+}
+
+argument_type command_complete(const char *line, offer_fn *offer, void *listener)
+{
+    line = scan_blanks(line);
+    if (*line == '@')
+        line += scan_word_length(line);
+    scan_word(&line, "all");
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        if (!scan_word(&line, command_table[id].name))
+            continue;
+        for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
+            const argument *next = &command_table[id].arguments[i];
+            if (next->type == ARGUMENT_COMMAND)
+                return command_complete(line, offer, listener);
+            if (scan_ended(line)) {
+                offer_values(next, offer, listener);
+                return next->type;
+            }
+            line = scan_blanks(line);
+            line += scan_word_length(line);
+        }
+        return ARGUMENT_NONE;
+    }
+    offer_names(line, offer, listener);
+    return ARGUMENT_NONE;
+}
