@@ -4,6 +4,11 @@
 
 #include "base.h"
 
+/* A model past one of these, read or subdivided, is refused with GEL_ERROR_LIMIT. */
+#define GEL_MAX_VERTICES 50000000u /* also UVs and normals */
+#define GEL_MAX_FACES 100000000u   /* also segments */
+#define GEL_MAX_CORNERS 400000000u
+
 /* How a face looks, from its MTL entry. Colours run from 0 to 1. */
 typedef struct gel_finish {
     const char *name;
@@ -76,6 +81,16 @@ typedef struct gel_mesh {
     uint32_t file_vertex_count; /* `v` lines, used or not */
     uint32_t warning_count;
     const char *const *warnings; /* what was repaired or missing, each in the form of gel_error's message */
+
+    uint32_t open_edge_count;     /* polygon sides with one face */
+    uint32_t branched_edge_count; /* polygon sides with three faces or more */
+
+    /* What reading the file did. A mesh made from another keeps these. */
+    uint32_t welded_vertex_count;  /* used `v` lines at the position of an earlier one */
+    uint32_t unused_vertex_count;  /* `v` lines left out */
+    uint32_t collapsed_face_count; /* dropped: fewer than three distinct positions */
+    uint32_t repeated_face_count;  /* dropped: the same as an earlier face, or back to back with it */
+    uint32_t flipped_face_count;   /* turned over */
 } gel_mesh;
 
 /* Reads an OBJ or .gelmesh file, told apart by content, with the material libraries that it names. */
@@ -85,6 +100,12 @@ GEL_API gel_status gel_mesh_load(const gel_context *context, const char *path, c
  * if that is NULL. */
 GEL_API gel_status gel_mesh_parse(const gel_context *context, const void *data, size_t size, const char *name,
                                   const char *folder, const gel_mesh **mesh, gel_error *error);
+
+/* Writes the mesh as a .gelmesh file into `data`, and its length into `size`. With `data` NULL it gives only the
+ * length; too small a `capacity` is GEL_ERROR_ARGUMENT. `folder` is where the file will be put, so that it can find
+ * its textures from there; NULL stands for the model's own folder. */
+GEL_API gel_status gel_mesh_encode(const gel_context *context, const gel_mesh *mesh, const char *folder, void *data,
+                                   size_t capacity, size_t *size, gel_error *error);
 
 /* Polygons in the caller's arrays. */
 typedef struct gel_polygons {
