@@ -73,6 +73,7 @@ typedef struct record_frame {
     uint64_t number;
     const gel_body_view *bodies; /* copies of the views, in the order the bodies were added; normals are not needed */
     uint32_t body_count;
+    const gel_finish *coats; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
     const gel_measures *measures;
     record_picture picture; /* a video fits pictures of another size to that of its first */
 } record_frame;

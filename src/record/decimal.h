@@ -1,0 +1,19 @@
+/* Numbers as text, without the locale and several times faster than printf. */
+#ifndef GELATIN_RECORD_DECIMAL_H
+#define GELATIN_RECORD_DECIMAL_H
+
+#include <stdint.h>
+
+#define DECIMAL_ROOM 48
+
+/* Each writes at most DECIMAL_ROOM characters, with no terminator, and returns their end. */
+char *decimal_whole(char *text, uint64_t value);
+
+/* Rounds to a multiple of 10^place, or to 16 digits if that is coarser, and leaves out trailing zeros. */
+char *decimal_rounded(char *text, double value, int place);
+char *decimal_significant(char *text, double value, int digits);
+
+/* The place of the last of `digits` significant digits. */
+int decimal_place(double value, int digits);
+
+#endif

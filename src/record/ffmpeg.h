@@ -1,0 +1,31 @@
+/* Runs ffmpeg, with no shell. */
+#ifndef GELATIN_RECORD_FFMPEG_H
+#define GELATIN_RECORD_FFMPEG_H
+
+#include <sys/types.h>
+
+#include "record/file.h"
+
+/* All zeros is a process that is not running. */
+typedef struct ffmpeg {
+    pid_t process;
+    int log;
+} ffmpeg;
+
+typedef struct ffmpeg_call {
+    const char *options; /* the program's own text, split at spaces */
+    const char *output;  /* a file for the last argument, or NULL */
+    int streams[3];      /* the descriptors that it sees as pipe:0, pipe:1 and pipe:3; -1 for none */
+    const char *subject; /* the file that messages name */
+} ffmpeg_call;
+
+bool ffmpeg_installed(void);
+
+gel_status ffmpeg_start(ffmpeg *self, const ffmpeg_call *call, gel_error *error);
+
+/* If it failed, the error holds what it said. */
+gel_status ffmpeg_wait(ffmpeg *self, const char *subject, gel_error *error);
+
+gel_status ffmpeg_run(const ffmpeg_call *call, gel_error *error);
+
+#endif

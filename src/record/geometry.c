@@ -1,0 +1,176 @@
+#include "record/geometry.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/support.h"
+
+/* This many sizes from the origin, a float is good to a ten-thousandth of the size. */
+#define FAR_OUT 1000
+
+void geometry_point(const record_frame *frame, const gel_body_view *body, uint32_t vertex, double point[3])
+{
+    gel_vec3 place = body->positions[body->mesh->vertex_particle[vertex]];
+    if (frame->body_count == 1) {
+        gel_body_view_to_file(body, place, point);
+        return;
+    }
+    point[0] = place.x;
+    point[1] = place.y;
+    point[2] = place.z;
+}
+
+double geometry_size(const record_frame *frame)
+{
+    double size = 0;
+    for (uint32_t i = 0; i < frame->body_count; i++) {
+        const gel_mesh *mesh = frame->bodies[i].mesh;
+        double scale = frame->body_count == 1 ? 1 : frame->bodies[i].scale / mesh->unit;
+        for (int axis = 0; axis < 3; axis++)
+            size = fmax(size, scale * (mesh->high[axis] - mesh->low[axis]));
+    }
+    return size;
+}
+
+static bool coated(const record_frame *frame, uint32_t body)
+{
+    return frame->coats && frame->coats[body].name;
+}
+
+uint32_t geometry_finish_count(const record_frame *frame, uint32_t body)
+{
+    return coated(frame, body) ? 1 : frame->bodies[body].mesh->finish_count;
+}
+
+const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint32_t index)
+{
+    return coated(frame, body) ? &frame->coats[body] : &frame->bodies[body].mesh->finishes[index];
+}
+
+uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face)
+{
+    const uint32_t *finishes = frame->bodies[body].mesh->face_finish;
+    return coated(frame, body) ? 0 : finishes ? finishes[face] : GEL_NONE;
+}
+
+typedef struct line_end {
+    uint32_t vertex;    /* the particle's first */
+    uint32_t neighbour; /* some particle that an edge joins it to, or itself */
+} line_end;
+
+static size_t pair_up(const gel_mesh *mesh, line_end *ends, bool *used, uint32_t *pairs)
+{
+    for (uint32_t v = mesh->vertex_count; v-- > 0;)
+        ends[mesh->vertex_particle[v]] = (line_end){v, mesh->vertex_particle[v]};
+    for (uint32_t c = 0; mesh->face_count > 0 && c < mesh->face_start[mesh->face_count]; c++)
+        used[mesh->corner_vertex[c]] = true;
+    size_t count = 0;
+    for (size_t i = 0; i < 2 * ((size_t)mesh->edge_count + mesh->segment_count); i++) {
+        line_end *end = &ends[mesh->edges[i]];
+        end->neighbour = mesh->edges[i ^ 1];
+        if (i / 2 >= mesh->edge_count) {
+            pairs[count++] = end->vertex;
+            used[end->vertex] = true;
+        }
+    }
+    /* Importers drop unused vertices, which would put the rest out of step with a point cache. */
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        if (used[v])
+            continue;
+        uint32_t particle = mesh->vertex_particle[v], neighbour = ends[particle].neighbour;
+        pairs[count++] = v;
+        pairs[count++] = neighbour == particle ? v : ends[neighbour].vertex;
+    }
+    return count / 2;
+}
+
+uint32_t *geometry_lines(const gel_mesh *mesh, size_t *pair_count)
+{
+    line_end *ends = calloc((size_t)mesh->particle_count + 1, sizeof *ends);
+    bool *used = calloc((size_t)mesh->vertex_count + 1, sizeof *used);
+    uint32_t *pairs =
+        ends && used ? calloc((size_t)mesh->segment_count + mesh->vertex_count + 1, 2 * sizeof *pairs) : NULL;
+    *pair_count = pairs ? pair_up(mesh, ends, used, pairs) : 0;
+    free(ends);
+    free(used);
+    return pairs;
+}
+
+static gel_status fix_meshes(fixed_geometry *self, const destination *to, const record_frame *frame, gel_error *error)
+{
+    for (uint32_t i = 0; i < frame->body_count; i++)
+        self->vertex_count += frame->bodies[i].mesh->vertex_count;
+    if (self->vertex_count == 0)
+        return geli_fail(error, GEL_ERROR_LIMIT, "%s: the scene has no body to write", to->plan.path);
+    if (self->vertex_count > INT32_MAX)
+        return geli_fail(error, GEL_ERROR_LIMIT, "%s: the scene has too many vertices for this format", to->plan.path);
+    self->meshes = calloc(frame->body_count, sizeof(const gel_mesh *));
+    self->points = calloc(self->vertex_count, sizeof *self->points);
+    if (!self->meshes || !self->points)
+        return geli_out_of_memory(error);
+    for (; self->mesh_count < frame->body_count; self->mesh_count++)
+        self->meshes[self->mesh_count] = gel_mesh_retain(frame->bodies[self->mesh_count].mesh);
+
+    const double *origin = self->meshes[0]->origin;
+    double distance = fmax(fabs(origin[0]), fmax(fabs(origin[1]), fabs(origin[2])));
+    if (frame->body_count == 1 && distance > FAR_OUT * geometry_size(frame))
+        memcpy(self->origin, origin, sizeof self->origin);
+    return GEL_OK;
+}
+
+/* Rebuilding a body, as for a new size, can give an equal mesh at another address. */
+static bool same_topology(const gel_mesh *a, const gel_mesh *b)
+{
+    if (a == b)
+        return true;
+    if (a->vertex_count != b->vertex_count || a->face_count != b->face_count || a->segment_count != b->segment_count)
+        return false;
+    return a->face_count == 0 ||
+           (memcmp(a->face_start, b->face_start, ((size_t)a->face_count + 1) * sizeof(uint32_t)) == 0 &&
+            memcmp(a->corner_vertex, b->corner_vertex, a->face_start[a->face_count] * sizeof(uint32_t)) == 0);
+}
+
+static const char *change_in(const fixed_geometry *self, const record_frame *frame)
+{
+    if (frame->body_count != self->mesh_count)
+        return frame->body_count > self->mesh_count ? "a body was added" : "a body was removed";
+    for (uint32_t i = 0; i < frame->body_count; i++)
+        if (!same_topology(self->meshes[i], frame->bodies[i].mesh))
+            return "the mesh tore or was replaced";
+    return NULL;
+}
+
+gel_status fixed_geometry_take(fixed_geometry *self, const destination *to, const record_frame *frame, gel_error *error)
+{
+    gel_status status = self->frame_count == 0 ? fix_meshes(self, to, frame, error) : GEL_OK;
+    if (status != GEL_OK)
+        return status;
+    const char *change = change_in(self, frame);
+    if (change)
+        return geli_fail(error, GEL_ERROR_LIMIT,
+                         "%s: stopped at frame %" PRIu64
+                         ", where %s; it keeps the frames so far. A .%s cannot follow a "
+                         "changing mesh, but a sequence can: -o 'frames/%%04d.obj'",
+                         to->plan.path, frame->number, change, record_extension(to->plan.format));
+    gel_vec3 *next = self->points;
+    for (const gel_body_view *body = frame->bodies; body < frame->bodies + frame->body_count; body++) {
+        for (uint32_t v = 0; v < body->mesh->vertex_count; v++) {
+            double point[3];
+            geometry_point(frame, body, v, point);
+            *next++ = (gel_vec3){(float)(point[0] - self->origin[0]), (float)(point[1] - self->origin[1]),
+                                 (float)(point[2] - self->origin[2])};
+        }
+    }
+    self->frame_count++;
+    return GEL_OK;
+}
+
+void fixed_geometry_free(fixed_geometry *self)
+{
+    for (uint32_t i = 0; i < self->mesh_count; i++)
+        gel_mesh_release(self->meshes[i]);
+    free((void *)self->meshes);
+    free(self->points);
+}

@@ -1,0 +1,156 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/support.h"
+#include "record/decimal.h"
+#include "record/draft.h"
+#include "record/geometry.h"
+#include "record/obj.h"
+#include "record/path.h"
+
+static const char first_line[] = "# Materials written by Gelatin, which may replace this file\n";
+static const char plain_name[] = "gelatin_plain";
+
+static bool is_word(const char *name)
+{
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        if (*c <= ' ' || *c == '#' || *c == '\\' || *c == 0x7f)
+            return false;
+    return name[0] != '\0';
+}
+
+void obj_put_word(FILE *file, const char *name, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        fputc(is_word((char[]){name[i], '\0'}) ? name[i] : '_', file);
+    if (length == 0)
+        fputc('_', file);
+}
+
+void mtl_put_name(FILE *file, const record_frame *frame, uint32_t body, uint32_t finish)
+{
+    if (finish == GEL_NONE) {
+        fputs(plain_name, file);
+        return;
+    }
+    /* The numbers keep apart names that two bodies share, or that differ only in what obj_put_word replaces. */
+    const char *name = geometry_finish(frame, body, finish)->name;
+    obj_put_word(file, name, strlen(name));
+    if (!is_word(name))
+        fprintf(file, "_%u", finish + 1);
+    if (frame->body_count > 1)
+        fprintf(file, ".%u", body + 1);
+}
+
+static void put_numbers(FILE *file, const char *key, const float *values, size_t count)
+{
+    fputs(key, file);
+    for (size_t i = 0; i < count; i++) {
+        char text[DECIMAL_ROOM + 1] = " ";
+        fwrite(text, 1, (size_t)(decimal_significant(text + 1, values[i], 6) - text), file);
+    }
+}
+
+static void put_color(FILE *file, const char *key, gel_vec3 color)
+{
+    put_numbers(file, key, (float[]){color.x, color.y, color.z}, 3);
+}
+
+static void put_texture(FILE *file, const gel_finish *finish, const char *beside)
+{
+    char path[FILE_PATH_ROOM];
+    if (!finish->texture_path || !path_relative(beside, finish->texture_path, path) || strpbrk(path, "\r\n"))
+        return;
+    const float *scale = finish->texture_scale, *offset = finish->texture_offset;
+    fputs("\nmap_Kd", file);
+    if (scale[0] != 1 || scale[1] != 1)
+        put_numbers(file, " -s", (float[]){scale[0], scale[1], 1}, 3);
+    if (offset[0] != 0 || offset[1] != 0)
+        put_numbers(file, " -o", (float[]){offset[0], offset[1], 0}, 3);
+    fprintf(file, "%s %s%s", finish->texture_clamp ? " -clamp on" : "", path[0] == '-' ? "./" : "", path);
+}
+
+static bool has_plain_faces(const record_frame *frame)
+{
+    for (uint32_t body = 0; body < frame->body_count; body++)
+        for (uint32_t face = 0; face < frame->bodies[body].mesh->face_count; face++)
+            if (geometry_face_finish(frame, body, face) == GEL_NONE)
+                return true;
+    return false;
+}
+
+static void put_library(FILE *file, const record_frame *frame, const char *beside)
+{
+    fputs(first_line, file);
+    for (uint32_t body = 0; body < frame->body_count; body++) {
+        for (uint32_t i = 0; i < geometry_finish_count(frame, body); i++) {
+            const gel_finish *finish = geometry_finish(frame, body, i);
+            fputs("\nnewmtl ", file);
+            mtl_put_name(file, frame, body, i);
+            put_color(file, "\nKd", finish->diffuse);
+            put_color(file, "\nKa", finish->ambient);
+            put_color(file, "\nKs", finish->specular);
+            put_numbers(file, "\nNs", &finish->shininess, 1);
+            put_numbers(file, "\nd", &finish->opacity, 1);
+            put_texture(file, finish, beside);
+            fputc('\n', file);
+        }
+    }
+    if (has_plain_faces(frame))
+        fprintf(file, "\nnewmtl %s\nKd 0.8 0.8 0.8\n", plain_name);
+}
+
+/* A sequence's library is named for its content, so that frames share it, a change of scene gets another, and a run
+ * that writes only some of the frames still picks the same name. */
+static bool library_stem(const obj_file *self, const destination *to, const char *text, char stem[FILE_PATH_ROOM])
+{
+    size_t folder = path_folder_length(self->path);
+    if (to->plan.sequence) {
+        uint32_t hash = 2166136261U; /* FNV-1a */
+        for (const char *c = text; *c; c++)
+            hash = (hash ^ (uint8_t)*c) * 16777619U;
+        return path_print(stem, "%.*smaterials-%08x", (int)folder, self->path, hash);
+    }
+    if (!path_print(stem, "%.*s", (int)path_stem_length(self->path), self->path))
+        return false;
+    for (char *c = stem + folder; *c; c++)
+        if (!is_word((char[]){*c, '\0'}))
+            *c = '_';
+    return true;
+}
+
+static gel_status save_text(obj_file *self, const destination *to, const char *text, gel_error *error)
+{
+    char stem[FILE_PATH_ROOM], path[FILE_PATH_ROOM];
+    bool named = library_stem(self, to, text, stem) && path_print(path, "%s.mtl", stem);
+    for (unsigned number = 2; named && !destination_may_add(to, path, first_line); number++)
+        named = path_print(path, "%s-%u.mtl", stem, number);
+    if (!named)
+        return cannot_write(self->path, error);
+    if (to->plan.sequence && strcmp(path, self->library) == 0)
+        return GEL_OK;
+    memcpy(self->library, path, sizeof path);
+    return file_replace(path, text, strlen(text), error);
+}
+
+gel_status mtl_save(obj_file *self, const destination *to, const record_frame *frame, gel_error *error)
+{
+    uint32_t body = 0;
+    while (body < frame->body_count && geometry_finish_count(frame, body) == 0)
+        body++;
+    if (body == frame->body_count) {
+        self->library[0] = '\0';
+        return GEL_OK;
+    }
+    char *text = NULL;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    if (!file)
+        return geli_out_of_memory(error);
+    put_library(file, frame, self->path);
+    bool whole = !ferror(file);
+    whole &= fclose(file) == 0;
+    gel_status status = whole && text ? save_text(self, to, text, error) : geli_out_of_memory(error);
+    free(text);
+    return status;
+}

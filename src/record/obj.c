@@ -1,0 +1,217 @@
+#include "record/obj.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/support.h"
+#include "record/decimal.h"
+#include "record/draft.h"
+#include "record/geometry.h"
+#include "record/path.h"
+
+/* As many of the model's size as the solver's floats hold. */
+#define POSITION_DIGITS 8
+
+/* The groups of particle p are groups[start[p]] to groups[start[p + 1] - 1], in rising order. */
+typedef struct memberships {
+    size_t *start;
+    uint32_t *groups;
+    uint32_t *current, *next; /* the groups of the face last written, and of the one in hand */
+    size_t current_count;
+} memberships;
+
+typedef struct obj_pen {
+    FILE *file;
+    const record_frame *frame;
+    bool materials;
+    uint32_t body;
+    uint64_t first_vertex, first_uv; /* the body's, as the file numbers them */
+} obj_pen;
+
+static void put_span(FILE *file, const char *start, const char *end)
+{
+    fwrite_unlocked(start, 1, (size_t)(end - start), file);
+}
+
+static void put_vertices(const obj_pen *pen, const double origin[3])
+{
+    const gel_body_view *body = &pen->frame->bodies[pen->body];
+    const gel_mesh *mesh = body->mesh;
+    int place = decimal_place(geometry_size(pen->frame), POSITION_DIGITS);
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        char line[7 * (DECIMAL_ROOM + 1)] = "v", *end = line + 1;
+        double point[3];
+        geometry_point(pen->frame, body, v, point);
+        for (size_t axis = 0; axis < 3; axis++)
+            end = decimal_rounded(stpcpy(end, " "), point[axis] - origin[axis], place);
+        for (size_t channel = 0; mesh->vertex_colors && channel < 3; channel++)
+            end = decimal_rounded(stpcpy(end, " "), mesh->vertex_colors[4 * (size_t)v + channel] / 255.0, -4);
+        put_span(pen->file, line, stpcpy(end, "\n"));
+    }
+    for (size_t i = 0; i < mesh->uv_count; i++) {
+        char line[3 * (DECIMAL_ROOM + 1)], *end = decimal_rounded(stpcpy(line, "vt "), mesh->uvs[2 * i], -6);
+        end = decimal_rounded(stpcpy(end, " "), mesh->uvs[2 * i + 1], -6);
+        put_span(pen->file, line, stpcpy(end, "\n"));
+    }
+}
+
+static bool index_groups(memberships *index, const gel_mesh *mesh)
+{
+    size_t total = 0;
+    for (uint32_t g = 0; g < mesh->group_count; g++)
+        total += mesh->groups[g].particle_count;
+    index->start = calloc((size_t)mesh->particle_count + 2, sizeof *index->start);
+    index->groups = calloc(total + 2 * (size_t)mesh->group_count, sizeof *index->groups);
+    if (!index->start || !index->groups)
+        return false;
+    index->current = index->groups + total;
+    index->next = index->current + mesh->group_count;
+    for (uint32_t g = 0; g < mesh->group_count; g++)
+        for (uint32_t i = 0; i < mesh->groups[g].particle_count; i++)
+            index->start[mesh->groups[g].particles[i] + 2]++;
+    for (size_t p = 0; p < mesh->particle_count; p++)
+        index->start[p + 2] += index->start[p + 1];
+    for (uint32_t g = 0; g < mesh->group_count; g++)
+        for (uint32_t i = 0; i < mesh->groups[g].particle_count; i++)
+            index->groups[index->start[mesh->groups[g].particles[i] + 1]++] = g;
+    return true;
+}
+
+static int compare_indices(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static bool group_covers(const gel_mesh *mesh, const gel_group *group, const uint32_t *vertices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!bsearch(&mesh->vertex_particle[vertices[i]], group->particles, group->particle_count, sizeof(uint32_t),
+                     compare_indices))
+            return false;
+    return true;
+}
+
+/* An element is in each group that has all its particles. Writes a `g` line if those are not the last element's. */
+static void put_groups(const obj_pen *pen, memberships *index, const uint32_t *vertices, size_t count)
+{
+    if (!index->start)
+        return;
+    const gel_mesh *mesh = pen->frame->bodies[pen->body].mesh;
+    const size_t *fewest = &index->start[mesh->vertex_particle[vertices[0]]];
+    for (size_t i = 1; i < count; i++) {
+        const size_t *range = &index->start[mesh->vertex_particle[vertices[i]]];
+        fewest = range[1] - range[0] < fewest[1] - fewest[0] ? range : fewest;
+    }
+    size_t found = 0;
+    for (size_t i = fewest[0]; i < fewest[1]; i++)
+        if (group_covers(mesh, &mesh->groups[index->groups[i]], vertices, count))
+            index->next[found++] = index->groups[i];
+    if (found == index->current_count && memcmp(index->next, index->current, found * sizeof(uint32_t)) == 0)
+        return;
+    memcpy(index->current, index->next, found * sizeof(uint32_t));
+    index->current_count = found;
+    fputs(found ? "g" : "g default", pen->file);
+    for (size_t i = 0; i < found; i++) {
+        const char *name = mesh->groups[index->current[i]].name;
+        fputc(' ', pen->file);
+        obj_put_word(pen->file, name, strlen(name));
+    }
+    fputc('\n', pen->file);
+}
+
+/* `uvs` may be NULL. A face has UVs at all its corners or none, since readers refuse a mix. */
+static void put_element(const obj_pen *pen, const uint32_t *vertices, const uint32_t *uvs, size_t count)
+{
+    for (size_t i = 0; uvs && i < count; i++)
+        if (uvs[i] == GEL_NONE)
+            uvs = NULL;
+    fputc_unlocked(count > 2 ? 'f' : count == 2 ? 'l' : 'p', pen->file);
+    for (size_t i = 0; i < count; i++) {
+        char corner[2 * (DECIMAL_ROOM + 1)] = " ", *end = decimal_whole(corner + 1, pen->first_vertex + vertices[i]);
+        put_span(pen->file, corner, uvs ? decimal_whole(stpcpy(end, "/"), pen->first_uv + uvs[i]) : end);
+    }
+    fputc_unlocked('\n', pen->file);
+}
+
+static void put_faces(const obj_pen *pen, memberships *index)
+{
+    const gel_mesh *mesh = pen->frame->bodies[pen->body].mesh;
+    for (uint32_t face = 0; face < mesh->face_count; face++) {
+        uint32_t first = mesh->face_start[face], count = mesh->face_start[face + 1] - first;
+        uint32_t finish = geometry_face_finish(pen->frame, pen->body, face);
+        put_groups(pen, index, mesh->corner_vertex + first, count);
+        if (pen->materials && (face == 0 || finish != geometry_face_finish(pen->frame, pen->body, face - 1))) {
+            fputs("usemtl ", pen->file);
+            mtl_put_name(pen->file, pen->frame, pen->body, finish);
+            fputc('\n', pen->file);
+        }
+        put_element(pen, mesh->corner_vertex + first, mesh->corner_uv ? mesh->corner_uv + first : NULL, count);
+    }
+}
+
+static bool put_elements(const obj_pen *pen)
+{
+    const gel_mesh *mesh = pen->frame->bodies[pen->body].mesh;
+    if (pen->frame->body_count > 1) {
+        const char *name = mesh->name + path_folder_length(mesh->name);
+        fputs("g ", pen->file);
+        obj_put_word(pen->file, name, path_stem_length(name));
+        fprintf(pen->file, "_%u\n", pen->body + 1);
+    }
+    memberships index = {0};
+    size_t pair_count;
+    uint32_t *pairs = geometry_lines(mesh, &pair_count);
+    bool ready = pairs && (pen->frame->body_count > 1 || mesh->group_count == 0 || index_groups(&index, mesh));
+    if (ready)
+        put_faces(pen, &index);
+    for (size_t i = 0; ready && i < pair_count; i++) {
+        const uint32_t *pair = pairs + 2 * i;
+        put_groups(pen, &index, pair, 2);
+        put_element(pen, pair, NULL, pair[0] == pair[1] ? 1 : 2);
+    }
+    free(pairs);
+    free(index.start);
+    free(index.groups);
+    return ready;
+}
+
+gel_status obj_save(obj_file *self, const destination *to, const record_frame *frame, gel_error *error)
+{
+    draft out;
+    gel_status status = mtl_save(self, to, frame, error);
+    if (status == GEL_OK)
+        status = draft_open(&out, self->path, error);
+    if (status != GEL_OK)
+        return status;
+    obj_pen pen = {out.file, frame, self->library[0] != '\0', 0, 1, 1};
+    fputs(self->first_line, out.file);
+    if (pen.materials)
+        fprintf(out.file, "mtllib %s\n", self->library + path_folder_length(self->library));
+    for (pen.body = 0; pen.body < frame->body_count; pen.body++)
+        put_vertices(&pen, self->origin);
+    for (pen.body = 0; pen.body < frame->body_count; pen.body++) {
+        if (!put_elements(&pen)) {
+            draft_close(&out);
+            return geli_out_of_memory(error);
+        }
+        pen.first_vertex += frame->bodies[pen.body].mesh->vertex_count;
+        pen.first_uv += frame->bodies[pen.body].mesh->uv_count;
+    }
+    return draft_commit(&out, error);
+}
+
+typedef struct obj_output {
+    obj_file file;
+    char path[FILE_PATH_ROOM];
+} obj_output;
+
+static gel_status write_obj(void *state, const destination *to, const record_frame *frame, gel_error *error)
+{
+    obj_output *self = state;
+    self->file.path = self->path;
+    self->file.first_line = "# Written by Gelatin\n";
+    gel_status status = destination_frame_path(to, frame->number, self->path, error);
+    return status == GEL_OK ? obj_save(&self->file, to, frame, error) : status;
+}
+
+const writer obj_writer = {sizeof(obj_output), write_obj, NULL};

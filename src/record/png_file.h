@@ -1,0 +1,11 @@
+#ifndef GELATIN_RECORD_PNG_FILE_H
+#define GELATIN_RECORD_PNG_FILE_H
+
+#include <stdio.h>
+
+#include "record/record.h"
+
+/* Encodes a picture whose top row is first. */
+bool png_file_encode(FILE *file, const record_picture *picture);
+
+#endif

@@ -1,0 +1,205 @@
+/* MP4, WebM and GIF. Pictures stream to ffmpeg in a form that stays playable if it is cut short.
+ *
+ * An MP4 is written in fragments and rearranged at the end, since editors want one index at the front. A GIF needs the
+ * palette of the whole clip first, so its frames wait on disk, without loss, while that is gathered. */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "mesh/support.h"
+#include "record/draft.h"
+#include "record/ffmpeg.h"
+#include "record/path.h"
+#include "record/writer.h"
+
+#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p"
+#define TAG_BT709 "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
+#define MP4_OPTIONS                                                                                                    \
+    "-c:v libx264 -preset veryfast -crf 17 -movflags +empty_moov+delay_moov+default_base_moof -frag_duration 250000 "  \
+    "-f mp4"
+#define WEBM_OPTIONS                                                                                                   \
+    "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -lag-in-frames 0 -crf 22 -b:v 0 "                        \
+    "-cluster_time_limit 250 -f webm"
+#define GIF_GATHER_OPTIONS "-c:v utvideo -pix_fmt gbrp -f nut pipe:1 -vf palettegen -c:v png -f image2pipe pipe:3"
+
+/* An ordered dither stays still from frame to frame, so that only what moves is stored. */
+#define GIF_DITHER "paletteuse=dither=bayer:bayer_scale=4"
+
+typedef struct video_output {
+    bool started;
+    uint32_t width, height;
+    uint8_t *fitted;
+    draft out;
+    ffmpeg encoder;
+    int feed;            /* the pipe to the encoder */
+    int frames, palette; /* a GIF's working files */
+    bool cut_short;
+} video_output;
+
+static void close_descriptor(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+static void encoder_options(const video_output *self, const record_plan *plan, char options[FILE_PATH_ROOM])
+{
+    /* Colour is stored for blocks of 2×2, so an odd side repeats its last pixel. */
+    char padding[FILE_PATH_ROOM] = "", coding[FILE_PATH_ROOM] = GIF_GATHER_OPTIONS;
+    uint32_t right = self->width % 2, below = self->height % 2;
+    if (right || below)
+        path_print(padding, "format=gbrp,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right, below,
+                   right, below);
+    if (plan->format != RECORD_GIF)
+        path_print(coding, "-vf %s" TO_BT709 " " TAG_BT709 " -flush_packets 1 %s", padding,
+                   plan->format == RECORD_MP4 ? MP4_OPTIONS : WEBM_OPTIONS);
+    path_print(options, "-f rawvideo -pix_fmt rgb0 -s %ux%u -framerate %u -i pipe:0 %s", self->width, self->height,
+               plan->video_rate, coding);
+}
+
+static gel_status start_encoder(video_output *self, const record_plan *plan, const record_picture *first,
+                                gel_error *error)
+{
+    *self = (video_output){true, first->width, first->height, .feed = -1, .frames = -1, .palette = -1};
+    bool gif = plan->format == RECORD_GIF;
+    gel_status status = gif ? open_spool(&self->frames, error) : draft_open(&self->out, plan->path, error);
+    if (status == GEL_OK && gif)
+        status = open_spool(&self->palette, error);
+    if (status != GEL_OK)
+        return status;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return cannot_write(plan->path, error);
+    self->feed = ends[1];
+    fcntl(self->feed, F_SETPIPE_SZ, 1 << 20);
+
+    char options[FILE_PATH_ROOM];
+    encoder_options(self, plan, options);
+    ffmpeg_call call = {
+        options, gif ? NULL : draft_path(&self->out), {ends[0], self->frames, self->palette}, plan->path};
+    status = ffmpeg_start(&self->encoder, &call, error);
+    close(ends[0]);
+    return status;
+}
+
+static bool has_content(int descriptor)
+{
+    struct stat found;
+    return fstat(descriptor, &found) == 0 && (found.st_size > 0 || !S_ISREG(found.st_mode));
+}
+
+/* The old file stands until the encoder has shown that it works. */
+static gel_status publish_if_begun(draft *out, gel_error *error)
+{
+    return out->file && has_content(fileno(out->file)) ? draft_publish(out, error) : GEL_OK;
+}
+
+/* Scales a picture to fit the video, between black bars, after a window has been resized. */
+static const uint8_t *fit(video_output *self, const record_picture *picture)
+{
+    if (picture->width == self->width && picture->height == self->height)
+        return picture->pixels;
+    if (!self->fitted)
+        self->fitted = malloc((size_t)self->width * self->height * 4);
+    double across = (double)picture->width / self->width, down = (double)picture->height / self->height;
+    double step = across > down ? across : down;
+    for (uint32_t y = 0; self->fitted && y < self->height; y++) {
+        double row = (y + 0.5 - self->height / 2.0) * step + picture->height / 2.0;
+        for (uint32_t x = 0; x < self->width; x++) {
+            double column = (x + 0.5 - self->width / 2.0) * step + picture->width / 2.0;
+            uint8_t *pixel = self->fitted + 4 * ((size_t)y * self->width + x);
+            if (row >= 0 && row < picture->height && column >= 0 && column < picture->width)
+                memcpy(pixel, picture->pixels + 4 * ((size_t)row * picture->width + (size_t)column), 4);
+            else
+                memset(pixel, 0, 4);
+        }
+    }
+    return self->fitted;
+}
+
+static gel_status stop_encoder(video_output *self, const char *path, gel_error *error)
+{
+    close_descriptor(&self->feed);
+    gel_status status = self->encoder.process ? ffmpeg_wait(&self->encoder, path, error) : GEL_OK;
+    self->cut_short |= status != GEL_OK;
+    return status;
+}
+
+static gel_status write_picture(void *state, const destination *to, const record_frame *frame, gel_error *error)
+{
+    video_output *self = state;
+    gel_status status = self->started ? GEL_OK : start_encoder(self, &to->plan, &frame->picture, error);
+    if (status != GEL_OK)
+        return status;
+    const uint8_t *pixels = fit(self, &frame->picture);
+    if (!pixels)
+        return geli_out_of_memory(error);
+    if (write_all(self->feed, pixels, (size_t)self->width * self->height * 4))
+        return publish_if_begun(&self->out, error);
+    self->cut_short = true;
+    status = stop_encoder(self, to->plan.path, error);
+    return status != GEL_OK ? status : geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg stopped early", to->plan.path);
+}
+
+static gel_status make_gif(video_output *self, const char *path, gel_error *error)
+{
+    if (self->frames < 0 || !has_content(self->frames))
+        return GEL_OK;
+    gel_status status = draft_open(&self->out, path, error);
+    if (status != GEL_OK)
+        return status;
+    lseek(self->frames, 0, SEEK_SET);
+    lseek(self->palette, 0, SEEK_SET);
+
+    /* If gathering was cut short there is no palette, and each frame gets its own. */
+    const char *options = has_content(self->palette)
+                              ? "-f nut -i pipe:0 -f png_pipe -i pipe:3 -lavfi " GIF_DITHER
+                                ":diff_mode=rectangle -f gif"
+                              : "-noxerror -f nut -i pipe:0 -lavfi split[a][b];[b]palettegen=stats_mode=single[p];"
+                                "[a][p]" GIF_DITHER ":new=1 -f gif";
+    return ffmpeg_run(&(ffmpeg_call){options, draft_path(&self->out), {self->frames, -1, self->palette}, path}, error);
+}
+
+/* If this fails, as for want of room, the fragments stay, and they are a whole video too. */
+static void index_mp4(const char *path)
+{
+    struct stat found;
+    draft indexed;
+    if (stat(path, &found) != 0 || !S_ISREG(found.st_mode))
+        return;
+    int fragments = open(path, O_RDONLY | O_CLOEXEC);
+    if (fragments >= 0 && draft_open(&indexed, path, NULL) == GEL_OK) {
+        const char *options = "-i file:/dev/stdin -c copy -movflags +faststart -f mp4";
+        if (ffmpeg_run(&(ffmpeg_call){options, draft_path(&indexed), {fragments, -1, -1}, path}, NULL) == GEL_OK)
+            publish_if_begun(&indexed, NULL);
+        draft_close(&indexed);
+    }
+    close_descriptor(&fragments);
+}
+
+static gel_status finish_video(void *state, const destination *to, gel_error *error)
+{
+    video_output *self = state;
+    const char *path = to->plan.path;
+    if (!self->started)
+        return GEL_OK;
+    gel_status status = stop_encoder(self, path, error);
+    gel_status made = make_gif(self, path, status == GEL_OK ? error : NULL);
+    status = status == GEL_OK ? made : status;
+    made = publish_if_begun(&self->out, status == GEL_OK ? error : NULL);
+    status = status == GEL_OK ? made : status;
+    if (status == GEL_OK && (!self->out.file || self->out.temporary[0]))
+        status = geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg wrote nothing", path);
+    draft_close(&self->out);
+    if (status == GEL_OK && !self->cut_short && to->plan.format == RECORD_MP4)
+        index_mp4(path);
+    close_descriptor(&self->frames);
+    close_descriptor(&self->palette);
+    free(self->fitted);
+    return status;
+}
+
+const writer video_writer = {sizeof(video_output), write_picture, finish_video};
