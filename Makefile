@@ -7,6 +7,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc/include -Isrc -pthread $(WARNINGS)
 .DEFAULT_GOAL := all
 .PHONY: all lib clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 
 # These come last on the command line: fused or reordered arithmetic would change the solver's bits.
 LIB_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-fast-math -fno-math-errno

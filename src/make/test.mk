@@ -22,9 +22,8 @@ $(BUILD)/tests/test_%: $(BUILD)/obj/tests/test_%.o $(TEST_SUPPORT) $$(filter-out
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) $(TEST_LIBS) -o $@
 
 SANITIZE_FLAGS := -O2 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-SANITIZE = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS) $(filter -Werror,$(CFLAGS))'
+SANITIZED := BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)'
 
-.PHONY: test
 $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/test_%
 	$<
 
@@ -32,6 +31,21 @@ $(TEST_SCRIPTS:src/tests/test_%.sh=test-%): test-%: $(BUILD)/gelatin
 	bash src/tests/test_$*.sh $(abspath $<)
 
 $(TEST_NAMES:%=sanitize-%): sanitize-%:
-	$(SANITIZE) test-$*
+	$(MAKE) --no-print-directory $(SANITIZED) test-$*
 
-test: $(TEST_NAMES:%=test-%) $(TEST_SCRIPTS:src/tests/test_%.sh=test-%)
+.PHONY: test test-programs
+test-programs: $(BUILD)/gelatin $(TEST_PROGRAMS)
+	@:
+
+test:
+	@$(PACKAGES) install lib app run test
+	@echo "Building the tests, plain and under ASan and UBSan"
+	@$(MAKE) -s $(PARALLEL) test-programs
+	@$(MAKE) -s $(PARALLEL) $(SANITIZED) test-programs
+	@bash src/tests/run.sh $(BUILD) $(TEST_SCRIPTS) $(TEST_PROGRAMS) $(TEST_NAMES:%=$(BUILD)/sanitize/tests/test_%)
+
+# Needs no cmocka, so that it can be built with any compiler and for another processor.
+$(BUILD)/obj/tests/determinism/main.o: FILE_FLAGS = -ffp-contract=off
+$(BUILD)/tests/determinism: $(BUILD)/obj/tests/determinism/main.o $(LIB_TEST_SUPPORT) $(BUILD)/libgelatin.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@

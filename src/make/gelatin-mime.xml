@@ -1,0 +1,14 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <!-- Older desktops take every .obj for a TGIF drawing, hence the weight. -->
+  <mime-type type="model/obj">
+    <comment>OBJ 3D model</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.obj" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-gelatin-mesh">
+    <comment>Gelatin model</comment>
+    <icon name="gelatin"/>
+    <glob pattern="*.gelmesh"/>
+  </mime-type>
+</mime-info>

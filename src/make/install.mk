@@ -1,0 +1,85 @@
+# `make install` and `make uninstall` honour PREFIX and DESTDIR; `make install-lib` needs no GL; `make deb` packages it all.
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+
+VERSION := $(shell sed -n 's/.*define GEL_VERSION "\(.*\)"/\1/p' src/include/gelatin/base.h)
+SONAME := libgelatin.so.$(firstword $(subst ., ,$(VERSION)))
+SHARED_LIBRARY := libgelatin.so.$(VERSION)
+
+$(BUILD)/$(SHARED_LIBRARY): $(LIB_OBJECTS) src/make/exports.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--version-script=src/make/exports.map,-z,defs \
+	    $(LIB_OBJECTS) -lm -pthread -o $@
+
+$(BUILD)/libgelatin.so: $(BUILD)/$(SHARED_LIBRARY)
+	ln -sf $(SHARED_LIBRARY) $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+lib: $(BUILD)/libgelatin.so
+
+GENERATED := $(addprefix $(BUILD)/generated/gelatin.,man bash zsh fish)
+$(GENERATED): $(BUILD)/generated/gelatin.%: $(BUILD)/gelatin
+	@mkdir -p $(@D)
+	$< --generate $* > $@
+
+# Each file is SOURCE:PLACE, so that installing and uninstalling read one list.
+DATA_FILES := \
+    $(BUILD)/generated/gelatin.man:man/man1/gelatin.1 \
+    $(BUILD)/generated/gelatin.bash:bash-completion/completions/gelatin \
+    $(BUILD)/generated/gelatin.zsh:zsh/$(or $(ZSH_FOLDER),site-functions)/_gelatin \
+    $(BUILD)/generated/gelatin.fish:fish/vendor_completions.d/gelatin.fish \
+    src/app/gelatin.svg:icons/hicolor/scalable/apps/gelatin.svg \
+    src/make/gelatin-mime.xml:mime/packages/gelatin.xml \
+    LICENSE:doc/gelatin/copyright \
+    $(foreach page,README.md $(wildcard docs/*.md docs/images/*),$(page):doc/gelatin/$(page))
+HEADERS := $(wildcard src/include/gelatin/*.h)
+source_of = $(word 1,$(subst :, ,$1))
+place_of = "$(DESTDIR)$(DATADIR)/$(word 2,$(subst :, ,$1))"
+
+define newline
+
+
+endef
+
+# A package manager refreshes these caches itself, and a machine with no desktop has none.
+REFRESH_DESKTOP = $(if $(DESTDIR),,@update-mime-database "$(DATADIR)/mime" 2>/dev/null; \
+    update-desktop-database -q "$(DATADIR)/applications" 2>/dev/null; true)
+REFRESH_LOADER = $(if $(DESTDIR),,@if [ "$$(id -u)" = 0 ]; then PATH="$$PATH:/sbin" ldconfig; fi)
+
+.PHONY: install install-lib uninstall deb
+install-lib: lib
+	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)/gelatin"
+	install -m 644 $(HEADERS) "$(DESTDIR)$(INCLUDEDIR)/gelatin"
+	install -m 644 $(BUILD)/libgelatin.a $(BUILD)/$(SHARED_LIBRARY) "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(SHARED_LIBRARY) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libgelatin.so"
+	printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" | sed 's/ /\\ /g' | \
+	    cat - src/make/gelatin.pc.in | sed 's/@VERSION@/$(VERSION)/' > $(BUILD)/gelatin.pc
+	install -m 644 $(BUILD)/gelatin.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	$(REFRESH_LOADER)
+
+install: install-lib $(BUILD)/gelatin $(GENERATED)
+	install -D -m 755 $(BUILD)/gelatin "$(DESTDIR)$(BINDIR)/gelatin"
+	$(foreach file,$(DATA_FILES),@install -D -m 644 $(call source_of,$(file)) $(call place_of,$(file))$(newline))
+	{ cat src/make/gelatin.desktop.in; echo 'Exec="$(BINDIR)/gelatin" %F'; } > $(BUILD)/gelatin.desktop
+	install -D -m 644 $(BUILD)/gelatin.desktop "$(DESTDIR)$(DATADIR)/applications/gelatin.desktop"
+	$(REFRESH_DESKTOP)
+
+uninstall:
+	rm -f "$(DESTDIR)$(BINDIR)/gelatin" "$(DESTDIR)$(DATADIR)/applications/gelatin.desktop"
+	rm -f $(foreach file,libgelatin.a libgelatin.so $(SONAME) $(SHARED_LIBRARY) pkgconfig/gelatin.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
+	rm -f $(foreach file,$(notdir $(HEADERS)),"$(DESTDIR)$(INCLUDEDIR)/gelatin/$(file)")
+	@rm -f $(foreach file,$(DATA_FILES),$(call place_of,$(file)))
+	@rmdir "$(DESTDIR)$(INCLUDEDIR)/gelatin" \
+	    $(foreach folder,/docs/images /docs /,"$(DESTDIR)$(DATADIR)/doc/gelatin$(folder)") 2>/dev/null || true
+	$(REFRESH_LOADER)
+	$(REFRESH_DESKTOP)
+
+deb: all
+	@$(PACKAGES) check deb
+	rm -rf $(BUILD)/deb
+	$(MAKE) -s install PREFIX=/usr DESTDIR=$(abspath $(BUILD))/deb/debian/gelatin ZSH_FOLDER=vendor-completions \
+	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+	bash src/make/deb.sh $(BUILD) $(VERSION)

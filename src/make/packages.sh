@@ -1,0 +1,106 @@
+#!/usr/bin/env bash
+# Finds what a job needs and this machine lacks, and either names it or installs it.
+#     packages.sh check|install GROUP...
+set -euo pipefail
+
+# GROUP  PROBE  WHAT IT LOOKS FOR  PACKAGE. Where Debian and Ubuntu differ, the first name that apt knows is taken.
+needs() {
+    cat <<'END'
+lib    header    stdio.h                    build-essential
+app    program   pkg-config                 pkg-config
+app    header    GL/freeglut.h              libglut-dev|freeglut3-dev
+app    module    glew                       libglew-dev
+app    module    cglm                       libcglm-dev
+app    module    egl                        libegl-dev
+app    module    libpng                     libpng-dev
+app    module    libturbojpeg               libturbojpeg0-dev
+app    module    stb                        libstb-dev
+app    module    libcjson                   libcjson-dev
+app    font      DejaVuSansMono.ttf         fonts-dejavu-core
+run    file      /usr/share/glvnd/egl_vendor.d/*.json  libegl-mesa0
+run    file      /usr/lib*/dri/*_dri.so,/usr/lib/*/dri/*_dri.so  libgl1-mesa-dri
+run    program   ffmpeg                     ffmpeg
+test   module    cmocka                     libcmocka-dev
+test   program   Xvfb                       xvfb
+test   program   xauth                      xauth
+test   program   xdotool                    xdotool
+test   program   parallel                   parallel
+deb    program   dpkg-shlibdeps             dpkg-dev
+ci     program   clang                      clang
+ci     program   clang-format               clang-format
+ci     program   clang-tidy                 clang-tidy
+ci     program   shellcheck                 shellcheck
+ci     program   flake8                     flake8
+ci     program   mypy                       mypy
+ci     program   g++                        g++
+ci     program   aarch64-linux-gnu-gcc      gcc-aarch64-linux-gnu
+ci     file      /usr/aarch64-linux-gnu/include/stdio.h  libc6-dev-arm64-cross
+ci     program   qemu-aarch64               qemu-user
+ci     program   desktop-file-validate      desktop-file-utils
+END
+}
+
+# shellcheck disable=SC2086 # CC and CPPFLAGS may hold several words, and a file's patterns are to be expanded
+present() {
+    case $1 in
+    program) command -v "$2" ;;
+    module) pkg-config --exists "$2" ;;
+    header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} -E - ;;
+    font) [ -f "${FONT:-}" ] || [ -n "$(find /usr/share/fonts -name "$2" -print -quit)" ] ;;
+    file) [ -n "$(ls -d ${2//,/ })" ] ;;
+    esac >/dev/null 2>&1
+}
+
+known_name() {
+    local name
+    for name in ${1//|/ }; do
+        if [[ $1 == *'|'* ]] && apt-cache show "$name" >/dev/null 2>&1; then
+            echo "$name"
+            return
+        fi
+    done
+    echo "${1%%|*}"
+}
+
+missing_packages() {
+    local group probe target package
+    while read -r group probe target package; do
+        if [[ " $* " == *" $group "* ]] && ! present "$probe" "$target"; then
+            known_name "$package"
+        fi
+    done < <(needs) | xargs
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+explain() {
+    echo "Missing packages: $1"
+    if command -v apt-get >/dev/null; then
+        echo "Install them with: sudo apt-get install $1"
+        [ "$action" = install ] || echo "Or use 'make run', which does that for you."
+    else
+        echo "Those are Debian's names; docs/installing.md has the ones for other systems."
+    fi
+} >&2
+
+action=$1
+shift
+missing=$(missing_packages "$@")
+[ -n "$missing" ] || exit 0
+if [ "$action" != install ] || ! command -v apt-get >/dev/null || ! { [ "$(id -u)" = 0 ] || command -v sudo >/dev/null; }; then
+    explain "$missing"
+    exit 1
+fi
+
+echo "Installing missing packages: $missing"
+# One broken source in apt's list should not stop the others from serving.
+as_root apt-get -qq update || echo "apt-get update reported a fault; going on with the lists that it has." >&2
+read -ra packages <<<"$(missing_packages "$@")"
+as_root env DEBIAN_FRONTEND=noninteractive apt-get -q install -y --no-install-recommends "${packages[@]}"
+missing=$(missing_packages "$@")
+if [ -n "$missing" ]; then
+    explain "$missing"
+    exit 1
+fi

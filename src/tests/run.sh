@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Runs test programs and scripts side by side, shows the output of those that fail, and ends with the totals.
+#     run.sh BUILD_FOLDER TEST...
+set -uo pipefail
+
+build=$(realpath "$1")
+shift
+logs=$build/test-logs
+rm -rf "$logs"
+mkdir -p "$logs"
+export XDG_CONFIG_HOME=$logs/config XDG_STATE_HOME=$logs/state UBSAN_OPTIONS=print_stacktrace=1
+unset DISPLAY WAYLAND_DISPLAY MAKEFLAGS MFLAGS MAKELEVEL
+
+# Older sanitizers cannot start under the address randomisation of newer kernels.
+fixed_addresses=()
+setarch -R true 2>/dev/null && fixed_addresses=(setarch -R)
+
+run_one() {
+    local test=$1 name command=("$1") start=$SECONDS
+    name=$(basename "$test")
+    case $test in
+    *.sh) command=(bash "$test" "$build/gelatin") ;;
+    */sanitize/*) name=$name.sanitized command=("${fixed_addresses[@]}" "$test") ;;
+    esac
+    timeout 900 "${command[@]}" >"$logs/$name.log" 2>&1 </dev/null
+    local status=$? passed failed
+
+    # A test that does not list its cases counts as one, and so does a crash.
+    passed=$(grep -cE '^(\[ +OK \]|ok )' "$logs/$name.log")
+    failed=$(grep -E '^(\[  (FAILED|ERROR)  +\] [a-z_]|not ok )' "$logs/$name.log" | sort -u | wc -l)
+    ((status == 0 && passed == 0)) && passed=1
+    ((status != 0 && failed == 0)) && failed=1
+    echo "$passed $failed" >"$logs/$name.count"
+    if ((failed == 0)); then
+        printf 'ok    %-44s %4d in %d s\n' "$name" "$passed" $((SECONDS - start))
+    else
+        printf 'FAIL  %s (status %d)\n%s\n' "$name" "$status" \
+            "$(grep -vE '^(\[ +(OK|RUN) +\]|ok )' "$logs/$name.log" | tail -n 60 | sed 's/^/      /')"
+    fi
+}
+
+jobs=$(nproc)
+for test in "$@"; do
+    while (($(jobs -rp | wc -l) >= jobs)); do
+        wait -n
+    done
+    run_one "$test" &
+done
+wait
+
+cat "$logs"/*.count | awk -v expected=$# '
+    { passed += $1; failed += $2 }
+    END { failed += expected - NR; print passed " passed, " failed " failed"; exit failed > 0 }'
