@@ -1,11 +1,6 @@
-#include "world/contacts.h"
-
+/* The life of the world's collision state, and what is read from it. */
 #include "mesh/support.h"
-
-struct geli_contacts {
-    gel_context context;
-    bool profile;
-};
+#include "world/contact_state.h"
 
 geli_contacts *geli_contacts_create(const gel_context *context)
 {
@@ -21,42 +16,49 @@ void geli_contacts_destroy(geli_contacts *contacts)
     if (!contacts)
         return;
     gel_context context = contacts->context;
+    const contact_party *parties = contacts->parties.data;
+    const gel_meeting *meetings = contacts->meetings.data;
+    for (uint32_t i = 0; i < contacts->party_count; i++)
+        geli_free(&context, parties[i].surface);
+    for (uint32_t i = 0; i < contacts->meeting_count; i++)
+        geli_free(&context, meetings[i].memory);
+    const contact_block blocks[] = {contacts->parties, contacts->colliders, contacts->links,    contacts->meetings,
+                                    contacts->boxes,   contacts->hash,      contacts->pairs,    contacts->members,
+                                    contacts->due,     contacts->searches,  contacts->touching, contacts->points};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        geli_free(&context, blocks[i].data);
     geli_free(&context, contacts);
 }
 
-gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_collider *bodies, uint32_t body_count,
-                                     const geli_obstacle *obstacles, uint32_t obstacle_count, const gel_box *reach,
-                                     uint32_t *group)
+bool geli_contacts_reserve(geli_contacts *contacts, contact_block *block, size_t count, size_t size)
 {
-    (void)contacts, (void)obstacles, (void)obstacle_count, (void)reach;
-    for (uint32_t i = 0; i < body_count; i++)
-        group[i] = bodies[i].asleep ? GEL_NONE : i;
-    return GEL_OK;
+    if (block->data && count <= block->size / size)
+        return true;
+    size_t room = count + count / 2 + 8;
+    void *data = geli_resize(&contacts->context, block->data, room, size);
+    if (data)
+        *block = (contact_block){data, room * size};
+    return data != NULL;
 }
 
 bool geli_contacts_group_is_busy(const geli_contacts *contacts, uint32_t group)
 {
-    (void)contacts, (void)group;
-    return false;
-}
-
-gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t group, uint32_t substep, uint32_t substeps)
-{
-    (void)contacts, (void)group, (void)substep, (void)substeps;
-    return GEL_OK;
+    const contact_party *parties = contacts->parties.data;
+    return contacts->link_count && group < contacts->body_count && parties[group].end_link > 0;
 }
 
 uint32_t geli_contacts_touching(const geli_contacts *contacts, const uint32_t **pairs)
 {
-    (void)contacts;
-    *pairs = NULL;
-    return 0;
+    *pairs = contacts->touching.data;
+    return contacts->touching_count;
 }
 
 uint32_t geli_contacts_points(const geli_contacts *contacts, gel_vec3 *points, uint32_t room)
 {
-    (void)contacts, (void)points, (void)room;
-    return 0;
+    const gel_vec3 *kept = contacts->points.data;
+    for (uint32_t i = 0; i < contacts->point_count && i < room; i++)
+        points[i] = kept[i];
+    return contacts->point_count;
 }
 
 void geli_contacts_profile(geli_contacts *contacts, bool on)
@@ -66,6 +68,5 @@ void geli_contacts_profile(geli_contacts *contacts, bool on)
 
 double geli_contacts_detect_seconds(const geli_contacts *contacts)
 {
-    (void)contacts;
-    return 0;
+    return contacts->detect_seconds;
 }

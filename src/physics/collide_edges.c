@@ -1,0 +1,164 @@
+/* Edges against edges, where they are long and sharp enough to cross before any vertex meets a face. */
+#include "physics/collide_contact.h"
+
+/* An edge of length L sinks up to L·sharpness/2 into a ridge before its ends meet the ridge's sides. Edges are tested
+ * where L·sharpness passes this many gaps both ways round. */
+#define SINK_IN_GAPS 3.0f
+
+/* The sine of the angle by which a face may rise in front of its edge, and the edge still count as leading. */
+#define WING_SLACK 0.2f
+
+typedef struct segment {
+    const surface_view *surface;
+    const surface_edge *edge;
+    gel_vec3 start, along;
+} segment;
+
+typedef struct crossing {
+    float shares[2]; /* along each segment */
+    gel_vec3 normal; /* from the second to the first */
+    float distance;
+} crossing;
+
+static inline segment segment_of(const surface_view *surface, const quad *points, const surface_edge *edge)
+{
+    quad start = points[edge->ends[0]];
+    return (segment){surface, edge, quad_xyz(start), quad_xyz(points[edge->ends[1]] - start)};
+}
+
+/* False unless the nearest points lie within both segments, and within `reach`. The rest is left to the vertices. */
+static inline bool find_crossing(const segment *a, const segment *b, float reach, crossing *found)
+{
+    gel_vec3 normal = vec_cross(a->along, b->along);
+    gel_vec3 between = vec_sub(b->start, a->start);
+    float area = vec_dot(normal, normal);
+    float height = -vec_dot(between, normal);
+    gel_vec3 turned = vec_cross(normal, between);
+    float on_a = vec_dot(turned, b->along);
+    float on_b = vec_dot(turned, a->along);
+    bool near = (on_a > 0) & (on_a < area) & (on_b > 0) & (on_b < area) & (height * height < reach * reach * area);
+    if (!near || !(area > 1e-4f * vec_dot(a->along, a->along) * vec_dot(b->along, b->along)))
+        return false;
+    float scale = (height < 0 ? -1.0f : 1.0f) / sqrtf(area);
+    *found = (crossing){{on_a / area, on_b / area}, vec_scale(normal, scale), height * scale};
+    return true;
+}
+
+/* Whether the edge is its surface's foremost part in a direction. */
+static bool leads(const segment *line, gel_vec3 direction)
+{
+    for (uint32_t k = 0; k < 2; k++) {
+        if (line->edge->wings[k] == GEL_NONE)
+            continue;
+        gel_vec3 wing = vec_sub(surface_point(line->surface, line->edge->wings[k]), line->start);
+        float rise = vec_dot(wing, direction);
+        gel_vec3 across = vec_cross(wing, line->along);
+        if (rise > 0 &&
+            rise * rise * vec_dot(line->along, line->along) > WING_SLACK * WING_SLACK * vec_dot(across, across))
+            return false;
+    }
+    return true;
+}
+
+static bool face_each_other(const segment *a, const segment *b, gel_vec3 normal)
+{
+    return leads(a, vec_scale(normal, -1)) && leads(b, normal);
+}
+
+static bool has_sunk(const segment *line, float share, const surface_view *into)
+{
+    return surface_encloses(into, vec_add_scaled(line->start, line->along, share));
+}
+
+/* Whether a solid's edge has the direction behind it, so that what lies there may be inside. */
+static bool turns_its_back(const segment *line, gel_vec3 direction)
+{
+    if (!line->surface->head->solid || line->edge->wings[0] == GEL_NONE)
+        return false;
+    gel_vec3 wing = vec_sub(surface_point(line->surface, line->edge->wings[0]), line->start);
+    return vec_dot(vec_cross(line->along, wing), direction) < 0;
+}
+
+/* Edges of one surface that meet, or lie against each other at rest, are left alone. */
+static bool are_kin(const segment *a, const segment *b, const crossing *found, float gap)
+{
+    const uint32_t *first = a->edge->ends;
+    const uint32_t *second = b->edge->ends;
+    if (first[0] == second[0] || first[0] == second[1] || first[1] == second[0] || first[1] == second[1])
+        return true;
+    segment rest_a = segment_of(a->surface, a->surface->rest, a->edge);
+    segment rest_b = segment_of(b->surface, b->surface->rest, b->edge);
+    crossing at_rest;
+    return find_crossing(&rest_a, &rest_b, 1.5f * gap, &at_rest) ||
+           vec_distance(vec_add_scaled(rest_a.start, rest_a.along, found->shares[0]),
+                        vec_add_scaled(rest_b.start, rest_b.along, found->shares[1])) < 2 * gap;
+}
+
+static contact_end edge_end(uint32_t side, const surface_edge *edge, float share)
+{
+    return (contact_end){side, 2, {edge->ends[0], edge->ends[1]}, {1 - share, share}};
+}
+
+static void add_crossing(contact_search *search, uint32_t side, const segment *a, const segment *b, crossing found)
+{
+    gel_vec3 back = vec_scale(found.normal, -1);
+    bool behind_a = turns_its_back(a, back);
+    bool behind_b = turns_its_back(b, found.normal);
+    if (search->self && (behind_a || behind_b || are_kin(a, b, &found, search->gap)))
+        return;
+    bool clear = face_each_other(a, b, found.normal);
+    bool may_have_crossed = (behind_a || behind_b) && face_each_other(a, b, back);
+    if (!clear && !may_have_crossed)
+        return;
+    if ((behind_b && has_sunk(a, found.shares[0], b->surface)) ||
+        (behind_a && has_sunk(b, found.shares[1], a->surface))) {
+        if (!may_have_crossed)
+            return;
+        found.normal = back;
+        found.distance = -found.distance;
+    } else if (!clear || found.distance > search->reach) {
+        return;
+    }
+    contact_end to = edge_end(side, a->edge, found.shares[0]);
+    contact_end from = edge_end(1 - side, b->edge, found.shares[1]);
+    geli_add_contact(search, &to, &from, found.normal, found.distance);
+}
+
+static void search_edge(contact_search *search, uint32_t side, const surface_edge *edge, const tree_starts *starts,
+                        float range)
+{
+    const surface_view *other = &search->sides[1 - side];
+    segment line = segment_of(&search->sides[side], search->sides[side].points, edge);
+    gel_box box = box_with((gel_box){line.start, line.start}, vec_add(line.start, line.along));
+    float least_sharpness = SINK_IN_GAPS * search->gap / edge->length;
+    float least_length = SINK_IN_GAPS * search->gap / edge->sharpness;
+    tree_walk walk;
+    walk_begin(&walk, other, starts, box_widen(box, range), PACK_LEVEL);
+    for (uint32_t pack = walk_next(&walk); pack != GEL_NONE; pack = walk_next(&walk)) {
+        const surface_edge *end = &other->edges[other->pack_edges[pack + 1]];
+        for (const surface_edge *rival = &other->edges[other->pack_edges[pack]]; rival < end; rival++) {
+            if (rival->sharpness <= least_sharpness || rival->length <= least_length || (search->self && rival <= edge))
+                continue;
+            segment rival_line = segment_of(other, other->points, rival);
+            crossing found;
+            if (find_crossing(&line, &rival_line, range, &found))
+                add_crossing(search, side, &line, &rival_line, found);
+        }
+    }
+}
+
+void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const tree_starts *starts)
+{
+    const surface_view *own = &search->sides[side];
+    const gel_surface *other = search->sides[1 - side].head;
+    uint32_t pack_count = own->head->level_start[1];
+    uint32_t end = own->pack_edges[4 * patch + 4 < pack_count ? 4 * patch + 4 : pack_count];
+    float sink = SINK_IN_GAPS * search->gap;
+    /* Further than this in one substep, the vertices on either side stop the edge. */
+    float range = lesser(geli_vertex_range(search), search->gap + 2 * own->head->spacing);
+    for (uint32_t i = own->pack_edges[4 * (size_t)patch]; i < end; i++) {
+        const surface_edge *edge = &own->edges[i];
+        if (edge->length * other->most_sharp > sink && edge->sharpness * other->longest_edge > sink)
+            search_edge(search, side, edge, starts, range);
+    }
+}

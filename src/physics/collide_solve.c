@@ -1,0 +1,223 @@
+/* The contact solve: Gauss-Seidel sweeps over positions, with Coulomb friction. */
+#include "physics/collide_contact.h"
+#include "physics/schedule.h"
+
+/* A meeting is swept again while a push passes this share of its gap. */
+#define SETTLED 0.2f
+
+enum {
+    MAX_SWEEPS = 6,
+    MAX_WAVE = 32,           /* meetings run side by side */
+    THREADED_CONTACTS = 2048 /* fewer are quicker on one thread */
+};
+
+typedef struct sweep {
+    gel_particle *sides[2];
+    contact_header header;
+    float friction;
+    float step;    /* m of overlap undone in this substep */
+    bool first;    /* of this call */
+    float largest; /* push */
+    uint32_t touching;
+} sweep;
+
+typedef struct solve_job {
+    const gel_collider *colliders;
+    gel_meeting *meetings;
+    float dt;
+} solve_job;
+
+static inline gel_particle *particle_of(gel_particle *const sides[2], const contact *touch, uint32_t k)
+{
+    return &sides[signbit(touch->weights[k]) != 0][touch->particles[k]];
+}
+
+/* The part of a slip that friction takes back, given the push along the normal. */
+static inline quad grip_of(quad slip, float limit)
+{
+    float squared = quad_dot(slip, slip);
+    return squared > limit * limit ? slip * (limit / sqrtf(squared)) : slip;
+}
+
+static inline __attribute__((always_inline)) void solve_contact(sweep *state, contact *touch, uint32_t count)
+{
+    gel_particle *particles[4];
+    quad start = quad_all(0);
+    quad move = quad_all(0);
+#pragma GCC unroll 4
+    for (uint32_t k = 0; k < count; k++) {
+        particles[k] = particle_of(state->sides, touch, k);
+        start += quad_position(particles[k]) * touch->weights[k];
+        move += quad_move(particles[k]) * touch->weights[k];
+    }
+    quad normal = quad_drop_w(quad_load((const char *)touch + offsetof(contact, normal)));
+    quad anchor = quad_load((const char *)touch + offsetof(contact, anchor));
+    quad offset = quad_drop_w(start - anchor) + move;
+    float rise = quad_dot(offset, normal);
+    float push = -rise - greater(touch->clearance, -state->header.recovered);
+    float pushed = touch->push;
+    if (state->first)
+        touch->push = 0;
+    if (!(push > 0))
+        return;
+
+    float softness = 0;
+#pragma GCC unroll 4
+    for (uint32_t k = 0; k < count; k++)
+        softness += touch->weights[k] * touch->weights[k] * particles[k]->inverse_mass;
+    if (!(softness > 0))
+        return;
+    /* While it keeps touching, slip is measured from the anchor, so that what one sweep leaves is not lost as creep. */
+    quad slid = offset - normal * rise;
+    quad slip = pushed > 0 ? slid : move - normal * quad_dot(move, normal);
+    quad grip = grip_of(slip, touch->clearance < -state->header.gap ? 0 : state->friction * push);
+    quad change = quad_drop_w((normal * push - grip) * (1 / softness));
+#pragma GCC unroll 4
+    for (uint32_t k = 0; k < count; k++)
+        quad_nudge(particles[k], change * (touch->weights[k] * particles[k]->inverse_mass));
+    touch->anchor = quad_xyz(anchor + (slid - grip));
+    state->touching += touch->push == 0;
+    touch->push += push;
+    state->largest = greater(push, state->largest);
+}
+
+static void sweep_contacts(sweep *shared, contact *contacts, uint32_t count)
+{
+    sweep state = *shared;
+    for (contact *touch = contacts; touch < contacts + count; touch++) {
+        if (touch->weights[1] == 0)
+            solve_contact(&state, touch, 1);
+        else
+            solve_contact(&state, touch, 4);
+    }
+    *shared = state;
+}
+
+/* The normal is taken at the start of the substep, so beads that would pass through each other go back. */
+static void part_beads(sweep *state, gel_particle *a, gel_particle *b)
+{
+    quad start = quad_drop_w(quad_position(a) - quad_position(b));
+    quad move = quad_move(a) - quad_move(b);
+    float distance = sqrtf(quad_dot(start, start));
+    float softness = a->inverse_mass + b->inverse_mass;
+    quad normal = start * (1 / distance);
+    float closing = quad_dot(move, normal);
+    float push = lesser(state->header.gap - distance, state->step) - closing;
+    if (!(push > 0 && softness > 0 && distance > 0))
+        return;
+    quad change =
+        quad_drop_w((normal * push - grip_of(move - normal * closing, state->friction * push)) * (1 / softness));
+    quad_nudge(a, change * a->inverse_mass);
+    quad_nudge(b, change * -b->inverse_mass);
+    state->touching += state->first;
+    state->largest = greater(push, state->largest);
+}
+
+static inline bool beads_meet(const gel_particle *a, const gel_particle *b, float width)
+{
+    quad start = quad_position(a) - quad_position(b);
+    quad end = start + (quad_move(a) - quad_move(b));
+    return quad_dot(end, start) < 0 || quad_dot(end, end) < width * width;
+}
+
+static void sweep_beads(sweep *state, const bead_pair *pairs, uint32_t count)
+{
+    gel_particle *particles = state->sides[0];
+    float width = state->header.gap;
+    for (const bead_pair *pair = pairs; pair < pairs + count; pair++)
+        if (beads_meet(&particles[pair->first], &particles[pair->second], width))
+            part_beads(state, &particles[pair->first], &particles[pair->second]);
+}
+
+static void solve_meeting(void *data, uint32_t index)
+{
+    const solve_job *job = data;
+    gel_meeting *meeting = &job->meetings[index];
+    meeting->touching_count = 0;
+    meeting->correction = 0;
+    if (!meeting->contact_count)
+        return;
+    const gel_collider *a = &job->colliders[meeting->a];
+    const gel_collider *b = &job->colliders[meeting->b];
+    contact_header *header = meeting->memory;
+    header->recovered += header->speed * job->dt;
+    sweep state = {
+        {a->particles, b->particles}, *header, sqrtf(a->friction * b->friction), header->speed * job->dt, true, 0, 0};
+    for (uint32_t round = 0; round < MAX_SWEEPS; round++) {
+        state.first = round == 0;
+        state.largest = 0;
+        if (header->beads)
+            sweep_beads(&state, (void *)(header + 1), meeting->contact_count);
+        else
+            sweep_contacts(&state, (void *)(header + 1), meeting->contact_count);
+        meeting->correction = greater(state.largest, meeting->correction);
+        if (state.largest <= SETTLED * header->gap)
+            break;
+    }
+    meeting->touching_count = state.touching;
+}
+
+static bool moves_in(const gel_collider *colliders, const gel_meeting *meeting, uint32_t collider)
+{
+    return meeting->contact_count && colliders[collider].particles &&
+           (meeting->a == collider || meeting->b == collider);
+}
+
+/* How many meetings from the first on move no collider in common, and so may run in any order. */
+static uint32_t wave_length(const gel_collider *colliders, const gel_meeting *meetings, uint32_t count)
+{
+    uint32_t length = 1;
+    for (; length < count && length < MAX_WAVE; length++)
+        for (uint32_t i = 0; i < length && meetings[length].contact_count; i++)
+            if (moves_in(colliders, &meetings[i], meetings[length].a) ||
+                moves_in(colliders, &meetings[i], meetings[length].b))
+                return length;
+    return length;
+}
+
+void gel_solve_contacts(const gel_context *context, const gel_collider *colliders, gel_meeting *meetings,
+                        uint32_t count, float dt)
+{
+    for (uint32_t done = 0, length = 0; done < count; done += length) {
+        solve_job job = {colliders, meetings + done, dt};
+        bool large = job.meetings->contact_count >= THREADED_CONTACTS / 8;
+        length = large ? wave_length(colliders, job.meetings, count - done) : 1;
+        uint64_t others = 0;
+        for (uint32_t i = 1; i < length; i++)
+            others += job.meetings[i].contact_count;
+        run_tasks(others >= THREADED_CONTACTS / 2 ? context : NULL, solve_meeting, &job, length);
+    }
+}
+
+/* Where the first moving side's point is headed. */
+static gel_vec3 contact_point(gel_particle *const sides[2], const contact *touch)
+{
+    gel_vec3 point = vec_all(0);
+    for (uint32_t k = 0; k < 4; k++)
+        if (touch->weights[k] * touch->weights[0] > 0)
+            point = vec_add_scaled(point, gel_particle_place(particle_of(sides, touch, k)), fabsf(touch->weights[k]));
+    return point;
+}
+
+uint32_t gel_contact_points(const gel_collider *colliders, const gel_meeting *meeting, gel_vec3 *points, uint32_t room)
+{
+    if (!meeting->contact_count || !meeting->touching_count)
+        return 0;
+    gel_particle *const sides[2] = {colliders[meeting->a].particles, colliders[meeting->b].particles};
+    const contact_header *header = meeting->memory;
+    const contact *contacts = (const void *)(header + 1);
+    const bead_pair *pairs = (const void *)(header + 1);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < meeting->contact_count; i++) {
+        if (header->beads) {
+            /* Pairs keep no record, so those that are still against each other stand for those that pushed. */
+            const gel_particle *a = &sides[0][pairs[i].first];
+            const gel_particle *b = &sides[0][pairs[i].second];
+            if (beads_meet(a, b, 1.001f * header->gap) && count++ < room)
+                points[count - 1] = vec_mix(gel_particle_place(a), gel_particle_place(b), 0.5f);
+        } else if (contacts[i].push > 0 && count++ < room) {
+            points[count - 1] = contact_point(sides, &contacts[i]);
+        }
+    }
+    return count;
+}

@@ -1,0 +1,318 @@
+/* Fits a surface's tree to its particles, and searches it. */
+#include "physics/collide_surface.h"
+
+surface_view geli_surface_open(const gel_surface *surface)
+{
+    char *base = (char *)surface;
+    return (surface_view){.head = surface,
+                          .nodes = (void *)(base + surface->nodes),
+                          .points = (void *)(base + surface->points),
+                          .rest = (void *)(base + surface->rest),
+                          .facets = (void *)(base + surface->facets),
+                          .vertices = (void *)(base + surface->vertices),
+                          .patch_vertices = (void *)(base + surface->patch_vertices),
+                          .edges = (void *)(base + surface->edges),
+                          .pack_edges = (void *)(base + surface->pack_edges)};
+}
+
+static inline quad3 pack_corner(const facet *pack, const quad *points, uint32_t k)
+{
+    return quad3_gather(points[pack[0].corners[k]], points[pack[1].corners[k]], points[pack[2].corners[k]],
+                        points[pack[3].corners[k]]);
+}
+
+static inline void fit_pack(tree_node *node, const facet *pack, const quad *points)
+{
+    quad low[4];
+    quad high[4];
+#pragma GCC unroll 4
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        quad a = points[pack[lane].corners[0]];
+        quad b = points[pack[lane].corners[1]];
+        quad c = points[pack[lane].corners[2]];
+        low[lane] = quad_lesser(a, quad_lesser(b, c));
+        high[lane] = quad_greater(a, quad_greater(b, c));
+    }
+    node->low = quad3_gather(low[0], low[1], low[2], low[3]);
+    node->high = quad3_gather(high[0], high[1], high[2], high[3]);
+}
+
+/* Lane k of the result is the least, or the greatest, lane of the kth argument. */
+static inline quad reduce_lanes(quad a, quad b, quad c, quad d, bool least)
+{
+    quad3 first = quad3_gather(a, b, c, d);
+    quad last = {a[3], b[3], c[3], d[3]};
+    return least ? quad_lesser(last, quad_lesser(first.z, quad_lesser(first.y, first.x)))
+                 : quad_greater(last, quad_greater(first.z, quad_greater(first.y, first.x)));
+}
+
+static inline quad3 reduce_corners(const quad3 *a, const quad3 *b, const quad3 *c, const quad3 *d, bool least)
+{
+    return (quad3){reduce_lanes(a->x, b->x, c->x, d->x, least), reduce_lanes(a->y, b->y, c->y, d->y, least),
+                   reduce_lanes(a->z, b->z, c->z, d->z, least)};
+}
+
+static void fit_level(tree_node *nodes, const tree_node *children, uint32_t child_count)
+{
+    const tree_node *last = children + child_count - 1;
+    for (const tree_node *a = children; a <= last; a += 4, nodes++) {
+        const tree_node *b = last - a >= 1 ? a + 1 : last;
+        const tree_node *c = last - a >= 2 ? a + 2 : last;
+        const tree_node *d = last - a >= 3 ? a + 3 : last;
+        nodes->low = reduce_corners(&a->low, &b->low, &c->low, &d->low, true);
+        nodes->high = reduce_corners(&a->high, &b->high, &c->high, &d->high, false);
+        if (d == last)
+            break;
+    }
+}
+
+static void blank_unused_lanes(tree_node *last, uint32_t box_count)
+{
+    for (uint32_t lane = (box_count - 1) % 4 + 1; lane < 4; lane++) {
+        last->low.x[lane] = last->low.y[lane] = last->low.z[lane] = NAN;
+        last->high.x[lane] = last->high.y[lane] = last->high.z[lane] = NAN;
+    }
+}
+
+void geli_surface_refit(gel_surface *surface)
+{
+    surface_view view = geli_surface_open(surface);
+    const uint32_t *start = surface->level_start;
+    for (uint32_t pack = 0; pack < start[1]; pack++)
+        fit_pack(&view.nodes[pack], &view.facets[4 * (size_t)pack], view.points);
+    blank_unused_lanes(&view.nodes[start[1] - 1], surface->facet_count);
+    for (uint32_t level = 1; level < surface->level_count; level++) {
+        uint32_t children = start[level] - start[level - 1];
+        fit_level(&view.nodes[start[level]], &view.nodes[start[level - 1]], children);
+        blank_unused_lanes(&view.nodes[start[level + 1] - 1], children);
+    }
+    surface->bounds = node_bounds(&view.nodes[start[surface->level_count - 1]]);
+}
+
+gel_box gel_surface_fit(gel_surface *surface, const gel_particle *particles)
+{
+    quad *points = geli_surface_open(surface).points;
+    quad low = quad_all(FLT_MAX);
+    quad high = -low;
+    for (uint32_t i = 0; i < surface->particle_count; i++) {
+        quad position = quad_drop_w(quad_position(&particles[i]));
+        low = quad_lesser(position - points[i], low);
+        high = quad_greater(position - points[i], high);
+        points[i] = position;
+    }
+    geli_surface_refit(surface);
+    return (gel_box){quad_xyz(low), quad_xyz(high)};
+}
+
+gel_box gel_surface_drift(const gel_surface *surface, const gel_particle *particles)
+{
+    const quad *points = geli_surface_open(surface).points;
+    quad low = quad_all(FLT_MAX);
+    quad high = -low;
+    for (uint32_t i = 0, j = surface->particle_count - 1; 2 * i < surface->particle_count; i++, j--) {
+        quad first = quad_position(&particles[i]) - points[i] + quad_move(&particles[i]);
+        quad second = quad_position(&particles[j]) - points[j] + quad_move(&particles[j]);
+        low = quad_lesser(quad_lesser(first, second), low);
+        high = quad_greater(quad_greater(first, second), high);
+    }
+    return (gel_box){quad_xyz(low), quad_xyz(high)};
+}
+
+gel_box gel_surface_bounds(const gel_surface *surface)
+{
+    return surface->bounds;
+}
+
+/* Clamped to 0 to 1, and 0 for 0 / 0. */
+static inline quad share_of(quad part, quad whole)
+{
+    return quad_lesser(quad_greater(part / whole, quad_all(0)), quad_all(1));
+}
+
+static inline quad length_squared(quad3 a)
+{
+    return quad3_dot(a, a);
+}
+
+/* Without branches: the best of the three sides, unless the point lies over the face. */
+void geli_pack_nearest(const facet *pack, const quad *points, gel_vec3 point, pack_nearest *nearest)
+{
+    const quad zero = quad_all(0);
+    quad3 a = pack_corner(pack, points, 0);
+    quad3 ab = quad3_sub(pack_corner(pack, points, 1), a);
+    quad3 ac = quad3_sub(pack_corner(pack, points, 2), a);
+    quad3 ap = quad3_sub(quad3_all(point), a);
+    quad3 bc = quad3_sub(ac, ab);
+    quad3 bp = quad3_sub(ap, ab);
+    quad bb = length_squared(ab);
+    quad cc = length_squared(ac);
+    quad across = quad3_dot(ab, ac);
+    quad pb = quad3_dot(ap, ab);
+    quad pc = quad3_dot(ap, ac);
+
+    quad on_ab = share_of(pb, bb);
+    quad on_ac = share_of(pc, cc);
+    quad on_bc = share_of(quad3_dot(bp, bc), length_squared(bc));
+    quad to_ab = length_squared(quad3_less_scaled(ap, ab, on_ab));
+    quad to_ac = length_squared(quad3_less_scaled(ap, ac, on_ac));
+    quad to_bc = length_squared(quad3_less_scaled(bp, bc, on_bc));
+    quad_mask ac_wins = to_ac < to_ab;
+    quad_mask bc_wins = to_bc < quad_lesser(to_ac, to_ab);
+    quad u = quad_select(bc_wins, 1 - on_bc, quad_select(ac_wins, zero, on_ab));
+    quad v = quad_select(bc_wins, on_bc, quad_select(ac_wins, on_ac, zero));
+
+    quad area = bb * cc - across * across;
+    quad face_u = (cc * pb - across * pc) / area;
+    quad face_v = (bb * pc - across * pb) / area;
+    nearest->within = (area > 1e-5f * bb * cc) & (face_u >= 0) & (face_v >= 0) & (face_u + face_v <= 1);
+    nearest->u = quad_select(nearest->within, face_u, u);
+    nearest->v = quad_select(nearest->within, face_v, v);
+    nearest->away = quad3_less_scaled(quad3_less_scaled(ap, ab, nearest->u), ac, nearest->v);
+    nearest->distance_squared = length_squared(nearest->away);
+}
+
+/* NaN for unused lanes. */
+static inline quad node_distances_squared(const tree_node *node, quad3 point)
+{
+    quad3 outside = quad3_max(quad3_sub(node->low, point), quad3_sub(point, node->high));
+    return length_squared(quad3_max(quad3_all(vec_all(0)), outside));
+}
+
+/* Leaves out the facets that the searching particle is a corner of, or lies against at rest. */
+static uint32_t strangers(const surface_view *surface, const facet *pack, const nearest_search *search, uint32_t lanes)
+{
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        const uint32_t *corners = pack[lane].corners;
+        bool own = (corners[0] == search->self) | (corners[1] == search->self) | (corners[2] == search->self);
+        lanes &= ~((uint32_t)own << lane);
+    }
+    if (!lanes)
+        return 0;
+    pack_nearest at_rest;
+    geli_pack_nearest(pack, surface->rest, quad_xyz(surface->rest[search->self]), &at_rest);
+    return lanes & quad_bits(at_rest.distance_squared > search->kin * search->kin);
+}
+
+/* Returns the squared distance that a facet must now be within. */
+static float keep_hit(nearest_search *search, facet_hit hit)
+{
+    uint32_t place = search->count < MAX_HITS ? search->count++ : MAX_HITS - 1;
+    for (; place && search->hits[place - 1].distance_squared > hit.distance_squared; place--)
+        search->hits[place] = search->hits[place - 1];
+    search->hits[place] = hit;
+    float limit = greater(search->hits[0].distance_squared, search->keep * search->keep);
+    return search->count == MAX_HITS ? lesser(search->hits[MAX_HITS - 1].distance_squared, limit) : limit;
+}
+
+static float search_pack(const surface_view *surface, uint32_t pack, uint32_t lanes, nearest_search *search,
+                         float limit)
+{
+    const facet *facets = &surface->facets[4 * (size_t)pack];
+    pack_nearest near;
+    geli_pack_nearest(facets, surface->points, search->point, &near);
+    lanes &= quad_bits(near.distance_squared < limit);
+    if (lanes && search->self != GEL_NONE)
+        lanes = strangers(surface, facets, search, lanes);
+    while (lanes) {
+        uint32_t lane = take_bit(&lanes);
+        if (near.distance_squared[lane] < limit)
+            limit = keep_hit(search, (facet_hit){quad3_lane(&near.away, lane), near.distance_squared[lane],
+                                                 near.u[lane], near.v[lane], 4 * pack + lane, near.within[lane] != 0});
+    }
+    return limit;
+}
+
+void geli_surface_nearest(const surface_view *surface, const tree_starts *starts, nearest_search *search)
+{
+    uint32_t stack[WALK_DEPTH];
+    uint32_t depth = starts->count;
+    memcpy(stack, starts->names, sizeof starts->names);
+    quad3 point = quad3_all(search->point);
+    float limit = search->range * search->range;
+    search->count = 0;
+    while (depth) {
+        uint32_t name = stack[--depth];
+        quad distances = node_distances_squared(node_at(surface, name), point);
+        uint32_t lanes = quad_bits(distances < limit);
+        if (!lanes)
+            continue;
+        if (name >> LEVEL_SHIFT == PACK_LEVEL) {
+            limit = search_pack(surface, node_index(name), lanes, search, limit);
+            continue;
+        }
+        /* The nearest child goes on top, so that the limit shrinks early. */
+        uint32_t best = take_bit(&lanes);
+        while (lanes) {
+            uint32_t lane = take_bit(&lanes);
+            bool nearer = distances[lane] < distances[best];
+            stack[depth++] = node_child(name, nearer ? best : lane);
+            best = nearer ? lane : best;
+        }
+        stack[depth++] = node_child(name, best);
+    }
+}
+
+void geli_surface_starts(const surface_view *surface, gel_box box, tree_starts *starts)
+{
+    tree_walk walk;
+    tree_starts root = tree_root(surface);
+    *starts = (tree_starts){0};
+    walk_begin(&walk, surface, &root, box, PATCH_LEVEL);
+    for (uint32_t patch = walk_next(&walk); patch != GEL_NONE; patch = walk_next(&walk)) {
+        uint32_t name = node_name(PATCH_LEVEL, patch);
+        if (!walk_lanes(&walk, name))
+            continue;
+        if (starts->count == MAX_STARTS) {
+            *starts = root;
+            return;
+        }
+        starts->names[starts->count++] = name;
+    }
+}
+
+/* Which side of the origin the line from a to b passes, in the plane of x and y. Ties go as if the origin were moved a
+ * hair, so a ray through an edge hits exactly one of its triangles. */
+static int side_of(gel_vec3 a, gel_vec3 b)
+{
+    double turn = (double)a.x * b.y - (double)a.y * b.x;
+    if (turn == 0)
+        turn = a.y != b.y ? a.y - b.y : b.x - a.x;
+    return (turn > 0) - (turn < 0);
+}
+
+/* Adds the facet's crossing, if any, to the windings seen ahead along the axis and behind. */
+static void cross_facet(const surface_view *surface, uint32_t index, gel_vec3 point, uint32_t axis, int windings[2])
+{
+    gel_vec3 corners[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        quad corner = surface->points[surface->facets[index].corners[k]] - quad_from(point);
+        corners[k] = vec(corner[(axis + 1) % 3], corner[(axis + 2) % 3], corner[axis]);
+    }
+    int side = side_of(corners[0], corners[1]);
+    if (side != side_of(corners[1], corners[2]) || side != side_of(corners[2], corners[0]))
+        return;
+    float height = vec_dot(corners[0], triangle_normal(corners[0], corners[1], corners[2]));
+    if (height * (float)side > 0)
+        windings[0] += side;
+    else
+        windings[1] -= side;
+}
+
+bool geli_surface_winds(const surface_view *surface, gel_vec3 point, int least, int most)
+{
+    if (!box_overlaps(surface->head->bounds, (gel_box){point, point}))
+        return least <= 0 && most >= 0;
+    tree_starts root = tree_root(surface);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        gel_vec3 along = vec(axis == 0 ? INFINITY : 0, axis == 1 ? INFINITY : 0, axis == 2 ? INFINITY : 0);
+        int windings[2] = {0, 0};
+        tree_walk walk;
+        walk_begin(&walk, surface, &root, (gel_box){vec_sub(point, along), vec_add(point, along)}, PACK_LEVEL);
+        for (uint32_t pack = walk_next(&walk); pack != GEL_NONE; pack = walk_next(&walk))
+            for (uint32_t lanes = walk_lanes(&walk, pack); lanes;)
+                cross_facet(surface, 4 * pack + take_bit(&lanes), point, axis, windings);
+        if (windings[0] < least || windings[0] > most || windings[1] < least || windings[1] > most)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,323 @@
+/* Plans a frame's collision: who may meet whom, in which groups, and with what surfaces. */
+#include <stdlib.h>
+
+#include <gelatin/physics.h>
+
+#include "mesh/support.h"
+#include "physics/vector.h"
+#include "world/clock.h"
+#include "world/contact_state.h"
+
+/* A body keeps others this share of its size away: enough that drawn faces do not cross, too little to see. */
+#define RADIUS_PER_SIZE 0.002f
+
+#define OBSTACLE_BIT (1ULL << 32)
+
+enum {
+    PARTY_BITS = 20 /* of each index in a link's order */
+};
+
+/* What cannot give way is solved last, and so has the last word. */
+typedef enum link_kind {
+    LINK_SELF,
+    LINK_BODIES,
+    LINK_FIXED
+} link_kind;
+
+typedef struct frame_plan {
+    geli_contacts *contacts;
+    const geli_collider *bodies;
+    const geli_obstacle *obstacles;
+    uint32_t body_count, party_count;
+    size_t pair_count;
+    uint32_t *group;
+} frame_plan;
+
+static bool is_awake(const frame_plan *plan, uint32_t party)
+{
+    return party < plan->body_count && !plan->bodies[party].asleep;
+}
+
+/* Moves each party's surface to its index of this frame, and frees those that have gone or changed. */
+static bool match_parties(const frame_plan *plan)
+{
+    geli_contacts *contacts = plan->contacts;
+    if (!geli_contacts_reserve(contacts, &contacts->parties, contacts->party_count + plan->party_count,
+                               sizeof(contact_party)))
+        return false;
+    contact_party *parties = contacts->parties.data;
+    for (uint32_t i = 0; i < plan->party_count; i++) {
+        bool is_body = i < plan->body_count;
+        uint64_t name = is_body ? plan->bodies[i].id : OBSTACLE_BIT | plan->obstacles[i - plan->body_count].id;
+        uint32_t revision = is_body ? plan->bodies[i].revision : 0;
+        uint32_t old = i;
+        while (old < contacts->party_count && (parties[old].name != name || parties[old].revision != revision))
+            old++;
+        if (old == contacts->party_count)
+            parties[contacts->party_count++] = (contact_party){0};
+        contact_party kept = parties[old];
+        parties[old] = parties[i];
+        parties[i] = (contact_party){.name = name, .revision = revision, .surface = kept.surface, .size = kept.size};
+    }
+    while (contacts->party_count > plan->party_count)
+        geli_free(&contacts->context, parties[--contacts->party_count].surface);
+    return true;
+}
+
+static bool find_pairs(frame_plan *plan)
+{
+    geli_contacts *contacts = plan->contacts;
+    const gel_hash *hash = gel_hash_fill(contacts->hash.data, contacts->boxes.data, plan->party_count);
+    size_t room = contacts->pairs.size / (2 * sizeof(uint32_t));
+    plan->pair_count = gel_hash_pairs(hash, contacts->pairs.data, room);
+    if (plan->pair_count <= room)
+        return true;
+    if (!geli_contacts_reserve(contacts, &contacts->pairs, plan->pair_count, 2 * sizeof(uint32_t)))
+        return false;
+    gel_hash_pairs(hash, contacts->pairs.data, plan->pair_count);
+    return true;
+}
+
+static gel_box padded(gel_box reach)
+{
+    return box_widen(reach, 4 * RADIUS_PER_SIZE * box_longest(reach));
+}
+
+/* A body that a fast one strikes goes further than its own speed foretold. Returns whether any box grew. */
+static bool allow_for_blows(const frame_plan *plan, const gel_box *reach)
+{
+    geli_contacts *contacts = plan->contacts;
+    contact_party *parties = contacts->parties.data;
+    gel_box *boxes = contacts->boxes.data;
+    const uint32_t *pairs = contacts->pairs.data;
+    bool grew = false;
+    for (size_t end = 0; end < 2 * plan->pair_count; end++) {
+        uint32_t striker = pairs[end];
+        uint32_t struck = pairs[end ^ 1];
+        if (!is_awake(plan, striker) || !is_awake(plan, struck))
+            continue;
+        contact_party *party = &parties[striker];
+        if (!party->listed) {
+            const geli_collider *body = &plan->bodies[striker];
+            gel_box bounds = gel_survey_particles(NULL, body->particles, body->particle_count, NULL).bounds;
+            party->drift =
+                (gel_box){vec_sub(reach[striker].low, bounds.low), vec_sub(reach[striker].high, bounds.high)};
+            party->listed = true;
+        }
+        if (!(box_longest(party->drift) > 0.15f * box_longest(reach[struck])))
+            continue;
+        gel_box own = padded(reach[struck]);
+        boxes[struck] = box_union(boxes[struck],
+                                  (gel_box){vec_add(own.low, party->drift.low), vec_add(own.high, party->drift.high)});
+        grew = true;
+    }
+    for (uint32_t i = 0; i < plan->body_count; i++)
+        parties[i].listed = false;
+    return grew;
+}
+
+static bool run_broad_phase(frame_plan *plan, const gel_box *reach)
+{
+    geli_contacts *contacts = plan->contacts;
+    if (!geli_contacts_reserve(contacts, &contacts->boxes, plan->party_count, sizeof(gel_box)) ||
+        !geli_contacts_reserve(contacts, &contacts->hash, gel_hash_size(plan->party_count), 1))
+        return false;
+    gel_box *boxes = contacts->boxes.data;
+    for (uint32_t i = 0; i < plan->party_count; i++)
+        boxes[i] = i < plan->body_count ? padded(reach[i]) : plan->obstacles[i - plan->body_count].bounds;
+    return find_pairs(plan) && (!allow_for_blows(plan, reach) || find_pairs(plan));
+}
+
+static uint32_t leader_of(uint32_t *group, uint32_t body)
+{
+    while (group[body] != body)
+        body = group[body] = group[group[body]];
+    return body;
+}
+
+static void join_groups(const frame_plan *plan)
+{
+    const uint32_t *pairs = plan->contacts->pairs.data;
+    for (size_t i = 0; i < 2 * plan->pair_count; i += 2) {
+        if (!is_awake(plan, pairs[i]) || !is_awake(plan, pairs[i + 1]))
+            continue;
+        uint32_t a = leader_of(plan->group, pairs[i]);
+        uint32_t b = leader_of(plan->group, pairs[i + 1]);
+        plan->group[a > b ? a : b] = a < b ? a : b;
+    }
+    for (uint32_t i = 0; i < plan->body_count; i++)
+        if (is_awake(plan, i))
+            plan->group[i] = leader_of(plan->group, i);
+}
+
+/* `a` is awake. */
+static contact_link link_of(const frame_plan *plan, link_kind kind, uint32_t a, uint32_t b)
+{
+    uint64_t order = (uint64_t)plan->group[a] << 2 | kind;
+    return (contact_link){.order = (order << PARTY_BITS | b) << PARTY_BITS | a};
+}
+
+static int compare_links(const void *a, const void *b)
+{
+    uint64_t first = ((const contact_link *)a)->order;
+    uint64_t second = ((const contact_link *)b)->order;
+    return (first > second) - (first < second);
+}
+
+static uint32_t list_links(const frame_plan *plan)
+{
+    contact_link *links = plan->contacts->links.data;
+    const uint32_t *pairs = plan->contacts->pairs.data;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < plan->body_count; i++)
+        if (is_awake(plan, i) && plan->bodies[i].self_collision)
+            links[count++] = link_of(plan, LINK_SELF, i, i);
+    for (size_t i = 0; i < 2 * plan->pair_count; i += 2) {
+        uint32_t a = pairs[i];
+        uint32_t b = pairs[i + 1];
+        if (is_awake(plan, a))
+            links[count++] = link_of(plan, is_awake(plan, b) ? LINK_BODIES : LINK_FIXED, a, b);
+        else if (is_awake(plan, b))
+            links[count++] = link_of(plan, LINK_FIXED, b, a);
+    }
+    qsort(links, count, sizeof *links, compare_links);
+    return count;
+}
+
+/* A surface that cannot be built leaves the party without one, and nothing meets it. */
+static bool build_surface(geli_contacts *contacts, contact_party *party, const gel_surface_def *def)
+{
+    size_t size = party->surface ? 0 : gel_surface_size(def);
+    if (!size)
+        return true;
+    void *memory = geli_allocate(&contacts->context, size, 1);
+    if (!memory)
+        return false;
+    party->surface = gel_surface_build(memory, def);
+    if (!party->surface)
+        geli_free(&contacts->context, memory);
+    return true;
+}
+
+static float rest_size(const geli_collider *body)
+{
+    gel_box box = box_empty();
+    for (uint32_t i = 0; i < body->particle_count; i++)
+        box = box_with(box, body->rest[i]);
+    return box_longest(box);
+}
+
+static bool prepare_body(geli_contacts *contacts, const geli_collider *body, contact_party *party,
+                         gel_collider *collider)
+{
+    gel_surface_def def = {sizeof def,      body->particle_count, body->rest,
+                           body->triangles, body->triangle_count, body->edge_count,
+                           body->edges,     body->solid,          false};
+    if (!party->surface)
+        party->size = rest_size(body);
+    if (!build_surface(contacts, party, &def))
+        return false;
+    if (party->surface && body->asleep)
+        gel_surface_fit(party->surface, body->particles);
+    party->spacing = body->spacing > 0 ? body->spacing : party->size;
+    party->solid = body->solid;
+    *collider = (gel_collider){.surface = party->surface,
+                               .particles = body->asleep ? NULL : body->particles,
+                               .shape = GEL_SHAPE_SURFACE,
+                               .radius = lesser(RADIUS_PER_SIZE * party->size, 0.25f * party->spacing),
+                               .friction = body->friction};
+    return true;
+}
+
+static bool prepare_obstacle(geli_contacts *contacts, const geli_obstacle *obstacle, contact_party *party,
+                             gel_collider *collider)
+{
+    gel_surface_def def = {sizeof def,
+                           obstacle->position_count,
+                           obstacle->positions,
+                           obstacle->triangles,
+                           obstacle->triangle_count,
+                           0,
+                           NULL,
+                           obstacle->closed,
+                           true};
+    *collider = (gel_collider){.bounds = obstacle->bounds, .shape = GEL_SHAPE_SURFACE, .friction = obstacle->friction};
+    party->size = party->spacing = FLT_MAX;
+    if (obstacle->kind != GEL_OBSTACLE_MESH)
+        collider->shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE : GEL_SHAPE_BOX;
+    else if (!build_surface(contacts, party, &def))
+        return false;
+    collider->surface = party->surface;
+    return true;
+}
+
+static bool prepare_party(const frame_plan *plan, uint32_t index)
+{
+    contact_party *party = (contact_party *)plan->contacts->parties.data + index;
+    gel_collider *collider = (gel_collider *)plan->contacts->colliders.data + index;
+    if (!party->ready)
+        party->ready =
+            index < plan->body_count
+                ? prepare_body(plan->contacts, &plan->bodies[index], party, collider)
+                : prepare_obstacle(plan->contacts, &plan->obstacles[index - plan->body_count], party, collider);
+    return party->ready;
+}
+
+static bool arrange_meetings(const frame_plan *plan)
+{
+    geli_contacts *contacts = plan->contacts;
+    size_t most = plan->pair_count + plan->body_count;
+    if (!geli_contacts_reserve(contacts, &contacts->links, most, sizeof(contact_link)) ||
+        !geli_contacts_reserve(contacts, &contacts->meetings, most, sizeof(gel_meeting)) ||
+        !geli_contacts_reserve(contacts, &contacts->searches, most, sizeof(gel_meeting)) ||
+        !geli_contacts_reserve(contacts, &contacts->touching, most, 2 * sizeof(uint32_t)) ||
+        !geli_contacts_reserve(contacts, &contacts->colliders, plan->party_count, sizeof(gel_collider)) ||
+        !geli_contacts_reserve(contacts, &contacts->members, plan->body_count, sizeof(uint32_t)) ||
+        !geli_contacts_reserve(contacts, &contacts->due, plan->body_count, sizeof(uint32_t)))
+        return false;
+    uint32_t count = list_links(plan);
+    const contact_link *links = contacts->links.data;
+    gel_meeting *meetings = contacts->meetings.data;
+    contact_party *parties = contacts->parties.data;
+    for (; contacts->meeting_count < count; contacts->meeting_count++)
+        meetings[contacts->meeting_count] = (gel_meeting){0};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t mask = (1U << PARTY_BITS) - 1;
+        uint32_t a = (uint32_t)links[i].order & mask;
+        uint32_t b = (uint32_t)(links[i].order >> PARTY_BITS) & mask;
+        if (!prepare_party(plan, a) || !prepare_party(plan, b))
+            return false;
+        meetings[i] = (gel_meeting){.a = a, .b = b, .memory = meetings[i].memory, .room = meetings[i].room};
+        contact_party *leader = &parties[plan->group[a]];
+        if (!leader->end_link)
+            leader->first_link = i;
+        leader->end_link = i + 1;
+    }
+    contacts->link_count = count;
+    return true;
+}
+
+gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_collider *bodies, uint32_t body_count,
+                                     const geli_obstacle *obstacles, uint32_t obstacle_count, const gel_box *reach,
+                                     uint32_t *group)
+{
+    frame_plan plan = {contacts, bodies, obstacles, body_count, body_count + obstacle_count, 0, group};
+    contacts->body_count = body_count;
+    contacts->link_count = contacts->touching_count = contacts->point_count = 0;
+    contacts->detect_seconds = 0;
+    bool any_awake = false;
+    for (uint32_t i = 0; i < body_count; i++) {
+        group[i] = bodies[i].asleep ? GEL_NONE : i;
+        any_awake |= !bodies[i].asleep;
+    }
+    if (!any_awake)
+        return GEL_OK;
+    double start = contacts->profile ? seconds_now() : 0;
+    if (!match_parties(&plan) || !run_broad_phase(&plan, reach))
+        return GEL_ERROR_MEMORY;
+    join_groups(&plan);
+    if (!arrange_meetings(&plan))
+        return GEL_ERROR_MEMORY;
+    contacts->detect_seconds = contacts->profile ? seconds_now() - start : 0;
+    return GEL_OK;
+}

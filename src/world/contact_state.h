@@ -1,0 +1,56 @@
+/* What the parts of the world's collision share. */
+#ifndef GELATIN_WORLD_CONTACT_STATE_H
+#define GELATIN_WORLD_CONTACT_STATE_H
+
+#include <gelatin/collision.h>
+
+#include "world/contacts.h"
+
+/* Memory that only grows, so that a steady scene allocates nothing. */
+typedef struct contact_block {
+    void *data;
+    size_t size;
+} contact_block;
+
+/* A body or an obstacle; bodies come first. Its surface is kept between frames, and the rest is filled afresh. */
+typedef struct contact_party {
+    uint64_t name; /* its id, with a high bit for an obstacle */
+    uint32_t revision;
+    gel_surface *surface; /* NULL until something comes near */
+
+    float size, spacing; /* m; FLT_MAX for an obstacle */
+    bool solid;
+    bool ready;                    /* its collider is filled in */
+    uint32_t first_link, end_link; /* those of the group that it leads */
+    bool listed;                   /* among the members of the group being stepped */
+    uint32_t fitted;               /* the substep of the last fit, or GEL_NONE */
+    gel_box shift;                 /* what a fit just took up, else zero */
+    gel_box drift;                 /* since that fit, to the end of this substep */
+} contact_party;
+
+/* Two parties that may meet this frame, beside their gel_meeting. */
+typedef struct contact_link {
+    uint64_t order; /* the group, the kind of meeting and the two parties, which is the order of the solve */
+    gel_box spent;  /* movement of one against the other from when contacts were found to their last fits */
+    bool found;     /* the contacts still hold */
+    bool touched;
+} contact_link;
+
+struct geli_contacts {
+    gel_context context;
+    bool profile;
+    double detect_seconds;
+
+    uint32_t body_count, party_count, link_count;
+    uint32_t meeting_count; /* that have ever been used, and keep their memory */
+    uint32_t member_count, touching_count, point_count;
+    contact_block parties, colliders, links, meetings;
+    contact_block boxes, hash, pairs;     /* the broad phase */
+    contact_block members, due, searches; /* the group being stepped: awake parties, those to fit, meetings to find */
+    contact_block touching, points;
+};
+
+/* Makes room for `count` items, keeping those that are there. */
+bool geli_contacts_reserve(geli_contacts *contacts, contact_block *block, size_t count, size_t size);
+
+#endif
