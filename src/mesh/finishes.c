@@ -1,0 +1,217 @@
+/* Reads a model's material libraries, and matches the names that its faces use to their entries. */
+#include "mesh/mtl.h"
+
+#include "mesh/source.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MOST_LIBRARIES = 10000,
+    MOST_NAMES_A_LINE = 64,
+    MOST_LIBRARY_MB = 256 /* of all together */
+};
+
+void geli_note_library(geli_materials *materials, geli_span text, uint32_t line)
+{
+    text = geli_name_part(text);
+    if (geli_is_empty(text) ||
+        geli_name_add(materials->job, &materials->libraries, text) < materials->library_lines.count)
+        return;
+    if (materials->library_lines.count == MOST_LIBRARIES)
+        geli_refuse(materials->job, GEL_ERROR_LIMIT, (geli_place){materials->job->mesh->name, line},
+                    "more material libraries than the limit of %d; merge them", MOST_LIBRARIES);
+    GELI_PUSH(materials->job, materials->library_lines) = line;
+}
+
+static void read_statements(geli_materials *materials, const char *path)
+{
+    geli_source source = geli_source_from_file(materials->job, path, materials->job->library_file);
+    geli_source_decode(&source);
+    materials->folder = geli_folder_of(materials->job, path);
+    materials->is_in_entry = false;
+    geli_place place;
+    for (geli_span line; geli_take_line(&source, &line, &place);) {
+        geli_span keyword = geli_take_word(&line);
+        geli_read_material_statement(materials, keyword, line, place);
+    }
+    geli_source_drop(&source);
+}
+
+/* False if there is no such file. */
+static bool read_library(geli_materials *materials, geli_span name)
+{
+    geli_job *job = materials->job;
+    geli_path found;
+    if (!geli_find_file(&materials->finder, NULL, name, &found))
+        return false;
+    uint32_t known = materials->library_paths.list.count;
+    if (geli_name_add(job, &materials->library_paths, geli_span_of(found.text)) < known)
+        return true;
+
+    geli_place place = {geli_scratch_text(job, geli_span_of(found.text)), 0};
+    struct stat facts;
+    job->library_file = open(place.file, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (job->library_file < 0 || fstat(job->library_file, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        geli_warn(job, place, "the material library cannot be read; check its permissions");
+    } else if (materials->library_bytes + (uint64_t)facts.st_size > (uint64_t)MOST_LIBRARY_MB << 20) {
+        geli_warn(job, place, "left out: material libraries are past the limit of %d MB", MOST_LIBRARY_MB);
+    } else if (facts.st_size > 0) { /* the kernel's endless files claim to be empty */
+        materials->library_bytes += (uint64_t)facts.st_size;
+        read_statements(materials, place.file);
+    }
+    if (job->library_file >= 0)
+        close(job->library_file);
+    job->library_file = -1;
+    return true;
+}
+
+/* The words up to one that ends in .mtl or a quote; failing that, one word. */
+static geli_span take_library_name(geli_span *text)
+{
+    geli_span rest = *text, first = geli_take_word(&rest);
+    *text = rest;
+    for (geli_span word = first; !geli_is_empty(word); word = geli_take_word(&rest)) {
+        bool is_quoted = *first.at == '"' || *first.at == '\'';
+        if (is_quoted ? word.end[-1] == *first.at
+                      : geli_length(word) >= 4 && geli_is_word((geli_span){word.end - 4, word.end}, ".mtl")) {
+            *text = rest;
+            return (geli_span){first.at, word.end};
+        }
+    }
+    return first;
+}
+
+/* One name with spaces in it, or several names. */
+static void read_library_line(geli_materials *materials, geli_span text, geli_place place)
+{
+    if (read_library(materials, text))
+        return;
+    text = geli_before_hash(text);
+    for (int i = 0; i < MOST_NAMES_A_LINE && !geli_is_empty(text); i++) {
+        geli_span name = geli_unquote(take_library_name(&text));
+        if (!read_library(materials, name))
+            geli_warn(materials->job, place, "material library \"%.*s\" not found; put it beside the model",
+                      (int)geli_length(name), name.at);
+    }
+}
+
+/* People rename a model and its library together, and the model still names the old one. */
+static void read_namesake(geli_materials *materials)
+{
+    const char *name = materials->job->mesh->name, *slash = strrchr(name, '/');
+    name = slash ? slash + 1 : name;
+    const char *dot = strrchr(name, '.');
+    geli_path path;
+    (void)snprintf(path.text, sizeof path.text, "%.*s.mtl", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+    read_library(materials, geli_span_of(path.text));
+}
+
+/* The first entry of each name, as written or loosely. */
+typedef struct entry_index {
+    bool is_loose;
+    geli_names keys;
+    geli_indices entries;
+    uint32_t entries_seen;
+} entry_index;
+
+static uint32_t find_entry(geli_materials *materials, entry_index *index, const char *name)
+{
+    char key[GELI_NAME_SIZE];
+    for (; index->entries_seen < materials->entries.count; index->entries_seen++) {
+        geli_span text = geli_span_of(materials->entries.items[index->entries_seen].finish.name);
+        if (index->is_loose) {
+            geli_fold(key, sizeof key, text);
+            text = geli_span_of(key);
+        }
+        if (geli_name_add(materials->job, &index->keys, text) == index->entries.count)
+            GELI_PUSH(materials->job, index->entries) = index->entries_seen;
+    }
+    uint32_t found = geli_name_find(&index->keys, name);
+    geli_span forms[] = {geli_span_of(name), geli_before_hash(geli_span_of(name))};
+    for (int i = 0; i < 2 && index->is_loose && found == GEL_NONE; i++) {
+        geli_fold(key, sizeof key, forms[i]);
+        found = geli_name_find(&index->keys, key);
+    }
+    return found < index->entries.count ? index->entries.items[found] : GEL_NONE;
+}
+
+/* For each name that a face uses, its entry; GEL_NONE for the others. */
+static uint32_t *match_names(geli_materials *materials, const geli_draft *draft)
+{
+    geli_job *job = materials->job;
+    uint32_t count = draft->finish_names.list.count, *entries = geli_nones(job, count);
+    for (uint32_t f = 0; f < job->mesh->face_count; f++)
+        if (draft->face_finish[f] != GEL_NONE)
+            entries[draft->face_finish[f]] = 0;
+
+    entry_index exact = {.is_loose = false}, loose = {.is_loose = true};
+    bool tried_namesake = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = draft->finish_names.list.items[i];
+        if (entries[i] == GEL_NONE)
+            continue;
+        if (!tried_namesake && find_entry(materials, &exact, name) == GEL_NONE) {
+            tried_namesake = true;
+            read_namesake(materials);
+        }
+        entries[i] = find_entry(materials, &exact, name);
+        if (entries[i] == GEL_NONE)
+            entries[i] = find_entry(materials, &loose, name);
+        if (entries[i] == GEL_NONE)
+            geli_warn(job, (geli_place){job->mesh->name, materials->use_lines.items[i]},
+                      "material \"%.200s\" is not defined; its faces get the default colour", name);
+    }
+    return entries;
+}
+
+static gel_finish make_finish(geli_materials *materials, const geli_material *entry)
+{
+    gel_finish finish = entry->finish;
+    finish.name = geli_keep_printable(materials->job, finish.name);
+    if (!entry->image)
+        return finish;
+    geli_span image = geli_span_of(entry->image), uncommented = geli_before_hash(image);
+    geli_path found;
+    if (geli_find_file(&materials->finder, entry->folder, image, &found) ||
+        (uncommented.end != image.end && geli_find_file(&materials->finder, entry->folder, uncommented, &found)))
+        geli_set_texture(materials->job, &materials->finder, &found, &finish);
+    else
+        geli_warn(materials->job, entry->image_place, "texture \"%.300s\" not found; put it beside the model",
+                  image.at);
+    return finish;
+}
+
+void geli_apply_materials(geli_materials *materials, const geli_draft *draft)
+{
+    geli_job *job = materials->job;
+    gel_mesh *mesh = job->mesh;
+    for (uint32_t i = 0; i < materials->libraries.list.count; i++)
+        read_library_line(materials, geli_span_of(materials->libraries.list.items[i]),
+                          (geli_place){mesh->name, materials->library_lines.items[i]});
+    if (!draft->face_finish)
+        return;
+
+    uint32_t *chosen = match_names(materials, draft), *entry_finish = geli_nones(job, materials->entries.count);
+    gel_finish *finishes = geli_scratch(job, draft->finish_names.list.count, sizeof *finishes);
+    for (uint32_t i = 0; i < draft->finish_names.list.count; i++) {
+        uint32_t entry = chosen[i];
+        if (entry == GEL_NONE)
+            continue;
+        if (entry_finish[entry] == GEL_NONE) {
+            entry_finish[entry] = mesh->finish_count;
+            finishes[mesh->finish_count++] = make_finish(materials, &materials->entries.items[entry]);
+        }
+        chosen[i] = entry_finish[entry];
+    }
+    if (mesh->finish_count == 0)
+        return;
+    for (uint32_t f = 0; f < mesh->face_count; f++)
+        if (draft->face_finish[f] != GEL_NONE)
+            draft->face_finish[f] = chosen[draft->face_finish[f]];
+    mesh->finishes = geli_keep(job, finishes, mesh->finish_count, sizeof *finishes);
+    mesh->face_finish = geli_keep(job, draft->face_finish, mesh->face_count, sizeof(uint32_t));
+}

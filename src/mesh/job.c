@@ -1,0 +1,213 @@
+#include "mesh/job.h"
+
+#include "mesh/support.h"
+#include "mesh/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_WARNINGS = 40,
+    LONGEST_FILE_NAME = 500, /* bytes shown, which leaves a message room for its cause */
+    MESSAGE_SIZE = sizeof((gel_error){0}.message)
+};
+
+static void link_block(geli_block *ring, geli_block *block)
+{
+    *block = (geli_block){ring, ring->next};
+    ring->next->previous = block;
+    ring->next = block;
+}
+
+static void unlink_block(const geli_block *block)
+{
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+}
+
+static void free_ring(const gel_context *context, const geli_block *ring)
+{
+    for (const geli_block *block = ring->next; block != ring;) {
+        const geli_block *next = block->next;
+        geli_free(context, block);
+        block = next;
+    }
+}
+
+static _Noreturn void run_out_of_memory(geli_job *job)
+{
+    geli_refuse(job, GEL_ERROR_MEMORY, geli_whole(job), "out of memory");
+}
+
+void *geli_rescratch(geli_job *job, void *block, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || __builtin_add_overflow(bytes, sizeof(geli_block), &bytes))
+        run_out_of_memory(job);
+    geli_block *header = geli_resize(&job->store->context, block ? (geli_block *)block - 1 : NULL, bytes, 1);
+    if (!header)
+        run_out_of_memory(job);
+    if (block)
+        unlink_block(header);
+    link_block(&job->scratch, header);
+    return header + 1;
+}
+
+void *geli_scratch(geli_job *job, size_t count, size_t size)
+{
+    return geli_rescratch(job, NULL, count, size);
+}
+
+void *geli_zeros(geli_job *job, size_t count, size_t size)
+{
+    return memset(geli_scratch(job, count, size), 0, count * size);
+}
+
+uint32_t *geli_nones(geli_job *job, size_t count)
+{
+    return memset(geli_scratch(job, count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+}
+
+void geli_drop(geli_job *job, const void *block)
+{
+    if (!block)
+        return;
+    const geli_block *header = (const geli_block *)block - 1;
+    unlink_block(header);
+    geli_free(&job->store->context, header);
+}
+
+void *geli_keep(geli_job *job, void *block, size_t count, size_t size)
+{
+    geli_block *header = (geli_block *)geli_rescratch(job, block, count, size) - 1;
+    unlink_block(header);
+    link_block(&job->store->kept, header);
+    return header + 1;
+}
+
+void *geli_kept(geli_job *job, size_t count, size_t size)
+{
+    return geli_keep(job, NULL, count, size);
+}
+
+void *geli_grow(geli_job *job, void *items, uint32_t *capacity, size_t needed, size_t size)
+{
+    if (needed > UINT32_MAX / 2)
+        run_out_of_memory(job);
+    size_t room = (size_t)*capacity + *capacity / 2 + 64;
+    room = room > needed ? room : needed;
+    items = geli_rescratch(job, items, room, size);
+    *capacity = (uint32_t)room;
+    return items;
+}
+
+__attribute__((format(printf, 3, 0))) static void compose(char *message, geli_place place, const char *format,
+                                                          va_list arguments)
+{
+    char raw[MESSAGE_SIZE];
+    int used = 0;
+    if (place.file) {
+        size_t length = strlen(place.file);
+        const char *file = place.file + (length > LONGEST_FILE_NAME ? length - LONGEST_FILE_NAME : 0);
+        used = place.line ? snprintf(raw, sizeof raw, "%s:%u: ", file, place.line)
+                          : snprintf(raw, sizeof raw, "%s: ", file);
+    }
+    (void)vsnprintf(raw + used, sizeof raw - (size_t)used, format, arguments);
+    geli_printable(message, MESSAGE_SIZE, geli_span_of(raw));
+}
+
+void geli_refuse(geli_job *job, gel_status status, geli_place place, const char *format, ...)
+{
+    if (job->error) {
+        va_list arguments;
+        va_start(arguments, format);
+        compose(job->error->message, place, format, arguments);
+        va_end(arguments);
+        job->error->status = status;
+        job->error->line = place.line;
+    }
+    job->status = status;
+    longjmp(job->escape, 1);
+}
+
+void geli_warn(geli_job *job, geli_place place, const char *format, ...)
+{
+    if (job->warnings.count > MOST_WARNINGS)
+        return;
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    if (job->warnings.count < MOST_WARNINGS)
+        compose(message, place, format, arguments);
+    else
+        compose(message, geli_whole(job), "further warnings are left out", arguments);
+    va_end(arguments);
+    const char *kept = geli_keep_text(job, message);
+    GELI_PUSH(job, job->warnings) = kept;
+}
+
+void geli_check_limit(geli_job *job, geli_place place, uint64_t count, uint32_t limit, const char *things)
+{
+    if (count > limit)
+        geli_refuse(job, GEL_ERROR_LIMIT, place, "more %s than the limit of %u million; use a simpler model", things,
+                    limit / 1000000);
+}
+
+/* Apart from geli_run_job so that no variable which changes lives in the frame that is jumped to. */
+static __attribute__((noinline)) void attempt(geli_job *job, geli_job_fn *work, const void *request)
+{
+    if (setjmp(job->escape))
+        return;
+    work(job, request);
+    if (job->warnings.count) {
+        job->mesh->warning_count = job->warnings.count;
+        job->mesh->warnings = geli_keep(job, (void *)job->warnings.items, job->warnings.count, sizeof(char *));
+    }
+}
+
+gel_status geli_run_job(const gel_context *context, geli_job_fn *work, const void *request, const gel_mesh **mesh,
+                        gel_error *error)
+{
+    gel_context whole = geli_context_copy(context);
+    geli_store *store = geli_allocate_zeroed(&whole, 1, sizeof *store);
+    if (!store)
+        return geli_out_of_memory(error);
+    atomic_init(&store->owners, 1);
+    store->context = whole;
+    store->kept = (geli_block){&store->kept, &store->kept};
+
+    geli_job job = {.store = store, .mesh = &store->mesh, .model_file = -1, .library_file = -1, .error = error};
+    job.scratch = (geli_block){&job.scratch, &job.scratch};
+    attempt(&job, work, request);
+
+    free_ring(&whole, &job.scratch);
+    if (job.model_file >= 0)
+        close(job.model_file);
+    if (job.library_file >= 0)
+        close(job.library_file);
+    if (job.status == GEL_OK && mesh)
+        *mesh = job.mesh;
+    else
+        gel_mesh_release(job.mesh);
+    return job.status;
+}
+
+const gel_mesh *gel_mesh_retain(const gel_mesh *mesh)
+{
+    if (mesh)
+        atomic_fetch_add(&((geli_store *)mesh)->owners, 1);
+    return mesh;
+}
+
+void gel_mesh_release(const gel_mesh *mesh)
+{
+    while (mesh && atomic_fetch_sub(&((geli_store *)mesh)->owners, 1) == 1) {
+        const geli_store *store = (const geli_store *)mesh;
+        gel_context context = store->context;
+        mesh = store->base;
+        free_ring(&context, &store->kept);
+        geli_free(&context, store);
+    }
+}

@@ -1,0 +1,107 @@
+/* The ways in: a file, memory, or the caller's polygons. */
+#include "mesh/obj.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+
+static void read_model(geli_source *source, const char *folder)
+{
+    geli_source_decode(source);
+    geli_refuse_foreign(source);
+    geli_draft draft = {0};
+    geli_materials materials = {.job = source->job, .finder = {.folder = folder}};
+    geli_read_obj(source, &draft, &materials);
+    geli_source_drop(source);
+    geli_build(source->job, &draft);
+    geli_apply_materials(&materials, &draft);
+}
+
+static void load(geli_job *job, const void *request)
+{
+    const char *path = request;
+    job->mesh->name = geli_keep_printable(job, path);
+    job->model_file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (job->model_file < 0)
+        geli_refuse_unreadable(job, path, errno);
+    geli_source source = geli_source_from_file(job, job->mesh->name, job->model_file);
+    read_model(&source, geli_folder_of(job, path));
+}
+
+gel_status gel_mesh_load(const gel_context *context, const char *path, const gel_mesh **mesh, gel_error *error)
+{
+    return geli_run_job(context, load, path ? path : "", mesh, error);
+}
+
+typedef struct parse_request {
+    const void *data;
+    size_t size;
+    const char *name, *folder;
+} parse_request;
+
+static void parse(geli_job *job, const void *request)
+{
+    const parse_request *given = request;
+    job->mesh->name = geli_keep_printable(job, given->name);
+    geli_source source = geli_source_from_memory(job, job->mesh->name, given->data, given->size);
+    read_model(&source, given->folder);
+}
+
+gel_status gel_mesh_parse(const gel_context *context, const void *data, size_t size, const char *name,
+                          const char *folder, const gel_mesh **mesh, gel_error *error)
+{
+    parse_request request = {data, data ? size : 0, name ? name : "model", folder};
+    return geli_run_job(context, parse, &request, mesh, error);
+}
+
+static void copy_vertices(geli_job *job, const gel_polygons *polygons, geli_draft *draft)
+{
+    GELI_RESERVE(job, draft->points, polygons->vertex_count);
+    for (uint32_t v = 0; v < polygons->vertex_count; v++) {
+        gel_vec3 p = polygons->vertices[v];
+        if (!isfinite(p.x) || !isfinite(p.y) || !isfinite(p.z))
+            geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "vertex %u is not finite", v);
+        GELI_PUSH(job, draft->points) = (geli_point){{p.x, p.y, p.z}};
+    }
+}
+
+static void copy_faces(geli_job *job, const gel_polygons *polygons, geli_draft *draft)
+{
+    GELI_PUSH(job, draft->face_start) = 0;
+    const uint32_t *corners = polygons->corners;
+    for (uint32_t f = 0; f < polygons->face_count; corners += polygons->face_sizes[f++]) {
+        uint32_t size = polygons->face_sizes[f];
+        geli_check_limit(job, geli_whole(job), (uint64_t)draft->corner_vertex.count + size, GEL_MAX_CORNERS, "corners");
+        for (uint32_t i = 0; i < size; i++)
+            if (corners[i] >= polygons->vertex_count)
+                geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "face %u has vertex index %u, of %u vertices", f,
+                            corners[i], polygons->vertex_count);
+        if (size == 1 || size == 2) {
+            GELI_PUSH(job, draft->links) = (geli_link){{corners[0], corners[size - 1]}};
+            continue;
+        }
+        for (uint32_t i = 0; i < size; i++)
+            GELI_PUSH(job, draft->corner_vertex) = corners[i];
+        GELI_PUSH(job, draft->face_start) = draft->corner_vertex.count;
+    }
+}
+
+static void create(geli_job *job, const void *request)
+{
+    const gel_polygons *polygons = request;
+    job->mesh->name = "polygons";
+    if (!polygons || !polygons->vertices || !polygons->corners || !polygons->face_sizes || !polygons->face_count)
+        geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "a mesh needs vertices and at least one face");
+    geli_check_limit(job, geli_whole(job), polygons->vertex_count, GEL_MAX_VERTICES, "vertices");
+    geli_check_limit(job, geli_whole(job), polygons->face_count, GEL_MAX_FACES, "faces");
+    geli_draft draft = {0};
+    copy_vertices(job, polygons, &draft);
+    copy_faces(job, polygons, &draft);
+    geli_build(job, &draft);
+}
+
+gel_status gel_mesh_create(const gel_context *context, const gel_polygons *polygons, const gel_mesh **mesh,
+                           gel_error *error)
+{
+    return geli_run_job(context, create, polygons, mesh, error);
+}

@@ -1,0 +1,149 @@
+#include "mesh/topology.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
+{
+    gel_mesh *mesh = job->mesh;
+    geli_pairs sides = geli_pairs_make(job, mesh->particle_count, (size_t)geli_corner_count(mesh) + most_segments);
+    uint8_t *faces = geli_scratch(job, geli_corner_count(mesh), 1);
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        uint32_t end = mesh->face_start[f + 1], from = geli_corner_particle(mesh, end - 1);
+        for (uint32_t c = mesh->face_start[f]; c < end; c++) {
+            uint32_t to = geli_corner_particle(mesh, c), known = sides.count, side = geli_edge_number(&sides, from, to);
+            if (side == known)
+                faces[side] = 1;
+            else if (faces[side] < UINT8_MAX)
+                faces[side]++;
+            from = to;
+        }
+    }
+    mesh->edge_count = sides.count;
+    mesh->edge_faces = faces;
+    return sides;
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t particle)
+{
+    while (parents[particle] != particle)
+        particle = parents[particle] = parents[parents[particle]];
+    return particle;
+}
+
+static void find_parts(geli_job *job)
+{
+    gel_mesh *mesh = job->mesh;
+    uint32_t *parts = geli_kept(job, mesh->particle_count, sizeof *parts);
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        parts[p] = p;
+    for (size_t e = 0; e < (size_t)mesh->edge_count + mesh->segment_count; e++) {
+        uint32_t a = root_of(parts, mesh->edges[2 * e]), b = root_of(parts, mesh->edges[2 * e + 1]);
+        parts[a > b ? a : b] = a > b ? b : a;
+    }
+    /* A parent comes before its children, so it has its part's number by the time that they ask. */
+    mesh->part_count = 0;
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        parts[p] = parts[p] == p ? mesh->part_count++ : parts[parts[p]];
+    mesh->particle_part = parts;
+}
+
+void geli_count_open_edges(gel_mesh *mesh)
+{
+    uint32_t open = 0, branched = 0;
+    for (uint32_t e = 0; e < mesh->edge_count; e++) {
+        open += mesh->edge_faces[e] < 2;
+        branched += mesh->edge_faces[e] > 2;
+    }
+    mesh->open_edge_count = open;
+    mesh->branched_edge_count = branched;
+    mesh->closed = mesh->face_count && !open && !branched;
+}
+
+void geli_finish_edges(geli_job *job, const geli_pairs *edges)
+{
+    gel_mesh *mesh = job->mesh;
+    geli_chains_drop(job, &edges->chains);
+    mesh->segment_count = edges->count - mesh->edge_count;
+    mesh->edges = geli_keep(job, edges->ends, edges->count, 2 * sizeof(uint32_t));
+    mesh->edge_faces = geli_keep(job, (void *)mesh->edge_faces, mesh->edge_count, 1);
+    geli_count_open_edges(mesh);
+    find_parts(job);
+}
+
+const uint32_t *geli_counting(geli_job *job, size_t count)
+{
+    uint32_t *numbers = geli_kept(job, count, sizeof *numbers);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (uint32_t)i;
+    return numbers;
+}
+
+static bool vertices_are_particles(const gel_mesh *mesh)
+{
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        if (mesh->vertex_particle[v] != v)
+            return false;
+    return true;
+}
+
+void geli_find_triangle_particles(geli_job *job)
+{
+    gel_mesh *mesh = job->mesh;
+    if (mesh->triangle_count == mesh->face_count && vertices_are_particles(mesh)) {
+        mesh->triangle_particles = mesh->corner_vertex;
+        return;
+    }
+    uint32_t *particles = geli_kept(job, mesh->triangle_count, 3 * sizeof *particles);
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
+        particles[i] = geli_corner_particle(mesh, mesh->triangle_corners[i]);
+    mesh->triangle_particles = particles;
+}
+
+static int compare_indices(const void *first, const void *second)
+{
+    uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
+void geli_sort_indices(uint32_t *indices, uint32_t count)
+{
+    qsort(indices, count, sizeof *indices, compare_indices);
+}
+
+uint32_t gel_mesh_find_particle(const gel_mesh *mesh, uint32_t vertex_number)
+{
+    const uint32_t *found =
+        bsearch(&vertex_number, mesh->vertex_number, mesh->vertex_count, sizeof *found, compare_indices);
+    return found ? mesh->vertex_particle[found - mesh->vertex_number] : GEL_NONE;
+}
+
+void geli_derive(geli_job *job, const gel_mesh *source)
+{
+    *job->mesh = *source;
+    job->store->base = gel_mesh_retain(source);
+}
+
+void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size)
+{
+    void *items = geli_kept(job, count, size);
+    return old_count ? memcpy(items, old, old_count * size) : items;
+}
+
+geli_vertices geli_add_vertices(geli_job *job, uint32_t added)
+{
+    gel_mesh *mesh = job->mesh;
+    uint32_t old = mesh->vertex_count, count = old + added;
+    uint32_t *numbers = geli_extend(job, mesh->vertex_number, old, count, sizeof *numbers);
+    uint32_t last = numbers[old - 1] > mesh->file_vertex_count ? numbers[old - 1] : mesh->file_vertex_count;
+    for (uint32_t v = old; v < count; v++)
+        numbers[v] = ++last;
+    geli_vertices vertices = {geli_extend(job, mesh->vertex_particle, old, count, sizeof(uint32_t)), NULL};
+    if (mesh->vertex_colors)
+        vertices.colors = geli_extend(job, mesh->vertex_colors, old, count, 4);
+    mesh->vertex_count = count;
+    mesh->vertex_number = numbers;
+    mesh->vertex_particle = vertices.particles;
+    mesh->vertex_colors = vertices.colors;
+    return vertices;
+}

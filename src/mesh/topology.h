@@ -1,0 +1,54 @@
+/* What follows from a mesh's particles and faces. Each stage fills its fields of the job's mesh. */
+#ifndef GELATIN_MESH_TOPOLOGY_H
+#define GELATIN_MESH_TOPOLOGY_H
+
+#include "mesh/chains.h"
+
+static inline uint32_t geli_corner_count(const gel_mesh *mesh)
+{
+    return mesh->face_start[mesh->face_count];
+}
+
+static inline uint32_t geli_corner_particle(const gel_mesh *mesh, uint32_t corner)
+{
+    return mesh->vertex_particle[mesh->corner_vertex[corner]];
+}
+
+/* The distinct sides of the faces, in the order of the corners that they first lead up to, with room for segments.
+ * Sets edge_count and edge_faces; the latter is scratch until geli_finish_edges. */
+geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments);
+
+/* Takes the sides, to which the caller has added any segments, as the mesh's edges, and finds the parts. */
+void geli_finish_edges(geli_job *job, const geli_pairs *edges);
+
+/* closed, open_edge_count and branched_edge_count, from edge_faces. */
+void geli_count_open_edges(gel_mesh *mesh);
+
+/* 0, 1, 2 and so on, kept with the mesh. Several of a plain triangle mesh's arrays can be this one. */
+const uint32_t *geli_counting(geli_job *job, size_t count);
+
+/* triangle_count and triangle_corners. */
+void geli_triangulate(geli_job *job);
+
+void geli_find_triangle_particles(geli_job *job);
+
+/* area, volume and flat. */
+void geli_measure(gel_mesh *mesh);
+
+/* Sorts distinct indices. */
+void geli_sort_indices(uint32_t *indices, uint32_t count);
+
+/* Starts the job's mesh as a copy of `source` that shares all of its arrays. */
+void geli_derive(geli_job *job, const gel_mesh *source);
+
+/* Gives a derived mesh vertex arrays of its own, longer by `added`, with the new vertices numbered. */
+typedef struct geli_vertices {
+    uint32_t *particles;
+    uint8_t *colors; /* or NULL */
+} geli_vertices;
+geli_vertices geli_add_vertices(geli_job *job, uint32_t added);
+
+/* A kept array of `count` items that starts with a copy of `old_count` of them. */
+void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size);
+
+#endif
