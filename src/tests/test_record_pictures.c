@@ -1,0 +1,233 @@
+/* PNG and video, through the real ffmpeg and through stand-ins that fail. */
+#include <png.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "record/ffmpeg.h"
+#include "record/path.h"
+#include "tests/support/recording.h"
+
+enum {
+    WIDTH = 65,
+    HEIGHT = 49
+};
+
+static const char *const videos[] = {"-a: $(b) 'c'.mp4", "a.webm", "a.gif"};
+static const uint8_t orange[] = {230, 90, 30, 128};
+
+/* Orange above, and below a grey that tells the frame's number, or noise that will not compress. */
+static record_frame painted(uint64_t number, bool noise)
+{
+    static uint8_t pixels[HEIGHT][WIDTH][4];
+    static unsigned short seed[3];
+    for (size_t y = 0; y < HEIGHT; y++)
+        for (size_t x = 0; x < WIDTH; x++)
+            for (size_t channel = 0; channel < 4; channel++)
+                pixels[y][x][channel] =
+                    y > HEIGHT / 2 ? orange[channel] : (uint8_t)(noise ? nrand48(seed) : 8 * (long)number);
+    return (record_frame){.number = number, .picture = {pixels[0][0], WIDTH, HEIGHT, .bottom_up = true}};
+}
+
+/* Stops at the first failure, and returns it. */
+static gel_status record_painted(const char *path, uint64_t count, bool noise, gel_error *error)
+{
+    recorder *output = start_recording(path, NULL);
+    gel_status status = GEL_OK;
+    for (uint64_t number = 0; number < count && status == GEL_OK; number++) {
+        record_frame frame = painted(number, noise);
+        status = record_write(output, &frame, error);
+    }
+    gel_status finished = record_finish(output, error);
+    assert_true(status == GEL_OK || finished == GEL_OK);
+    return status == GEL_OK ? finished : status;
+}
+
+static void assert_near(const uint8_t *pixel, const uint8_t *expected, int tolerance)
+{
+    for (size_t channel = 0; channel < 3; channel++)
+        if (abs(pixel[channel] - expected[channel]) > tolerance)
+            fail_msg("channel %zu is %d, not %d", channel, pixel[channel], expected[channel]);
+}
+
+static void assert_png(const char *path, bool transparent)
+{
+    static uint8_t pixels[HEIGHT][WIDTH][4];
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&image, path));
+    assert_true(image.width == WIDTH && image.height == HEIGHT);
+    assert_int_equal(image.format, transparent ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB);
+    image.format = PNG_FORMAT_RGBA;
+    assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    assert_near(pixels[0][WIDTH - 1], orange, 0);
+    assert_int_equal(pixels[0][0][3], transparent ? orange[3] : 255);
+}
+
+static void a_png_is_upright_and_keeps_alpha_if_asked(void **state)
+{
+    (void)state;
+    record_plan plan;
+    recorder *output = NULL;
+    assert_int_equal(record_check("frames/%03d.png", 0, &plan, NULL), GEL_OK);
+    assert_int_equal(record_open(&plan, &(record_settings){.first = 8, .last = 19}, &output, NULL), GEL_OK);
+    for (uint64_t number = 0; number < 30; number++) {
+        record_frame frame = painted(number, false);
+        frame.picture.transparent = number == 19;
+        assert_int_equal(record_write(output, &frame, NULL), GEL_OK);
+    }
+    end_recording(output);
+    assert_int_equal(count_entries("frames"), 12);
+    assert_png("frames/008.png", false);
+    assert_png("frames/019.png", true);
+}
+
+static void a_full_disk_leaves_no_broken_png(void **state)
+{
+    (void)state;
+    gel_error error;
+    plant_file("0.png", "old");
+    limit_file_size(4000);
+    gel_status status = record_painted("%d.png", 20, true, &error);
+    limit_file_size(0);
+    assert_int_equal(status, GEL_ERROR_FILE);
+    assert_string_equal(error.message, "0.png: cannot write: File too large");
+    assert_string_equal(recorded_bytes("0.png", NULL), "old");
+    assert_int_equal(count_entries("."), 1);
+}
+
+/* Plays a video at this rate, as a player would, and gives the top and bottom pixel of each frame. */
+static const uint8_t *play(const char *path, uint32_t rate, size_t *frame_count)
+{
+    char options[FILE_PATH_ROOM];
+    path_print(options, "-noxerror -i video -vf fps=%u,format=rgb24,scale=1:2:flags=neighbor -f rawvideo", rate);
+    assert_int_equal(rename(path, "video"), 0);
+    gel_error error;
+    if (ffmpeg_run(&(ffmpeg_call){options, "played", {-1, -1, -1}, path}, &error) != GEL_OK)
+        fail_msg("%s", error.message);
+    const char *bytes = recorded_bytes("played", frame_count);
+    *frame_count /= 6;
+    return (const uint8_t *)bytes;
+}
+
+static void a_video_has_every_frame_in_its_colours_at_its_rate(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < 3; i++) {
+        assert_int_equal(record_painted(videos[i], 30, false, NULL), GEL_OK);
+        size_t count;
+        const uint8_t *pixels = play(videos[i], i == 2 ? 25 : 60, &count);
+        assert_int_equal(count, 30);
+        for (uint8_t frame = 0, grey = 0; frame < 30; frame++, grey += 8, pixels += 6) {
+            assert_near(pixels, orange, 4);
+            assert_near(pixels + 3, (uint8_t[]){grey, grey, grey}, 4);
+        }
+    }
+    assert_int_equal(count_entries("."), 2);
+}
+
+static void a_video_survives_a_resized_window(void **state)
+{
+    (void)state;
+    recorder *output = start_recording("a.mp4", NULL);
+    record_frame frame = painted(20, false);
+    assert_int_equal(record_write(output, &frame, NULL), GEL_OK);
+    frame.picture = (record_picture){.pixels = orange, .width = 1, .height = 1};
+    assert_int_equal(record_write(output, &frame, NULL), GEL_OK);
+    end_recording(output);
+    size_t count;
+    const uint8_t *pixels = play("a.mp4", 60, &count);
+    assert_int_equal(count, 2);
+    assert_near(pixels + 9, orange, 8);
+}
+
+static void a_full_disk_leaves_a_video_that_plays(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < 3; i++) {
+        gel_error error;
+        limit_file_size(150000);
+        gel_status status = record_painted(videos[i], 400, true, &error);
+        limit_file_size(0);
+        assert_int_equal(status, GEL_ERROR_FILE);
+        assert_non_null(strstr(error.message, "File too large"));
+        size_t count;
+        assert_near(play(videos[i], 60, &count), orange, 12);
+        assert_in_range(count, 10, 399);
+    }
+}
+
+/* Puts a script ahead of ffmpeg, which it can still reach under the PATH that it is given. */
+static void stand_in(const char *script)
+{
+    char text[FILE_PATH_ROOM], here[FILE_PATH_ROOM];
+    const char *search_path = getenv("PATH");
+    if (search_path && strncmp(search_path, "bin:", 4) != 0 && path_print(here, "bin:%s", search_path))
+        setenv("PATH", here, 1);
+    path_print(text, "#!/bin/sh\nPATH=${PATH#bin:}\n%s\n", script);
+    plant_file("bin/ffmpeg", text);
+    assert_int_equal(chmod("bin/ffmpeg", 0755), 0);
+}
+
+static void a_failing_ffmpeg_is_reported_and_spares_the_old_file(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {{"echo 'Unknown encoder' >&2; exit 1", "Unknown encoder"},
+                                    {"kill -9 $$", "ffmpeg died"},
+                                    {"cat >/dev/null; exit 3", "status 3"},
+                                    {"cat >/dev/null", "wrote nothing"},
+                                    {"exit 0", "stopped early"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        stand_in(cases[i][0]);
+        for (size_t video = 0; video < 3; video++) {
+            gel_error error;
+            plant_file(videos[video], "old");
+            assert_int_equal(record_painted(videos[video], 100, false, &error), GEL_ERROR_FILE);
+            assert_non_null(strstr(error.message, cases[i][1]));
+            assert_string_equal(recorded_bytes(videos[video], NULL), "old");
+        }
+    }
+    assert_int_equal(count_entries("."), 4);
+}
+
+static void an_ffmpeg_killed_midway_leaves_a_video_that_plays(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < 3; i++) {
+        /* It is killed, and only once, when it has been given 200 frames. */
+        stand_in("rm bin/ffmpeg; mkfifo feed; ffmpeg \"$@\" <feed & exec 4>feed\n"
+                 "head -c 2548000 >&4; rm feed; kill -9 $! $$");
+        gel_error error;
+        assert_int_equal(record_painted(videos[i], 1000, true, &error), GEL_ERROR_FILE);
+        assert_non_null(strstr(error.message, "ffmpeg died"));
+        size_t count;
+        play(videos[i], i == 2 ? 25 : 60, &count);
+        assert_in_range(count, 50, 200);
+    }
+}
+
+static void a_missing_ffmpeg_is_known_before_the_run(void **state)
+{
+    (void)state;
+    gel_error error;
+    setenv("PATH", "/nowhere:", 1);
+    assert_int_equal(record_check("a.gif", 0, &(record_plan){0}, &error), GEL_ERROR_FILE);
+    assert_non_null(strstr(error.message, "needs ffmpeg"));
+    assert_int_equal(record_check("a.png", 0, &(record_plan){0}, NULL), GEL_OK);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        recording_test(a_png_is_upright_and_keeps_alpha_if_asked),
+        recording_test(a_full_disk_leaves_no_broken_png),
+        recording_test(a_video_has_every_frame_in_its_colours_at_its_rate),
+        recording_test(a_video_survives_a_resized_window),
+        recording_test(a_full_disk_leaves_a_video_that_plays),
+        recording_test(a_failing_ffmpeg_is_reported_and_spares_the_old_file),
+        recording_test(an_ffmpeg_killed_midway_leaves_a_video_that_plays),
+        recording_test(a_missing_ffmpeg_is_known_before_the_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
