@@ -1,0 +1,80 @@
+// Comes before every other shader. Each file holds all of its stages: VERTEX, GEOMETRY or FRAGMENT is defined, as are
+// QUALITY and the features of src/render/programs.h.
+
+#define LOW 1
+#define MEDIUM 2
+#define HIGH 3
+
+// Matches frame_block in src/render/studio.c. Colours are in linear light.
+layout(std140) uniform frame_block {
+    mat4 to_clip;   // from a position relative to the eye
+    vec4 eye;       // w: the distance to the target
+    vec4 right, up; // reach the picture's edge, one metre from the eye
+    vec4 forward;
+    vec4 target;    // w: the radius of the framed scene
+    vec4 pixel;     // xy: a pixel's share of the picture; z: pixels to a unit of line width
+    vec4 rig;       // xy: cosine and sine of the camera's yaw, which the lights follow; z: the size of a typical body
+    vec4 backdrop;  // w: 0 for a transparent background
+    vec4 pool;      // the floor at its brightest; w: 0 with no floor
+    vec4 grid;      // w: lines a metre
+    vec4 floor_map; // x and z times zw, plus xy, gives a place in floor_light
+    vec4 heights;   // y times y, plus x, gives a height as the shadow maps hold it
+    vec4 lights[5]; // the key, then the sky's; xyz: toward the light
+    vec4 maps[5];   // as floor_map, for a point slid along the light to y = 0
+};
+
+// Low quality takes a gamma of 2, which needs no powers.
+vec3 to_linear(vec3 c)
+{
+#if QUALITY == LOW
+    return c * c;
+#else
+    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
+#endif
+}
+
+vec3 to_display(vec3 c)
+{
+#if QUALITY == LOW
+    return sqrt(c);
+#else
+    return mix(c * 12.92, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+#endif
+}
+
+float peak(vec3 c)
+{
+    return max(c.r, max(c.g, c.b));
+}
+
+float saturate(float x)
+{
+    return clamp(x, 0.0, 1.0);
+}
+
+// Leaves all but the brightest colours as they are, and rolls those off toward white without shifting their hue.
+vec3 tone_map(vec3 c)
+{
+    const float knee = 0.72;
+    float over = max(peak(c) - knee, 0.0);
+    float lost = over * over / (over + 1.0 - knee);
+    float top = knee + over - lost;
+    return mix(c * (top / (knee + over)), vec3(top), lost * lost / (lost * lost + 4.0));
+}
+
+vec4 project(vec3 position)
+{
+    return to_clip * vec4(position - eye.xyz, 1.0);
+}
+
+// The lights stand still about the camera: x is to its right, and z toward it.
+vec3 to_rig(vec3 direction)
+{
+    return vec3(rig.x * direction.x - rig.y * direction.z, direction.y, rig.y * direction.x + rig.x * direction.z);
+}
+
+// 0 at the near side of the scene, and 1 at the far side.
+float remoteness(vec3 position)
+{
+    return saturate(0.5 + 0.7 * dot(position - target.xyz, forward.xyz) / target.w);
+}

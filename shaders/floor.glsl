@@ -1,0 +1,62 @@
+// The backdrop and the floor with its shadows. Low quality clears to the backdrop, and draws only the shadowed patch.
+
+#ifdef VERTEX
+#if QUALITY == LOW
+out vec2 place;
+
+void main()
+{
+    place = (vec2(gl_VertexID & 1, gl_VertexID >> 1) - floor_map.xy) / floor_map.zw;
+    gl_Position = project(vec3(place.x, 0.0, place.y));
+}
+#else
+out vec3 ray;
+
+void main()
+{
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
+    ray = forward.xyz + corner.x * right.xyz + corner.y * up.xyz;
+    gl_Position = vec4(corner, 0.0, 1.0);
+}
+#endif
+#endif
+
+#ifdef FRAGMENT
+out vec4 color;
+
+// Shadows alone, premultiplied so that over white they look as they do on the floor.
+vec4 cut_out(vec3 shown)
+{
+    float least = min(min(shown.r, shown.g), min(shown.b, 1.0));
+    return vec4(min(shown, 1.0) - least, 1.0 - least);
+}
+
+#if QUALITY == LOW
+in vec2 place;
+
+void main()
+{
+#ifdef CLEAR
+    color = cut_out(to_display(floor_lighting(place)));
+#else
+    color = vec4(to_display(backdrop.rgb * floor_lighting(place)), 1.0);
+#endif
+}
+#else
+in vec3 ray;
+
+void main()
+{
+    float seen = pool.w * step(ray.y, -1e-4) * step(0.0, eye.y);
+    vec2 place = eye.xz - ray.xz * (eye.y / min(ray.y, -1e-4));
+    vec3 lighting = mix(vec3(1.0), floor_lighting(place), seen);
+#ifdef CLEAR
+    color = cut_out(to_display(lighting));
+#else
+    float presence = seen * floor_presence(place);
+    float lines = grid_lines(place, fwidth(place), 0.011) * presence * presence;
+    color = vec4(to_display(mix(mix(backdrop.rgb, pool.rgb, presence), grid.rgb, lines) * lighting), 1.0);
+#endif
+}
+#endif
+#endif

@@ -1,0 +1,33 @@
+// The floor's grid at low quality: plain lines in short pieces, which cover few pixels.
+
+#define LINES 13
+#define PIECES 4
+
+#ifdef VERTEX
+out float strength;
+
+void main()
+{
+    int along = (gl_VertexID % (2 * PIECES) + 1) / 2;
+    int line = gl_VertexID / (2 * PIECES);
+    float reach = min(2.4 * target.w, 0.5 * float(LINES - 1) / grid.w);
+    bool turned = line >= LINES;
+    vec2 centre = turned ? target.zx : target.xz;
+    float across = (round(centre.x * grid.w) + float(line % LINES - LINES / 2)) / grid.w - centre.x;
+    float half_length = sqrt(max(reach * reach - across * across, 0.0));
+    vec2 offset = vec2(across, half_length * (2.0 * float(along) / float(PIECES) - 1.0));
+    vec2 place = target.xz + (turned ? offset.yx : offset);
+    strength = 0.7 * saturate(1.0 - dot(offset, offset) / (reach * reach));
+    gl_Position = project(vec3(place.x, 0.0, place.y));
+}
+#endif
+
+#ifdef FRAGMENT
+in float strength;
+out vec4 color;
+
+void main()
+{
+    color = vec4(to_display(grid.rgb), 1.0) * strength;
+}
+#endif
