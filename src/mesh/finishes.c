@@ -52,7 +52,8 @@ static bool read_library(geli_materials *materials, geli_span name)
     if (geli_name_add(job, &materials->library_paths, geli_span_of(found.text)) < known)
         return true;
 
-    geli_place place = {geli_scratch_text(job, geli_span_of(found.text)), 0};
+    geli_place place = {geli_keep_text(job, found.text), 0};
+    GELI_PUSH(job, materials->found_libraries) = place.file;
     struct stat facts;
     job->library_file = open(place.file, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (job->library_file < 0 || fstat(job->library_file, &facts) != 0 || !S_ISREG(facts.st_mode)) {
@@ -185,16 +186,10 @@ static gel_finish make_finish(geli_materials *materials, const geli_material *en
     return finish;
 }
 
-void geli_apply_materials(geli_materials *materials, const geli_draft *draft)
+static void choose_finishes(geli_materials *materials, const geli_draft *draft)
 {
     geli_job *job = materials->job;
     gel_mesh *mesh = job->mesh;
-    for (uint32_t i = 0; i < materials->libraries.list.count; i++)
-        read_library_line(materials, geli_span_of(materials->libraries.list.items[i]),
-                          (geli_place){mesh->name, materials->library_lines.items[i]});
-    if (!draft->face_finish)
-        return;
-
     uint32_t *chosen = match_names(materials, draft), *entry_finish = geli_nones(job, materials->entries.count);
     gel_finish *finishes = geli_scratch(job, draft->finish_names.list.count, sizeof *finishes);
     for (uint32_t i = 0; i < draft->finish_names.list.count; i++) {
@@ -214,4 +209,18 @@ void geli_apply_materials(geli_materials *materials, const geli_draft *draft)
             draft->face_finish[f] = chosen[draft->face_finish[f]];
     mesh->finishes = geli_keep(job, finishes, mesh->finish_count, sizeof *finishes);
     mesh->face_finish = geli_keep(job, draft->face_finish, mesh->face_count, sizeof(uint32_t));
+}
+
+void geli_apply_materials(geli_materials *materials, const geli_draft *draft)
+{
+    gel_mesh *mesh = materials->job->mesh;
+    for (uint32_t i = 0; i < materials->libraries.list.count; i++)
+        read_library_line(materials, geli_span_of(materials->libraries.list.items[i]),
+                          (geli_place){mesh->name, materials->library_lines.items[i]});
+    if (draft->face_finish)
+        choose_finishes(materials, draft);
+    mesh->library_count = materials->found_libraries.count;
+    if (mesh->library_count)
+        mesh->libraries =
+            geli_keep(materials->job, (void *)materials->found_libraries.items, mesh->library_count, sizeof(char *));
 }

@@ -1,4 +1,5 @@
 /* The ways in: a file, memory, or the caller's polygons. */
+#include "mesh/binary.h"
 #include "mesh/obj.h"
 
 #include <errno.h>
@@ -7,6 +8,10 @@
 
 static void read_model(geli_source *source, const char *folder)
 {
+    if (geli_is_binary_model(source)) {
+        geli_read_binary_model(source, folder);
+        return;
+    }
     geli_source_decode(source);
     geli_refuse_foreign(source);
     geli_draft draft = {0};

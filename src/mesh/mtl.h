@@ -22,6 +22,7 @@ typedef struct geli_materials {
     bool is_in_entry;
     const char *folder; /* of the library being read */
     geli_names libraries, library_paths;
+    GELI_LIST(const char *) found_libraries;
     geli_indices library_lines; /* where each library is first named */
     geli_indices use_lines;     /* where each of the draft's finish_names is first used */
     uint64_t library_bytes;

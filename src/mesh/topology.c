@@ -118,32 +118,8 @@ uint32_t gel_mesh_find_particle(const gel_mesh *mesh, uint32_t vertex_number)
     return found ? mesh->vertex_particle[found - mesh->vertex_number] : GEL_NONE;
 }
 
-void geli_derive(geli_job *job, const gel_mesh *source)
-{
-    *job->mesh = *source;
-    job->store->base = gel_mesh_retain(source);
-}
-
 void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size)
 {
     void *items = geli_kept(job, count, size);
     return old_count ? memcpy(items, old, old_count * size) : items;
-}
-
-geli_vertices geli_add_vertices(geli_job *job, uint32_t added)
-{
-    gel_mesh *mesh = job->mesh;
-    uint32_t old = mesh->vertex_count, count = old + added;
-    uint32_t *numbers = geli_extend(job, mesh->vertex_number, old, count, sizeof *numbers);
-    uint32_t last = numbers[old - 1] > mesh->file_vertex_count ? numbers[old - 1] : mesh->file_vertex_count;
-    for (uint32_t v = old; v < count; v++)
-        numbers[v] = ++last;
-    geli_vertices vertices = {geli_extend(job, mesh->vertex_particle, old, count, sizeof(uint32_t)), NULL};
-    if (mesh->vertex_colors)
-        vertices.colors = geli_extend(job, mesh->vertex_colors, old, count, 4);
-    mesh->vertex_count = count;
-    mesh->vertex_number = numbers;
-    mesh->vertex_particle = vertices.particles;
-    mesh->vertex_colors = vertices.colors;
-    return vertices;
 }

@@ -38,16 +38,6 @@ void geli_measure(gel_mesh *mesh);
 /* Sorts distinct indices. */
 void geli_sort_indices(uint32_t *indices, uint32_t count);
 
-/* Starts the job's mesh as a copy of `source` that shares all of its arrays. */
-void geli_derive(geli_job *job, const gel_mesh *source);
-
-/* Gives a derived mesh vertex arrays of its own, longer by `added`, with the new vertices numbered. */
-typedef struct geli_vertices {
-    uint32_t *particles;
-    uint8_t *colors; /* or NULL */
-} geli_vertices;
-geli_vertices geli_add_vertices(geli_job *job, uint32_t added);
-
 /* A kept array of `count` items that starts with a copy of `old_count` of them. */
 void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size);
 

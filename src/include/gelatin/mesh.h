@@ -91,6 +91,8 @@ typedef struct gel_mesh {
     uint32_t collapsed_face_count; /* dropped: fewer than three distinct positions */
     uint32_t repeated_face_count;  /* dropped: the same as an earlier face, or back to back with it */
     uint32_t flipped_face_count;   /* turned over */
+    uint32_t library_count;
+    const char *const *libraries; /* the MTL files that were found, as paths that can be opened */
 } gel_mesh;
 
 /* Reads an OBJ or .gelmesh file, told apart by content, with the material libraries that it names. */

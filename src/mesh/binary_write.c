@@ -1,0 +1,132 @@
+#include "mesh/binary.h"
+
+#include "mesh/paths.h"
+#include "mesh/support.h"
+#include "mesh/topology.h"
+
+typedef struct encode_request {
+    const gel_mesh *mesh;
+    const char *folder;
+    void *data;
+    size_t capacity, *size;
+} encode_request;
+
+static void write_head(geli_page_writer *writer, const gel_mesh *mesh)
+{
+    geli_write_word(writer, (mesh->vertex_colors ? GELI_HAS_COLORS : 0u) |
+                                (mesh->corner_smooth ? GELI_HAS_SMOOTHING : 0u) | (mesh->flat ? GELI_IS_FLAT : 0u));
+#define WRITE_WORD(field) geli_write_word(writer, mesh->field);
+#define WRITE_DOUBLE(field) geli_write_double(writer, mesh->field);
+    GELI_BINARY_WORDS(WRITE_WORD)
+    GELI_BINARY_DOUBLES(WRITE_DOUBLE)
+}
+
+static void write_points(geli_page_writer *writer, const gel_mesh *mesh)
+{
+    geli_write_words(writer, mesh->positions, 3 * (size_t)mesh->particle_count);
+    geli_write_words(writer, mesh->particle_part, mesh->particle_count);
+    geli_write_words(writer, mesh->vertex_particle, mesh->vertex_count);
+    geli_write_words(writer, mesh->vertex_number, mesh->vertex_count);
+    if (mesh->vertex_colors)
+        geli_write_bytes(writer, mesh->vertex_colors, 4 * (size_t)mesh->vertex_count);
+    geli_write_words(writer, mesh->uvs, 2 * (size_t)mesh->uv_count);
+}
+
+static void write_faces(geli_page_writer *writer, const gel_mesh *mesh)
+{
+    geli_write_words(writer, mesh->face_start, (size_t)mesh->face_count + 1);
+    geli_write_words(writer, mesh->corner_vertex, geli_corner_count(mesh));
+    if (mesh->uv_count)
+        geli_write_words(writer, mesh->corner_uv, geli_corner_count(mesh));
+    if (mesh->corner_smooth)
+        geli_write_words(writer, mesh->corner_smooth, geli_corner_count(mesh));
+    if (mesh->finish_count)
+        geli_write_words(writer, mesh->face_finish, mesh->face_count);
+}
+
+/* Each triangle's corners, counted from its face's first. */
+static void write_triangles(geli_page_writer *writer, const gel_mesh *mesh)
+{
+    if (mesh->triangle_count == mesh->face_count)
+        return;
+    uint32_t *local = geli_scratch(writer->job, mesh->triangle_count, 3 * sizeof *local);
+    size_t i = 0;
+    for (uint32_t f = 0; f < mesh->face_count; f++)
+        for (; i < 3 * (size_t)(mesh->face_start[f + 1] - 2 * (f + 1)); i++)
+            local[i] = mesh->triangle_corners[i] - mesh->face_start[f];
+    geli_write_words(writer, local, i);
+    geli_drop(writer->job, local);
+}
+
+/* Sides are in the order of the corners that they first lead up to, so one bit a corner gives them all. */
+static void write_edges(geli_page_writer *writer, const gel_mesh *mesh)
+{
+    size_t size = ((size_t)geli_corner_count(mesh) + 7) / 8;
+    uint8_t *bits = geli_zeros(writer->job, size, 1);
+    const uint32_t *edge = mesh->edges, *segments = mesh->edges + 2 * (size_t)mesh->edge_count;
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        uint32_t from = geli_corner_particle(mesh, mesh->face_start[f + 1] - 1);
+        for (uint32_t c = mesh->face_start[f]; c < mesh->face_start[f + 1] && edge < segments; c++) {
+            uint32_t to = geli_corner_particle(mesh, c);
+            if ((edge[0] == from && edge[1] == to) || (edge[0] == to && edge[1] == from)) {
+                bits[c / 8] |= (uint8_t)(1 << c % 8);
+                edge += 2;
+            }
+            from = to;
+        }
+    }
+    geli_write_bytes(writer, bits, size);
+    geli_write_words(writer, segments, 2 * (size_t)mesh->segment_count);
+    uint32_t *faces = geli_scratch(writer->job, mesh->edge_count, sizeof *faces);
+    for (uint32_t e = 0; e < mesh->edge_count; e++)
+        faces[e] = mesh->edge_faces[e];
+    geli_write_words(writer, faces, mesh->edge_count);
+    geli_drop(writer->job, faces);
+}
+
+static void write_finish(geli_page_writer *writer, const gel_finish *finish, const char *folder)
+{
+    geli_path relative;
+    const char *texture = finish->texture ? finish->texture : "";
+    if (finish->texture_path && folder && geli_relative_path(folder, finish->texture_path, &relative))
+        texture = relative.text;
+    geli_write_text(writer, finish->name);
+    geli_write_text(writer, texture);
+    geli_write_word(writer, finish->texture_clamp);
+#define WRITE_FLOAT(field) geli_write_double(writer, finish->field);
+    GELI_FINISH_FLOATS(WRITE_FLOAT)
+}
+
+static void encode(geli_job *job, const void *request)
+{
+    const encode_request *given = request;
+    const gel_mesh *mesh = given->mesh;
+    geli_page_writer writer = {.job = job};
+    job->mesh->name = mesh->name;
+    write_head(&writer, mesh);
+    write_points(&writer, mesh);
+    write_faces(&writer, mesh);
+    write_triangles(&writer, mesh);
+    write_edges(&writer, mesh);
+    for (uint32_t i = 0; i < mesh->finish_count; i++)
+        write_finish(&writer, &mesh->finishes[i], given->folder);
+    for (uint32_t g = 0; g < mesh->group_count; g++) {
+        geli_write_text(&writer, mesh->groups[g].name);
+        geli_write_word(&writer, mesh->groups[g].particle_count);
+        geli_write_words(&writer, mesh->groups[g].particles, mesh->groups[g].particle_count);
+    }
+    *given->size = geli_paged_size(writer.size);
+    if (given->data && given->capacity < *given->size)
+        geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "its .gelmesh needs %zu bytes, and was given %zu",
+                    *given->size, given->capacity);
+    if (given->data)
+        geli_write_pages(given->data, writer.body, writer.size);
+}
+
+gel_status gel_mesh_encode(const gel_context *context, const gel_mesh *mesh, const char *folder, void *data,
+                           size_t capacity, size_t *size, gel_error *error)
+{
+    if (!mesh || !size)
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "encoding needs a mesh, and a place for the size");
+    return geli_run_job(context, encode, &(encode_request){mesh, folder, data, capacity, size}, NULL, error);
+}
