@@ -2,6 +2,7 @@
 #include "control/command.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,12 @@
 #include "control/path.h"
 #include "control/pins.h"
 #include "control/scan.h"
+
+/* Adding zero turns -0 into 0, which is how it would be read back. */
+value value_tidy(double x, double y, double z)
+{
+    return value_of(round(x * 1e5) / 1e5 + 0.0, round(y * 1e5) / 1e5 + 0.0, round(z * 1e5) / 1e5 + 0.0);
+}
 
 static void print_path(FILE *out, const command *command, const char *script)
 {

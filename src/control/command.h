@@ -81,6 +81,9 @@ static inline value value_of(double x, double y, double z)
     return (value){.form = VALUE_GIVEN, .numbers = {x, y, z}};
 }
 
+/* Rounded to a hundred-thousandth, so that a saved performance reads well. */
+value value_tidy(double x, double y, double z);
+
 static inline value value_word(int word)
 {
     return (value){.form = VALUE_WORD, .word = word};

@@ -129,15 +129,15 @@ bool player_advance(player *player, gel_error *error)
     return true;
 }
 
-static void print_line(FILE *out, command line, const char *path, const char *piped)
+static void print_line(FILE *out, command line, const char *path)
 {
     if (line.model)
-        line.path = line.model->piped ? piped : line.model->name;
+        line.path = line.model->name;
     command_print(out, &line, path);
     fputc('\n', out);
 }
 
-char *player_replay(const player *player, const char *path, const char *piped)
+char *player_replay(const player *player, const char *path)
 {
     char *text = NULL;
     size_t size = 0;
@@ -145,10 +145,10 @@ char *player_replay(const player *player, const char *path, const char *piped)
     fprintf(out, "# A performance in Gelatin %s. Play it with --script, and add -o clip.mp4 to record it.\nformat %d\n",
             gel_version(), SCRIPT_FORMAT);
     for (size_t i = 0; i < player->journal.count; i++)
-        print_line(out, player->journal.cues[i].command, path, piped);
+        print_line(out, player->journal.cues[i].command, path);
     command check = {.id = COMMAND_EXPECT_HASH, .frame = player->frame, .values = {{.form = VALUE_GIVEN}}};
     check.hash = gel_world_hash(player->simulation->world);
-    print_line(out, check, path, piped);
-    print_line(out, (command){.id = COMMAND_QUIT, .frame = player->frame}, path, piped);
+    print_line(out, check, path);
+    print_line(out, (command){.id = COMMAND_QUIT, .frame = player->frame}, path);
     return or_exit(fclose(out) == 0 ? text : NULL);
 }

@@ -49,8 +49,7 @@ bool player_run(player *player, command *command, gel_error *error);
 /* Makes frame 0 of what the untimed commands have set up, and after that steps to the next frame. */
 bool player_advance(player *player, gel_error *error);
 
-/* The performance so far as a script, in a new string, for a file at this absolute path. `piped` is the name to write
- * for a model that came from standard input. */
-char *player_replay(const player *player, const char *path, const char *piped);
+/* The performance so far as a script, in a new string, for a file at this absolute path. */
+char *player_replay(const player *player, const char *path);
 
 #endif

@@ -12,17 +12,11 @@ static value flipped(bool now)
     return value_word(now ? SWITCH_OFF : SWITCH_ON);
 }
 
-/* To a ten-thousandth, so that scripts read well. */
-static value tidy_vector(double x, double y, double z)
-{
-    return value_of(round(x * 1e4) / 1e4 + 0.0, round(y * 1e4) / 1e4 + 0.0, round(z * 1e4) / 1e4 + 0.0);
-}
-
 static value toggled_vector(gel_vec3 now, value *last, value otherwise)
 {
     if (now.x == 0 && now.y == 0 && now.z == 0)
         return last->form == VALUE_GIVEN ? *last : otherwise;
-    *last = tidy_vector(now.x, now.y, now.z);
+    *last = value_tidy(now.x, now.y, now.z);
     return value_word(0);
 }
 
@@ -42,7 +36,7 @@ static value tilted(gel_vec3 gravity, const value *by, double yaw)
     turn(&x, &z, -yaw);
     double limit = command_table[COMMAND_GRAVITY].arguments[0].high;
     double shrink = fmin(1, limit / fmax(limit, sqrt(x * x + y * y + z * z)));
-    return tidy_vector(x * shrink, y * shrink, z * shrink);
+    return value_tidy(x * shrink, y * shrink, z * shrink);
 }
 
 static uint32_t next_pin_step(const gel_body_view *body, const value *asked)
@@ -124,7 +118,7 @@ static value next_value(player *player, command_id id)
     case COMMAND_INFLATE:
         return value_of(body.inflate == 1 ? INFLATED : 1, 0, 0);
     case COMMAND_GRAVITY:
-        return toggled_vector(world.gravity, &player->last_gravity, tidy_vector(usual.x, usual.y, usual.z));
+        return toggled_vector(world.gravity, &player->last_gravity, value_tidy(usual.x, usual.y, usual.z));
     case COMMAND_WIND:
         return toggled_vector(world.wind, &player->last_wind, value_of(5, 0, 2));
     case COMMAND_FLOOR:

@@ -36,7 +36,7 @@ bool cue_blame(const cue *cue, gel_error *error)
     return blame_line(cue->source, cue->line, error);
 }
 
-static bool permit(const command *asked, trust trust, gel_error *error)
+bool command_permitted(const command *asked, trust trust, gel_error *error)
 {
     bool binds = asked->id == COMMAND_BIND;
     const command *action = binds ? asked->bound : asked;
@@ -57,7 +57,7 @@ static bool read_lines(script *script, char *text, const source *source, pool *p
             fault(error, GEL_ERROR_LIMIT, "a script may have %d commands, of up to 1 MB each", SCRIPT_MAX_COMMANDS);
             return blame_line(source, line, error);
         }
-        if (!command_parse(text, pool, &command, error) || !permit(&command, source->trust, error))
+        if (!command_parse(text, pool, &command, error) || !command_permitted(&command, source->trust, error))
             return blame_line(source, line, error);
         if (command.id != COMMAND_NONE)
             script_add(script, &command, source, line);

@@ -15,6 +15,8 @@ typedef enum trust {
     TRUST_USER      /* options, the console and a pipe */
 } trust;
 
+bool command_permitted(const command *asked, trust trust, gel_error *error);
+
 /* It must outlast the cues that come from it. */
 typedef struct source {
     const char *name;   /* in messages; NULL for the command line, whose faults are wrong calls */

@@ -1,0 +1,34 @@
+#include "app/assets.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "control/text.h"
+
+bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_ROOM])
+{
+    if (!text_ends_with(asset->name, ending))
+        return false;
+    snprintf(stem, ASSET_NAME_ROOM, "%.*s", (int)(strlen(asset->name) - strlen(ending)), asset->name);
+    return true;
+}
+
+const asset *asset_find(const char *stem, const char *ending)
+{
+    char each_stem[ASSET_NAME_ROOM];
+    for (const asset *each = assets; each->name; each++)
+        if (asset_stem(each, ending, each_stem) && strcasecmp(each_stem, stem) == 0)
+            return each;
+    return NULL;
+}
+
+const char *asset_list(const char *ending, const char *between, char *list, size_t size)
+{
+    char stem[ASSET_NAME_ROOM];
+    list[0] = 0;
+    for (const asset *each = assets; each->name; each++)
+        if (asset_stem(each, ending, stem))
+            text_append(list, size, "%s%s", list[0] ? between : "", stem);
+    return list;
+}

@@ -1,0 +1,29 @@
+/* The files that are built into the program: shaders, the font, models and demos. */
+#ifndef GELATIN_APP_ASSETS_H
+#define GELATIN_APP_ASSETS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define ASSET_NAME_ROOM 64
+#define DEFAULT_MODEL "mould"
+
+typedef struct asset {
+    const char *name;
+    const char *data;
+    size_t size;
+} asset;
+
+/* In the order of their names within each kind, and ending with a NULL name. */
+extern const asset assets[];
+
+/* The asset called STEM followed by ENDING, in either case, or NULL. */
+const asset *asset_find(const char *stem, const char *ending);
+
+/* If the asset's name has this ending, gives the rest of it. */
+bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_ROOM]);
+
+/* The stems of the assets with this ending, parted by `between`. */
+const char *asset_list(const char *ending, const char *between, char *list, size_t size);
+
+#endif

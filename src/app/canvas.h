@@ -1,0 +1,28 @@
+/* The renderer, its context and its shaders, none of which start until a picture is needed. */
+#ifndef GELATIN_APP_CANVAS_H
+#define GELATIN_APP_CANVAS_H
+
+#include "app/library.h"
+#include "app/staging.h"
+#include "render/context.h"
+#include "render/renderer.h"
+
+/* Set the first three and zero the rest. */
+typedef struct canvas {
+    library *library;
+    const char *shader_folder; /* or NULL */
+    bool windowed;             /* a window's context is current */
+    bool lost;                 /* with its display, so GL must not be called */
+    offscreen *offscreen;
+    renderer *renderer;
+    char *shader; /* the last one read from the folder */
+    buffer pixels;
+} canvas;
+
+bool canvas_start(canvas *canvas, gel_error *error);
+void canvas_free(canvas *canvas);
+
+/* The picture's pixels, top row first, until the next call. NULL on an error. */
+const uint8_t *canvas_read(canvas *canvas, const picture *picture, gel_error *error);
+
+#endif

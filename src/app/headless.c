@@ -1,0 +1,44 @@
+#include "app/headless.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "app/signals.h"
+
+#define BAR_WIDTH 24
+#define PROGRESS_SECONDS 0.1
+
+static void show_progress(run *run, double elapsed)
+{
+    int64_t done = run->player.frame + 1, total = run->last_frame + 1;
+    double share = (double)done / (double)total, left = elapsed / share - elapsed;
+    char line[ANSWER_ROOM] = "[";
+    for (int i = 0; i < BAR_WIDTH; i++)
+        text_append(line, sizeof line, "%c", i < share * BAR_WIDTH ? '#' : '.');
+    text_append(line, sizeof line, "] frame %" PRId64 " of %" PRId64 ", %.0f %s left", done, total,
+                left > 120 ? left / 60 : left, left > 120 ? "min" : "s");
+    voice_progress(&run->voice, line);
+}
+
+void headless_play(run *run)
+{
+    gel_error error;
+    if (run->pictured && !canvas_start(&run->canvas, &error)) {
+        run_fail(run, &error);
+        return;
+    }
+    bool terminal = isatty(STDERR_FILENO);
+    double start = seconds_now(), shown = start;
+    while (!run->ended && !signal_caught()) {
+        run_advance(run);
+        if (terminal && !run->ended && seconds_now() > shown + PROGRESS_SECONDS) {
+            shown = seconds_now();
+            show_progress(run, shown - start);
+        }
+    }
+    voice_progress(&run->voice, NULL);
+    if (!run->ended)
+        say(&run->voice, TONE_WARNING, "interrupted after %" PRId64 " frames; finishing the outputs",
+            run->player.frame + 1);
+    outputs_finish(run);
+}

@@ -1,0 +1,53 @@
+#include "app/keepsakes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "control/path.h"
+#include "record/file.h"
+
+bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
+{
+    char *absolute = path_absolute(path), *folder = path_folder(absolute);
+    size_t size = 0;
+    bool saved = gel_mesh_encode(NULL, mesh, folder, NULL, 0, &size, error) == GEL_OK;
+    void *data = saved ? malloc(size) : NULL;
+    saved = saved && (data || fault(error, GEL_ERROR_MEMORY, "%s: out of memory", path)) &&
+            gel_mesh_encode(NULL, mesh, folder, data, size, &size, error) == GEL_OK &&
+            file_replace(path, data, size, error) == GEL_OK;
+    free(data);
+    free(folder);
+    free(absolute);
+    return saved;
+}
+
+/* Gives each piped model a file, and points its commands at that. */
+static bool save_piped_models(script *journal, const char *script_path, pool *pool, gel_error *error)
+{
+    const char *stem = pool_copy(pool, script_path, strlen(script_path) - strlen(".gel"));
+    for (size_t i = 0; i < journal->count; i++) {
+        const model *piped = journal->cues[i].command.model;
+        char path[FILE_PATH_ROOM];
+        if (!piped || !piped->piped)
+            continue;
+        if (file_fresh_name(stem, "gelmesh", path, error) != GEL_OK || !save_mesh(piped->mesh, path, error))
+            return false;
+        model *filed = pool_own(pool, malloc(sizeof *filed));
+        *filed = (model){.name = piped->name, .path = pool_copy(pool, path, sizeof path), .mesh = piped->mesh};
+        for (size_t k = i; k < journal->count; k++)
+            if (journal->cues[k].command.model == piped)
+                journal->cues[k].command.model = filed;
+    }
+    return true;
+}
+
+bool save_replay(player *player, const char *path, gel_error *error)
+{
+    char *absolute = path_absolute(path);
+    bool saved = save_piped_models(&player->journal, absolute, player->def.pool, error);
+    char *text = player_replay(player, absolute);
+    saved = saved && file_replace(path, text, strlen(text), error) == GEL_OK;
+    free(text);
+    free(absolute);
+    return saved;
+}

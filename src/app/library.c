@@ -1,0 +1,207 @@
+#include "app/library.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "app/assets.h"
+#include "control/path.h"
+#include "render/image.h"
+
+#define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
+#define FIRST_READ_BYTES 65536
+
+void library_free(library *library)
+{
+    for (size_t i = 0; i < library->model_count; i++)
+        gel_mesh_release(library->models[i]->mesh);
+    free(library->models);
+    free(library->inputs);
+}
+
+uint64_t file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    uint64_t time = (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
+    return ((time * 1000003 + (uint64_t)status.st_size) * 1000003 + status.st_ino) * 2 + 1;
+}
+
+static char *read_stream(FILE *file, size_t most, size_t *size)
+{
+    char *data = NULL;
+    *size = 0;
+    for (size_t room = FIRST_READ_BYTES;; room *= 2) {
+        room = room > most ? most + 1 : room;
+        char *larger = realloc(data, room);
+        if (larger) {
+            data = larger;
+            *size += fread(data + *size, 1, room - *size, file);
+        }
+        if (!larger || ferror(file)) {
+            free(data);
+            return NULL;
+        }
+        if (feof(file) || *size > most)
+            return data;
+    }
+}
+
+char *file_read(const char *path, size_t most, size_t *size, gel_error *error)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    char *data = file ? read_stream(file, most, size) : NULL;
+    if (!data)
+        fault(error, GEL_ERROR_FILE, "%s: %s", file == stdin ? "standard input" : path, strerror(errno));
+    if (file && file != stdin)
+        fclose(file);
+    return data;
+}
+
+input *library_note(library *library, const char *path, input_kind kind)
+{
+    char *absolute = path_absolute(path);
+    uint64_t stamp = file_stamp(absolute);
+    for (size_t i = 0; i < library->input_count; i++) {
+        input *known = &library->inputs[i];
+        if (known->kind != kind || strcmp(known->path, absolute) != 0)
+            continue;
+        free(absolute);
+        known->model = known->stamp == stamp ? known->model : NULL;
+        known->stamp = known->seen = stamp;
+        return known;
+    }
+    library->inputs = grow(library->inputs, library->input_count, sizeof *library->inputs);
+    input *added = &library->inputs[library->input_count++];
+    *added = (input){.path = pool_own(library->pool, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
+    return added;
+}
+
+static const model *keep(library *library, model made)
+{
+    const gel_mesh *mesh = made.mesh;
+    for (uint32_t i = 0; i < mesh->warning_count; i++)
+        say(library->voice, TONE_WARNING, "%s", mesh->warnings[i]);
+    for (uint32_t i = 0; i < mesh->finish_count; i++)
+        if (mesh->finishes[i].texture_path)
+            library_note(library, mesh->finishes[i].texture_path, INPUT_IMAGE);
+    for (uint32_t i = 0; i < mesh->library_count; i++)
+        library_note(library, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
+    model *kept = pool_own(library->pool, malloc(sizeof *kept));
+    *kept = made;
+    library->models = grow(library->models, library->model_count, sizeof(const model *));
+    return library->models[library->model_count++] = kept;
+}
+
+static const model *load_file(library *library, const char *path, gel_error *error)
+{
+    input *file = library_note(library, path, INPUT_MODEL);
+    size_t index = (size_t)(file - library->inputs);
+    model made = {.name = path_name(file->path), .path = file->path};
+    if (file->model || gel_mesh_load(library->context, path, &made.mesh, error) != GEL_OK)
+        return file->model;
+    const model *kept = keep(library, made); /* may move the inputs */
+    return library->inputs[index].model = kept;
+}
+
+static const model *load_bundled(library *library, const asset *asset, gel_error *error)
+{
+    char stem[ASSET_NAME_ROOM];
+    asset_stem(asset, ".obj", stem);
+    for (size_t i = 0; i < library->model_count; i++)
+        if (!library->models[i]->path && !library->models[i]->piped && strcmp(library->models[i]->name, stem) == 0)
+            return library->models[i];
+    model made = {.name = pool_copy(library->pool, stem, sizeof stem)};
+    if (gel_mesh_parse(library->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
+        return NULL;
+    return keep(library, made);
+}
+
+/* A script written on Windows parts its folders with backslashes. */
+static char *locate(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    if (file_stamp(path))
+        return path;
+    char *turned = or_exit(strdup(path));
+    for (char *at = strchr(turned, '\\'); at; at = strchr(at, '\\'))
+        *at = '/';
+    bool found = file_stamp(turned) != 0;
+    free(found ? path : turned);
+    return found ? turned : path;
+}
+
+static void explain_missing(const char *name, const char *path, gel_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        fault(error, GEL_ERROR_FILE, "%s: this is %s", path,
+              S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+        return;
+    }
+    fault(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
+    char stem[ASSET_NAME_ROOM], best[ASSET_NAME_ROOM] = "", list[VOICE_LINE_ROOM / 2];
+    guess guess = {.typed = name, .length = strcspn(name, ".")};
+    for (const asset *each = assets; each->name; each++)
+        if (asset_stem(each, ".obj", stem) || asset_stem(each, ".gel", stem)) {
+            guess_offer(&guess, stem);
+            guess.best = guess.best == stem ? memcpy(best, stem, sizeof best) : guess.best;
+        }
+    if (guess.best)
+        fault(error, GEL_ERROR_FILE, "%s; did you mean the bundled '%s'?", error->message, best);
+    else if (!strpbrk(name, "./"))
+        fault(error, GEL_ERROR_FILE, "%s; the bundled models are %s", error->message,
+              asset_list(".obj", ", ", list, sizeof list));
+}
+
+static const model *find_model(void *user, const char *name, const char *folder, gel_error *error)
+{
+    char *path = locate(folder, name);
+    const asset *bundled = asset_find(name, ".obj");
+    const model *found = NULL;
+    if (path_is_file(path))
+        found = load_file(user, path, error);
+    else if (bundled)
+        found = load_bundled(user, bundled, error);
+    else
+        explain_missing(name, path, error);
+    free(path);
+    return found;
+}
+
+static const char *find_image(void *user, const char *name, const char *folder, gel_error *error)
+{
+    char *path = locate(folder, name);
+    image decoded = {0};
+    const char *found = image_load(path, &decoded, error) ? library_note(user, path, INPUT_IMAGE)->path : NULL;
+    image_free(&decoded);
+    free(path);
+    return found;
+}
+
+finder library_finder(library *library)
+{
+    return (finder){find_model, find_image, library};
+}
+
+const model *library_operand(library *library, const char *name, gel_error *error)
+{
+    struct stat status;
+    bool standard = strcmp(name, "-") == 0;
+    if (!standard && (stat(name, &status) != 0 || !S_ISFIFO(status.st_mode)))
+        return find_model(library, name, NULL, error);
+    model made = {.name = standard ? "stdin" : name, .piped = true};
+    for (size_t i = 0; i < library->model_count; i++)
+        if (library->models[i]->piped && strcmp(library->models[i]->name, made.name) == 0)
+            return library->models[i];
+    size_t size = 0;
+    char *data = file_read(name, MAX_PIPED_BYTES, &size, error);
+    bool read = data && (size <= MAX_PIPED_BYTES ||
+                         fault(error, GEL_ERROR_LIMIT, "%s: a piped model may be up to %zu GB; name its file instead",
+                               made.name, MAX_PIPED_BYTES >> 30));
+    read = read && gel_mesh_parse(library->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
+    free(data);
+    return read ? keep(library, made) : NULL;
+}

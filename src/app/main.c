@@ -1,0 +1,140 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/assets.h"
+#include "app/desktop.h"
+#include "app/headless.h"
+#include "app/info.h"
+#include "app/keepsakes.h"
+#include "app/manual.h"
+#include "app/plan.h"
+#include "app/signals.h"
+#include "app/window.h"
+
+/* --info, and converting to .gelmesh. */
+static bool examine(run *run, gel_error *error)
+{
+    const options *options = run->options;
+    const names *models = &options->models;
+    if (options->outputs.count && !outputs_all(&run->outputs, RECORD_MESH))
+        return fault(error, GEL_ERROR_ARGUMENT, "--info does not run the model, so its only output can be a .gelmesh");
+    if (options->outputs.count && models->count > 1)
+        return fault(error, GEL_ERROR_ARGUMENT, "a .gelmesh holds one model; convert them one at a time");
+    if (options->passage_count && models->count == 0)
+        return fault(error, GEL_ERROR_ARGUMENT, "--info and .gelmesh need a model, not a script");
+    for (size_t i = 0; i == 0 || i < models->count; i++) {
+        const model *model = library_operand(&run->library, models->count ? models->items[i] : DEFAULT_MODEL, error);
+        if (!model || !outputs_spare_inputs(run, error))
+            return false;
+        if (options->given[OPTION_JSON])
+            info_print_json(stdout, model);
+        else if (options->given[OPTION_INFO])
+            info_print(stdout, model);
+        for (size_t k = 0; k < options->outputs.count; k++)
+            if (!save_mesh(model->mesh, options->outputs.items[k], error))
+                return false;
+    }
+    return true;
+}
+
+/* Commands on standard input may hold the end, which is worth waiting for where no window could open anyway. */
+static bool is_headless(const options *options, const script *plan)
+{
+    if (options->given[OPTION_HEADLESS] || options->given[OPTION_WINDOW])
+        return options->given[OPTION_HEADLESS];
+    return options->outputs.count &&
+           (plan_last_frame(plan, options, false) != UNTIMED || (options->piped && !desktop_named()));
+}
+
+static bool add_piped_commands(run *run, script *plan, gel_error *error)
+{
+    script piped = {0};
+    size_t size = 0;
+    char *text = file_read("-", SCRIPT_MAX_BYTES, &size, error);
+    script_free(plan);
+    bool good = text && script_read(&piped, text, size, piped_source(), &run->pool, error) &&
+                plan_build(plan, run->options, &run->library, &piped, error);
+    script_free(&piped);
+    free(text);
+    return good;
+}
+
+static bool prepare(run *run, script *plan, gel_error *error)
+{
+    const options *options = run->options;
+    if (!plan_build(plan, options, &run->library, NULL, error))
+        return false;
+    run->headless = is_headless(options, plan);
+    if ((run->headless && options->piped && !add_piped_commands(run, plan, error)) || !outputs_spare_inputs(run, error))
+        return false;
+    if (run->headless && plan_last_frame(plan, options, true) == UNTIMED)
+        return fault(error, GEL_ERROR_ARGUMENT,
+                     "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
+    if (run->headless && options->given[OPTION_WATCH])
+        say(&run->voice, TONE_WARNING, "--watch does nothing in a headless run");
+    return run_set_up(run, plan, error);
+}
+
+static bool play(run *run, gel_error *error)
+{
+    script plan = {0};
+    bool ready = prepare(run, &plan, error);
+    script_free(&plan);
+    if (!ready)
+        return false;
+    signals_catch();
+    if (!run->headless)
+        return window_play(run, error);
+    headless_play(run);
+    return true;
+}
+
+static int report(const gel_error *error)
+{
+    fprintf(stderr, "gelatin: %s\n", error->message);
+    return error->status == GEL_ERROR_ARGUMENT ? EXIT_WRONG_CALL : EXIT_FAILURE;
+}
+
+static int perform(const options *options)
+{
+    gel_error error;
+    run *run = run_create(options, &error);
+    bool good = run && outputs_plan(run, &error);
+    if (good)
+        good = options->given[OPTION_INFO] || outputs_all(&run->outputs, RECORD_MESH) ? examine(run, &error)
+                                                                                      : play(run, &error);
+    int status = !good ? report(&error) : run->failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (status == EXIT_SUCCESS && run->headless && !run->ended)
+        status = 128 + signal_caught();
+    run_destroy(run);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    /* A closed pipe or a full quota must come back as an error from the write, so that it can be explained. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    options options;
+    gel_error error;
+    int status = EXIT_SUCCESS;
+    if (!options_parse(&options, argc, argv, &error))
+        status = report(&error);
+    else if (options.given[OPTION_HELP])
+        manual_help(stdout);
+    else if (options.given[OPTION_VERSION])
+        printf("gelatin %s\n", gel_version());
+    else if (options.given[OPTION_GENERATE])
+        manual_generate(stdout, options.manual);
+    else
+        status = perform(&options);
+    options_free(&options);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == EXIT_SUCCESS) {
+        fprintf(stderr, "gelatin: standard output: %s\n", strerror(errno));
+        status = EXIT_FAILURE;
+    }
+    return status;
+}

@@ -1,0 +1,34 @@
+# The program, with its shaders, font, models and demos built in, and the manual and completions that it generates.
+PKG_CONFIG ?= pkg-config
+APP_PACKAGES := glew egl x11 libpng libturbojpeg stb libcjson
+APP_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACKAGES) 2>/dev/null))
+APP_LIBS = -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(APP_PACKAGES) 2>/dev/null) -lm -pthread
+FONT ?= $(firstword $(wildcard $(addsuffix DejaVuSansMono.ttf,/usr/share/fonts/*/ /usr/share/fonts/*/*/)))
+
+APP_SOURCES := $(filter-out src/app/main.c,$(wildcard src/control/*.c src/record/*.c src/render/*.c src/app/*.c))
+APP_OBJECTS := $(APP_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/app/embedded.o
+ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
+
+$(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
+
+# The folders are prerequisites so that removing a file counts as a change.
+$(BUILD)/embedded.c: src/app/embed.sh $(ASSETS) $(wildcard shaders/. models/.)
+	@mkdir -p $(@D)
+	sh $< "$(FONT)" $(ASSETS) >$@.new && mv $@.new $@
+
+$(BUILD)/obj/app/embedded.o: $(BUILD)/embedded.c src/app/assets.h
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fno-lto -c $< -o $@
+
+all: $(if $(wildcard src/world/world.c),$(BUILD)/gelatin)
+$(BUILD)/gelatin: $(BUILD)/obj/app/main.o $(APP_OBJECTS) $(BUILD)/libgelatin.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) -o $@
+
+COMPLETIONS := $(addprefix $(BUILD)/completions/,gelatin.bash _gelatin gelatin.fish)
+$(BUILD)/gelatin.1: GENERATE = man
+$(BUILD)/completions/gelatin.bash: GENERATE = bash
+$(BUILD)/completions/_gelatin: GENERATE = zsh
+$(BUILD)/completions/gelatin.fish: GENERATE = fish
+$(BUILD)/gelatin.1 $(COMPLETIONS): $(BUILD)/gelatin
+	@mkdir -p $(@D)
+	$< --generate $(GENERATE) >$@.new && mv $@.new $@
