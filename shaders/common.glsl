@@ -59,7 +59,7 @@ vec3 tone_map(vec3 c)
     float over = max(peak(c) - knee, 0.0);
     float lost = over * over / (over + 1.0 - knee);
     float top = knee + over - lost;
-    return mix(c * (top / (knee + over)), vec3(top), lost * lost / (lost * lost + 4.0));
+    return mix(c * (top / (knee + over)), vec3(top), lost * lost / (lost * lost + 0.8));
 }
 
 vec4 project(vec3 position)

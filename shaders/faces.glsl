@@ -98,9 +98,9 @@ vec3 seen_through(vec3 from, vec3 ray)
     return vec3(1.0 - 0.3 * down * saturate(1.0 - 14.0 * min(away.x, away.y)));
 #else
     float presence = down * floor_presence(place);
-    float lines = grid_lines(place, 1.5 * fwidth(place) + 0.035 / grid.w, 0.022) * presence * backdrop.w;
-    vec3 lighting = mix(vec3(1.0), floor_lighting(place), 0.55 * down);
-    return (0.3 + 0.8 * mix(backdrop.rgb, pool.rgb, presence)) * lighting * (1.0 - 0.5 * lines);
+    float lines = grid_lines(place, 1.5 * fwidth(place) + 0.03 / grid.w, 0.026) * sqrt(presence) * backdrop.w;
+    vec3 lighting = mix(vec3(1.0), floor_lighting(place), 0.3 * down);
+    return (0.3 + 0.8 * mix(backdrop.rgb, pool.rgb, presence)) * lighting * (1.0 - 0.33 * lines);
 #endif
 }
 
@@ -139,29 +139,37 @@ vec3 shade(spot at, vec3 albedo)
     vec2 lean = far.xy / max(length(far.xy), 1.0);
     vec3 outside = normalize(inside - 0.25 * (lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz)));
 
-    vec3 exit_point = mix(at.position, leaving, min(at.position.y / max(at.position.y - leaving.y, 1e-9), 1.0) * pool.w);
-    vec3 seen = seen_through(exit_point, outside);
+    // Half the true bend leaves the floor's lines recognisable.
+    vec3 seen = seen_through(at.position, normalize(at.ray + 0.8 * outside));
 #ifdef BEHIND
     vec2 there = mix(here, on_screen(leaving), 0.7);
     vec4 thing = texture(behind, there) * step(gl_FragCoord.z, texture(behind_depth, there).r);
     seen = seen * (1.0 - thing.a) + 1.15 * to_linear(thing.rgb / max(thing.a, 1e-3)) * thing.a;
 #endif
 
-    // Where a ray is turned far from its course it is trapped, and shows the dark of the room.
-    float turned = 1.0 - dot(outside, at.ray);
-    seen *= 1.0 - 0.72 * smoothstep(0.035, 0.2, turned);
-    seen += vec3(0.085) * min(far.a, 16.0);
+    // A ray that meets the far side at a slant is trapped: it goes the long way round, and shows the room's darker side.
+    vec3 across = lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz);
+    vec3 far_normal = normalize(across + at.ray * sqrt(1.01 - dot(lean, lean)));
+    float trapped = 1.0 - smoothstep(0.45, 0.86, dot(inside, far_normal));
+    // Where jelly lies on the floor there is no air to trap it.
+    trapped *= 1.0 - 0.75 * pool.w * saturate(1.3 - 6.0 * leaving.y / body.w);
+    trapped = max(trapped, 1.0 - smoothstep(0.25, 0.66, at.square_on));
+    vec3 bounced = to_rig(reflect(inside, far_normal));
+    seen = mix(seen, 0.16 + 0.36 * room(bounced) + 0.06 * lamps(bounced, 0.2), 0.85 * trapped);
+    seen += vec3(0.06) * min(far.a, 16.0);
 
     vec3 absorbing = -log2(clamp(albedo, 0.004, 0.985));
-    vec3 passed = exp2(-absorbing * (0.22 + 1.5 * thickness) - 0.75 * thickness);
+    float path = thickness + 0.45 * trapped;
+    vec3 passed = exp2(-absorbing * (0.17 + softness.w + 1.4 * path) - 1.2 * thickness * thickness);
 
+    // Light that enters on the key's side is gathered on the other, where the jelly glows.
     vec3 normal = to_rig(at.normal);
     float away = saturate(0.5 - 0.5 * dot(normal, KEY));
-    float low = saturate(0.5 - dot(to_rig(at.position - body.xyz), KEY) / body.w * 1.3);
-    float glow = (0.1 + 0.3 * away * away + 0.34 * low * low) * (0.45 + 0.55 * at.sky);
-    vec3 scattered = exp2(-absorbing * 0.72) * glow * (1.0 - exp2(-5.0 * thickness));
+    float deep = saturate(0.45 - dot(to_rig(at.position - body.xyz), KEY) / body.w * 1.3);
+    float glow = (0.05 + 0.22 * away * away + 0.45 * deep * deep * away) * (0.3 + 0.7 * at.sky);
+    vec3 scattered = exp2(-absorbing * (1.25 - 0.9 * min(glow, 0.6))) * glow * (1.0 - exp2(-5.0 * thickness));
 
-    vec3 clear = seen * passed * (0.55 + 0.45 * at.sky) + scattered;
+    vec3 clear = seen * passed * (0.45 + 0.55 * at.sky) + scattered;
     vec3 cloudy = albedo * (0.42 * at.sky + 0.22 + 0.5 * (1.0 - away) * (0.45 + 0.55 * at.key));
     float reflected = fresnel(at.square_on);
     return mix(clear, cloudy, softness.w) * (1.0 - reflected) + reflected * mirror_image(at, 0.018);

@@ -5,8 +5,8 @@ uniform sampler2D key_shadow;
 uniform sampler2DArray sky_shadow;
 
 // In the rig's axes. The key matches KEY_LIGHT in src/render/shadows.c.
-const vec3 KEY = vec3(-0.58, 0.78, 0.235);
-const vec3 FILL = vec3(0.54, 0.24, 0.807);
+const vec3 KEY = vec3(-0.69, 0.716, 0.1);
+const vec3 FILL = vec3(0.1, 0.3, 0.949);
 const vec3 RIM = vec3(0.66, 0.42, -0.623);
 
 // A lamp with rounded corners, as a mirror shows it. `blur` is the angle over which its edge fades.
@@ -17,18 +17,17 @@ float softbox(vec3 direction, vec3 toward, vec2 size, float blur)
     float corner = 0.7 * min(size.x, size.y);
     float outside = length(max(abs(place) - size + corner, 0.0)) - corner;
     float lit = saturate(0.5 - outside / (2.0 * blur));
-    float falloff = 0.75 + 0.45 * place.y / size.y;
+    float falloff = 0.62 + 0.5 * place.y / size.y;
     return lit * lit * max(falloff, 0.1) * step(0.0, dot(direction, toward)) * size.x / (size.x + blur);
 }
 
 // What a mirror shows in a direction of the rig's.
 vec3 lamps(vec3 direction, float blur)
 {
-    vec3 light = vec3(26.0, 25.2, 24.0) * softbox(direction, KEY, vec2(0.36, 0.27), blur);
-    light += vec3(19.0) * softbox(direction, normalize(vec3(-0.80, 0.14, 0.58)), vec2(0.11, 0.50), blur);
+    vec3 light = vec3(56.0, 55.0, 53.0) * softbox(direction, normalize(vec3(-0.76, 0.46, 0.46)), vec2(0.2, 0.56), blur);
 #if QUALITY > LOW
-    light += vec3(8.0, 8.6, 9.6) * softbox(direction, normalize(vec3(0.93, 0.22, -0.05)), vec2(0.09, 0.55), blur);
-    light += vec3(4.0) * softbox(direction, normalize(vec3(0.30, 0.74, -0.60)), vec2(0.42, 0.16), 2.0 * blur);
+    light += vec3(10.0, 10.8, 12.0) * softbox(direction, normalize(vec3(0.95, 0.16, 0.1)), vec2(0.09, 0.55), blur);
+    light += vec3(9.0) * softbox(direction, normalize(vec3(0.25, 0.9, -0.36)), vec2(0.45, 0.2), 3.0 * blur);
 #endif
     return light;
 }
@@ -37,14 +36,14 @@ vec3 lamps(vec3 direction, float blur)
 vec3 room(vec3 direction)
 {
     float cove = max(saturate(0.45 - 0.9 * direction.z), saturate(-3.0 * direction.y));
-    return (0.22 + 0.9 * backdrop.rgb) * (0.25 + 0.75 * cove);
+    return (0.2 + 0.8 * backdrop.rgb) * (0.08 + 0.92 * cove * cove);
 }
 
 float fresnel(float facing)
 {
     float grazing = 1.0 - facing;
     float square = grazing * grazing;
-    return 0.04 + 0.8 * square * square * grazing;
+    return 0.03 + 0.55 * square * square * grazing;
 }
 
 // How much of the floor shows at a place: it fades to nothing a few radii out.

@@ -15,8 +15,8 @@
 #define FLOOR_REACH 0.6f
 
 /* The picture shows MARGIN times the framed box, so a body may stray from the box by SLACK of its extent. */
-#define MARGIN 1.2f
-#define SLACK 0.06f
+#define MARGIN 1.08f
+#define SLACK 0.03f
 
 #define SMALLEST_RADIUS 1e-4f
 

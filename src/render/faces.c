@@ -132,7 +132,8 @@ static bool sum_depths(const pass *pass)
     for (const item *item = pass->items->all; item < pass->items->all + pass->items->count; item++) {
         if (!is_jelly(item) || !has_faces(pass, item))
             continue;
-        if (!surface_bind(item->surface, INDICES_PROXY))
+        bool light = item->surface->proxy.triangle_count == item->surface->mesh->triangle_count;
+        if (!surface_bind(item->surface, light ? INDICES_FACES : INDICES_PROXY))
             return render_out_of_memory(pass->error);
         programs_set(pass->programs, UNIFORM_BODY, box_centre(item->bounds), item->size);
         glDrawElements(GL_TRIANGLES, (GLsizei)(3 * item->surface->proxy.triangle_count), GL_UNSIGNED_INT, NULL);

@@ -6,7 +6,7 @@
 /* Features; roughness, highlight, coat and sheen; wrap and passing; colour. */
 static const look materials[GEL_MATERIAL_COUNT] = {
     [GEL_MATERIAL_CLASSIC] = {FEATURE_COAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f, {0.56f, 0.42f, 0.92f}},
-    [GEL_MATERIAL_JELLY] = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.11f, 0.2f}},
+    [GEL_MATERIAL_JELLY] = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.12f, 0.16f}},
     [GEL_MATERIAL_RUBBER] = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f, {0.98f, 0.73f, 0.08f}},
     [GEL_MATERIAL_CLAY] = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0, {0.78f, 0.43f, 0.3f}},
     [GEL_MATERIAL_BALLOON] = {FEATURE_COAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.1f, 0.56f, 0.93f}},

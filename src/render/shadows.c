@@ -8,7 +8,7 @@
  * uses only the first two of the sky's. */
 #define KEY_LIGHT                                                                                                      \
     {                                                                                                                  \
-        -0.58f, 0.78f, 0.235f                                                                                          \
+        -0.69f, 0.716f, 0.1f                                                                                          \
     }
 static const gel_vec3 directions[LIGHT_COUNT] = {
     KEY_LIGHT, {0.62f, 0.62f, 0.48f}, {-0.3f, 0.6f, 0.74f}, {0.5f, 0.72f, -0.48f}, {-0.52f, 0.66f, -0.54f}};
@@ -67,8 +67,10 @@ static quad blocked_by(const item *item, float thickness)
     quad color = {tint.x, tint.y, tint.z, 0};
     quad passed = color * color * item->look->passing * 0.5f;
     if (item->look->features & FEATURE_JELLY) {
-        float depth = lesser(thickness / item->size * 1.7f, 1);
-        passed = (color * color * 0.85f + color * 0.15f) * (0.35f + 1.15f * depth * depth) + 0.12f * (1 - depth);
+        float depth = lesser(thickness / item->size * 1.8f, 1);
+        passed = color * color * (0.7f + 1.2f * depth * depth * depth) - 0.15f - 0.35f * depth;
+        /* A pale jelly would otherwise cast no shadow at all. */
+        passed *= 1 - 0.75f * lesser(tint.x, lesser(tint.y, tint.z));
     }
     return (1 - passed) * item->shadow;
 }
@@ -113,7 +115,7 @@ static void cast_sky(const caster *caster, patch patch)
         if (relief->top[i] < 0)
             continue;
         const item *item = &caster->items->all[relief->lowest[i]];
-        quad blocked = blocked_by(item, 0.3f * item->size);
+        quad blocked = blocked_by(item, 0.08f * item->size);
         near[i] = blocked * fading(relief->bottom[i], 0.14f * caster->size);
         far[i] = blocked * fading(relief->bottom[i], 1.3f * caster->size);
     }
