@@ -193,6 +193,8 @@ vec3 shade(spot at, vec3 albedo)
     float toward_key = dot(normal, KEY);
     float key = saturate((toward_key + softness.x) / (1.0 + softness.x)) * at.key;
     float grazing = 1.0 - at.square_on;
+    // A thin wall is paler where it is seen square on, and deeper along its edge.
+    albedo = mix(albedo, mix(0.06 + 0.94 * albedo, albedo * albedo * 0.8, grazing), softness.y * softness.y * 1.6);
     grazing *= grazing;
 
     vec3 light = vec3(0.80, 0.765, 0.70) * key;
@@ -280,7 +282,7 @@ void main()
     at.square_on = min(abs(dot(at.normal, at.ray)), 1.0);
 
 #ifdef GHOST
-    albedo.a *= 0.45 + 1.6 * (1.0 - at.square_on) * (1.0 - at.square_on);
+    albedo.a = min(albedo.a * (0.45 + 1.6 * (1.0 - at.square_on) * (1.0 - at.square_on)), 0.9);
 #endif
     color = vec4(to_display(tone_map(shade(at, albedo.rgb))), 1.0) * albedo.a;
 }

@@ -88,7 +88,7 @@ vec2 shadow_place(int light, vec3 position)
 float key_visibility(vec3 position, vec3 normal)
 {
     position += normal * lights[0].w;
-    return smoothstep(0.15, 1.0, lit_share(texture(key_shadow, shadow_place(0, position)).rg, position.y, 1e-4));
+    return 0.15 + 0.85 * lit_share(texture(key_shadow, shadow_place(0, position)).rg, position.y, 1e-4);
 }
 
 vec2 sky_sample(int light, vec3 position, vec3 normal)

@@ -16,11 +16,11 @@ static const legend strain = {
 static const legend speed = {
     "Speed, m/s",
     {"0", "0.25", "1", "2.25", "4"},
-    {{0.2f, 0.2f, 0.52f}, {0.55f, 0.2f, 0.66f}, {0.89f, 0.3f, 0.45f}, {0.99f, 0.6f, 0.22f}, {0.99f, 0.93f, 0.35f}}};
+    {{0.32f, 0.4f, 0.8f}, {0.66f, 0.36f, 0.82f}, {0.95f, 0.35f, 0.5f}, {0.99f, 0.6f, 0.22f}, {0.99f, 0.93f, 0.35f}}};
 static const legend pins = {
     "Distance to a pin, in body lengths",
     {"held", "0.05", "0.2", "0.45", "free"},
-    {{0.99f, 0.85f, 0.2f}, {0.5f, 0.8f, 0.35f}, {0.15f, 0.63f, 0.58f}, {0.2f, 0.42f, 0.62f}, {0.3f, 0.27f, 0.52f}}};
+    {{0.99f, 0.85f, 0.2f}, {0.5f, 0.8f, 0.35f}, {0.15f, 0.63f, 0.58f}, {0.25f, 0.48f, 0.72f}, {0.42f, 0.38f, 0.7f}}};
 
 const legend *field_legend(coloring coloring)
 {
@@ -40,55 +40,72 @@ static void write_color(const legend *legend, float share, uint8_t *out)
     out[3] = 255;
 }
 
-/* Spreads outward along the edges, and gives each particle the pin that reaches it first, or GEL_NONE. `links` has room
- * for a first link and a place in the queue for each particle, and a next link for each end of each edge. */
-static void spread_pins(const gel_body_view *view, uint32_t *links, uint32_t *nearest)
+/* Each particle hands its nearest pin on to its neighbours, and waits in a ring to do so whenever it gets a nearer one.
+ */
+typedef struct spread {
+    const gel_mesh *mesh;
+    struct {
+        uint32_t pin, first_end;
+        float distance;
+        bool waiting;
+        uint32_t ring; /* not this particle's own: one place of the ring */
+    } * at;
+    uint32_t *next_end; /* chains the ends of the edges that meet at a particle */
+    uint32_t head, count;
+} spread;
+
+static void offer(spread *spread, uint32_t particle, uint32_t pin)
+{
+    float distance = vec_distance(spread->mesh->positions[particle], spread->mesh->positions[pin]);
+    /* Asking for a real gain bounds how often a particle can wait again. */
+    if (distance >= 0.97f * spread->at[particle].distance)
+        return;
+    spread->at[particle].distance = distance;
+    spread->at[particle].pin = pin;
+    if (!spread->at[particle].waiting)
+        spread->at[(spread->head + spread->count++) % spread->mesh->particle_count].ring = particle;
+    spread->at[particle].waiting = true;
+}
+
+static void spread_pins(spread *spread, const gel_body_view *view)
 {
     const gel_mesh *mesh = view->mesh;
-    uint32_t *first = links;
-    uint32_t *queue = first + mesh->particle_count;
-    uint32_t *next = queue + mesh->particle_count;
-    uint32_t queued = 0;
-    for (uint32_t p = 0; p < mesh->particle_count; p++)
-        first[p] = nearest[p] = GEL_NONE;
+    for (uint32_t p = 0; p < mesh->particle_count; p++) {
+        spread->at[p].first_end = GEL_NONE;
+        spread->at[p].distance = FLT_MAX;
+    }
     for (uint32_t end = 0; end < 2 * (mesh->edge_count + mesh->segment_count); end++) {
-        next[end] = first[mesh->edges[end]];
-        first[mesh->edges[end]] = end;
+        spread->next_end[end] = spread->at[mesh->edges[end]].first_end;
+        spread->at[mesh->edges[end]].first_end = end;
     }
-    for (uint32_t i = 0; i < view->pin_count; i++) {
-        uint32_t p = view->pins[i].particle;
-        if (nearest[p] == GEL_NONE)
-            queue[queued++] = nearest[p] = p;
-    }
-    for (uint32_t i = 0; i < queued; i++) {
-        for (uint32_t end = first[queue[i]]; end != GEL_NONE; end = next[end]) {
-            uint32_t other = mesh->edges[end ^ 1];
-            if (nearest[other] == GEL_NONE) {
-                nearest[other] = nearest[queue[i]];
-                queue[queued++] = other;
-            }
-        }
+    for (uint32_t i = 0; i < view->pin_count; i++)
+        offer(spread, view->pins[i].particle, view->pins[i].particle);
+    while (spread->count) {
+        uint32_t p = spread->at[spread->head].ring;
+        spread->head = (spread->head + 1) % mesh->particle_count;
+        spread->count--;
+        spread->at[p].waiting = false;
+        for (uint32_t end = spread->at[p].first_end; end != GEL_NONE; end = spread->next_end[end])
+            offer(spread, mesh->edges[end ^ 1], spread->at[p].pin);
     }
 }
 
 static bool color_pins(const gel_body_view *view, uint8_t *colors)
 {
     const gel_mesh *mesh = view->mesh;
-    size_t ends = 2 * ((size_t)mesh->edge_count + mesh->segment_count);
-    uint32_t *nearest = calloc((size_t)3 * mesh->particle_count + ends, sizeof *nearest);
-    if (!nearest)
-        return false;
-    spread_pins(view, nearest + mesh->particle_count, nearest);
+    spread spread = {mesh, calloc(mesh->particle_count, sizeof *spread.at),
+                     calloc((size_t)mesh->edge_count + mesh->segment_count + 1, 2 * sizeof(uint32_t)), 0, 0};
+    bool allocated = spread.at && spread.next_end;
+    if (allocated)
+        spread_pins(&spread, view);
     double longest =
         fmax(mesh->high[0] - mesh->low[0], fmax(mesh->high[1] - mesh->low[1], mesh->high[2] - mesh->low[2]));
     float reach = MOST_PIN_REACH * (float)(longest / mesh->unit);
-    for (size_t p = 0; p < mesh->particle_count; p++) {
-        float share =
-            nearest[p] == GEL_NONE ? 1 : vec_distance(mesh->positions[p], mesh->positions[nearest[p]]) / reach;
-        write_color(&pins, sqrtf(share), &colors[4 * p]);
-    }
-    free(nearest);
-    return true;
+    for (size_t p = 0; allocated && p < mesh->particle_count; p++)
+        write_color(&pins, sqrtf(lesser(spread.at[p].distance, reach) / reach), &colors[4 * p]);
+    free(spread.at);
+    free(spread.next_end);
+    return allocated;
 }
 
 uint8_t *field_colors(const scene_body *body, coloring coloring)

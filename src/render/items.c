@@ -9,7 +9,7 @@
 #include "render/shapes.h"
 
 #define GHOST_OPACITY 0.2f
-#define PLATE_OPACITY 0.55f
+#define PLATE_OPACITY 0.42f
 
 /* The list that is being made, and the last picture's, whose surfaces it takes over. */
 typedef struct update {

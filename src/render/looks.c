@@ -13,8 +13,8 @@ static const look materials[GEL_MATERIAL_COUNT] = {
     [GEL_MATERIAL_CLOTH] = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f, {0.1f, 0.42f, 0.62f}},
 };
 
-const look look_scenery = {FEATURE_SCENERY, 0.45f, 0.6f, 0, 0.08f, 0.2f, 0, {0.8f, 0.81f, 0.84f}};
-const look look_plate = {FEATURE_COAT, 0.3f, 1, 0.6f, 0.1f, 0.2f, 0, {0.5f, 0.56f, 0.64f}};
+const look look_scenery = {FEATURE_SCENERY, 0.45f, 0.6f, 0, 0.08f, 0.2f, 0, {0.77f, 0.8f, 0.85f}};
+const look look_plate = {FEATURE_COAT | FEATURE_GHOST, 0.3f, 1, 0.8f, 0.1f, 0.2f, 0, {0.55f, 0.72f, 0.8f}};
 const look look_field = {0, 0.5f, 0.3f, 0, 0, 0.9f, 0.2f, {1, 1, 1}};
 const look look_ghost = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f, {1, 1, 1}};
 

@@ -8,14 +8,14 @@
  * uses only the first two of the sky's. */
 #define KEY_LIGHT                                                                                                      \
     {                                                                                                                  \
-        -0.69f, 0.716f, 0.1f                                                                                          \
+        -0.69f, 0.716f, 0.1f                                                                                           \
     }
 static const gel_vec3 directions[LIGHT_COUNT] = {
     KEY_LIGHT, {0.62f, 0.62f, 0.48f}, {-0.3f, 0.6f, 0.74f}, {0.5f, 0.72f, -0.48f}, {-0.52f, 0.66f, -0.54f}};
 
 /* Texels along the side of each map, by quality. */
 static const int floor_sides[QUALITY_COUNT] = {0, 56, 128, 224};
-static const int key_sides[QUALITY_COUNT] = {0, 0, 128, 224};
+static const int key_sides[QUALITY_COUNT] = {0, 0, 112, 160};
 #define SKY_SIDE 80
 
 /* Lengths are in sizes of a typical body. Nothing higher than SHADOW_REACH shades the floor. */
@@ -166,7 +166,7 @@ static void map_light(const caster *caster, light *light, int side, float blur)
 static void map_lights(const caster *caster, quality quality)
 {
     shadows *shadows = caster->shadows;
-    map_light(caster, shadows->lights, key_sides[quality], 0.014f * caster->size);
+    map_light(caster, shadows->lights, key_sides[quality], 0.022f * caster->size);
     bind_texture(UNIT_KEY_SHADOW, GL_TEXTURE_2D, shadows->key_map);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, shadows->lights[0].patch.columns, shadows->lights[0].patch.rows, 0,
                  GL_RGBA, GL_FLOAT, shadows->result);

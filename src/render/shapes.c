@@ -41,11 +41,31 @@ const gel_mesh *shape_block(void)
     return make_cube(1, false);
 }
 
+gel_box shape_bounds(const gel_mesh *mesh)
+{
+    gel_box bounds = box_empty();
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        bounds = box_with(bounds, mesh->positions[p]);
+    return bounds;
+}
+
+void shape_normals(const gel_mesh *mesh, const gel_vec3 *positions, gel_vec3 *normals)
+{
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        normals[p] = vec_all(0);
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *p = &mesh->triangle_particles[3 * t];
+        gel_vec3 normal = triangle_normal(positions[p[0]], positions[p[1]], positions[p[2]]);
+        for (int k = 0; k < 3; k++)
+            normals[p[k]] = vec_add(normals[p[k]], normal);
+    }
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        normals[p] = vec_unit(normals[p]);
+}
+
 gel_vec3 *shape_fit(const gel_mesh *mesh, gel_box bounds)
 {
-    gel_box rest = box_empty();
-    for (uint32_t p = 0; p < mesh->particle_count; p++)
-        rest = box_with(rest, mesh->positions[p]);
+    gel_box rest = shape_bounds(mesh);
     gel_vec3 stretch = vec_scale(box_extent(bounds), 1 / box_longest(rest));
     gel_vec3 *positions = calloc((size_t)mesh->particle_count + 1, sizeof *positions);
     for (uint32_t p = 0; positions && p < mesh->particle_count; p++) {

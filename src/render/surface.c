@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "physics/vector.h"
+#include "render/shapes.h"
 
 /* Gives an attribute a fresh buffer to write, one item for each draw vertex. NULL if memory runs out. */
 static void *open_attribute(surface *surface, attribute attribute)
@@ -68,9 +69,7 @@ static bool send_file_colors(surface *surface)
 static void measure(surface *surface)
 {
     const gel_mesh *mesh = surface->mesh;
-    surface->rest = box_empty();
-    for (uint32_t p = 0; p < mesh->particle_count; p++)
-        surface->rest = box_with(surface->rest, mesh->positions[p]);
+    surface->rest = shape_bounds(mesh);
     size_t count = (size_t)mesh->edge_count + mesh->segment_count;
     double length = 0;
     for (size_t e = 0; e < count; e++)
@@ -116,20 +115,6 @@ void surface_destroy(surface *surface)
     free(surface);
 }
 
-static gel_vec3 *smooth_normals(const gel_mesh *mesh, const gel_vec3 *positions)
-{
-    gel_vec3 *normals = calloc(mesh->particle_count, sizeof *normals);
-    for (size_t t = 0; normals && t < mesh->triangle_count; t++) {
-        const uint32_t *p = &mesh->triangle_particles[3 * t];
-        gel_vec3 normal = triangle_normal(positions[p[0]], positions[p[1]], positions[p[2]]);
-        for (int k = 0; k < 3; k++)
-            normals[p[k]] = vec_add(normals[p[k]], normal);
-    }
-    for (uint32_t p = 0; normals && p < mesh->particle_count; p++)
-        normals[p] = vec_unit(normals[p]);
-    return normals;
-}
-
 static bool send_normals(surface *surface, const gel_vec3 *positions, const gel_vec3 *normals)
 {
     if (!surface->layout.fan_count)
@@ -144,7 +129,9 @@ bool surface_move(surface *surface, const gel_vec3 *positions, const gel_vec3 *n
 {
     for (uint32_t i = 0; i < surface->proxy.particle_count; i++)
         surface->outline[i] = positions[surface->proxy.particles[i]];
-    gel_vec3 *own = normals ? NULL : smooth_normals(surface->mesh, positions);
+    gel_vec3 *own = normals ? NULL : calloc(surface->mesh->particle_count, sizeof *own);
+    if (own)
+        shape_normals(surface->mesh, positions, own);
     bool moved = (normals || own) && send_by_particle(surface, ATTRIBUTE_POSITION, positions, sizeof *positions) &&
                  send_normals(surface, positions, normals ? normals : own);
     free(own);
