@@ -26,6 +26,8 @@ test   program   xauth                      xauth
 test   program   xdotool                    xdotool
 test   program   parallel                   parallel
 deb    program   dpkg-shlibdeps             dpkg-dev
+peers  program   g++                        g++
+peers  module    bullet                     libbullet-dev
 ci     program   clang                      clang
 ci     program   clang-format               clang-format
 ci     program   clang-tidy                 clang-tidy
@@ -79,7 +81,7 @@ explain() {
     echo "Missing packages: $1"
     if command -v apt-get >/dev/null; then
         echo "Install them with: sudo apt-get install $1"
-        [ "$action" = install ] || echo "Or use 'make run', which does that for you."
+        [[ $action == install || $1 == *bullet* ]] || echo "Or use 'make run', which does that for you."
     else
         echo "Those are Debian's names; docs/installing.md has the ones for other systems."
     fi

@@ -1,0 +1,169 @@
+// The scenes. Each peer's entry is the quickest of its settings that meets the row's bar; --search runs them all.
+#include <algorithm>
+#include <cmath>
+
+#include "race.hpp"
+
+namespace
+{
+
+Entry jolt(const Settings &settings)
+{
+    return {Engine::jolt, make_jolt, settings};
+}
+
+Entry bullet(const Settings &settings)
+{
+    return {Engine::bullet, make_bullet, settings};
+}
+
+Entry stages(const Settings &settings)
+{
+    return {Engine::gelatin, make_gelatin_stages, settings};
+}
+
+Entry world(gel_material material, int substeps = GEL_AUTO, float young = GEL_AUTO)
+{
+    return {Engine::gelatin, make_gelatin_world, {.substeps = substeps, .material = material, .young = young}};
+}
+
+std::vector<Entry> ladder(gel_material material, const std::vector<float> &youngs = {GEL_AUTO})
+{
+    std::vector<Entry> rungs;
+    for (int substeps : {2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 32})
+        for (float young : youngs)
+            rungs.push_back(world(material, substeps, young));
+    return rungs;
+}
+
+// Jolt lasts longer with a little compliance. Bullet has none, and is far quicker, though slacker, with all its sweeps
+// in one step; the ratio is taken to the quicker of its two.
+Row same_edges(const std::string &name, const std::string &title, const std::function<Shape()> &shape, int frames)
+{
+    const Settings settings = {.substeps = 20, .compliance = 1e-6f};
+    return {.name = name,
+            .title = title,
+            .shape = shape,
+            .frames = frames,
+            .jolt_target = 5,
+            .bullet_target = 4,
+            .entries = {jolt(settings), bullet({.substeps = 20}), bullet({.substeps = 1, .sweeps = 20}),
+                        stages(settings), world(GEL_MATERIAL_CLASSIC, 20)},
+            .searched = {jolt({.substeps = 20})}};
+}
+
+Row irregular(const std::string &model)
+{
+    auto shape = [=] { return make_model(model, true); };
+    Row row = same_edges("edges-model", "The same edges: a model, hung", shape, 120);
+    row.jolt_target = 4;
+    row.bullet_target = 3;
+    return row;
+}
+
+Row hung_cloth()
+{
+    Row row = {.name = "cloth",
+               .title = "128×128 cloth, hung, at Jolt's strain or less",
+               .shape = [] { return make_cloth(128); },
+               .frames = 120,
+               .jolt_target = 10,
+               .entries = {jolt({.substeps = 20, .compliance = 1e-6f, .tethers = true}), world(GEL_MATERIAL_CLOTH)},
+               .ladders = {ladder(GEL_MATERIAL_CLOTH)}};
+    for (int substeps : {10, 15, 20})
+        for (float compliance : {0.0f, 1e-7f, 1e-6f, 1e-5f})
+            row.searched.push_back(jolt({.substeps = substeps, .compliance = compliance, .tethers = true}));
+    row.good_enough = [](const Result &result, const Result &peer) {
+        double strain = result.average.mean_strain;
+        return strain <= peer.average.mean_strain && (result.entry.engine != Engine::gelatin || strain <= 0.02);
+    };
+    return row;
+}
+
+// No pressure here: it holds any volume, but as a balloon. Bullet's pose matching pulls the model toward a rigid copy.
+Row dropped_model(const std::string &model)
+{
+    Row row = {.name = "drop",
+               .title = "A model dropped, keeping 95% of its volume",
+               .shape = [=] { return make_model(model, false); },
+               .frames = 180,
+               .jolt_target = 30,
+               .entries = {world(GEL_MATERIAL_JELLY)},
+               .ladders = {ladder(GEL_MATERIAL_JELLY), {}, {}}};
+    for (int substeps : {10, 15, 20, 30, 40, 60})
+        row.ladders[1].push_back(jolt({.substeps = substeps, .bend = true}));
+    for (int substeps : {1, 2, 5})
+        for (float pose : {0.2f, 1.0f})
+            row.ladders[2].push_back(bullet({.substeps = substeps, .pose_matching = pose}));
+    row.good_enough = [](const Result &result, const Result &) { return std::abs(result.last.volume - 1) <= 0.05; };
+    return row;
+}
+
+// Bullet has no constraint on a tetrahedron's volume, so it sits this one out.
+Row jelly_block()
+{
+    Row row = {.name = "block",
+               .title = "A 16³ block dropped, deforming as little as Jolt's",
+               .shape = [] { return make_block(16); },
+               .frames = 120,
+               .jolt_target = 6,
+               .entries = {jolt({.substeps = 10}), world(GEL_MATERIAL_JELLY)},
+               .ladders = {ladder(GEL_MATERIAL_JELLY, {1e6f, 4e6f, 2e7f})},
+               .searched = {jolt({.substeps = 5})}};
+    row.good_enough = [](const Result &result, const Result &peer) {
+        return result.average.shape_error <= peer.average.shape_error;
+    };
+    return row;
+}
+
+Row balloon()
+{
+    Row row = {.name = "balloon",
+               .title = "A balloon of 10k vertices, at Jolt's strain or less",
+               .shape = [] { return make_icosphere(5); },
+               .frames = 120,
+               .jolt_target = 6,
+               .entries = {jolt({.substeps = 10, .pressure = 1e5f}), bullet({.substeps = 11, .pressure = 1.1e5f}),
+                           world(GEL_MATERIAL_BALLOON)},
+               .ladders = {ladder(GEL_MATERIAL_BALLOON)},
+               .searched = {jolt({.substeps = 10, .pressure = 1e5f, .bend = true})}};
+    for (float pressure : {3e4f, 1e5f, 3e5f})
+        for (int substeps : {5, 10, 20})
+            row.searched.push_back(jolt({.substeps = substeps, .pressure = pressure}));
+    row.good_enough = [](const Result &result, const Result &peer) {
+        return result.average.mean_strain <= peer.average.mean_strain && std::abs(result.last.volume - 1) <= 0.1;
+    };
+    return row;
+}
+
+Row set_up(const std::string &name, const std::string &title, const std::vector<Entry> &entries)
+{
+    return {.name = name,
+            .title = title,
+            .shape = [] { return make_cloth(128); },
+            .frames = 0,
+            .jolt_target = 3,
+            .entries = entries};
+}
+
+} // namespace
+
+std::vector<Row> make_rows(const std::string &model)
+{
+    return {
+        same_edges(
+            "edges-1k", "The same edges: cloth of 1k particles", [] { return make_cloth(32); }, 240),
+        same_edges(
+            "edges-16k", "The same edges: cloth of 16k particles", [] { return make_cloth(128); }, 60),
+        same_edges(
+            "edges-100k", "The same edges: cloth of 100k particles", [] { return make_cloth(316); }, 20),
+        irregular(model),
+        hung_cloth(),
+        dropped_model(model),
+        jelly_block(),
+        balloon(),
+        set_up("setup-edges", "Set-up from edges, 16k particles", {jolt({.substeps = 20}), stages({.substeps = 20})}),
+        set_up("setup-faces", "Set-up from faces, 16k particles",
+               {jolt({.substeps = 20, .from_faces = true}), world(GEL_MATERIAL_CLASSIC, 20)}),
+    };
+}
