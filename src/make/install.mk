@@ -19,17 +19,12 @@ $(BUILD)/libgelatin.so: $(BUILD)/$(SHARED_LIBRARY)
 
 lib: $(BUILD)/libgelatin.so
 
-GENERATED := $(addprefix $(BUILD)/generated/gelatin.,man bash zsh fish)
-$(GENERATED): $(BUILD)/generated/gelatin.%: $(BUILD)/gelatin
-	@mkdir -p $(@D)
-	$< --generate $* > $@
-
 # Each file is SOURCE:PLACE, so that installing and uninstalling read one list.
 DATA_FILES := \
-    $(BUILD)/generated/gelatin.man:man/man1/gelatin.1 \
-    $(BUILD)/generated/gelatin.bash:bash-completion/completions/gelatin \
-    $(BUILD)/generated/gelatin.zsh:zsh/$(or $(ZSH_FOLDER),site-functions)/_gelatin \
-    $(BUILD)/generated/gelatin.fish:fish/vendor_completions.d/gelatin.fish \
+    $(BUILD)/gelatin.1:man/man1/gelatin.1 \
+    $(BUILD)/completions/gelatin.bash:bash-completion/completions/gelatin \
+    $(BUILD)/completions/_gelatin:zsh/$(or $(ZSH_FOLDER),site-functions)/_gelatin \
+    $(BUILD)/completions/gelatin.fish:fish/vendor_completions.d/gelatin.fish \
     src/app/gelatin.svg:icons/hicolor/scalable/apps/gelatin.svg \
     src/make/gelatin-mime.xml:mime/packages/gelatin.xml \
     LICENSE:doc/gelatin/copyright \
@@ -60,7 +55,7 @@ install-lib: lib
 	install -m 644 $(BUILD)/gelatin.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
 	$(REFRESH_LOADER)
 
-install: install-lib $(BUILD)/gelatin $(GENERATED)
+install: install-lib $(BUILD)/gelatin $(BUILD)/gelatin.1 $(COMPLETIONS)
 	install -D -m 755 $(BUILD)/gelatin "$(DESTDIR)$(BINDIR)/gelatin"
 	$(foreach file,$(DATA_FILES),@install -D -m 644 $(call source_of,$(file)) $(call place_of,$(file))$(newline))
 	{ cat src/make/gelatin.desktop.in; echo 'Exec="$(BINDIR)/gelatin" %F'; } > $(BUILD)/gelatin.desktop

@@ -9,7 +9,7 @@ $(BUILD)/checked/lib $(BUILD)/checked/app: $(BUILD)/checked/%:
 	@mkdir -p $(@D) && touch $@
 
 $(LIB_OBJECTS): | $(BUILD)/checked/$(if $(filter all install deb,$(or $(MAKECMDGOALS),all)),app,lib)
-$(APP_OBJECTS): | $(BUILD)/checked/app
+$(APP_OBJECTS) $(BUILD)/obj/app/main.o $(BUILD)/embedded.c: | $(BUILD)/checked/app
 
 .PHONY: run
 run:

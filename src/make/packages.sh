@@ -12,6 +12,7 @@ app    header    GL/freeglut.h              libglut-dev|freeglut3-dev
 app    module    glew                       libglew-dev
 app    module    cglm                       libcglm-dev
 app    module    egl                        libegl-dev
+app    module    x11                        libx11-dev
 app    module    libpng                     libpng-dev
 app    module    libturbojpeg               libturbojpeg0-dev
 app    module    stb                        libstb-dev

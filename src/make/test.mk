@@ -15,9 +15,7 @@ $(BUILD)/tests/test_lib_%: $(BUILD)/obj/tests/test_lib_%.o $(LIB_TEST_SUPPORT) $
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 
-.SECONDEXPANSION:
-$(BUILD)/tests/test_%: $(BUILD)/obj/tests/test_%.o $(TEST_SUPPORT) $$(filter-out $(BUILD)/obj/app/main.o,$$(APP_OBJECTS)) \
-		$(BUILD)/libgelatin.a
+$(BUILD)/tests/test_%: $(BUILD)/obj/tests/test_%.o $(TEST_SUPPORT) $(APP_OBJECTS) $(BUILD)/libgelatin.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) $(TEST_LIBS) -o $@
 
@@ -49,3 +47,8 @@ $(BUILD)/obj/tests/determinism/main.o: FILE_FLAGS = -ffp-contract=off
 $(BUILD)/tests/determinism: $(BUILD)/obj/tests/determinism/main.o $(LIB_TEST_SUPPORT) $(BUILD)/libgelatin.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
+
+# Needs Blender and npm, so `make test` leaves it out. MODELS names further files to export.
+.PHONY: check-exports
+check-exports: $(BUILD)/gelatin
+	bash src/tests/interop/run.sh $< $(BUILD)/interop $(MODELS)

@@ -100,6 +100,7 @@ uint32_t *geometry_lines(const gel_mesh *mesh, size_t *pair_count)
 
 static gel_status fix_meshes(fixed_geometry *self, const destination *to, const record_frame *frame, gel_error *error)
 {
+    self->vertex_count = 0;
     for (uint32_t i = 0; i < frame->body_count; i++)
         self->vertex_count += frame->bodies[i].mesh->vertex_count;
     if (self->vertex_count == 0)
@@ -107,13 +108,13 @@ static gel_status fix_meshes(fixed_geometry *self, const destination *to, const 
     if (self->vertex_count > INT32_MAX)
         return geli_fail(error, GEL_ERROR_LIMIT, "%s: the scene has too many vertices for this format", to->plan.path);
     self->meshes = calloc(frame->body_count, sizeof(const gel_mesh *));
-    self->points = calloc(self->vertex_count, sizeof *self->points);
-    if (!self->meshes || !self->points)
+    self->points = self->meshes ? calloc(self->vertex_count, sizeof *self->points) : NULL;
+    if (!self->points)
         return geli_out_of_memory(error);
-    for (; self->mesh_count < frame->body_count; self->mesh_count++)
+    for (self->mesh_count = 0; self->mesh_count < frame->body_count; self->mesh_count++)
         self->meshes[self->mesh_count] = gel_mesh_retain(frame->bodies[self->mesh_count].mesh);
 
-    const double *origin = self->meshes[0]->origin;
+    const double *origin = frame->bodies[0].mesh->origin;
     double distance = fmax(fabs(origin[0]), fmax(fabs(origin[1]), fabs(origin[2])));
     if (frame->body_count == 1 && distance > FAR_OUT * geometry_size(frame))
         memcpy(self->origin, origin, sizeof self->origin);
@@ -144,8 +145,8 @@ static const char *change_in(const fixed_geometry *self, const record_frame *fra
 
 gel_status fixed_geometry_take(fixed_geometry *self, const destination *to, const record_frame *frame, gel_error *error)
 {
-    gel_status status = self->frame_count == 0 ? fix_meshes(self, to, frame, error) : GEL_OK;
-    if (status != GEL_OK)
+    gel_status status = self->points ? GEL_OK : fix_meshes(self, to, frame, error);
+    if (!self->points)
         return status;
     const char *change = change_in(self, frame);
     if (change)

@@ -19,7 +19,7 @@ const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint
 /* An index for geometry_finish, or GEL_NONE. */
 uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face);
 
-/* Pairs of vertices that stand for a mesh's `l` elements, and that between them use every vertex that no face does. A
+/* Pairs of vertices that stand for a mesh's `l` elements, then pairs that use each vertex still unused. A
  * lone point is paired with itself. Returns NULL if memory runs out; the caller frees the result. */
 uint32_t *geometry_lines(const gel_mesh *mesh, size_t *pair_count);
 

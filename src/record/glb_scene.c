@@ -130,14 +130,15 @@ static bool add_faces(builder *self)
 static bool add_lines(builder *self)
 {
     size_t pair_count, line_ends = 0, point_count = 0;
-    uint32_t *pairs = geometry_lines(self->frame->bodies[self->body].mesh, &pair_count);
+    const gel_mesh *mesh = self->frame->bodies[self->body].mesh;
+    uint32_t *pairs = geometry_lines(mesh, &pair_count);
     uint32_t *points = calloc(pair_count + 1, sizeof *points);
     bool ready = pairs && points;
     for (size_t i = 0; ready && i < pair_count; i++) {
         uint32_t a = self->first_vertex + pairs[2 * i], b = self->first_vertex + pairs[2 * i + 1];
         if (a == b) {
             points[point_count++] = a;
-        } else {
+        } else if (i < mesh->segment_count) { /* the rest would be drawn, and glTF needs no such help */
             pairs[line_ends++] = a;
             pairs[line_ends++] = b;
         }

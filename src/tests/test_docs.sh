@@ -1,0 +1,100 @@
+#!/usr/bin/env bash
+# Runs what the README and the manual show, small, headless and cut to a few frames, in one scratch folder a page:
+#   - in a ```sh block, each line that calls gelatin, at its start, after a pipe or through GNU parallel;
+#   - each ```gel block, as a script, which later lines may use if its first line is `# NAME.gel`.
+# A model or image that a line reads, and that no earlier line wrote, is supplied. Links must lead somewhere.
+set -uo pipefail
+
+REAL_GELATIN=$(realpath "$1")
+export REAL_GELATIN
+project=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+mkdir "$scratch/bin"
+cat >"$scratch/bin/gelatin" <<'END'
+#!/usr/bin/env bash
+case " $* " in
+*' --info '* | *' --help '* | *' --version '* | *' --generate '*) exec "$REAL_GELATIN" "$@" ;;
+*) exec "$REAL_GELATIN" "$@" --headless --no-config --frames 3 --resolution 64x48 ;;
+esac
+END
+chmod +x "$scratch/bin/gelatin"
+cat >"$scratch/sample.obj" <<'END'
+v 0 0 0
+v 1 0 0
+v 0 1 0
+v 0 0 1
+vt 0 0
+vt 1 0
+vt 0 1
+f 1/1 3/2 2/3
+f 1/1 2/2 4/3
+f 1/1 4/2 3/3
+f 2/1 3/2 4/3
+END
+export PATH=$scratch/bin:$PATH HOME=$scratch
+gelatin "$scratch/sample.obj" -o "$scratch/sample.png" || exit
+
+supply_inputs() {
+    local name
+    while read -r name; do
+        [ -e "$name" ] || install -D -m 644 "$scratch/sample.${name##*.}" "$name"
+    done < <(sed -E "s/ (-o|--output)[ =]('[^']*'|\"[^\"]*\"|[^ ]*)//g" <<<"$1" | grep -oP '(?<![\w./~%-])\w[\w./-]*\.(obj|png)\b')
+}
+
+# report WHERE COMMAND...
+report() {
+    if "${@:2}" >"$scratch/said.txt" 2>&1 </dev/null; then
+        echo "ok $1"
+    else
+        echo "not ok $1: ${*:2}"
+        cat "$scratch/said.txt"
+        status=1
+    fi
+}
+
+run_script() {
+    local name=block.gel
+    [[ $2 =~ ^#\ ([[:alnum:]_-]+\.gel) ]] && name=${BASH_REMATCH[1]}
+    printf '%s' "$2" >"$name"
+    supply_inputs "$2"
+    report "$1" gelatin --script "$name"
+}
+
+run_page() {
+    local line kind='' text='' number=0 call='^(build/)?gelatin( |$)|\| *gelatin |^parallel .*gelatin '
+    while IFS= read -r line; do
+        number=$((number + 1))
+        if [[ $line == '```'* ]]; then
+            [ "$kind" != gel ] || run_script "$1:$number" "$text"
+            kind=${line#'```'} text=''
+        elif [ "$kind" = gel ]; then
+            text+=$line$'\n'
+        elif [ "$kind" = sh ] && [[ $line == *\\ ]]; then
+            text+=${line%\\}
+        elif [ "$kind" = sh ]; then
+            line=$text$line text=''
+            [[ $line =~ $call ]] || continue
+            supply_inputs "$line"
+            report "$1:$number" bash -c "${line#build/}"
+        fi
+    done <"$project/$1"
+}
+
+links_lead_somewhere() {
+    local link broken=0
+    while read -r link; do
+        [ -e "$project/$(dirname "$1")/$link" ] || { echo "$link is not there" && broken=1; }
+    done < <(grep -oP '(\]\(|src=")\K(?!\w+:)[^)"#]+' "$project/$1")
+    return "$broken"
+}
+
+status=0
+for page in README.md docs/*.md; do
+    mkdir -p "$scratch/pages/$page"
+    cd "$scratch/pages/$page" || exit
+    run_page "$page"
+    report "$page links" links_lead_somewhere "$page"
+done
+exit $status
