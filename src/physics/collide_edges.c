@@ -116,8 +116,8 @@ static void add_crossing(contact_search *search, uint32_t side, const segment *a
             return;
         found.normal = back;
         found.distance = -found.distance;
-    } else if (!clear || found.distance > search->reach) {
-        return;
+    } else if (!clear || found.distance > search->reach || found.distance < 1e-6f * search->size) {
+        return; /* edges that lie in one plane say nothing of which should be on top */
     }
     contact_end to = edge_end(side, a->edge, found.shares[0]);
     contact_end from = edge_end(1 - side, b->edge, found.shares[1]);

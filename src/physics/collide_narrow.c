@@ -197,13 +197,13 @@ static void find_meeting(void *data, uint32_t index)
             search_sphere(&search, 1 - fixed, pair[fixed]->bounds);
         else if (pair[fixed]->shape == GEL_SHAPE_BOX)
             search_box(&search, fixed, pair[fixed]->bounds);
-        else
+        else if (search.sides[0].head && search.sides[1].head)
             search_surfaces(&search);
         count = (uint32_t)search.count;
         bytes = search.count * sizeof(contact);
     }
     meeting->needed = bytes ? sizeof header + bytes : 0;
-    if (count && meeting->needed <= meeting->room) {
+    if (count && search.contacts && meeting->needed <= meeting->room) {
         memcpy(meeting->memory, &header, sizeof header);
         meeting->contact_count = count;
     }
