@@ -16,6 +16,19 @@ static inline float matrix_determinant(gel_matrix m)
     return vec_dot(m.x, vec_cross(m.y, m.z));
 }
 
+/* The frame with these axes that takes `rest` to `place`. */
+static inline gel_frame frame_through(gel_matrix axes, gel_vec3 rest, gel_vec3 place)
+{
+    return (gel_frame){vec_widen(axes.x), vec_widen(axes.y), vec_widen(axes.z),
+                       vec_widen(vec_sub(place, matrix_apply(axes, rest)))};
+}
+
+static inline gel_vec3 frame_apply(const gel_frame *frame, gel_vec3 rest)
+{
+    return vec_add(matrix_apply((gel_matrix){vec_narrow(frame->x), vec_narrow(frame->y), vec_narrow(frame->z)}, rest),
+                   vec_narrow(frame->origin));
+}
+
 /* The transpose of a, times b, where that is known to be symmetric. */
 static inline gel_symmetric matrix_gram(gel_matrix a, gel_matrix b)
 {

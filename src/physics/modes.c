@@ -54,7 +54,7 @@ static shake_job start_job(const gel_modes *modes, const gel_vec3 *rest, float f
     return job;
 }
 
-/* Round the y axis, as long as the point is far from it. */
+/* Round the y axis, and stronger far from it. */
 static gel_vec3 twist_at(const shake_job *job, gel_vec3 point)
 {
     return vec_scale(vec(point.z, 0, -point.x), job->modes.experiment * wave(point.y * TWIST_WAVES - job->twist_phase));
@@ -69,8 +69,7 @@ static void shake_particles(const void *data, uint32_t first, uint32_t end)
             sum = vec_add_scaled(sum, job->ripples[k].sway,
                                  JIGGLE_ACCELERATION * job->modes.jiggle * ripple_at(&job->ripples[k], job->rest[i]));
         if (job->modes.puff != 0)
-            sum = vec_add_scaled(sum, vec_unit(vec(job->areas[i].x, job->areas[i].y, job->areas[i].z)),
-                                 PUFF_ACCELERATION * job->pulse);
+            sum = vec_add_scaled(sum, vec_unit(vec_narrow(job->areas[i])), PUFF_ACCELERATION * job->pulse);
         job->accelerations[i] = sum;
     }
 }

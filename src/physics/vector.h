@@ -33,6 +33,16 @@ static inline gel_vec3 vec_all(float value)
     return vec(value, value, value);
 }
 
+static inline gel_vec4 vec_widen(gel_vec3 a)
+{
+    return (gel_vec4){a.x, a.y, a.z, 0};
+}
+
+static inline gel_vec3 vec_narrow(gel_vec4 a)
+{
+    return vec(a.x, a.y, a.z);
+}
+
 static inline float vec_axis(gel_vec3 a, uint32_t axis)
 {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;

@@ -94,4 +94,14 @@ typedef struct gel_rider {
 GEL_API void gel_carry(const gel_context *context, const gel_rider *riders, uint32_t count, const gel_frame *frames,
                        gel_vec3 *positions, gel_vec3 *normals);
 
+/* ---- Unfolding ---- */
+
+/* The frame that lays the rest points, times `scale` and otherwise rigid, most nearly over the particles. */
+GEL_API gel_frame gel_fit_rigid_frame(const gel_particle *particles, const gel_vec3 *rest, uint32_t count, float scale);
+
+/* Shifts free particles this share of the way to their rest points in a frame, adding no velocity. It undoes folds that
+ * no local constraint can. */
+GEL_API void gel_draw_toward_frame(gel_particle *particles, const gel_vec3 *rest, uint32_t count,
+                                   const gel_frame *frame, float share);
+
 #endif

@@ -292,8 +292,7 @@ typedef struct gel_obstacle_view {
 GEL_API const gel_obstacle_view *gel_obstacle_look(const gel_world *world, uint32_t index);
 
 typedef enum gel_stage {
-    GEL_STAGE_INTEGRATE,
-    GEL_STAGE_EDGES,
+    GEL_STAGE_EDGES, /* with integration, bends and tethers */
     GEL_STAGE_CORE,
     GEL_STAGE_VOLUME,
     GEL_STAGE_DETECT,
@@ -302,7 +301,7 @@ typedef enum gel_stage {
     GEL_STAGE_COUNT
 } gel_stage;
 
-/* "integrate", "edges" and so on; NULL past the last. */
+/* "edges", "core" and so on; NULL past the last. */
 GEL_API const char *gel_stage_name(gel_stage stage);
 
 typedef struct gel_world_view {

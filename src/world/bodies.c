@@ -1,0 +1,227 @@
+/* Adding, rebuilding, changing and removing bodies. */
+#include <string.h>
+
+#include "world/world.h"
+
+static bool same_recipe(const geli_recipe *a, const geli_recipe *b)
+{
+    return a->source == b->source && a->subdivide == b->subdivide && a->detail == b->detail && a->z_up == b->z_up &&
+           a->structure == b->structure;
+}
+
+/* Bodies of one model share a shape, which saves set-up and keeps a pile's batches in the cache. */
+static gel_status find_shape(gel_world *world, geli_recipe recipe, geli_shape **shape, gel_error *error)
+{
+    for (uint32_t i = 0; i < world->body_count; i++) {
+        geli_shape *known = world->bodies[i]->state.shape;
+        if (!known->whole && same_recipe(&known->recipe, &recipe)) {
+            *shape = geli_shape_retain(known);
+            return GEL_OK;
+        }
+    }
+    return geli_shape_create(&world->context, &(geli_order){recipe, ++world->last_number, NULL, NULL}, shape, error);
+}
+
+geli_body *geli_body_at_start(const gel_context *context, const geli_state *state, geli_shape *shape,
+                              const geli_body *from)
+{
+    geli_body *body = geli_body_blank(context, state, shape);
+    if (!body)
+        return NULL;
+    geli_body_lay_out(body);
+    if (geli_pin_again(body, from, false))
+        return body;
+    geli_body_destroy(body);
+    return NULL;
+}
+
+static gel_status size_in_metres(const gel_body_def *def, const gel_mesh *mesh, float *size, gel_error *error)
+{
+    double longest = 0;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        longest = mesh->high[axis] - mesh->low[axis] > longest ? mesh->high[axis] - mesh->low[axis] : longest;
+    *size = def->size != GEL_AUTO ? def->size : longest > 0 ? (float)(longest < FLT_MAX ? longest : FLT_MAX) : 1;
+    return geli_check_range("the model's size in metres", *size, 1e-3f, 1e3f, error);
+}
+
+/* Builds a body from the definition in `state`, at its start. `body` starts as the one that it replaces, or NULL. */
+static gel_status build_body(gel_world *world, geli_state state, const gel_mesh *mesh, geli_body **body,
+                             gel_error *error)
+{
+    const geli_body *from = *body;
+    geli_shape *shape = NULL;
+    gel_status status = size_in_metres(&state.def, mesh, &state.built_size, error);
+    if (status == GEL_OK)
+        status = find_shape(world, geli_recipe_for(&state.def, mesh), &shape, error);
+    if (status != GEL_OK)
+        return status;
+    state.size = state.built_size;
+    state.rest_revision = ++world->last_number;
+    state.base = state.def.keep_clear
+                     ? geli_find_room(world, state.def.base, vec_scale(shape->extent, state.size), state.id)
+                     : state.def.base;
+    *body = geli_body_at_start(&world->context, &state, shape, from);
+    geli_shape_release(shape);
+    return *body ? GEL_OK : geli_out_of_memory(error);
+}
+
+gel_status gel_world_add_body(gel_world *world, const gel_mesh *mesh, const gel_body_def *def, gel_body *handle,
+                              gel_error *error)
+{
+    if (!mesh || mesh->particle_count == 0)
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "a body needs a mesh");
+    if (world->body_count == GEL_MAX_BODIES)
+        return geli_fail(error, GEL_ERROR_LIMIT, "a scene holds at most %d bodies", GEL_MAX_BODIES);
+    geli_state state = {.id = ++world->last_number, .pin_choice = {.step = 1}};
+    geli_body *body = NULL;
+    gel_status status = geli_read_body_def(def, &state.def, error);
+    if (status == GEL_OK)
+        status = build_body(world, state, mesh, &body, error);
+    if (status != GEL_OK)
+        return status;
+    world->bodies[world->body_count++] = body;
+    if (handle)
+        *handle = state.id;
+    return GEL_OK;
+}
+
+gel_status gel_world_remove_body(gel_world *world, gel_body handle, gel_error *error)
+{
+    uint32_t index = geli_index_of(world, handle);
+    if (index == GEL_NONE)
+        return geli_no_such_body(error);
+    world->bodies[index]->state.calm_frames = 0;
+    geli_wake_islands(world);
+    geli_body_destroy(world->bodies[index]);
+    world->body_count--;
+    memmove(&world->bodies[index], &world->bodies[index + 1], (world->body_count - index) * sizeof(geli_body *));
+    world->contacts_fresh = false;
+    return GEL_OK;
+}
+
+gel_status gel_body_get_def(const gel_world *world, gel_body handle, bool resolved, gel_body_def *def)
+{
+    uint32_t index = geli_index_of(world, handle);
+    if (index == GEL_NONE)
+        return GEL_ERROR_ARGUMENT;
+    geli_copy_def(def, resolved ? &world->bodies[index]->physique.def : &world->bodies[index]->state.def);
+    return GEL_OK;
+}
+
+static bool needs_rebuild(const gel_body_def *a, const gel_body_def *b)
+{
+    return a->size != b->size || !vec_is_zero(vec_sub(a->base, b->base)) || a->keep_clear != b->keep_clear ||
+           a->z_up != b->z_up || a->subdivide != b->subdivide || a->detail != b->detail;
+}
+
+/* A copy of the body, on the structure that the new definition needs, in the same pose. Tears stay. */
+static gel_status restructure(gel_world *world, const gel_body_def *def, geli_body **body, gel_error *error)
+{
+    geli_body *from = *body;
+    const geli_shape *old = from->state.shape;
+    geli_order order = {geli_recipe_for(def, old->recipe.source), 0, old->mesh, NULL};
+    geli_shape *shape = NULL;
+    gel_status status = find_shape(world, order.recipe, &shape, error);
+    if (status == GEL_OK && old->whole) {
+        order.whole = shape;
+        order.revision = ++world->last_number;
+        status = geli_shape_create(&world->context, &order, &shape, error);
+        geli_shape_release(order.whole);
+    }
+    if (status != GEL_OK)
+        return status;
+    geli_state state = from->state;
+    state.def = *def;
+    state.rest_revision = ++world->last_number;
+    state.inflation.trim = 1;
+    state.inflation.gas_on = false;
+    *body = geli_body_blank(&world->context, &state, shape);
+    geli_shape_release(shape);
+    if (!*body)
+        return geli_out_of_memory(error);
+    geli_take_pose(*body, from);
+    return GEL_OK;
+}
+
+/* The body with another material, in the same pose and with the same pins. */
+static gel_status recast(gel_world *world, const gel_body_def *def, geli_body **body, gel_error *error)
+{
+    geli_body *from = *body;
+    if (geli_recipe_for(def, from->state.shape->recipe.source).structure != from->state.shape->recipe.structure) {
+        gel_status status = restructure(world, def, body, error);
+        if (status != GEL_OK)
+            return status;
+    } else {
+        geli_state state = from->state;
+        state.def = *def;
+        if (state.dents) { /* they go with the clay */
+            state.dents = NULL;
+            state.rests = NULL;
+        }
+        *body = geli_body_copy(&state);
+        if (!*body)
+            return geli_out_of_memory(error);
+    }
+    if (!geli_pin_again(*body, from, from->state.pin_choice.set != GEL_PINS_DEFAULT)) {
+        geli_body_destroy(*body);
+        return geli_out_of_memory(error);
+    }
+    geli_settle_if_strained(*body);
+    if (from->state.hand.grip_count) {
+        geli_grip(*body, from->state.hand.particle);
+        (*body)->state.hand.target = from->state.hand.target;
+    }
+    return GEL_OK;
+}
+
+gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_def *given, gel_error *error)
+{
+    uint32_t index = geli_index_of(world, handle);
+    if (index == GEL_NONE)
+        return geli_no_such_body(error);
+    geli_body *old = world->bodies[index], *body = old;
+    geli_state state = old->state;
+    const geli_recipe *recipe = &state.shape->recipe;
+    gel_status status = geli_read_body_def(given, &state.def, error);
+    if (status != GEL_OK)
+        return status;
+    if (needs_rebuild(&state.def, &old->state.def)) {
+        status = build_body(world, state, recipe->source, &body, error);
+    } else if (geli_material_for(&state.def, recipe->source) != old->physique.def.material ||
+               geli_recipe_for(&state.def, recipe->source).structure != recipe->structure) {
+        status = recast(world, &state.def, &body, error);
+    } else {
+        old->state.def = state.def;
+        geli_body_refresh(old);
+    }
+    if (status == GEL_OK && body != old) {
+        geli_body_destroy(old);
+        world->bodies[index] = body;
+    }
+    return status;
+}
+
+gel_status gel_body_scale(gel_world *world, gel_body handle, float factor, gel_error *error)
+{
+    uint32_t index = geli_index_of(world, handle);
+    if (index == GEL_NONE)
+        return geli_no_such_body(error);
+    geli_body *body = world->bodies[index];
+    gel_status status = geli_check_range("the scaled size in metres", body->state.size * factor, 1e-3f, 1e3f, error);
+    if (status != GEL_OK)
+        return status;
+    body->state.rest_revision = ++world->last_number;
+    geli_body_resize(body, factor);
+    return GEL_OK;
+}
+
+gel_status gel_body_squash(gel_world *world, gel_body handle, float fraction, gel_error *error)
+{
+    uint32_t index = geli_index_of(world, handle);
+    if (index == GEL_NONE)
+        return geli_no_such_body(error);
+    gel_status status = geli_check_range("squash", fraction, 0.01f, 1, error);
+    if (status == GEL_OK)
+        geli_start_plate(world->bodies[index], fraction);
+    return status;
+}

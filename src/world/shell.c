@@ -1,0 +1,176 @@
+/* Builds a shape from the mesh's own particles and sides, and for cloth its diagonals and bends too. */
+#include "physics/batches.h"
+#include "world/building.h"
+
+/* Woven cloth shears far more easily than it stretches, which is what lets it drape. */
+#define WOVEN_SHEAR_COMPLIANCE 40.0f
+#define MEMBRANE_SHEAR_COMPLIANCE 2.0f
+
+enum {
+    ORDER_BITS = 6,      /* a side of the grid that particles are sorted in */
+    MOST_BENT_EDGES = 12 /* a hub with more has no lines through it to keep straight */
+};
+
+static uint32_t spread_bits(float coordinate)
+{
+    uint32_t bits = (uint32_t)clamp((coordinate + 0.5f) * (1 << ORDER_BITS), 0, (1 << ORDER_BITS) - 1);
+    bits = (bits | bits << 8) & 0x0300F00Fu;
+    bits = (bits | bits << 4) & 0x030C30C3u;
+    return (bits | bits << 2) & 0x09249249u;
+}
+
+/* In Morton order, a tile of slots is a compact patch, and few edges cross between tiles. */
+static bool assign_slots(const geli_building *building)
+{
+    geli_shape *shape = building->shape;
+    uint32_t count = shape->skin_count = shape->slot_count = building->mesh->particle_count;
+    shape->slots = geli_take(building->keep, count, sizeof *shape->slots);
+    shape->rest = geli_take(building->keep, count, sizeof *shape->rest);
+    if (!geli_has_memory(building))
+        return false;
+    const uint32_t *order = NULL;
+    if (count > TILE) {
+        for (uint32_t i = 0; i < count; i++) {
+            gel_vec3 point = building->points[i];
+            shape->slots[i] = spread_bits(point.x) | spread_bits(point.y) << 1 | spread_bits(point.z) << 2;
+        }
+        order = geli_sort_by_key(building->scratch, shape->slots, count, 1 << 3 * ORDER_BITS);
+        if (!order)
+            return false;
+    }
+    for (uint32_t slot = 0; slot < count; slot++) {
+        uint32_t particle = order ? order[slot] : slot;
+        shape->slots[particle] = slot;
+        shape->rest[slot] = building->points[particle];
+    }
+    return true;
+}
+
+static bool copy_topology(const geli_building *building)
+{
+    geli_shape *shape = building->shape;
+    const gel_mesh *mesh = building->mesh;
+    shape->edge_count = mesh->edge_count + mesh->segment_count;
+    shape->edges = geli_take(building->keep, shape->edge_count, 2 * sizeof *shape->edges);
+    uint32_t *triangles = geli_take(building->keep, mesh->triangle_count, 3 * sizeof *triangles);
+    bool *open = geli_take_zeroed(building->scratch, shape->skin_count, sizeof *open);
+    if (!geli_has_memory(building))
+        return false;
+    for (size_t i = 0; i < 2 * (size_t)shape->edge_count; i++) {
+        shape->edges[i] = shape->slots[mesh->edges[i]];
+        if (i / 2 < mesh->edge_count && mesh->edge_faces[i / 2] != 2)
+            open[shape->edges[i]] = true;
+    }
+    shape->skin.triangles = triangles;
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        for (uint32_t k = 0; k < 3; k++)
+            triangles[k] = shape->slots[mesh->triangle_particles[3 * t + k]];
+        if (triangles[0] != triangles[1] && triangles[1] != triangles[2] && triangles[2] != triangles[0]) {
+            triangles += 3;
+            shape->skin.triangle_count++;
+        }
+    }
+    return geli_close_hull(building, &shape->skin, shape->rest, shape->skin_count, open);
+}
+
+static void add_diagonal(const geli_building *building, geli_list *diagonals, uint32_t corner_a, uint32_t corner_b)
+{
+    const gel_mesh *mesh = building->mesh;
+    uint32_t pair[2] = {building->shape->slots[mesh->vertex_particle[mesh->corner_vertex[corner_a]]],
+                        building->shape->slots[mesh->vertex_particle[mesh->corner_vertex[corner_b]]]};
+    if (pair[0] != pair[1])
+        geli_append(building->scratch, diagonals, pair, sizeof pair);
+}
+
+/* Both of a quad's, so that it has no grain; a larger polygon's are those of its triangles. */
+static geli_list find_diagonals(const geli_building *building)
+{
+    const gel_mesh *mesh = building->mesh;
+    geli_list diagonals = {0};
+    const uint32_t *corners = mesh->triangle_corners;
+    for (uint32_t face = 0; face < mesh->face_count; face++) {
+        uint32_t first = mesh->face_start[face], sides = mesh->face_start[face + 1] - first;
+        if (sides == 4) {
+            add_diagonal(building, &diagonals, first, first + 2);
+            add_diagonal(building, &diagonals, first + 1, first + 3);
+        }
+        for (uint32_t i = 0; sides > 4 && i < 3 * (sides - 2); i++) {
+            uint32_t from = corners[i], to = corners[i % 3 == 2 ? i - 2 : i + 1];
+            if (to > from + 1 && to - from < sides - 1)
+                add_diagonal(building, &diagonals, from, to);
+        }
+        corners += (size_t)3 * (sides - 2);
+    }
+    return diagonals;
+}
+
+/* The energy is half the rigidity times the squared curvature times the area, where a bulge v gives a curvature of
+ * 2v / (length a * length b). */
+static gel_bend make_bend(const gel_vec3 *rest, uint32_t a, uint32_t middle, uint32_t b, uint32_t degree)
+{
+    float to_a = vec_distance(rest[a], rest[middle]), to_b = vec_distance(rest[b], rest[middle]),
+          along = to_a / (to_a + to_b);
+    float area = (to_a + to_b) * (to_a + to_b) / (float)(degree > 4 ? degree : 4);
+    return (gel_bend){a,
+                      middle,
+                      b,
+                      along,
+                      vec_distance(rest[middle], vec_mix(rest[a], rest[b], along)),
+                      to_a * to_a * to_b * to_b / (4 * area)};
+}
+
+/* Pairs up the edges at a particle that run on most nearly straight from each other. */
+static void add_bends(const geli_building *building, geli_neighbours neighbours, uint32_t middle, geli_list *bends)
+{
+    const gel_vec3 *rest = building->shape->rest;
+    const uint32_t *around = &neighbours.list[neighbours.start[middle]];
+    uint32_t degree = neighbours.start[middle + 1] - neighbours.start[middle], opposite[MOST_BENT_EDGES];
+    if (degree > MOST_BENT_EDGES)
+        return;
+    gel_vec3 directions[MOST_BENT_EDGES];
+    for (uint32_t i = 0; i < degree; i++)
+        directions[i] = vec_unit(vec_sub(rest[around[i]], rest[middle]));
+    for (uint32_t i = 0; i < degree; i++) {
+        float straightest = -0.5f;
+        opposite[i] = GEL_NONE;
+        for (uint32_t j = 0; j < degree; j++) {
+            if (vec_dot(directions[i], directions[j]) < straightest) {
+                straightest = vec_dot(directions[i], directions[j]);
+                opposite[i] = j;
+            }
+        }
+        if (opposite[i] < i && opposite[opposite[i]] == i) {
+            gel_bend bend = make_bend(rest, around[opposite[i]], middle, around[i], degree);
+            geli_append(building->scratch, bends, &bend, sizeof bend);
+        }
+    }
+}
+
+static bool build_bends(const geli_building *building)
+{
+    geli_shape *shape = building->shape;
+    geli_neighbours neighbours =
+        geli_find_neighbours(building->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
+    geli_list bends = {0};
+    for (uint32_t i = 0; neighbours.list && i < shape->skin_count; i++)
+        add_bends(building, neighbours, i, &bends);
+    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(bends.count, shape->skin_count));
+    void *memory = geli_take(building->keep, 1, gel_bends_size(bends.count, shape->skin_count));
+    if (!geli_has_memory(building))
+        return false;
+    shape->bend_batches = gel_bends_build(bends.items, bends.count, shape->skin_count, memory, scratch);
+    return true;
+}
+
+bool geli_build_shell(const geli_building *building)
+{
+    if (!assign_slots(building) || !copy_topology(building))
+        return false;
+    geli_structure structure = building->shape->recipe.structure;
+    if (structure == STRUCTURE_EDGES)
+        return geli_build_edges(building, &(geli_list){0}, 0);
+    geli_list diagonals = find_diagonals(building);
+    return geli_build_edges(building, &diagonals,
+                            structure == STRUCTURE_WOVEN ? WOVEN_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE) &&
+           build_bends(building);
+}

@@ -1,0 +1,99 @@
+/* Saving, restoring and hashing the world's state. */
+#include "world/world.h"
+
+struct gel_snapshot {
+    geli_store store;
+    gel_world_def def;
+    uint64_t clock;
+    uint32_t body_count, obstacle_count;
+    geli_state *states;
+    geli_fixture **obstacles;
+};
+
+static void share_obstacles(geli_fixture **to, geli_fixture *const *from, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        to[i] = from[i];
+        atomic_fetch_add(&to[i]->owners, 1);
+    }
+}
+
+gel_status gel_world_save(const gel_world *world, gel_snapshot **saved, gel_error *error)
+{
+    gel_snapshot *snapshot = geli_allocate(&world->context, 1, sizeof *snapshot);
+    if (!snapshot)
+        return geli_out_of_memory(error);
+    *snapshot = (gel_snapshot){.store = geli_store_start(&world->context), .def = world->def, .clock = world->clock};
+    snapshot->states = geli_take(&snapshot->store, world->body_count, sizeof(geli_state));
+    snapshot->obstacles = geli_take(&snapshot->store, world->obstacle_count, sizeof(geli_fixture *));
+    bool whole = !snapshot->store.failed;
+    for (; whole && snapshot->body_count < world->body_count; snapshot->body_count++)
+        whole = geli_state_copy(&world->bodies[snapshot->body_count]->state, &snapshot->states[snapshot->body_count]);
+    if (!whole) {
+        gel_snapshot_destroy(snapshot);
+        return geli_out_of_memory(error);
+    }
+    snapshot->obstacle_count = world->obstacle_count;
+    share_obstacles(snapshot->obstacles, world->obstacles, world->obstacle_count);
+    *saved = snapshot;
+    return GEL_OK;
+}
+
+gel_status gel_world_restore(gel_world *world, const gel_snapshot *snapshot, gel_error *error)
+{
+    for (uint32_t i = 0; i < snapshot->body_count; i++) {
+        world->listed[i] = geli_body_copy(&snapshot->states[i]);
+        if (!world->listed[i])
+            return geli_abandon_listed(world, i, error);
+    }
+    gel_world_clear_obstacles(world);
+    geli_adopt_listed(world, snapshot->body_count);
+    world->obstacle_count = snapshot->obstacle_count;
+    share_obstacles(world->obstacles, snapshot->obstacles, snapshot->obstacle_count);
+    world->def = snapshot->def;
+    world->clock = snapshot->clock;
+    return GEL_OK;
+}
+
+void gel_snapshot_destroy(gel_snapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    for (uint32_t i = 0; i < snapshot->body_count; i++)
+        geli_state_clear(&snapshot->states[i]);
+    for (uint32_t i = 0; i < snapshot->obstacle_count; i++)
+        geli_fixture_release(snapshot->obstacles[i]);
+    gel_context context = snapshot->store.context;
+    geli_store_clear(&snapshot->store);
+    geli_free(&context, snapshot);
+}
+
+size_t gel_snapshot_size(const gel_snapshot *snapshot)
+{
+    size_t bytes = sizeof *snapshot + snapshot->store.bytes;
+    for (uint32_t i = 0; i < snapshot->body_count; i++) {
+        const geli_state *state = &snapshot->states[i];
+        /* A tearing body leaves a new shape behind in each snapshot. */
+        bytes +=
+            state->store.bytes + state->pinning.store.bytes + (state->shape->whole ? state->shape->store.bytes : 0);
+    }
+    return bytes;
+}
+
+uint64_t gel_world_hash(const gel_world *world)
+{
+    const gel_world_def *def = &world->def;
+    uint64_t hash = geli_hash_number(1, world->clock);
+    hash = geli_hash_floats(hash, &def->gravity, sizeof def->gravity);
+    hash = geli_hash_floats(hash, &def->wind, sizeof def->wind);
+    hash = geli_hash_floats(hash, &def->damping, sizeof def->damping);
+    hash = geli_hash_number(hash, (uint64_t)def->seed << 32 | (uint32_t)def->substeps);
+    hash = geli_hash_number(hash, 2u * def->floor + def->sleep);
+    for (uint32_t i = 0; i < world->obstacle_count; i++) {
+        hash = geli_hash_number(hash, world->obstacles[i]->view.kind);
+        hash = geli_hash_floats(hash, &world->obstacles[i]->view.bounds, sizeof(gel_box));
+    }
+    for (uint32_t i = 0; i < world->body_count; i++)
+        hash = geli_state_hash(&world->bodies[i]->state, hash);
+    return hash;
+}
