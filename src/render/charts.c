@@ -37,7 +37,7 @@ static rect open_card(const page *page, float top, const char *title, float heig
     float width = lesser(CARD_CHARACTERS * page->type.advance, page->width - 4 * page->margin);
     page_card(page,
               (rect){page->margin, top, width + 2 * page->margin, height + page->type.line + 1.5f * page->margin});
-    canvas_text(page->canvas, page->type, (point){2 * page->margin, top + page->margin * 0.7f}, INK_TEXT, title,
+    sketch_text(page->sketch, page->type, (point){2 * page->margin, top + page->margin * 0.7f}, INK_TEXT, title,
                 page_room(page, width));
     return (rect){2 * page->margin, top + page->margin * 0.7f + page->type.line, width, height};
 }
@@ -55,7 +55,7 @@ static void write_legend(const page *page, const legend *legend)
     for (int i = 0; i < LEGEND_STOPS; i++) {
         float x = room.x + (float)i * step;
         if (i + 1 < LEGEND_STOPS)
-            canvas_ramp(page->canvas, (rect){x, room.y + 0.2f * line, step, 0.65f * line}, ink_of(legend->stops[i]),
+            sketch_ramp(page->sketch, (rect){x, room.y + 0.2f * line, step, 0.65f * line}, ink_of(legend->stops[i]),
                         ink_of(legend->stops[i + 1]));
         float width = page_text_width(page, legend->labels[i]);
         page_text(page, clamp(x - width / 2, room.x, room.x + room.width - width), room.y + line, INK_DIM,
@@ -67,7 +67,7 @@ static void write_legend(const page *page, const legend *legend)
 static void write_key(const page *page, rect room, ink ink, const char *name, const char *value)
 {
     point dot = {room.x + page->type.advance / 2, room.y + page->type.line / 2};
-    canvas_line(page->canvas, dot, dot, page->type.advance, ink);
+    sketch_line(page->sketch, dot, dot, page->type.advance, ink);
     page_text(page, room.x + 2 * page->type.advance, room.y, INK_DIM, name);
     write_right(page, room, room.y, INK_TEXT, value);
 }
@@ -108,13 +108,13 @@ static float write_plot(const page *page, float top, const char *title, const pl
     rect room = open_card(page, top, title, height + ((float)count + 0.3f) * page->type.line);
     float scale = height / (high - low);
     float zero = room.y + high * scale;
-    canvas_box(page->canvas, (rect){room.x, zero, room.width, page->unit}, 0, INK_FAINT);
+    sketch_box(page->sketch, (rect){room.x, zero, room.width, page->unit}, 0, INK_FAINT);
     for (int s = count; s-- > 0 && plots->count;) {
         point last = {room.x, zero - scale * value_of(plots, &series[s], 0)};
         for (uint32_t frame = 1; frame < plots->count; frame++) {
             point next = {room.x + room.width * (float)frame / PLOT_FRAMES,
                           zero - scale * value_of(plots, &series[s], frame)};
-            canvas_line(page->canvas, last, next, 1.3f * page->unit, series[s].ink);
+            sketch_line(page->sketch, last, next, 1.3f * page->unit, series[s].ink);
             last = next;
         }
         char text[NUMBER_SIZE];
@@ -148,10 +148,10 @@ static void write_stages(const page *page, const double *seconds)
         float y = room.y + (float)i * page->type.line;
         rect bar = {room.x + 10 * page->type.advance, y + 0.28f * page->type.line, longest, 0.5f * page->type.line};
         page_text(page, room.x, y, INK_DIM, gel_stage_name((gel_stage)i));
-        canvas_box(page->canvas, bar, 2 * page->unit, INK_FAINT);
+        sketch_box(page->sketch, bar, 2 * page->unit, INK_FAINT);
         bar.width *= total > 0 ? (float)(seconds[i] / total) : 0;
         if (bar.width > 0)
-            canvas_box(page->canvas, bar, 2 * page->unit, INK_ACCENT);
+            sketch_box(page->sketch, bar, 2 * page->unit, INK_ACCENT);
         snprintf(text, sizeof text, "%.2f ms", 1000 * seconds[i]);
         write_right(page, room, y, INK_TEXT, text);
     }
@@ -189,10 +189,10 @@ void write_panel(const page *page, const panel *panel)
         write_number(text, slider->value, slider->unit);
         page_text(page, track.x, y, INK_DIM, slider->label);
         write_right(page, track, y, INK_TEXT, text);
-        canvas_box(page->canvas, track, track.height, INK_FAINT);
+        sketch_box(page->sketch, track, track.height, INK_FAINT);
         track.width *= slider_share(slider);
-        canvas_box(page->canvas, track, track.height, INK_ACCENT);
+        sketch_box(page->sketch, track, track.height, INK_ACCENT);
         point knob = {track.x + track.width, track.y + track.height / 2};
-        canvas_line(page->canvas, knob, knob, (panel->held == i ? 15.0f : 11.0f) * page->unit, INK_TEXT);
+        sketch_line(page->sketch, knob, knob, (panel->held == i ? 15.0f : 11.0f) * page->unit, INK_TEXT);
     }
 }

@@ -31,7 +31,7 @@ static table fit(const page *page, const hud_row *rows, uint32_t count)
 {
     table table = measure(rows, count);
     for (int size = page->type.size + 1;; size--) {
-        table.type = canvas_type(page->canvas, (float)size);
+        table.type = sketch_type(page->sketch, (float)size);
         if (size <= SMALLEST_TYPE + 1)
             table.type.line = (float)size + 2;
         int lines = (int)greater((page->height - 2 * page->margin) / table.type.line, 1);
@@ -55,21 +55,21 @@ void write_help(const page *page, const hud_row *rows, uint32_t count)
     float column = (float)(table.keys + table.text + 2 * GAP) * advance;
     point corner = {(page->width - (float)table.columns * column + GAP * advance) / 2,
                     (page->height - (float)table.lines * table.type.line) / 2};
-    canvas_box(page->canvas, (rect){0, 0, page->width, page->height}, 0, (ink){0.07f, 0.075f, 0.1f, 0.93f});
+    sketch_box(page->sketch, (rect){0, 0, page->width, page->height}, 0, (ink){0.07f, 0.075f, 0.1f, 0.93f});
     for (int i = 0; i < (int)count; i++) {
         div_t place = div(i, table.lines);
         point at = {corner.x + (float)place.quot * column, corner.y + (float)place.rem * table.type.line};
         if (!rows[i].keys) {
-            float end = canvas_text(page->canvas, table.type, at, INK_DIM, rows[i].text, table.keys + GAP + table.text);
+            float end = sketch_text(page->sketch, table.type, at, INK_DIM, rows[i].text, table.keys + GAP + table.text);
             float left = at.x + column - (GAP + 1) * advance - end;
             if (*rows[i].text && left > 0)
-                canvas_box(page->canvas, (rect){end + advance, at.y + table.type.line / 2, left, page->unit}, 0,
+                sketch_box(page->sketch, (rect){end + advance, at.y + table.type.line / 2, left, page->unit}, 0,
                            INK_FAINT);
             continue;
         }
-        canvas_text(page->canvas, table.type, at, INK_ACCENT, rows[i].keys, table.keys + GAP - 1);
+        sketch_text(page->sketch, table.type, at, INK_ACCENT, rows[i].keys, table.keys + GAP - 1);
         at.x += (float)(table.keys + GAP) * advance;
-        canvas_text(page->canvas, table.type, at, INK_TEXT, rows[i].text, table.text);
+        sketch_text(page->sketch, table.type, at, INK_TEXT, rows[i].text, table.text);
     }
 }
 
@@ -87,7 +87,7 @@ static void write_hint_line(const page *page, const hud_row *rows, uint32_t coun
     for (const hud_row *row = rows; row < rows + count; row++) {
         if (row->keys) {
             float width = page_text_width(page, row->keys) + page->type.advance * 1.2f;
-            canvas_box(page->canvas, (rect){x, y, width, page->type.line}, 4 * page->unit, INK_TEXT);
+            sketch_box(page->sketch, (rect){x, y, width, page->type.line}, 4 * page->unit, INK_TEXT);
             page_text(page, x + page->type.advance * 0.6f, y, (ink){0.09f, 0.1f, 0.13f, 1}, row->keys);
             x += width + page->type.advance * 0.8f;
         }

@@ -15,7 +15,7 @@ static void write_part(const page *page, point at, ink ink, const char *text, si
 {
     char part[LINE_SIZE];
     snprintf(part, sizeof part, "%.*s", (int)bytes, text);
-    canvas_text(page->canvas, page->type, at, ink, part, page_room(page, page->width - page->margin - at.x));
+    sketch_text(page->sketch, page->type, at, ink, part, page_room(page, page->width - page->margin - at.x));
 }
 
 /* Returns how many lines the fields take, and writes them from `top` down if `shown`. */
@@ -46,7 +46,7 @@ void write_status(page *page, const char *status)
 {
     float height = (float)flow_fields(page, status, 0, false) * page->type.line + page->margin;
     page->bottom -= height;
-    canvas_box(page->canvas, (rect){0, page->bottom, page->width, height}, 0, INK_CARD);
+    sketch_box(page->sketch, (rect){0, page->bottom, page->width, height}, 0, INK_CARD);
     flow_fields(page, status, page->bottom + page->margin / 2, true);
 }
 
@@ -98,7 +98,7 @@ void write_messages(page *page, const hud_message *messages, uint32_t count)
         ink text = message->error ? INK_ERROR : INK_TEXT;
         card.alpha *= clamp(message->opacity, 0, 1);
         text.alpha *= clamp(message->opacity, 0, 1);
-        canvas_box(page->canvas, (rect){(page->width - width) / 2, page->bottom, width, height}, 7 * page->unit, card);
+        sketch_box(page->sketch, (rect){(page->width - width) / 2, page->bottom, width, height}, 7 * page->unit, card);
         write_lines(page, &lines, (point){(page->width - width) / 2 + page->margin, page->bottom + page->margin / 2},
                     text);
     }
@@ -113,8 +113,8 @@ static void write_prompt(const page *page, const hud_console *console, float y)
     int cursor = text_count(line, console->cursor);
     for (; cursor > 0 && cursor > room - 2; cursor--)
         text_next(&line);
-    canvas_text(page->canvas, page->type, (point){x, y}, INK_TEXT, line, room);
-    canvas_box(page->canvas,
+    sketch_text(page->sketch, page->type, (point){x, y}, INK_TEXT, line, room);
+    sketch_box(page->sketch,
                (rect){x + (float)cursor * page->type.advance, y + page->unit, 2 * page->unit,
                       page->type.line - 2 * page->unit},
                0, INK_ACCENT);
@@ -147,7 +147,7 @@ void write_console(page *page, const hud_console *console)
     }
     float height = (float)(rows + 1 + (console->completion_count > 0)) * page->type.line + page->margin;
     page->bottom -= height;
-    canvas_box(page->canvas, (rect){0, page->bottom, page->width, height}, 0, (ink){0.05f, 0.055f, 0.08f, 0.92f});
+    sketch_box(page->sketch, (rect){0, page->bottom, page->width, height}, 0, (ink){0.05f, 0.055f, 0.08f, 0.92f});
     float y = page->bottom + page->margin / 2;
     for (uint32_t i = first; i < console->history_count; i++) {
         lines lines = wrap(console->history[i].text, room);

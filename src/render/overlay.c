@@ -9,7 +9,7 @@
 /* A light line in a dark one shows on anything. */
 static void stroke(const page *page, point from, point to, bool inner)
 {
-    canvas_line(page->canvas, from, to, (inner ? 1.6f : 3.8f) * page->unit, inner ? INK_TEXT : INK_CARD);
+    sketch_line(page->sketch, from, to, (inner ? 1.6f : 3.8f) * page->unit, inner ? INK_TEXT : INK_CARD);
 }
 
 /* Brackets round the body as it appears in the picture. */
@@ -39,9 +39,9 @@ static void mark_hand(const page *page, const lens *lens, gel_vec3 held, gel_vec
         return;
     point hand = {to[0], to[1]};
     stroke(page, (point){from[0], from[1]}, hand, false);
-    canvas_line(page->canvas, hand, hand, 11 * page->unit, INK_CARD);
+    sketch_line(page->sketch, hand, hand, 11 * page->unit, INK_CARD);
     stroke(page, (point){from[0], from[1]}, hand, true);
-    canvas_line(page->canvas, hand, hand, 8 * page->unit, INK_TEXT);
+    sketch_line(page->sketch, hand, hand, 8 * page->unit, INK_TEXT);
 }
 
 static void mark_bodies(const page *page, const scene *scene, const lens *lens, bool show_hand)
@@ -64,27 +64,27 @@ static void write_badge(const page *page, const hud *hud)
     float dot = hud->recording ? page->type.line * (*text ? 0.9f : 0.5f) : 0;
     float width = page_text_width(page, text) + dot + 2 * page->margin;
     rect box = {greater((page->width - width) / 2, 0), page->margin, width, page->type.line + page->margin};
-    canvas_box(page->canvas, box, box.height, INK_CARD);
+    sketch_box(page->sketch, box, box.height, INK_CARD);
     point centre = {box.x + page->margin + page->type.line / 4, box.y + box.height / 2};
     if (hud->recording)
-        canvas_line(page->canvas, centre, centre, page->type.line * 0.55f, (ink){1, 0.22f, 0.25f, 1});
+        sketch_line(page->sketch, centre, centre, page->type.line * 0.55f, (ink){1, 0.22f, 0.25f, 1});
     page_text(page, box.x + page->margin + dot, box.y + page->margin / 2, INK_TEXT, text);
 }
 
-void overlay_write(canvas *canvas, const picture *picture, const lens *lens)
+void overlay_write(sketch *sketch, const picture *picture, const lens *lens)
 {
     const hud *hud = picture->hud;
     /* With no screen to go by, a legend keeps its share of the picture. */
     screen screen = {lens->width, lens->height,
                      hud ? hud->scale : lesser((float)lens->width, (float)lens->height) / 600};
     float unit = screen_unit(screen);
-    page page = {canvas,
+    page page = {sketch,
                  screen,
                  (float)screen.width,
                  (float)screen.height,
                  unit,
                  roundf(MARGIN * unit),
-                 canvas_type(canvas, TYPE_SIZE * unit),
+                 sketch_type(sketch, TYPE_SIZE * unit),
                  (float)screen.height};
     mark_bodies(&page, picture->scene, lens, hud);
     write_charts(&page, picture);

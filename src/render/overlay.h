@@ -2,9 +2,9 @@
 #ifndef GELATIN_RENDER_OVERLAY_H
 #define GELATIN_RENDER_OVERLAY_H
 
-#include "render/canvas.h"
+#include "render/sketch.h"
 
-void overlay_write(canvas *canvas, const picture *picture, const lens *lens);
+void overlay_write(sketch *sketch, const picture *picture, const lens *lens);
 
 /* The rest is shared by the overlay's own files. Light text on dark cards reads over any background. */
 
@@ -16,7 +16,7 @@ void overlay_write(canvas *canvas, const picture *picture, const lens *lens);
 #define INK_ERROR ((struct ink){1, 0.76f, 0.35f, 1})
 
 typedef struct page {
-    canvas *canvas;
+    sketch *sketch;
     screen screen;
     float width, height;
     float unit;   /* see screen_unit */
@@ -27,7 +27,7 @@ typedef struct page {
 
 static inline void page_card(const page *page, rect box)
 {
-    canvas_box(page->canvas, box, 7 * page->unit, INK_CARD);
+    sketch_box(page->sketch, box, 7 * page->unit, INK_CARD);
 }
 
 /* How many characters fit in a width. */
@@ -38,7 +38,7 @@ static inline int page_room(const page *page, float width)
 
 static inline float page_text(const page *page, float x, float y, ink ink, const char *text)
 {
-    return canvas_text(page->canvas, page->type, (point){x, y}, ink, text, page_room(page, page->width - x));
+    return sketch_text(page->sketch, page->type, (point){x, y}, ink, text, page_room(page, page->width - x));
 }
 
 static inline float page_text_width(const page *page, const char *text)

@@ -10,7 +10,7 @@
 
 static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "floor.glsl",
                                                        "grid.glsl",   "depths.glsl", "faces.glsl",
-                                                       "lines.glsl",  "points.glsl", "canvas.glsl"};
+                                                       "lines.glsl",  "points.glsl", "sketch.glsl"};
 static const char *const feature_names[] = {"JELLY",   "BEHIND",  "COAT",     "GRAIN", "WEAVE", "GHOST",
                                             "SCENERY", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",

@@ -16,7 +16,7 @@ typedef enum shader {
     SHADER_FACES,
     SHADER_LINES,
     SHADER_POINTS,
-    SHADER_CANVAS,
+    SHADER_SKETCH,
     SHADER_COUNT
 } shader;
 

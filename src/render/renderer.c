@@ -20,7 +20,7 @@ struct renderer {
     programs programs;
     items items;
     shadows *shadows;
-    canvas *canvas;
+    sketch *sketch;
     stream stream;
     GLuint frame_block;
     targets window, recording;
@@ -39,8 +39,8 @@ renderer *renderer_create(const render_host *host, gel_error *error)
     glGenBuffers(1, &renderer->stream.indices);
     glGenBuffers(1, &renderer->frame_block);
     renderer->shadows = shadows_create();
-    renderer->canvas = canvas_create(host, error);
-    if (renderer->canvas && (renderer->shadows || render_out_of_memory(error)) &&
+    renderer->sketch = sketch_create(host, error);
+    if (renderer->sketch && (renderer->shadows || render_out_of_memory(error)) &&
         programs_create(&renderer->programs, host, error))
         return renderer;
     renderer_destroy(renderer);
@@ -63,7 +63,7 @@ void renderer_destroy(renderer *renderer)
     destroy_targets(&renderer->recording);
     glDeleteVertexArrays(1, &renderer->stream.array);
     glDeleteBuffers(3, (GLuint[]){renderer->stream.vertices, renderer->stream.indices, renderer->frame_block});
-    canvas_destroy(renderer->canvas);
+    sketch_destroy(renderer->sketch);
     shadows_destroy(renderer->shadows);
     items_destroy(&renderer->items);
     programs_destroy(&renderer->programs);
@@ -119,8 +119,8 @@ static bool draw_picture(renderer *renderer, pass *pass, targets *targets, GLuin
         pass->quality > QUALITY_LOW && (long)pass->lens.width * pass->lens.height <= MOST_MULTISAMPLED_PIXELS;
     if (!(multisampled ? draw_multisampled(pass, targets, output) : draw_scene(pass)))
         return false;
-    overlay_write(renderer->canvas, pass->picture, &pass->lens);
-    return canvas_draw(renderer->canvas, pass->programs, pass->error);
+    overlay_write(renderer->sketch, pass->picture, &pass->lens);
+    return sketch_draw(renderer->sketch, pass->programs, pass->error);
 }
 
 bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error)

@@ -1,6 +1,6 @@
 /* Collects text and flat shapes, in pixels from the top left corner, and draws them in one call. */
-#ifndef GELATIN_RENDER_CANVAS_H
-#define GELATIN_RENDER_CANVAS_H
+#ifndef GELATIN_RENDER_SKETCH_H
+#define GELATIN_RENDER_SKETCH_H
 
 #include "render/font.h"
 #include "render/programs.h"
@@ -19,22 +19,22 @@ typedef struct type {
     float advance, line; /* from one character to the next, and one line to the next */
 } type;
 
-typedef struct canvas canvas;
+typedef struct sketch sketch;
 
-canvas *canvas_create(const render_host *host, gel_error *error);
-void canvas_destroy(canvas *canvas);
+sketch *sketch_create(const render_host *host, gel_error *error);
+void sketch_destroy(sketch *sketch);
 
-type canvas_type(const canvas *canvas, float size);
+type sketch_type(const sketch *sketch, float size);
 
-void canvas_box(canvas *canvas, rect box, float radius, ink ink);
-void canvas_ramp(canvas *canvas, rect box, ink left, ink right);
-void canvas_line(canvas *canvas, point from, point to, float width, ink ink);
+void sketch_box(sketch *sketch, rect box, float radius, ink ink);
+void sketch_ramp(sketch *sketch, rect box, ink left, ink right);
+void sketch_line(sketch *sketch, point from, point to, float width, ink ink);
 
 /* Writes one line from its top left corner, ending in an ellipsis if it has more than `room` characters. Returns the x
  * at which it ends. */
-float canvas_text(canvas *canvas, type type, point at, ink ink, const char *text, int room);
+float sketch_text(sketch *sketch, type type, point at, ink ink, const char *text, int room);
 
 /* Draws what has been collected into the bound framebuffer, and forgets it. */
-bool canvas_draw(canvas *canvas, programs *programs, gel_error *error);
+bool sketch_draw(sketch *sketch, programs *programs, gel_error *error);
 
 #endif
