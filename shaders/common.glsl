@@ -5,7 +5,7 @@
 #define MEDIUM 2
 #define HIGH 3
 
-// Matches frame_block in src/render/studio.c. Colours are in linear light.
+// Matches frame_block in src/render/studio.c. Colours are in linear light, but in sRGB at low quality.
 layout(std140) uniform frame_block {
     mat4 to_clip;   // from a position relative to the eye
     vec4 eye;       // w: the distance to the target
@@ -23,20 +23,27 @@ layout(std140) uniform frame_block {
     vec4 maps[5];   // as floor_map, for a point slid along the light to y = 0
 };
 
-// Low quality takes a gamma of 2, which needs no powers.
+#ifdef VERTEX
+#define VARYING out
+#else
+#define VARYING in
+#endif
+
+// Toward the lights, in the rig's axes. KEY matches src/render/shadows.c, and LAMP is where its softbox is mirrored.
+const vec3 KEY = vec3(-0.63, 0.77, 0.1);
+const vec3 LAMP = vec3(-0.76, 0.46, 0.46);
+const vec3 FILL = vec3(0.1, 0.3, 0.949);
+const vec3 RIM = vec3(0.66, 0.42, -0.623);
+
 vec3 to_linear(vec3 c)
 {
-#if QUALITY == LOW
-    return c * c;
-#else
     return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
-#endif
 }
 
 vec3 to_display(vec3 c)
 {
 #if QUALITY == LOW
-    return sqrt(c);
+    return c;
 #else
     return mix(c * 12.92, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
 #endif

@@ -1,68 +1,21 @@
-// Lit faces. JELLY is see-through; every other look is one model, set by `gloss` and `softness`.
+// Faces at medium and high quality. JELLY is see-through; every other look is one model, set by `gloss` and `softness`.
 
-uniform vec4 tint;     // sRGB, and opacity
-uniform vec4 body;     // xyz: its centre; w: its size
-uniform vec4 gloss;    // x: roughness; y: strength of the rough highlight; z: of the clear coat; w: of the sheen
-uniform vec4 softness; // x: how far light wraps round; y: light let through; z: pattern; w: cloudiness of jelly
-uniform vec4 uv_map;   // scale and offset
-uniform vec4 rest_map; // takes a rest position to 0 to 1 along the longest side: offset and scale
+VARYING vec3 from_eye, facing, paint;
 
 #ifdef VERTEX
-#define VARYING out
-#else
-#define VARYING in
-#endif
-
-VARYING vec3 from_eye;
-VARYING vec3 facing;
-#ifdef PAINTED
-VARYING vec4 paint;
-#else
-#if QUALITY > LOW
-flat VARYING vec4 paint;
-#else
-#define paint vec4(to_linear(tint.rgb), tint.a)
-#endif
-#endif
-#ifdef TEXTURED
-VARYING vec2 texel;
-#endif
-#if defined(GRAIN) || defined(WEAVE)
-VARYING vec3 rest;
-#endif
-
-#ifdef VERTEX
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 vertex_color;
-layout(location = 3) in vec2 uv;
-layout(location = 4) in vec3 rest_position;
-
 void main()
 {
     from_eye = position - eye.xyz;
     facing = normal;
+    paint = tint.rgb;
 #ifdef PAINTED
-    paint = vec4(to_linear(tint.rgb * vertex_color.rgb), tint.a);
-#elif QUALITY > LOW
-    paint = vec4(to_linear(tint.rgb), tint.a);
+    paint *= vertex_color.rgb;
 #endif
-#ifdef TEXTURED
-    texel = uv * uv_map.xy + uv_map.zw;
-    texel.y = 1.0 - texel.y;
-#endif
-#if defined(GRAIN) || defined(WEAVE)
-    rest = (rest_position + rest_map.xyz) * rest_map.w;
-#endif
-#ifdef SCENERY
-    gl_ClipDistance[0] = pool.w * step(0.0, eye.y) * (position.y + 1e-4 * body.w);
-#endif
-    gl_Position = project(position);
+    place_vertex();
 }
 #endif
 
 #ifdef FRAGMENT
-uniform sampler2D picture;
 uniform sampler2D depths;
 uniform sampler2D behind, behind_depth;
 out vec4 color;
@@ -76,13 +29,9 @@ struct spot {
 vec3 mirror_image(spot at, float roughness)
 {
     vec3 mirrored = to_rig(reflect(at.ray, at.normal));
-#if QUALITY == LOW
-    return lamps(mirrored, roughness + 0.05) + backdrop.rgb;
-#else
     // Widening the lamps' edges to a pixel keeps highlights from sparkling on tight curves.
     float blur = roughness + min(length(fwidth(at.normal)) * 1.2, 0.6);
     return (lamps(mirrored, blur) + room(mirrored)) * (0.25 + 0.75 * at.sky);
-#endif
 }
 
 #ifdef JELLY
@@ -93,32 +42,12 @@ vec3 seen_through(vec3 from, vec3 ray)
 {
     float down = saturate(-8.0 * ray.y) * pool.w;
     vec2 place = from.xz - ray.xz * (from.y / min(ray.y, -0.02));
-#if QUALITY == LOW
-    vec2 away = abs(fract(place * grid.w + 0.5) - 0.5);
-    return vec3(1.0 - 0.3 * down * saturate(1.0 - 14.0 * min(away.x, away.y)));
-#else
     float presence = down * floor_presence(place);
     float lines = grid_lines(place, 1.5 * fwidth(place) + 0.03 / grid.w, 0.026) * sqrt(presence) * backdrop.w;
     vec3 lighting = mix(vec3(1.0), floor_lighting(place), 0.3 * down);
     return (0.3 + 0.8 * mix(backdrop.rgb, pool.rgb, presence)) * lighting * (1.0 - 0.33 * lines);
-#endif
 }
 
-#if QUALITY == LOW
-vec3 shade(spot at, vec3 albedo)
-{
-    vec3 normal = to_rig(at.normal);
-    float thickness = at.square_on * at.square_on;
-    vec3 passed = mix(sqrt(albedo), albedo * albedo, min(0.45 + 0.7 * thickness, 1.0));
-    // Light that enters on the key's side leaves on the other, so the far side glows.
-    float glow = saturate(0.5 - 0.55 * dot(normal, KEY));
-    float edge = saturate(1.0 - 4.0 * abs(at.square_on - 0.4));
-    vec3 seen = seen_through(at.position, at.ray - 0.45 * at.normal) * (0.42 + 0.3 * glow - 0.22 * edge);
-    vec3 clear = passed * seen + albedo * (0.1 + 0.45 * glow * glow);
-    vec3 cloudy = albedo * (0.68 + 0.34 * dot(normal, KEY));
-    return mix(clear, cloudy, softness.w) + fresnel(at.square_on) * mirror_image(at, 0.0);
-}
-#else
 vec2 on_screen(vec3 position)
 {
     vec4 clip = project(position);
@@ -174,7 +103,6 @@ vec3 shade(spot at, vec3 albedo)
     float reflected = fresnel(at.square_on);
     return mix(clear, cloudy, softness.w) * (1.0 - reflected) + reflected * mirror_image(at, 0.018);
 }
-#endif
 
 #else
 
@@ -202,13 +130,11 @@ vec3 shade(spot at, vec3 albedo)
     // Light that has bounced about in a fold, or passed through a thin wall, takes the surface's colour twice.
     light += albedo * (0.16 * (1.0 - at.sky) + softness.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
     float shine = 0.02 * gloss.y * highlight(normal, ray, KEY) * at.key;
-#if QUALITY > LOW
     float clear_of_floor = mix(1.0, smoothstep(0.0, 0.22 * rig.z, at.position.y), pool.w);
     light += pool.rgb * 0.2 * saturate(0.4 - 0.6 * normal.y) * clear_of_floor;
     light *= 1.0 - 0.45 * (1.0 - clear_of_floor) * saturate(0.55 - 0.75 * normal.y);
     light += 0.2 * saturate(dot(normal, RIM)) * at.sky;
     shine += 0.008 * gloss.y * (highlight(normal, ray, RIM) + 0.5 * highlight(normal, ray, FILL)) * at.sky;
-#endif
     vec3 lit = albedo * light + shine + gloss.w * grazing * grazing * (0.3 + albedo) * at.sky;
 #ifdef COAT
     lit += gloss.z * fresnel(at.square_on) * mirror_image(at, 0.25 * gloss.x);
@@ -236,54 +162,24 @@ vec3 worked(vec3 normal, inout vec3 albedo)
 }
 #endif
 
-#ifdef WEAVE
-// A gingham check on the face of the cloth, which is paler on its back.
-vec3 woven(vec3 albedo)
-{
-    vec3 threads = rest * 7.5 + 0.25;
-    vec3 spread = fwidth(threads);
-    vec3 stripes = clamp((abs(fract(threads + 0.25) - 0.5) - 0.25) / max(spread, 1e-4) + 0.5, 0.0, 1.0);
-    // Stripes count only along the axes that the cloth runs in.
-    vec3 runs = 1.0 - smoothstep(0.55, 0.8, abs(normalize(cross(dFdx(rest), dFdy(rest)) + 1e-20)));
-    float dyed = dot(stripes, runs) / max(runs.x + runs.y + runs.z, 1.0);
-    vec3 check = to_linear(mix(vec3(0.95, 0.94, 0.91), to_display(albedo), dyed * (1.3 - 0.3 * dyed)));
-    vec3 face = mix(albedo, check, softness.z);
-    return gl_FrontFacing ? face : mix(face, mix(albedo, vec3(0.8), 0.3), 0.2 + 0.5 * softness.z);
-}
-#endif
-
 void main()
 {
-    vec4 albedo = paint;
-#ifdef TEXTURED
-    vec4 painted = texture(picture, texel);
-    albedo.rgb *= to_linear(painted.rgb);
-#ifdef CUT
-    if (painted.a < 0.5)
-        discard;
+    vec3 albedo = paint * textured();
+#ifdef WEAVE
+    albedo = woven(albedo);
 #endif
-#endif
+    albedo = to_linear(albedo);
 
     spot at;
     at.position = eye.xyz + from_eye;
     at.ray = normalize(from_eye);
     at.normal = normalize(facing + 1e-6) * (gl_FrontFacing ? 1.0 : -1.0);
-    at.key = at.sky = 1.0;
-#if QUALITY > LOW
     at.key = key_visibility(at.position, at.normal);
     at.sky = sky_visibility(at.position, at.normal);
 #ifdef GRAIN
-    at.normal = worked(at.normal, albedo.rgb);
-#endif
-#endif
-#ifdef WEAVE
-    albedo.rgb = woven(albedo.rgb);
+    at.normal = worked(at.normal, albedo);
 #endif
     at.square_on = min(abs(dot(at.normal, at.ray)), 1.0);
-
-#ifdef GHOST
-    albedo.a = min(albedo.a * (0.45 + 1.6 * (1.0 - at.square_on) * (1.0 - at.square_on)), 0.9);
-#endif
-    color = vec4(to_display(tone_map(shade(at, albedo.rgb))), 1.0) * albedo.a;
+    color = vec4(to_display(tone_map(shade(at, albedo))), 1.0) * opacity(at.square_on);
 }
 #endif

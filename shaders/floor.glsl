@@ -1,13 +1,15 @@
 // The backdrop and the floor with its shadows. Low quality clears to the backdrop, and draws only the shadowed patch.
+// It lies at the far plane, so it fills just the pixels that solid faces have left.
 
 #ifdef VERTEX
 #if QUALITY == LOW
+layout(location = 0) in vec3 position;
 out vec2 place;
 
 void main()
 {
-    place = (vec2(gl_VertexID & 1, gl_VertexID >> 1) - floor_map.xy) / floor_map.zw;
-    gl_Position = project(vec3(place.x, 0.0, place.y));
+    place = position.xz * floor_map.zw + floor_map.xy;
+    gl_Position = project(position).xyww;
 }
 #else
 out vec3 ray;
@@ -16,7 +18,7 @@ void main()
 {
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     ray = forward.xyz + corner.x * right.xyz + corner.y * up.xyz;
-    gl_Position = vec4(corner, 0.0, 1.0);
+    gl_Position = vec4(corner, 1.0, 1.0);
 }
 #endif
 #endif
@@ -36,10 +38,11 @@ in vec2 place;
 
 void main()
 {
+    vec3 lighting = texture(floor_light, place).rgb;
 #ifdef CLEAR
-    color = cut_out(to_display(floor_lighting(place)));
+    color = cut_out(lighting);
 #else
-    color = vec4(to_display(backdrop.rgb * floor_lighting(place)), 1.0);
+    color = vec4(backdrop.rgb * lighting, 1.0);
 #endif
 }
 #else

@@ -1,7 +1,7 @@
 // The floor's grid at low quality: plain lines in short pieces, which cover few pixels.
 
 #define LINES 13
-#define PIECES 4
+#define PIECES 2
 
 #ifdef VERTEX
 out float strength;
@@ -17,8 +17,8 @@ void main()
     float half_length = sqrt(max(reach * reach - across * across, 0.0));
     vec2 offset = vec2(across, half_length * (2.0 * float(along) / float(PIECES) - 1.0));
     vec2 place = target.xz + (turned ? offset.yx : offset);
-    strength = 0.7 * saturate(1.0 - dot(offset, offset) / (reach * reach));
-    gl_Position = project(vec3(place.x, 0.0, place.y));
+    strength = 0.1 * saturate(1.0 - dot(offset, offset) / (reach * reach));
+    gl_Position = project(vec3(place.x, 0.0, place.y)).xyww;
 }
 #endif
 
@@ -28,6 +28,7 @@ out vec4 color;
 
 void main()
 {
-    color = vec4(to_display(grid.rgb), 1.0) * strength;
+    // Black on a light floor and white on a dark one, so that they hold in a shadow too.
+    color = vec4(vec3(step(pool.g, grid.g)), 1.0) * strength;
 }
 #endif

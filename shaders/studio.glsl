@@ -4,11 +4,6 @@ uniform sampler2D floor_light;
 uniform sampler2D key_shadow;
 uniform sampler2DArray sky_shadow;
 
-// In the rig's axes. The key matches KEY_LIGHT in src/render/shadows.c.
-const vec3 KEY = vec3(-0.69, 0.716, 0.1);
-const vec3 FILL = vec3(0.1, 0.3, 0.949);
-const vec3 RIM = vec3(0.66, 0.42, -0.623);
-
 // A lamp with rounded corners, as a mirror shows it. `blur` is the angle over which its edge fades.
 float softbox(vec3 direction, vec3 toward, vec2 size, float blur)
 {
@@ -24,11 +19,9 @@ float softbox(vec3 direction, vec3 toward, vec2 size, float blur)
 // What a mirror shows in a direction of the rig's.
 vec3 lamps(vec3 direction, float blur)
 {
-    vec3 light = vec3(56.0, 55.0, 53.0) * softbox(direction, normalize(vec3(-0.76, 0.46, 0.46)), vec2(0.2, 0.56), blur);
-#if QUALITY > LOW
+    vec3 light = vec3(56.0, 55.0, 53.0) * softbox(direction, LAMP, vec2(0.2, 0.56), blur);
     light += vec3(10.0, 10.8, 12.0) * softbox(direction, normalize(vec3(0.95, 0.16, 0.1)), vec2(0.09, 0.55), blur);
     light += vec3(9.0) * softbox(direction, normalize(vec3(0.25, 0.9, -0.36)), vec2(0.45, 0.2), 3.0 * blur);
-#endif
     return light;
 }
 
@@ -71,7 +64,6 @@ vec3 floor_lighting(vec2 place)
     return texture(floor_light, place * floor_map.zw + floor_map.xy).rgb;
 }
 
-#if QUALITY > LOW
 // Variance shadow maps: the blurred mean and mean square of the heights that a light meets first.
 float lit_share(vec2 moments, float y, float least_variance)
 {
@@ -108,4 +100,3 @@ float sky_visibility(vec3 position, vec3 normal)
 #endif
     return sum.x / sum.y;
 }
-#endif

@@ -42,7 +42,7 @@ static bool use_coat(const pass *pass, const item *item, const coat *coat)
                         (is_jelly(item) && pass->behind ? FEATURE_BEHIND : 0);
     if (pass->quality == QUALITY_LOW)
         features &= ~(uint32_t)FEATURE_GRAIN;
-    if (!pass_use(pass, SHADER_FACES, features))
+    if (!pass_use(pass, pass->quality == QUALITY_LOW ? SHADER_QUICK : SHADER_FACES, features))
         return false;
     bool detailed = coat->painted || coat->texture.name || (coat->finish && item->surface->mesh->finish_count > 1);
     gel_box rest = item->surface->rest;

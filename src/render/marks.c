@@ -97,16 +97,6 @@ static bool draw_body(const pass *pass, const item *item)
     return drawn;
 }
 
-static void stream_points(const pass *pass, const gel_vec3 *points, size_t count)
-{
-    glBindVertexArray(pass->stream->array);
-    glBindBuffer(GL_ARRAY_BUFFER, pass->stream->vertices);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *points), points, GL_STREAM_DRAW);
-    glVertexAttribPointer(ATTRIBUTE_POSITION, 3, GL_FLOAT, GL_FALSE, 0, NULL);
-    glEnableVertexAttribArray(ATTRIBUTE_POSITION);
-    glVertexAttrib3f(ATTRIBUTE_NORMAL, 0, 0, 0);
-}
-
 /* Beads stand clear of the surface that they lie on, and show faintly through whatever hides them. */
 static bool draw_beads(const pass *pass, pen pen, const gel_vec3 *points, uint32_t count)
 {
@@ -114,7 +104,7 @@ static bool draw_beads(const pass *pass, pen pen, const gel_vec3 *points, uint32
         return false;
     const lens *lens = &pass->lens;
     float lift = 2.5f * pen.width * lens->slope[1] * vec_distance(lens->eye, lens->target) / (float)lens->height;
-    stream_points(pass, points, count);
+    pass_stream(pass, points, count);
     glDepthMask(GL_FALSE);
     for (int shown = 0; shown < 2; shown++) {
         take_pen(pass, (struct pen){.color = pen.color, .opacity = shown ? 1 : pen.opacity});
@@ -176,7 +166,7 @@ static bool draw_core(const pass *pass, const gel_body_view *view)
     bool drawn = (seen && ends) || render_out_of_memory(pass->error);
     if (seen && ends) {
         size_t count = list_core_edges(view, seen, ends);
-        stream_points(pass, view->nodes, view->node_count);
+        pass_stream(pass, view->nodes, view->node_count);
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pass->stream->indices);
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(2 * count * sizeof *ends), ends, GL_STREAM_DRAW);
         drawn = draw_lines(

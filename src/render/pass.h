@@ -16,6 +16,7 @@ typedef struct pass {
     const render_host *host;
     programs *programs;
     items *items;
+    const shadows *shadows;
     const stream *stream;
     gel_error *error;
     lens lens;
@@ -35,8 +36,20 @@ static inline float pass_line_unit(const pass *pass)
     return (float)(pass->lens.width < pass->lens.height ? pass->lens.width : pass->lens.height) / 720;
 }
 
+/* Binds the stream's vertex array, holding these positions and no normals. */
+static inline void pass_stream(const pass *pass, const gel_vec3 *points, size_t count)
+{
+    glBindVertexArray(pass->stream->array);
+    glBindBuffer(GL_ARRAY_BUFFER, pass->stream->vertices);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *points), points, GL_STREAM_DRAW);
+    glVertexAttribPointer(ATTRIBUTE_POSITION, 3, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(ATTRIBUTE_POSITION);
+    glVertexAttrib3f(ATTRIBUTE_NORMAL, 0, 0, 0);
+}
+
 /* studio.c */
-void studio_set(const pass *pass, const shadows *shadows, GLuint block);
+void studio_set(const pass *pass, GLuint block);
+void studio_clear(const pass *pass);
 bool studio_draw(const pass *pass);
 bool studio_is_dark(const pass *pass);
 

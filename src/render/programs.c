@@ -8,8 +8,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "floor.glsl",
-                                                       "grid.glsl",   "depths.glsl", "faces.glsl",
+static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
+                                                       "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
                                                        "lines.glsl",  "points.glsl", "sketch.glsl"};
 static const char *const feature_names[] = {"JELLY",   "BEHIND",  "COAT",     "GRAIN", "WEAVE", "GHOST",
                                             "SCENERY", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
@@ -41,6 +41,11 @@ static void write_header(char *header, size_t size, variant variant, const char 
             used += snprintf(header + used, size - (size_t)used, "#define %s\n", feature_names[i]);
 }
 
+static bool draws_faces(shader shader)
+{
+    return shader == SHADER_FACES || shader == SHADER_QUICK;
+}
+
 static bool attach(const programs *programs, const program *program, GLenum stage, gel_error *error)
 {
     char header[512];
@@ -50,6 +55,7 @@ static bool attach(const programs *programs, const program *program, GLenum stag
                                                : "GEOMETRY");
     const char *texts[] = {header, programs->sources[SHADER_COMMON],
                            stage == GL_FRAGMENT_SHADER ? programs->sources[SHADER_STUDIO] : "",
+                           draws_faces(program->variant.shader) ? programs->sources[SHADER_SURFACE] : "",
                            programs->sources[program->variant.shader]};
     GLuint object = glCreateShader(stage);
     glShaderSource(object, COUNT(texts), texts, NULL);
@@ -147,7 +153,7 @@ static bool build_every_line(programs *programs, gel_error *error)
 {
     static const uint32_t sets[] = {0, ~(uint32_t)FEATURE_JELLY, ~(uint32_t)0};
     for (shader shader = SHADER_FLOOR; shader < SHADER_COUNT; shader++)
-        for (size_t i = 0; i < (shader == SHADER_FACES ? COUNT(sets) : 2); i++)
+        for (size_t i = 0; i < (draws_faces(shader) ? COUNT(sets) : 2); i++)
             if (!programs_use(programs, (variant){shader, QUALITY_LOW, sets[i]}, error) ||
                 !programs_use(programs, (variant){shader, QUALITY_HIGH, sets[i]}, error))
                 return false;

@@ -6,14 +6,16 @@
 
 #include "render/renderer.h"
 
-/* The first two come before each of the others, and are not programs themselves. */
+/* The first three are not programs, but come before those that need them. */
 typedef enum shader {
     SHADER_COMMON,
     SHADER_STUDIO,
+    SHADER_SURFACE,
     SHADER_FLOOR,
     SHADER_GRID,
     SHADER_DEPTHS,
     SHADER_FACES,
+    SHADER_QUICK,
     SHADER_LINES,
     SHADER_POINTS,
     SHADER_SKETCH,

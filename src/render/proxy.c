@@ -41,7 +41,6 @@ bool proxy_build(proxy *proxy, const gel_mesh *mesh)
                             .triangles = calloc((size_t)mesh->triangle_count + 1, 3 * sizeof(uint32_t))};
     if (!sets || !proxy->particles || !proxy->triangles) {
         free(sets);
-        proxy_free(proxy);
         return false;
     }
     if (mesh->triangle_count > LIGHT_TRIANGLES)
@@ -54,12 +53,21 @@ bool proxy_build(proxy *proxy, const gel_mesh *mesh)
         proxy->triangle_count += kept[0] != kept[1] && kept[1] != kept[2] && kept[2] != kept[0];
     }
     free(sets);
-    return true;
+    proxy->positions = calloc((size_t)proxy->particle_count + 1, 2 * sizeof(gel_vec3));
+    proxy->scratch = proxy->positions ? proxy->positions + proxy->particle_count : NULL;
+    return proxy->positions;
+}
+
+void proxy_move(proxy *proxy, const gel_vec3 *positions)
+{
+    for (uint32_t i = 0; i < proxy->particle_count; i++)
+        proxy->positions[i] = positions[proxy->particles[i]];
 }
 
 void proxy_free(proxy *proxy)
 {
     free(proxy->particles);
     free(proxy->triangles);
+    free(proxy->positions);
     *proxy = (struct proxy){0};
 }

@@ -1,5 +1,7 @@
 #include "render/relief.h"
 
+#include <string.h>
+
 #include "physics/vector.h"
 
 /* Keeps a blur's long tails out of the denormal numbers, which are slow. */
@@ -23,10 +25,10 @@ patch patch_over(gel_box area, int side)
                    floorf(area.low.x / texel) * texel, floorf(area.low.z / texel) * texel, texel};
 }
 
-void relief_start(relief *relief, patch patch, gel_vec3 light)
+void relief_start(relief *relief, patch patch, const gel_vec3 axes[3])
 {
     relief->patch = patch;
-    relief->light = light;
+    memcpy(relief->axes, axes, sizeof relief->axes);
     for (int i = 0; i < patch.columns * patch.rows; i++) {
         relief->top[i] = -FLT_MAX;
         relief->bottom[i] = FLT_MAX;
@@ -78,19 +80,18 @@ static void fill_triangle(relief *relief, const gel_vec3 p[3], uint32_t thing)
     }
 }
 
-void relief_add(relief *relief, const proxy *proxy, const gel_vec3 *outline, uint32_t thing)
+void relief_add(relief *relief, const proxy *proxy, uint32_t thing)
 {
     patch patch = relief->patch;
     float scale = 1 / patch.texel;
-    gel_vec3 slide = vec_scale(relief->light, -1 / relief->light.y);
-    for (size_t t = 0; t < proxy->triangle_count; t++) {
-        gel_vec3 corners[3];
-        for (size_t k = 0; k < 3; k++) {
-            gel_vec3 p = outline[proxy->triangles[3 * t + k]];
-            corners[k] = vec((p.x + slide.x * p.y - patch.x) * scale, p.y, (p.z + slide.z * p.y - patch.z) * scale);
-        }
-        fill_triangle(relief, corners, thing);
+    gel_vec3 *placed = proxy->scratch;
+    for (uint32_t i = 0; i < proxy->particle_count; i++) {
+        gel_vec3 p = proxy->positions[i];
+        placed[i] = vec((vec_dot(p, relief->axes[0]) - patch.x) * scale, vec_dot(p, relief->axes[1]),
+                        (vec_dot(p, relief->axes[2]) - patch.z) * scale);
     }
+    for (const uint32_t *t = proxy->triangles; t < proxy->triangles + (size_t)3 * proxy->triangle_count; t += 3)
+        fill_triangle(relief, (gel_vec3[]){placed[t[0]], placed[t[1]], placed[t[2]]}, thing);
 }
 
 /* The share of its neighbour that a texel takes, for two sweeps each way to spread it by `width` texels. */

@@ -1,7 +1,7 @@
 /* What a distant light sees of the scene, worked out on the CPU from the proxies. That is a small fraction of what
  * software GL takes for a second pass over the mesh, and leaves maps that are cheap to blur. Needs no GL.
  *
- * Each point is slid along the light to y = 0, so a texel is a place on the floor and its depths are heights. */
+ * For a light, each point is slid along it to y = 0, so a texel is a place on the floor and its depths are heights. */
 #ifndef GELATIN_RENDER_RELIEF_H
 #define GELATIN_RENDER_RELIEF_H
 
@@ -22,7 +22,7 @@ typedef struct patch {
 
 typedef struct relief {
     patch patch;
-    gel_vec3 light;
+    gel_vec3 axes[3]; /* a point's x, height and z are its dot products with these */
     float top[RELIEF_TEXELS], bottom[RELIEF_TEXELS];
     uint32_t lowest[RELIEF_TEXELS]; /* which thing the bottom belongs to, or GEL_NONE where there is nothing */
 } relief;
@@ -33,8 +33,8 @@ gel_box relief_shade_of(gel_box box, gel_vec3 light);
 /* At most `side` texels each way. Sizes and corners come in steps, so shadows do not crawl as the area changes. */
 patch patch_over(gel_box area, int side);
 
-void relief_start(relief *relief, patch patch, gel_vec3 light);
-void relief_add(relief *relief, const proxy *proxy, const gel_vec3 *outline, uint32_t thing);
+void relief_start(relief *relief, patch patch, const gel_vec3 axes[3]);
+void relief_add(relief *relief, const proxy *proxy, uint32_t thing);
 
 /* A nearly Gaussian blur whose cost does not depend on its width. The width is in metres: `width`, plus the first part
  * of each texel of `extra`, which is used up and may be NULL. */

@@ -81,6 +81,7 @@ static pass start_pass(renderer *renderer, const picture *picture, gel_error *er
                   .host = &renderer->host,
                   .programs = &renderer->programs,
                   .items = &renderer->items,
+                  .shadows = renderer->shadows,
                   .stream = &renderer->stream,
                   .error = error,
                   .lens = camera_lens(picture->camera, &picture->view->camera, picture->width, picture->height),
@@ -89,7 +90,8 @@ static pass start_pass(renderer *renderer, const picture *picture, gel_error *er
 
 static bool draw_scene(const pass *pass)
 {
-    return studio_draw(pass) && faces_draw_solid(pass) && faces_draw_sheer(pass) && marks_draw(pass);
+    studio_clear(pass);
+    return faces_draw_solid(pass) && studio_draw(pass) && faces_draw_sheer(pass) && marks_draw(pass);
 }
 
 /* A window's pixel format may differ from ours, and then samples cannot be resolved straight into it. */
@@ -110,7 +112,7 @@ static bool draw_picture(renderer *renderer, pass *pass, targets *targets, GLuin
     if (!items_update(pass->items, pass->picture, pass->host, pass->error))
         return false;
     shadows_update(renderer->shadows, pass->items, pass->picture->scene, &pass->lens, pass->quality);
-    studio_set(pass, renderer->shadows, renderer->frame_block);
+    studio_set(pass, renderer->frame_block);
     if (!faces_prepare_jelly(pass, &targets->depths, &targets->behind))
         return false;
     glBindFramebuffer(GL_FRAMEBUFFER, output);

@@ -4,22 +4,20 @@
 
 #include "physics/vector.h"
 
-/* As the camera sees them: x to its right, and z toward it. The key matches KEY in shaders/studio.glsl. Medium quality
- * uses only the first two of the sky's. */
-#define KEY_LIGHT                                                                                                      \
-    {                                                                                                                  \
-        -0.69f, 0.716f, 0.1f                                                                                           \
-    }
+/* As the camera sees them: x to its right, and z toward it. The first matches KEY in shaders/common.glsl. Medium
+ * quality uses only the first two of the sky's. */
 static const gel_vec3 directions[LIGHT_COUNT] = {
-    KEY_LIGHT, {0.62f, 0.62f, 0.48f}, {-0.3f, 0.6f, 0.74f}, {0.5f, 0.72f, -0.48f}, {-0.52f, 0.66f, -0.54f}};
+    {-0.63f, 0.77f, 0.1f}, {0.62f, 0.62f, 0.48f}, {-0.3f, 0.6f, 0.74f}, {0.5f, 0.72f, -0.48f}, {-0.52f, 0.66f, -0.54f}};
 
 /* Texels along the side of each map, by quality. */
 static const int floor_sides[QUALITY_COUNT] = {0, 56, 128, 224};
 static const int key_sides[QUALITY_COUNT] = {0, 0, 112, 160};
 #define SKY_SIDE 80
+#define THICKNESS_SIDE 48
 
 /* Lengths are in sizes of a typical body. Nothing higher than SHADOW_REACH shades the floor. */
 #define SHADOW_REACH 4.0f
+#define FAINTEST_SHADE 0.03f
 #define KEY_SHARE 0.5f /* of the light on the floor */
 
 typedef struct caster {
@@ -50,11 +48,12 @@ void shadows_destroy(shadows *shadows)
 
 static const relief *survey(const caster *caster, patch patch, gel_vec3 light, float least_shadow)
 {
-    relief_start(&caster->shadows->relief, patch, light);
+    relief_start(&caster->shadows->relief, patch,
+                 (gel_vec3[]){{1, -light.x / light.y, 0}, {0, 1, 0}, {0, -light.z / light.y, 1}});
     for (uint32_t i = 0; i < caster->items->count; i++) {
         const item *item = &caster->items->all[i];
         if (item->shadow >= least_shadow)
-            relief_add(&caster->shadows->relief, &item->surface->proxy, item->surface->outline, i);
+            relief_add(&caster->shadows->relief, &item->surface->proxy, i);
     }
     return &caster->shadows->relief;
 }
@@ -143,8 +142,42 @@ static void light_floor(const caster *caster, gel_box bounds, int side)
         for (int column = 0; column < patch.columns; column++, i++) {
             quad light = (1 - KEY_SHARE * shadows->result[i]) * (1 - 0.62f * shadows->first[i]) *
                          (1 - 0.45f * shadows->second[i]);
-            shadows->result[i] = 1 + (light - 1) * inset(row, patch.rows) * inset(column, patch.columns);
+            shadows->result[i] = 1 - (1 - light) * inset(row, patch.rows) * inset(column, patch.columns);
         }
+    }
+}
+
+/* Low quality works in display colours, and drops the faintest shade so as to have less of the floor to draw. */
+static void simplify_floor(shadows *shadows)
+{
+    for (int i = 0; i < shadows->floor.columns * shadows->floor.rows; i++) {
+        quad light = shadows->result[i];
+        quad shade = 1 - (quad){sqrtf(light[0]), sqrtf(light[1]), sqrtf(light[2]), 1};
+        float depth = greater(fabsf(shade[0]), greater(fabsf(shade[1]), fabsf(shade[2])));
+        shadows->result[i] = 1 - shade * (depth > FAINTEST_SHADE ? 1 - FAINTEST_SHADE / depth : 0);
+    }
+}
+
+static void trace_outline(shadows *shadows)
+{
+    patch patch = shadows->floor;
+    shadows->outline_count = 0;
+    for (int middle = 0; middle < patch.rows + OUTLINE_BAND; middle += OUTLINE_BAND) {
+        int first = patch.columns;
+        int last = -1;
+        int row = middle > OUTLINE_BAND ? middle - OUTLINE_BAND : 0;
+        for (; row < middle + OUTLINE_BAND && row < patch.rows; row++) {
+            for (int column = 0; column < patch.columns; column++) {
+                quad light = shadows->result[row * patch.columns + column];
+                bool shaded = light[0] != 1 || light[1] != 1 || light[2] != 1;
+                first = shaded && column < first ? column : first;
+                last = shaded && column > last ? column : last;
+            }
+        }
+        for (int end = 0; end < 2 && last >= 0; end++)
+            shadows->outline[shadows->outline_count++] =
+                vec(patch.x + patch.texel * (end ? (float)last + 1.5f : (float)first - 0.5f), 0,
+                    patch.z + patch.texel * (float)middle);
     }
 }
 
@@ -163,18 +196,42 @@ static void map_light(const caster *caster, light *light, int side, float blur)
     patch_blur(light->patch, shadows->result, greater(blur, light->patch.texel), NULL);
 }
 
+static void send_key_map(const shadows *shadows)
+{
+    bind_texture(UNIT_KEY_SHADOW, GL_TEXTURE_2D, shadows->key_map);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, shadows->lights[0].patch.columns, shadows->lights[0].patch.rows, 0,
+                 GL_RGBA, GL_FLOAT, shadows->result);
+}
+
 static void map_lights(const caster *caster, quality quality)
 {
     shadows *shadows = caster->shadows;
     map_light(caster, shadows->lights, key_sides[quality], 0.022f * caster->size);
-    bind_texture(UNIT_KEY_SHADOW, GL_TEXTURE_2D, shadows->key_map);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, shadows->lights[0].patch.columns, shadows->lights[0].patch.rows, 0,
-                 GL_RGBA, GL_FLOAT, shadows->result);
+    send_key_map(shadows);
     bind_texture(UNIT_SKY_SHADOW, GL_TEXTURE_2D_ARRAY, shadows->sky_maps);
     for (int i = 1; i < (quality == QUALITY_HIGH ? LIGHT_COUNT : 3); i++) {
         map_light(caster, &shadows->lights[i], SKY_SIDE, 0.04f * caster->size);
         glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, i - 1, SKY_SIDE, SKY_SIDE, 1, GL_RGBA, GL_FLOAT, shadows->result);
     }
+}
+
+/* Low quality has no use for the key's map, and fills it instead with how thick the jelly is, seen from the camera. */
+static void map_thickness(const caster *caster, const lens *lens, gel_box bounds)
+{
+    shadows *shadows = caster->shadows;
+    gel_vec3 centre = vec(vec_dot(box_centre(bounds), lens->right), 0, vec_dot(box_centre(bounds), lens->up));
+    patch patch =
+        patch_over(box_widen((gel_box){centre, centre}, 0.55f * vec_length(box_extent(bounds))), THICKNESS_SIDE);
+    relief *relief = &shadows->relief;
+    relief_start(relief, patch, (gel_vec3[]){lens->right, lens->forward, lens->up});
+    for (uint32_t i = 0; i < caster->items->count; i++)
+        if (caster->items->all[i].look->features & FEATURE_JELLY)
+            relief_add(relief, &caster->items->all[i].surface->proxy, i);
+    for (int i = 0; i < patch.columns * patch.rows; i++)
+        shadows->result[i] = (quad){relief->lowest[i] == GEL_NONE ? 0 : relief->top[i] - relief->bottom[i], 0, 0, 0};
+    patch_blur(patch, shadows->result, 0.7f * patch.texel, NULL);
+    shadows->lights[0].patch = patch;
+    send_key_map(shadows);
 }
 
 void shadows_update(shadows *shadows, const items *items, const scene *scene, const lens *lens, quality quality)
@@ -188,6 +245,10 @@ void shadows_update(shadows *shadows, const items *items, const scene *scene, co
     gel_box bounds = scene_bounds(scene);
     if (scene->floor) {
         light_floor(&caster, bounds, floor_sides[quality]);
+        if (quality == QUALITY_LOW) {
+            simplify_floor(shadows);
+            trace_outline(shadows);
+        }
     } else {
         shadows->floor = (patch){1, 1, 0, 0, 1};
         shadows->result[0] = (quad){1, 1, 1, 1};
@@ -202,4 +263,6 @@ void shadows_update(shadows *shadows, const items *items, const scene *scene, co
     shadows->shaded.high.y = greater(bounds.high.y, bounds.low.y + 0.5f * caster.size);
     if (quality > QUALITY_LOW)
         map_lights(&caster, quality);
+    else
+        map_thickness(&caster, lens, bounds);
 }

@@ -8,6 +8,9 @@
 /* The key, then four that stand for the sky. */
 #define LIGHT_COUNT 5
 
+#define OUTLINE_BAND 3 /* rows of texels */
+#define OUTLINE_ROOM (2 * (RELIEF_SIDE / OUTLINE_BAND + 2))
+
 typedef struct light {
     gel_vec3 toward;
     patch patch;
@@ -17,6 +20,8 @@ typedef struct shadows {
     light lights[LIGHT_COUNT];
     gel_box shaded; /* what the lights' maps cover; they hold heights from 0 at its bottom to 1 at its top */
     patch floor;
+    gel_vec3 outline[OUTLINE_ROOM]; /* a triangle strip over all of the floor that is shaded */
+    uint32_t outline_count;
     GLuint floor_light, key_map, sky_maps;
 
     relief relief;

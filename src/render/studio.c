@@ -4,8 +4,8 @@
 #include "physics/vector.h"
 #include "render/pass.h"
 
-/* Vertices in shaders/grid.glsl: 13 lines each way, of 4 pieces. */
-#define GRID_VERTICES (2 * 13 * 4 * 2)
+/* Vertices in shaders/grid.glsl: 13 lines each way, of 2 pieces. */
+#define GRID_VERTICES (2 * 13 * 2 * 2)
 
 /* Matches frame_block in shaders/common.glsl, which describes the fields. */
 typedef struct frame_block {
@@ -45,9 +45,9 @@ static palette palette_of(const pass *pass)
 }
 
 /* The inverse of to_display in shaders/common.glsl. */
-static gel_vec3 to_linear(const pass *pass, gel_vec3 c)
+static gel_vec3 to_linear(const pass *pass, gel_vec3 color)
 {
-    return pass->quality == QUALITY_LOW ? vec(c.x * c.x, c.y * c.y, c.z * c.z) : srgb_to_linear(c);
+    return pass->quality == QUALITY_LOW ? color : srgb_to_linear(color);
 }
 
 static quad map_of(patch patch)
@@ -74,8 +74,9 @@ static void set_projection(const pass *pass, mat4 to_clip)
     glm_mat4_mul(projection, view, to_clip);
 }
 
-void studio_set(const pass *pass, const shadows *shadows, GLuint block)
+void studio_set(const pass *pass, GLuint block)
 {
+    const shadows *shadows = pass->shadows;
     const lens *lens = &pass->lens;
     palette palette = palette_of(pass);
     float size = pass->items->typical_size;
@@ -105,12 +106,21 @@ void studio_set(const pass *pass, const shadows *shadows, GLuint block)
     glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
 }
 
+void studio_clear(const pass *pass)
+{
+    gel_vec3 backdrop = pass->transparent ? vec_all(0) : palette_of(pass).backdrop;
+    glClearColor(backdrop.x, backdrop.y, backdrop.z, !pass->transparent);
+    glClear(GL_DEPTH_BUFFER_BIT | (pass->quality == QUALITY_LOW ? GL_COLOR_BUFFER_BIT : 0));
+}
+
 static bool draw_floor(const pass *pass)
 {
+    const shadows *shadows = pass->shadows;
     if (!pass_use(pass, SHADER_FLOOR, pass->transparent ? FEATURE_CLEAR : 0))
         return false;
+    pass_stream(pass, shadows->outline, OUTLINE_ROOM);
     glDisable(GL_BLEND);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, pass->quality == QUALITY_LOW ? (GLsizei)shadows->outline_count : 4);
     glEnable(GL_BLEND);
     return true;
 }
@@ -119,21 +129,20 @@ static bool draw_grid(const pass *pass)
 {
     if (!pass_use(pass, SHADER_GRID, 0))
         return false;
+    glDisableVertexAttribArray(ATTRIBUTE_POSITION);
     glDrawArrays(GL_LINES, 0, GRID_VERTICES);
     return true;
 }
 
 bool studio_draw(const pass *pass)
 {
-    gel_vec3 backdrop = pass->transparent ? vec_all(0) : palette_of(pass).backdrop;
     bool low = pass->quality == QUALITY_LOW;
-    glClearColor(backdrop.x, backdrop.y, backdrop.z, !pass->transparent);
-    glClear(low ? GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT : GL_DEPTH_BUFFER_BIT);
     if (low && !(pass->picture->scene->floor && pass->lens.eye.y > 0))
         return true;
-    glBindVertexArray(pass->stream->array);
-    glDisable(GL_DEPTH_TEST);
+    glDepthMask(GL_FALSE);
+    glDepthFunc(GL_LEQUAL);
     bool drawn = draw_floor(pass) && (!low || pass->transparent || draw_grid(pass));
-    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LESS);
+    glDepthMask(GL_TRUE);
     return drawn;
 }

@@ -88,12 +88,10 @@ surface *surface_create(const gel_mesh *mesh, shading shading)
     measure(surface);
     glGenVertexArrays(1, &surface->array);
     glGenBuffers(ATTRIBUTE_COUNT, surface->buffers);
-    if (layout_build(&surface->layout, mesh, shading) && proxy_build(&surface->proxy, mesh)) {
+    if (layout_build(&surface->layout, mesh, shading) && proxy_build(&surface->proxy, mesh))
         surface->fans = calloc((size_t)surface->layout.fan_count + 1, sizeof(gel_vec3));
-        surface->outline = calloc((size_t)surface->proxy.particle_count + 1, sizeof(gel_vec3));
-    }
-    if (surface->fans && surface->outline &&
-        send_by_particle(surface, ATTRIBUTE_REST, mesh->positions, sizeof(gel_vec3)) &&
+
+    if (surface->fans && send_by_particle(surface, ATTRIBUTE_REST, mesh->positions, sizeof(gel_vec3)) &&
         (!mesh->corner_uv || send_uvs(surface)) && (!mesh->vertex_colors || send_file_colors(surface)))
         return surface;
     surface_destroy(surface);
@@ -111,7 +109,6 @@ void surface_destroy(surface *surface)
     proxy_free(&surface->proxy);
     gel_mesh_release(surface->mesh);
     free(surface->fans);
-    free(surface->outline);
     free(surface);
 }
 
@@ -127,8 +124,7 @@ static bool send_normals(surface *surface, const gel_vec3 *positions, const gel_
 
 bool surface_move(surface *surface, const gel_vec3 *positions, const gel_vec3 *normals)
 {
-    for (uint32_t i = 0; i < surface->proxy.particle_count; i++)
-        surface->outline[i] = positions[surface->proxy.particles[i]];
+    proxy_move(&surface->proxy, positions);
     gel_vec3 *own = normals ? NULL : calloc(surface->mesh->particle_count, sizeof *own);
     if (own)
         shape_normals(surface->mesh, positions, own);

@@ -21,10 +21,9 @@ typedef struct surface {
     gel_box rest;     /* in the mesh's units */
     float edge_share; /* a typical edge's length, as a share of the longest side */
 
-    gel_box placed;    /* where scenery was last put, so that it is sent only once */
-    gel_vec3 *fans;    /* scratch */
-    gel_vec3 *outline; /* where the proxy's particles are now */
-    bool shows_field;  /* the colour buffer holds a teaching view's colours, not the file's */
+    gel_box placed;   /* where scenery was last put, so that it is sent only once */
+    gel_vec3 *fans;   /* scratch */
+    bool shows_field; /* the colour buffer holds a teaching view's colours, not the file's */
     GLuint array, buffers[ATTRIBUTE_COUNT], lists[INDICES_COUNT];
 } surface;
 

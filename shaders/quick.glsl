@@ -1,0 +1,86 @@
+// Faces at low quality: a sketch of faces.glsl in display colours, at about half the cost a pixel of plain Phong shading.
+
+VARYING vec3 facing, ray; // in the rig's axes
+#ifdef JELLY
+VARYING vec4 beyond; // xy: the place in the floor's grid that shows through; z: glow; w: thinness
+#endif
+#ifdef PAINTED
+VARYING vec3 paint;
+#endif
+
+#ifdef VERTEX
+uniform sampler2D key_shadow; // at this quality, the thickness of jelly as the camera sees it
+
+void main()
+{
+    vec3 from_eye = normalize(position - eye.xyz);
+    facing = to_rig(normal);
+    ray = to_rig(from_eye);
+#ifdef JELLY
+    vec3 bent = from_eye + 0.3 * normal * sign(dot(normal, from_eye));
+    beyond.xy = (position.xz - bent.xz * position.y / min(bent.y, -0.2)) * grid.w;
+    vec3 within = position + (bent - from_eye) * 0.1 * body.w;
+    vec2 seen_at = vec2(dot(within, normalize(right.xyz)), dot(within, normalize(up.xyz)));
+    float thickness = textureLod(key_shadow, seen_at * maps[0].zw + maps[0].xy, 0.0).r / body.w;
+    beyond.z = saturate(0.5 - 1.2 * dot(to_rig(position - body.xyz), KEY) / body.w) * saturate(0.55 - 0.8 * dot(facing, KEY));
+    beyond.w = exp2(-3.0 * thickness) * (1.0 - 1.6 * softness.w);
+#endif
+#ifdef PAINTED
+    paint = vertex_color.rgb;
+#endif
+    place_vertex();
+}
+#endif
+
+#ifdef FRAGMENT
+out vec4 color;
+
+// The key's lamp in a mirror, as an ellipse.
+float gleam(vec3 normal)
+{
+    vec3 mirrored = reflect(ray, normal) - LAMP;
+    mirrored.y *= 0.42;
+    return saturate(1.5 - 19.0 * dot(mirrored, mirrored));
+}
+
+#ifdef JELLY
+vec3 shade(vec3 albedo, vec3 normal, float square_on)
+{
+    vec2 away = abs(fract(beyond.xy + 0.5) - 0.5);
+    float line = saturate(1.0 - 16.0 * min(away.x, away.y)) * pool.w * (1.0 - 2.0 * softness.w);
+    float clear = saturate(2.3 * square_on - 0.85);
+    float rim = saturate(1.0 - 3.0 * square_on);
+    float thin = beyond.w * (0.45 + 0.55 * clear);
+    vec3 deep = albedo * (albedo * (1.0 - softness.w) + softness.w);
+    vec3 inside = mix(deep, 0.42 + 0.58 * albedo, thin) * (0.6 + clear * (0.24 - 0.11 * line) + 0.22 * thin);
+    inside += clear * beyond.z * (0.07 + 0.22 * albedo);
+    return mix(inside, vec3(1.0), max(0.92 * gleam(normal), 0.4 * rim));
+}
+#else
+vec3 shade(vec3 albedo, vec3 normal, float square_on)
+{
+    float key = saturate((dot(normal, KEY) + softness.x) / (1.0 + softness.x));
+    vec3 lit = albedo * (0.5 + 0.12 * softness.y + 0.36 * key + 0.08 * normal.y + 0.2 * normal.z);
+    float aligned = saturate(1.0 - (1.0 - dot(reflect(ray, normal), KEY)) * 0.3 / (gloss.x * gloss.x));
+    lit += 0.04 * gloss.y / gloss.x * aligned * aligned;
+#ifdef COAT
+    lit = mix(lit, vec3(1.0), gloss.z * gleam(normal));
+#endif
+    return lit;
+}
+#endif
+
+void main()
+{
+    vec3 albedo = tint.rgb * textured();
+#ifdef PAINTED
+    albedo *= paint;
+#endif
+#ifdef WEAVE
+    albedo = woven(albedo);
+#endif
+    vec3 normal = facing * inversesqrt(dot(facing, facing) + 1e-12) * (gl_FrontFacing ? 1.0 : -1.0);
+    float square_on = abs(dot(normal, ray));
+    color = vec4(shade(albedo, normal, square_on), 1.0) * opacity(square_on);
+}
+#endif
