@@ -20,7 +20,7 @@ $(BUILD)/obj/app/embedded.o: $(BUILD)/embedded.c src/app/assets.h
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fno-lto -c $< -o $@
 
-all: $(if $(wildcard src/world/world.c),$(BUILD)/gelatin)
+all: $(BUILD)/gelatin
 $(BUILD)/gelatin: $(BUILD)/obj/app/main.o $(APP_OBJECTS) $(BUILD)/libgelatin.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) -o $@
 
@@ -32,3 +32,15 @@ $(BUILD)/completions/gelatin.fish: GENERATE = fish
 $(BUILD)/gelatin.1 $(COMPLETIONS): $(BUILD)/gelatin
 	@mkdir -p $(@D)
 	$< --generate $(GENERATE) >$@.new && mv $@.new $@
+
+# Rewrites the tables that end the reference page.
+.PHONY: commands-page
+commands-page: $(BUILD)/gelatin
+	{ sed '/^<!-- The rest is written by/q' docs/commands.md && $< --generate markdown; } >$(BUILD)/commands.md
+	cp $(BUILD)/commands.md docs/commands.md
+
+$(BUILD)/tests/close_window: $(BUILD)/obj/tests/tools/close_window.o
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) -o $@
+
+test-programs test-window: $(BUILD)/tests/close_window

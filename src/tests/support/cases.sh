@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# For tests of the whole program: source this, define test_* functions, and call run_cases.
+# Each case runs in an empty folder of its own, and fails at its first failing command.
+
+program=$(realpath "$1")
+# shellcheck disable=SC2034
+root=$PWD
+only=${2:-}
+scratch=$(mktemp -d)
+unset DISPLAY WAYLAND_DISPLAY
+
+clean_up() {
+    jobs -p | xargs -r kill 2>/dev/null
+    rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+gelatin() {
+    "$program" "$@"
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# exits STATUS ARGUMENT...: runs the program, with what it prints in the files out and err.
+exits() {
+    local want=$1 got=0
+    shift
+    gelatin "$@" >out 2>err || got=$?
+    ((got == want)) || fail "exit $got, not $want, from: $*: $(cat err)"
+}
+
+holds() {
+    grep -qE -- "$2" "$1" || fail "$1 has no '$2': $(head -c 2000 "$1")"
+}
+
+lacks() {
+    ! grep -aE -- "$2" "$1" || fail "$1 has '$2'"
+}
+
+differ() {
+    ! cmp -s "$1" "$2" || fail "$1 and $2 are the same"
+}
+
+# Tries a command until it succeeds, however busy the machine is.
+eventually() {
+    local deadline=$((SECONDS + 90))
+    until "$@"; do
+        ((SECONDS < deadline)) || fail "this never held: $*"
+        sleep 0.03
+    done
+}
+
+png_size() {
+    od -An -j16 -N8 -tu4 --endian=big "$1" | awk '{ print $1 "x" $2 }'
+}
+
+run_cases() {
+    local name failures=0
+    for name in $(compgen -A function "test_$only"); do
+        mkdir "$scratch/$name"
+        (
+            set -e
+            trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+            trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
+            cd "$scratch/$name"
+            export XDG_CONFIG_HOME=$PWD/config XDG_STATE_HOME=$PWD/state
+            "$name"
+        )
+        # shellcheck disable=SC2181 # a subshell that is itself the condition would ignore set -e
+        if (($? == 0)); then
+            echo "ok ${name#test_}"
+        else
+            echo "not ok ${name#test_}"
+            failures=$((failures + 1))
+        fi
+    done
+    return $((failures > 0))
+}

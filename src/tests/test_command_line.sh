@@ -1,0 +1,255 @@
+#!/usr/bin/env bash
+# The program with no window: options, scripts, replay, and how a run ends.
+# shellcheck source=src/tests/support/cases.sh disable=SC2317
+source src/tests/support/cases.sh
+
+quick=(--material classic --substeps 2)
+tiny=(--resolution 48x32 --quality low)
+
+video_frames() {
+    ffprobe -v error -count_packets -select_streams v -show_entries stream=nb_read_packets -of csv=p=0 "$1"
+}
+
+test_help_and_version() {
+    exits 0 --help
+    holds out '^  --frames N'
+    holds out '^  material classic\|jelly'
+    holds out '^  F12 +screenshot'
+    exits 0 --version
+    holds out '^gelatin [0-9]+\.[0-9]+\.[0-9]+$'
+}
+
+test_manual_and_completions() {
+    exits 0 --generate man
+    holds out 'self\\-collision'
+    for shell in zsh fish; do
+        exits 0 --generate $shell
+        holds out 'material.*classic jelly rubber'
+        ! command -v $shell >/dev/null || $shell -n out
+    done
+    exits 0 --generate bash
+    # shellcheck source=/dev/null
+    source out
+    touch mole.obj moth.txt
+    _gelatin gelatin ru --material
+    [[ ${COMPREPLY[*]} == rubber ]]
+    _gelatin gelatin --self gelatin
+    [[ ${COMPREPLY[*]} == --self-collision ]]
+    _gelatin gelatin mo gelatin
+    [[ ${COMPREPLY[*]} == "mould mole.obj" ]]
+}
+
+test_wrong_calls_run_nothing() {
+    cp "$root/models/cube.obj" .
+    local call
+    while read -r -a call; do
+        exits 2 cube.obj -o made.csv --frames 2 "${call[@]}"
+        [[ -s err && ! -e made.csv ]]
+    done <<'END'
+--pins average:0
+--pins list:99999
+--gravity 0,nan,0
+--material steel
+--select 2
+--jiggle
+--frames 0
+--duration -1
+--resolution 0x10
+--range 9:3
+--simd mmx
+--headless=yes
+--headless --window
+--json
+-e nonsense
+-o out.xyz
+-o made.csv
+-o ./cube.obj
+- --script -
+END
+    cmp cube.obj "$root/models/cube.obj"
+    exits 2 --frmes 3
+    holds err 'did you mean --frames'
+    exits 2 -frames 3
+    holds err 'did you mean --frames'
+    exits 2 --headless
+    holds err 'needs an end'
+}
+
+test_failed_runs_say_why_and_keep_old_files() {
+    echo old >kept.csv
+    exits 1 nope.obj --frames 2 -o kept.csv
+    holds err 'nope.obj: No such file'
+    exits 1 toruss --info
+    holds err "did you mean the bundled 'torus'"
+    exits 1 cube -o kept.csv
+    holds err 'no display.*--headless'
+    DISPLAY=:not-one exits 1 cube -o kept.csv
+    holds err '--headless'
+    printf 'reset\n@900 load gone.obj\n' >late.gel
+    exits 1 --script late.gel --frames 2 -o kept.csv
+    holds err '^gelatin: late.gel:2: gone.obj'
+    mkfifo pipe.obj
+    exits 1 -e 'load pipe.obj' --frames 2 -o kept.csv
+    holds kept.csv '^old$'
+    exits 1 cube "${quick[@]}" -e '@3 select 2' --frames 9 -o part.csv
+    [[ $(wc -l <part.csv) == 5 ]]
+}
+
+test_info() {
+    printf 'g a\033[2Jb\nv 0 0 0\nv 2 0 0\nv 0 2 0\nv 2 0 0\nv 9 9 9\nf 1 2 3\nf 1 4 3\n' >$'odd\033[1m.obj'
+    exits 0 odd*.obj --info
+    holds out '3 open edges'
+    holds out '1 vertex welded, 1 unused vertex dropped, 1 repeated face dropped'
+    lacks out $'\033'
+    lacks err $'\033'
+    exits 0 - --info --json <odd*.obj
+    holds out '^\{"vertices":5,"faces":1,.*"closed":false,"area":2,"volume":null,.*"bbox_max":\[2,2,0\]'
+}
+
+test_a_file_wins_over_a_bundled_name() {
+    printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >cube
+    mkdir torus
+    exits 0 cube torus --info --json
+    holds out '"vertices":3,'
+    holds out '"closed":true'
+}
+
+test_conversion() {
+    exits 0 torus -o packed/torus.gelmesh
+    gelatin torus "${quick[@]}" --frames 5 -o a.pc2
+    gelatin packed/torus.gelmesh "${quick[@]}" --frames 5 -o b.pc2
+    cmp a.pc2 b.pc2
+    exits 2 torus cube -o both.gelmesh
+}
+
+test_options_do_not_depend_on_their_order() {
+    gelatin cube --pins top --size 2 --material classic --gravity 1 -9 0 --frames 4 -o a.pc2
+    gelatin --frames=4 --gravity=1,-9,0 --MATERIAL Classic --size 2 --pins top -ob.pc2 -- cube
+    cmp a.pc2 b.pc2
+    exits 0 cube torus --material classic --collider sphere 5,0,0 1 --headless --frames 1 \
+        -e 'add sphere' -e status -e 'material cloth' -e 'select 1' -e status
+    holds out 'bodies=3 active=3 material=classic'
+    holds out 'bodies=3 active=1 material=classic'
+}
+
+test_commands_follow_their_frame() {
+    gelatin cube "${quick[@]}" --frames 6 -o plain/%d.obj
+    gelatin cube "${quick[@]}" -e '@3 kick 5,0,0' -e pause -e '@1 step' -e '@5 quit' -o kicked/%d.obj
+    cmp plain/3.obj kicked/3.obj
+    differ plain/4.obj kicked/4.obj
+    [[ -e kicked/5.obj && ! -e kicked/6.obj ]]
+    gelatin cube "${quick[@]}" --frames 6 -e '@5 scale 2' -o last.obj
+    cmp last.obj plain/5.obj
+}
+
+test_scripts_find_files_beside_them_and_write_none() {
+    mkdir -p 'far away/parts'
+    cp "$root/models/torus.obj" 'far away/parts/my ring.obj'
+    printf 'material classic\r\nload parts\\my ring.obj\r\n@2 status\r\n@2 quit\r\n' >'far away/a.gel'
+    exits 0 'far away/a.gel' --headless
+    holds out 'bodies=1 .*model=my ring.obj'
+    exits 2 'far away/a.gel' -o 'far away/a.gel'
+    exits 2 'far away/a.gel' -o 'far away/parts/my ring.obj'
+    echo '@1 save' >writer.gel
+    exits 1 writer.gel --headless --frames 3
+    holds err 'writer.gel:1:'
+    exits 1 --script - --headless --frames 3 <writer.gel
+    [[ ! -e gelatin-001.gel ]]
+    printf '@1 save\n@2 save\n@2 quit' | exits 0 cube "${quick[@]}" --script - --headless
+    holds gelatin-001.gel '^@1 quit'
+    holds gelatin-002.gel '^@2 quit'
+}
+
+test_replay_is_exact_from_anywhere() {
+    mkdir work
+    cp "$root/models/torus.obj" work/ring.obj
+    gelatin work/ring.obj --detail 4 --seed 3 --jiggle on -e '@4 grab 1 9' -e '@5 drag 0.1,1,0' -e '@9 rewind 3' \
+        -e '@11 load cube' -e '@12 pins next' --frames 15 -o a/%02d.obj -o work/takes/run.gel
+    mv work moved
+    mkdir -p config/gelatin
+    echo 'gravity 5,0,0' >config/gelatin/config.gel
+    exits 0 --script moved/takes/run.gel -o b/%02d.obj --threads 1 --simd scalar
+    lacks err diverged
+    diff -r a b
+    sed -i '0,/^v /s/^v [^ ]*/v 0.7/' moved/ring.obj
+    sed -i '/load cube/d' moved/takes/run.gel
+    exits 0 --script moved/takes/run.gel -o c.csv
+    holds err 'diverged'
+    [[ $(wc -l <c.csv) == 16 ]]
+}
+
+test_a_piped_model_is_saved_with_its_replay() {
+    gelatin - "${quick[@]}" --frames 4 -o a.pc2 -o run.gel <"$root/models/torus.obj"
+    exits 0 run.gel -o b.pc2
+    cmp a.pc2 b.pc2
+}
+
+test_files_of_format_1_still_run() {
+    exits 0 --script "$root/src/tests/data/scripts/format-1.gel" -o log.csv -o again.gel
+    holds err 'diverged'
+    diff <(grep -vE '^#|expect-hash' "$root/src/tests/data/scripts/format-1.gel") <(grep -vE '^#|expect-hash' again.gel)
+    mkdir -p config/gelatin
+    cp "$root/src/tests/data/scripts/config-1.gel" config/gelatin/config.gel
+    exits 0 cube --headless --frames 1 -e status
+    holds out material=rubber
+    exits 0 cube --headless --frames 1 -e status --material clay
+    holds out material=clay
+    exits 0 cube --headless --frames 1 -e status --no-config
+    holds out material=jelly
+}
+
+test_demos_run_by_name_and_yield_to_options() {
+    for demo in drop jiggle inflate tear clay pile; do
+        exits 0 $demo --headless --frames 2
+    done
+    exits 0 torus clay "${quick[@]}" -e '@1 status' -o log.csv
+    holds out 'material=classic.*model=torus'
+    [[ $(wc -l <log.csv) == 301 ]]
+}
+
+test_a_changing_mesh_stops_only_the_outputs_that_cannot_follow() {
+    exits 1 cube "${quick[@]}" -e '@2 add torus' --frames 6 -o a.pc2 -o a.csv
+    holds err 'a.pc2'
+    [[ $(od -An -j28 -N4 -tu4 a.pc2) -eq 3 && $(wc -l <a.csv) == 7 ]]
+}
+
+test_videos_keep_time_at_any_rate_and_speed() {
+    gelatin stairs "${quick[@]}" "${tiny[@]}" --frames 12 --fps 25 -o slow-rate.mp4 2>err
+    [[ $(video_frames slow-rate.mp4) == 5 ]]
+    gelatin stairs "${quick[@]}" "${tiny[@]}" --pins none --frames 6 -e 'kick 20,0,0' -e 'camera follow off' \
+        -e '@3 speed 0.25' -o slow.mp4 2>err
+    [[ $(video_frames slow.mp4) == 12 ]]
+}
+
+test_a_range_is_the_same_as_the_whole() {
+    local run=(stairs "${quick[@]}" "${tiny[@]}" --pins none -e '@9 kick 3,6,0' -e 'camera turntable' --frames 14)
+    gelatin "${run[@]}" -o all/%02d.png 2>err
+    gelatin "${run[@]}" -o part/%02d.png --range 3:4 2>err
+    [[ $(echo part/*) == "part/03.png part/04.png" && $(png_size part/03.png) == 48x32 ]]
+    cmp all/03.png part/03.png
+    cmp all/04.png part/04.png
+}
+
+test_signals_finish_the_outputs() {
+    local signal status
+    for signal in INT TERM; do
+        "$program" cube "${quick[@]}" --frames 100000000 -o $signal/%d.obj -o $signal.csv -o $signal.gel 2>err &
+        eventually test -e $signal/2.obj
+        kill -$signal $!
+        status=0
+        wait $! || status=$?
+        ((status == 128 + $(kill -l $signal)))
+        exits 0 $signal.gel -o again.csv
+        lacks err diverged
+        cmp $signal.csv again.csv
+    done
+}
+
+test_progress_shows_on_a_terminal_only() {
+    exits 0 cube "${quick[@]}" --frames 50 -o log.csv
+    [[ ! -s err ]]
+    PROGRAM=$program SHELL=/bin/sh script -qfc "exec \"\$PROGRAM\" cube --frames 100000000 --headless" screen &>/dev/null &
+    eventually grep -qs 'frame [0-9]* of 100000000' screen
+}
+
+run_cases

@@ -1,0 +1,220 @@
+/* The table, the parser, keys and completion. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/manual.h"
+#include "control/keys.h"
+#include "tests/support/playing.h"
+
+static void assert_reads_as(const char *typed, const char *canonical)
+{
+    pool pool = {0};
+    command command;
+    gel_error error;
+    char text[COMMAND_TEXT_ROOM];
+    if (!command_parse(typed, &pool, &command, &error))
+        fail_msg("%s: %s", typed, error.message);
+    assert_string_equal(command_text(&command, text), canonical);
+    pool_free(&pool);
+}
+
+static void assert_refused(const char *typed, const char *part)
+{
+    pool pool = {0};
+    command command;
+    gel_error error;
+    if (command_parse(typed, &pool, &command, &error))
+        fail_msg("%s is accepted", typed);
+    if (!strstr(error.message, part))
+        fail_msg("%s gives \"%s\", with no \"%s\"", typed, error.message, part);
+    pool_free(&pool);
+}
+
+static void every_row_is_whole(void **state)
+{
+    (void)state;
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        const command_row *row = &command_table[id];
+        assert_true(row->name && row->help && row->help[0]);
+        for (command_id earlier = COMMAND_NONE; earlier < id; earlier++)
+            assert_string_not_equal(command_table[earlier].name, row->name);
+        for (option_id option = 0; option < OPTION_COUNT && id != COMMAND_HELP; option++)
+            assert_string_not_equal(option_table[option].name, row->name);
+    }
+    for (gel_material material = 0; material < GEL_MATERIAL_COUNT; material++)
+        assert_string_equal(command_table[COMMAND_MATERIAL].arguments[0].words[material], gel_material_name(material));
+}
+
+/* Or a value that passed the check of a script would fail in the middle of its run. */
+static void the_library_takes_both_ends_of_every_setting(void **state)
+{
+    (void)state;
+    rig *rig = rig_create(0);
+    rig_run(rig, "material classic\nload cube");
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        const command_row *row = &command_table[id];
+        const argument *first = &row->arguments[0];
+        if (row->kind != KIND_SIMULATION || !argument_width(first) || row->arguments[1].type || id == COMMAND_SCALE ||
+            id == COMMAND_SUBDIVIDE || id == COMMAND_SELECT)
+            continue;
+        for (int end = 0; end < 2; end++) {
+            double number = end ? first->high : first->low;
+            command command = command_of(id, value_of(number, number, number));
+            if (!player_run(&rig->player, &command, &rig->error))
+                fail_msg("%s %g: %s", row->name, number, rig->error.message);
+        }
+    }
+    rig_destroy(rig);
+}
+
+static void values_may_be_typed_in_many_ways(void **state)
+{
+    (void)state;
+    assert_reads_as("  JIGGLE\tOn  # shake", "jiggle on");
+    assert_reads_as("jiggle true", "jiggle on");
+    assert_reads_as("floor 0", "floor off");
+    assert_reads_as("self_collision yes#now", "self-collision on");
+    assert_reads_as("gravity 0, -9.81 , +.5", "gravity 0,-9.81,0.5");
+    assert_reads_as("gravity (0 \xe2\x88\x92"
+                    "1e1 0)",
+                    "gravity 0,-10,0");
+    assert_reads_as("wind\xc2\xa0none", "wind off");
+    assert_reads_as("@ 30 all young 4E5", "@30 all young 400000");
+    assert_reads_as("color #FF0080", "color 1,0,0.502");
+    assert_reads_as("inflate 0.30000000000000004", "inflate 0.30000000000000004");
+    assert_reads_as("pins LIST: 1, 5,9", "pins list:1,5,9");
+    assert_reads_as("pins box:1,1,1,-1,0,2", "pins box:-1,0,1,1,1,2");
+    assert_reads_as("pins group:Left Arm # comment", "pins group:\"Left Arm\"");
+    assert_reads_as("camera   turntable", "camera turntable");
+    assert_reads_as("bind CTRL+f5 all Material next", "bind Ctrl+F5 all material next");
+    assert_reads_as("expect-hash FF", "expect-hash 00000000000000ff");
+    assert_reads_as("# nothing", "");
+}
+
+static void names_of_files_keep_their_spaces_and_case(void **state)
+{
+    (void)state;
+    assert_reads_as("load My Model#2.obj # comment", "load \"My Model#2.obj\"");
+    assert_reads_as("add my 2nd model.obj 0, 1, 0", "add \"my 2nd model.obj\" 0,1,0");
+    assert_reads_as("add 'it''s # 1,2,3' 4,5,6", "add \"it's # 1,2,3\" 4,5,6");
+    assert_reads_as("collider mesh bowl 0,0,0 2", "collider mesh bowl 0,0,0 2");
+    assert_reads_as("texture \"none\"", "texture \"none\"");
+}
+
+static void mistakes_get_the_nearest_right_word(void **state)
+{
+    (void)state;
+    assert_refused("inflaet 2", "'inflate'");
+    assert_refused("colour 1,0,0", "'color'");
+    assert_refused("material rubbr", "'rubber'");
+    assert_refused("material steel", "classic|jelly|rubber");
+    assert_refused("pins cornres", "'corners'");
+    assert_refused("collider spher 0,0,0 1", "'sphere'");
+    assert_refused("camera", "orbit, zoom");
+    assert_refused("bind spcae pause", "'Space'");
+    assert_refused("bind j jigle on", "'jiggle'");
+}
+
+static void wrong_values_are_refused(void **state)
+{
+    (void)state;
+    assert_refused("gravity 0,nan,0", "three numbers");
+    assert_refused("gravity 0,-9,81,0", "three numbers");
+    assert_refused("inflate 1,5", "decimal point");
+    assert_refused("inflate 9", "0.2 to 8");
+    assert_refused("inflate 1e999", "a number");
+    assert_refused("inflate 0x2", "a number");
+    assert_refused("substeps 2.5", "whole number");
+    assert_refused("jiggle", "missing");
+    assert_refused("reset now", "left over");
+    assert_refused("pins average:0", "1 or more");
+    assert_refused("pins list:1,,2", "vertex numbers");
+    assert_refused("pins top:3", "left over");
+    assert_refused("@-1 reset", "frame number");
+    assert_refused("@1.5 reset", "frame number");
+    assert_refused("@5", "missing");
+    assert_refused("all reset", "body command");
+    assert_refused("load \"open", "quote");
+    assert_refused("format 2", "newer");
+    assert_refused("bind a bind b quit", "bind");
+    assert_refused("\x1b[2Jx", "'?[2Jx'");
+}
+
+static void every_key_in_the_help_is_bound(void **state)
+{
+    (void)state;
+    pool pool = {0};
+    bindings bindings = bindings_defaults(&pool);
+    size_t count = 0;
+    for (const key_row *row = key_table; row < key_table + key_table_count; row++)
+        for (const char *at = row->keys; row->commands[0] && at; at = strchr(at + 1, ' '))
+            count++;
+    assert_int_equal(bindings.count, count);
+    for (size_t i = 0; i < bindings.count; i++)
+        assert_ptr_equal(bindings_find(&bindings, bindings.items[i].key), &bindings.items[i]);
+
+    assert_int_equal(bindings_find(&bindings, 'j' | KEY_SHIFT)->command.id, COMMAND_JIGGLE);
+    assert_int_equal(bindings_find(&bindings, 'a' | KEY_SHIFT)->command.values[0].form, VALUE_WORD);
+    assert_null(bindings_find(&bindings, 'q' | KEY_CTRL));
+    command reset = command_of(COMMAND_RESET, (value){0});
+    bindings_set(&bindings, 'j', &reset);
+    bindings_set(&bindings, 'q', NULL);
+    assert_int_equal(bindings_find(&bindings, 'j')->command.id, COMMAND_RESET);
+    assert_null(bindings_find(&bindings, 'q'));
+    bindings_free(&bindings);
+    pool_free(&pool);
+}
+
+static void gather(void *list, const char *word)
+{
+    text_append(list, VOICE_LINE_ROOM, "%s ", word);
+}
+
+static void assert_completes(const char *line, const char *words, argument_type type)
+{
+    char list[VOICE_LINE_ROOM] = "";
+    assert_int_equal(command_complete(line, gather, list), type);
+    assert_string_equal(list, words);
+}
+
+static void completion_follows_the_table(void **state)
+{
+    (void)state;
+    assert_completes("@9 all draw ", "quads lines points next ", ARGUMENT_WORD);
+    assert_completes("collider ", "sphere box mesh none ", ARGUMENT_NONE);
+    assert_completes("bind k pin 3 ", "on off toggle ", ARGUMENT_WORD);
+    assert_completes("collider mesh ", "", ARGUMENT_MODEL);
+    assert_completes("reset ", "", ARGUMENT_NONE);
+}
+
+static void the_reference_page_ends_with_the_table(void **state)
+{
+    (void)state;
+    char *tables = NULL;
+    size_t size = 0, page_size = 0;
+    gel_error error;
+    FILE *out = or_exit(open_memstream(&tables, &size));
+    manual_generate(out, MANUAL_MARKDOWN);
+    fclose(out);
+    char *page = file_read("docs/commands.md", SCRIPT_MAX_BYTES, &page_size, &error);
+    if (!page || page_size < size || memcmp(page + page_size - size, tables, size) != 0)
+        fail_msg("docs/commands.md is out of date: run make commands-page");
+    free(page);
+    free(tables);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_row_is_whole),
+        cmocka_unit_test(the_library_takes_both_ends_of_every_setting),
+        cmocka_unit_test(values_may_be_typed_in_many_ways),
+        cmocka_unit_test(names_of_files_keep_their_spaces_and_case),
+        cmocka_unit_test(mistakes_get_the_nearest_right_word),
+        cmocka_unit_test(wrong_values_are_refused),
+        cmocka_unit_test(every_key_in_the_help_is_bound),
+        cmocka_unit_test(completion_follows_the_table),
+        cmocka_unit_test(the_reference_page_ends_with_the_table),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

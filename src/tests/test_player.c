@@ -1,0 +1,246 @@
+/* Running commands: scenes, relative commands, rewind and replay; and the window's pacing. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/pacing.h"
+#include "tests/support/playing.h"
+
+#define QUICK "all material classic\nsubsteps 2\n"
+
+static gel_material material_of(rig *rig, uint32_t index)
+{
+    const simulation *simulation = rig->player.simulation;
+    return gel_body_look(simulation->world, simulation->members[index].body, 0)->material;
+}
+
+static void settings_go_to_the_active_body_or_to_all(void **state)
+{
+    (void)state;
+    rig *rig = rig_create(0);
+    rig_run(rig, "all material classic\nall detail 3\nall pins none\nadd cube\nadd torus\nmaterial clay\nadd sphere");
+    assert_int_equal(material_of(rig, 0), GEL_MATERIAL_CLASSIC);
+    assert_int_equal(material_of(rig, 1), GEL_MATERIAL_CLAY);
+    assert_int_equal(material_of(rig, 2), GEL_MATERIAL_CLASSIC);
+    assert_int_equal(simulation_look(rig->player.simulation)->pin_count, 0);
+    rig_run(rig, "select 1\nremove\nall material cloth\nselect next");
+    assert_int_equal(rig->player.simulation->cast.count, 2);
+    assert_int_equal(material_of(rig, 0), GEL_MATERIAL_CLOTH);
+    assert_string_equal(rig->player.simulation->members[rig->player.simulation->cast.active].model->name, "sphere");
+
+    rig_run(rig, "add cube 3,2,1");
+    gel_box box = simulation_look(rig->player.simulation)->bounds;
+    assert_float_equal(box.low.y, 2, 1e-5);
+    assert_float_equal(box.low.x + box.high.x, 6, 1e-5);
+    rig_run(rig, "collider sphere 0,0,0 1\nload sheet");
+    assert_int_equal(rig->player.simulation->cast.count, 1);
+    assert_int_equal(gel_world_look(rig->player.simulation->world)->obstacle_count, 0);
+    rig_destroy(rig);
+}
+
+static void a_command_that_fails_changes_nothing(void **state)
+{
+    (void)state;
+    static const char *const wrong[] = {"load cube", "add cube", "select 2", "grab 1 999999", "pins group:none-such"};
+    rig *rig = rig_create(0);
+    rig_run(rig, QUICK "all pins group:pole\nadd flag");
+    rig_advance(rig, 5);
+    uint64_t hash = rig_hash(rig);
+    size_t kept = rig->player.journal.count;
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        assert_false(rig_try(rig, wrong[i]));
+        assert_int_equal(rig_hash(rig), hash);
+    }
+    assert_int_equal(rig->player.journal.count, kept);
+    assert_string_equal(rig->player.simulation->members[0].model->name, "flag");
+    rig_destroy(rig);
+}
+
+static void relative_commands_are_kept_as_what_they_meant(void **state)
+{
+    (void)state;
+    static const char *const steps[][2] = {
+        {"jiggle toggle", "jiggle on"},
+        {"jiggle toggle", "jiggle off"},
+        {"inflate toggle", "inflate 2"},
+        {"inflate toggle", "inflate 1"},
+        {"detail 2\nmaterial next", "material jelly"},
+        {"material cloth\nmaterial next", "material classic"},
+        {"pins next", "pins average:50"},
+        {"pins next", "pins average:51"},
+        {"pins double", "pins average:102"},
+        {"pins half", "pins average:51"},
+        {"pins average:865\npins next", "pins average:866"},
+        {"pins next", "pins average:1"},
+        {"pins half", "pins average:1"},
+        {"pin 2 toggle", "pin 2 off"},
+        {"gravity 0,-4,0\ngravity toggle", "gravity off"},
+        {"gravity toggle", "gravity 0,-4,0"},
+        {"camera orbit 0,0\ntilt 90,0", "gravity 4,0,0"},
+        {"gravity 0,-4,0\ntilt 0,90", "gravity 0,0,-4"},
+        {"gravity 0,-4,0\ncamera orbit 90,0\ntilt 90,0", "gravity 0,0,-4"},
+        {"speed slower", "speed 0.5"},
+        {"speed 8\nspeed faster", "speed 8"},
+        {"draw points\ndraw next", "draw quads"},
+    };
+    rig *rig = rig_create(0);
+    rig_run(rig, QUICK "load cube");
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        rig_run(rig, steps[i][0]);
+        assert_last_command(rig, steps[i][1]);
+    }
+    rig_destroy(rig);
+}
+
+static void rewind_brings_back_the_scene_its_settings_and_its_clock(void **state)
+{
+    (void)state;
+    uint64_t hashes[50];
+    rig *rig = rig_create(HISTORY_BYTES);
+    rig_run(rig, QUICK "load cube\njiggle on");
+    for (int frame = 0; frame < 50; frame++) {
+        rig_advance(rig, 1);
+        hashes[frame] = rig_hash(rig);
+        rig_run(rig, frame == 15 ? "kick 1,0,0" : frame == 20 ? "add torus" : frame == 33 ? "load sheet" : "");
+    }
+    for (int frame = 48; frame >= 10; frame--) {
+        rig_run(rig, "rewind 1");
+        assert_int_equal(rig_hash(rig), hashes[frame]);
+    }
+    assert_int_equal(rig->player.frame, 49);
+    assert_string_equal(rig->player.simulation->members[0].model->name, "cube");
+
+    rig_advance(rig, 5);
+    assert_int_equal(rig_hash(rig), hashes[15]);
+    rig_advance(rig, 1);
+    assert_int_not_equal(rig_hash(rig), hashes[16]); /* the kick went with the future that it was in */
+    rig_run(rig, "rewind 999");
+    assert_last_command(rig, "rewind 16");
+    assert_int_equal(rig_hash(rig), hashes[0]);
+    rig_destroy(rig);
+}
+
+static void rewind_reaches_30_seconds_within_its_budget(void **state)
+{
+    (void)state;
+    const size_t budget = 400000;
+    rig *rig = rig_create(budget);
+    rig_run(rig, "all material classic\nsubsteps 1\nload stairs\njiggle on");
+    rig_advance(rig, 38);
+    uint64_t hash = rig_hash(rig);
+    for (int second = 0; second < 30; second++) {
+        rig_run(rig, "kick 0,0.1,0");
+        rig_advance(rig, GEL_FRAME_RATE);
+        assert_true(history_bytes(rig->player.history) <= budget);
+    }
+    assert_true(history_bytes(rig->player.history) > budget / 2);
+    rig_run(rig, "rewind 1800");
+    assert_int_equal(rig_hash(rig), hash);
+    rig_destroy(rig);
+}
+
+static void history_ends_at_its_stated_length(void **state)
+{
+    (void)state;
+    rig *rig = rig_create(HISTORY_BYTES);
+    rig_advance(rig, 1);
+    for (uint64_t frame = 0; frame < HISTORY_FRAMES + 1000; frame += 100) {
+        command seed = command_of(COMMAND_SEED, value_of((double)frame, 0, 0));
+        assert_true(player_run(&rig->player, &seed, &rig->error));
+        rig_advance(rig, 100);
+    }
+    rig_run(rig, "rewind 1000000");
+    assert_int_equal(gel_world_look(rig->player.simulation->world)->clock, 1000);
+    assert_int_equal(simulation_world_def(rig->player.simulation).seed, 900);
+    rig_destroy(rig);
+}
+
+/* Plays a saved script as a run does, and checks its closing hash. */
+static void assert_replays(const char *text)
+{
+    static const source file = {"run.gel", NULL, TRUST_STRANGER};
+    rig *rig = rig_create(1); /* so that it keeps other keyframes than the performance did */
+    finder finder = library_finder(&rig->library);
+    script script = {0};
+    if (!script_read(&script, text, strlen(text), &file, &rig->pool, &rig->error) ||
+        !script_find_files(&script, &finder, &rig->error))
+        fail_msg("%s", rig->error.message);
+    player_schedule(&rig->player, &script, false);
+    for (cue due = {0}; due.command.id != COMMAND_EXPECT_HASH;) {
+        if (!player_due(&rig->player, &due))
+            rig_advance(rig, 1);
+        else if (command_table[due.command.id].kind != KIND_APP)
+            assert_true(player_run(&rig->player, &due.command, &rig->error));
+        else if (due.command.id == COMMAND_EXPECT_HASH && due.command.hash != rig_hash(rig))
+            fail_msg("this does not replay:\n%s", text);
+    }
+    script_free(&script);
+    rig_destroy(rig);
+}
+
+static void random_performances_replay_exactly(void **state)
+{
+    (void)state;
+    static const char *const moves[] = {
+        "jiggle toggle", "puff toggle", "inflate toggle", "material next", "pins next",
+        "pins none",     "scale 1.1",   "squash 0.4",     "kick 0,2,0.3",  "reset",
+        "tilt 10,-10",   "wind toggle", "grab 1 40",      "drag 0.3,1,.1", "release",
+        "pin 9 toggle",  "rewind 1",    "rewind 7",       "rewind 25",     "add stairs",
+        "load stairs",   "remove",      "select next",    "select 9",      "speed slower",
+        "reload stairs", "tear 0.05",   "drop 0.1",       "floor toggle",  "collider sphere 0,0,0 .3"};
+    for (uint64_t round = 1; round <= 6; round++) {
+        uint64_t seed = round;
+        rig *rig = rig_create(HISTORY_BYTES);
+        rig_run(rig, "all detail 3\nall size 0.5\nsubsteps 4\nall young 20000\nadd stairs");
+        rig_advance(rig, 1);
+        for (int move = 0; move < 50; move++) {
+            rig_try(rig, moves[playing_random(&seed, COUNT_OF(moves))]);
+            rig_advance(rig, (int)playing_random(&seed, 4));
+        }
+        assert_replays(pool_own(&rig->pool, player_replay(&rig->player, "/run.gel")));
+        rig_destroy(rig);
+    }
+}
+
+static int steps_in(pacing *pacing, double seconds, int pictures, double speed, int most_a_picture)
+{
+    int steps = 0;
+    double start = pacing->time;
+    for (int picture = 1; picture <= pictures; picture++) {
+        pacing_tick(pacing, start + seconds * picture / pictures + 1e-9, speed);
+        for (int taken = 0; taken < most_a_picture && pacing_take(pacing); taken++)
+            steps++;
+        pacing_give_up(pacing);
+    }
+    return steps;
+}
+
+static void time_runs_at_one_rate_and_catching_up_is_capped(void **state)
+{
+    (void)state;
+    for (int rate = 3; rate < 400; rate *= 3) {
+        pacing pacing = pacing_start(0);
+        assert_int_equal(steps_in(&pacing, 4, 4 * rate, 1, 1000), 240);
+        assert_int_equal(steps_in(&pacing, 4, 4 * rate, 0.25, 1000), 60);
+        assert_true(pacing.pace > 0.99);
+    }
+    pacing pacing = pacing_start(0);
+    assert_int_equal(steps_in(&pacing, 100, 1, 1, 1000), (int)(MOST_CATCHING_UP * GEL_FRAME_RATE));
+    assert_int_equal(steps_in(&pacing, 4, 120, 1, 1), 120);
+    assert_float_equal(pacing.pace, 0.5, 0.05);
+    assert_true(steps_in(&pacing, 1, 60, 1, 1000) < 65);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(settings_go_to_the_active_body_or_to_all),
+        cmocka_unit_test(a_command_that_fails_changes_nothing),
+        cmocka_unit_test(relative_commands_are_kept_as_what_they_meant),
+        cmocka_unit_test(rewind_brings_back_the_scene_its_settings_and_its_clock),
+        cmocka_unit_test(rewind_reaches_30_seconds_within_its_budget),
+        cmocka_unit_test(history_ends_at_its_stated_length),
+        cmocka_unit_test(random_performances_replay_exactly),
+        cmocka_unit_test(time_runs_at_one_rate_and_catching_up_is_capped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
