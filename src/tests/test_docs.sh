@@ -94,7 +94,7 @@ status=0
 for page in README.md docs/*.md; do
     mkdir -p "$scratch/pages/$page"
     cd "$scratch/pages/$page" || exit
-    run_page "$page"
+    run_page "$page" || status=1
     report "$page links" links_lead_somewhere "$page"
 done
 exit $status

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy
 from mathutils import Vector, kdtree
 
 TOLERANCE = 1e-5  # of the model's size
@@ -47,8 +46,7 @@ def import_cache(path: Path) -> None:
 
 
 def import_glb(path: Path) -> None:
-    numpy.__dict__.setdefault("bool", bool)  # Blender 3.4's importer uses a name that Debian 12's numpy has dropped
-    bpy.ops.import_scene.gltf(filepath=str(path))
+    bpy.ops.import_scene.gltf(filepath=str(path), import_shading="SMOOTH")
 
 
 def check(path: Path) -> bool:

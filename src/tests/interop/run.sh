@@ -51,4 +51,4 @@ done
 
 NODE_PATH=$work/node_modules node "$here/validate.js" "$work"/*.glb "$work"/scenes/*/run.glb
 blender --background --factory-startup --python-exit-code 1 --python "$here/compare.py" -- "$work"/scenes/* |
-    grep '^compared'
+    grep -E '^compared|Error'
