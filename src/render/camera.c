@@ -7,6 +7,7 @@
 
 /* Rates of the critically damped springs on the framed box, a second. Closing in is slow, or a wobble would pump it. */
 #define OPEN_RATE 7.0f
+#define FOREWARNED_RATE 2.8f
 #define CLOSE_RATE 1.8f
 
 /* In sizes of the subject: how far the framing may look ahead or lag behind, and reach down for the floor. */
@@ -46,12 +47,13 @@ void camera_snap(camera *camera, const camera_subject *subject)
 /* One side of the box, signed so that outward is positive. */
 typedef struct side {
     float goal, least, most;
+    float open_rate;
 } side;
 
 static void follow_side(float *place, float *speed, float outward, side side)
 {
     float now = outward * *place;
-    float rate = (side.goal > now ? OPEN_RATE : CLOSE_RATE) / GEL_FRAME_RATE;
+    float rate = (side.goal > now ? side.open_rate : CLOSE_RATE) / GEL_FRAME_RATE;
     *speed = (*speed + rate * rate * (side.goal - now)) / ((1 + rate) * (1 + rate));
     float next = clamp(now + *speed, side.least, greater(side.most, side.least));
     *speed = next - now;
@@ -73,14 +75,15 @@ void camera_advance(camera *camera, const camera_settings *settings, const camer
 
     gel_box goal = subject->held ? camera->framed : goal_of(subject);
     gel_box most = box_widen(goal, LAG_REACH * box_longest(goal));
+    float rate = subject->ahead_count ? FOREWARNED_RATE : OPEN_RATE;
     for (uint32_t axis = 0; axis < 3; axis++) {
         float slack = SLACK * vec_axis(box_extent(subject->bounds), axis);
-        follow_side(
-            component(&camera->framed.high, axis), component(&camera->speed.high, axis), 1,
-            (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack, vec_axis(most.high, axis)});
-        follow_side(
-            component(&camera->framed.low, axis), component(&camera->speed.low, axis), -1,
-            (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack, -vec_axis(most.low, axis)});
+        follow_side(component(&camera->framed.high, axis), component(&camera->speed.high, axis), 1,
+                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack,
+                           vec_axis(most.high, axis), rate});
+        follow_side(component(&camera->framed.low, axis), component(&camera->speed.low, axis), -1,
+                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack,
+                           -vec_axis(most.low, axis), rate});
     }
 }
 

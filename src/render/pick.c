@@ -36,8 +36,8 @@ static float meet_triangle(const search *search, const gel_vec3 *positions, cons
     float facing = vec_dot(normal, search->ray);
     if (facing == 0)
         return 0;
-    float u = -vec_dot(ac, sweep) / facing;
-    float v = vec_dot(ab, sweep) / facing;
+    float u = vec_dot(ac, sweep) / facing;
+    float v = -vec_dot(ab, sweep) / facing;
     return u >= 0 && v >= 0 && u + v <= 1 ? vec_dot(a, normal) / facing : 0;
 }
 

@@ -6,6 +6,7 @@
 
 #include "render/fault.h"
 
+#define FILE_LINES 10000
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
@@ -18,19 +19,18 @@ static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "
 static const char *const sampler_names[UNIT_COUNT] = {"picture", "floor_light", "key_shadow",  "sky_shadow",
                                                       "depths",  "behind",      "behind_depth"};
 
-/* Drivers number the source strings, and the #line before each file makes that number its place in shader_names. */
+/* A log begins "0:LINE" or "0(LINE)". Each file's lines are numbered from its place in shader_names times FILE_LINES.
+ */
 static bool report(const char *log, shader compiled, gel_error *error)
 {
-    const char *digits = log + strcspn(log, "0123456789");
+    const char *zero = strchr(log, '0');
     char *end = NULL;
-    unsigned long source = strtoul(digits, &end, 10);
-    if (end == digits || source >= SHADER_COUNT || (*end != ':' && *end != '('))
+    unsigned long line = zero && (zero[1] == ':' || zero[1] == '(') ? strtoul(zero + 2, &end, 10) : 0;
+    const char *cause = end ? strchr(end, ':') : NULL;
+    if (!cause || line / FILE_LINES >= SHADER_COUNT)
         return render_fault(error, GEL_ERROR_FORMAT, "%s: %s", shader_names[compiled], log);
-    unsigned long line = strtoul(end + 1, &end, 10);
-    const char *cause = strchr(end, ':');
-    cause = cause ? cause + 1 : end;
-    return render_fault(error, GEL_ERROR_FORMAT, "%s:%lu:%.*s", shader_names[source], line, (int)strcspn(cause, "\n"),
-                        cause);
+    return render_fault(error, GEL_ERROR_FORMAT, "%s:%lu%.*s", shader_names[line / FILE_LINES], line % FILE_LINES,
+                        (int)strcspn(cause, "\n"), cause);
 }
 
 static void write_header(char *header, size_t size, variant variant, const char *stage)
@@ -130,7 +130,7 @@ bool programs_create(programs *programs, const render_host *host, gel_error *err
         const char *text = host->find(host->user, shader_names[i], &size);
         if (!text)
             return render_fault(error, GEL_ERROR_FILE, "%s: no such shader", shader_names[i]);
-        if (asprintf(&programs->sources[i], "\n#line 1 %d\n%.*s\n", i, (int)size, text) < 0) {
+        if (asprintf(&programs->sources[i], "\n#line %d\n%.*s\n", i * FILE_LINES + 1, (int)size, text) < 0) {
             programs->sources[i] = NULL;
             return render_out_of_memory(error);
         }
