@@ -57,10 +57,13 @@ typedef struct geli_sweep {
     const void *job;
     geli_kernel *prepare; /* if set, runs on each tile's particles just before its constraints */
     const void *prepare_job;
-    bool backward;
+    
 } geli_sweep;
 
 void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep);
+
+/* In exactly the opposite order, without `prepare`. */
+void geli_sweep_batches_back(const gel_context *context, const geli_sweep *sweep);
 
 /* Runs a kernel over independent items, a tile a task. */
 void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const void *job, uint32_t count);

@@ -87,12 +87,10 @@ void gel_solve_cells(const gel_context *context, const gel_cells *cells, gel_par
     geli_sweep_batches(context, &SWEEP_OF(context, cells, batches_of(cells), &job));
 }
 
-void gel_solve_ties(const gel_context *context, const gel_cells *cells, gel_particle *particles, bool backward)
+void gel_solve_ties(const gel_context *context, const gel_cells *cells, gel_particle *particles)
 {
     tie_job job = {geli_blocks(batches_of(cells)), particles, cells->ties};
-    geli_sweep sweep = SWEEP_OF(context, ties, batches_of(cells), &job);
-    sweep.backward = backward;
-    geli_sweep_batches(context, &sweep);
+    geli_sweep_batches(context, &SWEEP_OF(context, ties, batches_of(cells), &job));
 }
 
 /* The modes of kernels_core.h, divided by 4h. */

@@ -77,7 +77,9 @@ static moments sum_moments(const gel_particle *particles, uint32_t count, const 
 
 static rigid_motion fit_rigid_motion(const gel_particle *particles, uint32_t count)
 {
-    const gel_particle *reference = &particles[count / 2];
+    if (count == 0)
+ return (rigid_motion){0};
+ const gel_particle *reference = &particles[count / 2];
     moments sum = sum_moments(particles, count, reference);
     if (!(sum.r[3] > 0))
         return (rigid_motion){0};
@@ -100,15 +102,25 @@ static rigid_motion fit_rigid_motion(const gel_particle *particles, uint32_t cou
     return fit;
 }
 
+gel_vec3 gel_find_spin(const gel_particle *particles, uint32_t count) { return quad_xyz(fit_rigid_motion(particles, count).turn); }
+
+void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
+{
+    rigid_motion fit = fit_rigid_motion(particles, count);
+    quad missing = quad_from(spin) - fit.turn;
+    for (uint32_t i = 0; i < count; i++)
+        if (particles[i].inverse_mass > 0)
+            quad_set_move(&particles[i], quad_move(&particles[i]) + quad_cross(missing, quad_position(&particles[i]) - fit.centre));
+}
+
 void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin)
 {
-    if (count == 0)
-        return;
+    
     rigid_motion fit = fit_rigid_motion(particles, count);
     for (uint32_t i = 0; i < count; i++) {
         if (!(particles[i].inverse_mass > 0))
             continue;
-        quad arm = quad_from(particles[i].position) - fit.centre;
+        quad arm = quad_position(&particles[i]) - fit.centre;
         quad turning = quad_cross(fit.turn, arm), move = quad_move(&particles[i]);
         set_move_in_place(&particles[i], move - (move - fit.move - turning) * wobble - turning * spin);
     }

@@ -31,32 +31,29 @@ gel_bends *gel_bends_build(const gel_bend *bends, uint32_t count, uint32_t parti
     return (gel_bends *)geli_batches_build(bend_records(bends, count, particle_count), memory, scratch);
 }
 
-static spring_job job_of(const void *batches, gel_particle *particles, const gel_tuning *tuning)
+static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles, const gel_tuning *tuning)
 {
-    return (spring_job){geli_blocks(batches), particles, tuning->length,
-                        tuning->compliance / (tuning->dt * tuning->dt)};
+    float compliance = tuning->compliance * (tuning->symmetric ? 2.0f : 1.0f) / (tuning->dt * tuning->dt);
+    sweep.job = &(spring_job){geli_blocks(sweep.batches), particles, tuning->length, compliance};
+    geli_sweep_batches(context, &sweep);
+    if (tuning->symmetric)
+        geli_sweep_batches_back(context, &sweep);
 }
 
-void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
-                     const gel_tuning *tuning)
+void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles, const gel_tuning *tuning)
 {
-    spring_job job = job_of(edges, particles, tuning);
-    geli_sweep_batches(context, &SWEEP_OF(context, edges, edges, &job));
+    sweep_springs(context, SWEEP_OF(context, edges, edges, NULL), particles, tuning);
 }
 
-void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
-                         const gel_motion *motion, const gel_tuning *tuning)
+void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles, const gel_motion *motion, const gel_tuning *tuning)
 {
-    spring_job job = job_of(edges, particles, tuning);
-    geli_sweep sweep = SWEEP_OF(context, edges, edges, &job);
+    geli_sweep sweep = SWEEP_OF(context, edges, edges, NULL);
     sweep.prepare = geli_integrate_range;
     sweep.prepare_job = &(integrate_job){particles, motion};
-    geli_sweep_batches(context, &sweep);
+    sweep_springs(context, sweep, particles, tuning);
 }
 
-void gel_solve_bends(const gel_context *context, const gel_bends *bends, gel_particle *particles,
-                     const gel_tuning *tuning)
+void gel_solve_bends(const gel_context *context, const gel_bends *bends, gel_particle *particles, const gel_tuning *tuning)
 {
-    spring_job job = job_of(bends, particles, tuning);
-    geli_sweep_batches(context, &SWEEP_OF(context, bends, bends, &job));
+    sweep_springs(context, SWEEP_OF(context, bends, bends, NULL), particles, tuning);
 }

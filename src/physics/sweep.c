@@ -35,45 +35,47 @@ void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const voi
 }
 
 /* Colours are given out from the first, so the used ones come before any empty one. */
-static void sweep_colours(const gel_context *context, const geli_sweep *sweep, uint32_t group)
+static void sweep_colours(const gel_context *context, const geli_sweep *sweep, uint32_t group, bool back)
 {
     const geli_batch *batch = &sweep->batches->batch[(size_t)group * COLOURS];
     uint32_t used = 0;
     while (used < COLOURS && batch[used].count)
         used++;
     for (uint32_t i = 0; i < used; i++)
-        sweep_range(context, sweep->kernel, sweep->job, batch[sweep->backward ? used - 1 - i : i]);
+        sweep_range(context, sweep->kernel, sweep->job, batch[back ? used - 1 - i : i]);
 }
 
-static void tile_task(void *data, uint32_t tile)
+static void sweep_tile(void *data, uint32_t tile)
 {
     const geli_sweep *sweep = data;
     if (sweep->prepare)
         sweep->prepare(sweep->prepare_job, tile * TILE, chunk_end(sweep->batches->particle_count, TILE, tile));
-    sweep_colours(NULL, sweep, tile);
+    sweep_colours(NULL, sweep, tile, false);
 }
 
-static void sweep_overflow(const geli_sweep *sweep)
+static void sweep_tile_back(void *data, uint32_t tile) { sweep_colours(NULL, data, tile, true); }
+
+static void sweep_overflow(const geli_sweep *sweep, bool back)
 {
     geli_batch overflow = sweep->batches->batch[(size_t)(sweep->batches->tile_count + 1) * COLOURS];
     for (uint32_t i = 0; i < overflow.count; i++) {
-        uint32_t slot = overflow.first + (sweep->backward ? overflow.count - 1 - i : i);
+        uint32_t slot = overflow.first + (back ? overflow.count - 1 - i : i);
         sweep->serial_kernel(sweep->job, slot, slot + 1);
     }
 }
 
 void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep)
 {
-    uint32_t tile_count = sweep->batches->tile_count;
-    if (sweep->backward) {
-        sweep_overflow(sweep);
-        sweep_colours(context, sweep, tile_count);
-        share_tasks(context, tile_task, sweep, tile_count);
-    } else {
-        share_tasks(context, tile_task, sweep, tile_count);
-        sweep_colours(context, sweep, tile_count);
-        sweep_overflow(sweep);
-    }
+    share_tasks(context, sweep_tile, sweep, sweep->batches->tile_count);
+    sweep_colours(context, sweep, sweep->batches->tile_count, false);
+    sweep_overflow(sweep, false);
+}
+
+void geli_sweep_batches_back(const gel_context *context, const geli_sweep *sweep)
+{
+    sweep_overflow(sweep, true);
+    sweep_colours(context, sweep, sweep->batches->tile_count, true);
+    share_tasks(context, sweep_tile_back, sweep, sweep->batches->tile_count);
 }
 
 typedef struct slice_job {

@@ -101,7 +101,8 @@ typedef struct geli_plan {
     float edge_scale_from, gas_from, plate_from;
     gel_vec3 hand_from;
     bool reshaping; /* the cells' rest shapes are moving toward rest_goals */
-    bool tethered, near_floor;
+    bool prestressed; /* inflated and free, so its spin needs guarding */
+ bool tethered, near_floor;
     bool driven; /* something keeps it from sleeping */
 } geli_plan;
 

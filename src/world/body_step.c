@@ -105,21 +105,23 @@ static void move_rest_shapes(geli_body *body, uint32_t substep)
         quad_store(rests + at, quad_load(rests + at) * (1 - share) + quad_load(goals + at) * share);
 }
 
-static void solve_skin(geli_body *body, const gel_context *context, uint32_t substep)
+static gel_tuning edge_tuning(const geli_body *body, uint32_t substep)
+{
+    const geli_state *state = &body->state;
+    float from = body->plan.edge_scale_from, scale = from + (state->inflation.edge_scale - from) * progress_after(body, substep);
+    return (gel_tuning){state->dt, state->size * scale, body->physique.edge_compliance, state->shape->needs_symmetry};
+}
+
+static void solve_cloth(geli_body *body, const gel_context *context, uint32_t substep)
 {
     geli_state *state = &body->state;
-    const geli_plan *plan = &body->plan;
-    float length = state->size * (plan->edge_scale_from + (state->inflation.edge_scale - plan->edge_scale_from) *
-                                                              progress_after(body, substep));
-    gel_integrate_edges(context, state->shape->edge_batches, state->particles, &plan->motion,
-                        &(gel_tuning){state->dt, length, body->physique.edge_compliance});
     if (state->shape->bend_batches && substep % BEND_STRIDE == 0) {
-        uint32_t acting = (plan->substeps + BEND_STRIDE - 1) / BEND_STRIDE;
-        gel_solve_bends(
-            context, state->shape->bend_batches, state->particles,
-            &(gel_tuning){state->dt, length, body->physique.bend_compliance * (float)acting / (float)plan->substeps});
+        uint32_t acting = (body->plan.substeps + BEND_STRIDE - 1) / BEND_STRIDE;
+        gel_tuning tuning = edge_tuning(body, substep);
+        tuning.compliance = body->physique.bend_compliance * (float)acting / (float)body->plan.substeps;
+        gel_solve_bends(context, state->shape->bend_batches, state->particles, &tuning);
     }
-    if (plan->tethered)
+    if (body->plan.tethered)
         gel_solve_tethers(context, state->particles, body->tethers, state->shape->skin_count);
 }
 
@@ -130,8 +132,7 @@ static void solve_core(geli_body *body, const gel_context *context, uint32_t sub
         move_rest_shapes(body, substep);
     gel_solid solid = geli_body_solid(body, state->dt);
     gel_solve_cells(context, state->shape->core.batches, state->particles, &solid);
-    gel_solve_ties(context, state->shape->core.batches, state->particles, false);
-    gel_solve_ties(context, state->shape->core.batches, state->particles, true);
+    gel_solve_ties(context, state->shape->core.batches, state->particles);
 }
 
 static void solve_gas(geli_body *body, const gel_context *context, uint32_t substep)
@@ -149,7 +150,17 @@ void geli_solve_inside(geli_body *body, const geli_setting *setting, uint32_t su
 {
     geli_state *state = &body->state;
     start_lap(body, setting);
-    solve_skin(body, setting->context, substep);
+    const geli_shape *shape = state->shape;
+    gel_tuning tuning = edge_tuning(body, substep);
+    gel_vec3 spin = vec_all(0);
+    if (body->plan.prestressed) {
+        gel_integrate(setting->context, state->particles, shape->slot_count, &body->plan.motion);
+        spin = gel_find_spin(state->particles, shape->slot_count);
+        gel_solve_edges(setting->context, shape->edge_batches, state->particles, &tuning);
+    } else {
+        gel_integrate_edges(setting->context, shape->edge_batches, state->particles, &body->plan.motion, &tuning);
+    }
+    solve_cloth(body, setting->context, substep);
     end_lap(body, setting, GEL_STAGE_EDGES);
     if (geli_has_core(state->shape)) {
         solve_core(body, setting->context, substep);
@@ -159,8 +170,9 @@ void geli_solve_inside(geli_body *body, const geli_setting *setting, uint32_t su
         solve_gas(body, setting->context, substep);
         end_lap(body, setting, GEL_STAGE_VOLUME);
     }
-    if (state->hand.grip_count)
-        geli_pull(body, progress_after(body, substep));
+    if (body->plan.prestressed)
+ gel_restore_spin(state->particles, shape->slot_count, spin);
+ if (state->hand.grip_count) geli_pull(body, progress_after(body, substep));
     gel_solve_anchors(state->particles, state->pinning.anchors, state->pinning.anchor_count, state->dt);
 }
 

@@ -109,7 +109,8 @@ void geli_plan_inflation(geli_body *body, const gel_context *context, float puff
     update_gas(body, context, puff_growth);
     body->plan.edge_scale_from = inflation->edge_scale;
     inflation->edge_scale = edge_growth(body) * puff_growth;
-    body->plan.driven |= inflation->level != before;
+    body->plan.prestressed = inflation->level != 1 && body->state.pinning.pin_count == 0;
+ body->plan.driven |= inflation->level != before;
 }
 
 float geli_cell_growth(const geli_body *body, uint32_t cell)

@@ -80,6 +80,7 @@ typedef struct geli_shape {
     geli_hull skin;  /* over slots */
     geli_hull drawn; /* over the mesh's particles, where a core carries few enough to measure each frame */
     float area, spacing;
+    bool needs_symmetry; /* its edges may be stiff triangles; see gel_tuning */
 
     const gel_edges *edge_batches; /* compliances are multiples of the material's */
     const gel_bends *bend_batches; /* compliances are for a flexural rigidity of 1; may be NULL */

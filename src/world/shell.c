@@ -167,6 +167,10 @@ bool geli_build_shell(const geli_building *building)
     if (!assign_slots(building) || !copy_topology(building))
         return false;
     geli_structure structure = building->shape->recipe.structure;
+    const gel_mesh *mesh = building->mesh;
+    building->shape->needs_symmetry = mesh->segment_count > 0 || structure == STRUCTURE_MEMBRANE;
+    for (uint32_t face = 0; face < mesh->face_count; face++)
+        building->shape->needs_symmetry |= mesh->face_start[face + 1] - mesh->face_start[face] != 4;
     if (structure == STRUCTURE_EDGES)
         return geli_build_edges(building, &(geli_list){0}, 0);
     geli_list diagonals = find_diagonals(building);

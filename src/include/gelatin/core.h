@@ -58,8 +58,7 @@ typedef struct gel_solid {
 GEL_API void gel_solve_cells(const gel_context *context, const gel_cells *cells, gel_particle *particles,
                              const gel_solid *solid);
 
-/* Sweeps the ties once. A sweep forward and then one `backward` is symmetric, which keeps light cells stable. */
-GEL_API void gel_solve_ties(const gel_context *context, const gel_cells *cells, gel_particle *particles, bool backward);
+GEL_API void gel_solve_ties(const gel_context *context, const gel_cells *cells, gel_particle *particles);
 
 /* Writes each cell's deformation gradient. */
 GEL_API void gel_find_gradients(const gel_context *context, const gel_lattice *lattice, const gel_particle *particles,

@@ -42,6 +42,12 @@ GEL_API void gel_change_moves(gel_particle *particles, uint32_t count, float fac
  * angular momentum too if `spin` is 0. Call it once a frame. */
 GEL_API void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin);
 
+/* The spin of the free particles as a whole, in radians a substep about each axis. Constraints that pull hard against
+ * each other, as in an inflated body, leave a small torque when solved in turn. To cancel it, find the spin after
+ * gel_integrate, and restore it after the body's own constraints. */
+GEL_API gel_vec3 gel_find_spin(const gel_particle *particles, uint32_t count);
+GEL_API void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin);
+
 typedef struct gel_survey {
     gel_box bounds; /* of the places */
     gel_box moves;  /* of the moves */
@@ -67,6 +73,9 @@ GEL_API size_t gel_scratch_size(uint32_t constraint_count, uint32_t particle_cou
 typedef struct gel_tuning {
     float dt; /* s */
     float length, compliance;
+    /* Sweep forward and then back, with half the stiffness each way. That costs twice as much, and is stable on any
+     * mesh; a single sweep can feed energy into stiff triangles of uneven size. */
+    bool symmetric;
 } gel_tuning;
 
 typedef struct gel_edge {
