@@ -14,7 +14,7 @@ LIB_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-fast-math -fno-mat
 LIB_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/physics/*.c src/mesh/*.c src/world/*.c))
 $(LIB_OBJECTS): FILE_FLAGS = $(LIB_FLAGS)
 $(BUILD)/obj/physics/kernels_scalar.o: FILE_FLAGS += -fno-tree-vectorize -fno-tree-slp-vectorize
-ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 $(BUILD)/obj/physics/kernels_avx2.o: FILE_FLAGS += -mavx2
 endif
 

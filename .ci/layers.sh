@@ -27,7 +27,7 @@ calls() {
 check_source() {
     includes physics 'physics/'
     includes mesh "$helpers"
-    includes world 'physics/(vector|schedule)\.h|mesh/support\.h'
+    includes world 'physics/|mesh/'
     includes control "$helpers"
     includes render "control/view\.h|$helpers"
     includes record "$helpers"
@@ -48,6 +48,8 @@ check_objects() {
     own=$(nm --defined-only "$1"/obj/physics/*.o | awk 'NF == 3 {print $3}' | sort -u)
     refuse "The stages allocate, do I/O or call another layer" "$(comm -23 <(calls "$1"/obj/physics/*.o) <(echo "$own") |
         grep -vxE "$exact|(__)?mem(cpy|set|move|cmp)(_chk)?|__stack_chk_fail|__cpu_\w+|_GLOBAL_OFFSET_TABLE_")"
+    refuse "The world calls a stage that is not public" \
+        "$(comm -12 <(calls "$1"/obj/world/*.o) <(echo "$own") | grep -v '^gel_')"
     refuse "The library calls maths that differs between systems" \
         "$(comm -12 <(calls "$1/libgelatin.a") <(echo "$maths") | grep -vxE "$exact")"
     refuse "The library exits or prints" \

@@ -9,7 +9,9 @@ $(BUILD)/bench/bench_%: $(BUILD)/obj/bench/bench_%.o $(BENCH_SUPPORT) $(BUILD)/l
 $(BENCH_NAMES:%=bench-%): bench-%: $(BUILD)/bench/bench_%
 	$< $(ARGS)
 
+.PHONY: bench bench-programs
+bench-programs: $(BENCH_NAMES:%=$(BUILD)/bench/bench_%)
+
 # One recipe runs them in turn, so that -j cannot make them share the processor.
-.PHONY: bench
-bench: $(BENCH_NAMES:%=$(BUILD)/bench/bench_%)
+bench: bench-programs
 	@set -e; for name in $(BENCH_NAMES); do echo "== $$name"; $(BUILD)/bench/bench_$$name; done
