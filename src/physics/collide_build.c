@@ -63,6 +63,7 @@ static size_t lay_out(const gel_surface_def *def, gel_surface *surface)
     surface->rest = reserve(&end, def->particle_count, sizeof(quad));
     surface->vertices = reserve(&end, def->particle_count, sizeof(surface_vertex));
     surface->patch_vertices = reserve(&end, packs / 4 + 2, sizeof(uint32_t));
+    surface->patch_extremes = reserve(&end, packs / 4 + 1, sizeof(edge_extremes));
     surface->pack_edges = reserve(&end, packs + 1, sizeof(uint32_t));
     surface->facets = reserve(&end, 4 * packs, sizeof(facet));
     surface->nodes = reserve(&end, surface->level_start[surface->level_count], sizeof(tree_node));
@@ -258,9 +259,14 @@ static void measure_edges(gel_surface *surface, const surface_view *view)
     for (surface_edge *edge = view->edges; edge < view->edges + surface->edge_count; edge++) {
         edge->length = vec_distance(surface_point(view, edge->ends[0]), surface_point(view, edge->ends[1]));
         edge->sharpness = edge_sharpness(view, edge);
-        surface->longest_edge = greater(edge->length, surface->longest_edge);
-        surface->most_sharp = greater(edge->sharpness, surface->most_sharp);
         total += edge->length;
+    }
+    for (uint32_t patch = 0; patch < chunk_count(surface->facet_count, 16); patch++) {
+        edge_extremes most = {0, 0};
+        for (const surface_edge *edge = patch_edges(view, patch); edge < patch_edges(view, patch + 1); edge++)
+            most = extremes_of((edge_extremes){edge->length, edge->sharpness}, most);
+        view->patch_extremes[patch] = most;
+        surface->extremes = extremes_of(most, surface->extremes);
     }
     surface->spacing = surface->edge_count ? (float)(total / surface->edge_count) : surface->size;
 }

@@ -1,12 +1,17 @@
 /* Edges against edges, where they are long and sharp enough to cross before any vertex meets a face. */
 #include "physics/collide_contact.h"
 
-/* An edge of length L sinks up to L·sharpness/2 into a ridge before its ends meet the ridge's sides. Edges are tested
- * where L·sharpness passes this many gaps both ways round. */
-#define SINK_IN_GAPS 3.0f
+/* An edge of length L sinks up to L·sharpness/2 into a ridge before its ends meet the ridge's sides, and seldom a
+ * quarter of that. Edges are tested where L·sharpness passes this many gaps both ways round. */
+#define SINK_IN_GAPS 6.0f
 
 /* The sine of the angle by which a face may rise in front of its edge, and the edge still count as leading. */
 #define WING_SLACK 0.2f
+
+enum {
+    PATCH_EDGES = 48,
+    RIVAL_QUADS = 16
+};
 
 typedef struct segment {
     const surface_view *surface;
@@ -124,41 +129,117 @@ static void add_crossing(contact_search *search, uint32_t side, const segment *a
     geli_add_contact(search, &to, &from, found.normal, found.distance);
 }
 
-static void search_edge(contact_search *search, uint32_t side, const surface_edge *edge, const tree_starts *starts,
-                        float range)
+/* One patch's edges that matter, and a batch of the other surface's to try them against. */
+typedef struct edge_search {
+    contact_search *search;
+    uint32_t side;
+    float range, sink;
+    uint32_t count, rival_count;
+    segment lines[PATCH_EDGES];
+    const surface_edge *rivals[4 * RIVAL_QUADS];
+    quad3 starts[RIVAL_QUADS], alongs[RIVAL_QUADS];
+} edge_search;
+
+static inline bool can_sink(float sink, const surface_edge *edge, edge_extremes other)
 {
-    const surface_view *other = &search->sides[1 - side];
-    segment line = segment_of(&search->sides[side], search->sides[side].points, edge);
-    gel_box box = box_with((gel_box){line.start, line.start}, vec_add(line.start, line.along));
-    float least_sharpness = SINK_IN_GAPS * search->gap / edge->length;
-    float least_length = SINK_IN_GAPS * search->gap / edge->sharpness;
-    tree_walk walk;
-    walk_begin(&walk, other, starts, box_widen(box, range), PACK_LEVEL);
-    for (uint32_t pack = walk_next(&walk); pack != GEL_NONE; pack = walk_next(&walk)) {
-        const surface_edge *end = &other->edges[other->pack_edges[pack + 1]];
-        for (const surface_edge *rival = &other->edges[other->pack_edges[pack]]; rival < end; rival++) {
-            if (rival->sharpness <= least_sharpness || rival->length <= least_length || (search->self && rival <= edge))
-                continue;
-            segment rival_line = segment_of(other, other->points, rival);
-            crossing found;
-            if (find_crossing(&line, &rival_line, range, &found))
-                add_crossing(search, side, &line, &rival_line, found);
-        }
+    return (edge->length * other.sharpness > sink) & (edge->sharpness * other.length > sink);
+}
+
+/* The test of find_crossing for four rivals at once. */
+static inline uint32_t near_rivals(const edge_search *batch, quad3 start, quad3 along, uint32_t group)
+{
+    quad3 normal = quad3_cross(along, batch->alongs[group]);
+    quad3 between = quad3_sub(batch->starts[group], start);
+    quad3 turned = quad3_cross(normal, between);
+    quad area = quad3_dot(normal, normal);
+    quad height = quad3_dot(between, normal);
+    quad on_own = quad3_dot(turned, batch->alongs[group]);
+    quad on_rival = quad3_dot(turned, along);
+    return quad_bits((quad_lesser(on_own, on_rival) > 0) & (quad_greater(on_own, on_rival) < area) &
+                     (height * height < batch->range * batch->range * area));
+}
+
+static void try_pair(const edge_search *batch, const segment *line, const surface_edge *rival)
+{
+    const surface_view *other = &batch->search->sides[1 - batch->side];
+    if (!can_sink(batch->sink, line->edge, (edge_extremes){rival->length, rival->sharpness}) ||
+        (batch->search->self && rival <= line->edge))
+        return;
+    segment rival_line = segment_of(other, other->points, rival);
+    crossing found;
+    if (find_crossing(line, &rival_line, batch->range, &found))
+        add_crossing(batch->search, batch->side, line, &rival_line, found);
+}
+
+static void try_rivals(edge_search *batch)
+{
+    for (uint32_t i = batch->rival_count; i % 4; i++) {
+        quad3_set_lane(&batch->starts[i / 4], i % 4, vec_all(0));
+        quad3_set_lane(&batch->alongs[i / 4], i % 4, vec_all(0));
     }
+    for (const segment *line = batch->lines; line < batch->lines + batch->count; line++) {
+        quad3 start = quad3_all(line->start);
+        quad3 along = quad3_all(line->along);
+        for (uint32_t group = 0; 4 * group < batch->rival_count; group++)
+            for (uint32_t lanes = near_rivals(batch, start, along, group); lanes;)
+                try_pair(batch, line, batch->rivals[4 * group + take_bit(&lanes)]);
+    }
+    batch->rival_count = 0;
+}
+
+static void gather_rivals(edge_search *batch, const tree_starts *starts)
+{
+    gel_box box = box_empty();
+    edge_extremes most = {0, 0};
+    for (const segment *line = batch->lines; line < batch->lines + batch->count; line++) {
+        box = box_with(box_with(box, line->start), vec_add(line->start, line->along));
+        most = extremes_of((edge_extremes){line->edge->length, line->edge->sharpness}, most);
+    }
+    const surface_view *other = &batch->search->sides[1 - batch->side];
+    tree_walk walk;
+    walk_begin(&walk, other, starts, box_widen(box, batch->range), PACK_LEVEL);
+    for (uint32_t pack = walk_next(&walk); pack != GEL_NONE; pack = walk_next(&walk))
+        for (uint32_t i = other->pack_edges[pack]; i < other->pack_edges[pack + 1]; i++) {
+            if (!can_sink(batch->sink, &other->edges[i], most))
+                continue;
+            segment line = segment_of(other, other->points, &other->edges[i]);
+            uint32_t place = batch->rival_count++;
+            batch->rivals[place] = line.edge;
+            quad3_set_lane(&batch->starts[place / 4], place % 4, line.start);
+            quad3_set_lane(&batch->alongs[place / 4], place % 4, line.along);
+            if (batch->rival_count == 4 * RIVAL_QUADS)
+                try_rivals(batch);
+        }
+    if (batch->rival_count)
+        try_rivals(batch);
+}
+
+static edge_extremes extremes_under(const surface_view *surface, const tree_starts *starts)
+{
+    if (starts->names[0] >> LEVEL_SHIFT != PATCH_LEVEL)
+        return surface->head->extremes;
+    edge_extremes most = {0, 0};
+    for (uint32_t i = 0; i < starts->count; i++)
+        most = extremes_of(surface->patch_extremes[node_index(starts->names[i])], most);
+    return most;
 }
 
 void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const tree_starts *starts)
 {
     const surface_view *own = &search->sides[side];
-    const gel_surface *other = search->sides[1 - side].head;
-    uint32_t pack_count = own->head->level_start[1];
-    uint32_t end = own->pack_edges[4 * patch + 4 < pack_count ? 4 * patch + 4 : pack_count];
-    float sink = SINK_IN_GAPS * search->gap;
+    edge_extremes other = extremes_under(&search->sides[1 - side], starts);
+    edge_search batch;
+    batch.search = search;
+    batch.side = side;
+    batch.sink = SINK_IN_GAPS * search->gap;
     /* Further than this in one substep, the vertices on either side stop the edge. */
-    float range = lesser(geli_vertex_range(search), search->gap + 2 * own->head->spacing);
-    for (uint32_t i = own->pack_edges[4 * (size_t)patch]; i < end; i++) {
-        const surface_edge *edge = &own->edges[i];
-        if (edge->length * other->most_sharp > sink && edge->sharpness * other->longest_edge > sink)
-            search_edge(search, side, edge, starts, range);
-    }
+    batch.range = lesser(geli_vertex_range(search), search->gap + 2 * own->head->spacing);
+    batch.count = batch.rival_count = 0;
+    if (!(own->patch_extremes[patch].length * other.sharpness > batch.sink))
+        return;
+    for (const surface_edge *edge = patch_edges(own, patch); edge < patch_edges(own, patch + 1); edge++)
+        if (can_sink(batch.sink, edge, other))
+            batch.lines[batch.count++] = segment_of(own, own->points, edge);
+    if (batch.count)
+        gather_rivals(&batch, starts);
 }

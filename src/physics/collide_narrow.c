@@ -145,7 +145,7 @@ static void search_sphere(contact_search *search, uint32_t side, gel_box sphere)
         }
     }
     /* An edge of length L is a chord L²/8r deep, and a face at most a third more. */
-    if (body->head->longest_edge * body->head->longest_edge < 3 * radius * search->gap)
+    if (body->head->extremes.length * body->head->extremes.length < 3 * radius * search->gap)
         return;
     tree_starts root = tree_root(body);
     tree_walk walk;

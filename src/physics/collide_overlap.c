@@ -51,8 +51,7 @@ static bool find_exit(const contact_search *search, uint32_t side, uint32_t inde
     nearest_search near = {
         .point = surface_point(own, own->vertices[index].particle), .range = INFINITY, .self = GEL_NONE};
     geli_surface_nearest(other, &root, &near);
-    *exit = near.hits[0];
-    return near.count > 0;
+    return geli_take_nearest(&near, exit);
 }
 
 static void add_exit(contact_search *search, uint32_t side, uint32_t index, const facet_hit *exit, const gel_vec3 *way)

@@ -69,6 +69,13 @@ static inline uint32_t take_bit(uint32_t *bits)
     return lane;
 }
 
+/* No lane may be NaN. */
+static inline float quad_least(quad a)
+{
+    a = quad_lesser(a, (quad){a[2], a[3], a[0], a[1]});
+    return lesser(a[0], a[1]);
+}
+
 static inline float quad_dot(quad a, quad b)
 {
     return quad_sum3(a * b);
@@ -109,6 +116,18 @@ static inline quad3 quad3_less_scaled(quad3 a, quad3 b, quad factor)
 static inline quad quad3_dot(quad3 a, quad3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline quad3 quad3_cross(quad3 a, quad3 b)
+{
+    return (quad3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline void quad3_set_lane(quad3 *a, uint32_t lane, gel_vec3 value)
+{
+    a->x[lane] = value.x;
+    a->y[lane] = value.y;
+    a->z[lane] = value.z;
 }
 
 static inline quad3 quad3_min(quad3 a, quad3 b)

@@ -7,6 +7,7 @@
 
 enum {
     MAX_SWEEPS = 6,
+    MAX_CLOSE = 512,
     MAX_WAVE = 32,           /* meetings run side by side */
     THREADED_CONTACTS = 2048 /* fewer are quicker on one thread */
 };
@@ -20,6 +21,11 @@ typedef struct sweep {
     float largest; /* push */
     uint32_t touching;
 } sweep;
+
+typedef struct shortlist {
+    uint32_t count;
+    uint32_t indices[MAX_CLOSE];
+} shortlist;
 
 typedef struct solve_job {
     const gel_collider *colliders;
@@ -39,7 +45,8 @@ static inline quad grip_of(quad slip, float limit)
     return squared > limit * limit ? slip * (limit / sqrtf(squared)) : slip;
 }
 
-static inline __attribute__((always_inline)) void solve_contact(sweep *state, contact *touch, uint32_t count)
+/* Returns the push that it needed, which is negative if there is room to spare. */
+static inline __attribute__((always_inline)) float solve_contact(sweep *state, contact *touch, uint32_t count)
 {
     gel_particle *particles[4];
     quad start = quad_all(0);
@@ -59,14 +66,14 @@ static inline __attribute__((always_inline)) void solve_contact(sweep *state, co
     if (state->first)
         touch->push = 0;
     if (!(push > 0))
-        return;
+        return push;
 
     float softness = 0;
 #pragma GCC unroll 4
     for (uint32_t k = 0; k < count; k++)
         softness += touch->weights[k] * touch->weights[k] * particles[k]->inverse_mass;
     if (!(softness > 0))
-        return;
+        return push;
     /* While it keeps touching, slip is measured from the anchor, so that what one sweep leaves is not lost as creep. */
     quad slid = offset - normal * rise;
     quad slip = pushed > 0 ? slid : move - normal * quad_dot(move, normal);
@@ -79,16 +86,21 @@ static inline __attribute__((always_inline)) void solve_contact(sweep *state, co
     state->touching += touch->push == 0;
     touch->push += push;
     state->largest = greater(push, state->largest);
+    return push;
 }
 
-static void sweep_contacts(sweep *shared, contact *contacts, uint32_t count)
+/* The first sweep notes which contacts are close, and later ones visit only those, if they are few. */
+static void sweep_contacts(sweep *shared, contact *contacts, uint32_t count, shortlist *close)
 {
     sweep state = *shared;
-    for (contact *touch = contacts; touch < contacts + count; touch++) {
-        if (touch->weights[1] == 0)
-            solve_contact(&state, touch, 1);
-        else
-            solve_contact(&state, touch, 4);
+    bool listed = !state.first && close->count < MAX_CLOSE;
+    for (uint32_t i = 0; i < (listed ? close->count : count); i++) {
+        contact *touch = &contacts[listed ? close->indices[i] : i];
+        float push = touch->weights[1] == 0 ? solve_contact(&state, touch, 1) : solve_contact(&state, touch, 4);
+        if (state.first && close->count < MAX_CLOSE) {
+            close->indices[close->count] = i;
+            close->count += push > -state.header.gap;
+        }
     }
     *shared = state;
 }
@@ -143,14 +155,18 @@ static void solve_meeting(void *data, uint32_t index)
     header->recovered += header->speed * job->dt;
     sweep state = {
         {a->particles, b->particles}, *header, sqrtf(a->friction * b->friction), header->speed * job->dt, true, 0, 0};
+    shortlist close;
+    close.count = 0;
     for (uint32_t round = 0; round < MAX_SWEEPS; round++) {
         state.first = round == 0;
         state.largest = 0;
         if (header->beads)
             sweep_beads(&state, (void *)(header + 1), meeting->contact_count);
         else
-            sweep_contacts(&state, (void *)(header + 1), meeting->contact_count);
+            sweep_contacts(&state, (void *)(header + 1), meeting->contact_count, &close);
         meeting->correction = greater(state.largest, meeting->correction);
+        if (state.largest > 2 * header->gap)
+            close.count = MAX_CLOSE; /* such a push can reach contacts that were not close */
         if (state.largest <= SETTLED * header->gap)
             break;
     }

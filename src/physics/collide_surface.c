@@ -12,7 +12,8 @@ surface_view geli_surface_open(const gel_surface *surface)
                           .vertices = (void *)(base + surface->vertices),
                           .patch_vertices = (void *)(base + surface->patch_vertices),
                           .edges = (void *)(base + surface->edges),
-                          .pack_edges = (void *)(base + surface->pack_edges)};
+                          .pack_edges = (void *)(base + surface->pack_edges),
+                          .patch_extremes = (void *)(base + surface->patch_extremes)};
 }
 
 static inline quad3 pack_corner(const facet *pack, const quad *points, uint32_t k)
@@ -178,69 +179,98 @@ static inline quad node_distances_squared(const tree_node *node, quad3 point)
     return length_squared(quad3_max(quad3_all(vec_all(0)), outside));
 }
 
-/* Leaves out the facets that the searching particle is a corner of, or lies against at rest. */
-static uint32_t strangers(const surface_view *surface, const facet *pack, const nearest_search *search, uint32_t lanes)
+/* The facets that the searching particle is no corner of, and does not lie against at rest. */
+static quad_mask strangers(const surface_view *surface, const facet *pack, const nearest_search *search, quad_mask near)
 {
     for (uint32_t lane = 0; lane < 4; lane++) {
         const uint32_t *corners = pack[lane].corners;
-        bool own = (corners[0] == search->self) | (corners[1] == search->self) | (corners[2] == search->self);
-        lanes &= ~((uint32_t)own << lane);
+        near[lane] &= ((corners[0] == search->self) | (corners[1] == search->self) | (corners[2] == search->self)) - 1;
     }
-    if (!lanes)
-        return 0;
+    if (!quad_bits(near))
+        return near;
     pack_nearest at_rest;
     geli_pack_nearest(pack, surface->rest, quad_xyz(surface->rest[search->self]), &at_rest);
-    return lanes & quad_bits(at_rest.distance_squared > search->kin * search->kin);
+    return near & (at_rest.distance_squared > search->kin * search->kin);
 }
 
-/* Returns the squared distance that a facet must now be within. */
-static float keep_hit(nearest_search *search, facet_hit hit)
+/* Makes room in a full search, and returns the squared distance of the pack that went. */
+static float drop_furthest(nearest_search *search)
 {
-    uint32_t place = search->count < MAX_HITS ? search->count++ : MAX_HITS - 1;
-    for (; place && search->hits[place - 1].distance_squared > hit.distance_squared; place--)
-        search->hits[place] = search->hits[place - 1];
-    search->hits[place] = hit;
-    float limit = greater(search->hits[0].distance_squared, search->keep * search->keep);
-    return search->count == MAX_HITS ? lesser(search->hits[MAX_HITS - 1].distance_squared, limit) : limit;
-}
-
-static float search_pack(const surface_view *surface, uint32_t pack, uint32_t lanes, nearest_search *search,
-                         float limit)
-{
-    const facet *facets = &surface->facets[4 * (size_t)pack];
-    pack_nearest near;
-    geli_pack_nearest(facets, surface->points, search->point, &near);
-    lanes &= quad_bits(near.distance_squared < limit);
-    if (lanes && search->self != GEL_NONE)
-        lanes = strangers(surface, facets, search, lanes);
-    while (lanes) {
-        uint32_t lane = take_bit(&lanes);
-        if (near.distance_squared[lane] < limit)
-            limit = keep_hit(search, (facet_hit){quad3_lane(&near.away, lane), near.distance_squared[lane],
-                                                 near.u[lane], near.v[lane], 4 * pack + lane, near.within[lane] != 0});
-    }
+    uint32_t worst = 0;
+    for (uint32_t i = 1; i < MAX_PACKS; i++)
+        worst = search->least[i] > search->least[worst] ? i : worst;
+    float limit = search->least[worst];
+    search->count--;
+    search->packs[worst] = search->packs[search->count];
+    search->least[worst] = search->least[search->count];
+    search->found[worst] = search->found[search->count];
     return limit;
 }
 
-void geli_surface_nearest(const surface_view *surface, const tree_starts *starts, nearest_search *search)
+/* Returns the squared distance that a facet must now be within. */
+static float search_pack(const surface_view *surface, uint32_t pack, quad_mask near, nearest_search *search,
+                         float limit)
 {
-    uint32_t stack[WALK_DEPTH];
-    uint32_t depth = starts->count;
-    memcpy(stack, starts->names, sizeof starts->names);
+    const facet *facets = &surface->facets[4 * (size_t)pack];
+    pack_nearest *found = &search->found[search->count];
+    geli_pack_nearest(facets, surface->points, search->point, found);
+    near &= found->distance_squared < limit;
+    if (search->self != GEL_NONE)
+        near = strangers(surface, facets, search, near);
+    found->distance_squared = quad_select(near, found->distance_squared, quad_all(INFINITY));
+    float least = quad_least(found->distance_squared);
+    search->packs[search->count] = pack;
+    search->least[search->count] = least;
+    search->count += least < INFINITY;
+    limit = lesser(greater(least, search->keep * search->keep), limit);
+    return search->count == MAX_PACKS ? lesser(drop_furthest(search), limit) : limit;
+}
+
+/* From a few patches: two passes with no branch on what they find, which is what a search mostly waits for. */
+static void search_patches(const surface_view *surface, const tree_starts *starts, nearest_search *search)
+{
+    uint32_t packs[4 * MAX_STARTS + 1];
+    quad_mask near[4 * MAX_STARTS];
     quad3 point = quad3_all(search->point);
     float limit = search->range * search->range;
-    search->count = 0;
-    while (depth) {
+    const tree_node *patches = surface->nodes + surface->head->level_start[PATCH_LEVEL];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < starts->count; i++) {
+        uint32_t patch = node_index(starts->names[i]);
+        uint32_t lanes = quad_bits(node_distances_squared(&patches[patch], point) < limit);
+#pragma GCC unroll 4
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            packs[count] = 4 * patch + lane;
+            count += lanes >> lane & 1;
+        }
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        near[kept] = node_distances_squared(&surface->nodes[packs[i]], point) < limit;
+        packs[kept] = packs[i];
+        kept += quad_bits(near[kept]) != 0;
+    }
+    for (uint32_t i = 0; i < kept; i++)
+        limit = search_pack(surface, packs[i], near[i], search, limit);
+}
+
+/* From the root: the nearest child goes first, so that the limit shrinks early. */
+static void search_tree(const surface_view *surface, uint32_t root, nearest_search *search)
+{
+    uint32_t stack[WALK_DEPTH];
+    uint32_t depth = 0;
+    quad3 point = quad3_all(search->point);
+    float limit = search->range * search->range;
+    for (stack[depth++] = root; depth;) {
         uint32_t name = stack[--depth];
         quad distances = node_distances_squared(node_at(surface, name), point);
         uint32_t lanes = quad_bits(distances < limit);
         if (!lanes)
             continue;
         if (name >> LEVEL_SHIFT == PACK_LEVEL) {
-            limit = search_pack(surface, node_index(name), lanes, search, limit);
+            limit = search_pack(surface, node_index(name), distances < limit, search, limit);
             continue;
         }
-        /* The nearest child goes on top, so that the limit shrinks early. */
         uint32_t best = take_bit(&lanes);
         while (lanes) {
             uint32_t lane = take_bit(&lanes);
@@ -250,6 +280,38 @@ void geli_surface_nearest(const surface_view *surface, const tree_starts *starts
         }
         stack[depth++] = node_child(name, best);
     }
+}
+
+void geli_surface_nearest(const surface_view *surface, const tree_starts *starts, nearest_search *search)
+{
+    search->count = 0;
+    if (starts->names[0] >> LEVEL_SHIFT == PATCH_LEVEL)
+        search_patches(surface, starts, search);
+    else
+        search_tree(surface, starts->names[0], search);
+}
+
+bool geli_take_nearest(nearest_search *search, facet_hit *hit)
+{
+    float least = INFINITY;
+    uint32_t best = 0;
+    for (uint32_t i = 0; i < search->count; i++) {
+        float distance = quad_least(search->found[i].distance_squared);
+        best = distance < least ? i : best;
+        least = lesser(distance, least);
+    }
+    if (least == INFINITY)
+        return false;
+    pack_nearest *found = &search->found[best];
+    quad_mask taken = found->distance_squared == least;
+    uint32_t lanes = quad_bits(taken);
+    uint32_t lane = take_bit(&lanes);
+    *hit = (facet_hit){
+        quad3_lane(&found->away, lane), least, found->u[lane], found->v[lane], 4 * search->packs[best] + lane,
+        found->within[lane] != 0};
+    taken = (quad_mask){0, 1, 2, 3} == (int32_t)lane;
+    found->distance_squared = quad_select(taken, quad_all(INFINITY), found->distance_squared);
+    return true;
 }
 
 void geli_surface_starts(const surface_view *surface, gel_box box, tree_starts *starts)

@@ -34,6 +34,11 @@ typedef struct surface_edge {
     float sharpness;   /* how far the sides may fall away: the tangent of half the bend */
 } surface_edge;
 
+/* The most of each among some edges. */
+typedef struct edge_extremes {
+    float length, sharpness;
+} edge_extremes;
+
 /* Each particle is listed once, with the first facet that has it. */
 typedef struct surface_vertex {
     uint32_t particle, facet;
@@ -43,11 +48,12 @@ struct gel_surface {
     uint32_t particle_count, facet_count, edge_count, level_count;
     uint32_t level_start[MAX_LEVELS + 1];
     bool solid, rigid;
-    float size, spacing;            /* the longest side and the mean edge, at rest */
-    float longest_edge, most_sharp; /* over all edges */
-    float bead;                     /* a fine, even sheet's particles are kept this far apart; else 0 */
+    float size, spacing; /* the longest side and the mean edge, at rest */
+    edge_extremes extremes;
+    float bead; /* a fine, even sheet's particles are kept this far apart; else 0 */
     gel_box bounds;
-    size_t nodes, points, rest, facets, vertices, patch_vertices, edges, pack_edges; /* offsets in bytes */
+    size_t nodes, points, rest, facets, vertices, patch_vertices, edges, pack_edges,
+        patch_extremes; /* offsets in bytes */
 };
 
 /* The same with pointers, for the length of a call. */
@@ -60,6 +66,7 @@ typedef struct surface_view {
     uint32_t *patch_vertices; /* where each patch's vertices start, and the end */
     surface_edge *edges;
     uint32_t *pack_edges;
+    edge_extremes *patch_extremes;
 } surface_view;
 
 surface_view geli_surface_open(const gel_surface *surface);
@@ -149,6 +156,18 @@ static inline uint32_t walk_next(tree_walk *walk)
     return GEL_NONE;
 }
 
+static inline edge_extremes extremes_of(edge_extremes a, edge_extremes b)
+{
+    return (edge_extremes){greater(a.length, b.length), greater(a.sharpness, b.sharpness)};
+}
+
+/* Where a patch's edges start, or for the one past the last, where all end. */
+static inline const surface_edge *patch_edges(const surface_view *surface, uint32_t patch)
+{
+    uint32_t packs = surface->head->level_start[1];
+    return &surface->edges[surface->pack_edges[4 * patch < packs ? 4 * patch : packs]];
+}
+
 static inline gel_vec3 surface_point(const surface_view *surface, uint32_t particle)
 {
     return quad_xyz(surface->points[particle]);
@@ -180,7 +199,7 @@ typedef struct facet_hit {
 } facet_hit;
 
 enum {
-    MAX_HITS = 12
+    MAX_PACKS = 12
 };
 
 typedef struct nearest_search {
@@ -190,10 +209,15 @@ typedef struct nearest_search {
     uint32_t self; /* the surface's own particle at `point`, or GEL_NONE */
     float kin;     /* facets this near to `self` at rest are passed over */
     uint32_t count;
-    facet_hit hits[MAX_HITS]; /* the nearest first */
+    uint32_t packs[MAX_PACKS];
+    float least[MAX_PACKS];        /* each pack's least squared distance */
+    pack_nearest found[MAX_PACKS]; /* a facet that is out of the running is infinitely far */
 } nearest_search;
 
 void geli_surface_nearest(const surface_view *surface, const tree_starts *starts, nearest_search *search);
+
+/* Takes the nearest facet that is left in a finished search. */
+bool geli_take_nearest(nearest_search *search, facet_hit *hit);
 
 /* The patches that overlap a box, or the root if they are many. */
 void geli_surface_starts(const surface_view *surface, gel_box box, tree_starts *starts);

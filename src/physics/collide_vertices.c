@@ -20,7 +20,7 @@ float geli_vertex_range(const contact_search *search)
 {
     float spacing = lesser(search->sides[0].head->spacing, search->sides[1].head->spacing);
     bool can_sink = search->sides[0].head->solid || search->sides[1].head->solid;
-    return can_sink ? greater(search->reach, lesser(0.4f * spacing, 0.02f * search->size)) : search->reach;
+    return can_sink ? greater(search->reach, lesser(0.3f * spacing, 0.012f * search->size)) : search->reach;
 }
 
 /* Facing tells cheaply where a crossing is possible, and rays settle it: normals alone mislead at holes and on thin
@@ -81,44 +81,41 @@ static plane plane_of(const contact_search *search, uint32_t side, surface_verte
 
 /* A further facet matters only if it stands clear of the planes so far. A rim must stand nearly as high as the vertex,
  * or every ripple of a floor would be a wall to what slides on it. */
-static bool is_hidden(const facet_hit *hit, const plane *planes, uint32_t count)
+static void hide_behind(nearest_search *near, plane found)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        float drop = vec_dot(planes[i].normal, hit->away);
-        if (hit->within ? drop > 0 && drop * drop > 0.99f * hit->distance_squared : drop > 0.25f * planes[i].distance)
-            return true;
-        if (drop > planes[i].distance)
-            return true;
+    quad3 normal = quad3_all(found.normal);
+    for (pack_nearest *pack = near->found; pack < near->found + near->count; pack++) {
+        quad drop = quad3_dot(normal, pack->away);
+        quad_mask alike = (drop > 0) & (drop * drop > 0.99f * pack->distance_squared);
+        quad_mask hidden = (drop > found.distance) | alike | (~pack->within & (drop > 0.25f * found.distance));
+        pack->distance_squared = quad_select(hidden, quad_all(INFINITY), pack->distance_squared);
     }
-    return false;
 }
 
-static void add_planes(contact_search *search, uint32_t side, surface_vertex vertex, const nearest_search *near)
+static void add_planes(contact_search *search, uint32_t side, surface_vertex vertex, nearest_search *near)
 {
     const surface_view *other = &search->sides[1 - side];
-    plane planes[MAX_PLANES];
-    uint32_t count = 0;
-    for (const facet_hit *hit = near->hits; hit < near->hits + near->count && count < MAX_PLANES; hit++) {
-        if (is_hidden(hit, planes, count))
-            continue;
+    facet_hit hit;
+    for (uint32_t count = 0; count < MAX_PLANES && geli_take_nearest(near, &hit);) {
         verdict verdict = CLEAR;
         if (search->self)
-            verdict = judge_self(other, vertex, hit);
-        else if (hit == near->hits)
-            verdict = judge_other(search, side, vertex, hit);
+            verdict = judge_self(other, vertex, &hit);
+        else if (count == 0)
+            verdict = judge_other(search, side, vertex, &hit);
         if (verdict == IGNORED)
             continue;
-        if (verdict == CLEAR && hit->distance_squared > search->reach * search->reach)
+        if (verdict == CLEAR && hit.distance_squared > search->reach * search->reach)
             return;
-        plane found = plane_of(search, side, vertex, hit);
+        plane found = plane_of(search, side, vertex, &hit);
         if (verdict == CROSSED && (found.distance > 0 || !other->head->solid))
             found = (plane){vec_scale(found.normal, -1), -found.distance};
         contact_end to = vertex_end(side, vertex.particle);
-        contact_end from = facet_end(1 - side, &other->facets[hit->facet], hit->u, hit->v);
+        contact_end from = facet_end(1 - side, &other->facets[hit.facet], hit.u, hit.v);
         geli_add_contact(search, &to, &from, found.normal, found.distance);
         if (verdict == CROSSED)
             return;
-        planes[count++] = found;
+        hide_behind(near, found);
+        count++;
     }
 }
 

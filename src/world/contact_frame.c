@@ -219,6 +219,8 @@ static bool prepare_body(geli_contacts *contacts, const geli_collider *body, con
         return false;
     if (party->surface && body->asleep)
         gel_surface_fit(party->surface, body->particles);
+    if (!body->asleep)
+        party->pace = gel_survey_particles(NULL, body->particles, body->particle_count, NULL).moves;
     party->spacing = body->spacing > 0 ? body->spacing : party->size;
     party->solid = body->solid;
     *collider = (gel_collider){.surface = party->surface,
@@ -269,6 +271,7 @@ static bool arrange_meetings(const frame_plan *plan)
     size_t most = plan->pair_count + plan->body_count;
     if (!geli_contacts_reserve(contacts, &contacts->links, most, sizeof(contact_link)) ||
         !geli_contacts_reserve(contacts, &contacts->meetings, most, sizeof(gel_meeting)) ||
+        !geli_contacts_reserve(contacts, &contacts->lapsed, most, sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->searches, most, sizeof(gel_meeting)) ||
         !geli_contacts_reserve(contacts, &contacts->touching, most, 2 * sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->colliders, plan->party_count, sizeof(gel_collider)) ||

@@ -24,15 +24,18 @@ typedef struct contact_party {
     uint32_t first_link, end_link; /* those of the group that it leads */
     bool listed;                   /* among the members of the group being stepped */
     uint32_t fitted;               /* the substep of the last fit, or GEL_NONE */
+    gel_box pace;                  /* its moves in the substep before this frame */
     gel_box shift;                 /* what a fit just took up, else zero */
     gel_box drift;                 /* since that fit, to the end of this substep */
 } contact_party;
 
 /* Two parties that may meet this frame, beside their gel_meeting. */
 typedef struct contact_link {
-    uint64_t order; /* the group, the kind of meeting and the two parties, which is the order of the solve */
-    gel_box spent;  /* movement of one against the other from when contacts were found to their last fits */
-    bool found;     /* the contacts still hold */
+    uint64_t order;    /* the group, the kind of meeting and the two parties, which is the order of the solve */
+    gel_box spent;     /* movement of one against the other from when contacts were found to their last fits */
+    float pace;        /* m a substep, while its contacts last held */
+    uint32_t found_at; /* the substep */
+    bool found;        /* the contacts still hold */
     bool touched;
 } contact_link;
 
@@ -45,8 +48,9 @@ struct geli_contacts {
     uint32_t meeting_count; /* that have ever been used, and keep their memory */
     uint32_t member_count, touching_count, point_count;
     contact_block parties, colliders, links, meetings;
-    contact_block boxes, hash, pairs;     /* the broad phase */
-    contact_block members, due, searches; /* the group being stepped: awake parties, those to fit, meetings to find */
+    contact_block boxes, hash, pairs; /* the broad phase */
+    contact_block members, due;       /* of the group being stepped: its awake parties, and those to fit */
+    contact_block lapsed, searches;   /* its meetings to find, and copies of them side by side */
     contact_block touching, points;
 };
 

@@ -110,20 +110,25 @@ static bool has_lapsed(const group_step *step, uint32_t index)
 {
     contact_link *link = &step->links[index];
     gel_meeting *meeting = &step->meetings[index];
-    if (link->found && furthest(box_sum(link->spent, relative_drift(step, meeting))) <= meeting->margin)
-        return false;
+    if (link->found) {
+        float moved = furthest(box_sum(link->spent, relative_drift(step, meeting)));
+        if (moved <= meeting->margin)
+            return false;
+        link->pace = moved / (float)(step->substep + 1 - link->found_at);
+    }
     link->found = false;
     meeting->contact_count = 0;
     return box_overlaps(swept_bounds(step, meeting->a), swept_bounds(step, meeting->b));
 }
 
-/* Fits the parties of the meetings to be searched. Their other meetings carry on from the new fit. */
-static void fit_searched(group_step *step, const gel_meeting *searches, uint32_t search_count)
+/* Fits the parties of the lapsed meetings. Their other meetings carry on from the new fit. */
+static void fit_lapsed(group_step *step, const uint32_t *lapsed, uint32_t count)
 {
     uint32_t *due = step->contacts->due.data;
     uint32_t due_count = 0;
-    for (uint32_t end = 0; end < 2 * search_count; end++) {
-        uint32_t index = end % 2 ? searches[end / 2].b : searches[end / 2].a;
+    for (uint32_t end = 0; end < 2 * count; end++) {
+        const gel_meeting *meeting = &step->meetings[lapsed[end / 2]];
+        uint32_t index = end % 2 ? meeting->b : meeting->a;
         if (step->colliders[index].particles && step->parties[index].fitted != step->substep) {
             step->parties[index].fitted = step->substep;
             due[due_count++] = index;
@@ -137,9 +142,11 @@ static void fit_searched(group_step *step, const gel_meeting *searches, uint32_t
     }
 }
 
-/* Enough for the rest of the frame at the present speed, if that is not too much. */
-static float choose_margin(const group_step *step, const gel_meeting *meeting)
+/* Enough for the rest of the frame, if that is not too much. The present move overstates the speed, since it holds the
+ * whole load that the contacts are about to take back. */
+static float choose_margin(const group_step *step, uint32_t index)
 {
+    const gel_meeting *meeting = &step->meetings[index];
     const contact_party *a = &step->parties[meeting->a];
     const contact_party *b = &step->parties[meeting->b];
     float size = lesser(a->size, b->size);
@@ -147,7 +154,8 @@ static float choose_margin(const group_step *step, const gel_meeting *meeting)
     float most = MOST_MARGIN * size;
     if (a == b) /* short of each particle's own neighbours */
         most = lesser((a->solid ? 0.35f : 0.65f) * a->spacing, most);
-    float wanted = 1.1f * move * (float)(step->substeps - step->substep) + LEAST_MARGIN * size;
+    float pace = lesser(greater(furthest(box_difference(a->pace, b->pace)), step->links[index].pace), move);
+    float wanted = move + 1.1f * pace * (float)(step->substeps - step->substep - 1) + LEAST_MARGIN * size;
     return greater(1.25f * move, lesser(wanted, most));
 }
 
@@ -161,24 +169,24 @@ static bool give_room(const gel_context *context, gel_meeting *meeting, size_t n
     return meeting->memory != NULL;
 }
 
-/* `searches` copies the meetings that are not found, in order, and is worked down to none. */
-static bool find_all(const group_step *step, gel_meeting *searches, uint32_t count)
+/* Works the list down to none: a meeting that was short of room stays on it. */
+static bool find_lapsed(const group_step *step, uint32_t *lapsed, uint32_t count)
 {
     const gel_context *context = &step->contacts->context;
+    gel_meeting *searches = step->contacts->searches.data;
     while (count) {
+        for (uint32_t i = 0; i < count; i++) {
+            gel_meeting *meeting = &step->meetings[lapsed[i]];
+            if (!give_room(context, meeting, meeting->needed > FIRST_ROOM ? meeting->needed : FIRST_ROOM))
+                return false;
+            searches[i] = *meeting;
+        }
         gel_find_contacts(context, step->colliders, searches, count);
         uint32_t left = 0;
-        for (uint32_t i = 0, done = 0; done < count; i++) {
-            gel_meeting *meeting = &step->meetings[i];
-            if (meeting->a != searches[done].a || meeting->b != searches[done].b)
-                continue;
-            *meeting = searches[done++];
-            step->links[i].found = meeting->needed <= meeting->room;
-            step->links[i].spent = STILL;
-            if (!give_room(context, meeting, meeting->needed))
-                return false;
-            if (!step->links[i].found)
-                searches[left++] = *meeting;
+        for (uint32_t i = 0; i < count; i++) {
+            step->meetings[lapsed[i]] = searches[i];
+            if (searches[i].needed > searches[i].room)
+                lapsed[left++] = lapsed[i];
         }
         count = left;
     }
@@ -189,19 +197,20 @@ static bool detect(group_step *step)
 {
     geli_contacts *contacts = step->contacts;
     run_tasks(&contacts->context, survey_member, step, contacts->member_count);
-    gel_meeting *searches = contacts->searches.data;
+    uint32_t *lapsed = contacts->lapsed.data;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < step->link_count; i++) {
-        if (!has_lapsed(step, i))
-            continue;
-        if (!give_room(&contacts->context, &step->meetings[i], FIRST_ROOM))
-            return false;
-        searches[count++] = step->meetings[i];
+    for (uint32_t i = 0; i < step->link_count; i++)
+        if (has_lapsed(step, i))
+            lapsed[count++] = i;
+    fit_lapsed(step, lapsed, count);
+    for (uint32_t i = 0; i < count; i++) {
+        contact_link *link = &step->links[lapsed[i]];
+        step->meetings[lapsed[i]].margin = choose_margin(step, lapsed[i]);
+        link->spent = STILL;
+        link->found = true;
+        link->found_at = step->substep;
     }
-    fit_searched(step, searches, count);
-    for (uint32_t i = 0; i < count; i++)
-        searches[i].margin = choose_margin(step, &searches[i]);
-    return find_all(step, searches, count);
+    return find_lapsed(step, lapsed, count);
 }
 
 /* Returns whether a push was hard enough to have sent something through a third party. */

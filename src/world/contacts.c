@@ -24,7 +24,8 @@ void geli_contacts_destroy(geli_contacts *contacts)
         geli_free(&context, meetings[i].memory);
     const contact_block blocks[] = {contacts->parties, contacts->colliders, contacts->links,    contacts->meetings,
                                     contacts->boxes,   contacts->hash,      contacts->pairs,    contacts->members,
-                                    contacts->due,     contacts->searches,  contacts->touching, contacts->points};
+                                    contacts->due,     contacts->searches,  contacts->touching, contacts->points,
+                                    contacts->lapsed};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         geli_free(&context, blocks[i].data);
     geli_free(&context, contacts);
