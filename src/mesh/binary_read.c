@@ -103,8 +103,11 @@ static uint32_t read_head(geli_page_reader *reader, gel_mesh *mesh)
     return flags;
 }
 
-static void require_no_lone_particle(geli_page_reader *reader, const gel_mesh *mesh)
+static void read_vertices(geli_page_reader *reader, gel_mesh *mesh)
 {
+    mesh->vertex_particle = read_indices(reader, mesh->vertex_count, mesh->particle_count);
+    mesh->vertex_number = read_rising(reader, mesh->vertex_count, 2 * GEL_MAX_VERTICES + 1, 1);
+    geli_require(reader, mesh->vertex_number[0] >= 1);
     uint8_t *has_vertex = geli_zeros(reader->source->job, mesh->particle_count, 1);
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         has_vertex[mesh->vertex_particle[v]] = 1;
@@ -116,10 +119,13 @@ static void read_points(geli_page_reader *reader, gel_mesh *mesh, uint32_t flags
 {
     mesh->positions = read_floats(reader, 3 * (size_t)mesh->particle_count, 2);
     mesh->particle_part = read_indices(reader, mesh->particle_count, mesh->part_count);
-    mesh->vertex_particle = read_indices(reader, mesh->vertex_count, mesh->particle_count);
-    require_no_lone_particle(reader, mesh);
-    mesh->vertex_number = read_rising(reader, mesh->vertex_count, 2 * GEL_MAX_VERTICES + 1, 1);
-    geli_require(reader, mesh->vertex_number[0] >= 1);
+    if (flags & GELI_HAS_PLAIN_VERTICES) {
+        geli_require(reader, mesh->vertex_count == mesh->particle_count);
+        mesh->vertex_particle = geli_counting(reader->source->job, (size_t)mesh->vertex_count + 1);
+        mesh->vertex_number = mesh->vertex_particle + 1;
+    } else {
+        read_vertices(reader, mesh);
+    }
     if (flags & GELI_HAS_COLORS) {
         uint8_t *colors = allocate_words(reader, mesh->vertex_count);
         geli_read_bytes(reader, colors, 4 * (size_t)mesh->vertex_count);
@@ -167,13 +173,12 @@ static void read_triangles(geli_page_reader *reader, gel_mesh *mesh)
 }
 
 /* Every side is written, and only a marked one is stepped past, which saves a branch that could not be predicted. */
-static void list_sides(const gel_mesh *mesh, const uint8_t *bits, uint32_t *edge)
+static void list_sides(const gel_mesh *restrict mesh, const uint8_t *restrict bits, uint32_t *restrict edge)
 {
-    const uint32_t *face_start = mesh->face_start, *vertices = mesh->corner_vertex, *particles = mesh->vertex_particle;
-    for (size_t f = 0, c = 0, faces = mesh->face_count; f < faces; f++) {
-        size_t end = face_start[f + 1];
-        for (uint32_t from = particles[vertices[end - 1]]; c < end; c++) {
-            uint32_t to = particles[vertices[c]];
+    for (uint32_t f = 0, c = 0; f < mesh->face_count; f++) {
+        uint32_t end = mesh->face_start[f + 1];
+        for (uint32_t from = geli_corner_particle(mesh, end - 1); c < end; c++) {
+            uint32_t to = geli_corner_particle(mesh, c);
             edge[0] = from < to ? from : to;
             edge[1] = from < to ? to : from;
             edge += 2 * (size_t)(bits[c / 8] >> c % 8 & 1);

@@ -14,7 +14,8 @@ typedef struct encode_request {
 static void write_head(geli_page_writer *writer, const gel_mesh *mesh)
 {
     geli_write_word(writer, (mesh->vertex_colors ? GELI_HAS_COLORS : 0u) |
-                                (mesh->corner_smooth ? GELI_HAS_SMOOTHING : 0u) | (mesh->flat ? GELI_IS_FLAT : 0u));
+                                (mesh->corner_smooth ? GELI_HAS_SMOOTHING : 0u) | (mesh->flat ? GELI_IS_FLAT : 0u) |
+                                (geli_has_plain_vertices(mesh) ? GELI_HAS_PLAIN_VERTICES : 0u));
 #define WRITE_WORD(field) geli_write_word(writer, mesh->field);
 #define WRITE_DOUBLE(field) geli_write_double(writer, mesh->field);
     GELI_BINARY_WORDS(WRITE_WORD)
@@ -25,8 +26,10 @@ static void write_points(geli_page_writer *writer, const gel_mesh *mesh)
 {
     geli_write_words(writer, mesh->positions, 3 * (size_t)mesh->particle_count);
     geli_write_words(writer, mesh->particle_part, mesh->particle_count);
-    geli_write_words(writer, mesh->vertex_particle, mesh->vertex_count);
-    geli_write_words(writer, mesh->vertex_number, mesh->vertex_count);
+    if (!geli_has_plain_vertices(mesh)) {
+        geli_write_words(writer, mesh->vertex_particle, mesh->vertex_count);
+        geli_write_words(writer, mesh->vertex_number, mesh->vertex_count);
+    }
     if (mesh->vertex_colors)
         geli_write_bytes(writer, mesh->vertex_colors, 4 * (size_t)mesh->vertex_count);
     geli_write_words(writer, mesh->uvs, 2 * (size_t)mesh->uv_count);

@@ -33,7 +33,7 @@ static inline uint32_t geli_hash_slot(uint64_t hash, uint32_t count)
 
 static inline geli_chains geli_chains_make(geli_job *job, uint32_t home_count, size_t most_items)
 {
-    geli_chains chains = {.home_count = home_count, .spill_count = (uint32_t)(most_items / GELI_HOME_SIZE + 1)};
+    geli_chains chains = {.home_count = home_count, .spill_count = (uint32_t)(most_items / 16 + 1)};
     chains.heads = geli_nones(job, (size_t)home_count + chains.spill_count);
     chains.next = geli_scratch(job, most_items, sizeof(uint32_t));
     return chains;

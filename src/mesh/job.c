@@ -14,45 +14,24 @@ enum {
     MESSAGE_SIZE = sizeof((gel_error){0}.message)
 };
 
-static void link_block(geli_block *ring, geli_block *block)
-{
-    *block = (geli_block){ring, ring->next};
-    ring->next->previous = block;
-    ring->next = block;
-}
-
-static void unlink_block(const geli_block *block)
-{
-    block->previous->next = block->next;
-    block->next->previous = block->previous;
-}
-
-static void free_ring(const gel_context *context, const geli_block *ring)
-{
-    for (const geli_block *block = ring->next; block != ring;) {
-        const geli_block *next = block->next;
-        geli_free(context, block);
-        block = next;
-    }
-}
-
 static _Noreturn void run_out_of_memory(geli_job *job)
 {
     geli_refuse(job, GEL_ERROR_MEMORY, geli_whole(job), "out of memory");
 }
 
-void *geli_rescratch(geli_job *job, void *block, size_t count, size_t size)
+static void *resize_in(geli_job *job, geli_block *ring, void *block, size_t count, size_t size)
 {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || __builtin_add_overflow(bytes, sizeof(geli_block), &bytes))
+    block = __builtin_mul_overflow(count, size, &bytes) ? NULL
+                                                        : geli_block_resize(&job->store->context, ring, block, bytes);
+    if (!block)
         run_out_of_memory(job);
-    geli_block *header = geli_resize(&job->store->context, block ? (geli_block *)block - 1 : NULL, bytes, 1);
-    if (!header)
-        run_out_of_memory(job);
-    if (block)
-        unlink_block(header);
-    link_block(&job->scratch, header);
-    return header + 1;
+    return block;
+}
+
+void *geli_rescratch(geli_job *job, void *block, size_t count, size_t size)
+{
+    return resize_in(job, &job->scratch, block, count, size);
 }
 
 void *geli_scratch(geli_job *job, size_t count, size_t size)
@@ -72,19 +51,12 @@ uint32_t *geli_nones(geli_job *job, size_t count)
 
 void geli_drop(geli_job *job, const void *block)
 {
-    if (!block)
-        return;
-    const geli_block *header = (const geli_block *)block - 1;
-    unlink_block(header);
-    geli_free(&job->store->context, header);
+    geli_block_free(&job->store->context, block);
 }
 
 void *geli_keep(geli_job *job, void *block, size_t count, size_t size)
 {
-    geli_block *header = (geli_block *)geli_rescratch(job, block, count, size) - 1;
-    unlink_block(header);
-    link_block(&job->store->kept, header);
-    return header + 1;
+    return resize_in(job, &job->store->kept, block, count, size);
 }
 
 void *geli_kept(geli_job *job, size_t count, size_t size)
@@ -176,13 +148,13 @@ gel_status geli_run_job(const gel_context *context, geli_job_fn *work, const voi
         return geli_out_of_memory(error);
     atomic_init(&store->owners, 1);
     store->context = whole;
-    store->kept = (geli_block){&store->kept, &store->kept};
+    store->kept = (geli_block){.previous = &store->kept, .next = &store->kept};
 
     geli_job job = {.store = store, .mesh = &store->mesh, .model_file = -1, .library_file = -1, .error = error};
-    job.scratch = (geli_block){&job.scratch, &job.scratch};
+    job.scratch = (geli_block){.previous = &job.scratch, .next = &job.scratch};
     attempt(&job, work, request);
 
-    free_ring(&whole, &job.scratch);
+    geli_ring_free(&whole, &job.scratch);
     if (job.model_file >= 0)
         close(job.model_file);
     if (job.library_file >= 0)
@@ -207,7 +179,7 @@ void gel_mesh_release(const gel_mesh *mesh)
         const geli_store *store = (const geli_store *)mesh;
         gel_context context = store->context;
         mesh = store->base;
-        free_ring(&context, &store->kept);
+        geli_ring_free(&context, &store->kept);
         geli_free(&context, store);
     }
 }

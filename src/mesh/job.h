@@ -3,16 +3,12 @@
 #ifndef GELATIN_MESH_JOB_H
 #define GELATIN_MESH_JOB_H
 
+#include "mesh/blocks.h"
+
 #include <gelatin/mesh.h>
 
 #include <setjmp.h>
 #include <stdatomic.h>
-
-/* The header of a block, in a ring of the blocks that are freed together. */
-typedef struct geli_block {
-    _Alignas(max_align_t) struct geli_block *previous;
-    struct geli_block *next;
-} geli_block;
 
 /* What stands behind a gel_mesh pointer. */
 typedef struct geli_store {

@@ -73,7 +73,7 @@ static void turn_page(geli_page_reader *reader)
     reader->offset += size;
 }
 
-/* The bytes last until the next take, and a word may be loaded from any of them. */
+/* The bytes last until the next take, and the padding lets a reader load somewhat past them. */
 static const unsigned char *take(geli_page_reader *reader, size_t size)
 {
     while ((size_t)(reader->end - reader->at) < size)
@@ -111,13 +111,37 @@ void geli_read_text(geli_page_reader *reader, char text[GELI_NAME_SIZE])
     text[length] = '\0';
 }
 
+/* With a constant width, eight fields are at constant offsets and shifts. */
+static inline __attribute__((always_inline)) void unpack(uint32_t *restrict fields, const unsigned char *restrict bytes,
+                                                         size_t count, unsigned width)
+{
+    for (size_t done = 0; done < count; done += 8, bytes += width) {
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < 8; i++)
+            fields[done + i] =
+                (uint32_t)(geli_load64(bytes + i * width / 8) >> i * width % 8 & (((uint64_t)1 << width) - 1));
+    }
+}
+
 void geli_read_run(geli_page_reader *reader, uint32_t *words, size_t count)
 {
     const unsigned char *header = take(reader, GELI_RUN_HEADER_SIZE);
     uint32_t base = (uint32_t)geli_load64(header), step = header[4], shift = header[5], width = header[6];
     geli_require(reader, shift < 32 && shift + width <= 32);
-    const unsigned char *fields = take(reader, (count * width + 7) / 8);
-    uint64_t mask = ((uint64_t)1 << width) - 1;
-    for (size_t i = 0, bit = 0; i < count; i++, bit += width, base += step)
-        words[i] = base + ((uint32_t)(geli_load64(fields + bit / 8) >> bit % 8 & mask) << shift);
+    const unsigned char *bytes = take(reader, (count * width + 7) / 8);
+    uint32_t fields[GELI_RUN_LENGTH];
+#define UNPACK(bits)                                                                                                   \
+    case bits:                                                                                                         \
+        unpack(fields, bytes, count, bits);                                                                            \
+        break;
+#define UNPACK_4(bits) UNPACK(bits) UNPACK((bits) + 1) UNPACK((bits) + 2) UNPACK((bits) + 3)
+#define UNPACK_16(bits) UNPACK_4(bits) UNPACK_4((bits) + 4) UNPACK_4((bits) + 8) UNPACK_4((bits) + 12)
+    switch (width) {
+        UNPACK_16(1)
+        UNPACK_16(17)
+    default:
+        memset(fields, 0, sizeof fields);
+    }
+    for (size_t i = 0; i < count; i++, base += step)
+        words[i] = base + (fields[i] << shift);
 }

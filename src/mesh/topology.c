@@ -79,18 +79,10 @@ const uint32_t *geli_counting(geli_job *job, size_t count)
     return numbers;
 }
 
-static bool vertices_are_particles(const gel_mesh *mesh)
-{
-    for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        if (mesh->vertex_particle[v] != v)
-            return false;
-    return true;
-}
-
 void geli_find_triangle_particles(geli_job *job)
 {
     gel_mesh *mesh = job->mesh;
-    if (mesh->triangle_count == mesh->face_count && vertices_are_particles(mesh)) {
+    if (mesh->triangle_count == mesh->face_count && geli_has_plain_vertices(mesh)) {
         mesh->triangle_particles = mesh->corner_vertex;
         return;
     }

@@ -4,6 +4,12 @@
 
 #include "mesh/chains.h"
 
+/* Whether vertex v is `v` line v + 1 and particle v, as in most large files. Both arrays are then one geli_counting. */
+static inline bool geli_has_plain_vertices(const gel_mesh *mesh)
+{
+    return mesh->vertex_number == mesh->vertex_particle + 1;
+}
+
 static inline uint32_t geli_corner_count(const gel_mesh *mesh)
 {
     return mesh->face_start[mesh->face_count];
@@ -11,7 +17,8 @@ static inline uint32_t geli_corner_count(const gel_mesh *mesh)
 
 static inline uint32_t geli_corner_particle(const gel_mesh *mesh, uint32_t corner)
 {
-    return mesh->vertex_particle[mesh->corner_vertex[corner]];
+    uint32_t vertex = mesh->corner_vertex[corner];
+    return geli_has_plain_vertices(mesh) ? vertex : mesh->vertex_particle[vertex];
 }
 
 /* The distinct sides of the faces, in the order of the corners that they first lead up to, with room for segments.

@@ -2,6 +2,7 @@
 #include "mesh/draft.h"
 
 #include "mesh/bytes.h"
+#include "mesh/topology.h"
 
 #include <math.h>
 
@@ -98,8 +99,15 @@ static uint32_t *number_vertices(geli_job *job, const geli_draft *draft)
     }
     geli_drop(job, marks);
     geli_drop(job, twin_particle);
-    mesh->vertex_particle = geli_keep(job, particles, mesh->vertex_count, sizeof *particles);
-    mesh->vertex_number = geli_keep(job, numbers, mesh->vertex_count, sizeof *numbers);
+    if (mesh->particle_count == lines) {
+        geli_drop(job, particles);
+        geli_drop(job, numbers);
+        mesh->vertex_particle = geli_counting(job, (size_t)lines + 1);
+        mesh->vertex_number = mesh->vertex_particle + 1;
+    } else {
+        mesh->vertex_particle = geli_keep(job, particles, mesh->vertex_count, sizeof *particles);
+        mesh->vertex_number = geli_keep(job, numbers, mesh->vertex_count, sizeof *numbers);
+    }
     mesh->file_vertex_count = lines;
     mesh->unused_vertex_count = lines - mesh->vertex_count;
     mesh->welded_vertex_count = mesh->vertex_count - mesh->particle_count;
