@@ -153,38 +153,81 @@ static void read_faces(geli_page_reader *reader, gel_mesh *mesh, uint32_t flags)
         mesh->face_finish = read_optional_indices(reader, mesh->face_count, mesh->finish_count);
 }
 
-static void read_triangles(geli_page_reader *reader, gel_mesh *mesh)
+static void make_fans(const gel_mesh *restrict mesh, uint32_t *restrict corners, uint32_t *restrict particles)
 {
-    mesh->triangle_count = geli_corner_count(mesh) - 2 * mesh->face_count;
-    if (mesh->triangle_count == mesh->face_count) {
-        mesh->triangle_corners = geli_counting(reader->source->job, geli_corner_count(mesh));
-        return;
-    }
-    uint32_t *corners = read_indices(reader, 3 * (size_t)mesh->triangle_count, GEL_MAX_CORNERS), faults = 0;
-    mesh->triangle_corners = corners;
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        uint32_t start = mesh->face_start[f], size = mesh->face_start[f + 1] - start;
-        for (uint32_t i = 0; i < 3 * (size - 2); i++, corners++) {
-            faults |= *corners >= size;
-            *corners += start;
+        uint32_t start = mesh->face_start[f], end = mesh->face_start[f + 1];
+        uint32_t hub = geli_corner_particle(mesh, start), previous = geli_corner_particle(mesh, start + 1);
+        for (uint32_t c = start + 2; c < end; c++) {
+            *corners++ = start;
+            *corners++ = c - 1;
+            *corners++ = c;
+            *particles++ = hub;
+            *particles++ = previous;
+            *particles++ = previous = geli_corner_particle(mesh, c);
         }
     }
-    geli_require(reader, !faults);
 }
 
-/* Every side is written, and only a marked one is stepped past, which saves a branch that could not be predicted. */
-static void list_sides(const gel_mesh *restrict mesh, const uint8_t *restrict bits, uint32_t *restrict edge)
+static void read_other_triangles(geli_page_reader *reader, uint32_t count, uint32_t *corners, uint32_t *particles)
 {
+    const gel_mesh *mesh = reader->source->job->mesh;
+    const uint32_t *faces = read_rising(reader, count, mesh->face_count, 1), *starts = mesh->face_start;
+    size_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += 3 * (size_t)(starts[faces[i] + 1] - starts[faces[i]] - 2);
+    const uint32_t *offsets = read_indices(reader, total, GEL_MAX_CORNERS), *offset = offsets;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t f = faces[i];
+        for (size_t at = 3 * (starts[f] - 2 * f); at < 3 * (starts[f + 1] - 2 * (f + 1)); at++) {
+            corners[at] = starts[f] + *offset++;
+            geli_require(reader, corners[at] < starts[f + 1]);
+            particles[at] = geli_corner_particle(mesh, corners[at]);
+        }
+    }
+    geli_drop(reader->source->job, faces);
+    geli_drop(reader->source->job, offsets);
+}
+
+static void read_triangles(geli_page_reader *reader, gel_mesh *mesh)
+{
+    geli_job *job = reader->source->job;
+    uint32_t others = geli_read_word(reader);
+    mesh->triangle_count = geli_corner_count(mesh) - 2 * mesh->face_count;
+    if (mesh->triangle_count == mesh->face_count) {
+        geli_require(reader, others == 0);
+        geli_triangulate(job);
+        geli_find_triangle_particles(job);
+        return;
+    }
+    uint32_t *corners = geli_kept(job, mesh->triangle_count, 3 * sizeof *corners);
+    uint32_t *particles = geli_kept(job, mesh->triangle_count, 3 * sizeof *particles);
+    make_fans(mesh, corners, particles);
+    read_other_triangles(reader, others, corners, particles);
+    mesh->triangle_corners = corners;
+    mesh->triangle_particles = particles;
+}
+
+/* Every side is written, and only a marked one is stepped past, which saves a branch that could not be predicted.
+ * False if a side has one particle at both ends. */
+static bool list_sides(const gel_mesh *restrict mesh, const uint8_t *restrict bits, uint32_t *restrict edge)
+{
+    uint64_t marks = 0;
     for (uint32_t f = 0, c = 0; f < mesh->face_count; f++) {
         uint32_t end = mesh->face_start[f + 1];
-        for (uint32_t from = geli_corner_particle(mesh, end - 1); c < end; c++) {
+        for (uint32_t from = geli_corner_particle(mesh, end - 1); c < end; c++, marks >>= 1) {
             uint32_t to = geli_corner_particle(mesh, c);
+            if (from == to)
+                return false;
+            if (c % 64 == 0)
+                marks = geli_load64(bits + c / 8);
             edge[0] = from < to ? from : to;
-            edge[1] = from < to ? to : from;
-            edge += 2 * (size_t)(bits[c / 8] >> c % 8 & 1);
+            edge[1] = from ^ to ^ edge[0];
+            edge += 2 * (marks & 1);
             from = to;
         }
     }
+    return true;
 }
 
 static void read_edges(geli_page_reader *reader, gel_mesh *mesh)
@@ -199,12 +242,13 @@ static void read_edges(geli_page_reader *reader, gel_mesh *mesh)
     geli_require_words(reader, 2 * (uint64_t)mesh->segment_count);
     size_t count = marked + mesh->segment_count;
     uint32_t *edges = geli_kept(job, count + 1, 2 * sizeof *edges), faults = 0;
-    list_sides(mesh, bits, edges);
+    geli_require(reader, list_sides(mesh, bits, edges));
     read_below(reader, edges + 2 * marked, 2 * (size_t)mesh->segment_count, mesh->particle_count, 0);
-    for (size_t e = 0; e < count; e++)
+    for (size_t e = marked; e < count; e++)
         faults |= edges[2 * e] >= edges[2 * e + 1];
     geli_require(reader, !faults);
     mesh->edges = edges;
+    geli_drop(job, bits);
 }
 
 static void read_edge_faces(geli_page_reader *reader, gel_mesh *mesh)
@@ -277,7 +321,7 @@ void geli_read_binary_model(geli_source *source, const char *folder)
     read_points(&reader, mesh, flags);
     read_faces(&reader, mesh, flags);
     read_triangles(&reader, mesh);
-    geli_find_triangle_particles(source->job);
+
     read_edges(&reader, mesh);
     read_edge_faces(&reader, mesh);
     read_finishes_and_groups(&reader, mesh, folder);

@@ -47,18 +47,31 @@ static void write_faces(geli_page_writer *writer, const gel_mesh *mesh)
         geli_write_words(writer, mesh->face_finish, mesh->face_count);
 }
 
-/* Each triangle's corners, counted from its face's first. */
+static bool is_fan(const gel_mesh *mesh, uint32_t face)
+{
+    uint32_t start = mesh->face_start[face];
+    const uint32_t *corners = &mesh->triangle_corners[3 * (size_t)(start - 2 * face)];
+    for (uint32_t c = start + 2; c < mesh->face_start[face + 1]; c++, corners += 3)
+        if (corners[0] != start || corners[1] != c - 1 || corners[2] != c)
+            return false;
+    return true;
+}
+
+/* Only the faces that are not a fan from their first corner, with their triangles' corners counted from that one. */
 static void write_triangles(geli_page_writer *writer, const gel_mesh *mesh)
 {
-    if (mesh->triangle_count == mesh->face_count)
-        return;
-    uint32_t *local = geli_scratch(writer->job, mesh->triangle_count, 3 * sizeof *local);
-    size_t i = 0;
-    for (uint32_t f = 0; f < mesh->face_count; f++)
-        for (; i < 3 * (size_t)(mesh->face_start[f + 1] - 2 * (f + 1)); i++)
-            local[i] = mesh->triangle_corners[i] - mesh->face_start[f];
-    geli_write_words(writer, local, i);
-    geli_drop(writer->job, local);
+    geli_indices faces = {0}, corners = {0};
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        if (is_fan(mesh, f))
+            continue;
+        uint32_t start = mesh->face_start[f];
+        GELI_PUSH(writer->job, faces) = f;
+        for (size_t i = 3 * (size_t)(start - 2 * f); i < 3 * (size_t)(mesh->face_start[f + 1] - 2 * (f + 1)); i++)
+            GELI_PUSH(writer->job, corners) = mesh->triangle_corners[i] - start;
+    }
+    geli_write_word(writer, faces.count);
+    geli_write_words(writer, faces.items, faces.count);
+    geli_write_words(writer, corners.items, corners.count);
 }
 
 /* Sides are in the order of the corners that they first lead up to, so one bit a corner gives them all. */

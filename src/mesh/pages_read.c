@@ -37,6 +37,7 @@ static const char *take_from_file(const geli_page_reader *reader, size_t size)
 geli_page_reader geli_open_pages(geli_source *source)
 {
     geli_page_reader reader = {.source = source};
+    source->is_binary = true;
     const char *header = take_from_file(&reader, GELI_HEADER_SIZE);
     if (geli_load64(header + 8) != GELI_FORMAT_VERSION)
         geli_refuse(source->job, GEL_ERROR_FORMAT, geli_whole(source->job),

@@ -78,7 +78,7 @@ bool geli_source_refill(geli_source *source)
 
     /* A CR at the very end may be half of a CRLF. */
     const char *last = source->end - (!source->exhausted && source->end[-1] == '\r');
-    while (last > source->at && !is_line_end(last[-1]))
+    while (last > source->at && !is_line_end(last[-1]) && !source->is_binary)
         last--;
     source->lines_end = last;
     return true;

@@ -14,7 +14,7 @@ typedef struct geli_source {
     int file;         /* a descriptor, or -1 to read `memory` */
     geli_span memory;
     uint64_t size, bytes_read; /* the size is 0 if it is unknown */
-    bool exhausted;
+    bool exhausted, is_binary; /* a binary source has no lines to look for */
     char *window;
     size_t capacity;
     const char *at, *end;  /* the bytes not yet taken */
