@@ -187,7 +187,8 @@ static void run(const sample *kind, double megabytes)
         BINARY,
         READERS
     };
-    const char *names[] = {"tinyobjloader, parse", "Gelatin, parse", "Gelatin, to welded mesh", "the same from .gelmesh"};
+    const char *names[] = {"tinyobjloader, parse", "Gelatin, parse", "Gelatin, to welded mesh",
+                           "the same from .gelmesh"};
     reader_fn *readers[] = {peer_read_obj, parse, load, load};
     reading readings[READERS][ROUNDS] = {0};
     for (int round = 0; round < ROUNDS; round++)
