@@ -17,9 +17,10 @@ enum {
     DO(particle_count)                                                                                                 \
     DO(vertex_count)                                                                                                   \
     DO(face_count)                                                                                                     \
-    DO(uv_count) DO(edge_count) DO(segment_count) DO(finish_count) DO(group_count) DO(part_count)                      \
-        DO(file_vertex_count) DO(welded_vertex_count) DO(unused_vertex_count) DO(collapsed_face_count)                 \
-            DO(repeated_face_count) DO(flipped_face_count)
+    DO(uv_count)                                                                                                       \
+    DO(edge_count)                                                                                                     \
+    DO(segment_count) DO(finish_count) DO(group_count) DO(part_count) DO(file_vertex_count) DO(welded_vertex_count)    \
+        DO(unused_vertex_count) DO(collapsed_face_count) DO(repeated_face_count) DO(flipped_face_count)
 #define GELI_BINARY_DOUBLES(DO)                                                                                        \
     DO(origin[0])                                                                                                      \
     DO(origin[1])                                                                                                      \
@@ -30,8 +31,10 @@ enum {
     DO(diffuse.x)                                                                                                      \
     DO(diffuse.y)                                                                                                      \
     DO(diffuse.z)                                                                                                      \
-    DO(ambient.x) DO(ambient.y) DO(ambient.z) DO(specular.x) DO(specular.y) DO(specular.z) DO(shininess) DO(opacity)   \
-        DO(texture_scale[0]) DO(texture_scale[1]) DO(texture_offset[0]) DO(texture_offset[1])
+    DO(ambient.x)                                                                                                      \
+    DO(ambient.y)                                                                                                      \
+    DO(ambient.z) DO(specular.x) DO(specular.y) DO(specular.z) DO(shininess) DO(opacity) DO(texture_scale[0])          \
+        DO(texture_scale[1]) DO(texture_offset[0]) DO(texture_offset[1])
 
 bool geli_is_binary_model(const geli_source *source);
 

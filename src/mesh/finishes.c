@@ -111,32 +111,39 @@ static void read_namesake(geli_materials *materials)
     read_library(materials, geli_span_of(path.text));
 }
 
-/* The first entry of each name, as written or loosely. */
+/* Each way of comparing names forgives more than the one before. */
+typedef enum leniency {
+    EXACT,
+    FOLDED,
+    UNCOMMENTED,
+    LENIENCIES
+} leniency;
+
+/* The first entry for each key. */
 typedef struct entry_index {
-    bool is_loose;
     geli_names keys;
     geli_indices entries;
     uint32_t entries_seen;
 } entry_index;
 
-static uint32_t find_entry(geli_materials *materials, entry_index *index, const char *name)
+static const char *key_of(const char *name, leniency level, char buffer[GELI_NAME_SIZE])
 {
-    char key[GELI_NAME_SIZE];
+    if (level == EXACT)
+        return name;
+    geli_fold(buffer, GELI_NAME_SIZE, level == FOLDED ? geli_span_of(name) : geli_before_hash(geli_span_of(name)));
+    return buffer;
+}
+
+static uint32_t find_entry(geli_materials *materials, entry_index indices[LENIENCIES], const char *name, leniency level)
+{
+    char buffer[GELI_NAME_SIZE];
+    entry_index *index = &indices[level];
     for (; index->entries_seen < materials->entries.count; index->entries_seen++) {
-        geli_span text = geli_span_of(materials->entries.items[index->entries_seen].finish.name);
-        if (index->is_loose) {
-            geli_fold(key, sizeof key, text);
-            text = geli_span_of(key);
-        }
-        if (geli_name_add(materials->job, &index->keys, text) == index->entries.count)
+        const char *key = key_of(materials->entries.items[index->entries_seen].finish.name, level, buffer);
+        if (geli_name_add(materials->job, &index->keys, geli_span_of(key)) == index->entries.count)
             GELI_PUSH(materials->job, index->entries) = index->entries_seen;
     }
-    uint32_t found = geli_name_find(&index->keys, name);
-    geli_span forms[] = {geli_span_of(name), geli_before_hash(geli_span_of(name))};
-    for (int i = 0; i < 2 && index->is_loose && found == GEL_NONE; i++) {
-        geli_fold(key, sizeof key, forms[i]);
-        found = geli_name_find(&index->keys, key);
-    }
+    uint32_t found = geli_name_find(&index->keys, key_of(name, level, buffer));
     return found < index->entries.count ? index->entries.items[found] : GEL_NONE;
 }
 
@@ -149,19 +156,19 @@ static uint32_t *match_names(geli_materials *materials, const geli_draft *draft)
         if (draft->face_finish[f] != GEL_NONE)
             entries[draft->face_finish[f]] = 0;
 
-    entry_index exact = {.is_loose = false}, loose = {.is_loose = true};
+    entry_index indices[LENIENCIES] = {0};
     bool tried_namesake = false;
     for (uint32_t i = 0; i < count; i++) {
         const char *name = draft->finish_names.list.items[i];
         if (entries[i] == GEL_NONE)
             continue;
-        if (!tried_namesake && find_entry(materials, &exact, name) == GEL_NONE) {
+        if (!tried_namesake && find_entry(materials, indices, name, EXACT) == GEL_NONE) {
             tried_namesake = true;
             read_namesake(materials);
         }
-        entries[i] = find_entry(materials, &exact, name);
-        if (entries[i] == GEL_NONE)
-            entries[i] = find_entry(materials, &loose, name);
+        entries[i] = GEL_NONE;
+        for (leniency level = EXACT; level < LENIENCIES && entries[i] == GEL_NONE; level++)
+            entries[i] = find_entry(materials, indices, name, level);
         if (entries[i] == GEL_NONE)
             geli_warn(job, (geli_place){job->mesh->name, materials->use_lines.items[i]},
                       "material \"%.200s\" is not defined; its faces get the default colour", name);

@@ -51,12 +51,18 @@ static float number_or(const geli_numbers *numbers, uint32_t i, float fallback)
     return i < numbers->count && fabs(numbers->values[i]) < 1e30 ? (float)numbers->values[i] : fallback;
 }
 
+/* As "-" and "1.5e" do. */
+static bool stops_short(geli_span word)
+{
+    return !geli_is_empty(word) && word.end[-1] != '\0' && strchr("+-eE", word.end[-1]);
+}
+
 static void check_coordinates(const geli_obj *obj, const geli_numbers *numbers)
 {
     for (uint32_t i = 0; i < 3 && i < numbers->count; i++) {
         geli_span word = numbers->words[i];
         if (isnan(numbers->values[i])) {
-            if (geli_is_word(word, "-"))
+            if (stops_short(word))
                 geli_refuse_if_cut(obj);
             geli_refuse(obj->job, GEL_ERROR_FORMAT, obj->place,
                         "the coordinate \"%.*s\" is not a finite number; correct the line or export the model again",

@@ -125,6 +125,8 @@ bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_
     name = geli_unquote(geli_trim(name));
     if (geli_starts_with(name, "file://"))
         name.at += strlen("file://");
+    if (geli_length(name) > 2 && name.at[1] == ':' && name.at[2] != '\\' && name.at[2] != '/')
+        name.at += 2; /* a drive letter with no folder */
     geli_path wanted = {""};
     if (!finder->folder || geli_is_empty(name) || !append(&wanted, name))
         return false;

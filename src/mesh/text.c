@@ -75,7 +75,10 @@ geli_span geli_name_part(geli_span text)
 
 geli_span geli_before_hash(geli_span text)
 {
-    return geli_trim((geli_span){text.at, find_hash(text.at, text.end)});
+    const char *hash = find_hash(text.at, text.end);
+    while (text.end - hash >= 2 && (geli_is_digit(hash[1]) || geli_is_blank(hash[1])))
+        hash = find_hash(hash, text.end);
+    return geli_trim((geli_span){text.at, hash});
 }
 
 static uint32_t take_character(geli_span *text)

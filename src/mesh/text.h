@@ -54,7 +54,7 @@ bool geli_is_word(geli_span text, const char *lower);
 /* A name without the comment after it. The hash in "Paint #1" starts none. */
 geli_span geli_name_part(geli_span text);
 
-/* The same for when the hash may have started one after all. */
+/* Of such a name, what precedes a hash that is attached to a word, as in "red #paint". */
 geli_span geli_before_hash(geli_span text);
 
 /* Writes one character as UTF-8, and returns the end. */
