@@ -48,8 +48,9 @@ check_objects() {
     own=$(nm --defined-only "$1"/obj/physics/*.o | awk 'NF == 3 {print $3}' | sort -u)
     refuse "The stages allocate, do I/O or call another layer" "$(comm -23 <(calls "$1"/obj/physics/*.o) <(echo "$own") |
         grep -vxE "$exact|(__)?mem(cpy|set|move|cmp)(_chk)?|__stack_chk_fail|__cpu_\w+|_GLOBAL_OFFSET_TABLE_")"
+    # A sweep only shares work out among threads.
     refuse "The world calls a stage that is not public" \
-        "$(comm -12 <(calls "$1"/obj/world/*.o) <(echo "$own") | grep -v '^gel_')"
+        "$(comm -12 <(calls "$1"/obj/world/*.o) <(echo "$own") | grep -vE '^(gel_|geli_sweep_)')"
     refuse "The library calls maths that differs between systems" \
         "$(comm -12 <(calls "$1/libgelatin.a") <(echo "$maths") | grep -vxE "$exact")"
     refuse "The library exits or prints" \

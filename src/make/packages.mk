@@ -14,7 +14,8 @@ $(APP_OBJECTS) $(BUILD)/obj/app/main.o $(BUILD)/embedded.c: | $(BUILD)/checked/a
 .PHONY: run
 run:
 	@$(PACKAGES) install lib app run
-	@$(MAKE) $(PARALLEL) all
+	@echo "Building Gelatin"
+	@$(MAKE) -s $(PARALLEL) all
 	@if [ -n "$$DISPLAY" ]; then \
 	    $(BUILD)/gelatin $(ARGS); \
 	else \
