@@ -11,8 +11,7 @@
 
 static int is_model_entry(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.' &&
-           (text_ends_with(entry->d_name, ".obj") || text_ends_with(entry->d_name, ".gelmesh"));
+    return is_model_name(entry->d_name);
 }
 
 /* The model that follows this one by name, going round at the end. */
@@ -160,18 +159,21 @@ bool run_command(run *run, command *command, char answer[ANSWER_ROOM], gel_error
     finder finder = library_finder(&run->library);
     double asked = command->values[0].numbers[0];
     answer[0] = 0;
-    if (!command_find_files(command, &finder, NULL, error) || !outputs_spare_inputs(run, error))
+    if (!command_find_files(command, &finder, NULL, error))
+        return false;
+    const char *input = command->model ? command->model->path : command->path;
+    if (input && !outputs_spare(&run->outputs, input, error))
         return false;
     if (command_table[command->id].kind == KIND_APP)
         return run_app_command(run, command, answer, error);
     if (!player_run(&run->player, command, error))
         return false;
-    if (command_table[command->id].kind == KIND_SIMULATION)
+    if (command_table[command->id].kind == KIND_SIMULATION) {
         staging_forget(&run->staging);
-    if (command->id == COMMAND_LOAD) {
-        run->browsed = NULL;
-        memset(run->notices, 0, sizeof run->notices);
+        notices_heed(&run->notices, command);
     }
+    if (command->id == COMMAND_LOAD)
+        run->browsed = NULL;
     if (command->id == COMMAND_REWIND && command->values[0].numbers[0] < asked)
         say(&run->voice, run->headless ? TONE_WARNING : TONE_TOAST, "the history goes back no further than %.0f frames",
             command->values[0].numbers[0]);

@@ -76,12 +76,11 @@ static void offer(void *listener, const char *word)
 
 static bool suits(const char *name, argument_type type)
 {
-    static const char *const models[] = {".obj", ".gelmesh", NULL};
-    static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", NULL};
-    for (const char *const *ending = type == ARGUMENT_MODEL ? models : images; *ending; ending++)
-        if (text_ends_with(name, *ending))
+    static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
+    for (size_t i = 0; type == ARGUMENT_IMAGE && i < COUNT_OF(images); i++)
+        if (text_ends_with(name, images[i]))
             return true;
-    return false;
+    return type == ARGUMENT_MODEL && is_model_name(name);
 }
 
 static void offer_files(console *console, const char *typed, argument_type type)

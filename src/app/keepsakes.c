@@ -1,14 +1,24 @@
 #include "app/keepsakes.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "control/path.h"
-#include "record/file.h"
+#include "record/path.h"
+
+/* Both formats name other files as seen from where they themselves lie. */
+static bool resolve(const char *path, char absolute[FILE_PATH_ROOM], gel_error *error)
+{
+    return path_resolve(path, absolute) || fault(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
+}
 
 bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
 {
-    char *absolute = path_absolute(path), *folder = path_folder(absolute);
+    char absolute[FILE_PATH_ROOM];
+    if (!resolve(path, absolute, error))
+        return false;
+    char *folder = path_folder(absolute);
     size_t size = 0;
     bool saved = gel_mesh_encode(NULL, mesh, folder, NULL, 0, &size, error) == GEL_OK;
     void *data = saved ? malloc(size) : NULL;
@@ -17,14 +27,13 @@ bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
             file_replace(path, data, size, error) == GEL_OK;
     free(data);
     free(folder);
-    free(absolute);
     return saved;
 }
 
 /* Gives each piped model a file, and points its commands at that. */
 static bool save_piped_models(script *journal, const char *script_path, pool *pool, gel_error *error)
 {
-    const char *stem = pool_copy(pool, script_path, strlen(script_path) - strlen(".gel"));
+    const char *stem = pool_copy(pool, script_path, path_stem_length(script_path));
     for (size_t i = 0; i < journal->count; i++) {
         const model *piped = journal->cues[i].command.model;
         char path[FILE_PATH_ROOM];
@@ -43,11 +52,11 @@ static bool save_piped_models(script *journal, const char *script_path, pool *po
 
 bool save_replay(player *player, const char *path, gel_error *error)
 {
-    char *absolute = path_absolute(path);
-    bool saved = save_piped_models(&player->journal, absolute, player->def.pool, error);
+    char absolute[FILE_PATH_ROOM];
+    if (!resolve(path, absolute, error) || !save_piped_models(&player->journal, absolute, player->def.pool, error))
+        return false;
     char *text = player_replay(player, absolute);
-    saved = saved && file_replace(path, text, strlen(text), error) == GEL_OK;
+    bool saved = file_replace(path, text, strlen(text), error) == GEL_OK;
     free(text);
-    free(absolute);
     return saved;
 }

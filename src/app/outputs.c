@@ -63,20 +63,22 @@ void outputs_free(outputs *outputs)
     free(outputs->coats.data);
 }
 
-bool outputs_spare_inputs(run *run, gel_error *error)
+bool outputs_spare(const outputs *outputs, const char *input, gel_error *error)
 {
-    outputs *outputs = &run->outputs;
-    for (; outputs->inputs_checked < run->library.input_count; outputs->inputs_checked++) {
-        const char *input = run->library.inputs[outputs->inputs_checked].path;
-        for (size_t i = 0; i < outputs->count; i++) {
-            output *each = &outputs->items[i];
-            if (each->closed || each->recorder || !record_would_write(&each->plan, input))
-                continue;
-            each->closed = run->failed = true;
+    for (size_t i = 0; i < outputs->count; i++) {
+        const output *each = &outputs->items[i];
+        if (!each->closed && record_would_write(&each->plan, input))
             return fault(error, GEL_ERROR_ARGUMENT, "-o %s would overwrite the input %s; choose another name",
                          each->plan.path, input);
-        }
     }
+    return true;
+}
+
+bool outputs_spare_inputs(const run *run, gel_error *error)
+{
+    for (size_t i = 0; i < run->library.input_count; i++)
+        if (!outputs_spare(&run->outputs, run->library.inputs[i].path, error))
+            return false;
     return true;
 }
 

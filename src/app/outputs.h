@@ -21,7 +21,6 @@ typedef struct output {
 typedef struct outputs {
     output *items;
     size_t count;
-    size_t inputs_checked;
     buffer views, coats;
 
     /* The last picture drawn, which several outputs may share. */
@@ -33,8 +32,9 @@ typedef struct outputs {
 bool outputs_plan(struct run *run, gel_error *error);
 void outputs_free(outputs *outputs);
 
-/* Fails, and gives the output up, if one would overwrite a file that the run has read. */
-bool outputs_spare_inputs(struct run *run, gel_error *error);
+/* Fails if an output would overwrite this file; or any file that the run has read. */
+bool outputs_spare(const outputs *outputs, const char *input, gel_error *error);
+bool outputs_spare_inputs(const struct run *run, gel_error *error);
 
 bool outputs_need_pictures(const outputs *outputs);
 bool outputs_all(const outputs *outputs, record_format format);

@@ -30,7 +30,9 @@ const source *piped_source(void)
 static const source *make_source(pool *pool, const char *path, trust trust)
 {
     source *made = pool_own(pool, malloc(sizeof *made));
-    *made = (source){pool_copy(pool, path, strlen(path)), pool_own(pool, path_folder(path)), trust};
+    *made = (source){pool_copy(pool, path, strlen(path)), NULL, trust};
+    if (path_is_file(path)) /* a demo or a pipe has no folder of its own */
+        made->folder = pool_own(pool, path_folder(path));
     return made;
 }
 
@@ -39,6 +41,8 @@ static bool read_file(script *script, library *library, const char *path, trust 
     size_t size = 0;
     library_note(library, path, INPUT_SCRIPT);
     char *data = file_read(path, SCRIPT_MAX_BYTES, &size, error);
+    if (!data && !file_stamp(path))
+        suggest_file(path, path, error);
     bool read = data && script_read(script, data, size, make_source(library->pool, path, trust), library->pool, error);
     free(data);
     return read;
@@ -87,6 +91,11 @@ static bool add_passages(script *plan, const options *options, library *library,
     return true;
 }
 
+static bool is_replay(const script *script)
+{
+    return script_find(script, COMMAND_EXPECT_HASH) != NULL;
+}
+
 /* A replay carries its own settings, so it takes only keys and the like from the config. */
 static bool add_config(script *plan, library *library, bool replay, gel_error *error)
 {
@@ -123,12 +132,18 @@ static bool add_model(script *plan, library *library, const char *name, gel_erro
     command add = command_of(COMMAND_ADD, (value){.form = VALUE_GIVEN});
     add.path = name;
     add.model = library_operand(library, name, error);
+    add.found = add.model != NULL;
     script_add(plan, &add, &command_line, 0);
-    return add.model != NULL;
+    return add.found;
 }
 
 static bool add_models(script *plan, const options *options, library *library, const script *later, gel_error *error)
 {
+    if (options->models.count && is_replay(later) && brings_a_model(later)) {
+        say(library->voice, TONE_WARNING, "a replay brings its own models, so %s is left out",
+            options->models.items[0]);
+        return true;
+    }
     if (options->models.count == 0 && !brings_a_model(plan) && !brings_a_model(later))
         return add_model(plan, library, DEFAULT_MODEL, error);
     for (size_t i = 0; i < options->models.count; i++)
@@ -144,8 +159,7 @@ bool plan_build(script *plan, const options *options, library *library, const sc
     *plan = (script){0};
     add_options(&later, options, false);
     bool good = add_passages(&later, options, library, piped, error) &&
-                (options->given[OPTION_NO_CONFIG] ||
-                 add_config(plan, library, script_find(&later, COMMAND_EXPECT_HASH) != NULL, error));
+                (options->given[OPTION_NO_CONFIG] || add_config(plan, library, is_replay(&later), error));
     add_options(plan, options, true);
     good = good && add_models(plan, options, library, &later, error);
     for (size_t i = 0; i < later.count; i++)

@@ -1,6 +1,5 @@
 #include "app/run.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "app/plan.h"
@@ -132,26 +131,6 @@ bool run_set_up(run *run, const script *plan, gel_error *error)
     return true;
 }
 
-static void tell_notices(run *run)
-{
-    simulation *simulation = run->player.simulation;
-    for (uint32_t i = 0; i < simulation->cast.count; i++) {
-        const char *name = simulation->members[i].model->name;
-        uint32_t notices = gel_body_look(simulation->world, simulation->members[i].body, 0)->notices;
-        uint32_t fresh = notices & ~run->notices[i];
-        run->notices[i] = notices;
-        if (fresh & GEL_NOTICE_COARSE)
-            say(&run->voice, TONE_HINT, "%s has too few vertices to bend; try --subdivide 3", name);
-        if (fresh & GEL_NOTICE_SUBSTEPS_CAPPED)
-            say(&run->voice, TONE_WARNING,
-                "%s needs more than %d substeps, so it is softer than asked; set substeps, or lower young or detail",
-                name, GEL_MAX_AUTO_SUBSTEPS);
-        if (fresh & GEL_NOTICE_RECOVERED)
-            say(&run->voice, TONE_WARNING,
-                "%s became unstable at frame %" PRId64 " and was put back; try more substeps", name, run->player.frame);
-    }
-}
-
 void run_aim(run *run)
 {
     gel_error ignored; /* the picture that follows reports it */
@@ -208,7 +187,7 @@ void run_advance(run *run)
         run->ended = true;
         return;
     }
-    tell_notices(run);
+    notices_tell(&run->notices, &run->player, &run->voice);
     if (run->pictured) {
         run_aim(run);
         keep_charts(run);

@@ -3,6 +3,7 @@
 #define GELATIN_APP_RUN_H
 
 #include "app/canvas.h"
+#include "app/notices.h"
 #include "app/options.h"
 #include "app/outputs.h"
 #include "app/scout.h"
@@ -29,8 +30,8 @@ typedef struct run {
     bool headless;
     int64_t last_frame; /* UNTIMED if there is no end in sight */
     bool ended, failed;
-    uint32_t notices[GEL_MAX_BODIES]; /* those already told, by body */
-    const char *browsed;              /* the last model that `browse` tried */
+    notices notices;
+    const char *browsed; /* the last model that `browse` tried */
 
     bool pictured; /* the camera and the plots are kept up */
     int width, height;

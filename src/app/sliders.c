@@ -31,8 +31,13 @@ void sliders_read(panel *panel, run *run)
     bool average = view && view->pin_set == GEL_PINS_AVERAGE;
     slider *sliders = panel->sliders;
     sliders[SLIDER_STIFFNESS] = (slider){"stiffness", "kPa", fmax(body.young, 100) / 1000, 10, 20000, true, false};
-    sliders[SLIDER_DAMPING] =
-        (slider){"damping", "/s", world.damping < 0 ? USUAL_DAMPING : world.damping, 0, 10, false, false};
+    sliders[SLIDER_DAMPING] = (slider){world.damping < 0 ? "damping (auto)" : "damping",
+                                       "/s",
+                                       world.damping < 0 ? USUAL_DAMPING : world.damping,
+                                       0,
+                                       10,
+                                       false,
+                                       false};
     sliders[SLIDER_GRAVITY] = (slider){"gravity", "m/s²", size_of(world.gravity), 0, 30, false, false};
     sliders[SLIDER_INFLATION] = (slider){"inflation", "×", body.inflate, 0.2, 8, true, false};
     sliders[SLIDER_STRENGTH] = (slider){"jiggle strength", NULL, body.strength, 0, 5, false, false};

@@ -80,13 +80,14 @@ bool command_find_files(command *command, const finder *finder, const char *fold
 {
     if (command->id == COMMAND_BIND)
         return command_find_files(command->bound, finder, folder, error);
-    if (!command->path || command->model)
+    if (!command->path || command->found)
         return true;
-    if (command->id == COMMAND_TEXTURE) {
-        const char *path = finder->image(finder->user, command->path, folder, error);
-        command->path = path ? path : command->path;
-        return path != NULL;
-    }
-    command->model = finder->model(finder->user, command->path, folder, error);
-    return command->model != NULL;
+    const char *image = NULL;
+    if (command->id == COMMAND_TEXTURE)
+        image = finder->image(finder->user, command->path, folder, error);
+    else
+        command->model = finder->model(finder->user, command->path, folder, error);
+    command->path = image ? image : command->path;
+    command->found = image || command->model;
+    return command->found;
 }

@@ -35,11 +35,12 @@ typedef struct value {
 
 typedef struct command {
     command_id id;
-    bool all; /* for every body, and those added later */
+    bool all;   /* for every body, and those added later */
+    bool found; /* command_find_files has run */
     int64_t frame;
     value values[MAX_ARGUMENTS];
     const char *path;   /* a model's or an image's */
-    const model *model; /* once command_find_files has run */
+    const model *model; /* once found */
     union {
         const gel_pins_def *pins;
         struct command *bound;

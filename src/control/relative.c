@@ -115,8 +115,6 @@ static value next_value(player *player, command_id id)
         return flipped(body.puff);
     case COMMAND_EXPERIMENT:
         return flipped(body.experiment);
-    case COMMAND_INFLATE:
-        return value_of(body.inflate == 1 ? INFLATED : 1, 0, 0);
     case COMMAND_GRAVITY:
         return toggled_vector(world.gravity, &player->last_gravity, value_tidy(usual.x, usual.y, usual.z));
     case COMMAND_WIND:
@@ -140,6 +138,9 @@ void make_absolute(player *player, command *command)
         *first = tilted(simulation_world_def(player->simulation).gravity, first, player->view.camera.yaw);
     } else if (command->id == COMMAND_PINS && first->form != VALUE_GIVEN) {
         step_pins(player, command);
+    } else if (command->id == COMMAND_INFLATE && first->form != VALUE_GIVEN) {
+        *first =
+            value_of(value_switch(first, simulation_body_def(player->simulation).inflate != 1) ? INFLATED : 1, 0, 0);
     } else if (command->id == COMMAND_SPEED && first->form == VALUE_WORD) {
         *first = next_speed(player->speed, first->word == SPEED_FASTER);
     } else if (command->id == COMMAND_PIN && command->values[1].form == VALUE_CYCLE) {

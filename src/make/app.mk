@@ -44,3 +44,7 @@ $(BUILD)/tests/close_window: $(BUILD)/obj/tests/tools/close_window.o
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) -o $@
 
 test-programs test-window: $(BUILD)/tests/close_window
+
+.PHONY: bench-window
+bench-window: $(BUILD)/gelatin
+	bash src/bench/window.sh $< $(ARGS)

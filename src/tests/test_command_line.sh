@@ -81,6 +81,11 @@ test_failed_runs_say_why_and_keep_old_files() {
     holds err 'nope.obj: No such file'
     exits 1 toruss --info
     holds err "did you mean the bundled 'torus'"
+    touch teapot.obj
+    exits 1 teapto.obj --info
+    holds err 'did you mean teapot.obj'
+    exits 1 --script dorp
+    holds err "did you mean the bundled 'drop'"
     exits 1 cube -o kept.csv
     holds err 'no display.*--headless'
     DISPLAY=:not-one exits 1 cube -o kept.csv
@@ -104,6 +109,16 @@ test_info() {
     lacks err $'\033'
     exits 0 - --info --json <odd*.obj
     holds out '^\{"vertices":5,"faces":1,.*"closed":false,"area":2,"volume":null,.*"bbox_max":\[2,2,0\]'
+}
+
+test_hints_are_given_once() {
+    printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n' >tiny.obj
+    exits 0 tiny.obj tiny.obj --detail 3 --tear 0.5 --pins rim --headless --frames 3
+    for hint in subdivide 'will not tear' 'hold no vertex'; do
+        [[ $(grep -c "$hint" err) == 1 ]]
+    done
+    exits 0 tiny.obj --detail 3 --young 1e12 --headless --frames 2
+    holds err '400 substeps'
 }
 
 test_a_file_wins_over_a_bundled_name() {

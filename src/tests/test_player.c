@@ -1,8 +1,10 @@
-/* Running commands: scenes, relative commands, rewind and replay; and the window's pacing. */
+/* Running commands: scenes, relative commands, rewind and replay; and what a run draws, and when. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/pacing.h"
+#include "app/scout.h"
+#include "app/staging.h"
 #include "tests/support/playing.h"
 
 #define QUICK "all material classic\nsubsteps 2\n"
@@ -201,6 +203,54 @@ static void random_performances_replay_exactly(void **state)
     }
 }
 
+static void a_moment_between_frames_mixes_their_poses(void **state)
+{
+    (void)state;
+    rig *rig = rig_create(0);
+    staging staging = {0};
+    simulation *simulation = rig->player.simulation;
+    rig_run(rig, QUICK "gravity off\ndamping 0\nall pins none\nload cube\nkick 6,0,0");
+    rig_advance(rig, 1);
+    float start = simulation_look(simulation)->positions[7].x;
+    assert_true(staging_remember(&staging, simulation, &rig->error));
+    rig_advance(rig, 1);
+    for (int quarter = 0; quarter <= 4; quarter++) {
+        const scene *scene = staging_scene(&staging, simulation, &rig->player.view, (float)quarter / 4, &rig->error);
+        assert_float_equal(scene->bodies[0].view.positions[7].x, start + 0.025f * (float)quarter, 1e-5);
+    }
+    staging_free(&staging);
+    rig_destroy(rig);
+}
+
+static void the_scout_sees_what_will_happen_as_far_as_the_next_scene(void **state)
+{
+    (void)state;
+    static const char text[] = QUICK "all pins none\nload stairs\n@20 kick 2,5,0\n@150 load cube";
+    static const source file = {"a.gel", NULL, TRUST_STRANGER};
+    rig *rig = rig_create(0);
+    finder finder = library_finder(&rig->library);
+    script plan = {0};
+    assert_true(script_read(&plan, text, strlen(text), &file, &rig->pool, &rig->error));
+    assert_true(script_find_files(&plan, &finder, &rig->error));
+    scout *scout = scout_create(&rig->player.def, &plan, 160, &rig->error);
+    camera_subject subject = {0};
+    scout_look(scout, 0, &subject);
+    assert_int_equal(subject.ahead_count, CAMERA_LOOK_AHEAD);
+
+    rig_run(rig, QUICK "all pins none\nload stairs");
+    rig_advance(rig, 21);
+    rig_run(rig, "kick 2,5,0");
+    rig_advance(rig, 30);
+    assert_memory_equal(&subject.ahead[49], &simulation_look(rig->player.simulation)->bounds, sizeof(gel_box));
+    scout_look(scout, 100, &subject);
+    assert_int_equal(subject.ahead_count, 50);
+    scout_look(scout, 155, &subject);
+    assert_int_equal(subject.ahead_count, 5);
+    scout_destroy(scout);
+    script_free(&plan);
+    rig_destroy(rig);
+}
+
 static int steps_in(pacing *pacing, double seconds, int pictures, double speed, int most_a_picture)
 {
     int steps = 0;
@@ -240,6 +290,8 @@ int main(void)
         cmocka_unit_test(rewind_reaches_30_seconds_within_its_budget),
         cmocka_unit_test(history_ends_at_its_stated_length),
         cmocka_unit_test(random_performances_replay_exactly),
+        cmocka_unit_test(a_moment_between_frames_mixes_their_poses),
+        cmocka_unit_test(the_scout_sees_what_will_happen_as_far_as_the_next_scene),
         cmocka_unit_test(time_runs_at_one_rate_and_catching_up_is_capped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

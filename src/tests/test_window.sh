@@ -254,12 +254,16 @@ test_the_next_model_is_in_the_same_folder() {
     cp "$root/models/sphere.obj" m2.obj
     cp "$root/models/torus.obj" m10.obj
     echo broken >m3.obj
-    open m2.obj "${still[@]}" --pause
-    xdotool key o o
+    cp m2.obj m4.obj
+    open m2.obj "${still[@]}" --pause -o m4.obj
+    xdotool key o o o
     eventually status_has model=m10.obj
     holds err m3.obj
     xdotool key o
     eventually status_has model=m2.obj
+    xdotool key q
+    ends
+    differ m2.obj m4.obj
 }
 
 test_watch_reloads_and_keeps_the_old_if_broken() {

@@ -1,0 +1,61 @@
+#include "app/notices.h"
+
+#include <inttypes.h>
+
+/* Beside the library's gel_notice bits. */
+enum {
+    NOTICE_NO_UVS = 1 << 16,
+    NOTICE_CANNOT_TEAR = 1 << 17,
+    NOTICE_NO_PINS = 1 << 18
+};
+
+static uint32_t notices_of(gel_world *world, const member *member)
+{
+    const gel_body_view *view = gel_body_look(world, member->body, 0);
+    gel_body_def def = gel_default_body_def();
+    gel_body_get_def(world, member->body, false, &def);
+    bool shell = view->material == GEL_MATERIAL_CLOTH || view->material == GEL_MATERIAL_BALLOON;
+    bool by_place = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
+    return view->notices | (member->outfit.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
+           (def.tear > 0 && !shell ? NOTICE_CANNOT_TEAR : 0) | (by_place && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
+}
+
+static void tell(voice *voice, uint32_t fresh, const char *name, int64_t frame)
+{
+    if (fresh & GEL_NOTICE_COARSE)
+        say(voice, TONE_HINT, "%s has too few vertices to bend; try --subdivide 3", name);
+    if (fresh & GEL_NOTICE_SUBSTEPS_CAPPED)
+        say(voice, TONE_WARNING,
+            "%s needs more than %d substeps, so it is softer than asked; set substeps, or lower young or detail", name,
+            GEL_MAX_AUTO_SUBSTEPS);
+    if (fresh & GEL_NOTICE_RECOVERED)
+        say(voice, TONE_WARNING, "%s became unstable at frame %" PRId64 " and was put back; try more substeps", name,
+            frame);
+    if (fresh & NOTICE_NO_UVS)
+        say(voice, TONE_WARNING, "%s has no UVs, so the texture cannot be laid on it", name);
+    if (fresh & NOTICE_CANNOT_TEAR)
+        say(voice, TONE_HINT, "%s will not tear; only cloth and balloons do", name);
+    if (fresh & NOTICE_NO_PINS)
+        say(voice, TONE_WARNING, "the pins hold no vertex of %s; --info gives its open edges and its bounds", name);
+}
+
+/* Copies of one model, as in a pile, are spoken of once. */
+void notices_tell(notices *notices, const player *player, voice *voice)
+{
+    const simulation *simulation = player->simulation;
+    for (uint32_t i = 0; i < simulation->cast.count; i++) {
+        const member *member = &simulation->members[i];
+        uint32_t fresh = notices_of(simulation->world, member) & ~notices->told[i];
+        notices->told[i] |= fresh;
+        for (uint32_t k = 0; fresh && k < i; k++)
+            fresh &= simulation->members[k].model == member->model ? ~notices->told[k] : fresh;
+        tell(voice, fresh, member->model->name, player->frame);
+    }
+}
+
+void notices_heed(notices *notices, const command *command)
+{
+    bool new_scene = command->id == COMMAND_LOAD || command->id == COMMAND_CLEAR;
+    for (size_t i = 0; command->id != COMMAND_DRAG && i < GEL_MAX_BODIES; i++)
+        notices->told[i] &= new_scene ? 0 : ~(uint32_t)GEL_NOTICE_RECOVERED;
+}
