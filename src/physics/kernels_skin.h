@@ -22,6 +22,10 @@ static void solve_edges(const void *data, uint32_t first, uint32_t end)
     }
 }
 
+/* A bend takes out at most this fraction's inverse of its error in one call. Called on only some substeps, a firmer one
+ * would drive the mesh's finest ripple at resonance. */
+#define BEND_EASING 12.0f
+
 static void solve_bends(const void *data, uint32_t first, uint32_t end)
 {
     const spring_job job = *(const spring_job *)data;
@@ -38,7 +42,7 @@ static void solve_bends(const void *data, uint32_t first, uint32_t end)
         lane length = lane_sqrt(lane3_dot(out, out));
         lane error = length - lane_load(block->length + k) * job.length;
         lane mobility = rows_w(middle) + share_a * share_a * rows_w(a) + share_b * share_b * rows_w(b);
-        lane divisor = length * (lane_load(block->compliance + k) * job.compliance + mobility);
+        lane divisor = length * lane_max(lane_load(block->compliance + k) * job.compliance, mobility * BEND_EASING);
         lane pull = error / lane_max(divisor, lane_all(TINY));
         push(job.particles, block->a + k, rows_scale(bulge, pull * share_a), a);
         push(job.particles, block->b + k, rows_scale(bulge, pull * share_b), b);

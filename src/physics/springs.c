@@ -1,5 +1,6 @@
 /* Edges and bends. */
 #include "physics/kernels.h"
+#include "physics/vector.h"
 
 static geli_records edge_records(const gel_edge *edges, uint32_t count, uint32_t particle_count)
 {
@@ -31,7 +32,8 @@ gel_bends *gel_bends_build(const gel_bend *bends, uint32_t count, uint32_t parti
     return (gel_bends *)geli_batches_build(bend_records(bends, count, particle_count), memory, scratch);
 }
 
-static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles, const gel_tuning *tuning)
+static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles,
+                          const gel_tuning *tuning)
 {
     float compliance = tuning->compliance * (tuning->symmetric ? 2.0f : 1.0f) / (tuning->dt * tuning->dt);
     sweep.job = &(spring_job){geli_blocks(sweep.batches), particles, tuning->length, compliance};
@@ -40,12 +42,14 @@ static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_part
         geli_sweep_batches_back(context, &sweep);
 }
 
-void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles, const gel_tuning *tuning)
+void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
+                     const gel_tuning *tuning)
 {
     sweep_springs(context, SWEEP_OF(context, edges, edges, NULL), particles, tuning);
 }
 
-void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles, const gel_motion *motion, const gel_tuning *tuning)
+void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
+                         const gel_motion *motion, const gel_tuning *tuning)
 {
     geli_sweep sweep = SWEEP_OF(context, edges, edges, NULL);
     sweep.prepare = geli_integrate_range;
@@ -53,7 +57,28 @@ void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel
     sweep_springs(context, sweep, particles, tuning);
 }
 
-void gel_solve_bends(const gel_context *context, const gel_bends *bends, gel_particle *particles, const gel_tuning *tuning)
+void gel_solve_bends(const gel_context *context, const gel_bends *bends, gel_particle *particles,
+                     const gel_tuning *tuning)
 {
     sweep_springs(context, SWEEP_OF(context, bends, bends, NULL), particles, tuning);
+}
+
+gel_vec3 gel_solve_bonds(const gel_edge *bonds, uint32_t count, gel_particle *particles, const gel_tuning *tuning)
+{
+    float per_dt_squared = 1 / (tuning->dt * tuning->dt);
+    gel_vec3 total = vec_all(0);
+    for (const gel_edge *bond = bonds; bond < bonds + count; bond++) {
+        gel_particle *a = &particles[bond->a], *b = &particles[bond->b];
+        gel_vec3 span = vec_add(vec_sub(b->position, a->position), vec_sub(b->move, a->move));
+        float length = vec_length(span);
+        float divisor =
+            length * (bond->compliance * tuning->compliance * per_dt_squared + a->inverse_mass + b->inverse_mass);
+        if (!(divisor > 0))
+            continue;
+        gel_vec3 impulse = vec_scale(span, (length - bond->length * tuning->length) / divisor);
+        a->move = vec_add_scaled(a->move, impulse, a->inverse_mass);
+        b->move = vec_add_scaled(b->move, impulse, -b->inverse_mass);
+        total = vec_add(total, impulse);
+    }
+    return vec_scale(total, per_dt_squared);
 }

@@ -35,6 +35,8 @@ static geli_body *adopt(geli_state *state, bool whole)
         body->frames = geli_take(work, shape->skin_count, sizeof *body->frames);
         body->nodes = geli_take(work, shape->slot_count - shape->skin_count, sizeof *body->nodes);
     }
+    if (shape->core.lumps.count > 0)
+        body->lump = geli_take(work, shape->slot_count, sizeof *body->lump);
     if (work->failed) {
         geli_body_destroy(body);
         return NULL;

@@ -51,6 +51,11 @@ typedef struct geli_hand {
     gel_vec3 offsets[MOST_GRIPS];
 } geli_hand;
 
+typedef struct geli_strain_gauge {
+    gel_vec3 load; /* N, smoothed */
+    uint32_t strained_frames;
+} geli_strain_gauge;
+
 /* What a snapshot keeps. */
 typedef struct geli_state {
     geli_store store;
@@ -65,6 +70,8 @@ typedef struct geli_state {
     float dt;             /* s: the substep that the moves are in */
     gel_cell_rest *rests; /* of each cell, or NULL while all have only been cubes */
     gel_symmetric *dents; /* of each cell of clay, or NULL */
+
+    geli_strain_gauge *gauges; /* of each joint */
 
     geli_pin_choice pin_choice;
     geli_pinning pinning;
@@ -100,9 +107,9 @@ typedef struct geli_plan {
     gel_box reach;
     float edge_scale_from, gas_from, plate_from;
     gel_vec3 hand_from;
-    bool reshaping; /* the cells' rest shapes are moving toward rest_goals */
+    bool reshaping;   /* the cells' rest shapes are moving toward rest_goals */
     bool prestressed; /* inflated and free, so its spin needs guarding */
- bool tethered, near_floor;
+    bool tethered, near_floor;
     bool driven; /* something keeps it from sleeping */
 } geli_plan;
 
@@ -118,6 +125,7 @@ typedef struct geli_body {
     gel_vec4 *areas;
     gel_matrix *gradients;
     gel_frame *frames;
+    gel_particle *lump;      /* room to gather one */
     gel_vec3 *accelerations; /* this and the next three are taken when first needed */
     gel_symmetric *strains;
     gel_cell_rest *rest_goals;
@@ -227,6 +235,12 @@ float geli_cell_growth(const geli_body *body, uint32_t cell);
 
 /* The volume inside the skin, m³. It leaves the capped areas in the body. */
 float geli_skin_volume(geli_body *body, const gel_context *context);
+
+/* ---- joints.c ---- */
+
+void geli_solve_joints(geli_body *body, float length);
+void geli_wear_joints(geli_body *body);
+void geli_damp_lumps(geli_body *body, float wobble, float spin);
 
 /* ---- plate.c and hand.c ---- */
 

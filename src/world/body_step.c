@@ -108,7 +108,8 @@ static void move_rest_shapes(geli_body *body, uint32_t substep)
 static gel_tuning edge_tuning(const geli_body *body, uint32_t substep)
 {
     const geli_state *state = &body->state;
-    float from = body->plan.edge_scale_from, scale = from + (state->inflation.edge_scale - from) * progress_after(body, substep);
+    float from = body->plan.edge_scale_from,
+          scale = from + (state->inflation.edge_scale - from) * progress_after(body, substep);
     return (gel_tuning){state->dt, state->size * scale, body->physique.edge_compliance, state->shape->needs_symmetry};
 }
 
@@ -132,6 +133,7 @@ static void solve_core(geli_body *body, const gel_context *context, uint32_t sub
         move_rest_shapes(body, substep);
     gel_solid solid = geli_body_solid(body, state->dt);
     gel_solve_cells(context, state->shape->core.batches, state->particles, &solid);
+    geli_solve_joints(body, edge_tuning(body, substep).length);
     gel_solve_ties(context, state->shape->core.batches, state->particles);
 }
 
@@ -171,8 +173,9 @@ void geli_solve_inside(geli_body *body, const geli_setting *setting, uint32_t su
         end_lap(body, setting, GEL_STAGE_VOLUME);
     }
     if (body->plan.prestressed)
- gel_restore_spin(state->particles, shape->slot_count, spin);
- if (state->hand.grip_count) geli_pull(body, progress_after(body, substep));
+        gel_restore_spin(state->particles, shape->slot_count, spin);
+    if (state->hand.grip_count)
+        geli_pull(body, progress_after(body, substep));
     gel_solve_anchors(state->particles, state->pinning.anchors, state->pinning.anchor_count, state->dt);
 }
 
@@ -227,7 +230,8 @@ void geli_end_frame(geli_body *body, const geli_setting *setting)
     /* Spin is damped only in contact, where a jelly would otherwise rock on. */
     float wobble = share_a_frame(body->physique.wobble_damping);
     if (wobble > 0)
-        gel_damp_wobble(state->particles, shape->slot_count, wobble, state->supported ? wobble : 0);
+        geli_damp_lumps(body, wobble, state->supported ? wobble : 0);
+    geli_wear_joints(body);
 
     gel_survey skin = gel_survey_particles(setting->context, state->particles, shape->skin_count, NULL);
     gel_survey core = gel_survey_particles(setting->context, state->particles + shape->skin_count,

@@ -88,4 +88,7 @@ bool geli_find_pieces(const geli_building *building, const geli_voxels *voxels, 
 bool geli_build_core(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces,
                      const gel_vec3 *skin);
 
+/* Finds the lumps of a finished core, and bonds those that lie close. */
+bool geli_find_lumps(const geli_building *building);
+
 #endif

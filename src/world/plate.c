@@ -5,10 +5,11 @@
 /* Frames */
 enum {
     APPROACH = 15,
-    PRESS = 40,
-    HOLD = 15,
-    LIFT = 45,
-    WHOLE = APPROACH + PRESS + HOLD + LIFT
+    PRESS = 34,
+    HOLD = 10,
+    LIFT = 50, /* back to the body's old top, slowing so that it is not thrown */
+    LEAVE = 10,
+    WHOLE = APPROACH + PRESS + HOLD + LIFT + LEAVE
 };
 
 /* In body sizes: the gap that the plate starts and ends at, and its thickness. */
@@ -56,8 +57,8 @@ void geli_plan_plate(geli_body *body, const gel_world_def *world)
         float left = 1 - progress_of(frame - 1, APPROACH, PRESS);
         plate->height = lowest + (plate->height - lowest) * (1 - progress_of(frame, APPROACH, PRESS)) / left;
     } else {
-        plate->height =
-            lowest + (plate->top + CLEARANCE * state->size - lowest) * progress_of(frame, WHOLE - LIFT, LIFT);
+        plate->height = lowest + (plate->top - lowest) * progress_of(frame, APPROACH + PRESS + HOLD, LIFT) +
+                        CLEARANCE * state->size * progress_of(frame, WHOLE - LEAVE, LEAVE);
     }
 }
 

@@ -36,6 +36,21 @@ typedef struct geli_site {
     float weights[3];
 } geli_site;
 
+/* The bonds between two lumps that lie close. */
+typedef struct geli_joint {
+    uint32_t first, count;
+    float share; /* of the body's mass, in the lighter lump */
+} geli_joint;
+
+/* The parts of a core that nothing solid connects. All is unset if there is only one. */
+typedef struct geli_lumps {
+    uint32_t count;
+    const uint32_t *slots, *start; /* lump i has slots[start[i]] to slots[start[i + 1] - 1] */
+    uint32_t joint_count;
+    const geli_joint *joints;
+    const gel_edge *bonds; /* compliances are multiples of that of a cell */
+} geli_lumps;
+
 typedef struct geli_core {
     gel_lattice lattice;
     const gel_cells *batches;
@@ -48,6 +63,7 @@ typedef struct geli_core {
     uint32_t *skin_cells; /* the cell that each skin particle is tied to */
     geli_site *sites;     /* of each skin particle */
     gel_rider *riders;    /* one for each particle of the mesh */
+    geli_lumps lumps;
 } geli_core;
 
 /* Triangles and the rims of their holes. */

@@ -89,6 +89,6 @@ bool geli_build_solid(const geli_building *building)
         !geli_refine(building, &surface, LONGEST_EDGE * voxels.cell_size))
         return false;
     const gel_vec3 *skin = geli_cluster(building, &surface, SKIN_RADIUS * voxels.cell_size);
-    return skin && geli_build_core(building, &voxels, &pieces, skin) && geli_seat_riders(building, skin) &&
-           geli_build_edges(building, &(geli_list){0}, 0) && close_hulls(building);
+    return skin && geli_build_core(building, &voxels, &pieces, skin) && geli_find_lumps(building) &&
+           geli_seat_riders(building, skin) && geli_build_edges(building, &(geli_list){0}, 0) && close_hulls(building);
 }

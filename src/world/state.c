@@ -9,6 +9,7 @@ bool geli_state_start(const gel_context *context, const geli_state *settings, ge
     state->store = geli_store_start(context);
     state->shape = geli_shape_retain(shape);
     state->particles = geli_take_zeroed(&state->store, shape->slot_count, sizeof *state->particles);
+    state->gauges = geli_take_zeroed(&state->store, shape->core.lumps.joint_count, sizeof *state->gauges);
     state->rests = NULL;
     state->dents = NULL;
     state->pinning = (geli_pinning){.store = geli_store_start(context)};
@@ -29,6 +30,7 @@ bool geli_state_copy(const geli_state *source, geli_state *state)
     *store = pinning->store = geli_store_start(&source->store.context);
     const geli_shape *shape = geli_shape_retain(source->shape);
     state->particles = geli_take_copy(store, source->particles, shape->slot_count, sizeof *state->particles);
+    state->gauges = geli_take_copy(store, source->gauges, shape->core.lumps.joint_count, sizeof *state->gauges);
     state->rests = copy_if_there(store, source->rests, shape->core.lattice.cell_count, sizeof *state->rests);
     state->dents = copy_if_there(store, source->dents, shape->core.lattice.cell_count, sizeof *state->dents);
     pinning->pins = copy_if_there(&pinning->store, pinning->pins, pinning->pin_count, sizeof(gel_pin));
@@ -90,6 +92,8 @@ uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
         hash = geli_hash_number(hash, state->pinning.pins[i].particle);
         hash = geli_hash_floats(hash, &state->pinning.pins[i].target, sizeof(gel_vec3));
     }
+    for (uint32_t i = 0; i < state->shape->core.lumps.joint_count; i++)
+        hash = geli_hash_number(hash, state->gauges[i].strained_frames);
     size_t cells = state->shape->core.lattice.cell_count;
     hash = geli_hash_floats(hash, state->rests, cells * sizeof *state->rests);
     hash = geli_hash_floats(hash, state->dents, cells * sizeof *state->dents);

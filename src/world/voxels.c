@@ -58,7 +58,7 @@ static void mark_box(geli_voxels *voxels, gel_box box)
 }
 
 /* Covers the triangle with small patches, in rows along its shortest side, and marks the box round each. Every point of
- * it then lies in a marked voxel, and the marked ones join face to face. */
+ * it then lies in a marked voxel, the marked ones join face to face, and the margin closes hairline cracks. */
 static void mark_triangle(geli_voxels *voxels, const gel_vec3 corners[3])
 {
     uint32_t tip = 0;
@@ -68,7 +68,7 @@ static void mark_triangle(geli_voxels *voxels, const gel_vec3 corners[3])
         tip = sides[k] < sides[tip] ? k : tip;
     }
     gel_vec3 apex = corners[tip], left = corners[(tip + 1) % 3], right = corners[(tip + 2) % 3];
-    const float patch = 0.7f, margin = 0.01f;
+    const float patch = 0.7f, margin = 0.25f;
     uint32_t rows = 1 + (uint32_t)(greater(sides[(tip + 1) % 3], sides[(tip + 2) % 3]) / patch);
     for (uint32_t row = 0; row < rows; row++) {
         float near = (float)row / (float)rows, far = (float)(row + 1) / (float)rows;

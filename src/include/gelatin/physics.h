@@ -97,6 +97,11 @@ GEL_API void gel_solve_edges(const gel_context *context, const gel_edges *edges,
 GEL_API void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                                  const gel_motion *motion, const gel_tuning *tuning);
 
+/* Solves a few edges in order on the calling thread, with no batches, and returns the total force, N, that they put on
+ * their `a` ends. It suits joints that break under load. */
+GEL_API gel_vec3 gel_solve_bonds(const gel_edge *bonds, uint32_t count, gel_particle *particles,
+                                 const gel_tuning *tuning);
+
 /* Resists bending by keeping `middle` at a set distance from a point on the line from a to b. */
 typedef struct gel_bend {
     uint32_t a, middle, b; /* different particles */
