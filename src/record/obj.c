@@ -1,9 +1,12 @@
 #include "record/obj.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "mesh/support.h"
+#include "physics/vector.h"
 #include "record/decimal.h"
 #include "record/draft.h"
 #include "record/geometry.h"
@@ -33,15 +36,32 @@ static void put_span(FILE *file, const char *start, const char *end)
     fwrite_unlocked(start, 1, (size_t)(end - start), file);
 }
 
+/* A coordinate that has not left the file's, but for the rounding of floats, gets the file's short number back. */
+static double tidied(double value, double rest, double size)
+{
+    if (fabs(value - rest) > 4 * FLT_EPSILON * size)
+        return value;
+    for (int digits = 1; digits < POSITION_DIGITS; digits++) {
+        double step = pow(10, decimal_place(size, digits)), shorter = round(rest / step) * step;
+        if (fabs(shorter - rest) <= FLT_EPSILON / 2 * size)
+            return shorter;
+    }
+    return rest;
+}
+
 static void put_vertices(const obj_pen *pen, const double origin[3])
 {
     const gel_body_view *body = &pen->frame->bodies[pen->body];
     const gel_mesh *mesh = body->mesh;
-    int place = decimal_place(geometry_size(pen->frame), POSITION_DIGITS);
+    double size = geometry_size(pen->frame);
+    int place = decimal_place(size, POSITION_DIGITS);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         char line[7 * (DECIMAL_ROOM + 1)] = "v", *end = line + 1;
         double point[3];
         geometry_point(pen->frame, body, v, point);
+        gel_vec3 rest = mesh->positions[mesh->vertex_particle[v]];
+        for (uint32_t axis = 0; axis < 3 && pen->frame->body_count == 1; axis++)
+            point[axis] = tidied(point[axis], mesh->origin[axis] + mesh->unit * vec_axis(rest, axis), size);
         for (size_t axis = 0; axis < 3; axis++)
             end = decimal_rounded(stpcpy(end, " "), point[axis] - origin[axis], place);
         for (size_t channel = 0; mesh->vertex_colors && channel < 3; channel++)
@@ -167,7 +187,9 @@ static bool put_elements(const obj_pen *pen)
     for (size_t i = 0; ready && i < pair_count; i++) {
         const uint32_t *pair = pairs + 2 * i;
         put_groups(pen, &index, pair, 2);
-        put_element(pen, pair, NULL, pair[0] == pair[1] ? 1 : 2);
+        put_element(pen, pair, NULL, 2);
+        if (pair[0] == pair[1]) /* Blender keeps a lone point for its `l` alone, and other readers for its `p` */
+            put_element(pen, pair, NULL, 1);
     }
     free(pairs);
     free(index.start);

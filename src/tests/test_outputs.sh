@@ -113,6 +113,12 @@ an_input_is_never_overwritten() {
     test -s 3.rest.obj
 }
 
+frame_0_has_the_files_own_numbers() {
+    printf 'v 0 0 0\nv 1 0.123456 0\nv -0.3 1.7 0\nv 5 5 5\nv 0 0 -1\nf 1 2 3\nf 1 3 5\np 4\n' >in.obj
+    "$gelatin" in.obj --no-config --frames 1 -o out.obj
+    diff <(grep '^[vp] ' in.obj) <(grep '^[vp] ' out.obj)
+}
+
 a_new_body_stops_a_cache_but_not_a_sequence() {
     fails 1 'a body was added' "$gelatin" cube.obj --no-config --frames 8 -e '@3 add cube.obj 3,1,0' -o a.pc2 -o %d.obj
     expect frames "$(cache_frames a.pc2)" 4
@@ -155,6 +161,7 @@ parallel_ranges_write_the_same_bytes() {
 status=0
 for case in ctrl_c_finishes_every_output sigterm_finishes_every_output a_full_disk_fails_and_keeps_what_was_written \
     an_early_failure_spares_old_files a_dying_ffmpeg_fails_the_run an_input_is_never_overwritten \
+    frame_0_has_the_files_own_numbers \
     a_new_body_stops_a_cache_but_not_a_sequence memory_does_not_grow_with_length parallel_ranges_write_the_same_bytes; do
     mkdir "$scratch/$case"
     (

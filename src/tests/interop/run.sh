@@ -27,6 +27,7 @@ v 0 1 0 0 0 1
 v 0 0 1
 v 1 0 0
 v 2 1 0
+v 1 1 1
 vt 0 0
 vt 1 0
 vt 0 1
@@ -37,6 +38,7 @@ usemtl glass
 f 1 5 4
 f 3 4 5
 l 6 7
+p 8
 END
 
 export_scene mould mould
