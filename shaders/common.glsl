@@ -30,7 +30,7 @@ layout(std140) uniform frame_block {
 #endif
 
 // Toward the lights, in the rig's axes. KEY matches src/render/shadows.c, and LAMP is where its softbox is mirrored.
-const vec3 KEY = vec3(-0.63, 0.77, 0.1);
+const vec3 KEY = vec3(-0.69, 0.723, 0.03);
 const vec3 LAMP = vec3(-0.76, 0.46, 0.46);
 const vec3 FILL = vec3(0.1, 0.3, 0.949);
 const vec3 RIM = vec3(0.66, 0.42, -0.623);
@@ -66,7 +66,7 @@ vec3 tone_map(vec3 c)
     float over = max(peak(c) - knee, 0.0);
     float lost = over * over / (over + 1.0 - knee);
     float top = knee + over - lost;
-    return mix(c * (top / (knee + over)), vec3(top), lost * lost / (lost * lost + 0.8));
+    return mix(c * (top / (knee + over)), vec3(top), lost * lost * lost / (lost * lost * lost + 0.55));
 }
 
 vec4 project(vec3 position)

@@ -26,12 +26,13 @@ struct spot {
     float key, sky;             // how much of each reaches it
 };
 
-vec3 mirror_image(spot at, float roughness)
+// Only the lamps stay white. The room takes on some of the surface's colour, or it would lie on it as a grey veil.
+vec3 mirror_image(spot at, vec3 albedo, float roughness)
 {
     vec3 mirrored = to_rig(reflect(at.ray, at.normal));
     // Widening the lamps' edges to a pixel keeps highlights from sparkling on tight curves.
     float blur = roughness + min(length(fwidth(at.normal)) * 1.2, 0.6);
-    return (lamps(mirrored, blur) + room(mirrored)) * (0.25 + 0.75 * at.sky);
+    return (lamps(mirrored, blur) + room(mirrored) * (0.35 + 0.65 * sqrt(albedo))) * (0.25 + 0.75 * at.sky);
 }
 
 #ifdef JELLY
@@ -45,7 +46,7 @@ vec3 seen_through(vec3 from, vec3 ray)
     float presence = down * floor_presence(place);
     float lines = grid_lines(place, 1.5 * fwidth(place) + 0.03 / grid.w, 0.026) * sqrt(presence) * backdrop.w;
     vec3 lighting = mix(vec3(1.0), floor_lighting(place), 0.3 * down);
-    return (0.3 + 0.8 * mix(backdrop.rgb, pool.rgb, presence)) * lighting * (1.0 - 0.33 * lines);
+    return (0.5 + 0.58 * mix(backdrop.rgb, pool.rgb, presence)) * lighting * (1.0 - 0.33 * lines);
 }
 
 vec2 on_screen(vec3 position)
@@ -57,14 +58,15 @@ vec2 on_screen(vec3 position)
 vec3 shade(spot at, vec3 albedo)
 {
     vec2 here = gl_FragCoord.xy * pixel.xy;
-    float straight = min(abs(texture(depths, here).b), 1.2);
+    float straight = min(abs(texture(depths, here).b), 1.0);
     vec3 inside = refract(at.ray, at.normal, BENDING);
 
     // A bent ray runs deeper into the body than the straight one, and meets its far side somewhere else.
     vec3 leaving = at.position + inside * body.w * (0.03 + 0.75 * straight);
     vec4 far = texture(depths, on_screen(leaving));
+    // Other jellies along the ray add to its length, so it levels off: a pile would otherwise turn black.
     float thickness = mix(straight, abs(far.b), 0.6);
-    thickness = 0.06 + thickness / (1.0 + 0.35 * thickness);
+    thickness = 0.06 + thickness * inversesqrt(1.0 + 1.6 * thickness * thickness);
     vec2 lean = far.xy / max(length(far.xy), 1.0);
     vec3 outside = normalize(inside - 0.25 * (lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz)));
 
@@ -73,8 +75,11 @@ vec3 shade(spot at, vec3 albedo)
 #ifdef BEHIND
     vec2 there = mix(here, on_screen(leaving), 0.7);
     vec4 thing = texture(behind, there) * step(gl_FragCoord.z, texture(behind_depth, there).r);
-    seen = seen * (1.0 - thing.a) + 1.15 * to_linear(thing.rgb / max(thing.a, 1e-3)) * thing.a;
+    seen = seen * (1.0 - thing.a) + 0.35 * thing.a + 0.8 * thing.rgb;
 #endif
+
+    // Dimming enriches a dark colour, but only soils a light one.
+    float dimming = 0.4 + 1.35 * saturate(1.0 - 1.3 * dot(albedo, vec3(0.3, 0.6, 0.1)));
 
     // A ray that meets the far side at a slant is trapped: it goes the long way round, and shows the room's darker side.
     vec3 across = lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz);
@@ -84,12 +89,12 @@ vec3 shade(spot at, vec3 albedo)
     trapped *= 1.0 - 0.75 * pool.w * saturate(1.3 - 6.0 * leaving.y / body.w);
     trapped = max(trapped, 1.0 - smoothstep(0.25, 0.66, at.square_on));
     vec3 bounced = to_rig(reflect(inside, far_normal));
-    seen = mix(seen, 0.16 + 0.36 * room(bounced) + 0.06 * lamps(bounced, 0.2), 0.85 * trapped);
+    seen = mix(seen, 0.5 - 0.27 * dimming + 0.36 * room(bounced) + 0.06 * lamps(bounced, 0.2), 0.85 * trapped);
     seen += vec3(0.06) * min(far.a, 16.0);
 
     vec3 absorbing = -log2(clamp(albedo, 0.004, 0.985));
     float path = thickness + 0.45 * trapped;
-    vec3 passed = exp2(-absorbing * (0.17 + softness.w + 1.4 * path) - 1.2 * thickness * thickness);
+    vec3 passed = exp2(-absorbing * (0.17 + softness.w + 1.4 * path) - dimming * thickness * thickness);
 
     // Light that enters on the key's side is gathered on the other, where the jelly glows.
     vec3 normal = to_rig(at.normal);
@@ -98,10 +103,10 @@ vec3 shade(spot at, vec3 albedo)
     float glow = (0.05 + 0.22 * away * away + 0.45 * deep * deep * away) * (0.3 + 0.7 * at.sky);
     vec3 scattered = exp2(-absorbing * (1.25 - 0.9 * min(glow, 0.6))) * glow * (1.0 - exp2(-5.0 * thickness));
 
-    vec3 clear = seen * passed * (0.45 + 0.55 * at.sky) + scattered;
+    vec3 clear = seen * passed * (0.62 + 0.38 * at.sky) + scattered;
     vec3 cloudy = albedo * (0.42 * at.sky + 0.22 + 0.5 * (1.0 - away) * (0.45 + 0.55 * at.key));
     float reflected = fresnel(at.square_on);
-    return mix(clear, cloudy, softness.w) * (1.0 - reflected) + reflected * mirror_image(at, 0.018);
+    return mix(clear, cloudy, softness.w) * (1.0 - reflected) + reflected * mirror_image(at, albedo, 0.018);
 }
 
 #else
@@ -119,16 +124,17 @@ vec3 shade(spot at, vec3 albedo)
     vec3 normal = to_rig(at.normal);
     vec3 ray = to_rig(at.ray);
     float toward_key = dot(normal, KEY);
-    float key = saturate((toward_key + softness.x) / (1.0 + softness.x)) * at.key;
+    vec3 through_jelly = min(texture(key_tint, shadow_place(0, at.position)).rgb, 1.0 - at.key);
+    vec3 key = saturate((toward_key + softness.x) / (1.0 + softness.x)) * (at.key + through_jelly);
     float grazing = 1.0 - at.square_on;
     // A thin wall is paler where it is seen square on, and deeper along its edge.
-    albedo = mix(albedo, mix(0.06 + 0.94 * albedo, albedo * albedo * 0.8, grazing), softness.y * softness.y * 1.6);
+    albedo = mix(albedo, mix(0.025 + 1.08 * albedo, albedo * albedo * 0.85, grazing), softness.y * softness.y * 1.6);
     grazing *= grazing;
 
     vec3 light = vec3(0.80, 0.765, 0.70) * key;
-    light += vec3(0.25, 0.27, 0.31) * (0.85 + 0.3 * normal.y + 0.65 * saturate(dot(normal, FILL))) * at.sky;
+    light += vec3(0.295, 0.305, 0.33) * (0.85 + 0.3 * normal.y + 0.65 * saturate(dot(normal, FILL))) * at.sky;
     // Light that has bounced about in a fold, or passed through a thin wall, takes the surface's colour twice.
-    light += albedo * (0.16 * (1.0 - at.sky) + softness.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
+    light += albedo * (0.3 * (1.0 - at.sky) + softness.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
     float shine = 0.02 * gloss.y * highlight(normal, ray, KEY) * at.key;
     float clear_of_floor = mix(1.0, smoothstep(0.0, 0.22 * rig.z, at.position.y), pool.w);
     light += pool.rgb * 0.2 * saturate(0.4 - 0.6 * normal.y) * clear_of_floor;
@@ -137,7 +143,7 @@ vec3 shade(spot at, vec3 albedo)
     shine += 0.008 * gloss.y * (highlight(normal, ray, RIM) + 0.5 * highlight(normal, ray, FILL)) * at.sky;
     vec3 lit = albedo * light + shine + gloss.w * grazing * grazing * (0.3 + albedo) * at.sky;
 #ifdef COAT
-    lit += gloss.z * fresnel(at.square_on) * mirror_image(at, 0.25 * gloss.x);
+    lit += gloss.z * fresnel(at.square_on) * mirror_image(at, albedo, 0.25 * gloss.x);
 #endif
     return lit;
 }

@@ -1,7 +1,7 @@
 // The studio that every surface stands in: its lamps, its floor and its shadows. Comes before each fragment shader.
 
 uniform sampler2D floor_light;
-uniform sampler2D key_shadow;
+uniform sampler2D key_shadow, key_tint;
 uniform sampler2DArray sky_shadow;
 
 // A lamp with rounded corners, as a mirror shows it. `blur` is the angle over which its edge fades.

@@ -5,14 +5,14 @@
 
 #include "physics/vector.h"
 
-/* Rates of the critically damped springs on the framed box, a second. Closing in is slow, or a wobble would pump it. */
+/* Rates of the critically damped springs on the framed box, a second. Closing in is slow, or a wobble would pump it,
+ * and opening can be gentle when the future is known. */
 #define OPEN_RATE 7.0f
-#define FOREWARNED_RATE 2.8f
+#define FOREWARNED_RATE 3.2f
 #define CLOSE_RATE 1.8f
 
-/* In sizes of the subject: how far the framing may look ahead or lag behind, and reach down for the floor. */
+/* In sizes of the subject: how far the framing may look ahead, and reach down for the floor. */
 #define AHEAD_REACH 2.0f
-#define LAG_REACH 1.5f
 #define FLOOR_REACH 0.6f
 
 /* The picture shows MARGIN times the framed box, so a body may stray from the box by SLACK of its extent. */
@@ -46,16 +46,18 @@ void camera_snap(camera *camera, const camera_subject *subject)
 
 /* One side of the box, signed so that outward is positive. */
 typedef struct side {
-    float goal, least, most;
-    float open_rate;
+    float goal, least;
+    float size, open_rate;
 } side;
 
 static void follow_side(float *place, float *speed, float outward, side side)
 {
     float now = outward * *place;
-    float rate = (side.goal > now ? side.open_rate : CLOSE_RATE) / GEL_FRAME_RATE;
+    /* A side that has been left far behind hurries, or a fast body would dwindle in an ever longer box. */
+    float lag = clamp((now - side.goal) / side.size - 1.2f, 0, 1000);
+    float rate = (side.goal > now ? side.open_rate : CLOSE_RATE * (1 + 6 * lag * lag)) / GEL_FRAME_RATE;
     *speed = (*speed + rate * rate * (side.goal - now)) / ((1 + rate) * (1 + rate));
-    float next = clamp(now + *speed, side.least, greater(side.most, side.least));
+    float next = greater(now + *speed, side.least);
     *speed = next - now;
     *place = outward * next;
 }
@@ -74,16 +76,14 @@ void camera_advance(camera *camera, const camera_settings *settings, const camer
         return;
 
     gel_box goal = subject->held ? camera->framed : goal_of(subject);
-    gel_box most = box_widen(goal, LAG_REACH * box_longest(goal));
+    float size = greater(box_longest(goal), SMALLEST_RADIUS);
     float rate = subject->ahead_count ? FOREWARNED_RATE : OPEN_RATE;
     for (uint32_t axis = 0; axis < 3; axis++) {
         float slack = SLACK * vec_axis(box_extent(subject->bounds), axis);
         follow_side(component(&camera->framed.high, axis), component(&camera->speed.high, axis), 1,
-                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack,
-                           vec_axis(most.high, axis), rate});
+                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack, size, rate});
         follow_side(component(&camera->framed.low, axis), component(&camera->speed.low, axis), -1,
-                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack,
-                           -vec_axis(most.low, axis), rate});
+                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack, size, rate});
     }
 }
 

@@ -104,7 +104,7 @@ static float write_plot(const page *page, float top, const char *title, const pl
             high = greater(high, 1.1f * value_of(plots, &series[s], frame));
         }
     }
-    float height = lesser(64 * page->unit, page->height / 9);
+    float height = lesser(80 * page->unit, page->height / 9);
     rect room = open_card(page, top, title, height + ((float)count + 0.3f) * page->type.line);
     float scale = height / (high - low);
     float zero = room.y + high * scale;

@@ -7,10 +7,8 @@
 #define PLAIN_CLOUD 0.0f
 #define PAINTED_CLOUD 0.5f
 
-static bool is_jelly(const item *item)
-{
-    return item->look->features & FEATURE_JELLY;
-}
+/* In a larger picture, thickness is fine enough at half the size. */
+#define MOST_SUMMED_PIXELS (1920L * 1200)
 
 static bool has_faces(const pass *pass, const item *item)
 {
@@ -39,7 +37,7 @@ static bool use_coat(const pass *pass, const item *item, const coat *coat)
     const look *look = item->look;
     uint32_t features = look->features | (coat->painted ? FEATURE_PAINTED : 0) |
                         (coat->texture.name ? FEATURE_TEXTURED : 0) | (coat->texture.holes ? FEATURE_CUT : 0) |
-                        (is_jelly(item) && pass->behind ? FEATURE_BEHIND : 0);
+                        (item_is_jelly(item) && pass->behind ? FEATURE_BEHIND : 0);
     if (pass->quality == QUALITY_LOW)
         features &= ~(uint32_t)FEATURE_GRAIN;
     if (!pass_use(pass, pass->quality == QUALITY_LOW ? SHADER_QUICK : SHADER_FACES, features))
@@ -105,7 +103,7 @@ static bool draw_layer(const pass *pass, layer layer)
     glDepthMask(layer != LAYER_SHEER);
     for (uint32_t i = 0; drawn && i < pass->items->count; i++) {
         const item *item = &pass->items->all[i];
-        if (has_faces(pass, item) && !(layer == LAYER_BEHIND && is_jelly(item)))
+        if (has_faces(pass, item) && !(layer == LAYER_BEHIND && item_is_jelly(item)))
             drawn = draw_item(pass, item, layer == LAYER_SHEER);
     }
     glDepthMask(GL_TRUE);
@@ -130,7 +128,7 @@ static bool sum_depths(const pass *pass)
     if (!pass_use(pass, SHADER_DEPTHS, 0))
         return false;
     for (const item *item = pass->items->all; item < pass->items->all + pass->items->count; item++) {
-        if (!is_jelly(item) || !has_faces(pass, item))
+        if (!item_is_jelly(item) || !has_faces(pass, item))
             continue;
         bool light = item->surface->proxy.triangle_count == item->surface->mesh->triangle_count;
         if (!surface_bind(item->surface, light ? INDICES_FACES : INDICES_PROXY))
@@ -141,10 +139,11 @@ static bool sum_depths(const pass *pass)
     return true;
 }
 
-/* Jelly blurs what it shows, so half the size is enough. */
-static bool start_half_size(const pass *pass, target *target, target_kind kind)
+static bool start_target(const pass *pass, target *target, target_kind kind, bool halved)
 {
-    if (!target_bind(target, kind, (pass->lens.width + 1) / 2, (pass->lens.height + 1) / 2, pass->error))
+    const lens *lens = &pass->lens;
+    if (!target_bind(target, kind, halved ? (lens->width + 1) / 2 : lens->width,
+                     halved ? (lens->height + 1) / 2 : lens->height, pass->error))
         return false;
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -156,20 +155,21 @@ bool faces_prepare_jelly(pass *pass, target *depths, target *behind)
     uint32_t jellies = 0;
     uint32_t others = 0;
     for (const item *item = pass->items->all; item < pass->items->all + pass->items->count; item++) {
-        jellies += has_faces(pass, item) && is_jelly(item);
-        others += has_faces(pass, item) && !is_jelly(item) && item->opacity == 1;
+        jellies += has_faces(pass, item) && item_is_jelly(item);
+        others += has_faces(pass, item) && !item_is_jelly(item) && item->opacity == 1;
     }
     if (!jellies || pass->quality == QUALITY_LOW)
         return true;
 
     glBlendFunc(GL_ONE, GL_ONE);
-    bool summed = start_half_size(pass, depths, TARGET_SUMS) && sum_depths(pass);
+    bool halved = pass->quality < QUALITY_HIGH || pass->lens.width * (long)pass->lens.height > MOST_SUMMED_PIXELS;
+    bool summed = start_target(pass, depths, TARGET_SUMS, halved) && sum_depths(pass);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     bind_texture(UNIT_DEPTHS, GL_TEXTURE_2D, depths->color);
     if (!summed || !others || pass->quality < QUALITY_HIGH)
         return summed;
 
-    pass->behind = start_half_size(pass, behind, TARGET_PLAIN) && draw_layer(pass, LAYER_BEHIND);
+    pass->behind = start_target(pass, behind, TARGET_PLAIN, true) && draw_layer(pass, LAYER_BEHIND);
     bind_texture(UNIT_BEHIND, GL_TEXTURE_2D, behind->color);
     bind_texture(UNIT_BEHIND_DEPTH, GL_TEXTURE_2D, behind->depth);
     return pass->behind;

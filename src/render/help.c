@@ -26,6 +26,16 @@ static table measure(const hud_row *rows, uint32_t count)
     return table;
 }
 
+/* The fewest lines a column that hold the rows, but more if that starts the second column with a heading. */
+static int even_out(const hud_row *rows, int count, int columns, int most)
+{
+    int least = (count + columns - 1) / columns;
+    for (int lines = least; lines <= most && lines < count; lines++)
+        if (!rows[lines].keys)
+            return lines;
+    return least;
+}
+
 /* Takes the largest type in which every row fits whole, or else the smallest, with the rows cut short. */
 static table fit(const page *page, const hud_row *rows, uint32_t count)
 {
@@ -36,7 +46,7 @@ static table fit(const page *page, const hud_row *rows, uint32_t count)
             table.type.line = (float)size + 2;
         int lines = (int)greater((page->height - 2 * page->margin) / table.type.line, 1);
         table.columns = ((int)count + lines - 1) / lines;
-        table.lines = ((int)count + table.columns - 1) / table.columns;
+        table.lines = even_out(rows, (int)count, table.columns, lines);
         int room = ((int)((page->width - 2 * page->margin) / table.type.advance) + GAP) / table.columns - 2 * GAP;
         if (table.keys + table.text <= room)
             return table;
@@ -52,8 +62,10 @@ void write_help(const page *page, const hud_row *rows, uint32_t count)
 {
     table table = fit(page, rows, count);
     float advance = table.type.advance;
-    float column = (float)(table.keys + table.text + 2 * GAP) * advance;
-    point corner = {(page->width - (float)table.columns * column + GAP * advance) / 2,
+    float width = (float)(table.keys + GAP + table.text) * advance;
+    float spare = (page->width - 2 * page->margin - (float)table.columns * width) / (float)table.columns;
+    float column = width + clamp(spare, GAP * advance, 3 * GAP * advance);
+    point corner = {(page->width - (float)(table.columns - 1) * column - width) / 2,
                     (page->height - (float)table.lines * table.type.line) / 2};
     sketch_box(page->sketch, (rect){0, 0, page->width, page->height}, 0, (ink){0.07f, 0.075f, 0.1f, 0.93f});
     for (int i = 0; i < (int)count; i++) {
@@ -61,7 +73,7 @@ void write_help(const page *page, const hud_row *rows, uint32_t count)
         point at = {corner.x + (float)place.quot * column, corner.y + (float)place.rem * table.type.line};
         if (!rows[i].keys) {
             float end = sketch_text(page->sketch, table.type, at, INK_DIM, rows[i].text, table.keys + GAP + table.text);
-            float left = at.x + column - (GAP + 1) * advance - end;
+            float left = at.x + width - advance - end;
             if (*rows[i].text && left > 0)
                 sketch_box(page->sketch, (rect){end + advance, at.y + table.type.line / 2, left, page->unit}, 0,
                            INK_FAINT);

@@ -23,6 +23,11 @@ typedef struct item {
     float shadow;        /* how dark a one it casts, 0 to 1 */
 } item;
 
+static inline bool item_is_jelly(const item *item)
+{
+    return item->look->features & FEATURE_JELLY;
+}
+
 /* How the faces of one finish are coloured. */
 typedef struct coat {
     gel_vec3 color;

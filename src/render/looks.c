@@ -9,11 +9,11 @@ static const look materials[GEL_MATERIAL_COUNT] = {
     [GEL_MATERIAL_JELLY] = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.12f, 0.16f}},
     [GEL_MATERIAL_RUBBER] = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f, {0.98f, 0.73f, 0.08f}},
     [GEL_MATERIAL_CLAY] = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0, {0.78f, 0.43f, 0.3f}},
-    [GEL_MATERIAL_BALLOON] = {FEATURE_COAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.1f, 0.56f, 0.93f}},
+    [GEL_MATERIAL_BALLOON] = {FEATURE_COAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.04f, 0.62f, 0.93f}},
     [GEL_MATERIAL_CLOTH] = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f, {0.1f, 0.42f, 0.62f}},
 };
 
-const look look_scenery = {FEATURE_SCENERY, 0.45f, 0.6f, 0, 0.08f, 0.2f, 0, {0.77f, 0.8f, 0.85f}};
+const look look_scenery = {FEATURE_SCENERY, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f, {0.89f, 0.89f, 0.91f}};
 const look look_plate = {FEATURE_COAT | FEATURE_GHOST, 0.3f, 1, 0.8f, 0.1f, 0.2f, 0, {0.55f, 0.72f, 0.8f}};
 const look look_field = {0, 0.5f, 0.3f, 0, 0, 0.9f, 0.2f, {1, 1, 1}};
 const look look_ghost = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f, {1, 1, 1}};
@@ -26,7 +26,7 @@ const look *look_of(gel_material material)
 gel_vec3 look_color(const look *look, uint32_t body_index)
 {
     static const gel_vec3 palette[] = {{0.45f, 0.85f, 0.12f}, {0.99f, 0.55f, 0.06f}, {0.14f, 0.6f, 0.97f},
-                                       {0.99f, 0.84f, 0.1f},  {0.66f, 0.2f, 0.9f},   {0.1f, 0.83f, 0.68f},
+                                       {1, 0.77f, 0.04f},     {0.66f, 0.2f, 0.9f},   {0.1f, 0.83f, 0.68f},
                                        {0.98f, 0.3f, 0.56f}};
     uint32_t turn = body_index % (sizeof palette / sizeof *palette + 1);
     return turn ? palette[turn - 1] : look->color;

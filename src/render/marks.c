@@ -139,42 +139,54 @@ static bool draw_pins(const pass *pass, const item *item)
     return drawn;
 }
 
-/* Lists each edge of the lattice once: `seen` has a bit for each axis along which one leaves a node. */
-static size_t list_core_edges(const gel_body_view *view, uint8_t *seen, uint32_t *ends)
+/* Counts the cells round each edge of the lattice, which goes by the node that it leaves and its axis. */
+static void survey_core(const gel_body_view *view, uint8_t *cells_round, uint32_t *far_nodes)
 {
-    size_t count = 0;
     for (const uint32_t *cell = view->cells; cell < view->cells + (size_t)8 * view->cell_count; cell += 8) {
-        for (uint32_t corner = 0; corner < 8; corner++) {
-            for (uint8_t axis = 1; axis < 8; axis = (uint8_t)(2 * axis)) {
-                if ((corner | seen[cell[corner]]) & axis)
-                    continue;
-                seen[cell[corner]] |= axis;
-                ends[2 * count] = cell[corner];
-                ends[2 * count++ + 1] = cell[corner | axis];
-            }
+        for (uint32_t i = 0; i < 8 * 3; i++) {
+            uint32_t corner = i / 3;
+            uint32_t along = 1U << i % 3;
+            if (corner & along)
+                continue;
+            cells_round[3 * cell[corner] + i % 3]++;
+            far_nodes[3 * cell[corner] + i % 3] = cell[corner | along];
         }
     }
-    return count;
+}
+
+/* The edges within the lattice are faint, or they would drown its shape. */
+static bool draw_core_edges(const pass *pass, const gel_body_view *view, uint8_t *cells_round, uint32_t *numbers)
+{
+    uint32_t *ends = numbers + (size_t)3 * view->node_count;
+    survey_core(view, cells_round, numbers);
+    pass_stream(pass, view->nodes, view->node_count);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pass->stream->indices);
+    for (int outer = 0; outer < 2; outer++) {
+        size_t count = 0;
+        for (uint32_t edge = 0; edge < 3 * view->node_count; edge++) {
+            if (cells_round[edge] && (cells_round[edge] < 4) == outer) {
+                ends[2 * count] = edge / 3;
+                ends[2 * count++ + 1] = numbers[edge];
+            }
+        }
+        glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(2 * count * sizeof *ends), ends, GL_STREAM_DRAW);
+        pen pen = {.color = CORE_COLOR, .opacity = outer ? 0.8f : 0.1f, .width = greater(pass_line_unit(pass), 0.7f)};
+        if (!draw_lines(pass, pen, 0, count))
+            return false;
+    }
+    return true;
 }
 
 static bool draw_core(const pass *pass, const gel_body_view *view)
 {
     if (pass->picture->view->coloring != COLORING_CORE || !view->nodes || !view->cell_count)
         return true;
-    uint8_t *seen = calloc(view->node_count, 1);
-    uint32_t *ends = calloc(view->node_count, 6 * sizeof *ends);
-    bool drawn = (seen && ends) || render_out_of_memory(pass->error);
-    if (seen && ends) {
-        size_t count = list_core_edges(view, seen, ends);
-        pass_stream(pass, view->nodes, view->node_count);
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, pass->stream->indices);
-        glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(2 * count * sizeof *ends), ends, GL_STREAM_DRAW);
-        drawn = draw_lines(
-            pass, (pen){.color = CORE_COLOR, .opacity = 0.75f, .width = 1.1f * greater(pass_line_unit(pass), 0.6f)}, 0,
-            count);
-    }
-    free(seen);
-    free(ends);
+    uint8_t *cells_round = calloc(view->node_count, 3);
+    uint32_t *numbers = calloc(view->node_count, 9 * sizeof *numbers);
+    bool drawn =
+        cells_round && numbers ? draw_core_edges(pass, view, cells_round, numbers) : render_out_of_memory(pass->error);
+    free(cells_round);
+    free(numbers);
     return drawn;
 }
 

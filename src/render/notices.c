@@ -98,9 +98,8 @@ void write_messages(page *page, const hud_message *messages, uint32_t count)
         ink text = message->error ? INK_ERROR : INK_TEXT;
         card.alpha *= clamp(message->opacity, 0, 1);
         text.alpha *= clamp(message->opacity, 0, 1);
-        sketch_box(page->sketch, (rect){(page->width - width) / 2, page->bottom, width, height}, 7 * page->unit, card);
-        write_lines(page, &lines, (point){(page->width - width) / 2 + page->margin, page->bottom + page->margin / 2},
-                    text);
+        sketch_box(page->sketch, (rect){page->margin, page->bottom, width, height}, 7 * page->unit, card);
+        write_lines(page, &lines, (point){2 * page->margin, page->bottom + page->margin / 2}, text);
     }
 }
 

@@ -86,8 +86,15 @@ void overlay_write(sketch *sketch, const picture *picture, const lens *lens)
                  roundf(MARGIN * unit),
                  sketch_type(sketch, TYPE_SIZE * unit),
                  (float)screen.height};
+    if (hud && hud->help && hud->help_count) {
+        write_help(&page, hud->help, hud->help_count);
+        return;
+    }
     mark_bodies(&page, picture->scene, lens, hud);
-    write_charts(&page, picture);
+    struct page beside_panel = page;
+    if (hud && hud->panel)
+        beside_panel.width = greater(panel_bounds(hud->panel, screen).x, page.width / 2);
+    write_charts(&beside_panel, picture);
     if (!hud)
         return;
     if (hud->status && *hud->status)
@@ -101,6 +108,4 @@ void overlay_write(sketch *sketch, const picture *picture, const lens *lens)
     write_badge(&page, hud);
     if (hud->panel)
         write_panel(&page, hud->panel);
-    if (hud->help && hud->help_count)
-        write_help(&page, hud->help, hud->help_count);
 }

@@ -16,8 +16,8 @@ static const char *const feature_names[] = {"JELLY",   "BEHIND",  "COAT",     "G
                                             "SCENERY", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
                                                          "uv_map", "rest_map", "marks"};
-static const char *const sampler_names[UNIT_COUNT] = {"picture", "floor_light", "key_shadow",  "sky_shadow",
-                                                      "depths",  "behind",      "behind_depth"};
+static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
+                                                      "sky_shadow", "depths",      "behind",     "behind_depth"};
 
 /* A log begins "0:LINE" or "0(LINE)". Each file's lines are numbered from its place in shader_names times FILE_LINES.
  */

@@ -54,6 +54,7 @@ typedef enum unit {
     UNIT_PICTURE,
     UNIT_FLOOR_LIGHT,
     UNIT_KEY_SHADOW,
+    UNIT_KEY_TINT,
     UNIT_SKY_SHADOW,
     UNIT_DEPTHS,
     UNIT_BEHIND,

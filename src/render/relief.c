@@ -32,7 +32,7 @@ void relief_start(relief *relief, patch patch, const gel_vec3 axes[3])
     for (int i = 0; i < patch.columns * patch.rows; i++) {
         relief->top[i] = -FLT_MAX;
         relief->bottom[i] = FLT_MAX;
-        relief->lowest[i] = GEL_NONE;
+        relief->highest[i] = relief->lowest[i] = GEL_NONE;
     }
 }
 
@@ -55,6 +55,7 @@ static void fill_row(relief *relief, int row, gel_vec3 a, gel_vec3 b, uint32_t t
     for (int column = first; column < end; column++) {
         int i = row * relief->patch.columns + column;
         float height = a.y + slope * ((float)column + 0.5f - a.x);
+        relief->highest[i] = height > relief->top[i] ? thing : relief->highest[i];
         relief->top[i] = greater(relief->top[i], height);
         relief->lowest[i] = height < relief->bottom[i] ? thing : relief->lowest[i];
         relief->bottom[i] = lesser(relief->bottom[i], height);

@@ -24,7 +24,7 @@ typedef struct relief {
     patch patch;
     gel_vec3 axes[3]; /* a point's x, height and z are its dot products with these */
     float top[RELIEF_TEXELS], bottom[RELIEF_TEXELS];
-    uint32_t lowest[RELIEF_TEXELS]; /* which thing the bottom belongs to, or GEL_NONE where there is nothing */
+    uint32_t highest[RELIEF_TEXELS], lowest[RELIEF_TEXELS]; /* whose those are, or GEL_NONE where there is nothing */
 } relief;
 
 /* The floor that a box shades. Its y is left at 0. */

@@ -1,20 +1,40 @@
 #include "render/scene.h"
 
 #include "physics/vector.h"
+#include "render/shapes.h"
 
 /* An obstacle further than this many times the bodies' size from them is scenery, and may leave the picture. */
 #define OBSTACLE_REACH 2.5f
+
+/* From the pins, in lengths of the sheet. */
+#define SCRAP_REACH 1.6f
 
 static gel_box box_clip(gel_box box, gel_box limit)
 {
     return (gel_box){vec_max(box.low, limit.low), vec_min(box.high, limit.high)};
 }
 
+/* Scraps that have torn off a pinned sheet and blown away are not followed. */
+static gel_box body_bounds(const gel_body_view *view)
+{
+    bool tears = view->material == GEL_MATERIAL_CLOTH || view->material == GEL_MATERIAL_BALLOON;
+    if (!tears || !view->pin_count || view->mesh->part_count < 2)
+        return view->bounds;
+    gel_box bounds = box_empty();
+    for (uint32_t i = 0; i < view->pin_count; i++)
+        bounds = box_with(bounds, view->positions[view->pins[i].particle]);
+    gel_box reach = box_widen(bounds, SCRAP_REACH * (float)view->scale * box_longest(shape_bounds(view->mesh)));
+    for (uint32_t p = 0; p < view->mesh->particle_count; p++)
+        if (box_overlaps(reach, (gel_box){view->positions[p], view->positions[p]}))
+            bounds = box_with(bounds, view->positions[p]);
+    return bounds;
+}
+
 gel_box scene_bounds(const scene *scene)
 {
     gel_box bodies = scene->body_count ? box_empty() : (gel_box){{-0.5f, 0, -0.5f}, {0.5f, 1, 0.5f}};
     for (uint32_t i = 0; i < scene->body_count; i++)
-        bodies = box_union(bodies, scene->bodies[i].view.bounds);
+        bodies = box_union(bodies, body_bounds(&scene->bodies[i].view));
 
     gel_box bounds = bodies;
     float size = box_longest(bodies);

@@ -6,17 +6,22 @@
 
 /* As the camera sees them: x to its right, and z toward it. The first matches KEY in shaders/common.glsl. Medium
  * quality uses only the first two of the sky's. */
-static const gel_vec3 directions[LIGHT_COUNT] = {
-    {-0.63f, 0.77f, 0.1f}, {0.62f, 0.62f, 0.48f}, {-0.3f, 0.6f, 0.74f}, {0.5f, 0.72f, -0.48f}, {-0.52f, 0.66f, -0.54f}};
+static const gel_vec3 directions[LIGHT_COUNT] = {{-0.69f, 0.723f, 0.03f},
+                                                 {0.62f, 0.62f, 0.48f},
+                                                 {-0.3f, 0.6f, 0.74f},
+                                                 {0.5f, 0.72f, -0.48f},
+                                                 {-0.52f, 0.66f, -0.54f}};
 
 /* Texels along the side of each map, by quality. */
 static const int floor_sides[QUALITY_COUNT] = {0, 56, 128, 224};
-static const int key_sides[QUALITY_COUNT] = {0, 0, 112, 160};
+static const int key_sides[QUALITY_COUNT] = {0, 0, 128, 208};
 #define SKY_SIDE 80
 #define THICKNESS_SIDE 48
 
 /* Lengths are in sizes of a typical body. Nothing higher than SHADOW_REACH shades the floor. */
 #define SHADOW_REACH 4.0f
+#define KEY_BLUR 0.022f
+#define SKY_BLUR 0.04f
 #define FAINTEST_SHADE 0.03f
 #define KEY_SHARE 0.5f /* of the light on the floor */
 
@@ -33,6 +38,7 @@ shadows *shadows_create(void)
         return NULL;
     shadows->floor_light = new_texture(UNIT_FLOOR_LIGHT, GL_TEXTURE_2D);
     shadows->key_map = new_texture(UNIT_KEY_SHADOW, GL_TEXTURE_2D);
+    shadows->key_tint = new_texture(UNIT_KEY_TINT, GL_TEXTURE_2D);
     shadows->sky_maps = new_texture(UNIT_SKY_SHADOW, GL_TEXTURE_2D_ARRAY);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RG32F, SKY_SIDE, SKY_SIDE, LIGHT_COUNT - 1, 0, GL_RGBA, GL_FLOAT, NULL);
     return shadows;
@@ -42,8 +48,15 @@ void shadows_destroy(shadows *shadows)
 {
     if (!shadows)
         return;
-    glDeleteTextures(3, (GLuint[]){shadows->floor_light, shadows->key_map, shadows->sky_maps});
+    glDeleteTextures(4, (GLuint[]){shadows->floor_light, shadows->key_tint, shadows->key_map, shadows->sky_maps});
     free(shadows);
+}
+
+static void send_map(const shadows *shadows, unit unit, GLuint texture, patch patch)
+{
+    bind_texture(unit, GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, unit == UNIT_KEY_SHADOW ? GL_RG32F : GL_RGBA32F, patch.columns, patch.rows, 0,
+                 GL_RGBA, GL_FLOAT, shadows->result);
 }
 
 static const relief *survey(const caster *caster, patch patch, gel_vec3 light, float least_shadow)
@@ -65,7 +78,7 @@ static quad blocked_by(const item *item, float thickness)
     gel_vec3 tint = item->mean_color;
     quad color = {tint.x, tint.y, tint.z, 0};
     quad passed = color * color * item->look->passing * 0.5f;
-    if (item->look->features & FEATURE_JELLY) {
+    if (item_is_jelly(item)) {
         float depth = lesser(thickness / item->size * 1.8f, 1);
         passed = color * color * (0.7f + 1.2f * depth * depth * depth) - 0.15f - 0.35f * depth;
         /* A pale jelly would otherwise cast no shadow at all. */
@@ -193,24 +206,32 @@ static void map_light(const caster *caster, light *light, int side, float blur)
         float height = greater(relief->top[i] - shadows->shaded.low.y, 0) * scale;
         shadows->result[i] = (quad){height, height * height, 0, 0};
     }
-    patch_blur(light->patch, shadows->result, greater(blur, light->patch.texel), NULL);
+    patch_blur(light->patch, shadows->result, greater(blur, 1.4f * light->patch.texel), NULL);
 }
 
-static void send_key_map(const shadows *shadows)
+/* The key's light that gets through jelly to whatever lies in its shadow. Needs the key's relief. */
+static void map_tint(const caster *caster, float blur)
 {
-    bind_texture(UNIT_KEY_SHADOW, GL_TEXTURE_2D, shadows->key_map);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, shadows->lights[0].patch.columns, shadows->lights[0].patch.rows, 0,
-                 GL_RGBA, GL_FLOAT, shadows->result);
+    shadows *shadows = caster->shadows;
+    patch patch = shadows->relief.patch;
+    for (int i = 0; i < patch.columns * patch.rows; i++) {
+        const item *item =
+            shadows->relief.highest[i] == GEL_NONE ? NULL : &caster->items->all[shadows->relief.highest[i]];
+        shadows->result[i] = item && item_is_jelly(item) ? 1 - blocked_by(item, 0.3f * item->size) : (quad){0, 0, 0, 0};
+    }
+    patch_blur(patch, shadows->result, greater(blur, 1.4f * patch.texel), NULL);
+    send_map(shadows, UNIT_KEY_TINT, shadows->key_tint, patch);
 }
 
 static void map_lights(const caster *caster, quality quality)
 {
     shadows *shadows = caster->shadows;
-    map_light(caster, shadows->lights, key_sides[quality], 0.022f * caster->size);
-    send_key_map(shadows);
+    map_light(caster, shadows->lights, key_sides[quality], KEY_BLUR * caster->size);
+    send_map(shadows, UNIT_KEY_SHADOW, shadows->key_map, shadows->lights[0].patch);
+    map_tint(caster, KEY_BLUR * caster->size);
     bind_texture(UNIT_SKY_SHADOW, GL_TEXTURE_2D_ARRAY, shadows->sky_maps);
     for (int i = 1; i < (quality == QUALITY_HIGH ? LIGHT_COUNT : 3); i++) {
-        map_light(caster, &shadows->lights[i], SKY_SIDE, 0.04f * caster->size);
+        map_light(caster, &shadows->lights[i], SKY_SIDE, SKY_BLUR * caster->size);
         glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, i - 1, SKY_SIDE, SKY_SIDE, 1, GL_RGBA, GL_FLOAT, shadows->result);
     }
 }
@@ -225,13 +246,13 @@ static void map_thickness(const caster *caster, const lens *lens, gel_box bounds
     relief *relief = &shadows->relief;
     relief_start(relief, patch, (gel_vec3[]){lens->right, lens->forward, lens->up});
     for (uint32_t i = 0; i < caster->items->count; i++)
-        if (caster->items->all[i].look->features & FEATURE_JELLY)
+        if (item_is_jelly(&caster->items->all[i]))
             relief_add(relief, &caster->items->all[i].surface->proxy, i);
     for (int i = 0; i < patch.columns * patch.rows; i++)
         shadows->result[i] = (quad){relief->lowest[i] == GEL_NONE ? 0 : relief->top[i] - relief->bottom[i], 0, 0, 0};
     patch_blur(patch, shadows->result, 0.7f * patch.texel, NULL);
     shadows->lights[0].patch = patch;
-    send_key_map(shadows);
+    send_map(shadows, UNIT_KEY_SHADOW, shadows->key_map, patch);
 }
 
 void shadows_update(shadows *shadows, const items *items, const scene *scene, const lens *lens, quality quality)
@@ -253,9 +274,7 @@ void shadows_update(shadows *shadows, const items *items, const scene *scene, co
         shadows->floor = (patch){1, 1, 0, 0, 1};
         shadows->result[0] = (quad){1, 1, 1, 1};
     }
-    bind_texture(UNIT_FLOOR_LIGHT, GL_TEXTURE_2D, shadows->floor_light);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, shadows->floor.columns, shadows->floor.rows, 0, GL_RGBA, GL_FLOAT,
-                 shadows->result);
+    send_map(shadows, UNIT_FLOOR_LIGHT, shadows->floor_light, shadows->floor);
 
     /* Even a flat sheet gets some height, which keeps the maps' precision in step with the body's size. */
     shadows->shaded = bounds;

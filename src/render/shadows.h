@@ -22,7 +22,7 @@ typedef struct shadows {
     patch floor;
     gel_vec3 outline[OUTLINE_ROOM]; /* a triangle strip over all of the floor that is shaded */
     uint32_t outline_count;
-    GLuint floor_light, key_map, sky_maps;
+    GLuint floor_light, key_map, key_tint, sky_maps;
 
     relief relief;
     quad result[RELIEF_TEXELS], first[RELIEF_TEXELS], second[RELIEF_TEXELS];

@@ -37,7 +37,7 @@ static palette palette_of(const pass *pass)
     if (view->backdrop == BACKDROP_COLOR)
         palette = (struct palette){view->background, vec_mix(view->background, vec_all(1), 0.14f), {0, 0, 0}};
     else if (pass->quality == QUALITY_LOW)
-        palette.backdrop = vec_mix(palette.backdrop, palette.pool, 0.6f);
+        palette.backdrop = vec(0.935f, 0.935f, 0.945f);
     if (pass->quality == QUALITY_LOW)
         palette.pool = palette.backdrop;
     palette.grid = studio_is_dark(pass) ? vec_mix(palette.pool, vec_all(1), 0.12f) : vec_scale(palette.pool, 0.89f);

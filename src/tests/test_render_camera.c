@@ -1,0 +1,278 @@
+/* The camera, picking, the governor and the panel: all that needs no GL. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "physics/vector.h"
+#include "render/governor.h"
+#include "render/pick.h"
+#include "tests/support/posing.h"
+
+static float random_between(uint32_t *seed, float low, float high)
+{
+    *seed = *seed * 1664525 + 1013904223;
+    return low + (high - low) * (float)(*seed >> 8) / (1 << 24);
+}
+
+static gel_box cube_at(gel_vec3 centre, float size)
+{
+    return box_widen((gel_box){centre, centre}, size / 2);
+}
+
+static void assert_in_sight(const lens *lens, gel_box box)
+{
+    for (int i = 0; i < 8; i++) {
+        gel_vec3 corner = {i & 1 ? box.high.x : box.low.x, i & 2 ? box.high.y : box.low.y,
+                           i & 4 ? box.high.z : box.low.z};
+        float pixel[2];
+        assert_true(lens_project(lens, corner, pixel));
+        assert_true(pixel[0] >= 0 && pixel[0] <= (float)lens->width && pixel[1] >= 0 &&
+                    pixel[1] <= (float)lens->height);
+    }
+}
+
+static void starts_with_the_body_at_the_centre_and_large(void **state)
+{
+    (void)state;
+    camera_settings settings = view_defaults().camera;
+    for (int portrait = 0; portrait < 2; portrait++) {
+        camera camera = {0};
+        camera_subject subject = {.bounds = cube_at(vec(3, 1, -2), 1), .floor = true};
+        camera_advance(&camera, &settings, &subject);
+        lens lens = camera_lens(&camera, &settings, portrait ? 300 : 600, portrait ? 600 : 300);
+        float centre[2];
+        float top[2];
+        assert_true(lens_project(&lens, vec(3, 1, -2), centre) && lens_project(&lens, vec(3, 1.5f, -2), top));
+        assert_float_equal(centre[0], (float)lens.width / 2, 0.01);
+        assert_float_equal(centre[1], (float)lens.height / 2, 0.01);
+        assert_true(centre[1] - top[1] > 45);
+        assert_in_sight(&lens, subject.bounds);
+    }
+}
+
+static void never_loses_a_thrown_body(void **state)
+{
+    (void)state;
+    uint32_t seed = 1;
+    for (int run = 0; run < 200; run++) {
+        camera_settings settings = view_defaults().camera;
+        settings.pitch = random_between(&seed, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH);
+        settings.fov = random_between(&seed, CAMERA_MIN_FOV, 60);
+        settings.turntable = 90;
+        int width = (int)random_between(&seed, 50, 2000);
+        float size = powf(10, random_between(&seed, -2, 2));
+        gel_vec3 place = vec(0, size, 0);
+        gel_vec3 step = vec_all(0);
+        camera camera = {0};
+        for (int frame = 0; frame < 200; frame++) {
+            if (frame % 40 == 10)
+                step = vec(random_between(&seed, -size, size), random_between(&seed, -size, size), size / 3);
+            place = vec_add(place, step);
+            camera_subject subject = {.bounds = cube_at(place, size), .floor = true, .held = run % 3 == 0};
+            camera_advance(&camera, &settings, &subject);
+            lens lens = camera_lens(&camera, &settings, width, 600);
+            assert_in_sight(&lens, subject.bounds);
+            assert_true(subject.held || lens.radius < 5 * size);
+        }
+    }
+}
+
+/* The largest change in the eye's speed from one frame to the next, as a body leaps two metres aside. */
+static float worst_jolt(uint32_t look_ahead)
+{
+    gel_box path[400];
+    for (int i = 0; i < 400; i++)
+        path[i] = cube_at(vec(clamp(0.2f * (float)(i - 150), 0, 2), 0.5f, 0), 1);
+    camera_settings settings = view_defaults().camera;
+    camera camera = {0};
+    gel_vec3 eyes[250];
+    float worst = 0;
+    for (int i = 0; i < 250; i++) {
+        camera_advance(&camera, &settings, &(camera_subject){path[i], &path[i + 1], look_ahead, true, false});
+        eyes[i] = camera_lens(&camera, &settings, 640, 480).eye;
+        if (i > 1)
+            worst = greater(worst, vec_distance(vec_sub(eyes[i], eyes[i - 1]), vec_sub(eyes[i - 1], eyes[i - 2])));
+    }
+    return worst;
+}
+
+static void looking_ahead_takes_the_jolt_out(void **state)
+{
+    (void)state;
+    assert_true(worst_jolt(CAMERA_LOOK_AHEAD) < 0.015f);
+    assert_true(worst_jolt(0) > 5 * worst_jolt(CAMERA_LOOK_AHEAD));
+}
+
+static void holds_still_for_the_hand_and_when_told(void **state)
+{
+    (void)state;
+    camera_settings settings = view_defaults().camera;
+    camera camera = {0};
+    camera_snap(&camera, &(camera_subject){.bounds = cube_at(vec_all(0), 4)});
+    gel_box framed = camera.framed;
+    camera_advance(&camera, &settings, &(camera_subject){.bounds = cube_at(vec(1, 0, 0), 1), .held = true});
+    assert_memory_equal(&framed, &camera.framed, sizeof framed);
+    settings.follow = false;
+    settings.turntable = 30;
+    for (int i = 0; i < GEL_FRAME_RATE; i++)
+        camera_advance(&camera, &settings, &(camera_subject){.bounds = cube_at(vec(50, 0, 0), 1)});
+    assert_memory_equal(&framed, &camera.framed, sizeof framed);
+    assert_float_equal(camera.turned, 30, 1e-3);
+}
+
+static void mixes_across_the_turntables_wrap(void **state)
+{
+    (void)state;
+    camera from = {true, cube_at(vec(0, 0, 0), 1), .turned = 359};
+    camera to = {true, cube_at(vec(2, 0, 0), 1), .turned = 1};
+    camera mixed = camera_mix(&from, &to, 0.25f);
+    assert_float_equal(mixed.turned, 359.5, 1e-3);
+    assert_float_equal(box_centre(mixed.framed).x, 0.5, 1e-6);
+}
+
+static void the_mouse_pans_by_its_pixels_and_stays_in_limits(void **state)
+{
+    (void)state;
+    camera_settings settings = view_defaults().camera;
+    camera camera = {true, cube_at(vec_all(0), 1), .turned = 0};
+    lens lens = camera_lens(&camera, &settings, 800, 600);
+    camera_pan(&settings, &lens, 30, -20);
+    lens = camera_lens(&camera, &settings, 800, 600);
+    float pixel[2];
+    assert_true(lens_project(&lens, vec_all(0), pixel));
+    assert_float_equal(pixel[0], 430, 0.01);
+    assert_float_equal(pixel[1], 280, 0.01);
+
+    camera_orbit(&settings, &lens, 1e4f, 1e4f);
+    camera_zoom(&settings, 1000);
+    assert_true(settings.pitch == CAMERA_MAX_PITCH && fabsf(settings.yaw) <= 180 && settings.zoom == CAMERA_MAX_ZOOM);
+}
+
+static void frames_a_bowl_but_not_a_vast_table(void **state)
+{
+    (void)state;
+    scene_body body = {.view.bounds = cube_at(vec(0, 1, 0), 1)};
+    gel_obstacle_view obstacle = {.bounds = cube_at(vec_all(0), 3)};
+    scene scene = {.bodies = &body, .body_count = 1, .obstacles = &obstacle, .obstacle_count = 1, .floor = true};
+    gel_box expected = {{-1.5f, 0, -1.5f}, {1.5f, 1.5f, 1.5f}};
+    gel_box bounds = scene_bounds(&scene);
+    assert_memory_equal(&bounds, &expected, sizeof bounds);
+    obstacle.bounds = (gel_box){{-50, 0, -50}, {50, 0.5f, 50}};
+    assert_true(box_longest(scene_bounds(&scene)) < 1.2f);
+}
+
+static void picks_the_nearer_body_and_drags_without_a_jump(void **state)
+{
+    (void)state;
+    pose pose;
+    pose_start(&pose);
+    pose_add(&pose, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -2));
+    pose_add(&pose, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, 0));
+    pose.view.camera.yaw = pose.view.camera.pitch = 0;
+    lens lens = camera_lens(&pose.camera, &pose.view.camera, 400, 300);
+    float at[2];
+    pick pick;
+    assert_true(lens_project(&lens, vec(0.2f, 0.7f, 0.5f), at));
+    assert_true(pick_body(&pose.scene, &lens, at[0], at[1], &pick));
+    assert_true(pick.body == 2 && pick.index == 1 && pick.particle == 6);
+    assert_true(vec_distance(pick.touch, vec(0.2f, 0.7f, 0.5f)) < 1e-4f);
+    assert_true(vec_distance(pick_drag(&pick, &lens, at[0], at[1]), vec(0.5f, 1, 0.5f)) < 1e-4f);
+    assert_true(lens_project(&lens, vec(-0.8f, 0.7f, 0.5f), at));
+    assert_true(vec_distance(pick_drag(&pick, &lens, at[0], at[1]), vec(-0.5f, 1, 0.5f)) < 1e-4f);
+    assert_false(pick_body(&pose.scene, &lens, 2, 2, &pick));
+    pose_end(&pose);
+}
+
+static void picks_a_line_from_a_few_pixels_away(void **state)
+{
+    (void)state;
+    pose pose;
+    pose_start(&pose);
+    pose_add(&pose, mesh_from_text("v 0 0 0\nv 1 0 0\nl 1 2\n", NULL), GEL_MATERIAL_CLASSIC, vec(0, 1, 0));
+    lens lens = camera_lens(&pose.camera, &pose.view.camera, 400, 300);
+    float at[2];
+    pick pick;
+    assert_true(lens_project(&lens, vec(0.3f, 1, 0), at));
+    assert_true(pick_body(&pose.scene, &lens, at[0], at[1] + 3, &pick));
+    assert_int_equal(pick.particle, 1);
+    assert_false(pick_body(&pose.scene, &lens, at[0], at[1] + 12, &pick));
+    pose_end(&pose);
+}
+
+/* Where a governor ends up, given each quality's cost; each change begins with a frame spent compiling. */
+static quality governed(double low, double medium, double high, int *changes)
+{
+    governor governor = governor_start();
+    quality last = QUALITY_AUTO;
+    *changes = -1;
+    for (int frame = 0; frame < 1000; frame++) {
+        double cost = governor.quality == QUALITY_LOW ? low : governor.quality == QUALITY_MEDIUM ? medium : high;
+        bool fresh = governor.quality != last;
+        *changes += fresh;
+        last = governor.quality;
+        governor_report(&governor, fresh || frame % 97 == 96 ? 0.4 : cost);
+    }
+    return governor.quality;
+}
+
+static void the_governor_settles_on_the_best_that_keeps_up(void **state)
+{
+    (void)state;
+    int changes = 0;
+    assert_int_equal(governed(0.001, 0.002, 0.008, &changes), QUALITY_HIGH);
+    assert_int_equal(changes, 2);
+    assert_int_equal(governed(0.008, 0.08, 0.1, &changes), QUALITY_LOW);
+    assert_int_equal(changes, 0);
+    assert_int_equal(governed(0.001, 0.05, 0.1, &changes), QUALITY_LOW);
+    assert_int_equal(changes, 2);
+}
+
+static void sliders_answer_the_mouse_at_any_size(void **state)
+{
+    (void)state;
+    panel panel = {{{"stiffness", "Pa", 1e5, 1e3, 1e7, true, false},
+                    {"gravity", NULL, 5, 0, 20, false, false},
+                    {"pins", NULL, 1, 1, 100, false, true}},
+                   6,
+                   PANEL_NO_SLIDER};
+    const screen screens[] = {{1280, 720, 1}, {3840, 2160, 2}, {320, 240, 2}, {240, 640, 0}};
+    for (const screen *s = screens; s < screens + 4; s++) {
+        rect bounds = panel_bounds(&panel, *s);
+        assert_true(bounds.x >= 0 && bounds.x + bounds.width <= (float)s->width &&
+                    bounds.y + bounds.height <= (float)s->height);
+        assert_false(panel_covers(&panel, *s, bounds.x - 1, bounds.y + 20));
+        assert_int_equal(panel_hit(&panel, *s, bounds.x + 20, bounds.y + bounds.height + 1), PANEL_NO_SLIDER);
+        for (int i = 0; i < 3; i++) {
+            rect track = panel_track(&panel, *s, i);
+            assert_int_equal(panel_hit(&panel, *s, track.x + 1, track.y), i);
+            assert_true(panel_value(&panel, *s, i, -1e6f) == panel.sliders[i].low);
+            assert_true(panel_value(&panel, *s, i, 1e6f) == panel.sliders[i].high);
+            const double at_a_third[] = {21500, 6.7, 34};
+            assert_true(panel_value(&panel, *s, i, track.x + track.width / 3) == at_a_third[i]);
+        }
+    }
+    assert_float_equal(slider_share(&panel.sliders[0]), 0.5, 1e-6);
+    assert_float_equal(slider_share(&panel.sliders[1]), 0.25, 1e-6);
+    assert_true(screen_unit((screen){2560, 1440, 2}) == 2 * screen_unit((screen){1280, 720, 1}));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(starts_with_the_body_at_the_centre_and_large),
+        cmocka_unit_test(never_loses_a_thrown_body),
+        cmocka_unit_test(looking_ahead_takes_the_jolt_out),
+        cmocka_unit_test(holds_still_for_the_hand_and_when_told),
+        cmocka_unit_test(mixes_across_the_turntables_wrap),
+        cmocka_unit_test(the_mouse_pans_by_its_pixels_and_stays_in_limits),
+        cmocka_unit_test(frames_a_bowl_but_not_a_vast_table),
+        cmocka_unit_test(picks_the_nearer_body_and_drags_without_a_jump),
+        cmocka_unit_test(picks_a_line_from_a_few_pixels_away),
+        cmocka_unit_test(the_governor_settles_on_the_best_that_keeps_up),
+        cmocka_unit_test(sliders_answer_the_mouse_at_any_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,231 @@
+/* Each drawing mode, material and view against a reference picture. The bodies are posed by hand, so tuning the solver
+ * changes none of them. After a deliberate change of look, run `make references` and look at the new ones. */
+#include "tests/support/darkroom.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include <png.h>
+
+#include "physics/vector.h"
+
+#define REFERENCES "src/tests/data/pictures"
+#define MOST_PARTICLES 2000
+
+typedef struct sitting {
+    const char *name;
+    gel_material material;
+    quality quality;
+    draw_mode draw;
+    coloring coloring;
+    void (*dress)(pose *pose); /* may be NULL */
+} sitting;
+
+static bool writing;
+
+static gel_vec3 lean(gel_vec3 p)
+{
+    return vec(p.x + 0.3f * p.y * p.y, p.y, p.z);
+}
+
+static gel_vec3 curl(gel_vec3 p)
+{
+    return vec(0.4f * sinf(4.5f * p.x), 0.55f - 0.4f * cosf(4.5f * p.x) + 0.04f * sinf(9 * p.z), p.z);
+}
+
+static void flat(pose *pose)
+{
+    pose->view.shading = SHADING_FLAT;
+}
+
+static void dark(pose *pose)
+{
+    pose->view.backdrop = BACKDROP_COLOR;
+    pose->view.background = vec(0.05f, 0.05f, 0.1f);
+    pose->view.paint = (paint){.colored = true, .color = {0.3f, 0.9f, 0.2f}};
+}
+
+static void cut_out(pose *pose)
+{
+    pose->view.backdrop = BACKDROP_TRANSPARENT;
+}
+
+static void crowded(pose *pose)
+{
+    static const gel_obstacle_view obstacles[] = {
+        {.kind = GEL_OBSTACLE_SPHERE, .bounds = {{-0.8f, -0.1f, -1}, {-0.1f, 0.6f, -0.3f}}},
+        {.kind = GEL_OBSTACLE_BOX, .bounds = {{0.5f, 0, -1}, {1, 0.2f, -0.2f}}}};
+    pose->scene.obstacles = obstacles;
+    pose->scene.obstacle_count = 2;
+    pose->scene.active = pose_add(pose, mesh_dome(12), GEL_MATERIAL_RUBBER, vec(0.7f, 0.2f, -0.6f))->view.body;
+}
+
+static void squashed(pose *pose)
+{
+    pose->bodies[0].view.squashing = true;
+    pose->bodies[0].view.plate = (gel_box){{-0.6f, 0.72f, -0.6f}, {0.6f, 0.77f, 0.6f}};
+}
+
+/* Everything that a teaching view can show. */
+static void measured(pose *pose)
+{
+    static float values[MOST_PARTICLES];
+    static const gel_pin pins[] = {{.particle = 0}, {.particle = 290}, {.particle = 440}};
+    static gel_vec3 nodes[27];
+    static uint32_t cells[64];
+    scene_body *body = &pose->bodies[0];
+    assert_true(body->view.mesh->particle_count <= MOST_PARTICLES);
+    for (uint32_t p = 0; p < body->view.mesh->particle_count; p++)
+        values[p] =
+            pose->view.coloring == COLORING_SPEED ? 4 * body->view.positions[p].y : 0.3f * body->view.positions[p].x;
+    for (int i = 0; i < 27; i++)
+        nodes[i] = vec(0.4f * (float)(i % 3 - 1), 0.3f * (float)(i / 3 % 3), 0.4f * (floorf((float)i / 9) - 1));
+    for (uint32_t i = 0; i < 64; i++)
+        cells[i] = (i & 1) + (i >> 3 & 1) + 3 * ((i >> 1 & 1) + (i >> 4 & 1)) + 9 * ((i >> 2 & 1) + (i >> 5 & 1));
+    body->values = values;
+    body->view.pins = pins;
+    body->view.pin_count = 3;
+    body->view.nodes = pose->scene.contacts = nodes;
+    body->view.node_count = pose->scene.contact_count = 27;
+    body->view.cells = cells;
+    body->view.cell_count = 8;
+}
+
+static const sitting sittings[] = {
+    {"jelly", .material = GEL_MATERIAL_JELLY},
+    {"rubber", .material = GEL_MATERIAL_RUBBER},
+    {"clay", .material = GEL_MATERIAL_CLAY},
+    {"balloon", .material = GEL_MATERIAL_BALLOON},
+    {"cloth", .material = GEL_MATERIAL_CLOTH},
+    {"classic", .material = GEL_MATERIAL_CLASSIC},
+    {"jelly-low", GEL_MATERIAL_JELLY, .quality = QUALITY_LOW},
+    {"balloon-low", GEL_MATERIAL_BALLOON, .quality = QUALITY_LOW},
+    {"cloth-low", GEL_MATERIAL_CLOTH, .quality = QUALITY_LOW},
+    {"dark-medium", GEL_MATERIAL_JELLY, QUALITY_MEDIUM, .dress = dark},
+    {"lines", GEL_MATERIAL_JELLY, .draw = DRAW_LINES},
+    {"points", GEL_MATERIAL_JELLY, .draw = DRAW_POINTS},
+    {"flat", GEL_MATERIAL_JELLY, .dress = flat},
+    {"transparent", GEL_MATERIAL_JELLY, .dress = cut_out},
+    {"scene", GEL_MATERIAL_JELLY, .dress = crowded},
+    {"squash", GEL_MATERIAL_JELLY, .dress = squashed},
+    {"strain", .coloring = COLORING_STRAIN, .dress = measured},
+    {"speed", .coloring = COLORING_SPEED, .dress = measured},
+    {"pins", .coloring = COLORING_PINS, .dress = measured},
+    {"core", .coloring = COLORING_CORE, .dress = measured},
+    {"contacts", .coloring = COLORING_CONTACTS, .dress = measured},
+};
+#define SITTING_COUNT (sizeof sittings / sizeof *sittings)
+
+static void save(const image *image, const char *path)
+{
+    png_image png = {
+        .version = PNG_IMAGE_VERSION, .width = image->width, .height = image->height, .format = PNG_FORMAT_RGBA};
+    if (!png_image_write_to_file(&png, path, 0, image->pixels, 0, NULL))
+        print_error("%s: %s\n", path, png.message);
+}
+
+/* A picture that differs is left in the build folder to look at. */
+static bool matches_reference(const image *drawn, const char *name)
+{
+    char path[128];
+    snprintf(path, sizeof path, REFERENCES "/%s.png", name);
+    if (writing)
+        save(drawn, path);
+    image reference;
+    bool alike = image_load(path, &reference, NULL) && images_alike(drawn, &reference);
+    image_free(&reference);
+    if (!alike) {
+        print_error("build/%s.png is not like %s\n", name, path);
+        snprintf(path, sizeof path, "build/%s.png", name);
+        save(drawn, path);
+    }
+    return alike;
+}
+
+static image draw_sitting(darkroom *darkroom, const sitting *sitting)
+{
+    pose pose;
+    pose_start(&pose);
+    bool cloth = sitting->material == GEL_MATERIAL_CLOTH;
+    pose_add(&pose, cloth ? mesh_square(24) : mesh_dome(24), sitting->material, vec_all(0));
+    pose_bend(&pose, cloth ? curl : lean);
+    pose.view.quality = sitting->quality;
+    pose.view.draw = sitting->draw;
+    pose.view.coloring = sitting->coloring;
+    pose.view.camera.zoom = 1.2f;
+    if (sitting->dress)
+        sitting->dress(&pose);
+    pose_frame(&pose);
+    image drawn =
+        darkroom_draw(darkroom, pose_picture(&pose, sitting->coloring ? 240 : 160, sitting->coloring ? 240 : 120));
+    pose_end(&pose);
+    return drawn;
+}
+
+static void each_look_matches_its_reference_and_no_other(void **state)
+{
+    image drawn[SITTING_COUNT];
+    size_t matched = 0;
+    for (size_t i = 0; i < SITTING_COUNT; i++) {
+        drawn[i] = draw_sitting(*state, &sittings[i]);
+        matched += matches_reference(&drawn[i], sittings[i].name);
+        for (size_t j = 0; j < i; j++)
+            if (images_alike(&drawn[i], &drawn[j]))
+                fail_msg("the tolerance cannot tell %s from %s", sittings[i].name, sittings[j].name);
+    }
+    for (size_t i = 0; i < SITTING_COUNT; i++)
+        image_free(&drawn[i]);
+    assert_int_equal(matched, SITTING_COUNT);
+}
+
+static bool hud_matches(darkroom *darkroom, const char *name, const hud *hud, coloring coloring)
+{
+    pose pose;
+    pose_start(&pose);
+    pose_frame(&pose);
+    pose.scene.floor = false;
+    pose.view.quality = QUALITY_LOW;
+    pose.view.coloring = coloring;
+    picture picture = pose_picture(&pose, 560, 360);
+    picture.hud = hud;
+    image drawn = darkroom_draw(darkroom, picture);
+    bool alike = matches_reference(&drawn, name);
+    image_free(&drawn);
+    return alike;
+}
+
+static void the_hud_matches_its_references(void **state)
+{
+    static plots plots;
+    for (int i = 0; i < PLOT_FRAMES + 40; i++)
+        plots_add(&plots, &(gel_measures){
+                              .kinetic = 90 * exp(-i / 200.0) * (1 + sin(i / 9.0)), .potential = 1200, .volume = 0.3});
+    const panel panel = {
+        {{"stiffness", "Pa", 4e5, 1e3, 1e7, true, false}, {"gravity", "m/s²", 9.81, 0, 30, false, false}}, 2, 1};
+    const hud_row rows[] = {
+        {NULL, "Try"}, {"j", "jiggle"}, {"i", "inflate"}, {"Space", "pause"}, {"h", "all the keys"}};
+    const hud_message messages[] = {
+        {"inflate 2", 0.5f, false},
+        {"größe.obj:12: there is no vertex 99, and this message is too long for one line of the window", 1, true}};
+    const hud_console console = {"material ", 9, messages, 2, (const char *const[]){"jelly", "rubber"}, 2};
+    const double stages[GEL_STAGE_COUNT] = {1e-4, 5e-4, 9e-4, 2e-4};
+    const char *status = "mould\t3,998 particles\t7,992 edges\tjelly\tpins average:50 (2%)\tjiggle\t60 fps";
+
+    const hud playing = {1, status, "paused", true, messages, 2, rows, 5, .panel = &panel, .plots = &plots};
+    const hud typing = {1, status, .console = &console, .stage_seconds = stages};
+    const hud asking = {2, .help = rows, .help_count = 5};
+    int matched = hud_matches(*state, "hud", &playing, COLORING_ENERGY);
+    matched += hud_matches(*state, "console", &typing, COLORING_STAGES);
+    matched += hud_matches(*state, "help", &asking, COLORING_MATERIAL);
+    assert_int_equal(matched, 3);
+}
+
+int main(int count, char **arguments)
+{
+    writing = count > 1 && !strcmp(arguments[1], "--write");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_look_matches_its_reference_and_no_other),
+        cmocka_unit_test(the_hud_matches_its_references),
+    };
+    return cmocka_run_group_tests(tests, darkroom_set_up, darkroom_tear_down);
+}

@@ -1,0 +1,212 @@
+/* What must hold of every picture, whatever the look: whose colours win, what is kept between pictures, and failures.
+ */
+#include "tests/support/darkroom.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "physics/vector.h"
+
+#define IMAGES "src/tests/data/images"
+#define SIDE 96
+
+/* An upright square facing the camera, as two triangles with UVs. */
+#define WALL_POINTS "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+#define LOWER_RIGHT "f 1/1 2/2 3/3\n"
+#define UPPER_LEFT "f 1/1 3/3 4/4\n"
+#define WALL WALL_POINTS LOWER_RIGHT UPPER_LEFT
+
+static void pose_wall(pose *pose, const char *obj, gel_material material, quality quality)
+{
+    pose_start(pose);
+    pose_add(pose, mesh_from_text(obj, IMAGES), material, vec_all(0));
+    pose->scene.floor = false;
+    pose->view.camera.yaw = pose->view.camera.pitch = 0;
+    pose->view.backdrop = BACKDROP_COLOR;
+    pose->view.background = vec_all(0);
+    pose->view.quality = quality;
+}
+
+/* Names the hues of the wall's quarters in reading order: red, green, blue, white, black (k) or none of those. */
+static void assert_quarters(darkroom *darkroom, const pose *pose, const char *expected)
+{
+    image image = darkroom_draw(darkroom, pose_picture(pose, SIDE, SIDE));
+    char hues[5] = "";
+    for (int q = 0; q < 4; q++) {
+        const uint8_t *p = image_pixel(&image, SIDE * (q & 1 ? 0.7f : 0.3f), SIDE * (q & 2 ? 0.8f : 0.4f));
+        hues[q] = '?';
+        for (int c = 0; c < 3; c++)
+            if (p[c] > p[(c + 1) % 3] + 50 && p[c] > p[(c + 2) % 3] + 50)
+                hues[q] = "rgb"[c];
+        if (abs(p[0] - p[1]) + abs(p[1] - p[2]) < 30)
+            hues[q] = p[0] > 100 ? 'w' : 'k';
+    }
+    image_free(&image);
+    assert_string_equal(hues, expected);
+}
+
+static void a_models_own_colours_win_until_the_user_asks(void **state)
+{
+    const char *const models[][2] = {
+        {"newmtl a\nKd 0 0 0\nmap_Kd quarters.png\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT UPPER_LEFT, "rgbw"},
+        {"newmtl a\nKd 0 0 1\nnewmtl b\nKd 0 1 0\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT "usemtl b\n" UPPER_LEFT,
+         "gbbb"},
+        {"v 0 0 0 0 1 0\nv 1 0 0 0 0 1\nv 1 1 0 0 0 1\nv 0 1 0 0 1 0\nf 1 2 3 4\n", "gbgb"}};
+    for (int i = 0; i < 3 * 4; i++) {
+        pose pose;
+        pose_wall(&pose, models[i / 4][0], i & 1 ? GEL_MATERIAL_JELLY : GEL_MATERIAL_RUBBER,
+                  i & 2 ? QUALITY_LOW : QUALITY_HIGH);
+        assert_quarters(*state, &pose, models[i / 4][1]);
+        pose.view.paint = (paint){.colored = true, .color = {1, 0, 0}};
+        assert_quarters(*state, &pose, "rrrr");
+        pose.bodies[0].paint = &(paint){.colored = true, .color = {0, 0, 1}};
+        assert_quarters(*state, &pose, "bbbb");
+        pose_end(&pose);
+    }
+}
+
+static void a_texture_can_be_given_and_may_have_holes(void **state)
+{
+    pose pose;
+    pose_wall(&pose, WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
+    pose.view.paint = (paint){.texture = IMAGES "/quarters.tga"};
+    assert_quarters(*state, &pose, "rgbw");
+    pose.view.paint = (paint){.texture = IMAGES "/holes.png"};
+    assert_quarters(*state, &pose, "rgbk");
+    pose_end(&pose);
+}
+
+static void a_broken_texture_warns_once_and_the_model_is_drawn(void **state)
+{
+    darkroom *darkroom = *state;
+    pose pose;
+    pose_wall(&pose, "newmtl a\nKd 0 1 0\nmap_Kd wide.png\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT UPPER_LEFT,
+              GEL_MATERIAL_RUBBER, QUALITY_LOW);
+    darkroom->warning_count = 0;
+    assert_quarters(darkroom, &pose, "gggg");
+    assert_quarters(darkroom, &pose, "gggg");
+    assert_int_equal(darkroom->warning_count, 1);
+    assert_non_null(strstr(darkroom->warning, "wide.png"));
+    renderer_reload_textures(darkroom->renderer);
+    assert_quarters(darkroom, &pose, "gggg");
+    assert_int_equal(darkroom->warning_count, 2);
+    pose_end(&pose);
+}
+
+static void a_torn_body_is_drawn_from_its_new_mesh(void **state)
+{
+    pose pose;
+    pose_wall(&pose, WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
+    pose.view.paint = (paint){.texture = IMAGES "/quarters.png"};
+    assert_quarters(*state, &pose, "rgbw");
+
+    /* The upper left triangle comes away, and goes far off. */
+    gel_body_view whole = pose.bodies[0].view;
+    gel_body_view *torn = &pose.bodies[0].view;
+    assert_int_equal(gel_mesh_split(NULL, whole.mesh, (uint32_t[]){0, 1, 2, 4, 5, 3}, 6, &torn->mesh, NULL), GEL_OK);
+    torn->positions =
+        (gel_vec3[]){whole.positions[0], whole.positions[1], whole.positions[2], {9, 1, 0}, {9, 0, 0}, {10, 1, 0}};
+    torn->normals = NULL;
+    torn->revision++;
+    assert_quarters(*state, &pose, "kgbw");
+    gel_mesh_release(torn->mesh);
+    *torn = whole;
+    pose_end(&pose);
+}
+
+static void the_background_is_exact_or_clear(void **state)
+{
+    pose pose;
+    pose_start(&pose);
+    pose_add(&pose, mesh_dome(12), GEL_MATERIAL_JELLY, vec_all(0));
+    pose.view.background = vec(0, 0.4f, 1);
+    for (quality quality = QUALITY_LOW; quality <= QUALITY_HIGH; quality += 2) {
+        pose.view.quality = quality;
+        pose.view.backdrop = BACKDROP_COLOR;
+        image image = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+        assert_memory_equal(image.pixels, ((uint8_t[]){0, 102, 255, 255}), 4);
+        image_free(&image);
+
+        pose.view.backdrop = BACKDROP_TRANSPARENT;
+        image = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+        int shadowed = 0;
+        for (size_t i = 3; i < (size_t)4 * SIDE * SIDE; i += 4)
+            shadowed += image.pixels[i] > 10 && image.pixels[i] < 200;
+        assert_true(image.pixels[3] == 0 && image_pixel(&image, SIDE * 0.5f, SIDE * 0.5f)[3] == 255 && shadowed > 200);
+        image_free(&image);
+    }
+    pose_end(&pose);
+}
+
+/* This is what lets a range of frames be drawn on another machine. */
+static void a_picture_owes_nothing_to_those_before_it(void **state)
+{
+    pose pose;
+    pose_start(&pose);
+    pose_add(&pose, mesh_dome(12), GEL_MATERIAL_JELLY, vec_all(0));
+    image first = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+    for (int i = 0; i < 3 * DRAW_MODE_COUNT; i++) {
+        pose.view.draw = (draw_mode)(i / 3);
+        pose.view.coloring = (coloring[]){COLORING_PINS, COLORING_CORE, COLORING_MATERIAL}[i % 3];
+        pose.view.quality = QUALITY_LOW;
+        image other = darkroom_draw(*state, pose_picture(&pose, 1 + 20 * i, 161 - 20 * i));
+        image_free(&other);
+    }
+    pose.view = view_defaults();
+    image again = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+    assert_memory_equal(first.pixels, again.pixels, (size_t)4 * SIDE * SIDE);
+    image_free(&first);
+    image_free(&again);
+    pose_end(&pose);
+}
+
+static void a_broken_shader_leaves_the_old_one_in_use(void **state)
+{
+    darkroom *darkroom = *state;
+    pose pose;
+    gel_error error;
+    pose_wall(&pose, WALL, GEL_MATERIAL_JELLY, QUALITY_LOW);
+    assert_quarters(darkroom, &pose, "rrrr");
+
+    darkroom->swapped_name = "quick.glsl";
+    darkroom->swapped_text = "\n\nvoid main() { nonsense; }";
+    assert_false(renderer_reload_shaders(darkroom->renderer, &error));
+    assert_non_null(strstr(error.message, "quick.glsl:3:"));
+    assert_quarters(darkroom, &pose, "rrrr");
+
+    darkroom->swapped_text = "#ifdef VERTEX\nvoid main() { place_vertex(); }\n#else\nout vec4 color;\n"
+                             "void main() { color = vec4(0, 1, 0, 1); }\n#endif";
+    assert_true(renderer_reload_shaders(darkroom->renderer, &error));
+    assert_quarters(darkroom, &pose, "gggg");
+    pose_end(&pose);
+}
+
+static void an_impossible_size_is_an_error(void **state)
+{
+    darkroom *darkroom = *state;
+    pose pose;
+    gel_error error;
+    uint8_t pixel[4];
+    pose_start(&pose);
+    picture picture = pose_picture(&pose, 1000000, 1);
+    assert_false(renderer_read(darkroom->renderer, &picture, pixel, &error));
+    assert_int_equal(error.status, GEL_ERROR_LIMIT);
+    picture.width = 1;
+    assert_true(renderer_read(darkroom->renderer, &picture, pixel, &error));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_models_own_colours_win_until_the_user_asks),
+        cmocka_unit_test(a_texture_can_be_given_and_may_have_holes),
+        cmocka_unit_test(a_broken_texture_warns_once_and_the_model_is_drawn),
+        cmocka_unit_test(a_torn_body_is_drawn_from_its_new_mesh),
+        cmocka_unit_test(the_background_is_exact_or_clear),
+        cmocka_unit_test(a_picture_owes_nothing_to_those_before_it),
+        cmocka_unit_test(an_impossible_size_is_an_error),
+        cmocka_unit_test(a_broken_shader_leaves_the_old_one_in_use), /* last, since it leaves a shader swapped */
+    };
+    return cmocka_run_group_tests(tests, darkroom_set_up, darkroom_tear_down);
+}
