@@ -54,8 +54,8 @@ static void follow_side(float *place, float *speed, float outward, side side)
 {
     float now = outward * *place;
     /* A side that has been left far behind hurries, or a fast body would dwindle in an ever longer box. */
-    float lag = clamp((now - side.goal) / side.size - 1.2f, 0, 1000);
-    float rate = (side.goal > now ? side.open_rate : CLOSE_RATE * (1 + 6 * lag * lag)) / GEL_FRAME_RATE;
+    float lag = clamp((now - side.goal) / side.size - 1.5f, 0, 1000);
+    float rate = (side.goal > now ? side.open_rate : CLOSE_RATE * (1 + 2 * lag * lag)) / GEL_FRAME_RATE;
     *speed = (*speed + rate * rate * (side.goal - now)) / ((1 + rate) * (1 + rate));
     float next = greater(now + *speed, side.least);
     *speed = next - now;

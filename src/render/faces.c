@@ -128,7 +128,7 @@ static bool sum_depths(const pass *pass)
     if (!pass_use(pass, SHADER_DEPTHS, 0))
         return false;
     for (const item *item = pass->items->all; item < pass->items->all + pass->items->count; item++) {
-        if (!item_is_jelly(item) || !has_faces(pass, item))
+        if (!item_is_jelly(item) || !has_faces(pass, item) || item->surface->mesh->flat)
             continue;
         bool light = item->surface->proxy.triangle_count == item->surface->mesh->triangle_count;
         if (!surface_bind(item->surface, light ? INDICES_FACES : INDICES_PROXY))

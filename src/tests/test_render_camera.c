@@ -75,7 +75,7 @@ static void never_loses_a_thrown_body(void **state)
             camera_advance(&camera, &settings, &subject);
             lens lens = camera_lens(&camera, &settings, width, 600);
             assert_in_sight(&lens, subject.bounds);
-            assert_true(subject.held || lens.radius < 5 * size);
+            assert_true(subject.held || lens.radius < 6 * size);
         }
     }
 }
@@ -162,6 +162,26 @@ static void frames_a_bowl_but_not_a_vast_table(void **state)
     assert_memory_equal(&bounds, &expected, sizeof bounds);
     obstacle.bounds = (gel_box){{-50, 0, -50}, {50, 0.5f, 50}};
     assert_true(box_longest(scene_bounds(&scene)) < 1.2f);
+}
+
+static gel_vec3 blow_scrap_away(gel_vec3 p)
+{
+    return vec(p.x > 0.1f ? p.x + 40 : p.x, p.y, p.z);
+}
+
+static void stays_with_the_pinned_part_of_a_torn_sheet(void **state)
+{
+    (void)state;
+    pose pose;
+    pose_start(&pose);
+    const char *halves = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 2 0 0\nv 3 0 0\nv 2 1 0\nf 1 2 3\nf 4 5 6\n";
+    gel_body_view *view = &pose_add(&pose, mesh_from_text(halves, NULL), GEL_MATERIAL_CLOTH, vec_all(0))->view;
+    pose_bend(&pose, blow_scrap_away);
+    assert_true(scene_bounds(&pose.scene).high.x > 40);
+    view->pins = &(gel_pin){0};
+    view->pin_count = 1;
+    assert_true(scene_bounds(&pose.scene).high.x < 0);
+    pose_end(&pose);
 }
 
 static void picks_the_nearer_body_and_drags_without_a_jump(void **state)
@@ -269,6 +289,7 @@ int main(void)
         cmocka_unit_test(mixes_across_the_turntables_wrap),
         cmocka_unit_test(the_mouse_pans_by_its_pixels_and_stays_in_limits),
         cmocka_unit_test(frames_a_bowl_but_not_a_vast_table),
+        cmocka_unit_test(stays_with_the_pinned_part_of_a_torn_sheet),
         cmocka_unit_test(picks_the_nearer_body_and_drags_without_a_jump),
         cmocka_unit_test(picks_a_line_from_a_few_pixels_away),
         cmocka_unit_test(the_governor_settles_on_the_best_that_keeps_up),
