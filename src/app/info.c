@@ -81,12 +81,14 @@ void info_print(FILE *out, const model *model)
     const gel_mesh *mesh = model->mesh;
     const double *low = mesh->low, *high = mesh->high;
     print_clean(out, "", model->name);
-    fprintf(out, "\n  Size       %.6g x %.6g x %.6g in the file's units, from %.9g,%.9g,%.9g to %.9g,%.9g,%.9g\n",
+    fprintf(out, "\n  Size       %.6g x %.6g x %.6g in the file's units, from %.8g,%.8g,%.8g to %.8g,%.8g,%.8g\n",
             high[0] - low[0], high[1] - low[1], high[2] - low[2], low[0], low[1], low[2], high[0], high[1], high[2]);
     fprintf(out, "  Vertices   %u%s%s\n", mesh->file_vertex_count, mesh->corner_uv ? ", with UVs" : "",
             mesh->vertex_colors ? ", with colours" : "");
-    fprintf(out, "  Particles  %u\n  Faces      %u, or %u triangles\n  Edges      %u", mesh->particle_count,
-            mesh->face_count, mesh->triangle_count, mesh->edge_count);
+    fprintf(out, "  Particles  %u\n  Faces      %u", mesh->particle_count, mesh->face_count);
+    if (mesh->triangle_count != mesh->face_count)
+        fprintf(out, ", which make %u triangles", mesh->triangle_count);
+    fprintf(out, "\n  Edges      %u", mesh->edge_count);
     if (mesh->segment_count)
         fprintf(out, ", and %u from lines", mesh->segment_count);
     fprintf(out, "\n  Parts      %u\n", mesh->part_count);

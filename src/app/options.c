@@ -228,7 +228,8 @@ static bool is_numeric(const char *word)
 static bool read_command(reader *reader, const char *name, char *joined)
 {
     const command_row *row = &command_table[command_named(name)];
-    size_t left = (size_t)(reader->end - reader->next);
+    bool followed = reader->next < reader->end && strncmp(*reader->next, "--", 2) != 0;
+    size_t left = followed ? (size_t)(reader->end - reader->next) : 0;
     size_t least = left && (strchr(row->name, ' ') || (row->arguments[0].type && !row->arguments[0].optional));
     size_t most = left && row->arguments[0].type ? 1 : least;
     while (most && most < left && is_numeric(reader->next[most]))

@@ -17,6 +17,8 @@
 /* Stepping may go on for this many times as long as drawing takes, or for two frames, before a picture is due. */
 #define STEPPING_SHARE 4
 
+#define VERY_SLOW_PACE 0.5
+
 typedef struct window {
     run *run;
     desktop desktop;
@@ -27,7 +29,7 @@ typedef struct window {
     pacing pacing;
     governor governor;
     bool stale; /* the picture is out of date */
-    bool was_paused;
+    bool was_paused, warned_slow;
     uint32_t toast_count; /* in the last picture */
     const model *titled;
     double drawn_at, draw_seconds, watched_at;
@@ -113,6 +115,14 @@ static bool take_step(window *window)
     return true;
 }
 
+static void warn_if_slow(window *window)
+{
+    if (window->warned_slow || window->pacing.pace > VERY_SLOW_PACE)
+        return;
+    say(&window->run->voice, TONE_HINT, "this machine cannot keep up, so time is slowed; the result is the same");
+    window->warned_slow = true;
+}
+
 static void take_steps(window *window)
 {
     run *run = window->run;
@@ -125,6 +135,7 @@ static void take_steps(window *window)
         window->stale = true;
     }
     pacing_give_up(&window->pacing);
+    warn_if_slow(window);
     if (run->controls.paused != window->was_paused) {
         window->overlay.first_toast = run->voice.count;
         window->stale = true;

@@ -1,4 +1,5 @@
 /* Reads a line into a command, by the table's description of its arguments. */
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,10 +50,14 @@ static bool wrong_value(const parser *parser, const argument *argument)
                      shown(guess.length), guess.typed, guess.best);
     static const char *const wanted[] = {"one of the choices", "a number", "two numbers", "three numbers"};
     size_t width = argument_width(argument);
-    bool comma = width == 1 && memchr(guess.typed, ',', guess.length);
+    const char *advice = "";
+    if (width == 1 && memchr(guess.typed, ',', guess.length))
+        advice = " (write a decimal point, and no commas)";
+    else if (width == 1 && isdigit((unsigned char)*guess.typed))
+        advice = " (write it in SI units, with no unit after it)";
     char cause[USAGE_ROOM];
     snprintf(cause, sizeof cause, "'%.*s' is not %s%s", shown(width > 1 ? strlen(guess.typed) : guess.length),
-             guess.typed, wanted[width], comma ? " (write a decimal point, and no commas)" : "");
+             guess.typed, wanted[width], advice);
     return wrong_usage(parser, cause);
 }
 
@@ -81,19 +86,25 @@ static bool parse_word(parser *parser, const argument *argument, value *value)
     return false;
 }
 
-static bool is_hex_color(const char *at)
+/* Takes #rrggbb, #rgb or a common name. */
+static bool scan_color(const char **at, value *value)
 {
-    at = scan_blanks(at);
-    return *at == '#' && scan_word_length(at + 1) == 6 && strspn(at + 1, HEX_DIGITS) == 6;
-}
-
-static bool parse_hex_color(parser *parser, value *value)
-{
-    char *end = NULL;
-    unsigned long bits = strtoul(scan_blanks(parser->at) + 1, &end, 16);
-    for (int i = 0; i < 3; i++)
-        value->numbers[i] = round((double)(bits >> (16 - 8 * i) & 255) / 255 * 1000) / 1000;
-    parser->at = end;
+    static const char *const named[][2] = {{"white", "#fff"},     {"black", "#000"},    {"grey", "#808080"},
+                                           {"gray", "#808080"},   {"red", "#e02020"},   {"orange", "#ff8c1a"},
+                                           {"yellow", "#ffd91a"}, {"green", "#33b333"}, {"blue", "#2666e6"},
+                                           {"purple", "#8c40d9"}, {"pink", "#ff80b3"}};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (scan_word(at, named[i][0]))
+            return scan_color(&(const char *){named[i][1]}, value);
+    const char *hex = scan_blanks(*at);
+    size_t length = *hex == '#' ? scan_word_length(hex + 1) : 0;
+    if ((length != 3 && length != 6) || strspn(hex + 1, HEX_DIGITS) != length)
+        return false;
+    unsigned long bits = strtoul(hex + 1, NULL, 16), width = length / 3 * 4, most = (1UL << width) - 1;
+    *value = value_of(0, 0, 0);
+    for (unsigned i = 0; i < 3; i++)
+        value->numbers[i] = round((double)(bits >> width * (2 - i) & most) / (double)most * 1000) / 1000;
+    *at = hex + 1 + length;
     return true;
 }
 
@@ -106,7 +117,7 @@ static bool parse_numbers(parser *parser, const argument *argument, value *value
     for (size_t i = 0; i < width; i++) {
         double number = value->numbers[i];
         if (number < argument->low || number > argument->high || (whole && number != floor(number)))
-            return fault(parser->error, GEL_ERROR_ARGUMENT, "%s: %s must be %sfrom %.10g to %.10g, not %.10g",
+            return fault(parser->error, GEL_ERROR_ARGUMENT, "%s %s must be %sfrom %.10g to %.10g, not %.10g",
                          command_table[parser->command->id].name, argument->label, whole ? "a whole number " : "",
                          argument->low, argument->high, number);
     }
@@ -163,8 +174,9 @@ static bool parse_argument(parser *parser, size_t index)
     const command_row *row = &command_table[parser->command->id];
     const argument *argument = &row->arguments[index];
     value *value = &parser->command->values[index];
-    bool hex = argument->type == ARGUMENT_COLOR && is_hex_color(parser->at);
-    if (!hex && scan_ended(parser->at))
+    if (argument->type == ARGUMENT_COLOR && scan_color(&parser->at, value))
+        return true;
+    if (scan_ended(parser->at))
         return argument->optional || wrong_usage(parser, "a value is missing");
     if (parse_word(parser, argument, value))
         return true;
@@ -183,7 +195,7 @@ static bool parse_argument(parser *parser, size_t index)
     case ARGUMENT_COMMAND:
         return parse_bound(parser);
     default:
-        return hex ? parse_hex_color(parser, value) : parse_numbers(parser, argument, value);
+        return parse_numbers(parser, argument, value);
     }
 }
 

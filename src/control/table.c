@@ -119,7 +119,7 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_DRAW] = {"draw", KIND_VIEW, .section = "The picture", .help = "Faces, their sides, or the particles",
         "quads", {{CHOICE(draw_mode_names)}}},
     [COMMAND_VIEW] = {"view", KIND_VIEW, .help = "The colouring or chart", "material", {{CHOICE(coloring_names)}}},
-    [COMMAND_COLOR] = {"color", PAINT, .help = "The body's colour, from 0 to 1 or as #rrggbb", "auto",
+    [COMMAND_COLOR] = {"color", PAINT, .help = "The body's colour, from 0 to 1, as #rrggbb, or by name", "auto",
         {{VALUE(COLOR, "R,G,B", 0, 1), automatic}}},
     [COMMAND_TEXTURE] = {"texture", PAINT, .help = "An image for a model that has UVs", "none",
         {{TEXT(IMAGE, "FILE"), .words = none}}},

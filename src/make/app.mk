@@ -48,3 +48,7 @@ test-programs test-window: $(BUILD)/tests/close_window
 .PHONY: bench-window
 bench-window: $(BUILD)/gelatin
 	bash src/bench/window.sh $< $(ARGS)
+
+FUZZ_SEEDS_script := models/*.gel src/tests/data/scripts/*.gel
+FUZZ_OPTIONS_script := -max_len=512
+$(BUILD)/tests/fuzz_script: $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/control/*.c) src/tests/support/script_property.c)

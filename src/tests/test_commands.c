@@ -81,6 +81,8 @@ static void values_may_be_typed_in_many_ways(void **state)
     assert_reads_as("wind\xc2\xa0none", "wind off");
     assert_reads_as("@ 30 all young 4E5", "@30 all young 400000");
     assert_reads_as("color #FF0080", "color 1,0,0.502");
+    assert_reads_as("background #f80 # orange", "background 1,0.533,0");
+    assert_reads_as("background White", "background 1,1,1");
     assert_reads_as("inflate 0.30000000000000004", "inflate 0.30000000000000004");
     assert_reads_as("pins LIST: 1, 5,9", "pins list:1,5,9");
     assert_reads_as("pins box:1,1,1,-1,0,2", "pins box:-1,0,1,1,1,2");

@@ -162,6 +162,11 @@ test_a_performance_replays_bit_for_bit() {
     lacks err diverged
 }
 
+test_a_heavy_scene_slows_time_and_says_so() {
+    open mould --material classic --substeps 10000 --sleep off
+    eventually grep -q 'time is slowed' err
+}
+
 test_clicks_pick_and_pin() {
     open "${still[@]}" --pause -e 'add sphere -0.7,0,0' -e 'add cube 0.7,0,0' -e 'camera orbit 0,0'
     xdotool mousemove --window "$window" 115 120 click 1
