@@ -9,6 +9,8 @@
 #define SHEET_BEND 1.0f
 #define MOST_SHARP 4.0f
 
+#define MOST_PAD 0.4f /* edges */
+
 /* A bead must be this much wider than the largest hole between particles is from them: 0.9 edges on a square grid. */
 #define BEAD_PER_HOLE 1.273f
 
@@ -318,4 +320,26 @@ gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
     measure_edges(surface, &view);
     surface->bead = choose_bead(&view);
     return surface;
+}
+
+void gel_surface_pad(gel_surface *surface, const gel_vec3 *points, uint32_t count)
+{
+    surface_view view = geli_surface_open(surface);
+    tree_starts root = tree_root(&view);
+    nearest_search near = {.range = surface->spacing, .self = GEL_NONE};
+    for (uint32_t i = 0; i < count && surface->solid; i++) {
+        facet_hit hit;
+        near.point = points[i];
+        geli_surface_nearest(&view, &root, &near);
+        if (!geli_take_nearest(&near, &hit) || !(vec_dot(hit.away, facet_normal(&view, hit.facet)) > 0))
+            continue;
+        /* Each corner is raised as far as it has a say in the point, so that padding stays where it is needed. */
+        const float weights[3] = {1 - hit.u - hit.v, hit.u, hit.v};
+        float height = lesser(sqrtf(hit.distance_squared), MOST_PAD * surface->spacing);
+        for (uint32_t k = 0; k < 3; k++) {
+            quad *corner = &view.rest[view.facets[hit.facet].corners[k]];
+            (*corner)[3] = greater(height * lesser(4 * weights[k], 1), (*corner)[3]);
+        }
+        surface->most_pad = greater(height, surface->most_pad);
+    }
 }

@@ -23,6 +23,7 @@ typedef struct bead_pair {
 /* Contacts, or bead pairs, follow it. */
 typedef struct contact_header {
     float gap;       /* m */
+    float thickness; /* m: the gap and the most padding; a deeper overlap has really crossed */
     float speed;     /* at which overlap is undone, m/s */
     float recovered; /* m of overlap undone so far */
     bool beads;
@@ -32,8 +33,10 @@ typedef struct contact_search {
     surface_view sides[2];
     bool moves[2];
     bool self;
-    float gap;     /* at which the two rest */
-    float reach;   /* the gap and the margin */
+    float gap; /* at which the two rest */
+    float margin;
+    float pads[2]; /* the most of each side's padding that is added to the gap */
+    float reach;   /* all three, at most */
     float size;    /* of the smaller */
     float deepest; /* overlap seen so far */
     contact *contacts;

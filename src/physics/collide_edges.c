@@ -231,7 +231,7 @@ void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t pat
     edge_search batch;
     batch.search = search;
     batch.side = side;
-    batch.sink = SINK_IN_GAPS * search->gap;
+    batch.sink = SINK_IN_GAPS * (search->gap + lesser(search->pads[0] + search->pads[1], 2 * search->gap) / 2);
     /* Further than this in one substep, the vertices on either side stop the edge. */
     batch.range = lesser(geli_vertex_range(search), search->gap + 2 * own->head->spacing);
     batch.count = batch.rival_count = 0;

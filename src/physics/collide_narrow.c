@@ -5,6 +5,8 @@
 /* Overlap is undone at this speed for a body of 1 m, and by the square root of the size for others, as falls are. */
 #define RECOVERY_SPEED 0.4f
 
+#define SOLID_PAD_RADII 1.5f
+
 enum {
     BOX_SURFACE_QUADS = 256 /* room for the surface of a box */
 };
@@ -32,16 +34,25 @@ static uint32_t add_end(const contact_search *search, contact *made, uint32_t co
     return count;
 }
 
+static float pad_at(const contact_search *search, const contact_end *end)
+{
+    float pad = 0;
+    for (uint32_t k = 0; k < end->count; k++)
+        pad += search->sides[end->side].rest[end->particles[k]][3] * end->weights[k];
+    return lesser(pad, search->pads[end->side]);
+}
+
 void geli_add_contact(contact_search *search, const contact_end *to, const contact_end *from, gel_vec3 normal,
                       float distance)
 {
-    if (vec_is_zero(normal))
+    float clearance = distance - search->gap - pad_at(search, to) - pad_at(search, from);
+    if (vec_is_zero(normal) || !(clearance <= search->margin))
         return;
     search->deepest = greater(-distance, search->deepest);
     if (search->count++ >= search->room)
         return;
     contact *made = &search->contacts[search->count - 1];
-    *made = (contact){.normal = to->side == 0 ? normal : vec_scale(normal, -1), .clearance = distance - search->gap};
+    *made = (contact){.normal = to->side == 0 ? normal : vec_scale(normal, -1), .clearance = clearance};
     for (uint32_t k = add_end(search, made, add_end(search, made, 0, to), from); k < 4; k++) {
         made->particles[k] = made->particles[0];
         made->weights[k] = made->weights[0] * 0;
@@ -158,14 +169,22 @@ static contact_search begin_search(const gel_collider *pair[2], const gel_meetin
 {
     contact_search search = {.self = meeting->a == meeting->b, .size = FLT_MAX};
     search.gap = pair[0]->radius + pair[1]->radius;
-    search.reach = search.gap + meeting->margin;
+    search.margin = meeting->margin;
+
+    bool has_sheet = false;
     for (uint32_t side = 0; side < 2; side++) {
         if (pair[side]->shape != GEL_SHAPE_SURFACE)
             continue;
         search.sides[side] = geli_surface_open(pair[side]->surface);
         search.moves[side] = pair[side]->particles != NULL;
         search.size = lesser(greater(pair[side]->surface->size, search.gap), search.size);
+        search.pads[side] = search.self ? 0 : pair[side]->surface->most_pad;
+        has_sheet |= !pair[side]->surface->solid && !pair[side]->surface->rigid;
     }
+    /* A bump that shows through cloth is plain to see. Against a solid it looks pressed flat, and a gap looks worse. */
+    for (uint32_t side = 0; side < 2 && !has_sheet; side++)
+        search.pads[side] = lesser(search.pads[side], SOLID_PAD_RADII * pair[side]->radius);
+    search.reach = search.gap + search.margin + search.pads[0] + search.pads[1];
     if (meeting->room > sizeof(contact_header)) {
         search.contacts = (void *)((contact_header *)meeting->memory + 1);
         search.room = (meeting->room - sizeof(contact_header)) / sizeof(contact);
@@ -183,7 +202,7 @@ static void find_meeting(void *data, uint32_t index)
     meeting->needed = 0;
     if (!search.moves[0] && !search.moves[1])
         return;
-    contact_header header = {search.gap, RECOVERY_SPEED * sqrtf(search.size), 0, false};
+    contact_header header = {search.gap, search.reach - search.margin, RECOVERY_SPEED * sqrtf(search.size), 0, false};
     uint32_t fixed = search.moves[0] ? 1 : 0;
     uint32_t count = 0;
     size_t bytes = 0;

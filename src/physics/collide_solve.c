@@ -7,7 +7,8 @@
 
 enum {
     MAX_SWEEPS = 6,
-    MAX_CLOSE = 512,
+
+    MAX_LISTED = 2048,
     MAX_WAVE = 32,           /* meetings run side by side */
     THREADED_CONTACTS = 2048 /* fewer are quicker on one thread */
 };
@@ -16,6 +17,7 @@ typedef struct sweep {
     gel_particle *sides[2];
     contact_header header;
     float friction;
+    float reach;   /* contacts with more clearance cannot have closed */
     float step;    /* m of overlap undone in this substep */
     bool first;    /* of this call */
     float largest; /* push */
@@ -24,7 +26,7 @@ typedef struct sweep {
 
 typedef struct shortlist {
     uint32_t count;
-    uint32_t indices[MAX_CLOSE];
+    uint32_t indices[MAX_LISTED];
 } shortlist;
 
 typedef struct solve_job {
@@ -77,7 +79,7 @@ static inline __attribute__((always_inline)) float solve_contact(sweep *state, c
     /* While it keeps touching, slip is measured from the anchor, so that what one sweep leaves is not lost as creep. */
     quad slid = offset - normal * rise;
     quad slip = pushed > 0 ? slid : move - normal * quad_dot(move, normal);
-    quad grip = grip_of(slip, touch->clearance < -state->header.gap ? 0 : state->friction * push);
+    quad grip = grip_of(slip, touch->clearance < -state->header.thickness ? 0 : state->friction * push);
     quad change = quad_drop_w((normal * push - grip) * (1 / softness));
 #pragma GCC unroll 4
     for (uint32_t k = 0; k < count; k++)
@@ -89,20 +91,44 @@ static inline __attribute__((always_inline)) float solve_contact(sweep *state, c
     return push;
 }
 
-/* The first sweep notes which contacts are close, and later ones visit only those, if they are few. */
-static void sweep_contacts(sweep *shared, contact *contacts, uint32_t count, shortlist *close)
+/* Solves the listed contacts, and keeps on the list those that are close. */
+static void sweep_list(sweep *shared, contact *contacts, shortlist *list)
 {
     sweep state = *shared;
-    bool listed = !state.first && close->count < MAX_CLOSE;
-    for (uint32_t i = 0; i < (listed ? close->count : count); i++) {
-        contact *touch = &contacts[listed ? close->indices[i] : i];
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        contact *touch = &contacts[list->indices[i]];
         float push = touch->weights[1] == 0 ? solve_contact(&state, touch, 1) : solve_contact(&state, touch, 4);
-        if (state.first && close->count < MAX_CLOSE) {
-            close->indices[close->count] = i;
-            close->count += push > -state.header.gap;
+        list->indices[kept] = list->indices[i];
+        kept += push > -state.header.gap;
+    }
+    list->count = kept;
+    *shared = state;
+}
+
+/* Takes the contacts a listful at a time, and sweeps the close ones again while pushes are large. Returns false if the
+ * lists may have upset each other. */
+static bool sweep_contacts(sweep *state, contact *contacts, uint32_t count)
+{
+    bool first = state->first;
+    bool settled = true;
+    for (uint32_t next = 0, lists = 0; next < count; lists++) {
+        shortlist list;
+        for (list.count = 0; next < count && list.count < MAX_LISTED; next++) {
+            list.indices[list.count] = next;
+            list.count += contacts[next].clearance <= state->reach;
+        }
+        state->first = first;
+        for (uint32_t round = 0; round < MAX_SWEEPS; round++) {
+            state->largest = 0;
+            sweep_list(state, contacts, &list);
+            state->first = false;
+            if (state->largest <= SETTLED * state->header.gap)
+                break;
+            settled &= lists == 0;
         }
     }
-    *shared = state;
+    return settled;
 }
 
 /* The normal is taken at the start of the substep, so beads that would pass through each other go back. */
@@ -132,44 +158,42 @@ static inline bool beads_meet(const gel_particle *a, const gel_particle *b, floa
     return quad_dot(end, start) < 0 || quad_dot(end, end) < width * width;
 }
 
-static void sweep_beads(sweep *state, const bead_pair *pairs, uint32_t count)
+/* Returns whether the pushes were small. */
+static bool sweep_beads(sweep *state, const bead_pair *pairs, uint32_t count)
 {
     gel_particle *particles = state->sides[0];
     float width = state->header.gap;
+    state->largest = 0;
     for (const bead_pair *pair = pairs; pair < pairs + count; pair++)
         if (beads_meet(&particles[pair->first], &particles[pair->second], width))
             part_beads(state, &particles[pair->first], &particles[pair->second]);
+    state->first = false;
+    return state->largest <= SETTLED * width;
 }
 
 static void solve_meeting(void *data, uint32_t index)
 {
     const solve_job *job = data;
     gel_meeting *meeting = &job->meetings[index];
-    meeting->touching_count = 0;
-    meeting->correction = 0;
+    if (job->dt > 0 || !meeting->contact_count)
+        meeting->touching_count = 0;
     if (!meeting->contact_count)
         return;
     const gel_collider *a = &job->colliders[meeting->a];
     const gel_collider *b = &job->colliders[meeting->b];
     contact_header *header = meeting->memory;
     header->recovered += header->speed * job->dt;
-    sweep state = {
-        {a->particles, b->particles}, *header, sqrtf(a->friction * b->friction), header->speed * job->dt, true, 0, 0};
-    shortlist close;
-    close.count = 0;
-    for (uint32_t round = 0; round < MAX_SWEEPS; round++) {
-        state.first = round == 0;
-        state.largest = 0;
-        if (header->beads)
-            sweep_beads(&state, (void *)(header + 1), meeting->contact_count);
-        else
-            sweep_contacts(&state, (void *)(header + 1), meeting->contact_count, &close);
-        meeting->correction = greater(state.largest, meeting->correction);
-        if (state.largest > 2 * header->gap)
-            close.count = MAX_CLOSE; /* such a push can reach contacts that were not close */
-        if (state.largest <= SETTLED * header->gap)
+    sweep state = {.sides = {a->particles, b->particles},
+                   .header = *header,
+                   .friction = sqrtf(a->friction * b->friction),
+                   .reach = meeting->margin - meeting->spare + header->gap,
+                   .step = header->speed * job->dt,
+                   .first = !meeting->touching_count,
+                   .touching = meeting->touching_count};
+    for (uint32_t pass = 0; pass < MAX_SWEEPS; pass++)
+        if (header->beads ? sweep_beads(&state, (void *)(header + 1), meeting->contact_count)
+                          : sweep_contacts(&state, (void *)(header + 1), meeting->contact_count))
             break;
-    }
     meeting->touching_count = state.touching;
 }
 

@@ -121,7 +121,7 @@ gel_box gel_surface_drift(const gel_surface *surface, const gel_particle *partic
 
 gel_box gel_surface_bounds(const gel_surface *surface)
 {
-    return surface->bounds;
+    return box_widen(surface->bounds, surface->most_pad);
 }
 
 /* Clamped to 0 to 1, and 0 for 0 / 0. */

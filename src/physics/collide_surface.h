@@ -50,7 +50,8 @@ struct gel_surface {
     bool solid, rigid;
     float size, spacing; /* the longest side and the mean edge, at rest */
     edge_extremes extremes;
-    float bead; /* a fine, even sheet's particles are kept this far apart; else 0 */
+    float bead;     /* a fine, even sheet's particles are kept this far apart; else 0 */
+    float most_pad; /* over all particles */
     gel_box bounds;
     size_t nodes, points, rest, facets, vertices, patch_vertices, edges, pack_edges,
         patch_extremes; /* offsets in bytes */
@@ -60,7 +61,8 @@ struct gel_surface {
 typedef struct surface_view {
     const gel_surface *head;
     tree_node *nodes;
-    quad *points, *rest;
+    quad *points;
+    quad *rest;    /* the spare lane is the padding: how far the true surface may stand out round there */
     facet *facets; /* padded to whole packs with copies of the last */
     surface_vertex *vertices;
     uint32_t *patch_vertices; /* where each patch's vertices start, and the end */

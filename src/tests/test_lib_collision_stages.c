@@ -352,7 +352,7 @@ static void solve_layers(const gel_context *context, thing *layers)
     }
     const uint32_t lower[] = {0, 2, 4, 1, 3};
     for (uint32_t i = 0; i < LAYERS - 1; i++)
-        meetings[i] = (gel_meeting){lower[i], lower[i] + 1, 0.004f, .memory = test_malloc(1 << 20), .room = 1 << 20};
+        meetings[i] = (gel_meeting){.a = lower[i], .b = lower[i] + 1, .margin = 0.004f, .memory = test_malloc(1 << 20), .room = 1 << 20};
     assert_true(gel_find_contacts(context, colliders, meetings, LAYERS - 1));
     gel_solve_contacts(context, colliders, meetings, LAYERS - 1, DT);
     for (uint32_t i = 0; i < LAYERS - 1; i++) {

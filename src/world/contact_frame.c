@@ -14,6 +14,7 @@
 #define OBSTACLE_BIT (1ULL << 32)
 
 enum {
+    PADS_PER_PARTICLE = 8,
     PARTY_BITS = 20 /* of each index in a link's order */
 };
 
@@ -78,9 +79,10 @@ static bool find_pairs(frame_plan *plan)
     return true;
 }
 
+/* Room for the gap, and for what a drawn surface adds to it. */
 static gel_box padded(gel_box reach)
 {
-    return box_widen(reach, 4 * RADIUS_PER_SIZE * box_longest(reach));
+    return box_widen(reach, 0.02f * box_longest(reach));
 }
 
 /* A body that a fast one strikes goes further than its own speed foretold. Returns whether any box grew. */
@@ -199,12 +201,14 @@ static bool build_surface(geli_contacts *contacts, contact_party *party, const g
     return true;
 }
 
-static float rest_size(const geli_collider *body)
+/* A sample of the drawn points is enough to show how far they stand out from the skin. */
+static void pad_surface(gel_surface *surface, const geli_collider *body)
 {
-    gel_box box = box_empty();
-    for (uint32_t i = 0; i < body->particle_count; i++)
-        box = box_with(box, body->rest[i]);
-    return box_longest(box);
+    uint32_t stride = body->rider_count / (PADS_PER_PARTICLE * body->particle_count) + 1;
+    for (uint32_t i = 0; i < body->rider_count; i += stride) {
+        gel_vec3 point = vec_scale(vec_narrow(body->riders[i].point), body->rider_scale);
+        gel_surface_pad(surface, &point, 1);
+    }
 }
 
 static bool prepare_body(geli_contacts *contacts, const geli_collider *body, contact_party *party,
@@ -213,10 +217,13 @@ static bool prepare_body(geli_contacts *contacts, const geli_collider *body, con
     gel_surface_def def = {sizeof def,      body->particle_count, body->rest,
                            body->triangles, body->triangle_count, body->edge_count,
                            body->edges,     body->solid,          false};
-    if (!party->surface)
-        party->size = rest_size(body);
-    if (!build_surface(contacts, party, &def))
-        return false;
+    if (!party->surface) {
+        if (!build_surface(contacts, party, &def))
+            return false;
+        party->size = party->surface ? box_longest(gel_surface_bounds(party->surface)) : 0;
+        if (party->surface && body->riders)
+            pad_surface(party->surface, body);
+    }
     if (party->surface && body->asleep)
         gel_surface_fit(party->surface, body->particles);
     if (!body->asleep)

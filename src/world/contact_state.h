@@ -26,14 +26,15 @@ typedef struct contact_party {
     uint32_t fitted;               /* the substep of the last fit, or GEL_NONE */
     gel_box pace;                  /* its moves in the substep before this frame */
     gel_box shift;                 /* what a fit just took up, else zero */
-    gel_box drift;                 /* since that fit, to the end of this substep */
+    gel_box drift;                 /* from that fit to where the last solve left it */
 } contact_party;
 
 /* Two parties that may meet this frame, beside their gel_meeting. */
 typedef struct contact_link {
     uint64_t order;    /* the group, the kind of meeting and the two parties, which is the order of the solve */
     gel_box spent;     /* movement of one against the other from when contacts were found to their last fits */
-    float pace;        /* m a substep, while its contacts last held */
+    float moved;       /* m, from when they were found to the last survey */
+    float pace;        /* m a substep, of late */
     uint32_t found_at; /* the substep */
     bool found;        /* the contacts still hold */
     bool touched;

@@ -1,5 +1,6 @@
 /* A group's substep. Contacts are found within a margin, and found again only when movement has used it up: once a
- * frame at rest, every substep at speed. */
+ * frame at rest, every substep at speed. Movement is measured after the solve, because before it a particle under load
+ * is headed far into what bears it. So each substep is foreseen from the pace so far, and checked afterwards. */
 #include "mesh/support.h"
 #include "physics/schedule.h"
 #include "physics/vector.h"
@@ -9,6 +10,9 @@
 /* Margins, as shares of the smaller body's size. A substep that needs more than the usual most gets it. */
 #define LEAST_MARGIN 0.002f
 #define MOST_MARGIN 0.02f
+
+/* How much faster than of late a substep is expected to be. */
+#define HEADROOM 1.25f
 
 /* A body that moves further than this in a substep, in metres, has blown up, and must not take others with it. */
 #define WILD_MOVE 1000.0f
@@ -24,7 +28,7 @@ typedef struct group_step {
     const gel_collider *colliders;
     contact_link *links;
     gel_meeting *meetings;
-    uint32_t link_count, substep, substeps;
+    uint32_t link_count, lapsed_count, substep, substeps;
 } group_step;
 
 static const gel_box STILL = {{0, 0, 0}, {0, 0, 0}};
@@ -63,18 +67,12 @@ static void list_members(const group_step *step)
     }
 }
 
-static void fit_party(const group_step *step, uint32_t index)
-{
-    contact_party *party = &step->parties[index];
-    party->shift = gel_surface_fit(party->surface, step->colliders[index].particles);
-    party->drift = gel_surface_drift(party->surface, step->colliders[index].particles);
-    party->fitted = step->substep;
-}
-
-static void fit_due(void *job, uint32_t index)
+static void fit_due(void *job, uint32_t place)
 {
     const group_step *step = job;
-    fit_party(step, ((const uint32_t *)step->contacts->due.data)[index]);
+    uint32_t index = ((const uint32_t *)step->contacts->due.data)[place];
+    contact_party *party = &step->parties[index];
+    party->shift = gel_surface_fit(party->surface, step->colliders[index].particles);
 }
 
 static void survey_member(void *job, uint32_t member)
@@ -82,11 +80,7 @@ static void survey_member(void *job, uint32_t member)
     const group_step *step = job;
     uint32_t index = ((const uint32_t *)step->contacts->members.data)[member];
     contact_party *party = &step->parties[index];
-    if (party->fitted == GEL_NONE)
-        fit_party(step, index);
-    else
-        party->drift = gel_surface_drift(party->surface, step->colliders[index].particles);
-    party->shift = STILL;
+    party->drift = gel_surface_drift(party->surface, step->colliders[index].particles);
 }
 
 static gel_box swept_bounds(const group_step *step, uint32_t index)
@@ -100,63 +94,64 @@ static gel_box swept_bounds(const group_step *step, uint32_t index)
     return box_widen(box_sum(gel_surface_bounds(collider->surface), box_union(drift, STILL)), collider->radius);
 }
 
-static gel_box relative_drift(const group_step *step, const gel_meeting *meeting)
+static float relative_drift(const group_step *step, const gel_meeting *meeting, gel_box spent)
 {
-    return box_difference(step->parties[meeting->a].drift, step->parties[meeting->b].drift);
+    return furthest(box_sum(spent, box_difference(step->parties[meeting->a].drift, step->parties[meeting->b].drift)));
 }
 
-/* Drops the contacts that no longer hold. Returns whether the meeting needs new ones. */
-static bool has_lapsed(const group_step *step, uint32_t index)
+/* Drops a meeting's contacts, and lists it to be found again unless the two are plainly apart. */
+static void lapse(group_step *step, uint32_t index)
 {
-    contact_link *link = &step->links[index];
     gel_meeting *meeting = &step->meetings[index];
-    if (link->found) {
-        float moved = furthest(box_sum(link->spent, relative_drift(step, meeting)));
-        if (moved <= meeting->margin)
-            return false;
-        link->pace = moved / (float)(step->substep + 1 - link->found_at);
-    }
-    link->found = false;
+    step->links[index].found = false;
     meeting->contact_count = 0;
-    return box_overlaps(swept_bounds(step, meeting->a), swept_bounds(step, meeting->b));
+    if (box_overlaps(swept_bounds(step, meeting->a), swept_bounds(step, meeting->b)))
+        ((uint32_t *)step->contacts->lapsed.data)[step->lapsed_count++] = index;
 }
 
-/* Fits the parties of the lapsed meetings. Their other meetings carry on from the new fit. */
-static void fit_lapsed(group_step *step, const uint32_t *lapsed, uint32_t count)
+/* The meetings of the parties that are fitted carry on from the new fit. */
+static void fit_listed(group_step *step, uint32_t count)
 {
-    uint32_t *due = step->contacts->due.data;
-    uint32_t due_count = 0;
-    for (uint32_t end = 0; end < 2 * count; end++) {
-        const gel_meeting *meeting = &step->meetings[lapsed[end / 2]];
-        uint32_t index = end % 2 ? meeting->b : meeting->a;
-        if (step->colliders[index].particles && step->parties[index].fitted != step->substep) {
-            step->parties[index].fitted = step->substep;
-            due[due_count++] = index;
-        }
-    }
-    run_tasks(&step->contacts->context, fit_due, step, due_count);
-    for (uint32_t i = 0; i < step->link_count && due_count; i++) {
+    const uint32_t *due = step->contacts->due.data;
+    run_tasks(&step->contacts->context, fit_due, step, count);
+    for (uint32_t i = 0; i < step->link_count && count; i++) {
         const gel_meeting *meeting = &step->meetings[i];
         gel_box shift = box_difference(step->parties[meeting->a].shift, step->parties[meeting->b].shift);
         step->links[i].spent = box_sum(step->links[i].spent, shift);
     }
+    for (uint32_t i = 0; i < count; i++)
+        step->parties[due[i]].shift = STILL;
 }
 
-/* Enough for the rest of the frame, if that is not too much. The present move overstates the speed, since it holds the
- * whole load that the contacts are about to take back. */
-static float choose_margin(const group_step *step, uint32_t index)
+/* Returns how many parties were due. */
+static uint32_t fit_lapsed(group_step *step)
 {
-    const gel_meeting *meeting = &step->meetings[index];
+    const uint32_t *lapsed = step->contacts->lapsed.data;
+    uint32_t *due = step->contacts->due.data;
+    uint32_t count = 0;
+    for (uint32_t end = 0; end < 2 * step->lapsed_count; end++) {
+        const gel_meeting *meeting = &step->meetings[lapsed[end / 2]];
+        uint32_t index = end % 2 ? meeting->b : meeting->a;
+        if (step->colliders[index].particles && step->parties[index].fitted != step->substep) {
+            step->parties[index].fitted = step->substep;
+            due[count++] = index;
+        }
+    }
+    fit_listed(step, count);
+    return count;
+}
+
+/* Enough for the rest of the frame, if that is not too much. */
+static float choose_margin(const group_step *step, const gel_meeting *meeting, float pace)
+{
     const contact_party *a = &step->parties[meeting->a];
     const contact_party *b = &step->parties[meeting->b];
     float size = lesser(a->size, b->size);
-    float move = furthest(relative_drift(step, meeting));
     float most = MOST_MARGIN * size;
     if (a == b) /* short of each particle's own neighbours */
         most = lesser((a->solid ? 0.35f : 0.65f) * a->spacing, most);
-    float pace = lesser(greater(furthest(box_difference(a->pace, b->pace)), step->links[index].pace), move);
-    float wanted = move + 1.1f * pace * (float)(step->substeps - step->substep - 1) + LEAST_MARGIN * size;
-    return greater(1.25f * move, lesser(wanted, most));
+    float wanted = HEADROOM * pace * (float)(step->substeps - step->substep) + LEAST_MARGIN * size;
+    return greater(HEADROOM * pace, lesser(wanted, most));
 }
 
 static bool give_room(const gel_context *context, gel_meeting *meeting, size_t needed)
@@ -170,8 +165,10 @@ static bool give_room(const gel_context *context, gel_meeting *meeting, size_t n
 }
 
 /* Works the list down to none: a meeting that was short of room stays on it. */
-static bool find_lapsed(const group_step *step, uint32_t *lapsed, uint32_t count)
+static bool find_lapsed(const group_step *step)
 {
+    uint32_t *lapsed = step->contacts->lapsed.data;
+    uint32_t count = step->lapsed_count;
     const gel_context *context = &step->contacts->context;
     gel_meeting *searches = step->contacts->searches.data;
     while (count) {
@@ -193,37 +190,108 @@ static bool find_lapsed(const group_step *step, uint32_t *lapsed, uint32_t count
     return true;
 }
 
-static bool detect(group_step *step)
+/* Finds new contacts for the lapsed meetings. After a solve, this substep's movement is known. */
+static bool renew(group_step *step, bool solved)
 {
-    geli_contacts *contacts = step->contacts;
-    run_tasks(&contacts->context, survey_member, step, contacts->member_count);
-    uint32_t *lapsed = contacts->lapsed.data;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < step->link_count; i++)
-        if (has_lapsed(step, i))
-            lapsed[count++] = i;
-    fit_lapsed(step, lapsed, count);
-    for (uint32_t i = 0; i < count; i++) {
+    const uint32_t *lapsed = step->contacts->lapsed.data;
+    const uint32_t *due = step->contacts->due.data;
+    uint32_t due_count = fit_lapsed(step);
+    for (uint32_t i = 0; solved && i < due_count; i++)
+        step->parties[due[i]].drift =
+            gel_surface_drift(step->parties[due[i]].surface, step->colliders[due[i]].particles);
+    for (uint32_t i = 0; i < step->lapsed_count; i++) {
         contact_link *link = &step->links[lapsed[i]];
-        step->meetings[lapsed[i]].margin = choose_margin(step, lapsed[i]);
+        gel_meeting *meeting = &step->meetings[lapsed[i]];
         link->spent = STILL;
         link->found = true;
         link->found_at = step->substep;
+        if (solved)
+            link->moved = link->pace = relative_drift(step, meeting, STILL);
+        meeting->margin = choose_margin(step, meeting, link->pace);
+        meeting->spare = meeting->margin - HEADROOM * link->pace;
     }
-    return find_lapsed(step, lapsed, count);
+    return find_lapsed(step);
 }
 
-/* Returns whether a push was hard enough to have sent something through a third party. */
-static bool solve(const group_step *step, float dt)
+static void begin_group(group_step *step)
 {
-    gel_solve_contacts(&step->contacts->context, step->colliders, step->meetings, step->link_count, dt);
-    bool hard = false;
-    for (uint32_t i = 0; i < step->link_count; i++) {
-        const gel_meeting *meeting = &step->meetings[i];
-        step->links[i].touched |= meeting->touching_count > 0;
-        hard |= meeting->correction > step->colliders[meeting->a].radius + step->colliders[meeting->b].radius;
+    list_members(step);
+    const uint32_t *members = step->contacts->members.data;
+    uint32_t *due = step->contacts->due.data;
+    for (uint32_t i = 0; i < step->contacts->member_count; i++) {
+        due[i] = members[i];
+        step->parties[due[i]].fitted = 0;
+        step->parties[due[i]].drift = step->parties[due[i]].pace;
     }
-    return hard && step->link_count > 1;
+    fit_listed(step, step->contacts->member_count);
+    for (uint32_t i = 0; i < step->link_count; i++)
+        step->links[i].pace = relative_drift(step, &step->meetings[i], STILL);
+}
+
+/* Before the solve: renews the contacts that this substep is likely to outrun. */
+static bool look_ahead(group_step *step)
+{
+    step->lapsed_count = 0;
+    for (uint32_t i = 0; i < step->link_count; i++) {
+        const contact_link *link = &step->links[i];
+        gel_meeting *meeting = &step->meetings[i];
+        meeting->spare = meeting->margin - link->moved - HEADROOM * link->pace;
+        if (link->found ? meeting->spare < 0 : step->substep == 0)
+            lapse(step, i);
+    }
+    return renew(step, false);
+}
+
+/* After the solve: renews the contacts that were outrun all the same, and says whether to solve again. */
+static bool look_back(group_step *step, bool *again)
+{
+    run_tasks(&step->contacts->context, survey_member, step, step->contacts->member_count);
+    step->lapsed_count = 0;
+    *again = false;
+    for (uint32_t i = 0; i < step->link_count; i++) {
+        contact_link *link = &step->links[i];
+        gel_meeting *meeting = &step->meetings[i];
+        link->touched |= meeting->touching_count > 0;
+        if (link->found) {
+            float gap = step->colliders[meeting->a].radius + step->colliders[meeting->b].radius;
+            link->moved = relative_drift(step, meeting, link->spent);
+            link->pace = link->moved / (float)(step->substep + 1 - link->found_at);
+            *again |= meeting->contact_count && link->moved > meeting->margin - meeting->spare + gap;
+            meeting->spare = meeting->margin - link->moved;
+        }
+        if (!link->found || !(meeting->spare >= 0))
+            lapse(step, i);
+    }
+    if (!renew(step, true))
+        return false;
+    for (uint32_t i = 0; i < step->link_count && step->lapsed_count; i++)
+        *again |= step->meetings[i].contact_count && step->links[i].found_at == step->substep;
+    return true;
+}
+
+static void solve(const group_step *step, float dt)
+{
+    geli_contacts *contacts = step->contacts;
+    contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
+    gel_solve_contacts(&contacts->context, step->colliders, step->meetings, step->link_count, dt);
+    contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
+}
+
+static bool collide(group_step *step)
+{
+    if (step->substep == 0)
+        begin_group(step);
+    if (!look_ahead(step))
+        return false;
+    solve(step, 1 / (GEL_FRAME_RATE * (float)step->substeps));
+    bool again = true;
+    for (uint32_t round = 0; again && round < MAX_ROUNDS; round++) {
+        if (!look_back(step, &again))
+            return false;
+        if (again)
+            solve(step, 0);
+    }
+    return true;
 }
 
 static bool keep_points(const group_step *step, const gel_meeting *meeting)
@@ -270,15 +338,9 @@ gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t group, uint32
                        .link_count = parties[group].end_link - first,
                        .substep = substep,
                        .substeps = substeps};
-    if (substep == 0)
-        list_members(&step);
-    for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
-        double start = contacts->profile ? seconds_now() : 0;
-        if (!detect(&step))
-            return GEL_ERROR_MEMORY;
-        contacts->detect_seconds += contacts->profile ? seconds_now() - start : 0;
-        if (!solve(&step, round ? 0 : 1 / (GEL_FRAME_RATE * (float)substeps)))
-            break;
-    }
-    return substep + 1 < substeps || report(&step) ? GEL_OK : GEL_ERROR_MEMORY;
+    /* All but the solves counts as detecting. */
+    contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
+    bool done = collide(&step) && (substep + 1 < substeps || report(&step));
+    contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
+    return done ? GEL_OK : GEL_ERROR_MEMORY;
 }

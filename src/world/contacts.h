@@ -3,7 +3,7 @@
 #ifndef GELATIN_WORLD_CONTACTS_H
 #define GELATIN_WORLD_CONTACTS_H
 
-#include <gelatin/particles.h>
+#include <gelatin/core.h>
 #include <gelatin/world.h>
 
 typedef struct geli_contacts geli_contacts;
@@ -19,7 +19,10 @@ typedef struct geli_collider {
     uint32_t triangle_count;
     const uint32_t *edges; /* pairs: sides and segments */
     uint32_t edge_count;
-    float spacing; /* mean edge, m */
+    const gel_rider *riders; /* the drawn points, if the skin only stands for them; else NULL */
+    uint32_t rider_count;
+    float rider_scale; /* takes their rest points to those of `rest` */
+    float spacing;     /* mean edge, m */
     float friction;
     bool solid; /* has an inside; triangles wound outward, though it may be open, many-part or self-intersecting */
     bool self_collision;

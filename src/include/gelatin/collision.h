@@ -60,6 +60,10 @@ GEL_API size_t gel_surface_size(const gel_surface_def *def);
  * is out of range or a position is not finite. */
 GEL_API gel_surface *gel_surface_build(void *memory, const gel_surface_def *def);
 
+/* For a solid that stands for a finer model: thickens its faces to cover these points of that model, given at rest, by
+ * up to about half an edge. Call it before the first fit, as often as needed. */
+GEL_API void gel_surface_pad(gel_surface *surface, const gel_vec3 *points, uint32_t count);
+
 /* Takes the particles' `position`. Returns the bounds of their displacements since the fit before. A surface that has
  * not moved need not be fitted again. */
 GEL_API gel_box gel_surface_fit(gel_surface *surface, const gel_particle *particles);
@@ -67,7 +71,7 @@ GEL_API gel_box gel_surface_fit(gel_surface *surface, const gel_particle *partic
 /* The bounds of the displacements from the last fit to where the particles are headed. */
 GEL_API gel_box gel_surface_drift(const gel_surface *surface, const gel_particle *particles);
 
-/* Of the positions at the last fit. */
+/* Of the positions at the last fit, and any padding. */
 GEL_API gel_box gel_surface_bounds(const gel_surface *surface);
 
 /* ---- Narrow phase ---- */
@@ -95,10 +99,10 @@ typedef struct gel_meeting {
     /* m. Contacts hold until some part has moved this far against a part of the other; then fit and find again. It must
      * cover the next substep at least, and beyond about half an edge it costs time and rounds off corners. */
     float margin;
+    float spare; /* m of the margin still unused at the end of this substep, or 0; lets the solve skip far contacts */
 
     uint32_t contact_count;  /* out of gel_find_contacts; set it to 0 to have the solve pass over this meeting */
     uint32_t touching_count; /* out of gel_solve_contacts: how many contacts pushed */
-    float correction;        /* out of gel_solve_contacts: the largest push, m */
 
     void *memory;  /* the caller's, for the contacts */
     size_t room;   /* its bytes */
