@@ -10,14 +10,15 @@ enum {
 };
 
 #define PUFF_HERTZ 1.25f
-#define TWIST_HERTZ 0.9f
+#define SHELL_TWIST_HERTZ 1.8f /* quick, or a free shell would be wrung right round */
+#define SOLID_TWIST_HERTZ 0.9f
 #define TWIST_WAVES 0.8f /* along one body length */
 
 /* At strength 1. Accelerations are in body lengths a second squared. */
 #define JIGGLE_ACCELERATION 14.0f
 #define PUFF_ACCELERATION 3.0f
-#define TWIST_ACCELERATION 22.0f
-#define JIGGLE_STRAIN 0.085f
+#define TWIST_ACCELERATION 60.0f
+#define JIGGLE_STRAIN 0.12f
 #define PUFF_STRAIN 0.3f
 #define PUFF_GROWTH 0.035f
 #define TWIST_STRAIN 1.1f /* radians a body length */
@@ -43,10 +44,10 @@ float gel_puff_growth(const gel_modes *modes)
 }
 
 /* The ripples' rates have no common multiple, so the shaking never repeats. */
-static shake_job start_job(const gel_modes *modes, const gel_vec3 *rest, float fineness)
+static shake_job start_job(const gel_modes *modes, const gel_vec3 *rest, float fineness, float twist_hertz)
 {
     shake_job job = {
-        .modes = *modes, .rest = rest, .pulse = pulse_of(modes), .twist_phase = phase_at(modes->time, TWIST_HERTZ)};
+        .modes = *modes, .rest = rest, .pulse = pulse_of(modes), .twist_phase = phase_at(modes->time, twist_hertz)};
     for (uint32_t i = 0; i < RIPPLES; i++) {
         float hertz = 2.3f + 0.61f * (float)i + 0.2f * noise(modes->seed, 100 + i);
         job.ripples[i] = make_ripple(modes->seed, i, modes->time, hertz, fineness * (1 + 0.7f * (float)i));
@@ -77,7 +78,7 @@ static void shake_particles(const void *data, uint32_t first, uint32_t end)
 void gel_shake_particles(const gel_context *context, const gel_modes *modes, const gel_vec3 *rest,
                          const gel_vec4 *areas, uint32_t count, gel_vec3 *accelerations)
 {
-    shake_job job = start_job(modes, rest, 0.6f);
+    shake_job job = start_job(modes, rest, 0.6f, SHELL_TWIST_HERTZ);
     job.areas = areas;
     job.accelerations = accelerations;
     geli_sweep_items(context, shake_particles, &job, count);
@@ -101,7 +102,7 @@ static void shake_cells(const void *data, uint32_t first, uint32_t end)
 void gel_shake_cells(const gel_context *context, const gel_modes *modes, const gel_vec3 *rest, const gel_vec3 *outward,
                      uint32_t count, gel_symmetric *strains)
 {
-    shake_job job = start_job(modes, rest, 0.3f);
+    shake_job job = start_job(modes, rest, 0.3f, SOLID_TWIST_HERTZ);
     job.outward = outward;
     job.strains = strains;
     geli_sweep_items(context, shake_cells, &job, count);

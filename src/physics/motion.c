@@ -78,8 +78,8 @@ static moments sum_moments(const gel_particle *particles, uint32_t count, const 
 static rigid_motion fit_rigid_motion(const gel_particle *particles, uint32_t count)
 {
     if (count == 0)
- return (rigid_motion){0};
- const gel_particle *reference = &particles[count / 2];
+        return (rigid_motion){0};
+    const gel_particle *reference = &particles[count / 2];
     moments sum = sum_moments(particles, count, reference);
     if (!(sum.r[3] > 0))
         return (rigid_motion){0};
@@ -102,7 +102,11 @@ static rigid_motion fit_rigid_motion(const gel_particle *particles, uint32_t cou
     return fit;
 }
 
-gel_vec3 gel_find_spin(const gel_particle *particles, uint32_t count) { return quad_xyz(fit_rigid_motion(particles, count).turn); }
+gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, uint32_t count)
+{
+    rigid_motion fit = fit_rigid_motion(particles, count);
+    return (gel_rigid_motion){quad_xyz(fit.move), quad_xyz(fit.turn)};
+}
 
 void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
 {
@@ -110,12 +114,13 @@ void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
     quad missing = quad_from(spin) - fit.turn;
     for (uint32_t i = 0; i < count; i++)
         if (particles[i].inverse_mass > 0)
-            quad_set_move(&particles[i], quad_move(&particles[i]) + quad_cross(missing, quad_position(&particles[i]) - fit.centre));
+            quad_set_move(&particles[i],
+                          quad_move(&particles[i]) + quad_cross(missing, quad_position(&particles[i]) - fit.centre));
 }
 
 void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin)
 {
-    
+
     rigid_motion fit = fit_rigid_motion(particles, count);
     for (uint32_t i = 0; i < count; i++) {
         if (!(particles[i].inverse_mass > 0))

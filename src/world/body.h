@@ -94,8 +94,8 @@ typedef struct geli_physique {
     float mass;
     float edge_compliance, bend_compliance;
     float core_young, core_poisson;
-    float drag, wobble_damping; /* 1/s */
-    float yield;                /* 0: elastic */
+    float drag, wobble_damping, cling; /* 1/s */
+    float yield;                       /* 0: elastic */
     uint32_t substeps;
     bool capped;
 } geli_physique;
@@ -106,7 +106,8 @@ typedef struct geli_plan {
     gel_motion motion;
     gel_box reach;
     float edge_scale_from, gas_from, plate_from;
-    gel_vec3 hand_from;
+    gel_vec3 hand_from, velocity_from;
+    bool grounded;    /* it touched something fixed */
     bool reshaping;   /* the cells' rest shapes are moving toward rest_goals */
     bool prestressed; /* inflated and free, so its spin needs guarding */
     bool tethered, near_floor;
@@ -240,7 +241,11 @@ float geli_skin_volume(geli_body *body, const gel_context *context);
 
 void geli_solve_joints(geli_body *body, float length);
 void geli_wear_joints(geli_body *body);
-void geli_damp_lumps(geli_body *body, float wobble, float spin);
+
+/* ---- damping.c ---- */
+
+void geli_plan_damping(geli_body *body);
+void geli_damp(geli_body *body, const gel_world_def *world);
 
 /* ---- plate.c and hand.c ---- */
 

@@ -84,6 +84,7 @@ void geli_plan_frame(geli_body *body, const geli_setting *setting, uint32_t subs
     plan->driven = state->settling_frames > 0;
     if (state->settling_frames > 0 && geli_has_core(state->shape) && body->physique.yield == 0)
         geli_unfold(body, world->floor);
+    geli_plan_damping(body);
     geli_plan_drive(body, setting);
     geli_plan_plate(body, world);
     geli_plan_hand(body);
@@ -157,7 +158,7 @@ void geli_solve_inside(geli_body *body, const geli_setting *setting, uint32_t su
     gel_vec3 spin = vec_all(0);
     if (body->plan.prestressed) {
         gel_integrate(setting->context, state->particles, shape->slot_count, &body->plan.motion);
-        spin = gel_find_spin(state->particles, shape->slot_count);
+        spin = gel_find_rigid_motion(state->particles, shape->slot_count).spin;
         gel_solve_edges(setting->context, shape->edge_batches, state->particles, &tuning);
     } else {
         gel_integrate_edges(setting->context, shape->edge_batches, state->particles, &body->plan.motion, &tuning);
@@ -212,11 +213,6 @@ static bool stayed_calm(const geli_body *body)
     return true;
 }
 
-static float share_a_frame(float rate)
-{
-    return rate * FRAME_SECONDS / (1 + rate * FRAME_SECONDS);
-}
-
 void geli_end_frame(geli_body *body, const geli_setting *setting)
 {
     geli_state *state = &body->state;
@@ -224,13 +220,11 @@ void geli_end_frame(geli_body *body, const geli_setting *setting)
     start_lap(body, setting);
     body->fresh_parts = 0;
     state->supported |= state->touching > 0;
+    body->plan.grounded |= state->touching > 0;
     state->settling_frames -= state->settling_frames > 0;
     state->plate.frames_left -= state->plate.frames_left > 0;
 
-    /* Spin is damped only in contact, where a jelly would otherwise rock on. */
-    float wobble = share_a_frame(body->physique.wobble_damping);
-    if (wobble > 0)
-        geli_damp_lumps(body, wobble, state->supported ? wobble : 0);
+    geli_damp(body, setting->def);
     geli_wear_joints(body);
 
     gel_survey skin = gel_survey_particles(setting->context, state->particles, shape->skin_count, NULL);

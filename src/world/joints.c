@@ -7,7 +7,8 @@
 #define SMOOTHING 0.1f
 #define BREAKING_WEIGHT 0.3f
 enum {
-    BREAKING_FRAMES = 12
+    BREAKING_FRAMES = 36,
+    HELD_WEAR = 12 /* frames counted for one, while pins or the hand make it plain that the load will last */
 };
 
 void geli_solve_joints(geli_body *body, float length)
@@ -28,29 +29,12 @@ void geli_solve_joints(geli_body *body, float length)
 void geli_wear_joints(geli_body *body)
 {
     const geli_lumps *lumps = &body->state.shape->core.lumps;
+    uint32_t wear = body->state.pinning.pin_count || body->state.hand.grip_count ? HELD_WEAR : 1;
     for (uint32_t i = 0; i < lumps->joint_count; i++) {
         geli_strain_gauge *gauge = &body->state.gauges[i];
         bool strained =
             !(vec_length(gauge->load) <= BREAKING_WEIGHT * 9.81f * lumps->joints[i].share * body->physique.mass);
         if (gauge->strained_frames < BREAKING_FRAMES)
-            gauge->strained_frames = strained ? gauge->strained_frames + 1 : 0;
-    }
-}
-
-/* Each lump is damped by itself, or one at rest would slow another's fall. */
-void geli_damp_lumps(geli_body *body, float wobble, float spin)
-{
-    gel_particle *particles = body->state.particles;
-    const geli_lumps *lumps = &body->state.shape->core.lumps;
-    if (lumps->count == 0)
-        gel_damp_wobble(particles, body->state.shape->slot_count, wobble, spin);
-    for (uint32_t lump = 0; lump < lumps->count; lump++) {
-        const uint32_t *slots = lumps->slots + lumps->start[lump];
-        uint32_t count = lumps->start[lump + 1] - lumps->start[lump];
-        for (uint32_t i = 0; i < count; i++)
-            body->lump[i] = particles[slots[i]];
-        gel_damp_wobble(body->lump, count, wobble, spin);
-        for (uint32_t i = 0; i < count; i++)
-            particles[slots[i]] = body->lump[i];
+            gauge->strained_frames = strained ? gauge->strained_frames + wear : 0;
     }
 }

@@ -97,6 +97,22 @@ static bool make_cells(const geli_building *building, const geli_voxels *voxels,
     return true;
 }
 
+static bool find_build(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces)
+{
+    geli_core *core = &building->shape->core;
+    float *layers = geli_take_zeroed(building->scratch, voxels->cells[1], sizeof *layers), above = 0,
+          h = core->cell_size;
+    if (!layers)
+        return false;
+    for (uint32_t i = 0; i < pieces->count; i++)
+        layers[pieces->items[i].at[1]] += greater(pieces->items[i].fill, LEAST_MASS);
+    for (uint32_t y = voxels->cells[1]; y-- > 0; above += layers[y])
+        if (layers[y] > 0)
+            core->burden = greater(core->burden, h * above / layers[y]);
+    core->thickness = building->shape->area > 0 ? 2 * above * h * h * h / building->shape->area : 0;
+    return true;
+}
+
 static void find_outward(geli_shape *shape)
 {
     geli_core *core = &shape->core;
@@ -180,7 +196,8 @@ bool geli_build_core(const geli_building *building, const geli_voxels *voxels, c
         return false;
     for (uint32_t i = 0; i < shape->skin_count; i++)
         shape->rest[i] = skin[i];
-    if (!make_cells(building, voxels, pieces) || !share_swelling(building, pieces->node_count))
+    if (!make_cells(building, voxels, pieces) || !share_swelling(building, pieces->node_count) ||
+        !find_build(building, voxels, pieces))
         return false;
     find_outward(shape);
     void *scratch = geli_take(building->scratch, 1, gel_scratch_size(pieces->count, shape->slot_count));

@@ -5,18 +5,25 @@ typedef struct material {
     const char *name;
     geli_structure structure;
     float young, poisson, density, friction, thickness;
-    float drag, wobble_damping, yield;
+    float drag, wobble_damping, cling; /* 1/s */
+    float yield;
 } material;
 
 /* Classic's edges are rigid unless it is given a Young's modulus; its own is only what is reported. */
 static const material materials[GEL_MATERIAL_COUNT] = {
-    [GEL_MATERIAL_CLASSIC] = {"classic", STRUCTURE_EDGES, 1e12f, 0.3f, 1000, 0.6f, 1e-3f, 0.5f, 0, 0},
-    [GEL_MATERIAL_JELLY] = {"jelly", STRUCTURE_CORED, 4e5f, 0.4f, 1000, 0.6f, 1e-3f, 0.1f, 3, 0},
-    [GEL_MATERIAL_RUBBER] = {"rubber", STRUCTURE_CORED, 2.5e6f, 0.42f, 1100, 0.9f, 1e-3f, 0.05f, 1, 0},
-    [GEL_MATERIAL_CLAY] = {"clay", STRUCTURE_CORED, 8e5f, 0.4f, 1300, 0.9f, 1e-3f, 0.1f, 20, 0.1f},
-    [GEL_MATERIAL_BALLOON] = {"balloon", STRUCTURE_CORED, 1.5e6f, 0.45f, 1100, 0.7f, 2.5e-4f, 1.2f, 2, 0},
-    [GEL_MATERIAL_CLOTH] = {"cloth", STRUCTURE_WOVEN, 2e6f, 0.3f, 300, 0.5f, 1e-3f, 0.8f, 0.5f, 0},
+    [GEL_MATERIAL_CLASSIC] = {"classic", STRUCTURE_EDGES, 1e12f, 0.3f, 1000, 0.6f, 1e-3f, 0.5f, 0, 0, 0},
+    [GEL_MATERIAL_JELLY] = {"jelly", STRUCTURE_CORED, 4e5f, 0.4f, 1000, 0.6f, 1e-3f, 0.1f, 3, 40, 0},
+    [GEL_MATERIAL_RUBBER] = {"rubber", STRUCTURE_CORED, 2.5e6f, 0.42f, 1100, 0.9f, 1e-3f, 0.05f, 1, 0, 0},
+    [GEL_MATERIAL_CLAY] = {"clay", STRUCTURE_CORED, 8e5f, 0.4f, 1300, 0.9f, 1e-3f, 0.1f, 20, 120, 0.1f},
+    [GEL_MATERIAL_BALLOON] = {"balloon", STRUCTURE_CORED, 1.5e6f, 0.45f, 1100, 0.7f, 2.5e-4f, 1.2f, 2, 0, 0},
+    [GEL_MATERIAL_CLOTH] = {"cloth", STRUCTURE_WOVEN, 2e6f, 0.3f, 300, 0.5f, 1e-3f, 0.8f, 0.5f, 0, 0},
 };
+
+/* The build, in body units, that jelly's own modulus suits, and the range of multiples of it that others get. */
+#define TYPICAL_THICKNESS 0.145f
+#define TYPICAL_BURDEN 2.5f
+#define SOFTEST_JELLY 0.3f
+#define FIRMEST_JELLY 3.0f
 
 /* The most of a cell that a wave may cross in a substep before the core comes out too soft. */
 #define WAVE_CELLS 0.35f
@@ -61,13 +68,23 @@ static float or_else(float value, float fallback)
     return value == GEL_AUTO ? fallback : value;
 }
 
+/* No one jelly suits every model: what lets a slender one stand makes a squat one look like rubber. Unless it is told a
+ * modulus, jelly sets firmer for a thin build, and softer for a bulky one that has no thin part to stand on. */
+static float firmness(const geli_core *core)
+{
+    float slenderness = TYPICAL_THICKNESS / greater(core->thickness, 0.01f);
+    return clamp(greater(slenderness * slenderness, lesser(core->burden / TYPICAL_BURDEN, 1)), SOFTEST_JELLY,
+                 FIRMEST_JELLY);
+}
+
 static gel_body_def resolve(const geli_state *state)
 {
     gel_body_def def = state->def;
     def.material = geli_material_for(&def, state->shape->recipe.source);
     const material *own = &materials[def.material];
     def.size = state->built_size;
-    def.young = or_else(def.young, own->young);
+    def.young =
+        or_else(def.young, own->young * (def.material == GEL_MATERIAL_JELLY ? firmness(&state->shape->core) : 1));
     def.poisson = or_else(def.poisson, own->poisson);
     def.density = or_else(def.density, own->density);
     def.friction = or_else(def.friction, own->friction);
@@ -134,6 +151,7 @@ geli_physique geli_physique_of(const geli_state *state)
     const material *own = &materials[physique.def.material];
     physique.drag = own->drag;
     physique.wobble_damping = own->wobble_damping;
+    physique.cling = own->cling;
     physique.yield = own->yield;
     float needed = geli_has_core(state->shape) ? size_up_solid(state, &physique) : size_up_shell(state, &physique);
     physique.capped = needed > GEL_MAX_AUTO_SUBSTEPS;

@@ -55,6 +55,8 @@ typedef struct geli_core {
     gel_lattice lattice;
     const gel_cells *batches;
     float cell_size;
+    float thickness;      /* twice the volume over the area */
+    float burden;         /* the most volume that any level layer of cells bears, over that layer's area */
     uint32_t *cell_nodes; /* 8 a cell, counted from the first node */
     gel_vec3 *centres;    /* of each cell */
     gel_vec3 *outward;    /* the skin's unit normal in each cell, or zero */

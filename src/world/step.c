@@ -223,9 +223,12 @@ static gel_status finish_frame(gel_world *world, gel_error *error)
     batch awake = list_awake(world);
     for (uint32_t i = 0; i < awake.count; i++)
         world->listed[i]->state.supported = false;
-    for (size_t i = 0; i < 2 * (size_t)pair_count; i++)
-        if (touching[i] != GEL_NONE && touching[i] != touching[i ^ 1])
+    for (size_t i = 0; i < 2 * (size_t)pair_count; i++) {
+        if (touching[i] != GEL_NONE && touching[i] != touching[i ^ 1]) {
             world->bodies[touching[i]]->state.supported = true;
+            world->bodies[touching[i]]->plan.grounded |= touching[i ^ 1] == GEL_NONE;
+        }
+    }
     run_batch(&awake, end_frame);
     if (world->def.profile)
         gather_times(world, &awake);

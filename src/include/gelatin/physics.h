@@ -42,10 +42,16 @@ GEL_API void gel_change_moves(gel_particle *particles, uint32_t count, float fac
  * angular momentum too if `spin` is 0. Call it once a frame. */
 GEL_API void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin);
 
-/* The spin of the free particles as a whole, in radians a substep about each axis. Constraints that pull hard against
- * each other, as in an inflated body, leave a small torque when solved in turn. To cancel it, find the spin after
- * gel_integrate, and restore it after the body's own constraints. */
-GEL_API gel_vec3 gel_find_spin(const gel_particle *particles, uint32_t count);
+/* The motion of the free particles as a whole, in one substep. */
+typedef struct gel_rigid_motion {
+    gel_vec3 move; /* m, of their centre of mass */
+    gel_vec3 spin; /* radians about each axis */
+} gel_rigid_motion;
+
+GEL_API gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, uint32_t count);
+
+/* Constraints that pull hard against each other, as in an inflated body, leave a small torque when solved in turn. To
+ * cancel it, find the spin after gel_integrate, and restore it after the body's own constraints. */
 GEL_API void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin);
 
 typedef struct gel_survey {
