@@ -17,30 +17,32 @@ static bool wants_mapping(const gel_context *context, size_t size)
     return !context->allocate && size >= HUGE_PAGE;
 }
 
-static size_t whole_pages(size_t size)
+/* The kernel aligns only a mapping of whole huge pages. A block that grows keeps what is over; any other gives it back,
+ * or it would be filled too. `size` becomes the mapping's. */
+static geli_block *map_block(const gel_context *context, geli_block *old, size_t *size)
 {
-    return (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-}
-
-static geli_block *map_block(const gel_context *context, geli_block *old, size_t size)
-{
+    size_t whole = (*size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    if (old && *size > old->size)
+        *size = whole;
     if (old && old->is_mapped) {
-        geli_block *moved = mremap(old, whole_pages(old->size), whole_pages(size), MREMAP_MAYMOVE);
+        geli_block *moved = mremap(old, old->size, *size, MREMAP_MAYMOVE);
         return moved == MAP_FAILED ? NULL : moved;
     }
-    geli_block *block = mmap(NULL, whole_pages(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    geli_block *block = mmap(NULL, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED)
         return NULL;
-    (void)madvise(block, whole_pages(size), MADV_HUGEPAGE);
+    if (mremap(block, whole, *size, 0) == MAP_FAILED)
+        *size = whole;
+    (void)madvise(block, *size, MADV_HUGEPAGE);
     if (old)
-        memcpy(block, old, old->size < size ? old->size : size);
+        memcpy(block, old, old->size);
     geli_free(context, old);
     return block;
 }
 
 static void unmap_block(const geli_block *block)
 {
-    (void)munmap((void *)block, whole_pages(block->size));
+    (void)munmap((void *)block, block->size);
 }
 #else
 #define wants_mapping(context, size) false
@@ -61,7 +63,7 @@ void *geli_block_resize(const gel_context *context, geli_block *ring, void *byte
     size += sizeof(geli_block);
     geli_block *old = bytes ? (geli_block *)bytes - 1 : NULL;
     bool is_mapped = (old && old->is_mapped) || wants_mapping(context, size);
-    geli_block *block = is_mapped ? map_block(context, old, size) : geli_resize(context, old, size, 1);
+    geli_block *block = is_mapped ? map_block(context, old, &size) : geli_resize(context, old, size, 1);
     if (!block)
         return NULL;
     if (bytes)

@@ -173,7 +173,7 @@ static void convert_colors(geli_job *job, const geli_draft *draft)
         uint32_t line = mesh->vertex_number[v] - 1;
         for (size_t i = 0; i < 4; i++) {
             float level = line < draft->colors.count ? draft->colors.items[line].channels[i] * scales[i / 3] : -1;
-            colors[4 * v + i] = level > -1 && level < 255 ? (uint8_t)(level + 0.5f) : 255;
+            colors[4 * v + i] = (uint8_t)(level > -1 && level < 255 ? floorf(fabsf(level) + 0.5f) : 255);
         }
     }
     mesh->vertex_colors = colors;

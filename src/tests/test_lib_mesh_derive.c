@@ -155,7 +155,10 @@ static void *rationed(void *allocator, void *block, size_t size)
 
 static gel_status use_everything(const gel_context *context, gel_error *error)
 {
-    const gel_mesh *meshes[6] = {NULL};
+    enum {
+        MESHES = 6
+    };
+    const gel_mesh *meshes[MESHES] = {NULL};
     size_t size = 0;
     gel_status status = gel_mesh_load(context, EVERYTHING, &meshes[0], error);
     if (!status)
@@ -170,7 +173,7 @@ static gel_status use_everything(const gel_context *context, gel_error *error)
         status = gel_mesh_encode(context, meshes[4], ".", NULL, 0, &size, error);
     if (!status)
         status = tear_off(context, meshes[0], 0, &meshes[5]);
-    for (size_t i = 0; i < COUNT_OF(meshes); i++)
+    for (size_t i = 0; i < MESHES; i++)
         gel_mesh_release(meshes[i]);
     return status;
 }

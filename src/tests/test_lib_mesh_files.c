@@ -227,9 +227,10 @@ static void a_gelmesh_finds_its_textures_from_another_folder(void **state)
     assert_string_equal(written->finishes[0].texture, "../../source/maps/a.png");
     assert_string_equal(moved->finishes[0].texture, "maps/a.png");
     assert_true(has_warning(alone, "not found") && !alone->finishes[0].texture);
-    const gel_mesh *const meshes[] = {text, written, moved, alone};
-    for (size_t i = 0; i < COUNT_OF(meshes); i++)
-        gel_mesh_release(meshes[i]);
+    gel_mesh_release(text);
+    gel_mesh_release(written);
+    gel_mesh_release(moved);
+    gel_mesh_release(alone);
     free(data);
 }
 

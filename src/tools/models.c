@@ -119,12 +119,12 @@ static point cube_side(double u, double v, int side)
     return (point){p.x / 2, (p.y + 1) / 2, p.z / 2};
 }
 
+/* Smooth across its edges, which then catch the light as a jelly's do. */
 static void cube(quads *model)
 {
-    for (int side = 0; side < 6; side++) {
-        fprintf(model->elements, "s %d\n", side + 1);
+    fputs("s 1\n", model->elements);
+    for (int side = 0; side < 6; side++)
         quads_surface(model, cube_side, side, 12, 12);
-    }
 }
 
 /* Equal angles, rather than equal steps on the cube, give even quads. */
