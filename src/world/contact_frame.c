@@ -156,14 +156,21 @@ static void join_groups(const frame_plan *plan)
 static contact_link link_of(const frame_plan *plan, link_kind kind, uint32_t a, uint32_t b)
 {
     uint64_t order = (uint64_t)plan->group[a] << 2 | kind;
-    return (contact_link){.order = (order << PARTY_BITS | b) << PARTY_BITS | a};
+    contact_link link = {.order = (order << PARTY_BITS | b) << PARTY_BITS | a};
+    if (kind == LINK_BODIES) {
+        const gel_box *boxes = plan->contacts->boxes.data;
+        link.height = box_centre(boxes[plan->bodies[a].solid ? a : b]).y;
+    }
+    return link;
 }
 
 static int compare_links(const void *a, const void *b)
 {
-    uint64_t first = ((const contact_link *)a)->order;
-    uint64_t second = ((const contact_link *)b)->order;
-    return (first > second) - (first < second);
+    const contact_link *first = a;
+    const contact_link *second = b;
+    if (first->order >> 2 * PARTY_BITS == second->order >> 2 * PARTY_BITS && first->height != second->height)
+        return first->height > second->height ? -1 : 1;
+    return (first->order > second->order) - (first->order < second->order);
 }
 
 static uint32_t list_links(const frame_plan *plan)
@@ -230,6 +237,8 @@ static bool prepare_body(geli_contacts *contacts, const geli_collider *body, con
         party->pace = gel_survey_particles(NULL, body->particles, body->particle_count, NULL).moves;
     party->spacing = body->spacing > 0 ? body->spacing : party->size;
     party->solid = body->solid;
+    party->floor = body->floor;
+    party->particle_count = body->particle_count;
     *collider = (gel_collider){.surface = party->surface,
                                .particles = body->asleep ? NULL : body->particles,
                                .shape = GEL_SHAPE_SURFACE,
@@ -252,6 +261,7 @@ static bool prepare_obstacle(geli_contacts *contacts, const geli_obstacle *obsta
                            true};
     *collider = (gel_collider){.bounds = obstacle->bounds, .shape = GEL_SHAPE_SURFACE, .friction = obstacle->friction};
     party->size = party->spacing = FLT_MAX;
+    party->solid = true;
     if (obstacle->kind != GEL_OBSTACLE_MESH)
         collider->shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE : GEL_SHAPE_BOX;
     else if (!build_surface(contacts, party, &def))
@@ -280,7 +290,7 @@ static bool arrange_meetings(const frame_plan *plan)
         !geli_contacts_reserve(contacts, &contacts->meetings, most, sizeof(gel_meeting)) ||
         !geli_contacts_reserve(contacts, &contacts->lapsed, most, sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->searches, most, sizeof(gel_meeting)) ||
-        !geli_contacts_reserve(contacts, &contacts->touching, most, 2 * sizeof(uint32_t)) ||
+        !geli_contacts_reserve(contacts, &contacts->touching, most + plan->body_count, 2 * sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->colliders, plan->party_count, sizeof(gel_collider)) ||
         !geli_contacts_reserve(contacts, &contacts->members, plan->body_count, sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->due, plan->body_count, sizeof(uint32_t)))
@@ -298,6 +308,8 @@ static bool arrange_meetings(const frame_plan *plan)
         if (!prepare_party(plan, a) || !prepare_party(plan, b))
             return false;
         meetings[i] = (gel_meeting){.a = a, .b = b, .memory = meetings[i].memory, .room = meetings[i].room};
+        if (parties[a].floor && b < plan->body_count && parties[a].solid != parties[b].solid)
+            parties[a].sandwiched = parties[b].sandwiched = true;
         contact_party *leader = &parties[plan->group[a]];
         if (!leader->end_link)
             leader->first_link = i;

@@ -18,8 +18,11 @@ typedef struct contact_party {
     uint32_t revision;
     gel_surface *surface; /* NULL until something comes near */
 
+    uint32_t particle_count;
     float size, spacing; /* m; FLT_MAX for an obstacle */
-    bool solid;
+    bool solid, floor;
+    bool sandwiched;               /* a sheet that meets a solid, or that solid, over a floor */
+    bool grounded;                 /* such a one has touched the floor */
     bool ready;                    /* its collider is filled in */
     uint32_t first_link, end_link; /* those of the group that it leads */
     bool listed;                   /* among the members of the group being stepped */
@@ -32,6 +35,7 @@ typedef struct contact_party {
 /* Two parties that may meet this frame, beside their gel_meeting. */
 typedef struct contact_link {
     uint64_t order;    /* the group, the kind of meeting and the two parties, which is the order of the solve */
+    float height;      /* m; among meetings of bodies, the lowest has the last word */
     gel_box spent;     /* movement of one against the other from when contacts were found to their last fits */
     float moved;       /* m, from when they were found to the last survey */
     float pace;        /* m a substep, of late */

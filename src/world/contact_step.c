@@ -1,6 +1,8 @@
 /* A group's substep. Contacts are found within a margin, and found again only when movement has used it up: once a
  * frame at rest, every substep at speed. Movement is measured after the solve, because before it a particle under load
  * is headed far into what bears it. So each substep is foreseen from the pace so far, and checked afterwards. */
+#include <gelatin/physics.h>
+
 #include "mesh/support.h"
 #include "physics/schedule.h"
 #include "physics/vector.h"
@@ -10,9 +12,13 @@
 /* Margins, as shares of the smaller body's size. A substep that needs more than the usual most gets it. */
 #define LEAST_MARGIN 0.002f
 #define MOST_MARGIN 0.02f
+#define MOST_SOLID_MARGIN 0.045f
 
 /* How much faster than of late a substep is expected to be. */
 #define HEADROOM 1.25f
+
+/* m/s at which a solid rises to make room for a sheet. */
+#define LIFT_SPEED 0.02f
 
 /* A body that moves further than this in a substep, in metres, has blown up, and must not take others with it. */
 #define WILD_MOVE 1000.0f
@@ -147,7 +153,7 @@ static float choose_margin(const group_step *step, const gel_meeting *meeting, f
     const contact_party *a = &step->parties[meeting->a];
     const contact_party *b = &step->parties[meeting->b];
     float size = lesser(a->size, b->size);
-    float most = MOST_MARGIN * size;
+    float most = (a->solid && b->solid ? MOST_SOLID_MARGIN : MOST_MARGIN) * size;
     if (a == b) /* short of each particle's own neighbours */
         most = lesser((a->solid ? 0.35f : 0.65f) * a->spacing, most);
     float wanted = HEADROOM * pace * (float)(step->substeps - step->substep) + LEAST_MARGIN * size;
@@ -269,11 +275,28 @@ static bool look_back(group_step *step, bool *again)
     return true;
 }
 
+/* A sheet is too light to hold a solid off the floor, so the floor holds the solid a gap higher, and the sheet keeps a
+ * side of its own. */
+static void keep_room_on_the_floor(const group_step *step, float dt)
+{
+    const uint32_t *members = step->contacts->members.data;
+    for (uint32_t i = 0; i < step->contacts->member_count; i++) {
+        contact_party *party = &step->parties[members[i]];
+        const gel_collider *collider = &step->colliders[members[i]];
+        if (!party->sandwiched || swept_bounds(step, members[i]).low.y > 0.1f * party->size)
+            continue;
+        gel_plane floor = {vec(0, 1, 0), party->solid ? 1.5f * collider->radius : 0, collider->friction,
+                           LIFT_SPEED * dt};
+        party->grounded |= gel_collide_plane(NULL, collider->particles, party->particle_count, &floor) > 0;
+    }
+}
+
 static void solve(const group_step *step, float dt)
 {
     geli_contacts *contacts = step->contacts;
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
     gel_solve_contacts(&contacts->context, step->colliders, step->meetings, step->link_count, dt);
+    keep_room_on_the_floor(step, dt);
     contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
 }
 
@@ -297,6 +320,8 @@ static bool collide(group_step *step)
 static bool keep_points(const group_step *step, const gel_meeting *meeting)
 {
     geli_contacts *contacts = step->contacts;
+    if (!meeting->touching_count)
+        return true;
     if (!geli_contacts_reserve(contacts, &contacts->points, (size_t)contacts->point_count + meeting->contact_count,
                                sizeof(gel_vec3)))
         return false;
@@ -306,20 +331,25 @@ static bool keep_points(const group_step *step, const gel_meeting *meeting)
     return true;
 }
 
+static void note_touch(geli_contacts *contacts, uint32_t body, uint32_t other)
+{
+    uint32_t *pair = (uint32_t *)contacts->touching.data + 2 * (size_t)contacts->touching_count++;
+    pair[0] = body;
+    pair[1] = other < contacts->body_count ? other : GEL_NONE;
+}
+
 static bool report(const group_step *step)
 {
-    geli_contacts *contacts = step->contacts;
+    const uint32_t *members = step->contacts->members.data;
+    for (uint32_t i = 0; i < step->contacts->member_count; i++)
+        if (step->parties[members[i]].grounded)
+            note_touch(step->contacts, members[i], GEL_NONE);
     for (uint32_t i = 0; i < step->link_count; i++) {
         const gel_meeting *meeting = &step->meetings[i];
-        if (!step->links[i].touched)
-            continue;
         if (!keep_points(step, meeting))
             return false;
-        if (meeting->a == meeting->b)
-            continue;
-        uint32_t *pair = (uint32_t *)contacts->touching.data + 2 * (size_t)contacts->touching_count++;
-        pair[0] = meeting->a;
-        pair[1] = meeting->b < contacts->body_count ? meeting->b : GEL_NONE;
+        if (step->links[i].touched && meeting->a != meeting->b)
+            note_touch(step->contacts, meeting->a, meeting->b);
     }
     return true;
 }

@@ -25,6 +25,7 @@ typedef struct geli_collider {
     float spacing;     /* mean edge, m */
     float friction;
     bool solid; /* has an inside; triangles wound outward, though it may be open, many-part or self-intersecting */
+    bool floor; /* the world has one, at y = 0 */
     bool self_collision;
     bool asleep; /* not stepped: fixed, and never written to */
 } geli_collider;
