@@ -32,7 +32,7 @@ layout(std140) uniform frame_block {
 // Toward the lights, in the rig's axes. KEY matches src/render/shadows.c, and LAMP is where its softbox is mirrored.
 const vec3 KEY = vec3(-0.69, 0.723, 0.03);
 const vec3 LAMP = vec3(-0.76, 0.46, 0.46);
-const vec3 FILL = vec3(0.1, 0.3, 0.949);
+const vec3 FILL = vec3(-0.22, 0.33, 0.918);
 const vec3 RIM = vec3(0.66, 0.42, -0.623);
 
 vec3 to_linear(vec3 c)

@@ -128,16 +128,16 @@ vec3 shade(spot at, vec3 albedo)
     vec3 key = saturate((toward_key + softness.x) / (1.0 + softness.x)) * (at.key + through_jelly);
     float grazing = 1.0 - at.square_on;
     // A thin wall is paler where it is seen square on, and deeper along its edge.
-    albedo = mix(albedo, mix(0.025 + 1.08 * albedo, albedo * albedo * 0.85, grazing), softness.y * softness.y * 1.6);
+    albedo = mix(albedo, mix(0.025 + 1.08 * albedo, albedo * albedo * 0.7, grazing), softness.y * softness.y * 1.6);
     grazing *= grazing;
 
-    vec3 light = vec3(0.80, 0.765, 0.70) * key;
-    light += vec3(0.295, 0.305, 0.33) * (0.85 + 0.3 * normal.y + 0.65 * saturate(dot(normal, FILL))) * at.sky;
+    vec3 light = vec3(0.90, 0.86, 0.79) * key;
+    light += vec3(0.295, 0.305, 0.33) * (0.5 + 0.22 * normal.y + 0.95 * saturate(dot(normal, FILL))) * at.sky;
     // Light that has bounced about in a fold, or passed through a thin wall, takes the surface's colour twice.
-    light += albedo * (0.3 * (1.0 - at.sky) + softness.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
+    light += albedo * (0.2 * (1.0 - at.sky) + 0.7 * softness.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
     float shine = 0.02 * gloss.y * highlight(normal, ray, KEY) * at.key;
     float clear_of_floor = mix(1.0, smoothstep(0.0, 0.22 * rig.z, at.position.y), pool.w);
-    light += pool.rgb * 0.2 * saturate(0.4 - 0.6 * normal.y) * clear_of_floor;
+    light += pool.rgb * 0.16 * saturate(0.4 - 0.6 * normal.y) * clear_of_floor;
     light *= 1.0 - 0.45 * (1.0 - clear_of_floor) * saturate(0.55 - 0.75 * normal.y);
     light += 0.2 * saturate(dot(normal, RIM)) * at.sky;
     shine += 0.008 * gloss.y * (highlight(normal, ray, RIM) + 0.5 * highlight(normal, ray, FILL)) * at.sky;
@@ -162,7 +162,7 @@ vec3 worked(vec3 normal, inout vec3 albedo)
 {
     float fine = saturate(1.6 - 260.0 * length(fwidth(rest)));
     vec3 broad = ripples(rest * 19.0);
-    vec3 slope = 0.075 * broad + 0.045 * ripples(rest.yzx * 53.0 + broad) + 0.04 * fine * ripples(rest.zxy * 310.0);
+    vec3 slope = 0.11 * broad + 0.075 * ripples(rest.yzx * 53.0 + broad) + 0.06 * fine * ripples(rest.zxy * 310.0);
     albedo *= 1.0 + 0.025 * broad.x * broad.y;
     return normalize(normal + slope - normal * dot(slope, normal));
 }

@@ -58,7 +58,10 @@ void main()
 #else
     float presence = seen * floor_presence(place);
     float lines = grid_lines(place, fwidth(place), 0.011) * presence * presence;
-    color = vec4(to_display(mix(mix(backdrop.rgb, pool.rgb, presence), grid.rgb, lines) * lighting), 1.0);
+    vec3 ground = mix(mix(backdrop.rgb, pool.rgb, presence), grid.rgb, lines);
+    // A dark floor would swallow a jelly's coloured light, so there it glows.
+    vec3 colored = lighting - min(lighting.r, min(lighting.g, lighting.b));
+    color = vec4(to_display(ground * lighting + colored * colored * max(0.16 - 0.4 * peak(pool.rgb), 0.0)), 1.0);
 #endif
 }
 #endif

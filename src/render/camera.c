@@ -5,11 +5,12 @@
 
 #include "physics/vector.h"
 
-/* Rates of the critically damped springs on the framed box, a second. Closing in is slow, or a wobble would pump it,
- * and opening can be gentle when the future is known. */
+/* Rates of the critically damped springs on the framed box, a second. With the future unknown, it must open quickly,
+ * and close slowly or a wobble would pump it. */
 #define OPEN_RATE 7.0f
-#define FOREWARNED_RATE 3.2f
+#define FOREWARNED_RATE 3.0f
 #define CLOSE_RATE 1.8f
+#define HURRY_RATE 3.6f
 
 /* In sizes of the subject: how far the framing may look ahead, and reach down for the floor. */
 #define AHEAD_REACH 2.0f
@@ -47,7 +48,8 @@ void camera_snap(camera *camera, const camera_subject *subject)
 /* One side of the box, signed so that outward is positive. */
 typedef struct side {
     float goal, least;
-    float size, open_rate;
+    float size;
+    bool forewarned;
 } side;
 
 static void follow_side(float *place, float *speed, float outward, side side)
@@ -55,7 +57,8 @@ static void follow_side(float *place, float *speed, float outward, side side)
     float now = outward * *place;
     /* A side that has been left far behind hurries, or a fast body would dwindle in an ever longer box. */
     float lag = clamp((now - side.goal) / side.size - 1.5f, 0, 1000);
-    float rate = (side.goal > now ? side.open_rate : CLOSE_RATE * (1 + 2 * lag * lag)) / GEL_FRAME_RATE;
+    float calm = side.forewarned ? FOREWARNED_RATE : side.goal > now ? OPEN_RATE : CLOSE_RATE;
+    float rate = (calm + HURRY_RATE * lag * lag) / GEL_FRAME_RATE;
     *speed = (*speed + rate * rate * (side.goal - now)) / ((1 + rate) * (1 + rate));
     float next = greater(now + *speed, side.least);
     *speed = next - now;
@@ -77,13 +80,13 @@ void camera_advance(camera *camera, const camera_settings *settings, const camer
 
     gel_box goal = subject->held ? camera->framed : goal_of(subject);
     float size = greater(box_longest(goal), SMALLEST_RADIUS);
-    float rate = subject->ahead_count ? FOREWARNED_RATE : OPEN_RATE;
+    bool forewarned = subject->ahead_count;
     for (uint32_t axis = 0; axis < 3; axis++) {
         float slack = SLACK * vec_axis(box_extent(subject->bounds), axis);
         follow_side(component(&camera->framed.high, axis), component(&camera->speed.high, axis), 1,
-                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack, size, rate});
+                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack, size, forewarned});
         follow_side(component(&camera->framed.low, axis), component(&camera->speed.low, axis), -1,
-                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack, size, rate});
+                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack, size, forewarned});
     }
 }
 

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Draws the gallery from the bundled models and demos. Usage: gallery.sh PROGRAM FOLDER
+set -euo pipefail
+program=$1
+folder=$2
+most_kilobytes=4000
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir -p "$folder"
+
+# Draws at twice the size and halves it, which smooths highlights as well as edges.
+still() {
+    local name=$1
+    shift
+    "$program" --no-config --resolution 1280x800 "$@" -o "$scratch/$name.png"
+    ffmpeg -v error -y -i "$scratch/$name.png" -vf scale=640:400:flags=area -pix_fmt rgb24 -pred mixed \
+        -compression_level 9 "$folder/$name.png"
+}
+
+"$program" --no-config drop --frames 228 --resolution 720x450 -e 'camera zoom 1.08' -o "$folder/hero.gif"
+still jelly --frames 300 -e 'camera zoom 1.15'
+still pile pile -e 'camera zoom 1.4'
+still materials --drop 0 --frames 120 -e 'add mould -1.25,0,0' -e 'material rubber' -e 'color 0.98,0.73,0.08' \
+    -e 'add sphere 0.3,0,-1.3' -e 'material balloon' -e 'color 0.04,0.62,0.93' \
+    -e 'add torus 0,0,0' -e 'material clay' -e 'color 0.78,0.43,0.3' \
+    -e 'add mould 1.25,0,0' -e 'color 0.97,0.12,0.16' -e 'camera zoom 1.3'
+still cloth sheet --pins none --drop 0.6 --frames 50 -e 'collider sphere 0,0.25,0 0.25' -e 'camera zoom 1.3'
+still strain drop --frames 27 --view strain -e 'camera zoom 1.2' -e 'camera pan 0,-0.25'
+still lines torus --draw lines --drop 0 --frames 60 --background 0.06,0.05,0.1 -e 'color 0.2,0.85,0.95' \
+    -e 'camera orbit 28,35' -e 'camera zoom 1.3'
+
+kilobytes=$(($(cat "$folder"/*.gif "$folder"/*.png | wc -c) / 1000))
+echo "The gallery takes $kilobytes kB."
+if ((kilobytes > most_kilobytes)); then
+    echo "That is over $most_kilobytes kB: shorten or shrink the hero." >&2
+    exit 1
+fi
