@@ -76,7 +76,7 @@ void overlay_write(sketch *sketch, const picture *picture, const lens *lens)
     const hud *hud = picture->hud;
     /* With no screen to go by, a legend keeps its share of the picture. */
     screen screen = {lens->width, lens->height,
-                     hud ? hud->scale : lesser((float)lens->width, (float)lens->height) / 600};
+                     hud ? hud->scale : lesser((float)lens->width, (float)lens->height) / 480};
     float unit = screen_unit(screen);
     page page = {sketch,
                  screen,
