@@ -42,7 +42,8 @@ static gel_box goal_of(const camera_subject *subject)
 
 void camera_snap(camera *camera, const camera_subject *subject)
 {
-    *camera = (struct camera){.started = true, .framed = goal_of(subject), .turned = camera->turned};
+    *camera = (struct camera){
+        .started = true, .framed = goal_of(subject), .turned = camera->turned, .circling = camera->circling};
 }
 
 /* One side of the box, signed so that outward is positive. */
@@ -73,6 +74,7 @@ static float *component(gel_vec3 *vector, uint32_t axis)
 void camera_advance(camera *camera, const camera_settings *settings, const camera_subject *subject)
 {
     camera->turned = fmodf(camera->turned + settings->turntable / GEL_FRAME_RATE, 360);
+    camera->circling = clamp(camera->circling + (settings->turntable != 0 ? 1.0f : -1.0f) / GEL_FRAME_RATE, 0, 1);
     if (!camera->started)
         camera_snap(camera, subject);
     if (!settings->follow)
@@ -97,16 +99,27 @@ camera camera_mix(const camera *from, const camera *to, float share)
     camera mixed = *to;
     mixed.framed.low = vec_mix(from->framed.low, to->framed.low, share);
     mixed.framed.high = vec_mix(from->framed.high, to->framed.high, share);
+    mixed.circling = glm_lerp(from->circling, to->circling, share);
     mixed.turned = from->turned + share * remainderf(to->turned - from->turned, 360);
     return mixed;
 }
 
-/* How far back the eye must stand for an upright cylinder to lie within one side of the view. Fitting a cylinder rather
- * than the box keeps the distance steady on a turntable. */
-static float distance_to_fit(const lens *lens, gel_vec3 across, float slope, gel_vec3 half)
+static gel_vec3 half_extent(const camera *camera)
 {
+    return vec_max(vec_scale(box_extent(camera->framed), 0.5f), vec_all(SMALLEST_RADIUS));
+}
+
+/* How far back the eye must stand for the framed box to lie within one side of the view. The box's footprint is rounded
+ * off, so that the distance does not pulse as its corners go by; on a turntable it is a whole circle. */
+static float distance_to_fit(const camera *camera, const lens *lens, gel_vec3 across, float slope)
+{
+    gel_vec3 half = half_extent(camera);
     gel_vec3 normal = vec_sub(vec_scale(across, MARGIN / slope), lens->forward);
-    return half.y * fabsf(normal.y) + hypotf(half.x, half.z) * hypotf(normal.x, normal.z);
+    float level = hypotf(normal.x, normal.z);
+    float circle = hypotf(half.x, half.z) * level;
+    float oval = GLM_SQRT2f * lesser(half.x, half.z) * level +
+                 fabsf((half.x - half.z) * (half.x > half.z ? normal.x : normal.z));
+    return half.y * fabsf(normal.y) + glm_lerp(lesser(oval, circle), circle, glm_smooth(camera->circling));
 }
 
 lens camera_lens(const camera *camera, const camera_settings *settings, int width, int height)
@@ -125,11 +138,14 @@ lens camera_lens(const camera *camera, const camera_settings *settings, int widt
     lens.slope[0] = slope * (float)lens.width / shorter;
     lens.slope[1] = slope * (float)lens.height / shorter;
 
-    gel_vec3 half = vec_max(vec_scale(box_extent(camera->framed), 0.5f), vec_all(SMALLEST_RADIUS));
-    lens.radius = vec_length(half);
-    float distance = greater(distance_to_fit(&lens, lens.up, lens.slope[1], half),
-                             distance_to_fit(&lens, vec_scale(lens.up, -1), lens.slope[1], half));
-    distance = greater(distance, distance_to_fit(&lens, lens.right, lens.slope[0], half));
+    lens.radius = vec_length(half_extent(camera));
+    float tall = greater(distance_to_fit(camera, &lens, lens.up, lens.slope[1]),
+                         distance_to_fit(camera, &lens, vec_scale(lens.up, -1), lens.slope[1]));
+    float wide = greater(distance_to_fit(camera, &lens, lens.right, lens.slope[0]),
+                         distance_to_fit(camera, &lens, vec_scale(lens.right, -1), lens.slope[0]));
+    /* The greater of the two, with the corner rounded so that the camera does not jolt as one takes over. */
+    float tie = greater(1 - 5 * fabsf(tall - wide) / greater(tall, wide), 0);
+    float distance = greater(tall, wide) * (1 + 0.05f * tie * tie);
     distance /= clamp(settings->zoom, CAMERA_MIN_ZOOM, CAMERA_MAX_ZOOM);
 
     lens.target = vec_add_scaled(box_centre(camera->framed), lens.right, settings->pan[0] * lens.radius);

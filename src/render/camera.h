@@ -11,8 +11,9 @@
 typedef struct camera {
     bool started;
     gel_box framed;
-    gel_box speed; /* of each side of `framed`, in metres a frame */
-    float turned;  /* degrees that the turntable has added to the yaw */
+    gel_box speed;  /* of each side of `framed`, in metres a frame */
+    float turned;   /* degrees that the turntable has added to the yaw */
+    float circling; /* goes from 0 to 1 in the turntable's first second */
 } camera;
 
 typedef struct camera_subject {

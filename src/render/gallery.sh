@@ -18,20 +18,19 @@ still() {
 }
 
 # A still camera and one palette let each frame of the GIF hold only what has moved.
-"$program" --no-config drop --frames 246 --resolution 1600x720 \
-    -e 'camera orbit 0,16' -e 'camera follow off' -e 'camera zoom 1.06' \
-    -e '@22 add torus -1.3,1.75,0.1' -e '@22 young 60000' -e '@22 color 0.99,0.55,0.06' \
-    -e '@44 add mould 1.3,1.75,-0.1' -e '@44 young 60000' -e '@44 color 0.45,0.85,0.12' \
-    -o "$scratch/hero.mp4" --fps 25
-ffmpeg -v error -y -i "$scratch/hero.mp4" -vf 'scale=800:360:flags=area,split[a][b];
-    [a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=none:diff_mode=rectangle' "$folder/hero.gif"
+"$program" --no-config drop --frames 144 --resolution 1600x720 -o "$scratch/hero/%03d.png" \
+    -e 'camera orbit 7,16' -e 'camera follow off' -e 'camera zoom 1.72' -e 'camera pan 0,-0.23' \
+    -e '@18 add torus -1.3,1.75,0.1' -e '@18 young 60000' -e '@18 color 0.99,0.55,0.06' \
+    -e '@36 add mould 1.3,1.75,-0.1' -e '@36 young 60000' -e '@36 color 0.45,0.85,0.12'
+ffmpeg -v error -y -framerate 60 -i "$scratch/hero/%03d.png" -vf 'fps=30,scale=800:360:flags=area,split[a][b];
+    [a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle' "$folder/hero.gif"
 
 still jelly --frames 300 -e 'camera zoom 1.15'
 still pile pile -e 'camera orbit 28,46' -e 'camera zoom 1.55'
 still materials --drop 0 --frames 120 -e 'add mould -1.25,0,0' -e 'material rubber' -e 'color 0.98,0.73,0.08' \
     -e 'add sphere 0.3,0,-1.3' -e 'material balloon' -e 'color 0.04,0.62,0.93' \
     -e 'add torus 0,0,0' -e 'material clay' -e 'color 0.78,0.43,0.3' \
-    -e 'add mould 1.25,0,0' -e 'color 0.97,0.12,0.16' -e 'camera orbit 8,20' -e 'camera zoom 1.3'
+    -e 'add mould 1.25,0,0' -e 'color 0.97,0.12,0.16' -e 'camera orbit 8,20' -e 'camera zoom 1.1'
 still cloth sheet --pins none --drop 0.6 --frames 50 -e 'collider sphere 0,0.25,0 0.25' -e 'camera zoom 1.3'
 still strain drop --frames 27 --view strain -e 'camera zoom 1.7' -e 'camera pan 0,-0.42'
 still lines torus --draw lines --drop 0 --frames 60 --background 0.06,0.05,0.1 -e 'color 0.2,0.85,0.95' \

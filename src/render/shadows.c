@@ -80,7 +80,7 @@ static quad blocked_by(const item *item, float thickness)
     quad passed = color * color * item->look->passing * 0.5f;
     if (item_is_jelly(item)) {
         float depth = lesser(thickness / item->size * 1.8f, 1);
-        passed = color * color * (0.7f + 1.2f * depth * depth * depth) - 0.15f - 0.35f * depth;
+        passed = color * color * (1.0f + 0.95f * depth * depth * depth) - 0.15f - 0.35f * depth;
         /* A pale jelly would otherwise cast no shadow at all. */
         passed *= 1 - 0.75f * lesser(tint.x, lesser(tint.y, tint.z));
     }

@@ -8,9 +8,12 @@ static GLuint attach(const target *target, target_kind kind, GLenum attachment)
     GLenum format = depth ? GL_DEPTH_COMPONENT24 : kind == TARGET_SUMS ? GL_RGBA32F : GL_RGBA8;
     GLuint texture = 0;
     if (kind == TARGET_MULTISAMPLE) {
+        GLint most = 1;
+        glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &most);
         glGenTextures(1, &texture);
         bind_texture(UNIT_PICTURE, GL_TEXTURE_2D_MULTISAMPLE, texture);
-        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, 4, format, target->width, target->height, GL_TRUE);
+        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, most < 4 ? most : 4, format, target->width, target->height,
+                                GL_TRUE);
     } else {
         texture = new_texture(UNIT_PICTURE, GL_TEXTURE_2D);
         glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, target->width, target->height, 0,

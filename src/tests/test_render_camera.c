@@ -61,7 +61,8 @@ static void never_loses_a_thrown_body(void **state)
         camera_settings settings = view_defaults().camera;
         settings.pitch = random_between(&seed, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH);
         settings.fov = random_between(&seed, CAMERA_MIN_FOV, 60);
-        settings.turntable = 90;
+        settings.turntable = run % 2 ? 90 : 0;
+        settings.yaw = random_between(&seed, -180, 180);
         int width = (int)random_between(&seed, 50, 2000);
         float size = powf(10, random_between(&seed, -2, 2));
         gel_vec3 place = vec(0, size, 0);
@@ -121,6 +122,25 @@ static void holds_still_for_the_hand_and_when_told(void **state)
         camera_advance(&camera, &settings, &(camera_subject){.bounds = cube_at(vec(50, 0, 0), 1)});
     assert_memory_equal(&framed, &camera.framed, sizeof framed);
     assert_float_equal(camera.turned, 30, 1e-3);
+}
+
+static void stands_nearer_to_a_row_but_steadily_on_a_turntable(void **state)
+{
+    (void)state;
+    camera_settings settings = view_defaults().camera;
+    camera_subject row = {.bounds = {{-2, 0, -0.5f}, {2, 1, 0.5f}}};
+    camera camera = {0};
+    float distances[3];
+    for (int i = 0; i < 3; i++) {
+        for (int frame = 0; frame < 70; frame++)
+            camera_advance(&camera, &settings, &row);
+        lens lens = camera_lens(&camera, &settings, 1600, 600);
+        assert_in_sight(&lens, row.bounds);
+        distances[i] = vec_distance(lens.eye, lens.target);
+        settings.turntable = 40;
+    }
+    assert_true(distances[0] < 0.85f * distances[1]);
+    assert_float_equal(distances[1], distances[2], 1e-4);
 }
 
 static void mixes_across_the_turntables_wrap(void **state)
@@ -286,6 +306,7 @@ int main(void)
         cmocka_unit_test(never_loses_a_thrown_body),
         cmocka_unit_test(looking_ahead_takes_the_jolt_out),
         cmocka_unit_test(holds_still_for_the_hand_and_when_told),
+        cmocka_unit_test(stands_nearer_to_a_row_but_steadily_on_a_turntable),
         cmocka_unit_test(mixes_across_the_turntables_wrap),
         cmocka_unit_test(the_mouse_pans_by_its_pixels_and_stays_in_limits),
         cmocka_unit_test(frames_a_bowl_but_not_a_vast_table),
