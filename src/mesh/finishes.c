@@ -169,7 +169,9 @@ static uint32_t *match_names(geli_materials *materials, const geli_draft *draft)
         entries[i] = GEL_NONE;
         for (leniency level = EXACT; level < LENIENCIES && entries[i] == GEL_NONE; level++)
             entries[i] = find_entry(materials, indices, name, level);
-        if (entries[i] == GEL_NONE)
+        bool is_explained =
+            materials->libraries.list.count && !materials->found_libraries.count && !materials->entries.count;
+        if (entries[i] == GEL_NONE && !is_explained)
             geli_warn(job, (geli_place){job->mesh->name, materials->use_lines.items[i]},
                       "material \"%.200s\" is not defined; its faces get the default colour", name);
     }

@@ -4,8 +4,7 @@
 
 enum {
     LEAF_SIZE = 8,
-    DEEPEST = 32,
-    VISITS_A_CORNER = 2000
+    DEEPEST = 32
 };
 
 /* A node and the part of the order that it covers. */
@@ -95,7 +94,6 @@ void geli_outline_index(geli_outline *outline)
     }
     for (uint32_t i = 0; i < outline->count; i++)
         outline->corners[outline->order[i]].rank = i;
-    outline->patience = (int64_t)VISITS_A_CORNER * outline->count;
 }
 
 void geli_outline_set_blocking(geli_outline *outline, uint32_t corner, bool blocks)

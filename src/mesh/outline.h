@@ -47,4 +47,7 @@ void geli_outline_set_blocking(geli_outline *outline, uint32_t corner, bool bloc
 /* Whether a blocking corner lies in or on the triangle that this corner makes with its neighbours. */
 bool geli_outline_is_blocked(geli_outline *outline, uint32_t corner);
 
+/* Writes count - 2 triangles of corners by another method, which needs only their positions. False if that fails. */
+bool geli_sweep_outline(geli_job *job, const geli_outline *outline, uint32_t *triangles);
+
 #endif

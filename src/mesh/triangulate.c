@@ -102,7 +102,8 @@ static void project(geli_outline *outline, const gel_mesh *mesh, uint32_t start,
     geli_outline_index(outline);
 }
 
-static void clip_ears(clipper *self, uint32_t start, uint32_t *out)
+/* Once the outline's patience has run out, it either gives up and returns false, or goes on without testing. */
+static bool clip_ears(clipper *self, bool may_give_up, uint32_t *out)
 {
     geli_outline_corner *corners = self->outline.corners;
     self->heap_size = 0;
@@ -110,9 +111,11 @@ static void clip_ears(clipper *self, uint32_t start, uint32_t *out)
         consider(self, i);
     for (uint32_t left = self->outline.count; left >= 3; left--) {
         uint32_t corner = choose_corner(self), previous = corners[corner].previous, next = corners[corner].next;
-        *out++ = start + previous;
-        *out++ = start + corner;
-        *out++ = start + next;
+        if (may_give_up && self->outline.patience < 0)
+            return false;
+        *out++ = previous;
+        *out++ = corner;
+        *out++ = next;
         corners[previous].next = next;
         corners[next].previous = previous;
         corners[corner].stamp++;
@@ -120,6 +123,26 @@ static void clip_ears(clipper *self, uint32_t start, uint32_t *out)
         consider(self, previous);
         consider(self, next);
     }
+    return true;
+}
+
+/* Ears make the better triangles, but testing thousands of long thin ones is slow. Each try has a bound that is linear.
+ */
+static void split_polygon(geli_job *job, clipper *self, uint32_t start, uint32_t count, uint32_t *out)
+{
+    enum {
+        USUAL_VISITS = 60,
+        MOST_VISITS = 1000
+    };
+    project(&self->outline, job->mesh, start, count);
+    self->outline.patience = (int64_t)USUAL_VISITS * count;
+    if (!clip_ears(self, true, out) && !geli_sweep_outline(job, &self->outline, out)) {
+        project(&self->outline, job->mesh, start, count);
+        self->outline.patience = (int64_t)MOST_VISITS * count;
+        clip_ears(self, false, out);
+    }
+    for (size_t i = 0; i < 3 * (size_t)(count - 2); i++)
+        out[i] += start;
 }
 
 /* Along the diagonal from the first corner, as other programs do, unless that one folds and the other is better. */
@@ -158,8 +181,7 @@ void geli_triangulate(geli_job *job)
         } else if (count == 4) {
             split_quad(mesh, start, out);
         } else {
-            project(&self.outline, mesh, start, count);
-            clip_ears(&self, start, out);
+            split_polygon(job, &self, start, count, out);
         }
         out += 3 * (size_t)(count - 2);
     }

@@ -1,6 +1,8 @@
 /* Welding, repair, winding, triangles, smoothing and groups. */
 #include "tests/support/reading.h"
 
+#include "mesh/outline.h"
+
 static void repairs_are_counted(void **state)
 {
     (void)state;
@@ -173,6 +175,58 @@ static void awkward_polygons_are_covered_exactly(void **state)
         check_polygon(star, 4 + pose % 5, pose);
 }
 
+static void scribble(uint32_t i, uint32_t count, uint64_t *seed, double *x, double *y)
+{
+    (void)i, (void)count;
+    *x = floor(5 * next_random(seed));
+    *y = floor(5 * next_random(seed));
+}
+
+/* It must succeed on simple polygons, and be right whenever it says so. */
+static void check_sweep(geli_job *job, outline_fn *shape, uint32_t count, uint64_t seed, bool is_simple)
+{
+    geli_outline outline = geli_outline_make(job, count);
+    geli_outline_corner *corners = outline.corners;
+    uint32_t *triangles = geli_zeros(job, count - 2, 3 * sizeof *triangles);
+    for (uint32_t i = 0; i < count; i++) {
+        double x = 0, y = 0;
+        shape(i, count, &seed, &x, &y);
+        corners[i] = count % 2 ? (geli_outline_corner){.at = {(float)-y, (float)x}}
+                               : (geli_outline_corner){.at = {(float)x, (float)y}};
+    }
+    outline.count = count;
+    bool is_done = geli_sweep_outline(job, &outline, triangles);
+    assert_true(is_done || !is_simple);
+    double area = 0, covered = 0;
+    for (size_t t = 0; is_done && t < count - 2; t++) {
+        const uint32_t *ends = &triangles[3 * t];
+        area += geli_turn(corners[0].at, corners[t + 1].at, corners[t + 2].at);
+        covered += fabs(geli_turn(corners[ends[0]].at, corners[ends[1]].at, corners[ends[2]].at));
+    }
+    assert_near(covered, area, 1e-9 * area);
+}
+
+static void check_sweeps(geli_job *job, const void *request)
+{
+    (void)request;
+    for (uint32_t round = 0; round < 200; round++) {
+        check_sweep(job, star, 4 + round, round, true);
+        check_sweep(job, disc, 3 + round, round, true);
+        check_sweep(job, comb, 4 + 2 * round, round, true);
+        check_sweep(job, spiral, 200 + 2 * round, round, true);
+        check_sweep(job, keyholes, 16 + 8 * round, round, false);
+    }
+    for (uint32_t round = 0; round < 5000; round++)
+        check_sweep(job, scribble, 3 + round % 9, round, false);
+}
+
+/* A model reaches the sweep only with a huge polygon, so it is tested by itself too. */
+static void the_sweep_covers_a_polygon_or_says_that_it_cannot(void **state)
+{
+    (void)state;
+    assert_int_equal(geli_run_job(NULL, check_sweeps, NULL, NULL, NULL), GEL_OK);
+}
+
 static void a_corner_in_line_makes_no_empty_triangle(void **state)
 {
     (void)state;
@@ -282,6 +336,7 @@ int main(void)
         cmocka_unit_test(open_surfaces_turn_only_if_they_have_an_inside),
         cmocka_unit_test(flatness_has_its_tolerance_at_any_tilt),
         cmocka_unit_test(awkward_polygons_are_covered_exactly),
+        cmocka_unit_test(the_sweep_covers_a_polygon_or_says_that_it_cannot),
         cmocka_unit_test(a_corner_in_line_makes_no_empty_triangle),
         cmocka_unit_test(a_vertex_can_be_in_100000_faces),
         cmocka_unit_test(hard_edges_come_from_normals_or_else_groups),

@@ -106,6 +106,13 @@ static void bowl(quads *model)
                (cap){.faces_up = true, .centre_height = 0.16, .halvings = 1, .step = 0.17});
 }
 
+static void add_smooth(quads *model, surface_fn *surface, int sides, int columns, int rows)
+{
+    fputs("s 1\n", model->elements);
+    for (int side = 0; side < sides; side++)
+        quads_surface(model, surface, side, columns, rows);
+}
+
 /* On the cube from -1 to 1, with a and b in the same range; the four upright sides come first. */
 static point on_cube(double a, double b, int side)
 {
@@ -122,9 +129,7 @@ static point cube_side(double u, double v, int side)
 /* Smooth across its edges, which then catch the light as a jelly's do. */
 static void cube(quads *model)
 {
-    fputs("s 1\n", model->elements);
-    for (int side = 0; side < 6; side++)
-        quads_surface(model, cube_side, side, 12, 12);
+    add_smooth(model, cube_side, 6, 12, 12);
 }
 
 /* Equal angles, rather than equal steps on the cube, give even quads. */
@@ -137,9 +142,7 @@ static point sphere_side(double u, double v, int side)
 
 static void sphere(quads *model)
 {
-    fputs("s 1\n", model->elements);
-    for (int side = 0; side < 6; side++)
-        quads_surface(model, sphere_side, side, 16, 16);
+    add_smooth(model, sphere_side, 6, 16, 16);
 }
 
 static point torus_surface(double u, double v, int side)
@@ -150,8 +153,7 @@ static point torus_surface(double u, double v, int side)
 
 static void torus(quads *model)
 {
-    fputs("s 1\n", model->elements);
-    quads_surface(model, torus_surface, 0, 60, 24);
+    add_smooth(model, torus_surface, 1, 60, 24);
 }
 
 static point sheet_surface(double u, double v, int side)
@@ -162,8 +164,7 @@ static point sheet_surface(double u, double v, int side)
 
 static void sheet(quads *model)
 {
-    fputs("s 1\n", model->elements);
-    quads_surface(model, sheet_surface, 0, 40, 40);
+    add_smooth(model, sheet_surface, 1, 40, 40);
 }
 
 /* Two panels sewn together, whose sides draw in a little as a stuffed one's do. */
@@ -176,9 +177,7 @@ static point pillow_panel(double u, double v, int side)
 
 static void pillow(quads *model)
 {
-    fputs("s 1\n", model->elements);
-    for (int side = 0; side < 2; side++)
-        quads_surface(model, pillow_panel, side, 28, 28);
+    add_smooth(model, pillow_panel, 2, 28, 28);
 }
 
 static point flag_surface(double u, double v, int side)
@@ -193,8 +192,7 @@ static void flag(quads *model)
         COLUMNS = 48,
         ROWS = 32
     };
-    fputs("s 1\n", model->elements);
-    quads_surface(model, flag_surface, 0, COLUMNS, ROWS);
+    add_smooth(model, flag_surface, 1, COLUMNS, ROWS);
     fputs("g pole\nl", model->elements);
     for (int row = 0; row <= ROWS; row++)
         fprintf(model->elements, " %d", quads_vertex(model, flag_surface(0, (double)row / ROWS, 0)));
