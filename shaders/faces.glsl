@@ -81,7 +81,7 @@ vec3 shade(spot at, vec3 albedo)
     // Dimming enriches a dark colour, but only soils a light one.
     float dimming = 0.4 + 1.35 * saturate(1.0 - 1.3 * dot(albedo, vec3(0.3, 0.6, 0.1)));
 
-    // A ray that meets the far side at a slant is trapped: it goes the long way round, and shows the room's darker side.
+    // A ray that meets the far side at a slant is trapped: it goes the long way round, and shows the darker room.
     vec3 across = lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz);
     vec3 far_normal = normalize(across + at.ray * sqrt(1.01 - dot(lean, lean)));
     float trapped = 1.0 - smoothstep(0.45, 0.86, dot(inside, far_normal));

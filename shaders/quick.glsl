@@ -1,4 +1,4 @@
-// Faces at low quality: a sketch of faces.glsl in display colours, at about half the cost a pixel of plain Phong shading.
+// Faces at low quality: a likeness of faces.glsl in display colours, with no powers and no shadow maps.
 
 VARYING vec3 facing, ray; // in the rig's axes
 #ifdef JELLY
@@ -22,7 +22,8 @@ void main()
     vec3 within = position + (bent - from_eye) * 0.1 * body.w;
     vec2 seen_at = vec2(dot(within, normalize(right.xyz)), dot(within, normalize(up.xyz)));
     float thickness = textureLod(key_shadow, seen_at * maps[0].zw + maps[0].xy, 0.0).r / body.w;
-    beyond.z = saturate(0.5 - 1.2 * dot(to_rig(position - body.xyz), KEY) / body.w) * saturate(0.55 - 0.8 * dot(facing, KEY));
+    beyond.z = saturate(0.5 - 1.2 * dot(to_rig(position - body.xyz), KEY) / body.w);
+    beyond.z *= saturate(0.55 - 0.8 * dot(facing, KEY));
     beyond.w = exp2(-3.0 * thickness) * (1.0 - 1.6 * softness.w);
 #endif
 #ifdef PAINTED

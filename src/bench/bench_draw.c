@@ -12,7 +12,7 @@
 
 #define WIDTH 1280
 #define HEIGHT 720
-#define ROUNDS 15
+#define ROUNDS 25
 #define LOW_LIMIT 1.3
 
 /* Blinn-Phong on a cleared background: no floor, no shadow. */

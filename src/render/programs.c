@@ -90,8 +90,10 @@ static bool link_program(program *program, gel_error *error)
 static bool build(programs *programs, variant variant, gel_error *error)
 {
     program *grown = realloc(programs->built, (programs->count + 1) * sizeof *grown);
-    if (!grown)
-        return render_out_of_memory(error);
+    if (!grown) {
+        render_out_of_memory(error);
+        return false;
+    }
     programs->built = grown;
     program program = {.variant = variant, .name = glCreateProgram()};
     bool widens = variant.shader == SHADER_LINES && !(variant.features & FEATURE_THIN);

@@ -160,7 +160,7 @@ static void straighten_alpha(uint8_t *pixels, size_t count)
 {
     for (uint8_t *p = pixels; p < pixels + 4 * count; p += 4)
         for (int c = 0; c < 3 && p[3] < 255; c++)
-            p[c] = p[c] >= p[3] ? (p[3] ? 255 : 0) : (uint8_t)((p[c] * 255 + p[3] / 2) / p[3]);
+            p[c] = (uint8_t)(!p[3] ? 0 : p[c] >= p[3] ? 255 : (p[c] * 255 + p[3] / 2) / p[3]);
 }
 
 bool renderer_read(renderer *renderer, const picture *picture, uint8_t *pixels, gel_error *error)

@@ -125,7 +125,7 @@ void sketch_line(sketch *sketch, point from, point to, float width, ink ink)
 float sketch_text(sketch *sketch, type type, point at, ink ink, const char *text, int room)
 {
     point pen = {roundf(at.x), roundf(at.y + type.line / 2 + 0.36f * (float)type.size)};
-    for (; *text && room > 0; room--, pen.x += type.advance) {
+    for (; *text && room > 0; room--) {
         uint32_t character = text_next(&text);
         glyph glyph = font_glyph(sketch->font, room == 1 && *text ? ELLIPSIS : character, type.size);
         point half = {(float)glyph.width / 2, (float)glyph.height / 2};
@@ -135,6 +135,7 @@ float sketch_text(sketch *sketch, type type, point at, ink ink, const char *text
                          ink};
         if (glyph.width)
             add_quad(sketch, middle, half, (point){1, 0}, ink);
+        pen.x += type.advance;
     }
     return pen.x;
 }

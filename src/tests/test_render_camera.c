@@ -43,8 +43,8 @@ static void starts_with_the_body_at_the_centre_and_large(void **state)
         camera_subject subject = {.bounds = cube_at(vec(3, 1, -2), 1), .floor = true};
         camera_advance(&camera, &settings, &subject);
         lens lens = camera_lens(&camera, &settings, portrait ? 300 : 600, portrait ? 600 : 300);
-        float centre[2];
-        float top[2];
+        float centre[2] = {0, 0};
+        float top[2] = {0, 0};
         assert_true(lens_project(&lens, vec(3, 1, -2), centre) && lens_project(&lens, vec(3, 1.5f, -2), top));
         assert_float_equal(centre[0], (float)lens.width / 2, 0.01);
         assert_float_equal(centre[1], (float)lens.height / 2, 0.01);
