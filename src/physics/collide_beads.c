@@ -2,13 +2,16 @@
 #include "physics/collide_contact.h"
 
 /* Particles nearer than this many beads at rest are neighbours, which the sheet's own edges hold. */
-#define KIN 1.2f
+#define KIN 1.15f
 
 /* Beads may press this far into each other unnoticed and still be on their own sides. */
-#define CUSHION 0.3f
+#define CUSHION 0.55f
 
 enum {
-    MAX_RUN = 128 /* particles tried from a row of cells, which bounds the cost of a sheet crushed to a point */
+    MAX_RUN = 128, /* particles tried from a row of cells, which bounds the cost of a sheet crushed to a point */
+    ROWS = 5,
+    MAX_QUADS = 2 * ROWS * (MAX_RUN / 4 + 2),
+    MAX_HITS = 512
 };
 
 /* The particles in order of their cells. The hash is linear, so a cell's neighbours are fixed steps away, and three
@@ -21,12 +24,21 @@ typedef struct bead_grid {
     float *x, *y, *z; /* in that order, padded to read four at a time */
 } bead_grid;
 
+/* Which of the four slots from `first` on are near a slot. */
+typedef struct bead_hit {
+    uint32_t slot, first, lanes;
+} bead_hit;
+
+/* Guessing branches wrongly would cost more than all the arithmetic, so each step writes a list without branching. */
 typedef struct bead_search {
     bead_grid grid;
     const quad *rest;
     float reach_squared, kin_squared;
     bead_pair *pairs;
     size_t room, count;
+    uint32_t quad_count, hit_count;
+    uint32_t quads[MAX_QUADS]; /* the first slots of the fours that lie round the present cell */
+    bead_hit hits[MAX_HITS];
 } bead_search;
 
 static uint32_t cell_count(uint32_t particles)
@@ -80,51 +92,87 @@ static void fill_grid(const bead_grid *grid, const surface_view *sheet, float wi
         grid->y[slot] = sheet->points[i][1];
         grid->z[slot] = sheet->points[i][2];
     }
-    for (uint32_t slot = count; slot < count + 4; slot++)
-        grid->x[slot] = grid->y[slot] = grid->z[slot] = 0;
-}
-
-/* Tries a particle against the slots from `start` up to `end`. */
-static inline void try_run(bead_search *search, uint32_t particle, quad3 point, uint32_t start, uint32_t end)
-{
-    const bead_grid *grid = &search->grid;
-    end = end - start > MAX_RUN ? start + MAX_RUN : end;
-    for (uint32_t slot = start; slot < end; slot += 4) {
-        quad3 apart =
-            quad3_sub((quad3){quad_load(grid->x + slot), quad_load(grid->y + slot), quad_load(grid->z + slot)}, point);
-        quad_mask in_run = (quad_mask){0, 1, 2, 3} < (int32_t)(end - slot);
-        for (uint32_t lanes = quad_bits((quad3_dot(apart, apart) < search->reach_squared) & in_run); lanes;) {
-            uint32_t other = grid->order[slot + take_bit(&lanes)];
-            quad at_rest = search->rest[other] - search->rest[particle];
-            if (search->count < search->room)
-                search->pairs[search->count] = (bead_pair){particle, other};
-            search->count += quad_dot(at_rest, at_rest) > search->kin_squared;
-        }
+    for (uint32_t slot = count; slot < count + 4; slot++) {
+        grid->order[slot] = 0;
+        grid->x[slot] = grid->y[slot] = grid->z[slot] = INFINITY;
     }
 }
 
-/* Each pair is met once: from the rest of the particle's own row, and from four of the eight rows round it. */
-static void try_slot(bead_search *search, uint32_t slot)
+/* The last four may run on into other cells, whose particles are too far to matter. */
+static inline void list_run(bead_search *search, uint32_t start, uint32_t end)
+{
+    uint32_t count = (end - start < MAX_RUN ? end - start + 3 : MAX_RUN) / 4;
+    uint32_t *quads = search->quads + search->quad_count;
+    for (uint32_t i = 0; i < 4; i++)
+        quads[i] = start + 4 * i;
+    for (uint32_t i = 4; i < count; i++)
+        quads[i] = start + 4 * i;
+    search->quad_count += count;
+}
+
+/* Each pair is met once: from the particle's own row onward, and from four of the eight rows round it. */
+static void list_quads(bead_search *search, uint32_t cell)
 {
     const bead_grid *grid = &search->grid;
-    uint32_t particle = grid->order[slot];
-    uint32_t cell = grid->cells[particle];
-    quad3 point = quad3_all(vec(grid->x[slot], grid->y[slot], grid->z[slot]));
-    const uint32_t rows[5] = {1, grid->step_y, grid->step_z - grid->step_y, grid->step_z, grid->step_z + grid->step_y};
-    for (uint32_t row = 0; row < 5; row++) {
+    const uint32_t rows[ROWS] = {1, grid->step_y, grid->step_z - grid->step_y, grid->step_z,
+                                 grid->step_z + grid->step_y};
+    search->quad_count = 0;
+    for (uint32_t row = 0; row < ROWS; row++) {
         uint32_t first = (cell + rows[row] - 1) & grid->mask;
         uint32_t end = first + (row ? 3 : 2);
-        try_run(search, particle, point, row ? grid->starts[first] : slot + 1, grid->starts[end]);
+        list_run(search, grid->starts[first], grid->starts[end]);
         if (end > grid->mask + 1)
-            try_run(search, particle, point, 0, grid->starts[end & grid->mask]);
+            list_run(search, 0, grid->starts[end & grid->mask]);
     }
+}
+
+static void pair_up_hits(bead_search *search)
+{
+    const uint32_t *order = search->grid.order;
+    bead_pair near[4 * MAX_HITS];
+    uint32_t count = 0;
+    for (const bead_hit *hit = search->hits; hit < search->hits + search->hit_count; hit++) {
+#pragma GCC unroll 4
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            near[count] = (bead_pair){order[hit->slot], order[hit->first + lane]};
+            count += hit->lanes >> lane & 1;
+        }
+    }
+    size_t total = search->count;
+    for (uint32_t i = 0; i < count; i++) {
+        quad at_rest = search->rest[near[i].first] - search->rest[near[i].second];
+        if (total < search->room)
+            search->pairs[total] = near[i];
+        total += quad_dot(at_rest, at_rest) > search->kin_squared;
+    }
+    search->count = total;
+    search->hit_count = 0;
+}
+
+static void try_slot(bead_search *search, uint32_t slot, uint32_t cell_start)
+{
+    const bead_grid *grid = &search->grid;
+    quad3 point = quad3_all(vec(grid->x[slot], grid->y[slot], grid->z[slot]));
+    if (search->hit_count + search->quad_count > MAX_HITS)
+        pair_up_hits(search);
+    bead_hit *hit = search->hits + search->hit_count;
+    for (uint32_t i = 0, count = search->quad_count; i < count; i++) {
+        uint32_t first = search->quads[i];
+        quad3 apart = quad3_sub(
+            (quad3){quad_load(grid->x + first), quad_load(grid->y + first), quad_load(grid->z + first)}, point);
+        quad_mask slots = (quad_mask){0, 1, 2, 3} + (int32_t)first;
+        quad_mask is_new = (slots > (int32_t)slot) | (slots < (int32_t)cell_start);
+        *hit = (bead_hit){slot, first, quad_bits((quad3_dot(apart, apart) < search->reach_squared) & is_new)};
+        hit += hit->lanes != 0;
+    }
+    search->hit_count = (uint32_t)(hit - search->hits);
 }
 
 size_t geli_find_bead_pairs(const surface_view *sheet, float margin, void *memory, size_t room, uint32_t *count)
 {
     uint32_t particles = sheet->head->particle_count;
     float bead = sheet->head->bead;
-    float reach = bead + clamp(margin - CUSHION * bead, margin / 2, 2 * bead);
+    float reach = bead + clamp(margin - CUSHION * bead, margin / 3, 2 * bead);
     size_t scratch = grid_size(particles);
     if (room < scratch)
         return scratch + 2 * (size_t)particles * sizeof(bead_pair);
@@ -136,8 +184,13 @@ size_t geli_find_bead_pairs(const surface_view *sheet, float margin, void *memor
                           .pairs = memory,
                           .room = pair_room};
     fill_grid(&search.grid, sheet, reach);
-    for (uint32_t slot = 0; slot < particles; slot++)
-        try_slot(&search, slot);
+    for (uint32_t slot = 0; slot < particles;) {
+        uint32_t cell = search.grid.cells[search.grid.order[slot]];
+        list_quads(&search, cell);
+        for (uint32_t start = slot; slot < search.grid.starts[cell + 1]; slot++)
+            try_slot(&search, slot, start);
+    }
+    pair_up_hits(&search);
     *count = (uint32_t)search.count;
     return scratch + search.count * sizeof(bead_pair);
 }

@@ -11,8 +11,9 @@
 
 #define MOST_PAD 0.4f /* edges */
 
-/* A bead must be this much wider than the largest hole between particles is from them: 0.9 edges on a square grid. */
-#define BEAD_PER_HOLE 1.273f
+/* A bead must be this much wider than the largest hole between particles is from them: one edge on a square grid. At
+ * 0.9, tight folds cross round a vertex. */
+#define BEAD_PER_HOLE 1.42f
 
 typedef struct sorted_facet {
     float centre[3];

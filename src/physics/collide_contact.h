@@ -26,6 +26,7 @@ typedef struct contact_header {
     float thickness; /* m: the gap and the most padding; a deeper overlap has really crossed */
     float speed;     /* at which overlap is undone, m/s */
     float recovered; /* m of overlap undone so far */
+    float patience;  /* m; overlap beyond this is undone at once */
     bool beads;
 } contact_header;
 
@@ -33,7 +34,8 @@ typedef struct contact_search {
     surface_view sides[2];
     bool moves[2];
     bool self;
-    float gap; /* at which the two rest */
+    uint32_t sheet_count; /* sides that bend and have no inside */
+    float gap;            /* at which the two rest */
     float margin;
     float pads[2]; /* the most of each side's padding that is added to the gap */
     float reach;   /* all three, at most */

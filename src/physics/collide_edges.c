@@ -2,8 +2,9 @@
 #include "physics/collide_contact.h"
 
 /* An edge of length L sinks up to L·sharpness/2 into a ridge before its ends meet the ridge's sides, and seldom a
- * quarter of that. Edges are tested where L·sharpness passes this many gaps both ways round. */
-#define SINK_IN_GAPS 6.0f
+ * quarter of that. Edges are tested where L·sharpness passes this many gaps both ways round, for meetings of no, one
+ * and two sheets: a ridge shows through a sheet, and two sheets that cross stay crossed. */
+static const float SINK_IN_GAPS[] = {6, 2.5f, 1};
 
 /* The sine of the angle by which a face may rise in front of its edge, and the edge still count as leading. */
 #define WING_SLACK 0.2f
@@ -231,7 +232,8 @@ void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t pat
     edge_search batch;
     batch.search = search;
     batch.side = side;
-    batch.sink = SINK_IN_GAPS * (search->gap + lesser(search->pads[0] + search->pads[1], 2 * search->gap) / 2);
+    batch.sink = SINK_IN_GAPS[search->sheet_count] *
+                 (search->gap + lesser(search->pads[0] + search->pads[1], 2 * search->gap) / 2);
     /* Further than this in one substep, the vertices on either side stop the edge. */
     batch.range = lesser(geli_vertex_range(search), search->gap + 2 * own->head->spacing);
     batch.count = batch.rival_count = 0;

@@ -5,6 +5,11 @@
 /* Overlap is undone at this speed for a body of 1 m, and by the square root of the size for others, as falls are. */
 #define RECOVERY_SPEED 0.4f
 
+/* The layers of a folded sheet lie at least the lesser of these shares, of an edge and of its size, apart. */
+#define FOLD_EDGES 0.2f
+#define FOLD_SIZE 0.012f
+#define FOLD_PATIENCE 0.3f
+
 #define SOLID_PAD_RADII 1.5f
 
 enum {
@@ -171,7 +176,6 @@ static contact_search begin_search(const gel_collider *pair[2], const gel_meetin
     search.gap = pair[0]->radius + pair[1]->radius;
     search.margin = meeting->margin;
 
-    bool has_sheet = false;
     for (uint32_t side = 0; side < 2; side++) {
         if (pair[side]->shape != GEL_SHAPE_SURFACE)
             continue;
@@ -179,10 +183,12 @@ static contact_search begin_search(const gel_collider *pair[2], const gel_meetin
         search.moves[side] = pair[side]->particles != NULL;
         search.size = lesser(greater(pair[side]->surface->size, search.gap), search.size);
         search.pads[side] = search.self ? 0 : pair[side]->surface->most_pad;
-        has_sheet |= !pair[side]->surface->solid && !pair[side]->surface->rigid;
+        search.sheet_count += !pair[side]->surface->solid && !pair[side]->surface->rigid;
     }
+    if (search.self && search.sheet_count)
+        search.gap = greater(search.gap, lesser(FOLD_EDGES * pair[0]->surface->spacing, FOLD_SIZE * search.size));
     /* A bump that shows through cloth is plain to see. Against a solid it looks pressed flat, and a gap looks worse. */
-    for (uint32_t side = 0; side < 2 && !has_sheet; side++)
+    for (uint32_t side = 0; side < 2 && !search.sheet_count; side++)
         search.pads[side] = lesser(search.pads[side], SOLID_PAD_RADII * pair[side]->radius);
     search.reach = search.gap + search.margin + search.pads[0] + search.pads[1];
     if (meeting->room > sizeof(contact_header)) {
@@ -202,7 +208,13 @@ static void find_meeting(void *data, uint32_t index)
     meeting->needed = 0;
     if (!search.moves[0] && !search.moves[1])
         return;
-    contact_header header = {search.gap, search.reach - search.margin, RECOVERY_SPEED * sqrtf(search.size), 0, false};
+    contact_header header = {.gap = search.gap,
+                             .thickness = search.reach - search.margin,
+                             .speed = RECOVERY_SPEED * sqrtf(search.size),
+                             .patience = FLT_MAX};
+    /* A sheet that crosses itself stays crossed, so its layers cannot wait to be parted gently. */
+    if (search.self && search.sheet_count)
+        header.patience = FOLD_PATIENCE * search.gap;
     uint32_t fixed = search.moves[0] ? 1 : 0;
     uint32_t count = 0;
     size_t bytes = 0;

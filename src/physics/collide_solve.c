@@ -9,6 +9,7 @@ enum {
     MAX_SWEEPS = 6,
 
     MAX_LISTED = 2048,
+    BEAD_BATCH = 512,
     MAX_WAVE = 32,           /* meetings run side by side */
     THREADED_CONTACTS = 2048 /* fewer are quicker on one thread */
 };
@@ -63,7 +64,8 @@ static inline __attribute__((always_inline)) float solve_contact(sweep *state, c
     quad anchor = quad_load((const char *)touch + offsetof(contact, anchor));
     quad offset = quad_drop_w(start - anchor) + move;
     float rise = quad_dot(offset, normal);
-    float push = -rise - greater(touch->clearance, -state->header.recovered);
+    float owed = greater(state->header.recovered, -touch->clearance - state->header.patience);
+    float push = -rise - greater(touch->clearance, -owed);
     float pushed = touch->push;
     if (state->first)
         touch->push = 0;
@@ -155,7 +157,7 @@ static inline bool beads_meet(const gel_particle *a, const gel_particle *b, floa
 {
     quad start = quad_position(a) - quad_position(b);
     quad end = start + (quad_move(a) - quad_move(b));
-    return quad_dot(end, start) < 0 || quad_dot(end, end) < width * width;
+    return (quad_dot(end, start) < 0) | (quad_dot(end, end) < width * width);
 }
 
 /* Returns whether the pushes were small. */
@@ -164,9 +166,18 @@ static bool sweep_beads(sweep *state, const bead_pair *pairs, uint32_t count)
     gel_particle *particles = state->sides[0];
     float width = state->header.gap;
     state->largest = 0;
-    for (const bead_pair *pair = pairs; pair < pairs + count; pair++)
-        if (beads_meet(&particles[pair->first], &particles[pair->second], width))
-            part_beads(state, &particles[pair->first], &particles[pair->second]);
+    for (uint32_t next = 0; next < count;) {
+        bead_pair meeting[BEAD_BATCH];
+        uint32_t listed = 0;
+        for (uint32_t end = count - next < BEAD_BATCH ? count : next + BEAD_BATCH; next < end; next++) {
+            meeting[listed] = pairs[next];
+            listed += beads_meet(&particles[pairs[next].first], &particles[pairs[next].second], width);
+        }
+        /* Neighbours in the list share particles, so every eighth is taken, and none waits for the one before. */
+        for (uint32_t first = 0; first < 8; first++)
+            for (uint32_t i = first; i < listed; i += 8)
+                part_beads(state, &particles[meeting[i].first], &particles[meeting[i].second]);
+    }
     state->first = false;
     return state->largest <= SETTLED * width;
 }

@@ -323,6 +323,23 @@ static void a_surface_meets_itself(void **state)
     }
 }
 
+static void padding_covers_a_finer_model(void **state)
+{
+    (void)state;
+    thing skin = make_thing(soup_ball(4, 0.5f), true, 1);
+    soup model = soup_ball(24, 0.5f);
+    for (uint32_t padded = 0; padded < 2; padded++) {
+        gel_surface_pad(skin.surface, model.points, padded * model.point_count);
+        thing point = make_point(vec(0.12f, 0.55f, 0.12f));
+        push_all(&point, vec(-20, -100, -20));
+        collide(moving(&point, 0), (gel_collider){.surface = skin.surface}, 0.11f);
+        assert_int_equal(vec_length(shape_now(&point)->points[0]) > 0.5f, padded);
+        free_thing(&point);
+    }
+    soup_free(model);
+    free_thing(&skin);
+}
+
 static void bad_particles_do_not_spread(void **state)
 {
     (void)state;
@@ -352,7 +369,8 @@ static void solve_layers(const gel_context *context, thing *layers)
     }
     const uint32_t lower[] = {0, 2, 4, 1, 3};
     for (uint32_t i = 0; i < LAYERS - 1; i++)
-        meetings[i] = (gel_meeting){.a = lower[i], .b = lower[i] + 1, .margin = 0.004f, .memory = test_malloc(1 << 20), .room = 1 << 20};
+        meetings[i] = (gel_meeting){
+            .a = lower[i], .b = lower[i] + 1, .margin = 0.004f, .memory = test_malloc(1 << 20), .room = 1 << 20};
     assert_true(gel_find_contacts(context, colliders, meetings, LAYERS - 1));
     gel_solve_contacts(context, colliders, meetings, LAYERS - 1, DT);
     for (uint32_t i = 0; i < LAYERS - 1; i++) {
@@ -393,6 +411,7 @@ int main(void)
         cmocka_unit_test(an_open_solid_holds_what_falls_in),
         cmocka_unit_test(parts_that_overlap_at_rest_do_not_fight),
         cmocka_unit_test(a_surface_meets_itself),
+        cmocka_unit_test(padding_covers_a_finer_model),
         cmocka_unit_test(bad_particles_do_not_spread),
         cmocka_unit_test(task_order_changes_nothing),
     };

@@ -155,7 +155,7 @@ static float choose_margin(const group_step *step, const gel_meeting *meeting, f
     float size = lesser(a->size, b->size);
     float most = (a->solid && b->solid ? MOST_SOLID_MARGIN : MOST_MARGIN) * size;
     if (a == b) /* short of each particle's own neighbours */
-        most = lesser((a->solid ? 0.35f : 0.65f) * a->spacing, most);
+        most = lesser((a->solid ? 0.35f : 0.82f) * a->spacing, most);
     float wanted = HEADROOM * pace * (float)(step->substeps - step->substep) + LEAST_MARGIN * size;
     return greater(HEADROOM * pace, lesser(wanted, most));
 }

@@ -1,0 +1,196 @@
+/* Whole frames of scenes that collide. Name parts to run only those: pile, growth, cloth. Run it from the top folder.
+ */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <gelatin/world.h>
+
+#include "world/clock.h"
+
+#define FRAME_MS (1000.0 / GEL_FRAME_RATE)
+
+enum {
+    SECONDS = 4,   /* timed: the fall, the crash and the settling */
+    PATIENCE = 60, /* seconds to wait for sleep */
+};
+
+typedef struct timing {
+    double mean, worst;   /* ms a frame: over the run, and in its slowest second */
+    double detect, solve; /* ms a frame of the mean */
+} timing;
+
+static gel_error failure;
+
+static void must(gel_status status)
+{
+    if (status == GEL_OK)
+        return;
+    fprintf(stderr, "%s\n", failure.message);
+    exit(1);
+}
+
+static gel_world *make_world(gel_pool *pool)
+{
+    gel_context context = gel_default_context();
+    context.schedule = pool ? gel_pool_schedule : NULL;
+    context.scheduler = pool;
+    gel_world_def def = gel_default_world_def();
+    def.sleep = false;
+    def.profile = true;
+    gel_world *world = NULL;
+    must(gel_world_create(&context, &def, &world, &failure));
+    return world;
+}
+
+/* Layers of 1 m moulds over a bowl that they will about half fill. */
+static gel_world *make_pile(gel_pool *pool, uint32_t count)
+{
+    const gel_mesh *mould = NULL;
+    const gel_mesh *bowl = NULL;
+    must(gel_mesh_load(NULL, "models/mould.obj", &mould, &failure));
+    must(gel_mesh_load(NULL, "models/bowl.obj", &bowl, &failure));
+    gel_world *world = make_world(pool);
+    gel_obstacle_def obstacle = gel_default_obstacle_def(GEL_OBSTACLE_MESH);
+    obstacle.mesh = bowl;
+    obstacle.size = 1.9f * cbrtf((float)count);
+    must(gel_world_add_obstacle(world, &obstacle, &failure));
+
+    uint32_t row = (uint32_t)(0.6f * obstacle.size);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t layer = i / (row * row);
+        float corner = -0.55f * (float)(row - 1) + (layer % 2 ? 0.2f : -0.1f);
+        gel_body_def def = gel_default_body_def();
+        def.keep_clear = false;
+        def.base = (gel_vec3){corner + 1.1f * (float)(i % row), 0.3f * obstacle.size + 0.9f * (float)layer,
+                              corner + 1.1f * (float)(i / row % row)};
+        must(gel_world_add_body(world, mould, &def, NULL, &failure));
+    }
+    gel_mesh_release(mould);
+    gel_mesh_release(bowl);
+    return world;
+}
+
+/* A square metre, stood nearly on its edge, so that it falls in folds on itself. */
+static gel_world *make_cloth(uint32_t row)
+{
+    uint32_t faces = (row - 1) * (row - 1);
+    gel_vec3 *vertices = calloc(row * row, sizeof *vertices);
+    uint32_t *numbers = calloc(faces, 5 * sizeof *numbers);
+    if (!vertices || !numbers)
+        exit(1);
+    for (uint32_t i = 0, face = 0; i < row * row; i++) {
+        uint32_t line = i / row;
+        float x = (float)(i % row) / (float)(row - 1);
+        float y = (float)line / (float)(row - 1);
+        vertices[i] = (gel_vec3){x, y, 0.1f * y + 0.02f * sinf(9 * y + 3 * x)};
+        if (i % row == row - 1 || line == row - 1)
+            continue;
+        memcpy(numbers + 4 * face, (uint32_t[]){i, i + 1, i + row + 1, i + row}, 4 * sizeof *numbers);
+        numbers[4 * faces + face++] = 4;
+    }
+    const gel_mesh *mesh = NULL;
+    must(gel_mesh_create(NULL, &(gel_polygons){vertices, row * row, numbers, numbers + 4 * faces, faces}, &mesh,
+                         &failure));
+    free(vertices);
+    free(numbers);
+
+    gel_world *world = make_world(NULL);
+    gel_body_def def = gel_default_body_def();
+    def.material = GEL_MATERIAL_CLOTH;
+    def.self_collision = 1;
+    gel_body body = 0;
+    must(gel_world_add_body(world, mesh, &def, &body, &failure));
+    gel_pins_def none = gel_default_pins_def(GEL_PINS_NONE);
+    must(gel_body_set_pins(world, body, &none, &failure));
+    gel_mesh_release(mesh);
+    return world;
+}
+
+static timing time_frames(gel_world *world)
+{
+    const double to_mean = 1000.0 / (SECONDS * GEL_FRAME_RATE);
+    timing taken = {0};
+    for (int second = 0; second < SECONDS; second++) {
+        double start = seconds_now();
+        for (int frame = 0; frame < GEL_FRAME_RATE; frame++) {
+            must(gel_world_step(world, &failure));
+            const double *stages = gel_world_look(world)->stage_seconds;
+            taken.detect += stages[GEL_STAGE_DETECT] * to_mean;
+            taken.solve += stages[GEL_STAGE_CONTACTS] * to_mean;
+        }
+        double seconds = seconds_now() - start;
+        taken.mean += seconds * to_mean;
+        taken.worst = fmax(taken.worst, seconds * FRAME_MS);
+    }
+    return taken;
+}
+
+static timing report(const char *name, gel_world *world, double target)
+{
+    timing taken = time_frames(world);
+    printf("%-36s %7.2f ms a frame (slowest second %.2f, detect %.2f, contacts %.2f; %u touch)", name, taken.mean,
+           taken.worst, taken.detect, taken.solve, gel_world_measure(world)->contacts);
+    if (target > 0)
+        printf("; target %.1f", target);
+    printf("\n");
+    return taken;
+}
+
+static void bench_pile(gel_pool *pool)
+{
+    gel_world *world = make_pile(pool, 20);
+    double awake = report("20 moulds in a bowl, two threads", world, FRAME_MS).mean;
+    gel_world_def def = gel_default_world_def();
+    must(gel_world_set_def(world, &def, &failure));
+    int frames = 0;
+    for (; frames < PATIENCE * GEL_FRAME_RATE && gel_world_measure(world)->awake; frames++)
+        must(gel_world_step(world, &failure));
+    if (gel_world_measure(world)->awake) {
+        printf("the pile is still awake after %d s\n", PATIENCE + SECONDS);
+    } else {
+        double asleep = time_frames(world).mean;
+        printf("%-36s %7.4f ms a frame, %.3f%% of awake (after %.1f s); target 2%%\n", "the same, asleep", asleep,
+               100 * asleep / awake, SECONDS + (double)frames / GEL_FRAME_RATE);
+    }
+    gel_world_destroy(world);
+}
+
+static double run(const char *name, gel_world *world, double target)
+{
+    double mean = report(name, world, target).mean;
+    gel_world_destroy(world);
+    return mean;
+}
+
+static void bench_growth(gel_pool *pool)
+{
+    double few = run("10 moulds in a bowl, two threads", make_pile(pool, 10), 0);
+    double many = run("100 moulds in a bowl, two threads", make_pile(pool, 100), 0);
+    printf("%-36s %7.1f times; target 13\n", "from 10 to 100", many / few);
+}
+
+static bool is_wanted(int argc, char **argv, const char *part)
+{
+    for (int i = 1; i < argc; i++)
+        if (strcmp(argv[i], part) == 0)
+            return true;
+    return argc == 1;
+}
+
+int main(int argc, char **argv)
+{
+    gel_pool *pool = NULL;
+    must(gel_pool_create(NULL, 2, &pool, &failure));
+    if (is_wanted(argc, argv, "pile"))
+        bench_pile(pool);
+    if (is_wanted(argc, argv, "growth"))
+        bench_growth(pool);
+    if (is_wanted(argc, argv, "cloth")) {
+        run("64x64 cloth in folds, one thread", make_cloth(64), FRAME_MS);
+        run("128x128 cloth in folds, one thread", make_cloth(128), 50);
+    }
+    gel_pool_destroy(pool);
+    return 0;
+}
