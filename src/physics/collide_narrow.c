@@ -10,6 +10,9 @@
 #define FOLD_SIZE 0.012f
 #define FOLD_PATIENCE 0.3f
 
+/* Of the smaller surface's size, so that a small body does not hover over a large one. */
+#define MOST_GAP 0.01f
+
 #define SOLID_PAD_RADII 1.5f
 
 enum {
@@ -170,27 +173,36 @@ static void search_sphere(contact_search *search, uint32_t side, gel_box sphere)
         search_sphere_pack(search, side, pack, walk_lanes(&walk, pack), sphere);
 }
 
+static void choose_gap(contact_search *search, const gel_collider *pair[2])
+{
+    search->gap = pair[0]->radius + pair[1]->radius;
+    for (uint32_t side = 0; side < 2; side++) {
+        const gel_surface *surface = search->sides[side].head;
+        if (surface && surface->edge_count && surface->size > 0)
+            search->gap = lesser(search->gap, greater(2 * pair[side]->radius, MOST_GAP * surface->size));
+    }
+    if (search->self && search->sheet_count)
+        search->gap = greater(search->gap, lesser(FOLD_EDGES * pair[0]->surface->spacing, FOLD_SIZE * search->size));
+    /* A bump that shows through cloth is plain to see. Against a solid it looks pressed flat, and a gap looks worse. */
+    for (uint32_t side = 0; side < 2 && !search->sheet_count; side++)
+        search->pads[side] = lesser(search->pads[side], SOLID_PAD_RADII * lesser(pair[side]->radius, search->gap));
+    search->reach = search->gap + search->margin + search->pads[0] + search->pads[1];
+}
+
 static contact_search begin_search(const gel_collider *pair[2], const gel_meeting *meeting)
 {
-    contact_search search = {.self = meeting->a == meeting->b, .size = FLT_MAX};
-    search.gap = pair[0]->radius + pair[1]->radius;
-    search.margin = meeting->margin;
-
+    contact_search search = {.self = meeting->a == meeting->b, .margin = meeting->margin, .size = FLT_MAX};
     for (uint32_t side = 0; side < 2; side++) {
         if (pair[side]->shape != GEL_SHAPE_SURFACE)
             continue;
-        search.sides[side] = geli_surface_open(pair[side]->surface);
+        const gel_surface *surface = pair[side]->surface;
+        search.sides[side] = geli_surface_open(surface);
         search.moves[side] = pair[side]->particles != NULL;
-        search.size = lesser(greater(pair[side]->surface->size, search.gap), search.size);
-        search.pads[side] = search.self ? 0 : pair[side]->surface->most_pad;
-        search.sheet_count += !pair[side]->surface->solid && !pair[side]->surface->rigid;
+        search.size = lesser(greater(surface->size, pair[0]->radius + pair[1]->radius), search.size);
+        search.pads[side] = search.self ? 0 : surface->most_pad;
+        search.sheet_count += !surface->solid && !surface->rigid;
     }
-    if (search.self && search.sheet_count)
-        search.gap = greater(search.gap, lesser(FOLD_EDGES * pair[0]->surface->spacing, FOLD_SIZE * search.size));
-    /* A bump that shows through cloth is plain to see. Against a solid it looks pressed flat, and a gap looks worse. */
-    for (uint32_t side = 0; side < 2 && !search.sheet_count; side++)
-        search.pads[side] = lesser(search.pads[side], SOLID_PAD_RADII * pair[side]->radius);
-    search.reach = search.gap + search.margin + search.pads[0] + search.pads[1];
+    choose_gap(&search, pair);
     if (meeting->room > sizeof(contact_header)) {
         search.contacts = (void *)((contact_header *)meeting->memory + 1);
         search.room = (meeting->room - sizeof(contact_header)) / sizeof(contact);

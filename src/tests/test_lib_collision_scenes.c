@@ -240,6 +240,7 @@ static void every_pair_of_materials_collides(void **state)
             gel_body_def def = body_at(upper, vec(0.02f, 0.05f, 0.01f));
             def.detail = 4;
             def.self_collision = 0;
+            def.density = 100;
             gel_body top = add(world, soup_ball(5, 0.15f), def);
             run(world, 30);
             if (crossings(world, base, top) || centre_of(world, top).y < bounds_of(world, base).low.y)

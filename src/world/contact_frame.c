@@ -11,6 +11,9 @@
 /* A body keeps others this share of its size away: enough that drawn faces do not cross, too little to see. */
 #define RADIUS_PER_SIZE 0.002f
 
+/* The same for a solid with no drawn detail beyond its skin: large drawn faces stay flat where the skin dents. */
+#define COARSE_RADIUS_PER_SIZE 0.0035f
+
 #define OBSTACLE_BIT (1ULL << 32)
 
 enum {
@@ -238,12 +241,14 @@ static bool prepare_body(geli_contacts *contacts, const geli_collider *body, con
     party->spacing = body->spacing > 0 ? body->spacing : party->size;
     party->solid = body->solid;
     party->floor = body->floor;
+    bool is_coarse = body->solid && body->rider_count < body->particle_count;
     party->particle_count = body->particle_count;
-    *collider = (gel_collider){.surface = party->surface,
-                               .particles = body->asleep ? NULL : body->particles,
-                               .shape = GEL_SHAPE_SURFACE,
-                               .radius = lesser(RADIUS_PER_SIZE * party->size, 0.25f * party->spacing),
-                               .friction = body->friction};
+    *collider = (gel_collider){
+        .surface = party->surface,
+        .particles = body->asleep ? NULL : body->particles,
+        .shape = GEL_SHAPE_SURFACE,
+        .radius = lesser((is_coarse ? COARSE_RADIUS_PER_SIZE : RADIUS_PER_SIZE) * party->size, 0.25f * party->spacing),
+        .friction = body->friction};
     return true;
 }
 

@@ -88,7 +88,10 @@ typedef struct gel_collider {
     gel_particle *particles; /* the surface's; NULL fixes it where it was last fitted */
     gel_box bounds;          /* a box, or the cube round a sphere */
     gel_shape shape;
-    float radius;   /* m. Two colliders rest the sum of their radii apart; about 0.2% of a body's size suits it. */
+
+    /* m; about 0.2% of a body's size suits it. Two colliders rest the sum of their radii apart, or less where that
+     * would look large beside the smaller. */
+    float radius;
     float friction; /* Coulomb's coefficient; a meeting takes the geometric mean */
 } gel_collider;
 
