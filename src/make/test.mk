@@ -19,7 +19,7 @@ $(BUILD)/tests/test_%: $(BUILD)/obj/tests/test_%.o $(TEST_SUPPORT) $(APP_OBJECTS
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) $(TEST_LIBS) -o $@
 
-SANITIZE_FLAGS := -O2 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE_FLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 SANITIZED := BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)'
 
 $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/test_%
@@ -29,7 +29,7 @@ $(TEST_SCRIPTS:src/tests/test_%.sh=test-%): test-%: $(BUILD)/gelatin
 	bash src/tests/test_$*.sh $(abspath $<)
 
 $(TEST_NAMES:%=sanitize-%): sanitize-%:
-	$(MAKE) --no-print-directory $(SANITIZED) test-$*
+	$(if $(filter render_%,$*),ASAN_OPTIONS=detect_leaks=0) $(MAKE) --no-print-directory $(SANITIZED) test-$*
 
 .PHONY: test test-programs
 test-programs: $(BUILD)/gelatin $(TEST_PROGRAMS)
@@ -40,7 +40,8 @@ test:
 	@echo "Building the tests, plain and under ASan and UBSan"
 	@$(MAKE) -s $(PARALLEL) test-programs
 	@$(MAKE) -s $(PARALLEL) $(SANITIZED) test-programs
-	@bash src/tests/run.sh $(BUILD) $(TEST_SCRIPTS) $(TEST_PROGRAMS) $(TEST_NAMES:%=$(BUILD)/sanitize/tests/test_%)
+	@bash src/tests/run.sh $(BUILD) $(TEST_SCRIPTS) sanitize:src/tests/test_command_line.sh $(TEST_PROGRAMS) \
+	    $(TEST_NAMES:%=$(BUILD)/sanitize/tests/test_%)
 
 # Needs no cmocka, so that it can be built with any compiler and for another processor.
 $(BUILD)/obj/tests/determinism/main.o: FILE_FLAGS = -ffp-contract=off

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # Runs test programs and scripts side by side, shows the output of those that fail, and ends with the totals.
 #     run.sh BUILD_FOLDER TEST...
+# A script gets the program of that build; written sanitize:SCRIPT, it gets the sanitized one.
 set -uo pipefail
 
 build=$(realpath "$1")
+sanitized=$1/sanitize
 shift
 logs=$build/test-logs
 rm -rf "$logs"
@@ -19,8 +21,16 @@ run_one() {
     local test=$1 name command=("$1") start=$SECONDS
     name=$(basename "$test")
     case $test in
+    sanitize:*) command=(bash "${test#*:}" "$build/sanitize/gelatin") ;;
     *.sh) command=(bash "$test" "$build/gelatin") ;;
-    */sanitize/*) name=$name.sanitized command=("${fixed_addresses[@]}" "$test") ;;
+    esac
+    case $test in
+    sanitize:* | "$sanitized"/*) name=$name.sanitized command=("${fixed_addresses[@]}" "${command[@]}") ;;
+    esac
+
+    # Mesa leaks a little of its own, so leaks are checked only where it is not loaded.
+    case $name in
+    test_render_* | *.sh.sanitized) local -x ASAN_OPTIONS=detect_leaks=0 ;;
     esac
     timeout 900 "${command[@]}" >"$logs/$name.log" 2>&1 </dev/null
     local status=$? passed failed
