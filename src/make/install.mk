@@ -28,7 +28,7 @@ DATA_FILES := \
     src/app/gelatin.svg:icons/hicolor/scalable/apps/gelatin.svg \
     src/make/gelatin-mime.xml:mime/packages/gelatin.xml \
     LICENSE:doc/gelatin/copyright \
-    $(foreach page,README.md $(wildcard docs/*.md docs/images/*),$(page):doc/gelatin/$(page))
+    $(foreach page,$(wildcard README.md docs/*.md docs/images/*),$(page):doc/gelatin/$(page))
 HEADERS := $(wildcard src/include/gelatin/*.h)
 source_of = $(word 1,$(subst :, ,$1))
 place_of = "$(DESTDIR)$(DATADIR)/$(word 2,$(subst :, ,$1))"
