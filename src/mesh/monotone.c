@@ -155,6 +155,8 @@ static bool add_triangle(sweep *self, uint32_t a, uint32_t b, uint32_t c, bool i
 
 static void fill_piece(sweep *self, const uint32_t *piece, uint32_t size)
 {
+    if (size < 3)
+        return;
     uint32_t top = 0, *stack = self->stack, depth = 1;
     for (uint32_t i = 1; i < size; i++)
         top = is_above(self, piece[i], piece[top]) ? i : top;

@@ -19,8 +19,12 @@ geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
             from = to;
         }
     }
+    /* Memory is at its peak just after this, and about half of each array was not needed. */
+    size_t room = (size_t)sides.count + most_segments;
+    sides.ends = geli_rescratch(job, sides.ends, room, 2 * sizeof(uint32_t));
+    sides.chains.next = geli_rescratch(job, sides.chains.next, room, sizeof(uint32_t));
     mesh->edge_count = sides.count;
-    mesh->edge_faces = faces;
+    mesh->edge_faces = geli_rescratch(job, faces, sides.count, 1);
     return sides;
 }
 
