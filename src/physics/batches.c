@@ -11,8 +11,7 @@ static uint32_t batch_count(uint32_t tile_count)
 
 static size_t header_size(uint32_t tile_count)
 {
-    size_t size = sizeof(geli_batches) + batch_count(tile_count) * sizeof(geli_batch);
-    return (size + 63) / 64 * 64;
+    return sizeof(geli_batches) + batch_count(tile_count) * sizeof(geli_batch) + CACHE_LINE;
 }
 
 size_t gel_scratch_size(uint32_t constraint_count, uint32_t particle_count)
@@ -58,13 +57,15 @@ static uint32_t *slot_fields(geli_batches *batches, uint32_t columns, uint32_t s
            slot % BLOCK;
 }
 
-static void pad_blocks(geli_batches *batches, uint32_t columns)
+static void pad_blocks(geli_batches *batches, geli_records records)
 {
     for (uint32_t b = 0; b < batch_count(batches->tile_count); b++) {
         for (uint32_t slot = batches->batch[b].first + batches->batch[b].count; slot % BLOCK; slot++) {
-            uint32_t *fields = slot_fields(batches, columns, slot);
-            for (size_t k = 0; k < columns; k++)
+            uint32_t *fields = slot_fields(batches, records.columns, slot);
+            for (size_t k = 0; k < records.columns; k++)
                 memcpy(fields + k * BLOCK, fields + k * BLOCK - 1, sizeof *fields);
+            if (records.disable)
+                records.disable(fields - slot % BLOCK, slot % BLOCK);
         }
     }
 }
@@ -78,7 +79,7 @@ geli_batches *geli_batches_build(geli_records records, void *memory, void *scrat
     memset(taken, 0, 2 * (size_t)records.particle_count * sizeof *taken);
     batches->particle_count = records.particle_count;
     batches->tile_count = tile_count;
-    batches->blocks_offset = header_size(tile_count);
+    batches->blocks_offset = header_size(tile_count) - ((uintptr_t)memory + header_size(tile_count)) % CACHE_LINE;
 
     for (uint32_t i = 0; i < records.count; i++) {
         slots[i] = choose_batch(records, i, tile_count, taken);
@@ -99,6 +100,6 @@ geli_batches *geli_batches_build(geli_records records, void *memory, void *scrat
         if (records.derive)
             records.derive(records.source, i, fields - slots[i] % BLOCK, slots[i] % BLOCK);
     }
-    pad_blocks(batches, records.columns);
+    pad_blocks(batches, records);
     return batches;
 }

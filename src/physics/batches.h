@@ -12,11 +12,11 @@
 enum {
     BLOCK = 8, /* constraints stored side by side, a column for each of their fields */
     COLOURS = 32,
-    TILE = 2048
+    TILE = 2048,
+    CACHE_LINE = 64
 };
 
-/* Constraints that share no particle. The last block is filled out with copies of the last one: a kernel loads before
- * it stores, so they write the same values again. */
+/* Constraints that share no particle. The last block is filled out with copies of the last one. */
 typedef struct geli_batch {
     uint32_t first, count;
 } geli_batch;
@@ -35,6 +35,7 @@ typedef struct geli_records {
     uint32_t particle_count;
     void (*derive)(const void *source, uint32_t item, void *block, uint32_t k);
     const void *source;
+    void (*disable)(void *block, uint32_t k); /* if set, takes the effect out of a copy that fills out a block */
 } geli_records;
 
 size_t geli_batches_size(geli_records records);
@@ -57,7 +58,7 @@ typedef struct geli_sweep {
     const void *job;
     geli_kernel *prepare; /* if set, runs on each tile's particles just before its constraints */
     const void *prepare_job;
-    
+
 } geli_sweep;
 
 void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep);

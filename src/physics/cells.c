@@ -40,10 +40,18 @@ static void derive_columns(const void *source, uint32_t item, void *memory, uint
     }
 }
 
+static void clear_columns(void *memory, uint32_t k)
+{
+    cell_block *block = memory;
+    block->fill[k] = 0;
+    block->tie_count[k] = 0;
+}
+
 static geli_records cell_records(const gel_lattice *lattice)
 {
     return (geli_records){lattice->cells,         lattice->cell_count,     FIELDS_OF(gel_cell), 8,
-                          COLUMNS_OF(cell_block), lattice->particle_count, derive_columns,      lattice};
+                          COLUMNS_OF(cell_block), lattice->particle_count, derive_columns,      lattice,
+                          clear_columns};
 }
 
 static size_t batches_offset(const gel_lattice *lattice)
@@ -81,16 +89,14 @@ void gel_solve_cells(const gel_context *context, const gel_cells *cells, gel_par
                      const gel_solid *solid)
 {
     float to_mass = solid->cell_size * solid->dt * solid->dt;
-    cell_job job = {
-        geli_blocks(batches_of(cells)), particles, solid->rests, solid->cell_size, shear_modulus(solid) * to_mass,
-        volume_modulus(solid) * to_mass};
+    cell_job job = {geli_blocks(batches_of(cells)),
+                    particles,
+                    cells->ties,
+                    solid->rests,
+                    solid->cell_size,
+                    shear_modulus(solid) * to_mass,
+                    volume_modulus(solid) * to_mass};
     geli_sweep_batches(context, &SWEEP_OF(context, cells, batches_of(cells), &job));
-}
-
-void gel_solve_ties(const gel_context *context, const gel_cells *cells, gel_particle *particles)
-{
-    tie_job job = {geli_blocks(batches_of(cells)), particles, cells->ties};
-    geli_sweep_batches(context, &SWEEP_OF(context, ties, batches_of(cells), &job));
 }
 
 /* The modes of kernels_core.h, divided by 4h. */

@@ -1,5 +1,6 @@
 /* What holds particles to the scene: pins, tethers, anchors and planes. */
 #include "physics/kernels.h"
+#include "physics/quad.h"
 #include "physics/vector.h"
 
 void gel_hold_pins(gel_particle *particles, const gel_pin *pins, uint32_t count)
@@ -39,28 +40,47 @@ void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint3
     }
 }
 
+enum {
+    GROUP = 4
+};
+
 typedef struct plane_job {
     gel_particle *particles;
     gel_plane plane;
     uint32_t touching[MAX_SLICES];
 } plane_job;
 
+static bool collide_particle(gel_particle *particle, const gel_plane *plane)
+{
+    float rise = vec_dot(plane->normal, particle->move);
+    float needed = lesser(plane->offset - vec_dot(plane->normal, particle->position), plane->recovery);
+    if (!(needed > rise && particle->inverse_mass > 0))
+        return false;
+    gel_vec3 slide = vec_add_scaled(particle->move, plane->normal, -rise);
+    float length = vec_length(slide), grip = plane->friction * (needed - rise);
+    particle->move = vec_add_scaled(vec_scale(plane->normal, needed), slide, length > grip ? 1 - grip / length : 0);
+    return true;
+}
+
+/* Most particles are well clear, so they are first passed over a few at a time, by the least that each term of their
+ * height can be. For a plane along the axes that is exact. */
 static void collide_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
 {
     plane_job *job = data;
     const gel_plane plane = job->plane;
+    const quad normal = quad_from(plane.normal);
     uint32_t touching = 0;
-    for (gel_particle *particle = job->particles + first; particle < job->particles + end; particle++) {
-        if (vec_dot(plane.normal, gel_particle_place(particle)) >= plane.offset || !(particle->inverse_mass > 0))
-            continue;
-        float rise = vec_dot(plane.normal, particle->move);
-        float needed = lesser(plane.offset - vec_dot(plane.normal, particle->position), plane.recovery);
-        if (needed <= rise)
-            continue;
-        gel_vec3 slide = vec_add_scaled(particle->move, plane.normal, -rise);
-        float length = vec_length(slide), grip = plane.friction * (needed - rise);
-        particle->move = vec_add_scaled(vec_scale(plane.normal, needed), slide, length > grip ? 1 - grip / length : 0);
-        touching++;
+    for (gel_particle *group = job->particles + first; first < end; first += GROUP, group += GROUP) {
+        if (end - first >= GROUP) {
+            quad least = quad_place(group) * normal;
+#pragma GCC unroll 8
+            for (uint32_t i = 1; i < GROUP; i++)
+                least = quad_min(least, quad_place(&group[i]) * normal);
+            if (quad_sum3(least) > plane.offset)
+                continue;
+        }
+        for (uint32_t i = 0; i < GROUP && first + i < end; i++)
+            touching += collide_particle(&group[i], &plane);
     }
     job->touching[slice] = touching;
 }

@@ -32,6 +32,11 @@ typedef struct cell_block {
 #define COLUMNS_OF(block) ((uint32_t)(sizeof(block) / (BLOCK * sizeof(uint32_t))))
 #define FIELDS_OF(record) ((uint32_t)(sizeof(record) / sizeof(uint32_t)))
 
+typedef struct integrate_job {
+    gel_particle *particles;
+    const gel_motion *motion;
+} integrate_job;
+
 /* For edges and bends. */
 typedef struct spring_job {
     const void *blocks;
@@ -53,16 +58,11 @@ typedef struct tether_job {
 typedef struct cell_job {
     const cell_block *blocks;
     gel_particle *particles;
+    const gel_tie *ties;
     const gel_cell_rest *rests;
     float cell_size;
     float shear, bulk; /* μ and λ + μ, each times cell_size * dt², in kg */
 } cell_job;
-
-typedef struct tie_job {
-    const cell_block *blocks;
-    gel_particle *particles;
-    const gel_tie *ties;
-} tie_job;
 
 typedef struct carry_job {
     const gel_rider *riders;
@@ -71,7 +71,7 @@ typedef struct carry_job {
 } carry_job;
 
 typedef struct geli_kernels {
-    geli_kernel *edges, *bends, *areas, *tethers, *cells, *ties, *carry;
+    geli_kernel *integrate, *edges, *bends, *areas, *tethers, *cells, *carry;
 } geli_kernels;
 
 extern const geli_kernels geli_kernels_scalar, geli_kernels_sse2, geli_kernels_avx2, geli_kernels_neon;
@@ -84,12 +84,5 @@ const geli_kernels *geli_kernels_for(const gel_context *context);
                   .kernel = geli_kernels_for(context)->name,                                                           \
                   .serial_kernel = geli_kernels_scalar.name,                                                           \
                   .job = (data)})
-
-typedef struct integrate_job {
-    gel_particle *particles;
-    const gel_motion *motion;
-} integrate_job;
-
-void geli_integrate_range(const void *job, uint32_t first, uint32_t end);
 
 #endif

@@ -1,11 +1,11 @@
-/* Kernels for the core: cells and ties. Part of kernels_all.h.
+/* The kernel for the core: cells and their ties. Part of kernels_all.h.
  *
- * Both work on a cell's eight modes. Mode m is the sum of the corners, each signed by the product of its coordinates
+ * It works on a cell's eight modes. Mode m is the sum of the corners, each signed by the product of its coordinates
  * (-1 or 1) along the axes whose bits are in m. Mode 0 is 8 times the centre, modes 1, 2 and 4 are 4h times the columns
  * of the deformation gradient, and the other four bend the cell without straining its centre.
  */
 
-LANE_FN void corners_to_modes(rows v[8])
+LANE_FN void corners_to_modes(row v[8])
 {
     UNROLLED
     for (uint32_t axis = 1; axis < 8; axis *= 2) {
@@ -13,15 +13,15 @@ LANE_FN void corners_to_modes(rows v[8])
         for (uint32_t i = 0; i < 8; i++) {
             if (i & axis)
                 continue;
-            rows low = v[i], high = v[i | axis];
-            v[i] = rows_add(high, low);
-            v[i | axis] = rows_sub(high, low);
+            row low = v[i], high = v[i | axis];
+            v[i] = high + low;
+            v[i | axis] = high - low;
         }
     }
 }
 
 /* The transpose of corners_to_modes. */
-LANE_FN void modes_to_corners(rows v[8])
+LANE_FN void modes_to_corners(row v[8])
 {
     UNROLLED
     for (uint32_t axis = 1; axis < 8; axis *= 2) {
@@ -29,19 +29,61 @@ LANE_FN void modes_to_corners(rows v[8])
         for (uint32_t i = 0; i < 8; i++) {
             if (i & axis)
                 continue;
-            rows even = v[i], odd = v[i | axis];
-            v[i] = rows_sub(even, odd);
-            v[i | axis] = rows_add(even, odd);
+            row even = v[i], odd = v[i | axis];
+            v[i] = even - odd;
+            v[i | axis] = even + odd;
         }
     }
 }
 
-LANE_FN void push_corners(gel_particle *particles, const cell_block *block, uint32_t k, rows impulses[8])
+LANE_FN row row_positions(gel_particle *particles, const uint32_t *offsets)
 {
-    modes_to_corners(impulses);
+    quad vectors[ROW_WIDTH];
     UNROLLED
-    for (uint32_t i = 0; i < 8; i++)
-        push(particles, block->nodes[i] + k, impulses[i], positions_at(particles, block->nodes[i] + k));
+    for (size_t i = 0; i < ROW_WIDTH; i++)
+        vectors[i] = quad_position(particle_at(particles, offsets[i * ROW_STRIDE]));
+    return row_of(vectors);
+}
+
+/* As places_from. */
+LANE_FN row row_places(row origin, gel_particle *particles, const uint32_t *offsets)
+{
+    quad moves[ROW_WIDTH];
+    UNROLLED
+    for (size_t i = 0; i < ROW_WIDTH; i++)
+        moves[i] = quad_move(particle_at(particles, offsets[i * ROW_STRIDE]));
+    return row_positions(particles, offsets) - origin + row_of(moves);
+}
+
+LANE_FN void shift(gel_particle *particle, quad by)
+{
+    quad_set_move(particle, quad_move(particle) + by);
+}
+
+/* LANES cells on their way through the kernel. */
+typedef struct cell_work {
+    row origin[ROW_COUNT], corners[ROW_COUNT][8]; /* w is the inverse mass */
+    row modes[8][ROW_COUNT];                      /* of the corners; the linear ones are later impulses */
+    row lightest[ROW_COUNT];
+    row bending[ROW_COUNT]; /* turns a bending mode into its impulse */
+} cell_work;
+
+LANE_FN void load_cells(gel_particle *particles, const cell_block *block, uint32_t k, cell_work *work)
+{
+    for (uint32_t r = 0; r < ROW_COUNT; r++) {
+        row origin = row_xyz(row_positions(particles, block->nodes[0] + k + r)), lightest = {0}, v[8];
+        UNROLLED
+        for (uint32_t i = 0; i < 8; i++) {
+            work->corners[r][i] = v[i] = row_places(origin, particles, block->nodes[i] + k + r);
+            lightest = row_max(lightest, v[i]);
+        }
+        corners_to_modes(v);
+        UNROLLED
+        for (uint32_t m = 0; m < 8; m++)
+            work->modes[m][r] = v[m];
+        work->origin[r] = origin;
+        work->lightest[r] = lightest;
+    }
 }
 
 LANE_FN void find_cofactors(const lane3 columns[3], lane3 cofactors[3])
@@ -77,116 +119,142 @@ LANE_FN strained strain_of(const lane3 gradient[3], const gel_cell_rest *rests, 
 }
 
 /* The stress is μ (F - cof F) + (λ + μ)(det F - 1) cof F. It needs no rotation, and has no torque. */
-static void solve_cells(const void *data, uint32_t first, uint32_t end)
+LANE_FN void find_stresses(const cell_job *job, const uint32_t *rests, lane fill, cell_work *work)
 {
-    const cell_job job = *(const cell_job *)data;
-    const float h = job.cell_size;
-    for (uint32_t slot = first; slot < end; slot += LANES) {
-        const cell_block *block = job.blocks + slot / BLOCK;
-        uint32_t k = slot % BLOCK;
-        rows origin = rows_xyz(positions_at(job.particles, block->nodes[0] + k)), lightest = rows_all(0, 0, 0, 0), v[8];
-        UNROLLED
-        for (uint32_t i = 0; i < 8; i++) {
-            v[i] = places_from(origin, job.particles, block->nodes[i] + k);
-            lightest = rows_max(lightest, v[i]);
-        }
-        corners_to_modes(v);
+    const float h = job->cell_size;
+    lane3 gradient[3], cofactors[3];
+    UNROLLED
+    for (uint32_t axis = 0; axis < 3; axis++)
+        gradient[axis] = lane3_scale(lane3_from(rows_join(work->modes[1u << axis])), lane_all(0.25f / h));
+    find_cofactors(gradient, cofactors);
+    strained strain = strain_of(gradient, job->rests, rests);
+    lane volume_error = lane3_dot(gradient[0], cofactors[0]) * strain.shrink - 1.0f;
 
-        lane3 gradient[3], cofactors[3];
-        UNROLLED
-        for (uint32_t axis = 0; axis < 3; axis++)
-            gradient[axis] = lane3_scale(lane3_from(v[1u << axis]), lane_all(0.25f / h));
-        find_cofactors(gradient, cofactors);
-        strained strain = strain_of(gradient, job.rests, block->rest + k);
-        lane volume_error = lane3_dot(gradient[0], cofactors[0]) * strain.shrink - 1.0f;
+    /* Each stiffness is eased as `resistance` eases a spring's. */
+    lane one = lane_all(1), mobility = rows_w(rows_join(work->modes[0])) * 0.125f, shear = fill * job->shear;
+    lane stiffening = lane_max(strain.stiffening, matrix_dot(gradient, gradient) * (1.0f / 3));
+    lane eased = fill / lane_max(one + shear * mobility * 0.5f, shear * rows_w(rows_join(work->lightest)) * stiffening);
+    lane bulk = eased * job->bulk, bulk_mobility = mobility * matrix_dot(cofactors, cofactors) * strain.shrink * 0.5f;
+    lane pressure = bulk * volume_error / resistance(one, bulk * bulk_mobility);
+    shear = eased * job->shear;
 
-        /* Each stiffness is eased as `resistance` eases a spring's. */
-        lane one = lane_all(1), fill = lane_load(block->fill + k), mobility = rows_w(v[0]) * 0.125f;
-        lane shear = fill * job.shear;
-        lane stiffening = lane_max(strain.stiffening, matrix_dot(gradient, gradient) * (1.0f / 3));
-        lane eased = fill / lane_max(one + shear * mobility * 0.5f, shear * rows_w(lightest) * stiffening);
-        lane bulk = eased * job.bulk;
-        lane bulk_mobility = mobility * matrix_dot(cofactors, cofactors) * strain.shrink * 0.5f;
-        lane pressure = bulk * volume_error / resistance(one, bulk * bulk_mobility);
-        shear = eased * job.shear;
-
-        v[0] = rows_all(0, 0, 0, 0);
-        UNROLLED
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            v[1u << axis] = rows_from(lane3_add(lane3_scale(strain.stretch[axis], shear * (-0.25f * h)),
-                                                lane3_scale(cofactors[axis], (pressure - shear) * (-0.25f * h))));
-            v[7 ^ (1u << axis)] = rows_scale(v[7 ^ (1u << axis)], shear * -0.125f);
-        }
-        v[7] = rows_scale(v[7], shear * -0.125f);
-        push_corners(job.particles, block, k, v);
-    }
+    UNROLLED
+    for (uint32_t axis = 0; axis < 3; axis++)
+        rows_part(rows_from(lane3_add(lane3_scale(strain.stretch[axis], shear * (-0.25f * h)),
+                                      lane3_scale(cofactors[axis], (pressure - shear) * (-0.25f * h)))),
+                  work->modes[1u << axis]);
+    rows_part(rows_xyz(rows_spread(shear * -0.125f)), work->bending);
 }
 
-/* The next tie of each cell. A cell that has run out takes part with no effect, on one of its own nodes. */
+/* The next tie of each cell in a row. A cell that has run out takes part with no effect, on one of its own nodes. */
 typedef struct tie_round {
-    uint32_t ties[LANES], particles[LANES];
-    float active[LANES];
+    row point; /* each from 0 to 1 */
+    row gain;  /* (1, 1, 1, 0), or 0 for no effect */
+    uint32_t particles[ROW_STRIDE + 1];
 } tie_round;
 
-LANE_FN tie_round next_ties(const tie_job *job, const cell_block *block, uint32_t k, uint32_t round)
+LANE_FN tie_round next_ties(const cell_job *job, const cell_block *block, uint32_t k, uint32_t round)
 {
+    static const quad gains[2] = {{0, 0, 0, 0}, {1, 1, 1, 0}};
     tie_round next;
+    quad points[ROW_WIDTH], gain[ROW_WIDTH];
     UNROLLED
-    for (uint32_t i = 0; i < LANES; i++) {
-        bool active = round < block->tie_count[k + i];
-        uint32_t tie = active ? block->first_tie[k + i] + round : 0;
-        next.ties[i] = tie * (uint32_t)sizeof(gel_tie);
-        next.particles[i] = active ? job->ties[tie].particle * (uint32_t)sizeof(gel_particle) : block->nodes[0][k + i];
-        next.active[i] = active ? 1.0f : 0.0f;
+    for (size_t i = 0; i < ROW_WIDTH; i++) {
+        size_t at = k + i * ROW_STRIDE;
+        bool active = round < block->tie_count[at];
+        const gel_tie *tie = &job->ties[active ? block->first_tie[at] + round : 0];
+        points[i] = quad_from(tie->point);
+        gain[i] = gains[active];
+        next.particles[i * ROW_STRIDE] = active ? tie->particle * (uint32_t)sizeof(gel_particle) : block->nodes[0][at];
     }
+    next.point = row_of(points) * 0.5f + 0.5f;
+    next.gain = row_of(gain);
     return next;
 }
 
-/* The ties of one cell are solved together, each seeing the nodes as lighter by the crowding, so that the sum of their
- * pulls cannot overshoot. The nodes are then loaded and stored once for all of them. */
-static void solve_ties(const void *data, uint32_t first, uint32_t end)
+LANE_FN row row_mix(row a, row b, row share)
 {
-    const tie_job job = *(const tie_job *)data;
-    for (uint32_t slot = first; slot < end; slot += LANES) {
-        const cell_block *block = job.blocks + slot / BLOCK;
-        uint32_t k = slot % BLOCK, rounds = 0;
-        for (uint32_t i = 0; i < LANES; i++)
-            rounds = block->tie_count[k + i] > rounds ? block->tie_count[k + i] : rounds;
-        if (rounds == 0)
-            continue;
+    return a + (b - a) * share;
+}
 
-        rows origin = rows_xyz(positions_at(job.particles, block->nodes[0] + k)), v[8], pulls[8];
+/* The ties of one cell are solved together, each seeing the nodes as lighter by the crowding, so that the sum of their
+ * pulls cannot overshoot. Their impulses on the nodes join the cell's own. */
+LANE_FN void pull_ties(const cell_job *job, const tie_round *next, row origin, row crowding, const row c[8],
+                       row impulses[8])
+{
+    row x = ROW_SPLAT(next->point, 0), y = ROW_SPLAT(next->point, 1), z = ROW_SPLAT(next->point, 2);
+    row point = row_mix(row_mix(row_mix(c[0], c[1], x), row_mix(c[2], c[3], x), y),
+                        row_mix(row_mix(c[4], c[5], x), row_mix(c[6], c[7], x), y), z);
+    row place = row_places(origin, job->particles, next->particles), own = ROW_SPLAT(place, 3);
+    row pull = (place - point) * (next->gain / (own + ROW_SPLAT(point, 3) * crowding + TINY));
+    UNROLLED
+    for (uint32_t i = 0; i < ROW_WIDTH; i++)
+        shift(particle_at(job->particles, next->particles[(size_t)i * ROW_STRIDE]), row_vector(-pull * own, i));
+
+    row far = pull * z, layers[2] = {pull - far, far};
+    UNROLLED
+    for (size_t layer = 0; layer < 2; layer++) {
+        row upper = layers[layer] * y, lower = layers[layer] - upper;
+        impulses[4 * layer] += lower - lower * x;
+        impulses[4 * layer + 1] += lower * x;
+        impulses[4 * layer + 2] += upper - upper * x;
+        impulses[4 * layer + 3] += upper * x;
+    }
+}
+
+LANE_FN void finish_row(const cell_job *job, const cell_block *block, uint32_t k, uint32_t r, const cell_work *work)
+{
+    row impulses[8] = {{0}};
+    UNROLLED
+    for (uint32_t m = 1; m < 8; m++)
+        impulses[m] = m & (m - 1) ? work->modes[m][r] * work->bending[r] : work->modes[m][r];
+    modes_to_corners(impulses);
+
+    uint32_t rounds = 0;
+    quad crowding[ROW_WIDTH];
+    UNROLLED
+    for (size_t i = 0; i < ROW_WIDTH; i++) {
+        size_t at = k + r + i * ROW_STRIDE;
+        rounds = block->tie_count[at] > rounds ? block->tie_count[at] : rounds;
+        crowding[i] = (quad){1, 1, 1, 1} * block->crowding[at];
+    }
+    if (rounds > 0) {
+        row corners[8];
         UNROLLED
-        for (uint32_t i = 0; i < 8; i++) {
-            v[i] = places_from(origin, job.particles, block->nodes[i] + k);
-            pulls[i] = rows_all(0, 0, 0, 0);
-        }
-        corners_to_modes(v);
-
+        for (uint32_t i = 0; i < 8; i++)
+            corners[i] = work->corners[r][i] + impulses[i] * ROW_SPLAT(work->corners[r][i], 3);
         for (uint32_t round = 0; round < rounds; round++) {
-            tie_round next = next_ties(&job, block, k, round);
-            rows tie = rows_gather(job.ties, next.ties);
-            rows x = ROWS_SPLAT(tie, 0), y = ROWS_SPLAT(tie, 1), z = ROWS_SPLAT(tie, 2), xy = rows_mul(x, y);
-            rows near = rows_add(rows_add(v[0], rows_mul(v[1], x)), rows_add(rows_mul(v[2], y), rows_mul(v[3], xy)));
-            rows slope = rows_add(rows_add(v[4], rows_mul(v[5], x)), rows_add(rows_mul(v[6], y), rows_mul(v[7], xy)));
-            rows point = rows_mul(rows_add(near, rows_mul(slope, z)), rows_spread(lane_all(0.125f)));
-
-            rows place = places_from(origin, job.particles, next.particles);
-            lane mobility = rows_w(place) + rows_w(point) * lane_load(block->crowding + k);
-            rows impulse =
-                rows_scale(rows_sub(point, place), lane_load(next.active) / lane_max(mobility, lane_all(TINY)));
-            push(job.particles, next.particles, impulse, place);
-
-            rows back = rows_mul(impulse, rows_spread(lane_all(-0.125f)));
-            UNROLLED
-            for (uint32_t m = 0; m < 8; m += 4) {
-                pulls[m] = rows_add(pulls[m], back);
-                pulls[m + 1] = rows_add(pulls[m + 1], rows_mul(back, x));
-                pulls[m + 2] = rows_add(pulls[m + 2], rows_mul(back, y));
-                pulls[m + 3] = rows_add(pulls[m + 3], rows_mul(back, xy));
-                back = rows_mul(back, z);
-            }
+            tie_round next = next_ties(job, block, k + r, round);
+            pull_ties(job, &next, work->origin[r], row_of(crowding), corners, impulses);
         }
-        push_corners(job.particles, block, k, pulls);
+    }
+    UNROLLED
+    for (uint32_t i = 0; i < 8; i++)
+        impulses[i] *= ROW_SPLAT(work->corners[r][i], 3);
+    UNROLLED
+    for (uint32_t cell = 0; cell < ROW_WIDTH; cell++) {
+        uint32_t held[8]; /* as in `push` */
+        UNROLLED
+        for (uint32_t i = 0; i < 8; i++)
+            held[i] = block->nodes[i][k + r + cell * ROW_STRIDE];
+        UNROLLED
+        for (uint32_t i = 0; i < 8; i++)
+            shift(particle_at(job->particles, held[i]), row_vector(impulses[i], cell));
+    }
+}
+
+/* As in solve_edges, one round's cells are finished after the next's are started. */
+static void solve_cells(const void *data, uint32_t first, uint32_t end)
+{
+    const cell_job job = *(const cell_job *)data;
+    cell_work work[2];
+    for (uint32_t slot = first, turn = 0; slot < end + LANES; slot += LANES, turn ^= 1) {
+        if (slot < end) {
+            const cell_block *block = job.blocks + slot / BLOCK;
+            load_cells(job.particles, block, slot % BLOCK, &work[turn]);
+            find_stresses(&job, block->rest + slot % BLOCK, lane_load(block->fill + slot % BLOCK), &work[turn]);
+        }
+        for (uint32_t r = 0; slot > first && r < ROW_COUNT; r++)
+            finish_row(&job, job.blocks + (slot - LANES) / BLOCK, (slot - LANES) % BLOCK, r, &work[turn ^ 1]);
     }
 }

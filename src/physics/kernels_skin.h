@@ -1,25 +1,87 @@
-/* Kernels for surfaces: edges, bends, areas, tethers and carrying. Part of kernels_all.h. */
+/* Kernels for surfaces: integration, edges, bends, areas, tethers and carrying. Part of kernels_all.h. */
 
+/* A particle is written whole, which on the widest path is one store. */
+LANE_FN void advance(gel_particle *particle, float kept, quad gain)
+{
+    quad move = quad_move(particle), place = quad_position(particle) + move;
+    move = particle->inverse_mass > 0 ? move * kept + gain : (quad){0};
+    const quad halves[2] = {place, move};
+    UNROLLED
+    for (size_t i = 0; i < 2; i += ROW_WIDTH) {
+        row part = row_of(halves + i);
+        memcpy((char *)particle + i * sizeof(quad), &part, sizeof part);
+    }
+}
+
+static void integrate(const void *data, uint32_t first, uint32_t end)
+{
+    const integrate_job *job = data;
+    const gel_motion motion = *job->motion;
+    gel_particle *particles = job->particles;
+    float kept = 1 / (1 + motion.damping * motion.dt), dt_squared = motion.dt * motion.dt;
+    quad fall = quad_from(motion.gravity) * dt_squared;
+    if (motion.accelerations) {
+        for (size_t i = first; i < end; i++)
+            advance(&particles[i], kept, fall + quad_from(motion.accelerations[i]) * dt_squared);
+        return;
+    }
+    UNROLLED
+    for (size_t i = first; i < end; i++)
+        advance(&particles[i], kept, fall);
+}
+
+/* Where a vector of edges starts in the columns of its block. */
+typedef struct edge_columns {
+    const uint32_t *a, *b;
+    const float *length, *compliance;
+} edge_columns;
+
+LANE_FN edge_columns edges_at(const spring_job *job, size_t vector)
+{
+    const edge_block *block = (const edge_block *)job->blocks + vector / (BLOCK / LANES);
+    size_t k = vector % (BLOCK / LANES) * LANES;
+    return (edge_columns){block->a + k, block->b + k, block->length + k, block->compliance + k};
+}
+
+/* The impulse for each unit of span. */
+LANE_FN lane edge_pulls(const spring_job *job, edge_columns edges, rows span)
+{
+    lane3 along = lane3_from(span);
+    lane length = lane_sqrt(lane3_dot(along, along)), error = length - lane_load(edges.length) * job->length;
+    lane divisor = length * resistance(lane_load(edges.compliance) * job->compliance, rows_w(span));
+    return error / lane_max(divisor, lane_all(TINY));
+}
+
+LANE_FN void pull_edges(gel_particle *particles, edge_columns edges, rows impulses)
+{
+    UNROLLED
+    for (uint32_t i = 0; i < LANES; i++) {
+        uint32_t a = edges.a[i], b = edges.b[i];
+        push_one(particles, a, impulses, i, 1);
+        push_one(particles, b, impulses, i, -1);
+    }
+}
+
+/* Each round loads one vector of edges, solves the one before, and applies the one before that, so the processor has
+ * something to do while it waits for the square root and the division. */
 static void solve_edges(const void *data, uint32_t first, uint32_t end)
 {
     const spring_job job = *(const spring_job *)data;
-    for (uint32_t slot = first; slot < end; slot += LANES) {
-        const edge_block *block = (const edge_block *)job.blocks + slot / BLOCK;
-        uint32_t k = slot % BLOCK;
-        const uint32_t *a = block->a + k, *b = block->b + k;
-
-        /* One multiply gives the difference of the positions and the sum of the inverse masses. */
-        rows at_a = positions_at(job.particles, a), at_b = positions_at(job.particles, b);
-        rows move_a = moves_at(job.particles, a), move_b = moves_at(job.particles, b);
-        rows span = rows_add(rows_add(at_b, rows_mul(at_a, rows_all(-1, -1, -1, 1))), rows_sub(move_b, move_a));
-        lane3 along = lane3_from(span);
-        lane length = lane_sqrt(lane3_dot(along, along));
-        lane error = length - lane_load(block->length + k) * job.length;
-        lane divisor = length * resistance(lane_load(block->compliance + k) * job.compliance, rows_w(span));
-        rows impulse = rows_scale(span, error / lane_max(divisor, lane_all(TINY)));
-        set_moves(job.particles, a, rows_add(move_a, rows_mul(impulse, ROWS_SPLAT(at_a, 3))));
-        set_moves(job.particles, b, rows_sub(move_b, rows_mul(impulse, ROWS_SPLAT(at_b, 3))));
+    const size_t start = first / LANES, count = (end - first + LANES - 1) / LANES;
+    rows loaded = rows_all(0, 0, 0, 0), solved = loaded;
+    lane pulls = lane_all(0);
+    for (size_t round = 0; round <= count; round++) {
+        rows impulses = rows_mul(rows_xyz(solved), rows_spread(pulls));
+        if (round > 0)
+            pulls = edge_pulls(&job, edges_at(&job, start + round - 1), loaded);
+        solved = loaded;
+        if (round < count)
+            loaded = rows_span(job.particles, edges_at(&job, start + round).a, edges_at(&job, start + round).b);
+        if (round > 1)
+            pull_edges(job.particles, edges_at(&job, start + round - 2), impulses);
     }
+    pulls *= real_lanes(end - (uint32_t)((start + count - 1) * LANES));
+    pull_edges(job.particles, edges_at(&job, start + count - 1), rows_mul(rows_xyz(solved), rows_spread(pulls)));
 }
 
 /* A bend takes out at most this fraction's inverse of its error in one call. Called on only some substeps, a firmer one
@@ -43,10 +105,10 @@ static void solve_bends(const void *data, uint32_t first, uint32_t end)
         lane error = length - lane_load(block->length + k) * job.length;
         lane mobility = rows_w(middle) + share_a * share_a * rows_w(a) + share_b * share_b * rows_w(b);
         lane divisor = length * lane_max(lane_load(block->compliance + k) * job.compliance, mobility * BEND_EASING);
-        lane pull = error / lane_max(divisor, lane_all(TINY));
-        push(job.particles, block->a + k, rows_scale(bulge, pull * share_a), a);
-        push(job.particles, block->b + k, rows_scale(bulge, pull * share_b), b);
-        push(job.particles, block->middle + k, rows_scale(bulge, -pull), middle);
+        lane pull = real_lanes(end - slot) * error / lane_max(divisor, lane_all(TINY));
+        push(job.particles, block->a + k, rows_scale(bulge, pull * share_a), 1);
+        push(job.particles, block->b + k, rows_scale(bulge, pull * share_b), 1);
+        push(job.particles, block->middle + k, rows_scale(bulge, pull), -1);
     }
 }
 

@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "physics/quad.h"
+
 #define LANE_FN static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 
@@ -31,6 +33,8 @@ typedef struct rows {
 #else
 #include "physics/lanes_x86.h"
 #endif
+
+#include "physics/lanes_row.h"
 
 LANE_FN lane lane_load(const float *numbers)
 {
@@ -59,16 +63,24 @@ LANE_FN rows rows_mul(rows a, rows b)
     return (rows){{a.r[0] * b.r[0], a.r[1] * b.r[1], a.r[2] * b.r[2], a.r[3] * b.r[3]}};
 }
 
-LANE_FN rows rows_max(rows a, rows b)
-{
-    return (rows){
-        {lane_max(a.r[0], b.r[0]), lane_max(a.r[1], b.r[1]), lane_max(a.r[2], b.r[2]), lane_max(a.r[3], b.r[3])}};
-}
-
 /* Scales x, y and z by each constraint's own factor, and clears w. */
 LANE_FN rows rows_scale(rows a, lane factor)
 {
     return rows_xyz(rows_mul(a, rows_spread(factor)));
+}
+
+/* For pairs of 8-number records: the difference of their first halves, with w summed instead, plus that of their second
+ * halves. For particles, that is the vector from a to b, and the sum of their inverse masses. */
+LANE_FN rows rows_span(const void *base, const uint32_t *a, const uint32_t *b)
+{
+#if LANES == 8
+    return (rows){{lane_span(base, a, b), lane_span(base, a + 1, b + 1), lane_span(base, a + 2, b + 2),
+                   lane_span(base, a + 3, b + 3)}};
+#else
+    const float *second = (const float *)base + 4;
+    return rows_add(rows_add(rows_gather(base, b), rows_mul(rows_gather(base, a), rows_all(-1, -1, -1, 1))),
+                    rows_sub(rows_gather(second, b), rows_gather(second, a)));
+#endif
 }
 
 LANE_FN lane rows_w(rows a)

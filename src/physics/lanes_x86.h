@@ -21,6 +21,15 @@ LANE_FN void lane_scatter(char *base, const uint32_t *offsets, lane a)
     _mm256_storeu2_m128((float *)(base + offsets[4]), (float *)(base + offsets[0]), a);
 }
 
+/* One row of rows_span. A whole record fits in a register, which halves the loads. */
+LANE_FN lane lane_span(const char *base, const uint32_t *a, const uint32_t *b)
+{
+    const lane signs = {-1, -1, -1, 1, -1, -1, -1, -1};
+    lane low = _mm256_loadu_ps((const float *)(base + b[0])) + _mm256_loadu_ps((const float *)(base + a[0])) * signs;
+    lane high = _mm256_loadu_ps((const float *)(base + b[4])) + _mm256_loadu_ps((const float *)(base + a[4])) * signs;
+    return _mm256_blend_ps(low, high, 0xF0) + _mm256_permute2f128_ps(low, high, 0x21);
+}
+
 #else
 #define X86(name) _mm_##name##_ps
 #define LANE_SPLAT(a, component) _mm_shuffle_ps(a, a, (component)*0x55)

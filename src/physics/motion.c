@@ -3,33 +3,9 @@
 #include "physics/matrix.h"
 #include "physics/quad.h"
 
-static inline void advance(gel_particle *particle, float kept, quad gain)
-{
-    quad position = quad_position(particle), move = quad_move(particle);
-    quad_mask free = (quad){position[3], position[3], position[3], 0} > 0;
-    quad_store(particle, position + move);
-    quad_set_move(particle, (quad)(free & (quad_mask)(move * kept + gain)));
-}
-
-void geli_integrate_range(const void *data, uint32_t first, uint32_t end)
-{
-    const integrate_job *job = data;
-    const gel_motion motion = *job->motion;
-    gel_particle *particles = job->particles;
-    float kept = 1 / (1 + motion.damping * motion.dt), dt_squared = motion.dt * motion.dt;
-    quad fall = quad_from(motion.gravity) * dt_squared;
-    if (motion.accelerations) {
-        for (uint32_t i = first; i < end; i++)
-            advance(&particles[i], kept, fall + quad_from(motion.accelerations[i]) * dt_squared);
-    } else {
-        for (uint32_t i = first; i < end; i++)
-            advance(&particles[i], kept, fall);
-    }
-}
-
 void gel_integrate(const gel_context *context, gel_particle *particles, uint32_t count, const gel_motion *motion)
 {
-    geli_sweep_items(context, geli_integrate_range, &(integrate_job){particles, motion}, count);
+    geli_sweep_items(context, geli_kernels_for(context)->integrate, &(integrate_job){particles, motion}, count);
 }
 
 static void set_move_in_place(gel_particle *particle, quad move)

@@ -3,6 +3,9 @@
 #define GELATIN_PHYSICS_QUAD_H
 
 #include <string.h>
+#if defined(__SSE__)
+#include <xmmintrin.h>
+#endif
 
 #include <gelatin/particles.h>
 
@@ -36,14 +39,23 @@ static inline quad quad_select(quad_mask mask, quad a, quad b)
     return (quad)((mask & (quad_mask)a) | (~mask & (quad_mask)b));
 }
 
+/* As `lesser` and `greater`. */
 static inline quad quad_min(quad a, quad b)
 {
+#if defined(__SSE__)
+    return _mm_min_ps(a, b);
+#else
     return quad_select(a < b, a, b);
+#endif
 }
 
 static inline quad quad_max(quad a, quad b)
 {
+#if defined(__SSE__)
+    return _mm_max_ps(a, b);
+#else
     return quad_select(a > b, a, b);
+#endif
 }
 
 static inline float quad_sum3(quad a)

@@ -4,12 +4,14 @@
 
 static geli_records edge_records(const gel_edge *edges, uint32_t count, uint32_t particle_count)
 {
-    return (geli_records){edges, count, FIELDS_OF(gel_edge), 2, COLUMNS_OF(edge_block), particle_count, NULL, NULL};
+    return (geli_records){edges, count, FIELDS_OF(gel_edge), 2, COLUMNS_OF(edge_block), particle_count, NULL,
+                          NULL,  NULL};
 }
 
 static geli_records bend_records(const gel_bend *bends, uint32_t count, uint32_t particle_count)
 {
-    return (geli_records){bends, count, FIELDS_OF(gel_bend), 3, COLUMNS_OF(bend_block), particle_count, NULL, NULL};
+    return (geli_records){bends, count, FIELDS_OF(gel_bend), 3, COLUMNS_OF(bend_block), particle_count, NULL,
+                          NULL,  NULL};
 }
 
 size_t gel_edges_size(uint32_t count, uint32_t particle_count)
@@ -52,7 +54,7 @@ void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel
                          const gel_motion *motion, const gel_tuning *tuning)
 {
     geli_sweep sweep = SWEEP_OF(context, edges, edges, NULL);
-    sweep.prepare = geli_integrate_range;
+    sweep.prepare = geli_kernels_for(context)->integrate;
     sweep.prepare_job = &(integrate_job){particles, motion};
     sweep_springs(context, sweep, particles, tuning);
 }

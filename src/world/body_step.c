@@ -135,7 +135,6 @@ static void solve_core(geli_body *body, const gel_context *context, uint32_t sub
     gel_solid solid = geli_body_solid(body, state->dt);
     gel_solve_cells(context, state->shape->core.batches, state->particles, &solid);
     geli_solve_joints(body, edge_tuning(body, substep).length);
-    gel_solve_ties(context, state->shape->core.batches, state->particles);
 }
 
 static void solve_gas(geli_body *body, const gel_context *context, uint32_t substep)

@@ -38,7 +38,6 @@ static void fit_core(geli_body *body, gel_vec3 move)
     for (uint32_t step = 0; step < CORE_FITTING_STEPS; step++) {
         gel_integrate(context, nodes, node_count, &(gel_motion){.dt = 1, .damping = 0.15f});
         gel_solve_cells(context, shape->core.batches, state->particles, &solid);
-        gel_solve_ties(context, shape->core.batches, state->particles);
     }
     gel_change_moves(nodes, node_count, 0, move);
 }

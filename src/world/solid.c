@@ -6,13 +6,13 @@
 enum {
     USUAL_DETAIL = 16,
     LEAST_AUTO_DETAIL = 8,
-    CELL_BUDGET = 1400,
+    CELL_BUDGET = 1150,
     MOST_MEASURED_TRIANGLES = 20000
 };
 
 /* In cells: how far apart skin particles are at least, and how long an edge may be before it gets hidden ones. */
-#define SKIN_RADIUS 0.6f
-#define LONGEST_EDGE 0.9f
+#define SKIN_RADIUS 0.68f
+#define LONGEST_EDGE 1.0f
 
 static bool list_elements(const geli_building *building, geli_surface *surface)
 {

@@ -153,6 +153,9 @@ static geli_collider collider_of(const geli_body *body)
         .spacing = shape->spacing * state->size,
         .friction = body->physique.def.friction,
         .solid = !shape->mesh->flat && (geli_has_core(shape) || (shape->mesh->closed && state->inflation.gas_on)),
+        .riders = shape->core.riders,
+        .rider_count = shape->mesh->particle_count,
+        .rider_scale = state->size,
         .self_collision = body->physique.def.self_collision != 0,
         .asleep = geli_is_asleep(body),
     };
@@ -177,6 +180,7 @@ static gel_status find_groups(gel_world *world)
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_body *body = world->bodies[i];
         world->colliders[i] = collider_of(body);
+        world->colliders[i].floor = world->def.floor;
         world->reach[i] = geli_is_asleep(body) ? body->state.bounds : body->plan.reach;
     }
     for (uint32_t i = 0; i < world->obstacle_count; i++)

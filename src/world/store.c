@@ -4,24 +4,31 @@
 
 #include "mesh/support.h"
 
+/* A cache line, so that no particle straddles two. */
+enum {
+    ALIGNMENT = 64
+};
+
 typedef struct geli_block {
-    _Alignas(max_align_t) struct geli_block *next;
+    struct geli_block *next;
     size_t bytes;
+    void *items;
 } geli_block;
 
 void *geli_take(geli_store *store, size_t count, size_t size)
 {
     size_t bytes = 0;
     bool too_large = __builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2;
-    geli_block *block = store->failed || too_large ? NULL : geli_allocate(&store->context, 1, sizeof *block + bytes);
+    geli_block *block =
+        store->failed || too_large ? NULL : geli_allocate(&store->context, 1, sizeof *block + ALIGNMENT + bytes);
     if (!block) {
         store->failed = true;
         return NULL;
     }
-    *block = (geli_block){store->blocks, bytes};
+    *block = (geli_block){store->blocks, bytes, (char *)(block + 1) + ALIGNMENT - (uintptr_t)(block + 1) % ALIGNMENT};
     store->blocks = block;
     store->bytes += bytes;
-    return block + 1;
+    return block->items;
 }
 
 void *geli_take_zeroed(geli_store *store, size_t count, size_t size)
@@ -40,7 +47,7 @@ void geli_give_back(geli_store *store, const void *items)
 {
     for (geli_block **link = &store->blocks; *link; link = &(*link)->next) {
         geli_block *block = *link;
-        if ((const void *)(block + 1) == items) {
+        if (block->items == items) {
             *link = block->next;
             store->bytes -= block->bytes;
             geli_free(&store->context, block);
@@ -52,7 +59,7 @@ void geli_give_back(geli_store *store, const void *items)
 bool geli_store_clear(geli_store *store)
 {
     while (store->blocks)
-        geli_give_back(store, store->blocks + 1);
+        geli_give_back(store, store->blocks->items);
     bool whole = !store->failed;
     store->failed = false;
     return whole;

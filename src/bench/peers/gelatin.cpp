@@ -15,7 +15,7 @@ class Stages : public Solver
     {
         particles.reserve(shape.points.size());
         for (gel_vec3 point : shape.points)
-            particles.push_back({point, 1, {}, 0});
+            particles.push_back({{point, 1, {}, 0}});
         for (uint32_t pin : shape.pins)
             particles[pin].inverse_mass = 0;
         std::vector<gel_edge> list;
@@ -48,7 +48,9 @@ class Stages : public Solver
 
   private:
     int substeps;
-    std::vector<gel_particle> particles;
+    struct alignas(32) Particle : gel_particle {
+    };
+    std::vector<Particle> particles;
     std::unique_ptr<char[]> memory;
     gel_edges *edges;
 };

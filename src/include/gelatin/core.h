@@ -54,11 +54,10 @@ typedef struct gel_solid {
     const gel_cell_rest *rests; /* one for each cell, or NULL for cubes */
 } gel_solid;
 
-/* The energy is that of Smith and others, "Stable Neo-Hookean Flesh Simulation" (2018), so inverted cells recover. */
+/* Solves each cell, and then its ties. The energy is that of Smith and others, "Stable Neo-Hookean Flesh Simulation"
+ * (2018), so inverted cells recover. */
 GEL_API void gel_solve_cells(const gel_context *context, const gel_cells *cells, gel_particle *particles,
                              const gel_solid *solid);
-
-GEL_API void gel_solve_ties(const gel_context *context, const gel_cells *cells, gel_particle *particles);
 
 /* Writes each cell's deformation gradient. */
 GEL_API void gel_find_gradients(const gel_context *context, const gel_lattice *lattice, const gel_particle *particles,

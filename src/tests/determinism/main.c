@@ -1,0 +1,28 @@
+/* Holds one run's hash to its pinned value on every SIMD path and several thread counts. It needs no test library, so
+ * it can be built with any compiler and for any processor. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "tests/support/lib_scenes.h"
+
+int main(void)
+{
+    int wrong = 0;
+    for (gel_simd simd = GEL_SIMD_SCALAR; simd < GEL_SIMD_COUNT; simd++) {
+        if (!gel_simd_available(simd))
+            continue;
+        uint32_t threads = (uint32_t)simd;
+        gel_pool *pool = NULL;
+        MUST(gel_pool_create(NULL, threads, &pool, &error));
+        gel_context context = gel_default_context();
+        context.simd = simd;
+        context.schedule = gel_pool_schedule;
+        context.scheduler = pool;
+        uint64_t hash = scene_tour(&context);
+        gel_pool_destroy(pool);
+        printf("%-6s on %u threads: 0x%016" PRIX64 "%s\n", gel_simd_name(simd), threads, hash,
+               hash == SCENE_TOUR_HASH ? "" : ", not the pinned hash");
+        wrong += hash != SCENE_TOUR_HASH;
+    }
+    return wrong > 0;
+}
