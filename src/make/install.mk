@@ -19,6 +19,12 @@ $(BUILD)/libgelatin.so: $(BUILD)/$(SHARED_LIBRARY)
 
 lib: $(BUILD)/libgelatin.so
 
+# CI holds the library to this list. A name may be added, but never taken off: programs that are already built call it.
+EXPORTS ?= .ci/exports.txt
+.PHONY: exports
+exports: $(BUILD)/libgelatin.so
+	nm -D --defined-only $< | awk '{print $$3}' | LC_ALL=C sort > $(EXPORTS)
+
 # Each file is SOURCE:PLACE, so that installing and uninstalling read one list.
 DATA_FILES := \
     $(BUILD)/gelatin.1:man/man1/gelatin.1 \
