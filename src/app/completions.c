@@ -58,7 +58,10 @@ static flag flag_of_command(command_id id)
     const command_row *row = &command_table[id];
     flag made = {.takes_value = strchr(row->name, ' ') || (row->arguments[0].type && !row->arguments[0].optional)};
     snprintf(made.name, sizeof made.name, "%.*s", (int)strcspn(row->name, " "), row->name);
-    describe(&made, row->help);
+    if (strchr(row->name, ' '))
+        snprintf(made.help, sizeof made.help, "One of the %.40s commands", made.name);
+    else
+        describe(&made, row->help);
     argument_type type = command_complete(made.name, add_word, &made);
     made.takes_file = type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE;
     if (type == ARGUMENT_MODEL)
@@ -122,12 +125,12 @@ static void zsh_line(FILE *out, const flag *flag)
     else
         fprintf(out, "--%s", flag->name);
     fprintf(out, "'[%s]", flag->help);
-    if (flag->takes_file && flag->words[0])
-        fprintf(out, ":file:{_files; compadd %s}", flag->words);
-    else if (flag->takes_file)
-        fputs(":file:_files", out);
-    else if (flag->takes_value)
-        fprintf(out, ":value:{compadd %s}", flag->words);
+    if (flag->takes_value) {
+        fprintf(out, ":value:{%scompadd -- ", flag->takes_file ? "_files; " : "");
+        for (const char *at = flag->words; *at; at++) /* a bare colon would start another argument */
+            fprintf(out, "%s%c", *at == ':' ? "\\" : "", *at);
+        fputc('}', out);
+    }
     fputs("' \\\n", out);
 }
 

@@ -64,8 +64,16 @@ performed() {
     grep -qE -- "$1" so-far
 }
 
+has_ended() {
+    ! kill -0 "$app" 2>/dev/null
+}
+
+# ends [STATUS]
 ends() {
-    wait "$app" || fail "exit $?: $(cat err)"
+    local status=0
+    eventually has_ended
+    wait "$app" || status=$?
+    ((status == ${1:-0})) || fail "exit $status: $(cat err)"
 }
 
 test_keys_run_their_commands() {
@@ -299,7 +307,7 @@ test_watch_reloads_and_keeps_the_old_if_broken() {
 test_a_lost_display_still_leaves_the_performance() {
     open sphere "${still[@]}" -o run.gel
     xdotool windowkill "$window"
-    ! wait "$app" || fail "it did not fail"
+    ends 1
     unset DISPLAY
     exits 0 run.gel --headless
     lacks err diverged

@@ -9,8 +9,14 @@ only=${2:-}
 scratch=$(mktemp -d)
 unset DISPLAY WAYLAND_DISPLAY
 
+# Waits for them too, or the next case might find this one's window.
+stop_jobs() {
+    jobs -p | xargs -r kill 2>/dev/null || true
+    wait
+}
+
 clean_up() {
-    jobs -p | xargs -r kill 2>/dev/null
+    stop_jobs
     rm -rf "$scratch"
 }
 trap clean_up EXIT
@@ -64,7 +70,7 @@ run_cases() {
         (
             set -e
             trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
-            trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
+            trap stop_jobs EXIT
             cd "$scratch/$name"
             export XDG_CONFIG_HOME=$PWD/config XDG_STATE_HOME=$PWD/state
             "$name"
