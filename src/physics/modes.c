@@ -15,7 +15,7 @@ enum {
 #define TWIST_WAVES 0.8f /* along one body length */
 
 /* At strength 1. Accelerations are in body lengths a second squared. */
-#define JIGGLE_ACCELERATION 14.0f
+#define JIGGLE_ACCELERATION 10.0f
 #define PUFF_ACCELERATION 3.0f
 #define TWIST_ACCELERATION 60.0f
 #define JIGGLE_STRAIN 0.12f

@@ -21,10 +21,16 @@ void gel_change_moves(gel_particle *particles, uint32_t count, float factor, gel
             set_move_in_place(&particles[i], quad_move(&particles[i]) * factor + quad_from(extra));
 }
 
-/* The rigid motion with the particles' linear and angular momentum, in metres and radians a substep. */
+/* The rigid motion with the particles' linear and angular momentum. */
 typedef struct rigid_motion {
-    quad centre, move, turn;
+    quad centre, move, spin;
+    gel_symmetric inverse_inertia; /* turns a spin into radians a substep */
 } rigid_motion;
+
+static quad turn_of(const rigid_motion *fit, quad spin)
+{
+    return quad_from(symmetric_apply(fit->inverse_inertia, quad_xyz(spin)));
+}
 
 /* Mass-weighted sums of the offsets r and moves v from a reference particle. */
 typedef struct moments {
@@ -63,7 +69,9 @@ static rigid_motion fit_rigid_motion(const gel_particle *particles, uint32_t cou
     quad centre = quad_from(quad_xyz(sum.r * per_mass)), move = sum.v * per_mass;
     quad squares = sum.r_squared * per_mass - centre * centre,
          products = sum.r_by_next * per_mass - centre * quad_yzx(centre);
-    rigid_motion fit = {quad_from(reference->position) + centre, quad_move(reference) + move, {0}};
+    rigid_motion fit = {.centre = quad_from(reference->position) + centre,
+                        .move = quad_move(reference) + move,
+                        .spin = sum.r_cross_v * per_mass - quad_cross(centre, move)};
 
     /* The inertia is scaled to a trace of 2, and padded so that particles in a line still give an inverse. */
     float spread = quad_sum3(squares);
@@ -72,22 +80,22 @@ static rigid_motion fit_rigid_motion(const gel_particle *particles, uint32_t cou
     squares = 1.00001f - squares / spread;
     products = -products / spread;
     gel_symmetric inertia = {squares[0], squares[1], squares[2], products[0], products[2], products[1]};
-    gel_vec3 momentum = quad_xyz((sum.r_cross_v * per_mass - quad_cross(centre, move)) / spread);
+
     if (symmetric_determinant(inertia) > 1e-7f)
-        fit.turn = quad_from(symmetric_apply(symmetric_inverse(inertia), momentum));
+        fit.inverse_inertia = symmetric_scale(symmetric_inverse(inertia), 1 / spread);
     return fit;
 }
 
 gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, uint32_t count)
 {
     rigid_motion fit = fit_rigid_motion(particles, count);
-    return (gel_rigid_motion){quad_xyz(fit.move), quad_xyz(fit.turn)};
+    return (gel_rigid_motion){quad_xyz(fit.move), quad_xyz(fit.spin)};
 }
 
 void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
 {
     rigid_motion fit = fit_rigid_motion(particles, count);
-    quad missing = quad_from(spin) - fit.turn;
+    quad missing = turn_of(&fit, quad_from(spin) - fit.spin);
     for (uint32_t i = 0; i < count; i++)
         if (particles[i].inverse_mass > 0)
             quad_set_move(&particles[i],
@@ -98,11 +106,12 @@ void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, floa
 {
 
     rigid_motion fit = fit_rigid_motion(particles, count);
+    quad turn = turn_of(&fit, fit.spin);
     for (uint32_t i = 0; i < count; i++) {
         if (!(particles[i].inverse_mass > 0))
             continue;
         quad arm = quad_position(&particles[i]) - fit.centre;
-        quad turning = quad_cross(fit.turn, arm), move = quad_move(&particles[i]);
+        quad turning = quad_cross(turn, arm), move = quad_move(&particles[i]);
         set_move_in_place(&particles[i], move - (move - fit.move - turning) * wobble - turning * spin);
     }
 }

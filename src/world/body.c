@@ -74,6 +74,7 @@ void geli_body_lay_out(geli_body *body)
         state->particles[i] = (gel_particle){.position = geli_start_place(state, state->shape->rest[i])};
     state->dt = FRAME_SECONDS / (float)body->physique.substeps;
     state->inflation = (geli_inflation){.level = 1, .trim = 1, .edge_scale = 1};
+    state->modes = vec_all(0);
     state->plate = (geli_plate){0};
     state->settling_frames = state->touching = 0;
     state->supported = state->recovered = false;

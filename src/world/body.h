@@ -34,6 +34,7 @@ typedef struct geli_inflation {
     float trim;  /* corrects the level by what the volume really is */
     float gas;   /* the volume that the gas holds, in body units; meaningless while it is off */
     bool gas_on;
+    uint32_t torn_frames;
     float edge_scale; /* of the edges' rest lengths */
 } geli_inflation;
 
@@ -76,6 +77,7 @@ typedef struct geli_state {
     geli_pin_choice pin_choice;
     geli_pinning pinning;
     geli_inflation inflation;
+    gel_vec3 modes; /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
     geli_plate plate;
     geli_hand hand;
 
@@ -106,7 +108,8 @@ typedef struct geli_plan {
     gel_motion motion;
     gel_box reach;
     float edge_scale_from, gas_from, plate_from;
-    gel_vec3 hand_from, velocity_from;
+    gel_vec3 hand_from;
+    gel_rigid_motion motion_from;
     bool grounded;    /* it touched something fixed */
     bool reshaping;   /* the cells' rest shapes are moving toward rest_goals */
     bool prestressed; /* inflated and free, so its spin needs guarding */

@@ -20,6 +20,9 @@ enum {
 #define CALM_MOVE 4e-5f
 #define CALM_MOVE_ADRIFT 1e-6f
 
+/* The most that gas pushes in a substep, in edge lengths, for each multiple of the rest volume. */
+#define GAS_MOVE 0.05f
+
 #define YIELD_SHARE 0.5f
 
 /* Past this, squares of distances overflow. */
@@ -142,7 +145,8 @@ static void solve_gas(geli_body *body, const gel_context *context, uint32_t subs
     geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
     float volume = body->plan.gas_from + (state->inflation.gas - body->plan.gas_from) * progress_after(body, substep);
-    gel_gas gas = {volume * state->size * state->size * state->size, 0.05f * shape->spacing * state->size};
+    gel_gas gas = {volume * state->size * state->size * state->size,
+                   GAS_MOVE * shape->spacing * state->size * greater(state->inflation.level, 1)};
     gel_find_areas(context, shape->face_batches, state->particles, body->areas);
     gel_cap_holes(shape->skin.rims, shape->skin.rim_count, state->particles, body->areas);
     gel_solve_gas(context, state->particles, body->areas, shape->skin_count, &gas);
@@ -188,6 +192,7 @@ void geli_solve_bounds(geli_body *body, const geli_setting *setting, uint32_t su
         gel_plane floor = {vec(0, 1, 0), 0, body->physique.def.friction, FLOOR_RECOVERY * state->dt};
         state->touching += gel_collide_plane(setting->context, state->particles, state->shape->skin_count, &floor);
     }
+    body->plan.grounded |= state->touching > 0;
     end_lap(body, setting, GEL_STAGE_CONTACTS);
 }
 
@@ -218,8 +223,7 @@ void geli_end_frame(geli_body *body, const geli_setting *setting)
     const geli_shape *shape = state->shape;
     start_lap(body, setting);
     body->fresh_parts = 0;
-    state->supported |= state->touching > 0;
-    body->plan.grounded |= state->touching > 0;
+    state->supported |= body->plan.grounded;
     state->settling_frames -= state->settling_frames > 0;
     state->plate.frames_left -= state->plate.frames_left > 0;
 

@@ -13,11 +13,6 @@ static float share_a_frame(float rate)
     return rate * FRAME_SECONDS / (1 + rate * FRAME_SECONDS);
 }
 
-static gel_vec3 mean_velocity(const geli_state *state)
-{
-    return vec_scale(gel_find_rigid_motion(state->particles, state->shape->slot_count).move, 1 / state->dt);
-}
-
 static bool is_loose_solid(const geli_body *body)
 {
     const geli_state *state = &body->state;
@@ -27,7 +22,7 @@ static bool is_loose_solid(const geli_body *body)
 void geli_plan_damping(geli_body *body)
 {
     if (is_loose_solid(body))
-        body->plan.velocity_from = mean_velocity(&body->state);
+        body->plan.motion_from = gel_find_rigid_motion(body->state.particles, body->state.shape->slot_count);
 }
 
 /* Each lump is damped by itself, or one at rest would slow another's fall. */
@@ -54,10 +49,12 @@ static void damp_lumps(geli_body *body, float wobble, float spin)
 static float damp_on_support(geli_body *body, const gel_world_def *world, float wobble)
 {
     geli_state *state = &body->state;
-    gel_vec3 velocity = mean_velocity(state);
+    gel_vec3 velocity =
+        vec_scale(gel_find_rigid_motion(state->particles, state->shape->slot_count).move, 1 / state->dt);
     float slow = SLOW * sqrtf(state->size), cling = body->plan.grounded ? share_a_frame(body->physique.cling) : 0;
-    gel_vec3 push = vec_add_scaled(vec_sub(velocity, body->plan.velocity_from), world->gravity, -FRAME_SECONDS);
-    gel_vec3 loss = vec_scale(vec_unit(push), greater(vec_dot(velocity, vec_unit(push)) - slow, 0) * cling);
+    gel_vec3 push = vec_add_scaled(vec_add_scaled(velocity, body->plan.motion_from.move, -1 / state->dt),
+                                   world->gravity, -FRAME_SECONDS);
+    gel_vec3 loss = vec_scale(vec_unit(push), greater(vec_dot(velocity, vec_unit(push)) - slow, 0) * cling / 2);
     if (world->damping == GEL_AUTO && !vec_is_zero(world->gravity))
         loss = vec_add_scaled(loss, velocity, wobble * greater(1 - vec_length(velocity) / slow, 0));
     if (!vec_is_zero(loss))
@@ -66,12 +63,24 @@ static float damp_on_support(geli_body *body, const gel_world_def *world, float 
     return greater(wobble, cling * clamp(beyond_weight / KNOCK, 0, 1));
 }
 
+/* In free flight only drag may slow a spin, so what the substeps lost of it is put back. */
+static void keep_spin(geli_body *body)
+{
+    float kept = 1;
+    for (uint32_t i = 0; i < body->plan.substeps; i++)
+        kept /= 1 + body->plan.motion.damping * body->state.dt;
+    gel_restore_spin(body->state.particles, body->state.shape->slot_count,
+                     vec_scale(body->plan.motion_from.spin, kept));
+}
+
 void geli_damp(geli_body *body, const gel_world_def *world)
 {
     /* Spin is damped only in contact, where a jelly would otherwise rock on. */
     float wobble = share_a_frame(body->physique.wobble_damping), spin = 0;
     if (body->state.supported)
         spin = is_loose_solid(body) ? damp_on_support(body, world, wobble) : wobble;
+    else if (is_loose_solid(body) && !body->plan.motion.accelerations)
+        keep_spin(body);
     if (wobble > 0)
         damp_lumps(body, wobble, spin);
 }

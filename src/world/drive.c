@@ -6,24 +6,32 @@
 #define AIR_DENSITY 1.2f
 #define GUSTS 0.45f
 
-static bool has_modes(const gel_body_def *def)
+/* A mode that started at full strength would kick the body, and set loose parts drifting. */
+#define FADE (1.0f / 20)
+
+static bool has_modes(const geli_state *state)
 {
-    return (def->jiggle || def->puff || def->experiment) && def->strength > 0;
+    const gel_body_def *def = &state->def;
+    return ((def->jiggle || def->puff || def->experiment) && def->strength > 0) || !vec_is_zero(state->modes);
+}
+
+static float fade(float level, bool on)
+{
+    return clamp(level + (on ? FADE : -FADE), 0, 1);
 }
 
 /* A flat solid has no thickness to strain, so it is shaken as a shell is. */
 static bool shakes_by_force(const geli_body *body)
 {
-    return has_modes(&body->state.def) && (!geli_has_core(body->state.shape) || body->state.shape->mesh->flat);
+    return has_modes(&body->state) && (!geli_has_core(body->state.shape) || body->state.shape->mesh->flat);
 }
 
 /* Whether the cells may be anything but cubes by the end of this frame. */
 static bool needs_rest_shapes(const geli_body *body)
 {
     const geli_state *state = &body->state;
-    return geli_has_core(state->shape) &&
-           (has_modes(&state->def) || body->physique.yield > 0 || state->def.inflate != 1 ||
-            state->inflation.level != 1 || state->inflation.trim != 1);
+    return geli_has_core(state->shape) && (has_modes(state) || body->physique.yield > 0 || state->def.inflate != 1 ||
+                                           state->inflation.level != 1 || state->inflation.trim != 1);
 }
 
 static bool needs_tethers(const geli_body *body)
@@ -111,7 +119,7 @@ static void plan_rest_shapes(geli_body *body, const gel_context *context, const 
     const geli_state *state = &body->state;
     const geli_core *core = &state->shape->core;
     const gel_symmetric identity = symmetric_diagonal(1), none = symmetric_diagonal(0);
-    bool shaken = has_modes(&state->def);
+    bool shaken = has_modes(state);
     if (shaken)
         gel_shake_cells(context, modes, core->centres, core->outward, core->lattice.cell_count, body->strains);
     for (uint32_t i = 0; i < core->lattice.cell_count; i++)
@@ -123,14 +131,19 @@ static void plan_rest_shapes(geli_body *body, const gel_context *context, const 
 
 void geli_plan_drive(geli_body *body, const geli_setting *setting)
 {
-    const geli_state *state = &body->state;
+    geli_state *state = &body->state;
     const gel_body_def *def = &state->def;
+    if (def->strength > 0)
+        state->modes = vec(fade(state->modes.x, def->jiggle), fade(state->modes.y, def->puff),
+                           fade(state->modes.z, def->experiment));
+    else
+        state->modes = vec_all(0);
     gel_modes modes = {(double)(setting->clock + 1) / GEL_FRAME_RATE, setting->def->seed,
-                       def->jiggle ? def->strength : 0, def->puff ? def->strength : 0,
-                       def->experiment ? def->strength : 0};
+                       def->strength * ease(state->modes.x), def->strength * ease(state->modes.y),
+                       def->strength * ease(state->modes.z)};
     float puff_growth = state->shape->mesh->flat ? 1 : gel_puff_growth(&modes);
     body->plan.tethered = needs_tethers(body);
-    body->plan.driven |= has_modes(def) || (!vec_is_zero(setting->def->wind) && !geli_has_core(state->shape));
+    body->plan.driven |= has_modes(state) || (!vec_is_zero(setting->def->wind) && !geli_has_core(state->shape));
     geli_plan_inflation(body, setting->context, puff_growth);
     plan_accelerations(body, setting, &modes);
     if (state->rests)

@@ -8,6 +8,11 @@
 /* Slower than the wobble dies away, or the trim would feed it. */
 #define TRIM_RATE 0.04f
 
+/* The gas lasts this long after the first tear, and rips it wide open. */
+enum {
+    BURST_FRAMES = 10
+};
+
 static float approach(float value, float goal, float scale)
 {
     if (fabsf(goal - value) < 1e-3f * scale)
@@ -71,7 +76,7 @@ static void update_gas(geli_body *body, const gel_context *context, float puff_g
     bool flat = holds_nothing(shape), inflated = inflation->level != 1;
     bool wanted = flat ? inflation->level > 1
                        : body->physique.def.material == GEL_MATERIAL_BALLOON || (inflated && !geli_has_core(shape));
-    wanted = wanted && !shape->whole && shape->skin.triangle_count > 0;
+    wanted = wanted && inflation->torn_frames < BURST_FRAMES && shape->skin.triangle_count > 0;
     if (wanted && !inflation->gas_on)
         inflation->gas = geli_skin_volume(body, context) / cube(body->state.size);
     body->plan.gas_from = inflation->gas;
@@ -102,7 +107,8 @@ static float edge_growth(const geli_body *body)
 void geli_plan_inflation(geli_body *body, const gel_context *context, float puff_growth)
 {
     geli_inflation *inflation = &body->state.inflation;
-    bool torn = body->state.shape->whole != NULL;
+    inflation->torn_frames += body->state.shape->whole && inflation->torn_frames < BURST_FRAMES;
+    bool torn = inflation->torn_frames == BURST_FRAMES;
     float before = inflation->level;
     update_trim(body, context);
     inflation->level = approach(before, torn ? 1 : body->state.def.inflate, before);
@@ -110,7 +116,7 @@ void geli_plan_inflation(geli_body *body, const gel_context *context, float puff
     body->plan.edge_scale_from = inflation->edge_scale;
     inflation->edge_scale = edge_growth(body) * puff_growth;
     body->plan.prestressed = inflation->level != 1 && body->state.pinning.pin_count == 0;
- body->plan.driven |= inflation->level != before;
+    body->plan.driven |= inflation->level != before;
 }
 
 float geli_cell_growth(const geli_body *body, uint32_t cell)

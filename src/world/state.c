@@ -68,16 +68,22 @@ uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
 {
     const gel_body_def *def = &state->def;
     const geli_inflation *inflation = &state->inflation;
-    const float floats[] = {
-        state->size,        state->dt,       def->young,     def->poisson,          def->density,
-        def->friction,      def->thickness,  def->tear,      def->inflate,          def->strength,
-        inflation->level,   inflation->trim, inflation->gas, inflation->edge_scale, state->plate.fraction,
-        state->plate.height};
+    const float floats[] = {state->size,        state->dt,
+                            def->young,         def->poisson,
+                            def->density,       def->friction,
+                            def->thickness,     def->tear,
+                            def->inflate,       def->strength,
+                            inflation->level,   inflation->trim,
+                            inflation->gas,     inflation->edge_scale,
+                            state->modes.x,     state->modes.y,
+                            state->modes.z,     state->plate.fraction,
+                            state->plate.height};
     const uint32_t numbers[] = {(uint32_t)geli_material_for(def, state->shape->mesh),
                                 (uint32_t)def->self_collision,
                                 def->jiggle,
                                 def->puff,
                                 def->experiment,
+                                inflation->torn_frames,
                                 state->plate.frames_left,
                                 state->hand.grip_count,
                                 state->settling_frames,

@@ -45,13 +45,13 @@ GEL_API void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobb
 /* The motion of the free particles as a whole, in one substep. */
 typedef struct gel_rigid_motion {
     gel_vec3 move; /* m, of their centre of mass */
-    gel_vec3 spin; /* radians about each axis */
+    gel_vec3 spin; /* m²: their angular momentum about it, over their mass, times the substep */
 } gel_rigid_motion;
 
 GEL_API gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, uint32_t count);
 
-/* Constraints that pull hard against each other, as in an inflated body, leave a small torque when solved in turn. To
- * cancel it, find the spin after gel_integrate, and restore it after the body's own constraints. */
+/* Constraints solved in turn leave a small torque: it slows a spin, and turns a body whose constraints pull hard
+ * against each other, as an inflated one's do. To cancel it, find the spin before them and restore it after. */
 GEL_API void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin);
 
 typedef struct gel_survey {

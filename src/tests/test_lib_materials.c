@@ -1,0 +1,342 @@
+/* What each material does, on awkward models. */
+#include "tests/support/testing.h"
+
+#include <string.h>
+
+#include "physics/vector.h"
+#include "tests/support/lib_scenes.h"
+
+static gel_body_def coarse(gel_material material)
+{
+    gel_body_def def = scene_material(material);
+    def.detail = 8;
+    def.self_collision = 0;
+    return def;
+}
+
+static double height_of(scene where)
+{
+    return box_extent(scene_view(where)->bounds).y;
+}
+
+/* Kind 0 is a plain cube. The others have no lid, are inside out, overlap, or are a soup of unwelded faces. */
+static const gel_mesh *awkward(uint32_t kind)
+{
+    draft parts = {0};
+    uint32_t n = kind ? 3 : 1;
+    draft_box(&parts, vec_all(0), (uint32_t[]){n, n, n}, 1);
+    if (kind == 1)
+        parts.face_count -= n * n;
+    if (kind == 3)
+        draft_box(&parts, vec(1.3f, 0, 0.7f), (uint32_t[]){3, 2, 3}, 1);
+    for (uint32_t i = 0, seed = 1; i < parts.vertex_count; i++) {
+        parts.vertices[i].x *= kind == 2 ? -1.0f : 1.0f;
+        parts.vertices[i].z += kind == 4 ? 0.001f * scene_random(&seed) : 0;
+    }
+    return draft_finish(&parts);
+}
+
+TEST(any_model_lands_and_stands_as_jelly)
+{
+    for (uint32_t kind = 0; kind < 5; kind++) {
+        gel_body_def def = coarse(GEL_MATERIAL_AUTO);
+        scene model = scene_start(NULL, NULL, awkward(kind), &def);
+        assert_int_equal(scene_view(model)->material, GEL_MATERIAL_JELLY);
+        assert_int_equal(scene_view(model)->notices, GEL_NOTICE_COARSE);
+        double height = height_of(model);
+        scene_step(model, 150);
+        assert_between(scene_view(model)->bounds.low.y, -1e-4, 0.005);
+        assert_between(scene_shape_error(model), 0, 0.03);
+        assert_between(height_of(model) / height, 0.92, 1.02);
+        gel_world_destroy(model.world);
+    }
+}
+
+TEST(a_dense_model_is_carried_with_its_normals)
+{
+    gel_world_def world = scene_void();
+    gel_body_def def = coarse(GEL_MATERIAL_JELLY);
+    def.inflate = 2;
+    scene ball = scene_start(NULL, &world, mesh_ball(64, 0), &def);
+    scene_step(ball, 90);
+    const gel_body_view *view = gel_body_look(ball.world, ball.body, GEL_VIEW_NORMALS);
+    assert_true(view->skin_particle_count < view->mesh->particle_count / 20);
+    gel_vec3 centre = scene_centre(ball);
+    for (uint32_t i = 0; i < view->mesh->particle_count; i++) {
+        assert_between(vec_distance(view->positions[i], centre), 0.61, 0.65);
+        assert_between(vec_dot(view->normals[i], vec_unit(vec_sub(view->positions[i], centre))), 0.99, 1.001);
+    }
+    gel_world_destroy(ball.world);
+}
+
+TEST(inflate_reaches_its_volume_on_every_material_and_comes_back)
+{
+    const float levels[] = {2, 8, 0.3f};
+    gel_world_def world = scene_void();
+    world.damping = GEL_AUTO;
+    for (uint32_t i = 0; i < 3 * GEL_MATERIAL_COUNT; i++) {
+        gel_body_def def = coarse((gel_material)(i / 3));
+        def.inflate = levels[i % 3];
+        scene box = scene_start(NULL, &world, mesh_box(8, 5, 6, 0.125f), &def);
+        scene_pin(box, GEL_PINS_NONE);
+        double rest = gel_world_measure(box.world)->volume;
+        scene_step(box, 75);
+        assert_between(gel_world_measure(box.world)->volume / rest / def.inflate, 0.9, 1.1);
+        assert_between(vec_distance(scene_centre(box), vec(0, 0.8125f, 0)), 0, 0.05);
+        if (def.material == GEL_MATERIAL_JELLY) {
+            def.inflate = 1;
+            MUST(gel_body_set_def(box.world, box.body, &def, &error));
+            scene_step(box, 100);
+            assert_between(scene_shape_error(box), 0, 0.01);
+        }
+        gel_world_destroy(box.world);
+    }
+}
+
+TEST(a_flat_sheet_held_by_its_rim_puffs_up)
+{
+    for (gel_material material = GEL_MATERIAL_CLASSIC; material < GEL_MATERIAL_COUNT; material++) {
+        gel_body_def def = coarse(material);
+        def.inflate = 3;
+        scene sheet = scene_start(NULL, NULL, mesh_sheet(13), &def);
+        scene_pin(sheet, GEL_PINS_RIM);
+        scene_step(sheet, 90);
+        assert_between(gel_world_measure(sheet.world)->volume, 0.05, 0.07);
+        assert_between(scene_view(sheet)->bounds.high.y, 0.58, 0.7);
+        gel_world_destroy(sheet.world);
+    }
+}
+
+static double error_after_squash(gel_material material, float fraction)
+{
+    gel_body_def def = coarse(material);
+    def.base.y = 0;
+    scene ball = scene_start(NULL, NULL, mesh_ball(8, 0), &def);
+    MUST(gel_body_squash(ball.world, ball.body, fraction, &error));
+    scene_step(ball, 55);
+    assert_true(scene_view(ball)->squashing);
+    assert_between(height_of(ball), 0.8 * fraction, 1.05 * fraction);
+    scene_step(ball, 65);
+    assert_false(scene_view(ball)->squashing);
+    scene_step(ball, 150);
+    double error = scene_shape_error(ball);
+    gel_world_destroy(ball.world);
+    return error;
+}
+
+TEST(jelly_recovers_from_any_squash_and_clay_keeps_it)
+{
+    assert_between(error_after_squash(GEL_MATERIAL_JELLY, 0.3f), 0, 0.02);
+    assert_between(error_after_squash(GEL_MATERIAL_JELLY, 0.01f), 0, 0.02);
+    assert_between(error_after_squash(GEL_MATERIAL_CLAY, 0.3f), 0.15, 1);
+}
+
+static double rebound_of(gel_material material)
+{
+    gel_body_def def = coarse(material);
+    scene ball = scene_start(NULL, NULL, mesh_ball(6, 0), &def);
+    scene_step(ball, 22);
+    double highest = 0;
+    for (uint32_t frame = 0; frame < 30; frame++) {
+        scene_step(ball, 1);
+        highest = fmax(highest, scene_view(ball)->bounds.low.y);
+    }
+    gel_world_destroy(ball.world);
+    return highest / 0.5;
+}
+
+TEST(rubber_bounces_highest_and_clay_least)
+{
+    assert_between(rebound_of(GEL_MATERIAL_RUBBER), 0.5, 1);
+    assert_between(rebound_of(GEL_MATERIAL_JELLY), 0.02, 0.45);
+    assert_between(rebound_of(GEL_MATERIAL_CLAY), 0, 0.1);
+}
+
+/* Two bars one cell apart, perhaps joined at one end, with the first held. Returns how far the other's tip drops. */
+static double drop_of_second_bar(bool joined)
+{
+    draft parts = {0};
+    draft_box(&parts, vec(0, 0, 0), (uint32_t[]){16, 2, 2}, 0.0625f);
+    draft_box(&parts, vec(0, 0, 0.1875f), (uint32_t[]){16, 2, 2}, 0.0625f);
+    if (joined)
+        draft_box(&parts, vec(0, 0, 0.12f), (uint32_t[]){2, 2, 2}, 0.06f);
+    gel_world_def world = gel_default_world_def();
+    world.floor = false;
+    scene bars = scene_start(NULL, &world, draft_finish(&parts), NULL);
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_BOX);
+    pins.high[0] = pins.high[1] = 1;
+    pins.high[2] = 0.125;
+    MUST(gel_body_set_pins(bars.world, bars.body, &pins, &error));
+    scene_step(bars, 60);
+    double drop = 0.5 - scene_view(bars)->bounds.low.y;
+    gel_world_destroy(bars.world);
+    return drop;
+}
+
+TEST(limbs_and_parts_in_neighbouring_cells_move_apart)
+{
+    assert_between(drop_of_second_bar(true), 0.1, 1.2);
+    assert_between(drop_of_second_bar(false), 3.3, 4.9);
+}
+
+TEST(a_small_loose_detail_stays_on)
+{
+    draft parts = {0};
+    draft_box(&parts, vec(0, 0, 0), (uint32_t[]){4, 4, 4}, 0.2f);
+    draft_box(&parts, vec(0.87f, 0.5f, 0.3f), (uint32_t[]){2, 2, 2}, 0.065f);
+    scene head = scene_start(NULL, NULL, draft_finish(&parts), NULL);
+    scene_step(head, 120);
+    assert_between(scene_shape_error(head), 0, 0.03);
+    gel_world_destroy(head.world);
+}
+
+static double motion_under_modes(gel_material material, uint32_t mode, uint32_t pin_step)
+{
+    gel_world_def world = scene_void();
+    world.damping = GEL_AUTO;
+    gel_body_def def = coarse(material);
+    def.jiggle = mode == 0;
+    def.puff = mode == 1;
+    def.experiment = mode == 2;
+    scene ball = scene_start(NULL, &world, mesh_ball(8, 0.2f), &def);
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_AVERAGE);
+    pins.step = pin_step;
+    MUST(gel_body_set_pins(ball.world, ball.body, &pins, &error));
+    double most = 0;
+    for (uint32_t i = 0; i < 8; i++) {
+        scene_step(ball, 5);
+        most = fmax(most, scene_shape_error(ball));
+    }
+    gel_world_destroy(ball.world);
+    return most;
+}
+
+TEST(every_mode_shows_on_every_material_and_pins_calm_it)
+{
+    for (uint32_t i = 0; i < 3 * GEL_MATERIAL_COUNT; i++)
+        assert_between(motion_under_modes((gel_material)(i / 3), i % 3, 100), 0.006, 0.3);
+    assert_true(motion_under_modes(GEL_MATERIAL_JELLY, 0, 3) < motion_under_modes(GEL_MATERIAL_JELLY, 0, 100) / 2);
+}
+
+TEST(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again)
+{
+    gel_body_def def = coarse(GEL_MATERIAL_JELLY);
+    scene ball = scene_start(NULL, NULL, mesh_ball(8, 0), &def);
+    size_t count = scene_view(ball)->mesh->particle_count;
+    gel_vec3 *before = test_malloc(count * sizeof *before);
+    scene_step(ball, 22);
+    for (uint32_t i = 1; i <= GEL_MATERIAL_COUNT; i++) {
+        memcpy(before, scene_view(ball)->positions, count * sizeof *before);
+        def.material = (gel_material)((GEL_MATERIAL_JELLY + i) % GEL_MATERIAL_COUNT);
+        MUST(gel_body_set_def(ball.world, ball.body, &def, &error));
+        assert_int_equal(scene_view(ball)->pin_count, 0);
+        /* The last pose is crumpled more finely than a skin can follow. */
+        for (size_t k = 0; k < count; k++)
+            assert_between(vec_distance(before[k], scene_view(ball)->positions[k]), 0,
+                           i < GEL_MATERIAL_COUNT ? 0.08 : 0.15);
+        for (uint32_t frame = 0; frame < 100; frame++) {
+            scene_step(ball, 1);
+            assert_between(scene_view(ball)->bounds.high.y, 0, 1.6);
+        }
+        if (def.material == GEL_MATERIAL_CLASSIC)
+            assert_between(height_of(ball), 0, 0.5);
+    }
+    assert_between(scene_shape_error(ball), 0, 0.02);
+    test_free(before);
+    gel_world_destroy(ball.world);
+}
+
+TEST(fine_cloth_holds_its_length)
+{
+    gel_world_def world = gel_default_world_def();
+    world.floor = false;
+    gel_body_def def = coarse(GEL_MATERIAL_AUTO);
+    scene sheet = scene_start(NULL, &world, mesh_sheet(64), &def);
+    assert_int_equal(scene_view(sheet)->material, GEL_MATERIAL_CLOTH);
+    double longest = 0;
+    for (uint32_t frame = 0; frame < 45; frame++) {
+        scene_step(sheet, 1);
+        longest = fmax(longest, height_of(sheet));
+        assert_between(gel_world_measure(sheet.world)->mean_strain, 0, 0.01);
+    }
+    assert_between(longest, 0.95, 1.1);
+    gel_world_destroy(sheet.world);
+}
+
+TEST(a_hard_pull_tears_cloth_and_reset_mends_it)
+{
+    gel_body_def def = coarse(GEL_MATERIAL_CLOTH);
+    def.tear = 0.15f;
+    scene sheet = scene_start(NULL, NULL, mesh_sheet(20), &def);
+    scene_pin(sheet, GEL_PINS_RIM);
+    scene_step(sheet, 20);
+    uint32_t revision = scene_view(sheet)->revision;
+    assert_int_equal(scene_view(sheet)->mesh->particle_count, 400);
+    MUST(gel_world_grab(sheet.world, sheet.body, 210, &error));
+    MUST(gel_world_drag(sheet.world, vec(0, 3, 0), &error));
+    scene_step(sheet, 90);
+    assert_true(scene_view(sheet)->mesh->particle_count > 400 && scene_view(sheet)->revision != revision);
+    assert_between(scene_view(sheet)->positions[210].y, 2.8, 3.1);
+    MUST(gel_world_reset(sheet.world, &error));
+    assert_int_equal(scene_view(sheet)->mesh->particle_count, 400);
+    gel_world_destroy(sheet.world);
+}
+
+TEST(a_balloon_bursts_and_loses_its_air)
+{
+    gel_body_def def = coarse(GEL_MATERIAL_BALLOON);
+    def.tear = 0.3f;
+    def.base.y = 0;
+    scene ball = scene_start(NULL, NULL, mesh_ball(8, 0), &def);
+    uint32_t whole = scene_view(ball)->mesh->particle_count;
+    scene_step(ball, 60);
+    assert_int_equal(scene_view(ball)->mesh->particle_count, whole);
+    assert_between(gel_world_measure(ball.world)->volume, 0.49, 0.53);
+    def.inflate = 8;
+    MUST(gel_body_set_def(ball.world, ball.body, &def, &error));
+    scene_step(ball, 240);
+    assert_true(scene_view(ball)->mesh->particle_count > whole);
+    assert_between(height_of(ball), 0, 0.6);
+    gel_world_destroy(ball.world);
+}
+
+TEST(wind_streams_a_flag_and_gusts_keep_it_fluttering)
+{
+    gel_world_def world = gel_default_world_def();
+    world.wind = vec(8, 0, 0);
+    gel_body_def def = coarse(GEL_MATERIAL_CLOTH);
+    scene flag = scene_start(NULL, &world, mesh_bundled("flag"), &def);
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_GROUP);
+    pins.group = "pole";
+    MUST(gel_body_set_pins(flag.world, flag.body, &pins, &error));
+    scene_step(flag, 60);
+    gel_box swing = box_empty();
+    for (uint32_t frame = 0; frame < 60; frame++) {
+        scene_step(flag, 1);
+        assert_between(box_extent(scene_view(flag)->bounds).x, 0.7, 1.2);
+        swing = box_with(swing, scene_view(flag)->positions[scene_view(flag)->mesh->particle_count - 1]);
+    }
+    assert_between(box_extent(swing).z, 0.05, 1);
+    gel_world_destroy(flag.world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_model_lands_and_stands_as_jelly),
+        cmocka_unit_test(a_dense_model_is_carried_with_its_normals),
+        cmocka_unit_test(inflate_reaches_its_volume_on_every_material_and_comes_back),
+        cmocka_unit_test(a_flat_sheet_held_by_its_rim_puffs_up),
+        cmocka_unit_test(jelly_recovers_from_any_squash_and_clay_keeps_it),
+        cmocka_unit_test(rubber_bounces_highest_and_clay_least),
+        cmocka_unit_test(limbs_and_parts_in_neighbouring_cells_move_apart),
+        cmocka_unit_test(a_small_loose_detail_stays_on),
+        cmocka_unit_test(every_mode_shows_on_every_material_and_pins_calm_it),
+        cmocka_unit_test(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again),
+        cmocka_unit_test(fine_cloth_holds_its_length),
+        cmocka_unit_test(a_hard_pull_tears_cloth_and_reset_mends_it),
+        cmocka_unit_test(a_balloon_bursts_and_loses_its_air),
+        cmocka_unit_test(wind_streams_a_flag_and_gusts_keep_it_fluttering),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,263 @@
+/* Immediate mode by itself, and as the only thing that the world is made of. */
+#include "tests/support/testing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "physics/batches.h"
+#include "physics/vector.h"
+#include "tests/support/lib_scenes.h"
+#include "world/world.h"
+
+static gel_edges *build_edges(const gel_edge *edges, uint32_t count, uint32_t particle_count)
+{
+    void *scratch = malloc(gel_scratch_size(count, particle_count));
+    gel_edges *built =
+        gel_edges_build(edges, count, particle_count, malloc(gel_edges_size(count, particle_count)), scratch);
+    free(scratch);
+    return built;
+}
+
+TEST(a_loop_over_plain_arrays_gives_the_worlds_bits)
+{
+    enum {
+        SIDE = 16,
+        COUNT = SIDE * SIDE,
+        SUBSTEPS = 12,
+        FRAMES = 60
+    };
+    gel_world_def world = gel_default_world_def();
+    world.substeps = SUBSTEPS;
+    world.damping = 0.3f;
+    gel_body_def def = scene_material(GEL_MATERIAL_CLASSIC);
+    scene sheet = scene_start(NULL, &world, mesh_sheet(SIDE), &def);
+    const gel_body_view *view = scene_view(sheet);
+    const gel_mesh *mesh = view->mesh;
+
+    /* A square metre of classic weighs 1 kg. */
+    gel_particle particles[COUNT];
+    gel_edge edges[2 * COUNT];
+    for (uint32_t i = 0; i < COUNT; i++)
+        particles[i] = (gel_particle){.position = view->positions[i], .inverse_mass = COUNT};
+    for (uint32_t i = 0; i < view->pin_count; i++)
+        particles[view->pins[i].particle].inverse_mass = 0;
+    for (size_t i = 0; i < mesh->edge_count; i++) {
+        uint32_t a = mesh->edges[2 * i], b = mesh->edges[2 * i + 1];
+        edges[i] = (gel_edge){a, b, vec_distance(particles[a].position, particles[b].position), 0};
+    }
+    gel_edges *batches = build_edges(edges, mesh->edge_count, COUNT);
+    float dt = 1.0f / GEL_FRAME_RATE / SUBSTEPS;
+    uint32_t touching = 0;
+    for (uint32_t substep = 0; substep < FRAMES * SUBSTEPS; substep++) {
+        gel_integrate(NULL, particles, COUNT, &(gel_motion){dt, world.gravity, world.damping, NULL});
+        gel_solve_edges(NULL, batches, particles, &(gel_tuning){dt, 1, 1, false});
+        touching = gel_collide_plane(NULL, particles, COUNT, &(gel_plane){{0, 1, 0}, 0, 0.6f, dt});
+        gel_hold_pins(particles, view->pins, view->pin_count);
+    }
+    gel_vec3 places[COUNT];
+    gel_survey_particles(NULL, particles, COUNT, places);
+
+    scene_step(sheet, FRAMES);
+    assert_true(touching > 0);
+    assert_memory_equal(places, scene_view(sheet)->positions, sizeof places);
+    free(batches);
+    gel_world_destroy(sheet.world);
+}
+
+/* The lattice comes from the world; every step after that is public. */
+TEST(so_does_a_loop_for_jelly)
+{
+    gel_world_def world = scene_void();
+    gel_body_def def = scene_material(GEL_MATERIAL_JELLY);
+    def.detail = 6;
+    scene ball = scene_start(NULL, &world, mesh_ball(5, 0), &def);
+    geli_body *body = ball.world->bodies[0];
+    const geli_shape *shape = body->state.shape;
+    body->state.particles[3].move = vec(0.01f, 0.02f, 0);
+    size_t bytes = shape->slot_count * sizeof(gel_particle);
+    gel_particle *particles = memcpy(test_malloc(bytes), body->state.particles, bytes);
+
+    float dt = body->state.dt, loss = 3 * (1.0f / GEL_FRAME_RATE);
+    gel_solid solid = geli_body_solid(body, dt);
+    for (uint32_t frame = 0; frame < 20; frame++) {
+        gel_vec3 spin = gel_find_rigid_motion(particles, shape->slot_count).spin;
+        for (uint32_t substep = 0; substep < body->physique.substeps; substep++) {
+            gel_integrate(NULL, particles, shape->slot_count, &(gel_motion){.dt = dt});
+            gel_solve_edges(NULL, shape->edge_batches, particles,
+                            &(gel_tuning){dt, 1, body->physique.edge_compliance, false});
+            gel_solve_cells(NULL, shape->core.batches, particles, &solid);
+        }
+        gel_restore_spin(particles, shape->slot_count, spin);
+        gel_damp_wobble(particles, shape->slot_count, loss / (1 + loss), 0);
+    }
+    scene_step(ball, 20);
+    assert_memory_equal(particles, body->state.particles, bytes);
+    test_free(particles);
+    gel_world_destroy(ball.world);
+}
+
+enum {
+    TANGLE = 3 * TILE + 5,
+    TANGLE_EDGES = 3 * TANGLE
+};
+
+/* Random edges within and across tiles, and a hub with far more than there are colours. */
+static void make_tangle(gel_edge *edges)
+{
+    uint32_t seed = 5;
+    for (uint32_t i = 0; i < TANGLE_EDGES; i++) {
+        uint32_t a = i < 200 ? 0 : (uint32_t)(scene_random(&seed) * TANGLE);
+        uint32_t reach = i % 4 ? 50 : TANGLE - 1;
+        edges[i] = (gel_edge){a, (a + 1 + (uint32_t)(scene_random(&seed) * (float)reach)) % TANGLE, scene_random(&seed),
+                              i % 2 ? 0 : 1};
+    }
+}
+
+static void count_visits(const void *job, uint32_t first, uint32_t end)
+{
+    for (uint32_t *visits = (uint32_t *)job; first < end; first++)
+        visits[first]++;
+}
+
+TEST(every_constraint_is_swept_once_and_no_batch_shares_a_particle)
+{
+    static gel_edge edges[TANGLE_EDGES];
+    static uint32_t visits[2 * TANGLE_EDGES], last_batch[TANGLE];
+    make_tangle(edges);
+    geli_batches *batches = (geli_batches *)build_edges(edges, TANGLE_EDGES, TANGLE);
+    const uint32_t *columns = geli_blocks(batches), overflow = (batches->tile_count + 1) * COLOURS;
+    for (uint32_t b = 0; b < overflow; b++) {
+        for (size_t slot = batches->batch[b].first; slot < batches->batch[b].first + batches->batch[b].count; slot++) {
+            for (size_t end = 0; end < 2; end++) {
+                size_t particle = columns[(slot / BLOCK * 4 + end) * BLOCK + slot % BLOCK] / sizeof(gel_particle);
+                assert_int_not_equal(last_batch[particle], b + 1);
+                assert_true(b / COLOURS == batches->tile_count || b / COLOURS == particle / TILE);
+                last_batch[particle] = b + 1;
+            }
+        }
+    }
+    assert_true(batches->batch[overflow].count > 100);
+    geli_sweep_batches(
+        NULL, &(geli_sweep){.batches = batches, .kernel = count_visits, .serial_kernel = count_visits, .job = visits});
+    uint32_t total = 0;
+    for (size_t slot = 0; slot < sizeof visits / sizeof *visits; slot++) {
+        assert_true(visits[slot] <= 1);
+        total += visits[slot];
+    }
+    assert_int_equal(total, TANGLE_EDGES);
+    free(batches);
+}
+
+TEST(batches_may_be_moved_and_give_the_same_bits_on_every_path)
+{
+    static gel_edge edges[TANGLE_EDGES];
+    static gel_particle first[TANGLE], particles[TANGLE];
+    make_tangle(edges);
+    size_t size = gel_edges_size(TANGLE_EDGES, TANGLE);
+    gel_edges *built = build_edges(edges, TANGLE_EDGES, TANGLE), *moved = memcpy(test_malloc(size), built, size);
+    free(built);
+    for (gel_simd simd = GEL_SIMD_AUTO; simd < GEL_SIMD_COUNT; simd++) {
+        gel_context context = gel_default_context();
+        context.simd = simd;
+        for (uint32_t i = 0, seed = 9; i < TANGLE; i++)
+            particles[i] =
+                (gel_particle){.position = {scene_random(&seed), (float)i / TANGLE, 1}, .inverse_mass = (float)(i % 5)};
+        for (uint32_t i = 0; i < 3; i++)
+            gel_integrate_edges(&context, moved, particles, &(gel_motion){0.5f, {0, 0, 1}, 1, NULL},
+                                &(gel_tuning){0.5f, 1, 1, i == 1});
+        if (simd == GEL_SIMD_AUTO)
+            memcpy(first, particles, sizeof first);
+        assert_memory_equal(first, particles, sizeof first);
+    }
+    assert_true(gel_survey_particles(NULL, first, TANGLE, NULL).finite);
+    assert_true(first[1].move.x != 0 && first[5].move.x == 0);
+    test_free(moved);
+}
+
+TEST(a_spring_stretches_by_its_compliance_in_any_step)
+{
+    gel_edges *spring = build_edges(&(gel_edge){0, 1, 1, 0.01f}, 1, 2);
+    for (uint32_t i = 0; i < 4; i++) {
+        float dt = i < 2 ? 1e-3f : 4e-3f;
+        gel_particle ends[2] = {{.inverse_mass = 0}, {.position = {0, -1, 0}, .inverse_mass = 0.5f}};
+        for (uint32_t step = 0; step < 4000; step++)
+            gel_integrate_edges(NULL, spring, ends, &(gel_motion){dt, {0, -10, 0}, 10, NULL},
+                                &(gel_tuning){dt, 1, 1, i % 2});
+        assert_between(gel_particle_place(&ends[1]).y, -1.201, -1.199);
+    }
+    free(spring);
+}
+
+/* A tetrahedron with one face missing. */
+TEST(gas_fills_an_open_surface_and_does_not_push_it_away)
+{
+    gel_particle corners[4] = {{{0, 0, 0}, 1, {0, 0, 0}, 0},
+                               {{1, 0, 0}, 1, {0, 0, 0}, 0},
+                               {{0, 1, 0}, 1, {0, 0, 0}, 0},
+                               {{0, 0, 1}, 1, {0, 0, 0}, 0}};
+    const uint32_t triangles[9] = {0, 2, 1, 0, 1, 3, 0, 3, 2};
+    const gel_rim rims[3] = {{2, 1, 0}, {1, 3, 0}, {3, 2, 0}};
+    uint32_t scratch[64];
+    gel_faces *faces = gel_faces_build(triangles, 3, 4, malloc(gel_faces_size(3, 4)), scratch);
+    gel_vec4 areas[4];
+    for (uint32_t round = 0; round < 6; round++) {
+        gel_find_areas(NULL, faces, corners, areas);
+        gel_cap_holes(rims, 3, corners, areas);
+        if (round == 0)
+            assert_between(gel_enclosed_volume(NULL, corners, areas, 4), 0.16666, 0.16667);
+        gel_solve_gas(NULL, corners, areas, 4, &(gel_gas){0.3f, 1});
+    }
+    assert_between(gel_enclosed_volume(NULL, corners, areas, 4), 0.2999, 0.3001);
+    assert_between(vec_length(gel_find_rigid_motion(corners, 4).move), 0, 1e-6);
+    free(faces);
+}
+
+TEST(an_island_sleeps_and_wakes_as_one)
+{
+    gel_sleeper bodies[4] = {{9, GEL_NONE}, {9, GEL_NONE}, {2, GEL_NONE}, {9, GEL_NONE}};
+    uint32_t scratch[4];
+    gel_update_sleep(bodies, 4, (uint32_t[]){1, 0, 2, 3, 0, GEL_NONE}, 3, 5, scratch);
+    assert_true(bodies[0].island == 0 && bodies[1].island == 0);
+    assert_true(bodies[2].island == GEL_NONE && bodies[3].island == GEL_NONE);
+    bodies[1].calm_frames = 0;
+    gel_update_sleep(bodies, 4, NULL, 0, 5, scratch);
+    assert_true(bodies[0].island == GEL_NONE && bodies[1].island == GEL_NONE && bodies[3].island == 3);
+}
+
+/* A program built against an older header passes a shorter struct; one built against a newer header, a longer one. */
+TEST(definitions_of_other_sizes_are_read_and_filled_only_as_far_as_they_go)
+{
+    size_t short_size = offsetof(gel_world_def, damping);
+    gel_world_def *old = test_malloc(short_size);
+    gel_world_def_init(old, short_size);
+    memcpy((char *)old + offsetof(gel_world_def, gravity), &(gel_vec3){1, 2, 3}, sizeof(gel_vec3));
+    gel_world *world = NULL;
+    MUST(gel_world_create(NULL, old, &world, &error));
+    gel_world_get_def(world, old);
+    test_free(old);
+
+    struct {
+        gel_world_def def;
+        uint32_t later;
+    } newer;
+    gel_world_def_init(&newer.def, sizeof newer);
+    newer.later = 7;
+    gel_world_get_def(world, &newer.def);
+    assert_true(newer.def.gravity.z == 3 && newer.def.floor && newer.def.damping == GEL_AUTO && newer.later == 7);
+    gel_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loop_over_plain_arrays_gives_the_worlds_bits),
+        cmocka_unit_test(so_does_a_loop_for_jelly),
+        cmocka_unit_test(every_constraint_is_swept_once_and_no_batch_shares_a_particle),
+        cmocka_unit_test(batches_may_be_moved_and_give_the_same_bits_on_every_path),
+        cmocka_unit_test(a_spring_stretches_by_its_compliance_in_any_step),
+        cmocka_unit_test(gas_fills_an_open_surface_and_does_not_push_it_away),
+        cmocka_unit_test(an_island_sleeps_and_wakes_as_one),
+        cmocka_unit_test(definitions_of_other_sizes_are_read_and_filled_only_as_far_as_they_go),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

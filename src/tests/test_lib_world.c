@@ -1,0 +1,230 @@
+/* The retained world: pins, the hand, snapshots, sleep, errors and recovery. */
+#include "tests/support/testing.h"
+
+#include <string.h>
+
+#include "physics/vector.h"
+#include "tests/support/lib_scenes.h"
+#include "world/world.h"
+
+static scene small(gel_material material, const gel_world_def *world, const gel_mesh *mesh)
+{
+    gel_body_def def = scene_material(material);
+    def.detail = 5;
+    return scene_start(NULL, world, mesh, &def);
+}
+
+static uint32_t count_pins(scene where, gel_pin_set set)
+{
+    scene_pin(where, set);
+    return scene_view(where)->pin_count;
+}
+
+TEST(each_pin_set_holds_what_it_names)
+{
+    scene sheet = scene_start(NULL, NULL, mesh_sheet(5), NULL);
+    const gel_body_view *view = scene_view(sheet);
+    assert_true(view->pin_set == GEL_PINS_STARTER && view->pin_count == 2);
+    assert_true(view->pins[0].particle == 0 && view->pins[1].particle == 4);
+    assert_int_equal(count_pins(sheet, GEL_PINS_RIM), 16);
+    assert_int_equal(count_pins(sheet, GEL_PINS_AVERAGE), 24);
+    assert_int_equal(count_pins(sheet, GEL_PINS_NONE), 0);
+    gel_world_destroy(sheet.world);
+
+    scene box = small(GEL_MATERIAL_JELLY, NULL, mesh_box(2, 3, 4, 1));
+    assert_int_equal(scene_view(box)->pin_count, 0);
+    assert_int_equal(count_pins(box, GEL_PINS_STARTER), 15);
+    assert_true(scene_view(box)->pins[0].target.y == scene_view(box)->bounds.high.y);
+    assert_int_equal(count_pins(box, GEL_PINS_BOTTOM), 15);
+    assert_between(scene_view(box)->pins[0].target.y, 0.4999, 0.5001);
+    assert_int_equal(count_pins(box, GEL_PINS_RIM), 0);
+    gel_world_destroy(box.world);
+}
+
+TEST(pins_hold_carried_particles_exactly_and_the_surface_round_them)
+{
+    gel_body_def def = scene_material(GEL_MATERIAL_JELLY);
+    def.detail = 8;
+    def.jiggle = true;
+    scene ball = scene_start(NULL, NULL, mesh_ball(20, 0), &def);
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_AVERAGE);
+    pins.step = 37;
+    MUST(gel_body_set_pins(ball.world, ball.body, &pins, &error));
+    gel_vec3 held = scene_view(ball)->positions[74], free = scene_view(ball)->positions[75];
+    scene_step(ball, 40);
+    assert_memory_equal(&held, &scene_view(ball)->positions[74], sizeof held);
+    assert_between(vec_distance(free, scene_view(ball)->positions[75]), 1e-5, 0.05);
+    gel_world_destroy(ball.world);
+}
+
+TEST(reset_starts_again_and_scale_keeps_the_base)
+{
+    scene ball = small(GEL_MATERIAL_CLASSIC, NULL, mesh_ball(4, 0));
+    scene_step(ball, 10);
+    gel_vec3 first = scene_centre(ball);
+    scene_step(ball, 10);
+    MUST(gel_world_reset(ball.world, &error));
+    scene_step(ball, 10);
+    assert_true(vec_distance(first, scene_centre(ball)) == 0);
+    assert_int_equal(gel_world_look(ball.world)->clock, 30);
+    gel_box before = scene_view(ball)->bounds;
+    MUST(gel_body_scale(ball.world, ball.body, 2, &error));
+    assert_between(scene_view(ball)->bounds.low.y - before.low.y, -1e-6, 1e-6);
+    assert_between(box_longest(scene_view(ball)->bounds) / box_longest(before), 1.9999, 2.0001);
+    gel_world_destroy(ball.world);
+}
+
+TEST(the_start_pose_maps_back_onto_the_file)
+{
+    draft parts = {0};
+    draft_box(&parts, vec(100, -7, 3), (uint32_t[]){2, 3, 4}, 5);
+    gel_body_def def = gel_default_body_def();
+    def.z_up = true;
+    def.size = 3;
+    def.detail = 3;
+    def.subdivide = 1;
+    scene box = scene_start(NULL, NULL, draft_finish(&parts), &def);
+    const gel_body_view *view = scene_view(box);
+    assert_between(box_extent(view->bounds).y, 2.9999, 3.0001);
+    for (uint32_t i = 0; i < view->mesh->particle_count; i++) {
+        double file[3];
+        gel_body_view_to_file(view, view->positions[i], file);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            assert_between(file[axis] - view->mesh->origin[axis] -
+                               view->mesh->unit * vec_axis(view->mesh->positions[i], axis),
+                           -2e-5, 2e-5);
+    }
+    gel_world_destroy(box.world);
+}
+
+TEST(the_hand_lifts_and_throws_any_material)
+{
+    for (gel_material material = GEL_MATERIAL_CLASSIC; material < GEL_MATERIAL_COUNT; material++) {
+        scene ball = small(material, NULL, mesh_ball(5, 0));
+        scene_pin(ball, GEL_PINS_NONE);
+        MUST(gel_world_grab(ball.world, ball.body, 9, &error));
+        MUST(gel_world_drag(ball.world, vec(0, 3, 0), &error));
+        scene_step(ball, 90);
+        assert_int_equal(gel_world_look(ball.world)->grabbed, ball.body);
+        assert_between(vec_distance(scene_view(ball)->positions[9], vec(0, 3, 0)), 0, 0.15);
+        for (uint32_t frame = 1; frame <= 20; frame++) {
+            MUST(gel_world_drag(ball.world, vec(0.08f * (float)frame, 3, 0), &error));
+            scene_step(ball, 1);
+        }
+        gel_world_release(ball.world);
+        double from = scene_centre(ball).x;
+        scene_step(ball, 15);
+        assert_between(scene_centre(ball).x - from, 0.4, 2);
+        gel_world_destroy(ball.world);
+    }
+}
+
+TEST(a_resting_body_sleeps_until_something_happens)
+{
+    scene slab = small(GEL_MATERIAL_JELLY, NULL, mesh_box(4, 1, 4, 0.25f));
+    scene_step(slab, 240);
+    assert_false(scene_view(slab)->awake);
+    gel_body_def def = scene_def(slab);
+    gel_body upper = 0;
+    MUST(gel_world_add_body(slab.world, scene_view(slab)->mesh, &def, &upper, &error));
+    assert_true(gel_body_look(slab.world, upper, 0)->bounds.low.x > 0.5f);
+    def.keep_clear = false;
+    def.base.y = 1;
+    MUST(gel_body_set_def(slab.world, upper, &def, &error));
+    scene_step(slab, 10);
+    assert_false(scene_view(slab)->awake);
+    scene_step(slab, 20);
+    assert_true(scene_view(slab)->awake);
+    scene_step(slab, 400);
+    assert_int_equal(gel_world_measure(slab.world)->awake, 0);
+
+    MUST(gel_world_remove_body(slab.world, slab.body, &error));
+    scene_step(slab, 40);
+    assert_between(gel_body_look(slab.world, upper, 0)->bounds.low.y, -1e-4, 0.05);
+    assert_null(scene_view(slab));
+    assert_int_equal(gel_world_remove_body(slab.world, slab.body, NULL), GEL_ERROR_ARGUMENT);
+    gel_world_destroy(slab.world);
+}
+
+TEST(a_body_that_turns_non_finite_is_put_back)
+{
+    scene ball = small(GEL_MATERIAL_JELLY, NULL, mesh_ball(4, 0));
+    scene_step(ball, 5);
+    gel_vec3 before = scene_centre(ball);
+    ball.world->bodies[0]->state.particles[7].inverse_mass = INFINITY;
+    scene_step(ball, 1);
+    assert_true(scene_view(ball)->notices & GEL_NOTICE_RECOVERED);
+    assert_between(vec_distance(before, scene_centre(ball)), 0, 1e-5);
+    scene_step(ball, 10);
+    assert_false(scene_view(ball)->notices & GEL_NOTICE_RECOVERED);
+    assert_between(before.y - scene_centre(ball).y, 0.1, 0.2);
+    gel_world_destroy(ball.world);
+}
+
+TEST(wrong_values_are_named_and_change_nothing)
+{
+    scene ball = small(GEL_MATERIAL_JELLY, NULL, mesh_ball(3, 0));
+    uint64_t hash = gel_world_hash(ball.world);
+    gel_error error;
+    gel_body_def def = scene_def(ball);
+    def.poisson = 0.5f;
+    assert_int_equal(gel_body_set_def(ball.world, ball.body, &def, &error), GEL_ERROR_ARGUMENT);
+    assert_string_equal(error.message, "poisson must be from 0 to 0.499, not 0.5");
+    def = scene_def(ball);
+    def.subdivide = 30;
+    assert_int_equal(gel_body_set_def(ball.world, ball.body, &def, &error), GEL_ERROR_LIMIT);
+    gel_world_def world = gel_default_world_def();
+    world.gravity.x = NAN;
+    assert_int_equal(gel_world_set_def(ball.world, &world, &error), GEL_ERROR_ARGUMENT);
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_LIST);
+    pins.vertices = (uint32_t[]){1, 99999};
+    pins.vertex_count = 2;
+    assert_int_equal(gel_body_set_pins(ball.world, ball.body, &pins, &error), GEL_ERROR_ARGUMENT);
+    assert_non_null(strstr(error.message, "99999"));
+    assert_int_equal(gel_body_scale(ball.world, ball.body, 0, NULL), GEL_ERROR_ARGUMENT);
+    assert_int_equal(gel_world_grab(ball.world, ball.body, 99999, NULL), GEL_ERROR_ARGUMENT);
+    assert_true(gel_world_hash(ball.world) == hash && scene_view(ball)->pin_set == GEL_PINS_NONE);
+
+    def = scene_def(ball);
+    def.young = 1e11f;
+    MUST(gel_body_set_def(ball.world, ball.body, &def, &error));
+    assert_true(scene_view(ball)->notices & GEL_NOTICE_SUBSTEPS_CAPPED);
+    assert_int_equal(scene_view(ball)->substeps, GEL_MAX_AUTO_SUBSTEPS);
+    gel_world_destroy(ball.world);
+}
+
+TEST(fields_and_contact_points_show_what_is_happening)
+{
+    scene ball = small(GEL_MATERIAL_JELLY, NULL, mesh_ball(4, 0));
+    float values[98];
+    scene_step(ball, 12);
+    MUST(gel_body_sample(ball.world, ball.body, GEL_FIELD_SPEED, values));
+    assert_between(values[50], 1.92, 1.97);
+    assert_int_equal(gel_world_contact_points(ball.world, NULL, 0), 0);
+    scene_step(ball, 10);
+    gel_vec3 point = vec_all(1);
+    assert_true(gel_world_contact_points(ball.world, &point, 1) > 0 && fabsf(point.y) < 1e-4f);
+    gel_body_def def = scene_def(ball);
+    def.inflate = 3.375f;
+    MUST(gel_body_set_def(ball.world, ball.body, &def, &error));
+    scene_step(ball, 120);
+    MUST(gel_body_sample(ball.world, ball.body, GEL_FIELD_STRAIN, values));
+    assert_between(values[50], 0.4, 0.6);
+    gel_world_destroy(ball.world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_pin_set_holds_what_it_names),
+        cmocka_unit_test(pins_hold_carried_particles_exactly_and_the_surface_round_them),
+        cmocka_unit_test(reset_starts_again_and_scale_keeps_the_base),
+        cmocka_unit_test(the_start_pose_maps_back_onto_the_file),
+        cmocka_unit_test(the_hand_lifts_and_throws_any_material),
+        cmocka_unit_test(a_resting_body_sleeps_until_something_happens),
+        cmocka_unit_test(a_body_that_turns_non_finite_is_put_back),
+        cmocka_unit_test(wrong_values_are_named_and_change_nothing),
+        cmocka_unit_test(fields_and_contact_points_show_what_is_happening),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
