@@ -235,6 +235,7 @@ void geli_unfold(geli_body *body, bool floor);
 bool geli_provide_drive(geli_body *body, const gel_world_def *world);
 void geli_plan_drive(geli_body *body, const geli_setting *setting);
 void geli_plan_inflation(geli_body *body, const gel_context *context, float puff_growth);
+gel_symmetric geli_rounding_strain(const geli_body *body);
 float geli_cell_growth(const geli_body *body, uint32_t cell);
 
 /* The volume inside the skin, m³. It leaves the capped areas in the body. */

@@ -38,7 +38,7 @@ static bool needs_tethers(const geli_body *body)
 {
     const geli_state *state = &body->state;
     return body->physique.def.material == GEL_MATERIAL_CLOTH && state->pinning.hold_count > 0 && state->def.tear == 0 &&
-           state->inflation.level == 1;
+           !state->shape->whole && state->inflation.level == 1;
 }
 
 static void provide_rest_shapes(geli_body *body)
@@ -118,14 +118,15 @@ static void plan_rest_shapes(geli_body *body, const gel_context *context, const 
 {
     const geli_state *state = &body->state;
     const geli_core *core = &state->shape->core;
-    const gel_symmetric identity = symmetric_diagonal(1), none = symmetric_diagonal(0);
+    const gel_symmetric identity = symmetric_diagonal(1), rounding = geli_rounding_strain(body);
     bool shaken = has_modes(state);
     if (shaken)
         gel_shake_cells(context, modes, core->centres, core->outward, core->lattice.cell_count, body->strains);
-    for (uint32_t i = 0; i < core->lattice.cell_count; i++)
-        body->rest_goals[i] =
-            gel_rest_shape(state->dents ? &state->dents[i] : &identity, shaken ? &body->strains[i] : &none,
-                           geli_cell_growth(body, i) * puff_growth);
+    for (uint32_t i = 0; i < core->lattice.cell_count; i++) {
+        gel_symmetric strain = shaken ? symmetric_add_scaled(rounding, body->strains[i], 1) : rounding;
+        body->rest_goals[i] = gel_rest_shape(state->dents ? &state->dents[i] : &identity, &strain,
+                                             geli_cell_growth(body, i) * puff_growth);
+    }
     body->plan.reshaping = true;
 }
 

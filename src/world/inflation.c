@@ -8,6 +8,8 @@
 /* Slower than the wobble dies away, or the trim would feed it. */
 #define TRIM_RATE 0.04f
 
+#define ROUNDING 3.0f
+
 /* The gas lasts this long after the first tear, and rips it wide open. */
 enum {
     BURST_FRAMES = 10
@@ -128,4 +130,12 @@ float geli_cell_growth(const geli_body *body, uint32_t cell)
     if (holds_nothing(shape))
         return edge_growth(body);
     return cube_root(volume > 1 ? 1 + (volume - 1) * shape->core.swell[cell] : volume);
+}
+
+/* A body swells most across its thin directions, so a pillow plumps up and a rod fattens. */
+gel_symmetric geli_rounding_strain(const geli_body *body)
+{
+    float level = body->state.inflation.level;
+    bool rounds = level > 1 && !holds_nothing(body->state.shape);
+    return symmetric_scale(body->state.shape->core.thinness, rounds ? ROUNDING * (1 - 1 / cube_root(level)) : 0);
 }

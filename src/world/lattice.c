@@ -113,6 +113,24 @@ static bool find_build(const geli_building *building, const geli_voxels *voxels,
     return true;
 }
 
+static void find_thinness(geli_core *core)
+{
+    float total = 0;
+    gel_vec3 centre = vec_all(0);
+    gel_symmetric spread = {0};
+    for (uint32_t i = 0; i < core->lattice.cell_count; i++) {
+        float fill = core->lattice.cells[i].fill;
+        total += fill;
+        centre = vec_add_scaled(centre, core->centres[i], fill);
+        spread = symmetric_add_scaled(spread, symmetric_outer(core->centres[i], core->centres[i]), fill);
+    }
+    centre = vec_scale(centre, 1 / total);
+    spread = symmetric_add_scaled(symmetric_diagonal(core->cell_size * core->cell_size / 12), spread, 1 / total);
+    gel_symmetric inverse = symmetric_inverse(symmetric_add_scaled(spread, symmetric_outer(centre, centre), -1));
+    core->thinness =
+        symmetric_add_scaled(symmetric_diagonal(-1.0f / 3), inverse, 1 / (inverse.xx + inverse.yy + inverse.zz));
+}
+
 static void find_outward(geli_shape *shape)
 {
     geli_core *core = &shape->core;
@@ -200,6 +218,7 @@ bool geli_build_core(const geli_building *building, const geli_voxels *voxels, c
         !find_build(building, voxels, pieces))
         return false;
     find_outward(shape);
+    find_thinness(core);
     void *scratch = geli_take(building->scratch, 1, gel_scratch_size(pieces->count, shape->slot_count));
     void *memory = geli_take(building->keep, 1, gel_cells_size(&core->lattice));
     if (!geli_has_memory(building))

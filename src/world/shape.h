@@ -55,16 +55,17 @@ typedef struct geli_core {
     gel_lattice lattice;
     const gel_cells *batches;
     float cell_size;
-    float thickness;      /* twice the volume over the area */
-    float burden;         /* the most volume that any level layer of cells bears, over that layer's area */
-    uint32_t *cell_nodes; /* 8 a cell, counted from the first node */
-    gel_vec3 *centres;    /* of each cell */
-    gel_vec3 *outward;    /* the skin's unit normal in each cell, or zero */
-    float *swell;         /* each cell's share of an inflation, 1 on average */
-    float *volumes;       /* the volume whose mass each slot carries */
-    uint32_t *skin_cells; /* the cell that each skin particle is tied to */
-    geli_site *sites;     /* of each skin particle */
-    gel_rider *riders;    /* one for each particle of the mesh */
+    gel_symmetric thinness; /* the inverse of its spread, with a trace of 1, less a ball's */
+    float thickness;        /* twice the volume over the area */
+    float burden;           /* the most volume that any level layer of cells bears, over that layer's area */
+    uint32_t *cell_nodes;   /* 8 a cell, counted from the first node */
+    gel_vec3 *centres;      /* of each cell */
+    gel_vec3 *outward;      /* the skin's unit normal in each cell, or zero */
+    float *swell;           /* each cell's share of an inflation, 1 on average */
+    float *volumes;         /* the volume whose mass each slot carries */
+    uint32_t *skin_cells;   /* the cell that each skin particle is tied to */
+    geli_site *sites;       /* of each skin particle */
+    gel_rider *riders;      /* one for each particle of the mesh */
     geli_lumps lumps;
 } geli_core;
 
