@@ -13,7 +13,7 @@
 
 enum {
     SECONDS = 4,   /* timed: the fall, the crash and the settling */
-    PATIENCE = 60, /* seconds to wait for sleep */
+    PATIENCE = 30, /* seconds to wait for sleep */
 };
 
 typedef struct timing {

@@ -2,8 +2,7 @@
 #include "physics/collide_contact.h"
 
 enum {
-    MAX_PLANES = 3,
-    MAX_TRIES = 5
+    MAX_PLANES = 3
 };
 
 typedef struct plane {
@@ -97,8 +96,7 @@ static void add_planes(contact_search *search, uint32_t side, surface_vertex ver
 {
     const surface_view *other = &search->sides[1 - side];
     facet_hit hit;
-    for (uint32_t count = 0, tries = 0; count < MAX_PLANES && tries < MAX_TRIES && geli_take_nearest(near, &hit);
-         tries++) {
+    for (uint32_t count = 0; count < MAX_PLANES && geli_take_nearest(near, &hit);) {
         verdict verdict = CLEAR;
         if (search->self)
             verdict = judge_self(other, vertex, &hit);
