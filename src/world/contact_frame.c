@@ -53,7 +53,7 @@ static bool match_parties(const frame_plan *plan)
     for (uint32_t i = 0; i < plan->party_count; i++) {
         bool is_body = i < plan->body_count;
         uint64_t name = is_body ? plan->bodies[i].id : OBSTACLE_BIT | plan->obstacles[i - plan->body_count].id;
-        uint32_t revision = is_body ? plan->bodies[i].revision : 0;
+        uint64_t revision = is_body ? 2 * (uint64_t)plan->bodies[i].revision + plan->bodies[i].solid : 0;
         uint32_t old = i;
         while (old < contacts->party_count && (parties[old].name != name || parties[old].revision != revision))
             old++;

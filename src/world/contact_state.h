@@ -14,8 +14,8 @@ typedef struct contact_block {
 
 /* A body or an obstacle; bodies come first. Its surface is kept between frames, and the rest is filled afresh. */
 typedef struct contact_party {
-    uint64_t name; /* its id, with a high bit for an obstacle */
-    uint32_t revision;
+    uint64_t name;        /* its id, with a high bit for an obstacle */
+    uint64_t revision;    /* of all that the surface is built from: gas makes a shell solid */
     gel_surface *surface; /* NULL until something comes near */
 
     uint32_t particle_count;
