@@ -208,20 +208,34 @@ static void overlapping_bodies_part_gently(void **state)
     }
 }
 
+static void add_mesh_box(gel_world *world, gel_vec3 centre, gel_vec3 extent)
+{
+    gel_obstacle_def def = gel_default_obstacle_def(GEL_OBSTACLE_MESH);
+    def.position = vec(centre.x, centre.y - extent.y / 2, centre.z);
+    def.mesh = mesh_of(soup_box(1, extent));
+    OK(gel_world_add_obstacle(world, &def, NULL));
+    gel_mesh_release(def.mesh);
+}
+
 static void nothing_tunnels_through_a_plate(void **state)
 {
     (void)state;
-    for (gel_material material = 0; material < GEL_MATERIAL_COUNT; material++) {
+    for (int trial = 0; trial < 2 * GEL_MATERIAL_COUNT; trial++) {
+        gel_material material = (gel_material)(trial / 2);
         gel_world *world = make_world(NULL, DOWN, false);
-        add_box(world, vec_all(0), vec(40, 0.02f, 40));
-        gel_body body = add(world, soup_ball(5, 0.5f), body_at(material, vec(0, 1.3f, 0)));
+        (trial % 2 ? add_mesh_box : add_box)(world, vec_all(0), vec(40, 0.02f, 40));
+        gel_body_def def = body_at(material, vec(0, 1.3f, 0));
+        def.young =
+            material == GEL_MATERIAL_JELLY ? 1e5f : def.young; /* crushed flat, so that its carried points stray */
+        gel_body body = add(world, soup_ball(12, 0.5f), def);
         OK(gel_world_kick(world, vec(1, -30, 0), NULL));
         float lowest = FLT_MAX;
         for (uint32_t frame = 0; frame < 20; frame++) {
             run(world, 1);
             lowest = lesser(bounds_of(world, body).low.y, lowest);
         }
-        assert_true(lowest > 0 && lowest < 0.1f);
+        if (!(lowest > 0 && lowest < 0.1f))
+            fail_msg("%s reached y = %g", gel_material_name(material), (double)lowest);
         gel_world_destroy(world);
     }
 }

@@ -33,6 +33,7 @@ static geli_body *adopt(geli_state *state, bool whole)
     if (geli_has_core(shape)) {
         body->gradients = geli_take(work, shape->core.lattice.cell_count, sizeof *body->gradients);
         body->frames = geli_take(work, shape->skin_count, sizeof *body->frames);
+        body->trimmed = geli_take(work, shape->mesh->particle_count, sizeof *body->trimmed);
         body->nodes = geli_take(work, shape->slot_count - shape->skin_count, sizeof *body->nodes);
     }
     if (shape->core.lumps.count > 0)

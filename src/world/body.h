@@ -137,12 +137,16 @@ typedef struct geli_body {
     bool tethers_fresh;
 
     gel_body_view view;
-    uint32_t fresh_parts; /* gel_view_part bits, and VIEW_POSITIONS */
+    uint32_t fresh_parts; /* gel_view_part bits, and the two below */
     gel_vec3 *positions, *normals, *nodes;
+    gel_box bounds;    /* of the positions */
+    gel_vec3 *trimmed; /* a solid's positions as they are shown, kept apart so that looking never affects a step */
+    gel_box trimmed_bounds;
 } geli_body;
 
 enum {
-    VIEW_POSITIONS = 1 << 16
+    VIEW_POSITIONS = 1 << 16,
+    VIEW_TRIMMED = 1 << 17
 };
 
 /* What a body knows of the world round it. */
@@ -282,6 +286,6 @@ gel_status geli_tear(geli_body *body, uint32_t revision, geli_body **torn, gel_e
 
 /* The places of the mesh's particles. */
 const gel_vec3 *geli_body_positions(geli_body *body, const gel_context *context);
-const gel_body_view *geli_body_view(geli_body *body, const geli_setting *setting, uint32_t parts);
+void geli_fill_view(geli_body *body, const geli_setting *setting, uint32_t parts);
 
 #endif

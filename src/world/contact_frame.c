@@ -14,8 +14,6 @@
 /* The same for a solid with no drawn detail beyond its skin: large drawn faces stay flat where the skin dents. */
 #define COARSE_RADIUS_PER_SIZE 0.0035f
 
-#define OBSTACLE_BIT (1ULL << 32)
-
 enum {
     PADS_PER_PARTICLE = 8,
     PARTY_BITS = 20 /* of each index in a link's order */
@@ -52,7 +50,7 @@ static bool match_parties(const frame_plan *plan)
     contact_party *parties = contacts->parties.data;
     for (uint32_t i = 0; i < plan->party_count; i++) {
         bool is_body = i < plan->body_count;
-        uint64_t name = is_body ? plan->bodies[i].id : OBSTACLE_BIT | plan->obstacles[i - plan->body_count].id;
+        uint32_t name = is_body ? plan->bodies[i].id : 0;
         uint64_t revision = is_body ? 2 * (uint64_t)plan->bodies[i].revision + plan->bodies[i].solid : 0;
         uint32_t old = i;
         while (old < contacts->party_count && (parties[old].name != name || parties[old].revision != revision))
@@ -252,38 +250,25 @@ static bool prepare_body(geli_contacts *contacts, const geli_collider *body, con
     return true;
 }
 
-static bool prepare_obstacle(geli_contacts *contacts, const geli_obstacle *obstacle, contact_party *party,
-                             gel_collider *collider)
+static void prepare_obstacle(const geli_obstacle *obstacle, contact_party *party, gel_collider *collider)
 {
-    gel_surface_def def = {sizeof def,
-                           obstacle->position_count,
-                           obstacle->positions,
-                           obstacle->triangles,
-                           obstacle->triangle_count,
-                           0,
-                           NULL,
-                           obstacle->closed,
-                           true};
-    *collider = (gel_collider){.bounds = obstacle->bounds, .shape = GEL_SHAPE_SURFACE, .friction = obstacle->friction};
+    gel_shape shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE
+                      : obstacle->kind == GEL_OBSTACLE_BOX  ? GEL_SHAPE_BOX
+                                                            : GEL_SHAPE_SURFACE;
+    *collider = (gel_collider){
+        .surface = obstacle->surface, .bounds = obstacle->bounds, .shape = shape, .friction = obstacle->friction};
     party->size = party->spacing = FLT_MAX;
-    party->solid = true;
-    if (obstacle->kind != GEL_OBSTACLE_MESH)
-        collider->shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE : GEL_SHAPE_BOX;
-    else if (!build_surface(contacts, party, &def))
-        return false;
-    collider->surface = party->surface;
-    return true;
+    party->solid = party->ready = true;
 }
 
 static bool prepare_party(const frame_plan *plan, uint32_t index)
 {
     contact_party *party = (contact_party *)plan->contacts->parties.data + index;
     gel_collider *collider = (gel_collider *)plan->contacts->colliders.data + index;
-    if (!party->ready)
-        party->ready =
-            index < plan->body_count
-                ? prepare_body(plan->contacts, &plan->bodies[index], party, collider)
-                : prepare_obstacle(plan->contacts, &plan->obstacles[index - plan->body_count], party, collider);
+    if (index >= plan->body_count)
+        prepare_obstacle(&plan->obstacles[index - plan->body_count], party, collider);
+    else if (!party->ready)
+        party->ready = prepare_body(plan->contacts, &plan->bodies[index], party, collider);
     return party->ready;
 }
 

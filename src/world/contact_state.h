@@ -12,9 +12,9 @@ typedef struct contact_block {
     size_t size;
 } contact_block;
 
-/* A body or an obstacle; bodies come first. Its surface is kept between frames, and the rest is filled afresh. */
+/* A body or an obstacle; bodies come first. A body's surface is kept between frames, and the rest is filled afresh. */
 typedef struct contact_party {
-    uint64_t name;        /* its id, with a high bit for an obstacle */
+    uint32_t name;        /* a body's id, or 0 */
     uint64_t revision;    /* of all that the surface is built from: gas makes a shell solid */
     gel_surface *surface; /* NULL until something comes near */
 

@@ -3,6 +3,7 @@
 #ifndef GELATIN_WORLD_CONTACTS_H
 #define GELATIN_WORLD_CONTACTS_H
 
+#include <gelatin/collision.h>
 #include <gelatin/core.h>
 #include <gelatin/world.h>
 
@@ -31,14 +32,9 @@ typedef struct geli_collider {
 } geli_collider;
 
 typedef struct geli_obstacle {
-    uint32_t id; /* never comes back with a different shape */
     gel_obstacle_kind kind;
     gel_box bounds;
-    const gel_vec3 *positions;
-    uint32_t position_count;
-    const uint32_t *triangles;
-    uint32_t triangle_count;
-    bool closed;
+    const gel_surface *surface; /* of a mesh */
     float friction;
 } geli_obstacle;
 

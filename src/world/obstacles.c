@@ -25,6 +25,24 @@ static void lay_out_mesh(geli_fixture *fixture, const gel_obstacle_def *def)
     fixture->view.positions = fixture->positions;
 }
 
+static bool build_surface(geli_fixture *fixture)
+{
+    const gel_mesh *mesh = fixture->view.mesh;
+    gel_surface_def def = gel_default_surface_def();
+    def.particle_count = mesh->particle_count;
+    def.rest = fixture->positions;
+    def.triangles = mesh->triangle_particles;
+    def.triangle_count = mesh->triangle_count;
+    def.solid = mesh->closed;
+    def.rigid = true;
+    size_t size = gel_surface_size(&def);
+    void *memory = size ? geli_allocate(&fixture->context, size, 1) : NULL;
+    fixture->surface = memory ? gel_surface_build(memory, &def) : NULL;
+    if (!fixture->surface)
+        geli_free(&fixture->context, memory);
+    return fixture->surface != NULL;
+}
+
 static gel_status check_obstacle(const gel_obstacle_def *def, gel_error *error)
 {
     const float least = 1e-4f, most = 1e4f;
@@ -67,8 +85,13 @@ gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *give
     atomic_init(&fixture->owners, 1);
     fixture->context = world->context;
     fixture->view = (gel_obstacle_view){.kind = def.kind, .revision = ++world->last_number};
+    fixture->surface = NULL;
     if (def.kind == GEL_OBSTACLE_MESH) {
         lay_out_mesh(fixture, &def);
+        if (!build_surface(fixture)) {
+            geli_fixture_release(fixture);
+            return geli_out_of_memory(error);
+        }
     } else {
         gel_vec3 half = def.kind == GEL_OBSTACLE_BOX ? vec_scale(def.extent, 0.5f) : vec_all(def.radius);
         fixture->view.bounds = (gel_box){vec_sub(def.position, half), vec_add(def.position, half)};
@@ -84,6 +107,7 @@ void geli_fixture_release(geli_fixture *fixture)
         return;
     gel_context context = fixture->context;
     gel_mesh_release(fixture->view.mesh);
+    geli_free(&context, fixture->surface);
     geli_free(&context, fixture);
 }
 

@@ -161,18 +161,9 @@ static geli_collider collider_of(const geli_body *body)
     };
 }
 
-static geli_obstacle obstacle_of(const gel_obstacle_view *view)
+static geli_obstacle obstacle_of(const geli_fixture *fixture)
 {
-    geli_obstacle obstacle = {
-        .id = view->revision, .kind = view->kind, .bounds = view->bounds, .friction = OBSTACLE_FRICTION};
-    if (view->mesh) {
-        obstacle.positions = view->positions;
-        obstacle.position_count = view->mesh->particle_count;
-        obstacle.triangles = view->mesh->triangle_particles;
-        obstacle.triangle_count = view->mesh->triangle_count;
-        obstacle.closed = view->mesh->closed;
-    }
-    return obstacle;
+    return (geli_obstacle){fixture->view.kind, fixture->view.bounds, fixture->surface, OBSTACLE_FRICTION};
 }
 
 static gel_status find_groups(gel_world *world)
@@ -184,7 +175,7 @@ static gel_status find_groups(gel_world *world)
         world->reach[i] = geli_is_asleep(body) ? body->state.bounds : body->plan.reach;
     }
     for (uint32_t i = 0; i < world->obstacle_count; i++)
-        world->fixed[i] = obstacle_of(&world->obstacles[i]->view);
+        world->fixed[i] = obstacle_of(world->obstacles[i]);
     geli_contacts_profile(world->contacts, world->def.profile);
     return geli_contacts_begin_frame(world->contacts, world->colliders, world->body_count, world->fixed,
                                      world->obstacle_count, world->reach, world->groups);

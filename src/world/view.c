@@ -62,13 +62,13 @@ static void finish_positions(geli_body *body, const gel_context *context)
         job.highest = state->plate.frames_left ? greater(state->bounds.high.y, state->plate.height) : FLT_MAX;
     }
     uint32_t slices = geli_sweep_slices(context, finish_slice, &job, state->shape->mesh->particle_count);
-    body->view.bounds = box_empty();
+    body->bounds = box_empty();
     for (uint32_t i = 0; i < slices; i++)
-        body->view.bounds = box_union(body->view.bounds, job.bounds[i]);
+        body->bounds = box_union(body->bounds, job.bounds[i]);
     for (uint32_t i = 0; i < state->pinning.pin_count; i++) {
         const gel_pin *pin = &state->pinning.pins[i];
         body->positions[pin->particle] = pin->target;
-        body->view.bounds = box_with(body->view.bounds, pin->target);
+        body->bounds = box_with(body->bounds, pin->target);
     }
 }
 
@@ -110,7 +110,7 @@ static uint32_t notices_of(const geli_body *body, const gel_world_def *world)
            (body->state.recovered ? GEL_NOTICE_RECOVERED : 0u);
 }
 
-const gel_body_view *geli_body_view(geli_body *body, const geli_setting *setting, uint32_t parts)
+void geli_fill_view(geli_body *body, const geli_setting *setting, uint32_t parts)
 {
     const geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
@@ -122,7 +122,7 @@ const gel_body_view *geli_body_view(geli_body *body, const geli_setting *setting
         .revision = shape->revision,
         .positions = body->positions,
         .normals = body->fresh_parts & GEL_VIEW_NORMALS ? body->normals : NULL,
-        .bounds = body->view.bounds,
+        .bounds = body->bounds,
         .material = body->physique.def.material,
         .awake = !geli_is_asleep(body) || state->calm_frames == 0,
         .notices = notices_of(body, setting->def),
@@ -145,7 +145,6 @@ const gel_body_view *geli_body_view(geli_body *body, const geli_setting *setting
         .nodes = body->fresh_parts & GEL_VIEW_CORE ? body->nodes : NULL,
         .cells = shape->core.cell_nodes,
     };
-    return &body->view;
 }
 
 void gel_body_view_to_file(const gel_body_view *view, gel_vec3 point, double file[3])

@@ -93,6 +93,7 @@ void geli_wake_all(gel_world *world)
     for (uint32_t i = 0; i < world->body_count; i++) {
         world->bodies[i]->state.calm_frames = 0;
         world->bodies[i]->state.island = 0;
+        world->bodies[i]->fresh_parts &= ~(uint32_t)VIEW_TRIMMED;
     }
 }
 
@@ -178,10 +179,12 @@ gel_status gel_world_kick(gel_world *world, gel_vec3 velocity, gel_error *error)
 const gel_body_view *gel_body_look(gel_world *world, gel_body body, uint32_t parts)
 {
     uint32_t index = geli_index_of(world, body);
+    if (index == GEL_NONE)
+        return NULL;
     geli_setting setting = geli_setting_of(world);
-    return index == GEL_NONE
-               ? NULL
-               : geli_body_view(world->bodies[index], &setting, parts & (GEL_VIEW_NORMALS | GEL_VIEW_CORE));
+    geli_fill_view(world->bodies[index], &setting, parts & (GEL_VIEW_NORMALS | GEL_VIEW_CORE));
+    geli_trim_view(world, world->bodies[index]);
+    return &world->bodies[index]->view;
 }
 
 const gel_world_view *gel_world_look(gel_world *world)

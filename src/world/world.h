@@ -11,6 +11,7 @@ typedef struct geli_fixture {
     atomic_uint owners;
     gel_context context;
     gel_obstacle_view view;
+    gel_surface *surface; /* of a mesh */
     gel_vec3 positions[];
 } geli_fixture;
 
@@ -62,6 +63,9 @@ void geli_wake_islands(gel_world *world);
 void geli_update_islands(gel_world *world, const uint32_t *touching, uint32_t pair_count);
 
 void geli_fixture_release(geli_fixture *fixture);
+
+/* Mends a body's newly filled view where its points dip into obstacles. */
+void geli_trim_view(const gel_world *world, geli_body *body);
 
 /* Each reads the caller's struct, which may be from an older and shorter header, into a whole one, and checks it. */
 gel_status geli_read_world_def(const gel_world_def *given, gel_world_def *def, gel_error *error);

@@ -74,6 +74,10 @@ GEL_API gel_box gel_surface_drift(const gel_surface *surface, const gel_particle
 /* Of the positions at the last fit, and any padding. */
 GEL_API gel_box gel_surface_bounds(const gel_surface *surface);
 
+/* Where a point that travels from `from` to `to` ends if the surface stops it: at `to` if it meets no face, else at the
+ * nearest point to `to` in the plane of the first face that it meets. */
+GEL_API gel_vec3 gel_surface_stop(const gel_surface *surface, gel_vec3 from, gel_vec3 to);
+
 /* ---- Narrow phase ---- */
 
 typedef enum gel_shape {

@@ -1,0 +1,84 @@
+/* Keeps a solid's drawn points out of obstacles. Only its skin collides, and the points carried between the
+ * skin's particles stand out from it, most of all when the body is crushed. */
+#include <string.h>
+
+#include "world/world.h"
+
+/* Puts a point back on the face by which the way to it enters the box, if it does. */
+static gel_vec3 stop_at_box(gel_vec3 from, gel_vec3 to, gel_box box)
+{
+    float enters = 0, leaves = 1, face = 0;
+    uint32_t face_axis = GEL_NONE;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        float start = vec_axis(from, axis), way = vec_axis(to, axis) - start;
+        float low = vec_axis(box.low, axis), high = vec_axis(box.high, axis);
+        if (way == 0 && (start <= low || start >= high))
+            return to;
+        if (way == 0)
+            continue;
+        float near = way > 0 ? low : high, far = way > 0 ? high : low;
+        leaves = lesser((far - start) / way, leaves);
+        if ((near - start) / way > enters) {
+            enters = (near - start) / way;
+            face = near;
+            face_axis = axis;
+        }
+    }
+    if (enters >= leaves)
+        return to;
+    return vec(face_axis == 0 ? face : to.x, face_axis == 1 ? face : to.y, face_axis == 2 ? face : to.z);
+}
+
+static gel_vec3 stop_at_sphere(gel_vec3 from, gel_vec3 to, gel_box bounds)
+{
+    gel_vec3 centre = box_centre(bounds);
+    float radius = box_longest(bounds) / 2;
+    if (vec_distance_squared(to, centre) >= radius * radius || vec_distance_squared(from, centre) < radius * radius)
+        return to;
+    return vec_add_scaled(centre, vec_unit(vec_sub(to, centre)), radius);
+}
+
+static gel_vec3 stop_at(const geli_fixture *obstacle, gel_vec3 from, gel_vec3 to)
+{
+    if (obstacle->surface)
+        return gel_surface_stop(obstacle->surface, from, to);
+    return obstacle->view.kind == GEL_OBSTACLE_BOX ? stop_at_box(from, to, obstacle->view.bounds)
+                                                   : stop_at_sphere(from, to, obstacle->view.bounds);
+}
+
+/* Each point travels from its nearest skin particle, which is on the right side. */
+static void trim_to(geli_body *body, const geli_fixture *obstacle)
+{
+    const geli_shape *shape = body->state.shape;
+    for (uint32_t i = 0; i < shape->mesh->particle_count; i++) {
+        gel_vec3 skin = gel_particle_place(&body->state.particles[shape->core.riders[i].frames[0]]);
+        if (box_overlaps(obstacle->view.bounds, box_with((gel_box){skin, skin}, body->trimmed[i])))
+            body->trimmed[i] = stop_at(obstacle, skin, body->trimmed[i]);
+    }
+}
+
+static void trim(const gel_world *world, geli_body *body)
+{
+    const geli_state *state = &body->state;
+    uint32_t count = state->shape->mesh->particle_count;
+    memcpy(body->trimmed, body->positions, count * sizeof *body->trimmed);
+    for (uint32_t i = 0; i < world->obstacle_count; i++)
+        if (box_overlaps(world->obstacles[i]->view.bounds, body->bounds))
+            trim_to(body, world->obstacles[i]);
+    for (uint32_t i = 0; i < state->pinning.pin_count; i++)
+        body->trimmed[state->pinning.pins[i].particle] = state->pinning.pins[i].target;
+    body->trimmed_bounds = box_empty();
+    for (uint32_t i = 0; i < count; i++)
+        body->trimmed_bounds = box_with(body->trimmed_bounds, body->trimmed[i]);
+    body->fresh_parts |= VIEW_TRIMMED;
+}
+
+void geli_trim_view(const gel_world *world, geli_body *body)
+{
+    if (!geli_has_core(body->state.shape) || !body->state.supported || world->obstacle_count == 0)
+        return;
+    if (!(body->fresh_parts & VIEW_TRIMMED))
+        trim(world, body);
+    body->view.positions = body->trimmed;
+    body->view.bounds = body->trimmed_bounds;
+}
