@@ -12,7 +12,9 @@ typedef struct contact {
     gel_vec3 normal;
     float clearance; /* how far the sum may sink from the anchor; negative for an overlap */
     gel_vec3 anchor; /* the sum when it was found, moved along the plane as it slides */
-    float push;      /* m, in the last solve */
+    float push;      /* m, in the last substep */
+    gel_vec3 grip;   /* m of slip that friction took back in it */
+    bool sticks;
 } contact;
 
 /* Two particles of a sheet that may come too close. */
@@ -27,6 +29,7 @@ typedef struct contact_header {
     float speed;     /* at which overlap is undone, m/s */
     float recovered; /* m of overlap undone so far */
     float patience;  /* m; overlap beyond this is undone at once */
+    float slack;     /* m; overlap within this is undone ever more slowly */
     bool beads;
 } contact_header;
 

@@ -112,7 +112,10 @@ static void add_crossing(contact_search *search, uint32_t side, const segment *a
     bool behind_b = turns_its_back(b, found.normal);
     if (search->self && (behind_a || behind_b || are_kin(a, b, &found, search->gap)))
         return;
-    bool clear = face_each_other(a, b, found.normal);
+    /* Blunt edges are not tested, so one that all but touches must stand in for a neighbour that leads. Otherwise a
+     * loaded contact would come and go from frame to frame. */
+    bool touches = !search->sheet_count && found.distance < 1.3f * (search->reach - search->margin);
+    bool clear = touches || face_each_other(a, b, found.normal);
     bool may_have_crossed = (behind_a || behind_b) && face_each_other(a, b, back);
     if (!clear && !may_have_crossed)
         return;

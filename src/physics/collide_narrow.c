@@ -224,6 +224,10 @@ static void find_meeting(void *data, uint32_t index)
                              .thickness = search.reach - search.margin,
                              .speed = RECOVERY_SPEED * sqrtf(search.size),
                              .patience = FLT_MAX};
+    /* Faces that rock under a load sink a little between searches. Pushing that back briskly would keep them rocking.
+     */
+    if (!search.sheet_count)
+        header.slack = header.thickness;
     /* A sheet that crosses itself stays crossed, so its layers cannot wait to be parted gently. */
     if (search.self && search.sheet_count)
         header.patience = FOLD_PATIENCE * search.gap;

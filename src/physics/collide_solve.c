@@ -48,7 +48,21 @@ static inline quad grip_of(quad slip, float limit)
     return squared > limit * limit ? slip * (limit / sqrtf(squared)) : slip;
 }
 
-/* Returns the push that it needed, which is negative if there is room to spare. */
+/* How much of the overlap that a contact was found with must be undone by now. */
+static inline float owed(const contact_header *header, float overlap)
+{
+    float urgency = overlap < header->slack ? overlap / header->slack : 1;
+    return clamp(header->recovered * urgency * urgency, overlap - header->patience, overlap);
+}
+
+static inline quad along_plane(quad vector, quad normal)
+{
+    return vector - normal * quad_dot(vector, normal);
+}
+
+/* A substep's push and grip are totals, which later sweeps may take back. Otherwise a contact that is only passed
+ * through on the way to the answer would leave its mark, and a pile would never rest. Returns how far it is from
+ * touching, negative, or else the push. */
 static inline __attribute__((always_inline)) float solve_contact(sweep *state, contact *touch, uint32_t count)
 {
     gel_particle *particles[4];
@@ -63,14 +77,14 @@ static inline __attribute__((always_inline)) float solve_contact(sweep *state, c
     quad normal = quad_drop_w(quad_load((const char *)touch + offsetof(contact, normal)));
     quad anchor = quad_load((const char *)touch + offsetof(contact, anchor));
     quad offset = quad_drop_w(start - anchor) + move;
-    float rise = quad_dot(offset, normal);
-    float owed = greater(state->header.recovered, -touch->clearance - state->header.patience);
-    float push = -rise - greater(touch->clearance, -owed);
-    float pushed = touch->push;
-    if (state->first)
+    float pushed = state->first ? 0 : touch->push;
+    float least_rise = touch->clearance >= 0 ? -touch->clearance : owed(&state->header, -touch->clearance);
+    float push = pushed + least_rise - quad_dot(offset, normal);
+    bool held = touch->push > 0 && touch->sticks;
+    if (!(push > 0 || pushed > 0)) {
         touch->push = 0;
-    if (!(push > 0))
         return push;
+    }
 
     float softness = 0;
 #pragma GCC unroll 4
@@ -78,18 +92,26 @@ static inline __attribute__((always_inline)) float solve_contact(sweep *state, c
         softness += touch->weights[k] * touch->weights[k] * particles[k]->inverse_mass;
     if (!(softness > 0))
         return push;
-    /* While it keeps touching, slip is measured from the anchor, so that what one sweep leaves is not lost as creep. */
-    quad slid = offset - normal * rise;
-    quad slip = pushed > 0 ? slid : move - normal * quad_dot(move, normal);
-    quad grip = grip_of(slip, touch->clearance < -state->header.thickness ? 0 : state->friction * push);
-    quad change = quad_drop_w((normal * push - grip) * (1 / softness));
+    /* While it sticks, slip is measured from the anchor, so that what one substep leaves is not lost as creep. */
+    if (pushed == 0 && !held) {
+        quad slid = along_plane(offset - move, normal);
+        touch->anchor = quad_xyz(anchor + slid);
+        offset -= slid;
+    }
+    push = greater(push, 0);
+    quad gripped = pushed > 0 ? quad_from(touch->grip) : quad_all(0);
+    quad slip = gripped + along_plane(offset, normal);
+    float limit = touch->clearance < -state->header.thickness ? 0 : state->friction * push;
+    quad grip = grip_of(slip, limit);
+    quad change = quad_drop_w((normal * (push - pushed) - (grip - gripped)) * (1 / softness));
 #pragma GCC unroll 4
     for (uint32_t k = 0; k < count; k++)
         quad_nudge(particles[k], change * (touch->weights[k] * particles[k]->inverse_mass));
-    touch->anchor = quad_xyz(anchor + (slid - grip));
-    state->touching += touch->push == 0;
-    touch->push += push;
-    state->largest = greater(push, state->largest);
+    touch->grip = quad_xyz(grip);
+    touch->sticks = quad_dot(slip, slip) <= limit * limit;
+    touch->push = push;
+    state->touching += (uint32_t)((push > 0) - (pushed > 0));
+    state->largest = greater(fabsf(push - pushed), state->largest);
     return push;
 }
 
@@ -118,7 +140,10 @@ static bool sweep_contacts(sweep *state, contact *contacts, uint32_t count)
         shortlist list;
         for (list.count = 0; next < count && list.count < MAX_LISTED; next++) {
             list.indices[list.count] = next;
-            list.count += contacts[next].clearance <= state->reach;
+            bool near = contacts[next].clearance <= state->reach;
+            list.count += near;
+            if (first && !near)
+                contacts[next].push = 0;
         }
         state->first = first;
         for (uint32_t round = 0; round < MAX_SWEEPS; round++) {

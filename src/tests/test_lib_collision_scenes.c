@@ -208,6 +208,31 @@ static void overlapping_bodies_part_gently(void **state)
     }
 }
 
+/* Heavy, fluted bodies that bear on each other by a few points are the hardest to quieten. */
+static void a_pile_falls_asleep(void **state)
+{
+    (void)state;
+    gel_world *world = NULL;
+    OK(gel_world_create(NULL, NULL, &world, NULL));
+    for (int wall = -1; wall <= 1; wall += 2) {
+        add_box(world, vec(1.3f * (float)wall, 2, 0), vec(1, 4, 4));
+        add_box(world, vec(0, 2, 1.1f * (float)wall), vec(4, 4, 1));
+    }
+    const gel_mesh *mould = NULL;
+    OK(gel_mesh_load(NULL, "models/mould.obj", &mould, NULL));
+    for (int i = 0; i < 4; i++) {
+        gel_body_def def = body_at(GEL_MATERIAL_JELLY, vec(i % 2 ? 0.25f : -0.25f, 0.05f + 0.7f * (float)i, 0));
+        def.size = 1;
+        OK(gel_world_add_body(world, mould, &def, NULL, NULL));
+    }
+    gel_mesh_release(mould);
+    for (int second = 0; second < 15 && gel_world_measure(world)->awake; second++)
+        run(world, GEL_FRAME_RATE);
+    assert_int_equal(gel_world_measure(world)->awake, 0);
+    assert_true(bounds_of(world, gel_world_body(world, 3)).low.y > 0.5f);
+    gel_world_destroy(world);
+}
+
 static void add_mesh_box(gel_world *world, gel_vec3 centre, gel_vec3 extent)
 {
     gel_obstacle_def def = gel_default_obstacle_def(GEL_OBSTACLE_MESH);
@@ -240,7 +265,8 @@ static void nothing_tunnels_through_a_plate(void **state)
     }
 }
 
-/* Whatever is on top lands on a pinned sheet of each material, or on a slab, and stays above it. */
+/* Whatever is on top lands on a pinned sheet of each material, or on a slab fine enough to show the dent, and stays
+ * above it. */
 static void every_pair_of_materials_collides(void **state)
 {
     (void)state;
@@ -248,7 +274,7 @@ static void every_pair_of_materials_collides(void **state)
         for (gel_material upper = 0; upper < GEL_MATERIAL_COUNT; upper++) {
             gel_world *world = make_world(NULL, DOWN, false);
             bool is_sheet = lower == GEL_MATERIAL_CLASSIC || lower == GEL_MATERIAL_CLOTH;
-            gel_body base = add(world, is_sheet ? soup_sheet(12, 1) : soup_box(14, vec(1, 0.3f, 1)),
+            gel_body base = add(world, is_sheet ? soup_sheet(12, 1) : soup_box(32, vec(1, 0.3f, 1)),
                                 body_at(lower, vec(0, is_sheet ? 0 : -0.3f, 0)));
             pin(world, base, is_sheet ? GEL_PINS_RIM : GEL_PINS_BOTTOM);
             gel_body_def def = body_at(upper, vec(0.02f, 0.05f, 0.01f));
@@ -258,7 +284,8 @@ static void every_pair_of_materials_collides(void **state)
             gel_body top = add(world, soup_ball(5, 0.15f), def);
             run(world, 30);
             if (crossings(world, base, top) || centre_of(world, top).y < bounds_of(world, base).low.y)
-                fail_msg("%s went into %s", gel_material_name(upper), gel_material_name(lower));
+                fail_msg("%s went into %s: %u crossings", gel_material_name(upper), gel_material_name(lower),
+                         crossings(world, base, top));
             gel_world_destroy(world);
         }
 }
@@ -430,6 +457,7 @@ int main(void)
         cmocka_unit_test(a_stack_neither_creeps_nor_jitters),
         cmocka_unit_test(friction_holds_or_slides_on_a_slope),
         cmocka_unit_test(overlapping_bodies_part_gently),
+        cmocka_unit_test(a_pile_falls_asleep),
         cmocka_unit_test(nothing_tunnels_through_a_plate),
         cmocka_unit_test(every_pair_of_materials_collides),
         cmocka_unit_test(plain_cubes_meet_edge_to_edge),

@@ -15,10 +15,13 @@ enum {
 /* m/s at which a body that finds itself under the floor comes up. */
 #define FLOOR_RECOVERY 1.0f
 
-/* A body is calm while no particle moves this many body sizes in a frame. With nothing to hold it, it is more likely
- * drifting slowly than at rest, so the limit is far lower. */
-#define CALM_MOVE 4e-5f
+/* A body is calm while its particles move under this many body sizes in a frame. With nothing to hold it, it is more
+ * likely drifting slowly than at rest, so the limit is far lower. */
+#define CALM_MOVE 3e-5f
 #define CALM_MOVE_ADRIFT 1e-6f
+
+/* A few may move this many times as far, where a load shifts to and fro between two faces. */
+#define CALM_FLICKER 25.0f
 
 /* The most that gas pushes in a substep, in edge lengths, for each multiple of the rest volume. */
 #define GAS_MOVE 0.05f
@@ -211,10 +214,14 @@ static bool stayed_calm(const geli_body *body)
 {
     const geli_state *state = &body->state;
     float limit = state->size * (state->supported || state->pinning.pin_count ? CALM_MOVE : CALM_MOVE_ADRIFT);
-    for (uint32_t i = 0; i < state->shape->skin_count; i++)
-        if (vec_distance_squared(gel_particle_place(&state->particles[i]), body->frame_start[i]) > limit * limit)
+    float most = limit * (state->supported ? CALM_FLICKER : 1), sum = 0;
+    for (uint32_t i = 0; i < state->shape->skin_count; i++) {
+        float squared = vec_distance_squared(gel_particle_place(&state->particles[i]), body->frame_start[i]);
+        if (squared > most * most)
             return false;
-    return true;
+        sum += squared;
+    }
+    return sum <= limit * limit * (float)state->shape->skin_count;
 }
 
 void geli_end_frame(geli_body *body, const geli_setting *setting)

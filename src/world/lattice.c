@@ -15,7 +15,8 @@
 
 enum {
     MOST_SORTED_TIES = 8,
-    DEPTH_SWEEPS = 40
+    DEPTH_SWEEPS = 40,
+    EVENING_SWEEPS = 2
 };
 
 static uint32_t piece_at(const geli_voxels *voxels, const geli_pieces *pieces, gel_vec3 point)
@@ -95,6 +96,20 @@ static bool make_cells(const geli_building *building, const geli_voxels *voxels,
     for (uint32_t i = 0; i < pieces->count; i++)
         place_cell(shape, voxels, &pieces->items[order[i]], i, &cells[i]);
     return true;
+}
+
+/* A particle far lighter than its neighbours would flap under a load. Mass flows only along edges, so it stays near
+ * where it belongs. */
+static void even_out_skin(const geli_shape *shape)
+{
+    float *volumes = shape->core.volumes;
+    for (uint32_t sweep = 0; sweep < EVENING_SWEEPS; sweep++) {
+        for (const uint32_t *edge = shape->edges; edge < shape->edges + 2 * (size_t)shape->edge_count; edge += 2) {
+            float flow = (volumes[edge[0]] - volumes[edge[1]]) / 8;
+            volumes[edge[0]] -= flow;
+            volumes[edge[1]] += flow;
+        }
+    }
 }
 
 static bool find_build(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces)
@@ -217,6 +232,7 @@ bool geli_build_core(const geli_building *building, const geli_voxels *voxels, c
     if (!make_cells(building, voxels, pieces) || !share_swelling(building, pieces->node_count) ||
         !find_build(building, voxels, pieces))
         return false;
+    even_out_skin(shape);
     find_outward(shape);
     find_thinness(core);
     void *scratch = geli_take(building->scratch, 1, gel_scratch_size(pieces->count, shape->slot_count));
