@@ -49,8 +49,15 @@ static void clear_columns(void *memory, uint32_t k)
 
 static geli_records cell_records(const gel_lattice *lattice)
 {
-    return (geli_records){lattice->cells,         lattice->cell_count,     FIELDS_OF(gel_cell), 8,
-                          COLUMNS_OF(cell_block), lattice->particle_count, derive_columns,      lattice,
+    return (geli_records){lattice->cells,
+                          lattice->cell_count,
+                          FIELDS_OF(gel_cell),
+                          8,
+                          COLUMNS_OF(cell_block),
+                          lattice->particle_count,
+                          false,
+                          derive_columns,
+                          lattice,
                           clear_columns};
 }
 

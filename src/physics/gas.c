@@ -5,7 +5,7 @@
 
 static geli_records face_records(const uint32_t *triangles, uint32_t count, uint32_t particle_count)
 {
-    return (geli_records){triangles, count, 3, 3, COLUMNS_OF(face_block), particle_count, NULL, NULL, NULL};
+    return (geli_records){triangles, count, 3, 3, COLUMNS_OF(face_block), .particle_count = particle_count};
 }
 
 size_t gel_faces_size(uint32_t count, uint32_t particle_count)

@@ -11,9 +11,11 @@ void gel_hold_pins(gel_particle *particles, const gel_pin *pins, uint32_t count)
     }
 }
 
-void gel_solve_tethers(const gel_context *context, gel_particle *particles, const gel_tether *tethers, uint32_t count)
+void gel_solve_tethers(const gel_context *context, gel_particle *particles, const gel_tether *tethers, uint32_t count,
+                       uint32_t layers)
 {
-    geli_sweep_items(context, geli_kernels_for(context)->tethers, &(tether_job){particles, tethers}, count);
+    geli_sweep_items(context, geli_kernels_for(context)->tethers, &(tether_job){particles, tethers, count, layers},
+                     count);
 }
 
 void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint32_t count, float dt)
@@ -40,54 +42,44 @@ void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint3
     }
 }
 
-enum {
-    GROUP = 4
-};
-
-typedef struct plane_job {
+typedef struct plane_sweep {
+    geli_kernel *kernel;
     gel_particle *particles;
     gel_plane plane;
     uint32_t touching[MAX_SLICES];
-} plane_job;
+} plane_sweep;
 
-static bool collide_particle(gel_particle *particle, const gel_plane *plane)
+/* By the least that each term of a height can be. For a plane along the axes that is exact. */
+static inline bool is_clear(const gel_particle *run, quad normal, float offset)
 {
-    float rise = vec_dot(plane->normal, particle->move);
-    float needed = lesser(plane->offset - vec_dot(plane->normal, particle->position), plane->recovery);
-    if (!(needed > rise && particle->inverse_mass > 0))
-        return false;
-    gel_vec3 slide = vec_add_scaled(particle->move, plane->normal, -rise);
-    float length = vec_length(slide), grip = plane->friction * (needed - rise);
-    particle->move = vec_add_scaled(vec_scale(plane->normal, needed), slide, length > grip ? 1 - grip / length : 0);
-    return true;
+    quad least = quad_place(run) * normal;
+#pragma GCC unroll 8
+    for (uint32_t i = 1; i < BLOCK; i++)
+        least = quad_min(least, quad_place(&run[i]) * normal);
+    return quad_sum3(least) > offset;
 }
 
-/* Most particles are well clear, so they are first passed over a few at a time, by the least that each term of their
- * height can be. For a plane along the axes that is exact. */
+/* Most particles are well clear, and are passed over a run at a time. */
 static void collide_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
 {
-    plane_job *job = data;
-    const gel_plane plane = job->plane;
-    const quad normal = quad_from(plane.normal);
+    plane_sweep *sweep = data;
+    const quad normal = quad_from(sweep->plane.normal);
     uint32_t touching = 0;
-    for (gel_particle *group = job->particles + first; first < end; first += GROUP, group += GROUP) {
-        if (end - first >= GROUP) {
-            quad least = quad_place(group) * normal;
-#pragma GCC unroll 8
-            for (uint32_t i = 1; i < GROUP; i++)
-                least = quad_min(least, quad_place(&group[i]) * normal);
-            if (quad_sum3(least) > plane.offset)
-                continue;
-        }
-        for (uint32_t i = 0; i < GROUP && first + i < end; i++)
-            touching += collide_particle(&group[i], &plane);
+    const plane_job job = {sweep->particles, sweep->plane, &touching};
+    for (uint32_t next = first; next + BLOCK <= end; next += BLOCK) {
+        if (!is_clear(job.particles + next, normal, job.plane.offset))
+            continue;
+        if (first < next)
+            sweep->kernel(&job, first, next);
+        first = next + BLOCK;
     }
-    job->touching[slice] = touching;
+    sweep->kernel(&job, first, end);
+    sweep->touching[slice] = touching;
 }
 
 uint32_t gel_collide_plane(const gel_context *context, gel_particle *particles, uint32_t count, const gel_plane *plane)
 {
-    plane_job job = {.particles = particles, .plane = *plane};
+    plane_sweep job = {.kernel = geli_kernels_for(context)->plane, .particles = particles, .plane = *plane};
     uint32_t slices = geli_sweep_slices(context, collide_slice, &job, count), touching = 0;
     for (uint32_t i = 0; i < slices; i++)
         touching += job.touching[i];

@@ -17,6 +17,16 @@ typedef struct bend_block {
     float along[BLOCK], length[BLOCK], compliance[BLOCK];
 } bend_block;
 
+typedef struct edge_bundle {
+    uint32_t a, b;
+    float length[BLOCK], compliance[BLOCK];
+} edge_bundle;
+
+typedef struct bend_bundle {
+    uint32_t a, middle, b;
+    float along[BLOCK], length[BLOCK], compliance[BLOCK];
+} bend_bundle;
+
 typedef struct face_block {
     uint32_t corners[3][BLOCK];
 } face_block;
@@ -39,9 +49,10 @@ typedef struct integrate_job {
 
 /* For edges and bends. */
 typedef struct spring_job {
-    const void *blocks;
+    const void *blocks, *bundles;
     gel_particle *particles;
     float length, compliance; /* the second is already divided by dt² */
+    uint32_t first_far;       /* from this slot on, particles are unlikely to be in a cache */
 } spring_job;
 
 typedef struct area_job {
@@ -53,7 +64,14 @@ typedef struct area_job {
 typedef struct tether_job {
     gel_particle *particles;
     const gel_tether *tethers;
+    uint32_t count, layers;
 } tether_job;
+
+typedef struct plane_job {
+    gel_particle *particles;
+    gel_plane plane;
+    uint32_t *touching; /* is added to */
+} plane_job;
 
 typedef struct cell_job {
     const cell_block *blocks;
@@ -71,7 +89,8 @@ typedef struct carry_job {
 } carry_job;
 
 typedef struct geli_kernels {
-    geli_kernel *integrate, *edges, *bends, *areas, *tethers, *cells, *carry;
+    geli_kernel *integrate, *edges, *bends, *areas, *tethers, *plane, *cells, *carry;
+    geli_kernel *turn, *edge_bundles, *bend_bundles;
 } geli_kernels;
 
 extern const geli_kernels geli_kernels_scalar, geli_kernels_sse2, geli_kernels_avx2, geli_kernels_neon;

@@ -6,6 +6,10 @@
 /* Keeps a quotient finite where its numerator will be multiplied by zero. */
 #define TINY 1e-20f
 
+enum {
+    PARTS = BLOCK / LANES /* vectors in a block */
+};
+
 LANE_FN gel_particle *particle_at(gel_particle *particles, uint32_t offset)
 {
     return (gel_particle *)((char *)particles + offset);
@@ -82,6 +86,11 @@ LANE_FN void consecutive(uint32_t offsets[LANES], uint32_t left, uint32_t size)
 }
 
 #include "physics/kernels_core.h"
+#include "physics/kernels_holding.h"
 #include "physics/kernels_skin.h"
 
-const geli_kernels KERNELS = {integrate, solve_edges, solve_bends, add_areas, solve_tethers, solve_cells, carry_riders};
+#include "physics/kernels_bundles.h"
+
+const geli_kernels KERNELS = {integrate,     solve_edges,        solve_bends,       add_areas,
+                              solve_tethers, solve_plane,        solve_cells,       carry_riders,
+                              turn_runs,     solve_edge_bundles, solve_bend_bundles};

@@ -1,4 +1,4 @@
-/* Kernels for surfaces: integration, edges, bends, areas, tethers and carrying. Part of kernels_all.h. */
+/* Kernels for surfaces: integration, edges, bends, areas and carrying. Part of kernels_all.h. */
 
 /* A particle is written whole, which on the widest path is one store. */
 LANE_FN void advance(gel_particle *particle, float kept, quad gain)
@@ -38,18 +38,23 @@ typedef struct edge_columns {
 
 LANE_FN edge_columns edges_at(const spring_job *job, size_t vector)
 {
-    const edge_block *block = (const edge_block *)job->blocks + vector / (BLOCK / LANES);
-    size_t k = vector % (BLOCK / LANES) * LANES;
+    const edge_block *block = (const edge_block *)job->blocks + vector / PARTS;
+    size_t k = vector % PARTS * LANES;
     return (edge_columns){block->a + k, block->b + k, block->length + k, block->compliance + k};
 }
 
 /* The impulse for each unit of span. */
+LANE_FN lane edge_pull(const spring_job *job, lane3 vector, lane mobility, const float *lengths,
+                       const float *compliances)
+{
+    lane length = lane_sqrt(lane3_dot(vector, vector)), error = length - lane_load(lengths) * job->length;
+    lane divisor = length * resistance(lane_load(compliances) * job->compliance, mobility);
+    return error / lane_max(divisor, lane_all(TINY));
+}
+
 LANE_FN lane edge_pulls(const spring_job *job, edge_columns edges, rows span)
 {
-    lane3 along = lane3_from(span);
-    lane length = lane_sqrt(lane3_dot(along, along)), error = length - lane_load(edges.length) * job->length;
-    lane divisor = length * resistance(lane_load(edges.compliance) * job->compliance, rows_w(span));
-    return error / lane_max(divisor, lane_all(TINY));
+    return edge_pull(job, lane3_from(span), rows_w(span), edges.length, edges.compliance);
 }
 
 LANE_FN void pull_edges(gel_particle *particles, edge_columns edges, rows impulses)
@@ -62,6 +67,19 @@ LANE_FN void pull_edges(gel_particle *particles, edge_columns edges, rows impuls
     }
 }
 
+enum {
+    FETCH_AHEAD = 32 /* edges */
+};
+
+LANE_FN void fetch_edges(gel_particle *particles, edge_columns edges)
+{
+    UNROLLED
+    for (uint32_t i = 0; i < LANES; i++) {
+        __builtin_prefetch(particle_at(particles, edges.a[i]), 1);
+        __builtin_prefetch(particle_at(particles, edges.b[i]), 1);
+    }
+}
+
 /* Each round loads one vector of edges, solves the one before, and applies the one before that, so the processor has
  * something to do while it waits for the square root and the division. */
 static void solve_edges(const void *data, uint32_t first, uint32_t end)
@@ -71,6 +89,8 @@ static void solve_edges(const void *data, uint32_t first, uint32_t end)
     rows loaded = rows_all(0, 0, 0, 0), solved = loaded;
     lane pulls = lane_all(0);
     for (size_t round = 0; round <= count; round++) {
+        if (first >= job.first_far && round + FETCH_AHEAD / LANES < count)
+            fetch_edges(job.particles, edges_at(&job, start + round + FETCH_AHEAD / LANES));
         rows impulses = rows_mul(rows_xyz(solved), rows_spread(pulls));
         if (round > 0)
             pulls = edge_pulls(&job, edges_at(&job, start + round - 1), loaded);
@@ -88,6 +108,15 @@ static void solve_edges(const void *data, uint32_t first, uint32_t end)
  * would drive the mesh's finest ripple at resonance. */
 #define BEND_EASING 12.0f
 
+/* The impulse for each unit of bulge. */
+LANE_FN lane bend_pull(const spring_job *job, lane3 vector, lane mobility, const float *lengths,
+                       const float *compliances)
+{
+    lane length = lane_sqrt(lane3_dot(vector, vector)), error = length - lane_load(lengths) * job->length;
+    lane divisor = length * lane_max(lane_load(compliances) * job->compliance, mobility * BEND_EASING);
+    return error / lane_max(divisor, lane_all(TINY));
+}
+
 static void solve_bends(const void *data, uint32_t first, uint32_t end)
 {
     const spring_job job = *(const spring_job *)data;
@@ -100,12 +129,9 @@ static void solve_bends(const void *data, uint32_t first, uint32_t end)
 
         lane share_b = lane_load(block->along + k), share_a = 1.0f - share_b;
         rows bulge = rows_sub(middle, rows_add(rows_mul(a, rows_spread(share_a)), rows_mul(b, rows_spread(share_b))));
-        lane3 out = lane3_from(bulge);
-        lane length = lane_sqrt(lane3_dot(out, out));
-        lane error = length - lane_load(block->length + k) * job.length;
         lane mobility = rows_w(middle) + share_a * share_a * rows_w(a) + share_b * share_b * rows_w(b);
-        lane divisor = length * lane_max(lane_load(block->compliance + k) * job.compliance, mobility * BEND_EASING);
-        lane pull = real_lanes(end - slot) * error / lane_max(divisor, lane_all(TINY));
+        lane pull = real_lanes(end - slot) *
+                    bend_pull(&job, lane3_from(bulge), mobility, block->length + k, block->compliance + k);
         push(job.particles, block->a + k, rows_scale(bulge, pull * share_a), 1);
         push(job.particles, block->b + k, rows_scale(bulge, pull * share_b), 1);
         push(job.particles, block->middle + k, rows_scale(bulge, pull), -1);
@@ -132,29 +158,6 @@ static void add_areas(const void *data, uint32_t first, uint32_t end)
             rows_scatter(job.areas, offsets, rows_add(rows_gather(job.areas, offsets), share));
         }
     }
-}
-
-LANE_FN void pull_tethers(gel_particle *particles, const gel_tether *tethers, uint32_t left)
-{
-    uint32_t own[LANES], tether_offsets[LANES];
-    consecutive(own, left, sizeof(gel_particle));
-    consecutive(tether_offsets, left, sizeof(gel_tether));
-    rows tether = rows_gather(tethers, tether_offsets);
-    rows span = places_from(rows_xyz(tether), particles, own);
-    lane3 along = lane3_from(span);
-    lane length = lane_sqrt(lane3_dot(along, along)), inverse_mass = rows_w(span);
-    lane excess = lane_max(length - rows_w(tether), lane_all(0));
-    lane share = excess * inverse_mass / lane_max(length * inverse_mass, lane_all(TINY)); /* 0 for a held particle */
-    set_moves(particles, own, rows_sub(moves_at(particles, own), rows_scale(span, share)));
-}
-
-static void solve_tethers(const void *data, uint32_t first, uint32_t end)
-{
-    const tether_job job = *(const tether_job *)data;
-    for (; first + LANES <= end; first += LANES)
-        pull_tethers(job.particles + first, job.tethers + first, LANES);
-    if (first < end)
-        pull_tethers(job.particles + first, job.tethers + first, end - first);
 }
 
 LANE_FN void store_vectors(gel_vec3 *to, lane3 from, uint32_t left)

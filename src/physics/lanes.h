@@ -108,6 +108,11 @@ LANE_FN lane3 lane3_add(lane3 a, lane3 b)
     return (lane3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
+LANE_FN lane3 lane3_sub(lane3 a, lane3 b)
+{
+    return (lane3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 LANE_FN lane3 lane3_scale(lane3 a, lane factor)
 {
     return (lane3){a.x * factor, a.y * factor, a.z * factor};

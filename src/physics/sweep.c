@@ -45,19 +45,62 @@ static void sweep_colours(const gel_context *context, const geli_sweep *sweep, u
         sweep_range(context, sweep->kernel, sweep->job, batch[back ? used - 1 - i : i]);
 }
 
+static const geli_batch *bundles_in(const geli_sweep *sweep, uint32_t band)
+{
+    return &sweep->batches->batch[(size_t)bundle_group(sweep->batches->tile_count, band) * COLOURS];
+}
+
+static void sweep_band(const geli_sweep *sweep, uint32_t band, bool back)
+{
+    const geli_batch *batches = bundles_in(sweep, band);
+    for (uint32_t i = 0; i < COLOURS; i++) {
+        geli_batch batch = batches[back ? COLOURS - 1 - i : i];
+        if (batch.count)
+            sweep->bundle_kernel(sweep->job, batch.first, batch.first + batch.count);
+    }
+}
+
+static bool has_bundles(const geli_sweep *sweep, uint32_t tile)
+{
+    const geli_batch *last = bundles_in(sweep, (tile + 1) * (TILE / BAND)) - 1;
+    return last->first + last->count > bundles_in(sweep, tile * (TILE / BAND))->first;
+}
+
 static void sweep_tile(void *data, uint32_t tile)
 {
     const geli_sweep *sweep = data;
-    if (sweep->prepare)
-        sweep->prepare(sweep->prepare_job, tile * TILE, chunk_end(sweep->batches->particle_count, TILE, tile));
+    uint32_t end = chunk_end(sweep->batches->particle_count, TILE, tile);
+    bool bundled = has_bundles(sweep, tile);
+    for (uint32_t band = tile * (TILE / BAND); band * BAND < end; band++) {
+        if (sweep->prepare)
+            sweep->prepare(sweep->prepare_job, band * BAND, chunk_end(end, BAND, band));
+        if (bundled) {
+            sweep->turn(sweep->job, band * BAND, chunk_end(end, BAND, band));
+            sweep_band(sweep, band, false);
+        }
+    }
+    if (bundled)
+        sweep->turn(sweep->job, tile * TILE, end);
     sweep_colours(NULL, sweep, tile, false);
 }
 
-static void sweep_tile_back(void *data, uint32_t tile) { sweep_colours(NULL, data, tile, true); }
+static void sweep_tile_back(void *data, uint32_t tile)
+{
+    const geli_sweep *sweep = data;
+    uint32_t end = chunk_end(sweep->batches->particle_count, TILE, tile);
+    sweep_colours(NULL, sweep, tile, true);
+    if (!has_bundles(sweep, tile))
+        return;
+    sweep->turn(sweep->job, tile * TILE, end);
+    for (uint32_t band = chunk_count(end, BAND); band-- > tile * (TILE / BAND);) {
+        sweep_band(sweep, band, true);
+        sweep->turn(sweep->job, band * BAND, chunk_end(end, BAND, band));
+    }
+}
 
 static void sweep_overflow(const geli_sweep *sweep, bool back)
 {
-    geli_batch overflow = sweep->batches->batch[(size_t)(sweep->batches->tile_count + 1) * COLOURS];
+    geli_batch overflow = sweep->batches->batch[(size_t)overflow_group(sweep->batches->tile_count) * COLOURS];
     for (uint32_t i = 0; i < overflow.count; i++) {
         uint32_t slot = overflow.first + (back ? overflow.count - 1 - i : i);
         sweep->serial_kernel(sweep->job, slot, slot + 1);
@@ -67,14 +110,14 @@ static void sweep_overflow(const geli_sweep *sweep, bool back)
 void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep)
 {
     share_tasks(context, sweep_tile, sweep, sweep->batches->tile_count);
-    sweep_colours(context, sweep, sweep->batches->tile_count, false);
+    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), false);
     sweep_overflow(sweep, false);
 }
 
 void geli_sweep_batches_back(const gel_context *context, const geli_sweep *sweep)
 {
     sweep_overflow(sweep, true);
-    sweep_colours(context, sweep, sweep->batches->tile_count, true);
+    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), true);
     share_tasks(context, sweep_tile_back, sweep, sweep->batches->tile_count);
 }
 

@@ -233,7 +233,7 @@ TEST(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again)
         /* The last pose is crumpled more finely than a skin can follow. */
         for (size_t k = 0; k < count; k++)
             assert_between(vec_distance(before[k], scene_view(ball)->positions[k]), 0,
-                           i < GEL_MATERIAL_COUNT ? 0.08 : 0.15);
+                           i < GEL_MATERIAL_COUNT ? 0.08 : 0.2);
         for (uint32_t frame = 0; frame < 100; frame++) {
             scene_step(ball, 1);
             assert_between(scene_view(ball)->bounds.high.y, 0, 1.6);

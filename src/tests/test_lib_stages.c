@@ -37,13 +37,20 @@ TEST(a_loop_over_plain_arrays_gives_the_worlds_bits)
     /* A square metre of classic weighs 1 kg. */
     gel_particle particles[COUNT];
     gel_edge edges[2 * COUNT];
+    uint32_t order[COUNT];
+    gel_order_grid(SIDE, SIDE, order);
     for (uint32_t i = 0; i < COUNT; i++)
-        particles[i] = (gel_particle){.position = view->positions[i], .inverse_mass = COUNT};
-    for (uint32_t i = 0; i < view->pin_count; i++)
-        particles[view->pins[i].particle].inverse_mass = 0;
+        particles[order[i]] = (gel_particle){.position = view->positions[i], .inverse_mass = COUNT};
+    gel_pin pins[2];
+    assert_int_equal(view->pin_count, 2);
+    for (uint32_t i = 0; i < 2; i++) {
+        pins[i] = (gel_pin){order[view->pins[i].particle], view->pins[i].target};
+        particles[pins[i].particle].inverse_mass = 0;
+    }
     for (size_t i = 0; i < mesh->edge_count; i++) {
-        uint32_t a = mesh->edges[2 * i], b = mesh->edges[2 * i + 1];
-        edges[i] = (gel_edge){a, b, vec_distance(particles[a].position, particles[b].position), 0};
+        uint32_t a = order[mesh->edges[2 * i]], b = order[mesh->edges[2 * i + 1]];
+        edges[i] =
+            (gel_edge){a < b ? a : b, a < b ? b : a, vec_distance(particles[a].position, particles[b].position), 0};
     }
     gel_edges *batches = build_edges(edges, mesh->edge_count, COUNT);
     float dt = 1.0f / GEL_FRAME_RATE / SUBSTEPS;
@@ -52,10 +59,11 @@ TEST(a_loop_over_plain_arrays_gives_the_worlds_bits)
         gel_integrate(NULL, particles, COUNT, &(gel_motion){dt, world.gravity, world.damping, NULL});
         gel_solve_edges(NULL, batches, particles, &(gel_tuning){dt, 1, 1, false});
         touching = gel_collide_plane(NULL, particles, COUNT, &(gel_plane){{0, 1, 0}, 0, 0.6f, dt});
-        gel_hold_pins(particles, view->pins, view->pin_count);
+        gel_hold_pins(particles, pins, 2);
     }
     gel_vec3 places[COUNT];
-    gel_survey_particles(NULL, particles, COUNT, places);
+    for (uint32_t i = 0; i < COUNT; i++)
+        places[i] = gel_particle_place(&particles[order[i]]);
 
     scene_step(sheet, FRAMES);
     assert_true(touching > 0);
@@ -125,7 +133,7 @@ TEST(every_constraint_is_swept_once_and_no_batch_shares_a_particle)
     static uint32_t visits[2 * TANGLE_EDGES], last_batch[TANGLE];
     make_tangle(edges);
     geli_batches *batches = (geli_batches *)build_edges(edges, TANGLE_EDGES, TANGLE);
-    const uint32_t *columns = geli_blocks(batches), overflow = (batches->tile_count + 1) * COLOURS;
+    const uint32_t *columns = geli_blocks(batches), overflow = overflow_group(batches->tile_count) * COLOURS;
     for (uint32_t b = 0; b < overflow; b++) {
         for (size_t slot = batches->batch[b].first; slot < batches->batch[b].first + batches->batch[b].count; slot++) {
             for (size_t end = 0; end < 2; end++) {
@@ -172,6 +180,78 @@ TEST(batches_may_be_moved_and_give_the_same_bits_on_every_path)
     assert_true(gel_survey_particles(NULL, first, TANGLE, NULL).finite);
     assert_true(first[1].move.x != 0 && first[5].move.x == 0);
     test_free(moved);
+}
+
+enum {
+    GRID_COLUMNS = 141, /* two panels, and some left over */
+    GRID_ROWS = 40,
+    GRID = GRID_COLUMNS * GRID_ROWS
+};
+
+static uint32_t count_bundles(const void *built)
+{
+    const geli_batches *batches = built;
+    const geli_batch *last =
+        &batches->batch[bundle_group(batches->tile_count, batches->tile_count * TILE / BAND) * COLOURS - 1];
+    return last->first + last->count;
+}
+
+/* One sweep of a crumpled grid's very soft springs, whose order therefore hardly matters. Returns how many bundles
+ * there were. */
+static uint32_t relax_grid(gel_simd simd, bool ordered, gel_vec3 *moves)
+{
+    static uint32_t order[GRID];
+    static gel_particle particles[GRID];
+    static gel_edge edges[2 * GRID];
+    static gel_bend bends[GRID];
+    for (uint32_t i = 0; i < GRID; i++)
+        order[i] = i;
+    if (ordered)
+        gel_order_grid(GRID_COLUMNS, GRID_ROWS, order);
+    uint32_t edge_count = 0, bend_count = 0;
+    for (uint32_t i = 0, seed = 3; i < GRID; i++) {
+        float x = scene_random(&seed), y = scene_random(&seed), length = scene_random(&seed);
+        particles[order[i]] = (gel_particle){.position = {x, y, length}, .inverse_mass = (float)(i % 3)};
+        if ((i + 1) % GRID_COLUMNS)
+            edges[edge_count++] = (gel_edge){order[i], order[i + 1], length, 1e4f};
+        if (i + 2 * GRID_COLUMNS < GRID) {
+            edges[edge_count++] = (gel_edge){order[i], order[i + GRID_COLUMNS], x, 1e4f * (1 + y)};
+            bends[bend_count++] =
+                (gel_bend){order[i], order[i + GRID_COLUMNS], order[i + 2 * GRID_COLUMNS], y, x, 1e4f};
+        }
+    }
+    gel_context context = gel_default_context();
+    context.simd = simd;
+    void *scratch = test_malloc(gel_scratch_size(bend_count, GRID));
+    gel_bends *bend_batches =
+        gel_bends_build(bends, bend_count, GRID, test_malloc(gel_bends_size(bend_count, GRID)), scratch);
+    gel_edges *edge_batches = build_edges(edges, edge_count, GRID);
+    gel_solve_edges(&context, edge_batches, particles, &(gel_tuning){1, 1, 1, true});
+    gel_solve_bends(&context, bend_batches, particles, &(gel_tuning){1, 1, 1, false});
+    for (uint32_t i = 0; i < GRID; i++)
+        moves[i] = particles[order[i]].move;
+    uint32_t bundles = count_bundles(edge_batches) + count_bundles(bend_batches);
+    free(edge_batches);
+    test_free(bend_batches);
+    test_free(scratch);
+    return bundles;
+}
+
+TEST(a_grid_in_bundles_moves_as_it_does_one_spring_at_a_time)
+{
+    static gel_vec3 plain[GRID], first[GRID], moves[GRID];
+    assert_true(relax_grid(GEL_SIMD_SCALAR, false, plain) < GRID / BLOCK / 10);
+    assert_true(relax_grid(GEL_SIMD_SCALAR, true, first) > 2 * GRID / BLOCK);
+    float furthest = 0;
+    for (uint32_t i = 0; i < GRID; i++) {
+        furthest = greater(vec_length(plain[i]), furthest);
+        assert_true(vec_distance(plain[i], first[i]) < 1e-5f);
+    }
+    assert_true(furthest > 3e-4f);
+    for (gel_simd simd = GEL_SIMD_SSE2; simd < GEL_SIMD_COUNT; simd++) {
+        relax_grid(simd, true, moves);
+        assert_memory_equal(first, moves, sizeof moves);
+    }
 }
 
 TEST(a_spring_stretches_by_its_compliance_in_any_step)
@@ -254,6 +334,7 @@ int main(void)
         cmocka_unit_test(so_does_a_loop_for_jelly),
         cmocka_unit_test(every_constraint_is_swept_once_and_no_batch_shares_a_particle),
         cmocka_unit_test(batches_may_be_moved_and_give_the_same_bits_on_every_path),
+        cmocka_unit_test(a_grid_in_bundles_moves_as_it_does_one_spring_at_a_time),
         cmocka_unit_test(a_spring_stretches_by_its_compliance_in_any_step),
         cmocka_unit_test(gas_fills_an_open_surface_and_does_not_push_it_away),
         cmocka_unit_test(an_island_sleeps_and_wakes_as_one),

@@ -11,7 +11,8 @@
 #define FRAME_SECONDS (1.0f / GEL_FRAME_RATE)
 
 enum {
-    MOST_GRIPS = 32
+    MOST_GRIPS = 32,
+    TETHERS_EACH = 2
 };
 
 /* Which pins were asked for, so that they can be chosen again after a rebuild. */

@@ -130,7 +130,7 @@ static void solve_cloth(geli_body *body, const gel_context *context, uint32_t su
         gel_solve_bends(context, state->shape->bend_batches, state->particles, &tuning);
     }
     if (body->plan.tethered)
-        gel_solve_tethers(context, state->particles, body->tethers, state->shape->skin_count);
+        gel_solve_tethers(context, state->particles, body->tethers, state->shape->skin_count, TETHERS_EACH);
 }
 
 static void solve_core(geli_body *body, const gel_context *context, uint32_t substep)

@@ -69,7 +69,7 @@ bool geli_provide_drive(geli_body *body, const gel_world_def *world)
     if (needs_rest_shapes(body) || body->state.rests)
         provide_rest_shapes(body);
     if (needs_tethers(body) && !body->tethers)
-        body->tethers = geli_take(&body->work, shape->skin_count, sizeof *body->tethers);
+        body->tethers = geli_take(&body->work, shape->skin_count, TETHERS_EACH * sizeof *body->tethers);
     bool provided = !body->work.failed && !body->state.store.failed;
     body->work.failed = body->state.store.failed = false;
     return provided && (!needs_tethers(body) || body->tethers_fresh || geli_make_tethers(body));

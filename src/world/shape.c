@@ -36,8 +36,8 @@ bool geli_build_edges(const geli_building *building, const geli_list *diagonals,
         bool side = i < shape->edge_count;
         const uint32_t *pair =
             side ? &shape->edges[2 * i] : (const uint32_t *)diagonals->items + 2 * (i - shape->edge_count);
-        edges[i] = (gel_edge){pair[0], pair[1], vec_distance(shape->rest[pair[0]], shape->rest[pair[1]]),
-                              side ? 1 : diagonal_compliance};
+        uint32_t a = pair[pair[0] > pair[1]], b = pair[pair[0] <= pair[1]];
+        edges[i] = (gel_edge){a, b, vec_distance(shape->rest[a], shape->rest[b]), side ? 1 : diagonal_compliance};
         total += side ? edges[i].length : 0;
     }
     shape->spacing = total > 0 ? (float)(total / shape->edge_count) : 0.05f;

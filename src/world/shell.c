@@ -7,6 +7,7 @@
 #define MEMBRANE_SHEAR_COMPLIANCE 2.0f
 
 enum {
+    SHORTEST_ROW = 16,
     ORDER_BITS = 6,      /* a side of the grid that particles are sorted in */
     MOST_BENT_EDGES = 12 /* a hub with more has no lines through it to keep straight */
 };
@@ -19,30 +20,55 @@ static uint32_t spread_bits(float coordinate)
     return (bits | bits << 2) & 0x09249249u;
 }
 
+/* Most tools write a sheet, a tube or a ring row by row. Then the length of a row is the commonest step along an edge,
+ * after 1. Returns 0 for any other mesh. */
+static uint32_t find_row_length(const geli_building *building)
+{
+    const gel_mesh *mesh = building->mesh;
+    uint32_t *counts = geli_take_zeroed(building->scratch, mesh->particle_count, sizeof *counts), best = 0;
+    if (!counts)
+        return 0;
+    for (const uint32_t *edge = mesh->edges; edge < mesh->edges + 2 * (size_t)mesh->edge_count; edge += 2)
+        counts[edge[0] > edge[1] ? edge[0] - edge[1] : edge[1] - edge[0]]++;
+    for (uint32_t step = SHORTEST_ROW; step <= mesh->particle_count / 2; step++)
+        best = counts[step] > counts[best] ? step : best;
+    bool is_grid = best && counts[1] > mesh->particle_count / 2 && counts[best] > mesh->particle_count / 2;
+    geli_give_back(building->scratch, counts);
+    return is_grid ? best : 0;
+}
+
 /* In Morton order, a tile of slots is a compact patch, and few edges cross between tiles. */
+static void order_in_space(const geli_building *building, uint32_t *slots)
+{
+    uint32_t count = building->mesh->particle_count;
+    for (uint32_t i = 0; i < count; i++) {
+        gel_vec3 point = building->points[i];
+        slots[i] = spread_bits(point.x) | spread_bits(point.y) << 1 | spread_bits(point.z) << 2;
+    }
+    const uint32_t *order = geli_sort_by_key(building->scratch, slots, count, 1 << 3 * ORDER_BITS);
+    for (uint32_t slot = 0; order && slot < count; slot++)
+        slots[order[slot]] = slot;
+}
+
 static bool assign_slots(const geli_building *building)
 {
     geli_shape *shape = building->shape;
     uint32_t count = shape->skin_count = shape->slot_count = building->mesh->particle_count;
+    uint32_t row_length = find_row_length(building);
     shape->slots = geli_take(building->keep, count, sizeof *shape->slots);
     shape->rest = geli_take(building->keep, count, sizeof *shape->rest);
     if (!geli_has_memory(building))
         return false;
-    const uint32_t *order = NULL;
-    if (count > TILE) {
-        for (uint32_t i = 0; i < count; i++) {
-            gel_vec3 point = building->points[i];
-            shape->slots[i] = spread_bits(point.x) | spread_bits(point.y) << 1 | spread_bits(point.z) << 2;
-        }
-        order = geli_sort_by_key(building->scratch, shape->slots, count, 1 << 3 * ORDER_BITS);
-        if (!order)
-            return false;
-    }
-    for (uint32_t slot = 0; slot < count; slot++) {
-        uint32_t particle = order ? order[slot] : slot;
-        shape->slots[particle] = slot;
-        shape->rest[slot] = building->points[particle];
-    }
+    for (uint32_t i = 0; i < count; i++)
+        shape->slots[i] = i;
+    if (row_length)
+        gel_order_grid(row_length, count / row_length, shape->slots);
+    else if (count > TILE)
+        order_in_space(building, shape->slots);
+    if (!geli_has_memory(building))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        shape->rest[shape->slots[i]] = building->points[i];
     return true;
 }
 
@@ -140,7 +166,8 @@ static void add_bends(const geli_building *building, geli_neighbours neighbours,
             }
         }
         if (opposite[i] < i && opposite[opposite[i]] == i) {
-            gel_bend bend = make_bend(rest, around[opposite[i]], middle, around[i], degree);
+            uint32_t a = around[opposite[i]], b = around[i];
+            gel_bend bend = make_bend(rest, a < b ? a : b, middle, a < b ? b : a, degree);
             geli_append(building->scratch, bends, &bend, sizeof bend);
         }
     }

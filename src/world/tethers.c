@@ -1,4 +1,5 @@
-/* Tethers each particle of cloth to the pin that is nearest along the cloth. */
+/* Tethers each particle of cloth to the nearest pin, along the cloth, in each half of the pins. With one tether, the
+ * middle of a sheet that hangs by two corners would be pulled apart. */
 #include "world/body.h"
 
 /* On a flat sheet a path along edges is up to 1.42 times the straight line. One longer than this goes round a gap. */
@@ -39,54 +40,85 @@ static visit pop_visit(geli_list *heap)
     return first;
 }
 
-/* Dijkstra's search from all pins at once. It leaves each path's length in the tether's reach. */
-static void search(geli_body *body, geli_store *scratch, uint32_t *sources)
+typedef struct search {
+    geli_store *scratch;
+    geli_neighbours around;
+    float *distances;
+    uint32_t *holds; /* the nearest to each slot */
+    geli_list heap;
+} search;
+
+static void reach(search *work, uint32_t slot, float distance, uint32_t hold)
 {
-    const geli_shape *shape = body->state.shape;
+    if (!(distance < work->distances[slot]))
+        return;
+    work->distances[slot] = distance;
+    work->holds[slot] = hold;
+    push_visit(work->scratch, &work->heap, (visit){distance, slot});
+}
+
+/* The pins are cut in two across their longest side. */
+static void start_from_half(const geli_body *body, search *work, bool upper)
+{
     const geli_pinning *pinning = &body->state.pinning;
-    geli_neighbours around = geli_find_neighbours(scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
-    geli_list heap = {0};
-    for (uint32_t i = 0; i < shape->skin_count; i++)
-        body->tethers[i] = (gel_tether){vec_all(0), FLT_MAX};
+    gel_box bounds = box_empty();
+    for (uint32_t i = 0; i < pinning->hold_count; i++)
+        bounds = box_with(bounds, body->skin_rest[pinning->holds[i].particle]);
+    uint32_t axis = 0;
+    while (axis < 2 && vec_axis(box_extent(bounds), axis) < box_longest(bounds))
+        axis++;
+    for (uint32_t i = 0; i < body->state.shape->skin_count; i++)
+        work->distances[i] = FLT_MAX;
     for (uint32_t i = 0; i < pinning->hold_count; i++) {
         uint32_t slot = pinning->holds[i].particle;
-        body->tethers[slot] = (gel_tether){pinning->holds[i].target, 0};
-        sources[slot] = slot;
-        push_visit(scratch, &heap, (visit){0, slot});
+        if ((vec_axis(body->skin_rest[slot], axis) > vec_axis(box_centre(bounds), axis)) == upper)
+            reach(work, slot, 0, i);
     }
-    while (heap.count > 0 && !scratch->failed) {
-        visit here = pop_visit(&heap);
-        if (here.distance > body->tethers[here.slot].reach)
+}
+
+/* Dijkstra's search. */
+static void spread(const geli_body *body, search *work)
+{
+    while (work->heap.count > 0 && !work->scratch->failed) {
+        visit here = pop_visit(&work->heap);
+        if (here.distance > work->distances[here.slot])
             continue;
-        for (uint32_t k = around.start[here.slot]; k < around.start[here.slot + 1]; k++) {
-            uint32_t next = around.list[k];
-            float distance = here.distance + vec_distance(body->skin_rest[here.slot], body->skin_rest[next]);
-            if (distance < body->tethers[next].reach) {
-                body->tethers[next] = (gel_tether){body->tethers[here.slot].target, distance};
-                sources[next] = sources[here.slot];
-                push_visit(scratch, &heap, (visit){distance, next});
-            }
+        for (uint32_t k = work->around.start[here.slot]; k < work->around.start[here.slot + 1]; k++) {
+            uint32_t next = work->around.list[k];
+            reach(work, next, here.distance + vec_distance(body->skin_rest[here.slot], body->skin_rest[next]),
+                  work->holds[here.slot]);
         }
     }
+}
+
+static gel_tether tether_of(const geli_body *body, const search *work, uint32_t slot)
+{
+    float path = work->distances[slot];
+    if (path == FLT_MAX)
+        return (gel_tether){vec_all(0), FLT_MAX};
+    const gel_pin *hold = &body->state.pinning.holds[work->holds[slot]];
+    float straight = vec_distance(body->skin_rest[slot], body->skin_rest[hold->particle]);
+
+    /* Leave room for the stretch that the material really has under its own weight. */
+    const gel_body_def *def = &body->physique.def;
+    float slack = 1 + 3 * def->density * 9.81f * body->state.size / def->young;
+    bool is_straight = body->state.shape->mesh->flat && path <= STRAIGHT_PATH * straight;
+    return (gel_tether){hold->target, slack * (is_straight ? straight : path)};
 }
 
 bool geli_make_tethers(geli_body *body)
 {
     const geli_shape *shape = body->state.shape;
     geli_store scratch = geli_store_start(&body->work.context);
-    uint32_t *sources = geli_take(&scratch, shape->skin_count, sizeof *sources);
-    if (sources)
-        search(body, &scratch, sources);
-
-    /* Leave room for the stretch that the material really has under its own weight. */
-    const gel_body_def *def = &body->physique.def;
-    float slack = 1 + 3 * def->density * 9.81f * body->state.size / def->young;
-    for (uint32_t i = 0; !scratch.failed && i < shape->skin_count; i++) {
-        float *reach = &body->tethers[i].reach;
-        if (*reach == FLT_MAX)
-            continue;
-        float straight = vec_distance(body->skin_rest[i], body->skin_rest[sources[i]]);
-        *reach = slack * (shape->mesh->flat && *reach <= STRAIGHT_PATH * straight ? straight : *reach);
+    search work = {.scratch = &scratch};
+    work.around = geli_find_neighbours(&scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
+    work.distances = geli_take(&scratch, shape->skin_count, sizeof *work.distances);
+    work.holds = geli_take(&scratch, shape->skin_count, sizeof *work.holds);
+    for (uint32_t half = 0; half < TETHERS_EACH && !scratch.failed; half++) {
+        start_from_half(body, &work, half);
+        spread(body, &work);
+        for (uint32_t i = 0; i < shape->skin_count; i++)
+            body->tethers[(size_t)half * shape->skin_count + i] = tether_of(body, &work, i);
     }
     body->tethers_fresh = geli_store_clear(&scratch);
     return body->tethers_fresh;

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <stdexcept>
 
 #include <gelatin/physics.h>
@@ -7,21 +8,25 @@
 namespace
 {
 
-// Immediate mode: exactly the shape's particles and edges, in the order given.
+// Immediate mode: exactly the shape's particles and edges. They stay in the order given, unless they are a grid.
 class Stages : public Solver
 {
   public:
-    Stages(const Shape &shape, const Settings &settings) : substeps(settings.substeps)
+    Stages(const Shape &shape, const Settings &settings)
+        : substeps(settings.substeps), slots(shape.points.size()), particles(shape.points.size())
     {
-        particles.reserve(shape.points.size());
-        for (gel_vec3 point : shape.points)
-            particles.push_back({{point, 1, {}, 0}});
+        std::iota(slots.begin(), slots.end(), 0);
+        if (shape.columns && settings.as_grid)
+            gel_order_grid(shape.columns, uint32_t(slots.size()) / shape.columns, slots.data());
+        for (size_t i = 0; i < slots.size(); i++)
+            particles[slots[i]] = {{shape.points[i], 1, {}, 0}};
         for (uint32_t pin : shape.pins)
-            particles[pin].inverse_mass = 0;
+            particles[slots[pin]].inverse_mass = 0;
         std::vector<gel_edge> list;
         list.reserve(shape.edges.size());
         for (auto [a, b] : shape.edges)
-            list.push_back({a, b, distance(shape.points[a], shape.points[b]), settings.compliance});
+            list.push_back({slots[std::min(a, b)], slots[std::max(a, b)], distance(shape.points[a], shape.points[b]),
+                            settings.compliance});
         auto count = uint32_t(list.size()), particle_count = uint32_t(particles.size());
         std::unique_ptr<char[]> scratch(new char[gel_scratch_size(count, particle_count)]);
         memory.reset(new char[gel_edges_size(count, particle_count)]);
@@ -34,20 +39,22 @@ class Stages : public Solver
         motion.dt = frame_seconds / float(substeps);
         motion.gravity = {0, gravity, 0};
         motion.damping = drag;
-        gel_tuning tuning = {motion.dt, 1, 1};
+        gel_tuning tuning = {motion.dt, 1, 1, false};
         for (int i = 0; i < substeps; i++)
             gel_integrate_edges(nullptr, edges, particles.data(), &motion, &tuning);
     }
 
     Points points() override
     {
-        Points places(particles.size());
-        gel_survey_particles(nullptr, particles.data(), uint32_t(particles.size()), places.data());
+        Points places;
+        for (uint32_t slot : slots)
+            places.push_back(gel_particle_place(&particles[slot]));
         return places;
     }
 
   private:
     int substeps;
+    std::vector<uint32_t> slots;
     struct alignas(32) Particle : gel_particle {
     };
     std::vector<Particle> particles;

@@ -28,7 +28,7 @@ std::string describe(const Entry &entry)
     words += s.pressure > 0 ? text(", %g kPa", s.pressure / 1e3) : "";
     words += s.young > 0 ? text(", %g MPa", s.young / 1e6) : "";
     words += s.pose_matching > 0 ? text(", pose %g", s.pose_matching) : "";
-    return words + (s.tethers ? ", tethers" : "") + (s.bend ? ", bend" : "");
+    return words + (s.as_grid ? ", grid" : "") + (s.tethers ? ", tethers" : "") + (s.bend ? ", bend" : "");
 }
 
 std::string verdict(const Outcome &outcome, Engine peer)

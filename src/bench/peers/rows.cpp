@@ -30,7 +30,7 @@ Entry world(gel_material material, int substeps = GEL_AUTO, float young = GEL_AU
 std::vector<Entry> ladder(gel_material material, const std::vector<float> &youngs = {GEL_AUTO})
 {
     std::vector<Entry> rungs;
-    for (int substeps : {2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 32})
+    for (int substeps : {2, 3, 4, 5, 6, 8, 10, 12, 14, 15, 16, 20, 24, 32})
         for (float young : youngs)
             rungs.push_back(world(material, substeps, young));
     return rungs;
@@ -50,6 +50,14 @@ Row same_edges(const std::string &name, const std::string &title, const std::fun
             .entries = {jolt(settings), bullet({.substeps = 20}), bullet({.substeps = 1, .sweeps = 20}),
                         stages(settings), world(GEL_MATERIAL_CLASSIC, 20)},
             .searched = {jolt({.substeps = 20})}};
+}
+
+Row same_cloth(const std::string &thousands, uint32_t side, int frames)
+{
+    auto shape = [=] { return make_cloth(side); };
+    Row row = same_edges("edges-" + thousands, "The same edges: cloth of " + thousands + " particles", shape, frames);
+    row.entries.push_back(stages({.substeps = 20, .compliance = 1e-6f, .as_grid = true}));
+    return row;
 }
 
 Row irregular(const std::string &model)
@@ -151,12 +159,9 @@ Row set_up(const std::string &name, const std::string &title, const std::vector<
 std::vector<Row> make_rows(const std::string &model)
 {
     return {
-        same_edges(
-            "edges-1k", "The same edges: cloth of 1k particles", [] { return make_cloth(32); }, 240),
-        same_edges(
-            "edges-16k", "The same edges: cloth of 16k particles", [] { return make_cloth(128); }, 60),
-        same_edges(
-            "edges-100k", "The same edges: cloth of 100k particles", [] { return make_cloth(316); }, 20),
+        same_cloth("1k", 32, 240),
+        same_cloth("16k", 128, 60),
+        same_cloth("100k", 316, 20),
         irregular(model),
         hung_cloth(),
         dropped_model(model),

@@ -21,6 +21,7 @@ struct Settings {
     int sweeps = 1;          // Bullet's iterations in each substep
     float pose_matching = 0; // Bullet's
 
+    bool as_grid = false; // Gelatin's stages use gel_order_grid
     gel_material material = GEL_MATERIAL_CLASSIC;
     float young = GEL_AUTO;
 };

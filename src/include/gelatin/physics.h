@@ -75,6 +75,10 @@ GEL_API gel_survey gel_survey_particles(const gel_context *context, const gel_pa
 /* Bytes of scratch, aligned likewise, that any builder needs while it runs. */
 GEL_API size_t gel_scratch_size(uint32_t constraint_count, uint32_t particle_count);
 
+/* Writes a place in the particle array for each point of a grid, given row by row. In that order, edges and bends that
+ * repeat across the grid, each with its particles in the same order, are solved about twice as fast. */
+GEL_API void gel_order_grid(uint32_t columns, uint32_t rows, uint32_t *places);
+
 /* Multiplies what each constraint of a set was built with, so that one set serves any size and stiffness. */
 typedef struct gel_tuning {
     float dt; /* s */
@@ -172,9 +176,9 @@ typedef struct gel_tether {
     float reach; /* m; FLT_MAX for no tether */
 } gel_tether;
 
-/* One tether for each particle. */
+/* `tethers` holds `layers` arrays end to end, each with one for every particle. */
 GEL_API void gel_solve_tethers(const gel_context *context, gel_particle *particles, const gel_tether *tethers,
-                               uint32_t count);
+                               uint32_t count, uint32_t layers);
 
 /* Pulls a point between particles toward a target. */
 typedef struct gel_anchor {

@@ -1,0 +1,96 @@
+/* Kernels for tethers and planes. Part of kernels_all.h. */
+
+/* 1 for a positive number, and 0 for zero. */
+LANE_FN lane lane_is_positive(lane a)
+{
+    return a / lane_max(a, lane_all(FLT_MIN));
+}
+
+/* This many vectors go through each step together. One alone would keep the processor waiting on its square roots. */
+enum {
+    CHUNK = 16
+};
+
+/* LANES particles on their way through the tether kernel. */
+typedef struct tether_work {
+    lane3 position, move, span;
+    lane free; /* 1, or 0 for a held particle */
+    lane squared, reach;
+} tether_work;
+
+/* `count` vectors, each of `left` particles. */
+LANE_FN void pull_tethers(const tether_job *job, uint32_t first, uint32_t count, uint32_t left)
+{
+    uint32_t own[LANES], offsets[LANES];
+    consecutive(own, left, sizeof(gel_particle));
+    consecutive(offsets, left, sizeof(gel_tether));
+    gel_particle *particles = job->particles + first;
+    tether_work work[CHUNK];
+    for (size_t i = 0; i < count; i++) {
+        rows positions = positions_at(particles + i * LANES, own);
+        work[i].position = lane3_from(positions);
+        work[i].move = lane3_from(moves_at(particles + i * LANES, own));
+        work[i].free = lane_is_positive(rows_w(positions));
+    }
+    for (size_t layer = 0; layer < job->layers; layer++) {
+        for (size_t i = 0; i < count; i++) {
+            rows tethers = rows_gather(job->tethers + layer * job->count + first + i * LANES, offsets);
+            work[i].span = lane3_add(lane3_sub(work[i].position, lane3_from(tethers)), work[i].move);
+            work[i].squared = lane3_dot(work[i].span, work[i].span);
+            work[i].reach = rows_w(tethers);
+        }
+        for (size_t i = 0; i < count; i++) {
+            lane length = lane_sqrt(work[i].squared), excess = lane_max(length - work[i].reach, lane_all(0));
+            lane share = work[i].free * excess / lane_max(length, lane_all(TINY));
+            work[i].move = lane3_sub(work[i].move, lane3_scale(work[i].span, share));
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        set_moves(particles + i * LANES, own, rows_from(work[i].move));
+}
+
+static void solve_tethers(const void *data, uint32_t first, uint32_t end)
+{
+    const tether_job job = *(const tether_job *)data;
+    while (end - first >= LANES) {
+        uint32_t count = (end - first) / LANES < CHUNK ? (end - first) / LANES : CHUNK;
+        pull_tethers(&job, first, count, LANES);
+        first += count * LANES;
+    }
+    if (first < end)
+        pull_tethers(&job, first, 1, end - first);
+}
+
+/* Returns how far each particle was pushed. */
+LANE_FN lane stop_at_plane(gel_particle *particles, const gel_plane *plane, uint32_t left)
+{
+    uint32_t own[LANES];
+    consecutive(own, left, sizeof(gel_particle));
+    rows positions = positions_at(particles, own);
+    lane3 normal = {lane_all(plane->normal.x), lane_all(plane->normal.y), lane_all(plane->normal.z)};
+    lane3 move = lane3_from(moves_at(particles, own));
+    lane rise = lane3_dot(normal, move);
+    lane needed = -lane_max(lane3_dot(normal, lane3_from(positions)) - plane->offset, lane_all(-plane->recovery));
+    lane push = lane_max(needed - rise, lane_all(0)) * lane_is_positive(rows_w(positions));
+    lane3 slide = lane3_sub(move, lane3_scale(normal, rise));
+    lane grip = push * plane->friction, length = lane_sqrt(lane3_dot(slide, slide));
+    lane stopped = grip / lane_max(lane_max(length, grip), lane_all(FLT_MIN));
+    set_moves(particles, own,
+              rows_from(lane3_add(lane3_sub(move, lane3_scale(slide, stopped)), lane3_scale(normal, push))));
+    return push;
+}
+
+static void solve_plane(const void *data, uint32_t first, uint32_t end)
+{
+    const plane_job job = *(const plane_job *)data;
+    lane touches = lane_all(0);
+    for (; first + LANES <= end; first += LANES)
+        touches += lane_is_positive(stop_at_plane(job.particles + first, &job.plane, LANES));
+    if (first < end)
+        touches +=
+            lane_is_positive(stop_at_plane(job.particles + first, &job.plane, end - first)) * real_lanes(end - first);
+    float counts[LANES];
+    lane_store(counts, touches);
+    for (uint32_t k = 0; k < LANES; k++)
+        *job.touching += (uint32_t)lesser(counts[k], (float)end);
+}
