@@ -7,11 +7,10 @@
 
 enum {
     MAX_SWEEPS = 6,
-
     MAX_LISTED = 2048,
     BEAD_BATCH = 512,
-    MAX_WAVE = 32,           /* meetings run side by side */
-    THREADED_CONTACTS = 2048 /* fewer are quicker on one thread */
+    MAX_WAVE = 32,          /* meetings run side by side */
+    THREADED_CONTACTS = 256 /* beside the largest meeting's; fewer are quicker on one thread */
 };
 
 typedef struct sweep {
@@ -256,12 +255,13 @@ void gel_solve_contacts(const gel_context *context, const gel_collider *collider
 {
     for (uint32_t done = 0, length = 0; done < count; done += length) {
         solve_job job = {colliders, meetings + done, dt};
-        bool large = job.meetings->contact_count >= THREADED_CONTACTS / 8;
-        length = large ? wave_length(colliders, job.meetings, count - done) : 1;
-        uint64_t others = 0;
-        for (uint32_t i = 1; i < length; i++)
-            others += job.meetings[i].contact_count;
-        run_tasks(others >= THREADED_CONTACTS / 2 ? context : NULL, solve_meeting, &job, length);
+        length = wave_length(colliders, job.meetings, count - done);
+        uint64_t total = 0, most = 0;
+        for (uint32_t i = 0; i < length; i++) {
+            total += job.meetings[i].contact_count;
+            most = job.meetings[i].contact_count > most ? job.meetings[i].contact_count : most;
+        }
+        run_tasks(total - most >= THREADED_CONTACTS ? context : NULL, solve_meeting, &job, length);
     }
 }
 

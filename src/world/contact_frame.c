@@ -174,6 +174,35 @@ static int compare_links(const void *a, const void *b)
     return (first->order > second->order) - (first->order < second->order);
 }
 
+static uint32_t party_in(const contact_link *link, uint32_t side)
+{
+    return (uint32_t)(link->order >> side * PARTY_BITS) & ((1U << PARTY_BITS) - 1);
+}
+
+static int compare_turns(const void *a, const void *b)
+{
+    const contact_link *first = a;
+    const contact_link *second = b;
+    bool same_group = first->order >> (2 * PARTY_BITS + 2) == second->order >> (2 * PARTY_BITS + 2);
+    if (same_group && first->turn != second->turn)
+        return first->turn < second->turn ? -1 : 1;
+    return (first->order > second->order) - (first->order < second->order);
+}
+
+/* Each body meets the others in the same order as before, but links that share no moving body come together, so that
+ * threads can take them side by side. */
+static void sort_into_turns(const frame_plan *plan, contact_link *links, uint32_t count)
+{
+    contact_party *parties = plan->contacts->parties.data;
+    for (contact_link *link = links; link < links + count; link++) {
+        contact_party *a = &parties[party_in(link, 0)];
+        contact_party *b = is_awake(plan, party_in(link, 1)) ? &parties[party_in(link, 1)] : a;
+        link->turn = a->turns > b->turns ? a->turns : b->turns;
+        a->turns = b->turns = link->turn + 1;
+    }
+    qsort(links, count, sizeof *links, compare_turns);
+}
+
 static uint32_t list_links(const frame_plan *plan)
 {
     contact_link *links = plan->contacts->links.data;
@@ -191,6 +220,7 @@ static uint32_t list_links(const frame_plan *plan)
             links[count++] = link_of(plan, LINK_FIXED, b, a);
     }
     qsort(links, count, sizeof *links, compare_links);
+    sort_into_turns(plan, links, count);
     return count;
 }
 
@@ -292,9 +322,8 @@ static bool arrange_meetings(const frame_plan *plan)
     for (; contacts->meeting_count < count; contacts->meeting_count++)
         meetings[contacts->meeting_count] = (gel_meeting){0};
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t mask = (1U << PARTY_BITS) - 1;
-        uint32_t a = (uint32_t)links[i].order & mask;
-        uint32_t b = (uint32_t)(links[i].order >> PARTY_BITS) & mask;
+        uint32_t a = party_in(&links[i], 0);
+        uint32_t b = party_in(&links[i], 1);
         if (!prepare_party(plan, a) || !prepare_party(plan, b))
             return false;
         meetings[i] = (gel_meeting){.a = a, .b = b, .memory = meetings[i].memory, .room = meetings[i].room};

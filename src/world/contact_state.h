@@ -25,6 +25,7 @@ typedef struct contact_party {
     bool grounded;                 /* such a one has touched the floor */
     bool ready;                    /* its collider is filled in */
     uint32_t first_link, end_link; /* those of the group that it leads */
+    uint32_t turns;                /* that its links have taken up */
     bool listed;                   /* among the members of the group being stepped */
     uint32_t fitted;               /* the substep of the last fit, or GEL_NONE */
     gel_box pace;                  /* its moves in the substep before this frame */
@@ -36,6 +37,7 @@ typedef struct contact_party {
 typedef struct contact_link {
     uint64_t order;    /* the group, the kind of meeting and the two parties, which is the order of the solve */
     float height;      /* m; among meetings of bodies, the lowest has the last word */
+    uint32_t turn;     /* links of one turn share no moving body */
     gel_box spent;     /* movement of one against the other from when contacts were found to their last fits */
     float moved;       /* m, from when they were found to the last survey */
     float pace;        /* m a substep, of late */
