@@ -12,12 +12,13 @@
 #define FRAME_MS (1000.0 / GEL_FRAME_RATE)
 
 enum {
-    SECONDS = 4,   /* timed: the fall, the crash and the settling */
+    SECONDS = 4, /* timed: the fall, the crash and the settling */
+    TURN_FRAMES = 15,
     PATIENCE = 30, /* seconds to wait for sleep */
 };
 
 typedef struct timing {
-    double mean, worst;   /* ms a frame: over the run, and in its slowest second */
+    double mean, worst;   /* ms a frame: over the run, and in its slowest turn */
     double detect, solve; /* ms a frame of the mean */
 } timing;
 
@@ -108,40 +109,46 @@ static gel_world *make_cloth(uint32_t row)
     return world;
 }
 
-static timing time_frames(gel_world *world)
+/* The worlds take turns, so that a change in the machine's speed touches all alike. */
+static void time_frames(gel_world *const *worlds, timing *taken, int count)
 {
     const double to_mean = 1000.0 / (SECONDS * GEL_FRAME_RATE);
-    timing taken = {0};
-    for (int second = 0; second < SECONDS; second++) {
+    for (int turn = 0; turn < count * SECONDS * GEL_FRAME_RATE / TURN_FRAMES; turn++) {
+        timing *own = &taken[turn % count];
         double start = seconds_now();
-        for (int frame = 0; frame < GEL_FRAME_RATE; frame++) {
-            must(gel_world_step(world, &failure));
-            const double *stages = gel_world_look(world)->stage_seconds;
-            taken.detect += stages[GEL_STAGE_DETECT] * to_mean;
-            taken.solve += stages[GEL_STAGE_CONTACTS] * to_mean;
+        for (int frame = 0; frame < TURN_FRAMES; frame++) {
+            must(gel_world_step(worlds[turn % count], &failure));
+            const double *stages = gel_world_look(worlds[turn % count])->stage_seconds;
+            own->detect += stages[GEL_STAGE_DETECT] * to_mean;
+            own->solve += stages[GEL_STAGE_CONTACTS] * to_mean;
         }
         double seconds = seconds_now() - start;
-        taken.mean += seconds * to_mean;
-        taken.worst = fmax(taken.worst, seconds * FRAME_MS);
+        own->mean += seconds * to_mean;
+        own->worst = fmax(own->worst, seconds * 1000 / TURN_FRAMES);
     }
+}
+
+static timing time_one(gel_world *world)
+{
+    timing taken = {0};
+    time_frames(&world, &taken, 1);
     return taken;
 }
 
-static timing report(const char *name, gel_world *world, double target)
+static void report(const char *name, gel_world *world, timing taken, double target)
 {
-    timing taken = time_frames(world);
-    printf("%-36s %7.2f ms a frame (slowest second %.2f, detect %.2f, contacts %.2f; %u touch)", name, taken.mean,
+    printf("%-36s %7.2f ms a frame (slowest turn %.2f, detect %.2f, contacts %.2f; %u touch)", name, taken.mean,
            taken.worst, taken.detect, taken.solve, gel_world_measure(world)->contacts);
     if (target > 0)
         printf("; target %.1f", target);
     printf("\n");
-    return taken;
 }
 
 static void bench_pile(gel_pool *pool)
 {
     gel_world *world = make_pile(pool, 20);
-    double awake = report("20 moulds in a bowl, two threads", world, FRAME_MS).mean;
+    timing awake = time_one(world);
+    report("20 moulds in a bowl, two threads", world, awake, FRAME_MS);
     gel_world_def def = gel_default_world_def();
     must(gel_world_set_def(world, &def, &failure));
     int frames = 0;
@@ -150,25 +157,32 @@ static void bench_pile(gel_pool *pool)
     if (gel_world_measure(world)->awake) {
         printf("the pile is still awake after %d s\n", PATIENCE + SECONDS);
     } else {
-        double asleep = time_frames(world).mean;
+        double asleep = time_one(world).mean;
         printf("%-36s %7.4f ms a frame, %.3f%% of awake (after %.1f s); target 2%%\n", "the same, asleep", asleep,
-               100 * asleep / awake, SECONDS + (double)frames / GEL_FRAME_RATE);
+               100 * asleep / awake.mean, SECONDS + (double)frames / GEL_FRAME_RATE);
     }
     gel_world_destroy(world);
 }
 
-static double run(const char *name, gel_world *world, double target)
+static void run(const char *name, gel_world *world, double target)
 {
-    double mean = report(name, world, target).mean;
+    report(name, world, time_one(world), target);
     gel_world_destroy(world);
-    return mean;
 }
 
 static void bench_growth(gel_pool *pool)
 {
-    double few = run("10 moulds in a bowl, two threads", make_pile(pool, 10), 0);
-    double many = run("100 moulds in a bowl, two threads", make_pile(pool, 100), 0);
-    printf("%-36s %7.1f times; target 13\n", "from 10 to 100", many / few);
+    gel_world *worlds[2] = {make_pile(pool, 10), make_pile(pool, 100)};
+    timing taken[2] = {{0}};
+    time_frames(worlds, taken, 2);
+    report("10 moulds in a bowl, two threads", worlds[0], taken[0], 0);
+    report("100 moulds in a bowl, two threads", worlds[1], taken[1], 0);
+    timing settled[2] = {{0}};
+    time_frames(worlds, settled, 2);
+    printf("%-36s %7.1f times; target 13. Settled but awake: %.2f and %.2f ms, %.1f times\n", "from 10 to 100",
+           taken[1].mean / taken[0].mean, settled[0].mean, settled[1].mean, settled[1].mean / settled[0].mean);
+    gel_world_destroy(worlds[0]);
+    gel_world_destroy(worlds[1]);
 }
 
 static bool is_wanted(int argc, char **argv, const char *part)

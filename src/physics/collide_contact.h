@@ -30,6 +30,7 @@ typedef struct contact_header {
     float recovered; /* m of overlap undone so far */
     float patience;  /* m; overlap beyond this is undone at once */
     float slack;     /* m; overlap within this is undone ever more slowly */
+    float reach;     /* m; contacts with more clearance cannot have closed yet */
     bool beads;
 } contact_header;
 

@@ -17,7 +17,7 @@ typedef struct sweep {
     gel_particle *sides[2];
     contact_header header;
     float friction;
-    float reach;   /* contacts with more clearance cannot have closed */
+
     float step;    /* m of overlap undone in this substep */
     bool first;    /* of this call */
     float largest; /* push */
@@ -139,10 +139,7 @@ static bool sweep_contacts(sweep *state, contact *contacts, uint32_t count)
         shortlist list;
         for (list.count = 0; next < count && list.count < MAX_LISTED; next++) {
             list.indices[list.count] = next;
-            bool near = contacts[next].clearance <= state->reach;
-            list.count += near;
-            if (first && !near)
-                contacts[next].push = 0;
+            list.count += contacts[next].clearance <= state->header.reach;
         }
         state->first = first;
         for (uint32_t round = 0; round < MAX_SWEEPS; round++) {
@@ -218,10 +215,11 @@ static void solve_meeting(void *data, uint32_t index)
     const gel_collider *b = &job->colliders[meeting->b];
     contact_header *header = meeting->memory;
     header->recovered += header->speed * job->dt;
+    header->reach = greater(meeting->margin - meeting->spare + header->gap, header->reach);
     sweep state = {.sides = {a->particles, b->particles},
                    .header = *header,
                    .friction = sqrtf(a->friction * b->friction),
-                   .reach = meeting->margin - meeting->spare + header->gap,
+
                    .step = header->speed * job->dt,
                    .first = !meeting->touching_count,
                    .touching = meeting->touching_count};
