@@ -38,7 +38,7 @@ check_source() {
     refuse "Render and record only read views, and never change a world" \
         "$(grep -rnE '\bgel_(world_(step|reset|kick|set_def|add_|remove_|clear_|grab|drag|release|restore)|body_(set_|scale|squash|pin\b))\w*\(' src/{render,record})"
     refuse "The top level holds only src, shaders, models, docs, Makefile, README.md, LICENSE and dot-files" \
-        "$(git ls-files 2>/dev/null | cut -d/ -f1 | sort -u | grep -vxE '\..*|src|shaders|models|docs|Makefile|README\.md|LICENSE')"
+        "$(git ls-files -z 2>/dev/null | tr '\0' '\n' | cut -d/ -f1 | sort -u | grep -vxE '\..*|src|shaders|models|docs|Makefile|README\.md|LICENSE')"
 }
 
 check_objects() {

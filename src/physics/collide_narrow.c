@@ -250,7 +250,7 @@ static void find_meeting(void *data, uint32_t index)
         bytes = search.count * sizeof(contact);
     }
     meeting->needed = bytes ? sizeof header + bytes : 0;
-    if (count && search.contacts && meeting->needed <= meeting->room) {
+    if (count && meeting->memory && meeting->needed <= meeting->room) {
         memcpy(meeting->memory, &header, sizeof header);
         meeting->contact_count = count;
     }

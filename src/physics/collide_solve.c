@@ -120,6 +120,7 @@ static void sweep_list(sweep *shared, contact *contacts, shortlist *list)
     sweep state = *shared;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < list->count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): a place is written before it is counted
         contact *touch = &contacts[list->indices[i]];
         float push = touch->weights[1] == 0 ? solve_contact(&state, touch, 1) : solve_contact(&state, touch, 4);
         list->indices[kept] = list->indices[i];
@@ -178,7 +179,8 @@ static inline bool beads_meet(const gel_particle *a, const gel_particle *b, floa
 {
     quad start = quad_position(a) - quad_position(b);
     quad end = start + (quad_move(a) - quad_move(b));
-    return (quad_dot(end, start) < 0) | (quad_dot(end, end) < width * width);
+    bool passed = quad_dot(end, start) < 0, close = quad_dot(end, end) < width * width;
+    return passed | close;
 }
 
 /* Returns whether the pushes were small. */
@@ -197,6 +199,7 @@ static bool sweep_beads(sweep *state, const bead_pair *pairs, uint32_t count)
         /* Neighbours in the list share particles, so every eighth is taken, and none waits for the one before. */
         for (uint32_t first = 0; first < 8; first++)
             for (uint32_t i = first; i < listed; i += 8)
+                // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): as in sweep_list
                 part_beads(state, &particles[meeting[i].first], &particles[meeting[i].second]);
     }
     state->first = false;

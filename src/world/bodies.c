@@ -114,7 +114,8 @@ static bool needs_rebuild(const gel_body_def *a, const gel_body_def *b)
            a->z_up != b->z_up || a->subdivide != b->subdivide || a->detail != b->detail;
 }
 
-/* A copy of the body, on the structure that the new definition needs, in the same pose. Tears stay. */
+/* A copy of the body, on the structure that the new definition needs, in the same pose, or NULL if memory runs out.
+ * Tears stay. */
 static gel_status restructure(gel_world *world, const gel_body_def *def, geli_body **body, gel_error *error)
 {
     geli_body *from = *body;
@@ -137,9 +138,8 @@ static gel_status restructure(gel_world *world, const gel_body_def *def, geli_bo
     state.inflation.gas_on = false;
     *body = geli_body_blank(&world->context, &state, shape);
     geli_shape_release(shape);
-    if (!*body)
-        return geli_out_of_memory(error);
-    geli_take_pose(*body, from);
+    if (*body)
+        geli_take_pose(*body, from);
     return GEL_OK;
 }
 
@@ -159,10 +159,8 @@ static gel_status recast(gel_world *world, const gel_body_def *def, geli_body **
             state.rests = NULL;
         }
         *body = geli_body_copy(&state);
-        if (!*body)
-            return geli_out_of_memory(error);
     }
-    if (!geli_pin_again(*body, from, from->state.pin_choice.set != GEL_PINS_DEFAULT)) {
+    if (!*body || !geli_pin_again(*body, from, from->state.pin_choice.set != GEL_PINS_DEFAULT)) {
         geli_body_destroy(*body);
         return geli_out_of_memory(error);
     }

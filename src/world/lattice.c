@@ -121,9 +121,11 @@ static bool find_build(const geli_building *building, const geli_voxels *voxels,
         return false;
     for (uint32_t i = 0; i < pieces->count; i++)
         layers[pieces->items[i].at[1]] += greater(pieces->items[i].fill, LEAST_MASS);
-    for (uint32_t y = voxels->cells[1]; y-- > 0; above += layers[y])
+    for (uint32_t y = voxels->cells[1]; y-- > 0;) {
         if (layers[y] > 0)
             core->burden = greater(core->burden, h * above / layers[y]);
+        above += layers[y];
+    }
     core->thickness = building->shape->area > 0 ? 2 * above * h * h * h / building->shape->area : 0;
     return true;
 }

@@ -15,7 +15,7 @@ void scene_require(gel_status status, const gel_error *error, const char *file, 
 
 static void *enlarged(void *items, size_t bytes)
 {
-    items = realloc(items, bytes);
+    items = realloc(items, bytes ? bytes : 1);
     if (!items)
         abort();
     return items;
