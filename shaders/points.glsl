@@ -9,6 +9,7 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 vertex_color;
 flat out vec4 ink;
 flat out float radius;
+flat out vec2 centre; // in pixels; drivers disagree on gl_PointCoord when multisampling
 
 void main()
 {
@@ -18,19 +19,21 @@ void main()
     float pale = marks.y * (0.4 * far + 0.4 * hidden);
     ink = vec4(mix(tint.rgb * vertex_color.rgb, to_display(backdrop.rgb), pale), tint.a);
     radius = 0.5 * marks.x * (1.15 - 0.3 * far - 0.25 * hidden * marks.y);
-    gl_PointSize = 2.0 * radius + 1.0;
+    gl_PointSize = 2.0 * radius + 2.0;
     gl_Position = project(position - ray * marks.w);
+    centre = (0.5 + 0.5 * gl_Position.xy / gl_Position.w) / pixel.xy;
 }
 #endif
 
 #ifdef FRAGMENT
 flat in vec4 ink;
 flat in float radius;
+flat in vec2 centre;
 out vec4 color;
 
 void main()
 {
-    vec2 offset = (gl_PointCoord - 0.5) * (2.0 * radius + 1.0);
+    vec2 offset = (gl_FragCoord.xy - centre) * vec2(1.0, -1.0);
     float inside = radius + 0.5 - length(offset);
     if (inside <= 0.0)
         discard;

@@ -262,7 +262,7 @@ static void the_governor_settles_on_the_best_that_keeps_up(void **state)
 {
     (void)state;
     int changes = 0;
-    assert_int_equal(governed(0.001, 0.002, 0.008, &changes), QUALITY_HIGH);
+    assert_int_equal(governed(0.001, 0.005, 0.009, &changes), QUALITY_HIGH);
     assert_int_equal(changes, 2);
     assert_int_equal(governed(0.008, 0.08, 0.1, &changes), QUALITY_LOW);
     assert_int_equal(changes, 0);

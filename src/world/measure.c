@@ -41,6 +41,8 @@ static void add_edges(const geli_body *body, gel_measures *sum)
 static double volume_of(geli_body *body, const gel_context *context)
 {
     const geli_shape *shape = body->state.shape;
+    if (shape->mesh->flat && !geli_has_core(shape)) /* a sheet has no outside, and may billow either way */
+        return fabsf(geli_skin_volume(body, context));
     if (shape->drawn.triangle_count > 0)
         return geli_hull_volume(&shape->drawn, geli_body_positions(body, context));
     double volume = geli_skin_volume(body, context), unit = shape->mesh->unit * shape->longest;

@@ -58,6 +58,12 @@ image darkroom_draw(darkroom *darkroom, picture picture)
     return image;
 }
 
+/* A channel counts as far as its pixel is opaque. */
+static int weighted(const image *image, size_t channel)
+{
+    return channel % 4 == 3 ? image->pixels[channel] : image->pixels[channel] * image->pixels[channel | 3] / 255;
+}
+
 bool images_alike(const image *a, const image *b)
 {
     if (a->width != b->width || a->height != b->height)
@@ -68,7 +74,7 @@ bool images_alike(const image *a, const image *b)
     for (size_t i = 0; i < count; i++) {
         int worst = 0;
         for (size_t c = 4 * i; c < 4 * i + 4; c++)
-            worst = abs(a->pixels[c] - b->pixels[c]) > worst ? abs(a->pixels[c] - b->pixels[c]) : worst;
+            worst = abs(weighted(a, c) - weighted(b, c)) > worst ? abs(weighted(a, c) - weighted(b, c)) : worst;
         total += worst;
         far_off += worst > PIXEL_TOLERANCE;
     }
