@@ -15,6 +15,12 @@
  * 0.9, tight folds cross round a vertex. */
 #define BEAD_PER_HOLE 1.42f
 
+/* Particles up to which an uneven sheet meets itself by its faces. A bag crumples into far more layers. */
+enum {
+    MOST_EXACT_SHEET = 5000,
+    MOST_EXACT_BAG = 1000
+};
+
 typedef struct sorted_facet {
     float centre[3];
     facet facet;
@@ -287,7 +293,20 @@ static float facet_hole(const surface_view *view, uint32_t index)
     return acute ? a * b * c / (2 * twice_area) : longest / 2;
 }
 
-/* Beads serve where they close every hole without being much wider than an edge, or plain to see. */
+/* Whether it faces all ways, as a bag or a tube does. */
+static bool is_baggy(const surface_view *view)
+{
+    gel_vec3 facing = vec_all(0);
+    float area = 0;
+    for (uint32_t i = 0; i < view->head->facet_count; i++) {
+        facing = vec_add(facing, facet_normal(view, i));
+        area += vec_length(facet_normal(view, i));
+    }
+    return vec_length(facing) < area / 2;
+}
+
+/* Beads serve where they close every hole without being much wider than an edge, or plain to see. Where faces would be
+ * too slow they serve anyway, and the largest faces may then be pierced. */
 static float choose_bead(const surface_view *view)
 {
     const gel_surface *surface = view->head;
@@ -296,8 +315,10 @@ static float choose_bead(const surface_view *view)
     float hole = 0;
     for (uint32_t i = 0; i < surface->facet_count; i++)
         hole = greater(facet_hole(view, i), hole);
-    float bead = BEAD_PER_HOLE * hole;
-    return bead <= 1.25f * surface->spacing && bead <= 0.04f * surface->size ? bead : 0;
+    float bead = BEAD_PER_HOLE * hole, widest = lesser(1.25f * surface->spacing, 0.04f * surface->size);
+    if (bead <= widest)
+        return bead;
+    return surface->particle_count > (is_baggy(view) ? MOST_EXACT_BAG : MOST_EXACT_SHEET) ? widest : 0;
 }
 
 gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
