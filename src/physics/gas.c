@@ -70,6 +70,7 @@ typedef struct gas_sums {
     float volume;
     float mobility;     /* the volume that a unit of impulse a square metre adds */
     float move_squared; /* the sum of the squared moves that it causes */
+    float lightness;    /* the sum of the squared inverse masses */
 } gas_sums;
 
 typedef struct gas_job {
@@ -82,13 +83,15 @@ static void sum_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
 {
     gas_job *job = data;
     quad origin = quad_place(job->particles), volume = {0}, mobility = {0}, move_squared = {0};
+    float lightness = 0;
     for (uint32_t i = first; i < end; i++) {
         quad area = quad_load(&job->areas[i]), move = area * job->particles[i].inverse_mass;
         volume += (quad_place(&job->particles[i]) - origin) * area;
         mobility += move * area;
         move_squared += move * move;
+        lightness += job->particles[i].inverse_mass * job->particles[i].inverse_mass;
     }
-    job->slices[slice] = (gas_sums){quad_sum3(volume) / 3, quad_sum3(mobility), quad_sum3(move_squared)};
+    job->slices[slice] = (gas_sums){quad_sum3(volume) / 3, quad_sum3(mobility), quad_sum3(move_squared), lightness};
 }
 
 static gas_sums sum_gas(const gel_context *context, const gel_particle *particles, const gel_vec4 *areas,
@@ -101,6 +104,7 @@ static gas_sums sum_gas(const gel_context *context, const gel_particle *particle
         sum.volume += job.slices[i].volume;
         sum.mobility += job.slices[i].mobility;
         sum.move_squared += job.slices[i].move_squared;
+        sum.lightness += job.slices[i].lightness;
     }
     return sum;
 }
@@ -133,7 +137,9 @@ void gel_solve_gas(const gel_context *context, gel_particle *particles, const ge
     gas_sums sum = sum_gas(context, particles, areas, count);
     if (!(sum.mobility > 0 && sum.move_squared > 0))
         return;
-    float most = gas->max_move / sqrtf(sum.move_squared / (float)count);
+    float least = gas->least_area * gas->least_area * sum.lightness;
+    float most =
+        gas->max_move / sqrtf(greater(sum.move_squared, least) / (float)count) * lesser(sum.move_squared / least, 1);
     float impulse = clamp((gas->volume - sum.volume) / sum.mobility, -most, most);
     geli_sweep_items(context, apply_pressure, &(pressure_job){particles, areas, impulse}, count);
 }

@@ -8,13 +8,14 @@
 
 /* From the pins, in lengths of the sheet. */
 #define SCRAP_REACH 1.6f
+#define LEAST_LEFT 0.05f /* of its particles */
 
 static gel_box box_clip(gel_box box, gel_box limit)
 {
     return (gel_box){vec_max(box.low, limit.low), vec_min(box.high, limit.high)};
 }
 
-/* Scraps that have torn off a pinned sheet and blown away are not followed. */
+/* Scraps that have torn off a pinned sheet and blown away are not followed, unless next to nothing is left. */
 static gel_box body_bounds(const gel_body_view *view)
 {
     bool tears = view->material == GEL_MATERIAL_CLOTH || view->material == GEL_MATERIAL_BALLOON;
@@ -24,10 +25,14 @@ static gel_box body_bounds(const gel_body_view *view)
     for (uint32_t i = 0; i < view->pin_count; i++)
         bounds = box_with(bounds, view->positions[view->pins[i].particle]);
     gel_box reach = box_widen(bounds, SCRAP_REACH * (float)view->scale * box_longest(shape_bounds(view->mesh)));
-    for (uint32_t p = 0; p < view->mesh->particle_count; p++)
-        if (box_overlaps(reach, (gel_box){view->positions[p], view->positions[p]}))
+    uint32_t near = 0;
+    for (uint32_t p = 0; p < view->mesh->particle_count; p++) {
+        if (box_overlaps(reach, (gel_box){view->positions[p], view->positions[p]})) {
             bounds = box_with(bounds, view->positions[p]);
-    return bounds;
+            near++;
+        }
+    }
+    return (float)near < LEAST_LEFT * (float)view->mesh->particle_count ? view->bounds : bounds;
 }
 
 gel_box scene_bounds(const scene *scene)

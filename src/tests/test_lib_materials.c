@@ -218,6 +218,24 @@ TEST(every_mode_shows_on_every_material_and_pins_calm_it)
     assert_true(motion_under_modes(GEL_MATERIAL_JELLY, 0, 3) < motion_under_modes(GEL_MATERIAL_JELLY, 0, 100) / 2);
 }
 
+TEST(a_lone_face_takes_no_gas)
+{
+    gel_world_def world = scene_void();
+    for (gel_material material = 0; material < GEL_MATERIAL_COUNT; material++) {
+        draft parts = {0};
+        draft_face(&parts, (gel_vec3[]){{0, 0.1f, 0}, {1, 0.3f, 0.2f}, {0.4f, 0.7f, 0.9f}}, 3);
+        gel_body_def def = coarse(material);
+        def.inflate = 3;
+        scene face = scene_start(NULL, &world, draft_finish(&parts), &def);
+        scene_pin(face, GEL_PINS_NONE);
+        scene_step(face, 20);
+        assert_between(scene_shape_error(face), 0, 0.1);
+        assert_between(scene_centre(face).y, 0, 1.5);
+        assert_between(gel_world_measure(face.world)->kinetic, 0, 1);
+        gel_world_destroy(face.world);
+    }
+}
+
 TEST(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again)
 {
     gel_body_def def = coarse(GEL_MATERIAL_JELLY);
@@ -332,6 +350,7 @@ int main(void)
         cmocka_unit_test(limbs_and_parts_in_neighbouring_cells_move_apart),
         cmocka_unit_test(a_small_loose_detail_stays_on),
         cmocka_unit_test(every_mode_shows_on_every_material_and_pins_calm_it),
+        cmocka_unit_test(a_lone_face_takes_no_gas),
         cmocka_unit_test(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again),
         cmocka_unit_test(fine_cloth_holds_its_length),
         cmocka_unit_test(a_hard_pull_tears_cloth_and_reset_mends_it),

@@ -285,7 +285,7 @@ TEST(gas_fills_an_open_surface_and_does_not_push_it_away)
         gel_cap_holes(rims, 3, corners, areas);
         if (round == 0)
             assert_between(gel_enclosed_volume(NULL, corners, areas, 4), 0.16666, 0.16667);
-        gel_solve_gas(NULL, corners, areas, 4, &(gel_gas){0.3f, 1});
+        gel_solve_gas(NULL, corners, areas, 4, &(gel_gas){0.3f, 1, 0});
     }
     assert_between(gel_enclosed_volume(NULL, corners, areas, 4), 0.2999, 0.3001);
     assert_between(vec_length(gel_find_rigid_motion(corners, 4).move), 0, 1e-6);

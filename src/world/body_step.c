@@ -23,8 +23,12 @@ enum {
 /* A few may move this many times as far, where a load shifts to and fro between two faces. */
 #define CALM_FLICKER 25.0f
 
-/* The most that gas pushes in a substep, in edge lengths, for each multiple of the rest volume. */
+/* The most that gas pushes in a substep, in edge lengths, for each multiple of the rest volume. An edge counts as
+ * at most the second, in body sizes. */
 #define GAS_MOVE 0.05f
+#define GAS_EDGE 0.1f
+
+#define GAS_LEAST_AREA 0.2f /* of a particle's share at rest */
 
 #define YIELD_SHARE 0.5f
 
@@ -149,7 +153,8 @@ static void solve_gas(geli_body *body, const gel_context *context, uint32_t subs
     const geli_shape *shape = state->shape;
     float volume = body->plan.gas_from + (state->inflation.gas - body->plan.gas_from) * progress_after(body, substep);
     gel_gas gas = {volume * state->size * state->size * state->size,
-                   GAS_MOVE * shape->spacing * state->size * greater(state->inflation.level, 1)};
+                   GAS_MOVE * lesser(shape->spacing, GAS_EDGE) * state->size * greater(state->inflation.level, 1),
+                   GAS_LEAST_AREA * shape->area * state->size * state->size / (float)shape->skin_count};
     gel_find_areas(context, shape->face_batches, state->particles, body->areas);
     gel_cap_holes(shape->skin.rims, shape->skin.rim_count, state->particles, body->areas);
     gel_solve_gas(context, state->particles, body->areas, shape->skin_count, &gas);

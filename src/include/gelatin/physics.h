@@ -157,6 +157,10 @@ GEL_API float gel_enclosed_volume(const gel_context *context, const gel_particle
 typedef struct gel_gas {
     float volume;   /* m³ to reach */
     float max_move; /* m: the most that it pushes a typical particle in one call */
+
+    /* m², or 0. The push fades where a typical particle's area is less, as on a skin that is all rim and so its own
+     * cap. */
+    float least_area;
 } gel_gas;
 
 /* Moves particles along their areas toward the volume. Pressure as a plain force blows up on messy meshes. */
