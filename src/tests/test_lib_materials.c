@@ -218,6 +218,20 @@ TEST(every_mode_shows_on_every_material_and_pins_calm_it)
     assert_true(motion_under_modes(GEL_MATERIAL_JELLY, 0, 3) < motion_under_modes(GEL_MATERIAL_JELLY, 0, 100) / 2);
 }
 
+/* Gas alone cannot stretch so narrow a skin. */
+TEST(a_thin_rod_inflates_in_full)
+{
+    for (gel_material material = GEL_MATERIAL_CLAY; material <= GEL_MATERIAL_BALLOON; material++) {
+        gel_body_def def = scene_material(material);
+        def.inflate = 8;
+        scene rod = scene_start(NULL, NULL, mesh_box(24, 1, 1, 0.04f), &def);
+        double rest = gel_world_measure(rod.world)->volume;
+        scene_step(rod, 150);
+        assert_between(gel_world_measure(rod.world)->volume / rest, 7.7, 8.3);
+        gel_world_destroy(rod.world);
+    }
+}
+
 TEST(a_lone_face_takes_no_gas)
 {
     gel_world_def world = scene_void();
@@ -350,6 +364,7 @@ int main(void)
         cmocka_unit_test(limbs_and_parts_in_neighbouring_cells_move_apart),
         cmocka_unit_test(a_small_loose_detail_stays_on),
         cmocka_unit_test(every_mode_shows_on_every_material_and_pins_calm_it),
+        cmocka_unit_test(a_thin_rod_inflates_in_full),
         cmocka_unit_test(a_lone_face_takes_no_gas),
         cmocka_unit_test(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again),
         cmocka_unit_test(fine_cloth_holds_its_length),

@@ -255,8 +255,9 @@ void geli_end_frame(geli_body *body, const geli_setting *setting)
     if (state->dents) {
         gel_find_gradients(setting->context, &shape->core.lattice, state->particles,
                            shape->core.cell_size * state->size, body->gradients);
+        /* Inflation strains the cells against each other, and must not flow away as dents. */
         gel_yield_cells(setting->context, body->gradients, state->dents, shape->core.lattice.cell_count,
-                        body->physique.yield, YIELD_SHARE);
+                        body->physique.yield * greater(state->inflation.level, 1), YIELD_SHARE);
     }
     state->calm_frames =
         !body->plan.driven && stayed_calm(body) ? state->calm_frames + (state->calm_frames < UINT16_MAX) : 0;

@@ -8,6 +8,9 @@
 /* Slower than the wobble dies away, or the trim would feed it. */
 #define TRIM_RATE 0.04f
 
+/* Up to this, a trim only makes up for the corners that a skin cuts. */
+#define USUAL_TRIM 1.1f
+
 #define ROUNDING 3.0f
 
 /* The gas lasts this long after the first tear, and rips it wide open. */
@@ -58,14 +61,18 @@ static float volume_ratio(geli_body *body, const gel_context *context)
                                   : body->state.inflation.level;
 }
 
+/* A solid is measured against the level, and a shell against its gas, which may still be filling it. */
 static void update_trim(geli_body *body, const gel_context *context)
 {
     geli_inflation *inflation = &body->state.inflation;
-    if (inflation->level == 1 || holds_nothing(body->state.shape) || !geli_has_core(body->state.shape)) {
+    bool cored = geli_has_core(body->state.shape), filling = inflation->gas_on && inflation->gas > 0;
+    if (inflation->level == 1 || holds_nothing(body->state.shape) || !(cored || filling)) {
         inflation->trim = approach(inflation->trim, 1, 1);
         return;
     }
-    float error = clamp(1 - volume_ratio(body, context) / inflation->level, -0.5f, 0.5f);
+    float reached = cored ? volume_ratio(body, context) / inflation->level
+                          : geli_skin_volume(body, context) / cube(body->state.size) / inflation->gas;
+    float error = clamp(1 - reached, -0.5f, 0.5f);
     if (fabsf(error) > 1e-3f)
         inflation->trim = clamp(inflation->trim * (1 + TRIM_RATE * error), 0.6f, 1.8f);
 }
@@ -85,14 +92,14 @@ static void update_gas(geli_body *body, const gel_context *context, float puff_g
     inflation->gas_on = wanted;
     if (!wanted)
         return;
-    float goal =
-        (flat ? nominal_volume(shape) : shape->skin.volume) * inflation->level * inflation->trim * cube(puff_growth);
+    float trim = geli_has_core(shape) ? inflation->trim : 1;
+    float goal = (flat ? nominal_volume(shape) : shape->skin.volume) * inflation->level * trim * cube(puff_growth);
     float most = 1.5f * FASTEST * greater(goal, fabsf(inflation->gas));
     inflation->gas += clamp(goal - inflation->gas, -most, most);
 }
 
 /* Edges grow a little less than the volume asks, and the gas stretches them the rest of the way, which rounds a shell.
- * A balloon's do not grow at all. */
+ * A balloon's grow far less. Where the gas cannot make up the rest, the trim lets them out. */
 static float edge_growth(const geli_body *body)
 {
     const geli_shape *shape = body->state.shape;
@@ -101,9 +108,13 @@ static float edge_growth(const geli_body *body)
         return 1;
     if (holds_nothing(shape)) /* a dome's height is about 2.2 times its volume over its area */
         return level > 1 ? 1 + 0.003f * level * level / (1 + 0.04f * level) : 1;
-    if (body->physique.def.material == GEL_MATERIAL_BALLOON)
-        return lesser(growth, 1 + (growth - 1) * 0.25f);
-    return geli_has_core(shape) ? growth : 1 + (growth - 1) * (level > 1 ? 0.85f : 0.6f);
+    bool balloon = body->physique.def.material == GEL_MATERIAL_BALLOON, cored = geli_has_core(shape);
+    if (level < 1)
+        return balloon || cored ? growth : 1 + (growth - 1) * 0.6f;
+    if (cored && !balloon)
+        return growth;
+    float let_out = greater(body->state.inflation.trim / (cored ? USUAL_TRIM : 1), 1);
+    return lesser((1 + (growth - 1) * (balloon ? 0.25f : 0.85f)) * let_out, growth);
 }
 
 void geli_plan_inflation(geli_body *body, const gel_context *context, float puff_growth)
