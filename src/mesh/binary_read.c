@@ -208,10 +208,32 @@ static void read_triangles(geli_page_reader *reader, gel_mesh *mesh)
     mesh->triangle_particles = particles;
 }
 
-/* Every side is written, and only a marked one is stepped past, which saves a branch that could not be predicted.
- * False if a side has one particle at both ends. */
+/* Every side is written, and only a marked one is stepped past, which saves a branch that could not be predicted. */
+static inline uint32_t *put_side(uint32_t *edge, uint32_t from, uint32_t to, uint64_t marks)
+{
+    edge[0] = from < to ? from : to;
+    edge[1] = from < to ? to : from;
+    return edge + 2 * (marks & 1);
+}
+
+/* Both return false if a side has one particle at both ends. */
+static bool list_triangle_sides(const gel_mesh *mesh, const uint8_t *bits, uint32_t *edge)
+{
+    const uint32_t *particles = mesh->triangle_particles;
+    uint32_t faults = 0;
+    for (size_t corner = 0, end = 3 * (size_t)mesh->face_count; corner < end; corner += 3) {
+        uint32_t a = particles[corner], b = particles[corner + 1], c = particles[corner + 2];
+        uint64_t marks = geli_load64(bits + corner / 8) >> corner % 8;
+        faults |= (uint32_t)(a == b) | (uint32_t)(b == c) | (uint32_t)(c == a);
+        edge = put_side(put_side(put_side(edge, c, a, marks), a, b, marks >> 1), b, c, marks >> 2);
+    }
+    return !faults;
+}
+
 static bool list_sides(const gel_mesh *restrict mesh, const uint8_t *restrict bits, uint32_t *restrict edge)
 {
+    if (mesh->triangle_count == mesh->face_count)
+        return list_triangle_sides(mesh, bits, edge);
     uint64_t marks = 0;
     for (uint32_t f = 0, c = 0; f < mesh->face_count; f++) {
         uint32_t end = mesh->face_start[f + 1];
@@ -221,9 +243,7 @@ static bool list_sides(const gel_mesh *restrict mesh, const uint8_t *restrict bi
                 return false;
             if (c % 64 == 0)
                 marks = geli_load64(bits + c / 8);
-            edge[0] = from < to ? from : to;
-            edge[1] = from ^ to ^ edge[0];
-            edge += 2 * (marks & 1);
+            edge = put_side(edge, from, to, marks);
             from = to;
         }
     }
@@ -321,7 +341,6 @@ void geli_read_binary_model(geli_source *source, const char *folder)
     read_points(&reader, mesh, flags);
     read_faces(&reader, mesh, flags);
     read_triangles(&reader, mesh);
-
     read_edges(&reader, mesh);
     read_edge_faces(&reader, mesh);
     read_finishes_and_groups(&reader, mesh, folder);
