@@ -1,6 +1,16 @@
 /* Self-collision of a fine, even sheet: its particles are beads, too wide to pass between each other. */
 #include "physics/collide_contact.h"
 
+/* A bead must be this much wider than the largest hole between particles is from them: one edge on a square grid. At
+ * 0.9, tight folds cross round a vertex. */
+#define BEAD_PER_HOLE 1.42f
+
+/* Particles up to which an uneven sheet meets itself by its faces. A bag crumples into far more layers. */
+enum {
+    MOST_EXACT_SHEET = 5000,
+    MOST_EXACT_BAG = 1000
+};
+
 /* Particles nearer than this many beads at rest are neighbours, which the sheet's own edges hold. */
 #define KIN 1.15f
 
@@ -41,6 +51,47 @@ typedef struct bead_search {
     bead_hit hits[MAX_HITS];
 } bead_search;
 
+/* How far a point of the facet can be from its nearest corner, at most. */
+static float facet_hole(const surface_view *view, uint32_t index)
+{
+    const uint32_t *corners = view->facets[index].corners;
+    float a = vec_distance(surface_point(view, corners[0]), surface_point(view, corners[1]));
+    float b = vec_distance(surface_point(view, corners[1]), surface_point(view, corners[2]));
+    float c = vec_distance(surface_point(view, corners[2]), surface_point(view, corners[0]));
+    float longest = greater(a, greater(b, c));
+    float twice_area = vec_length(facet_normal(view, index));
+    bool acute = a * a + b * b + c * c > 2 * longest * longest && twice_area > 0;
+    return acute ? a * b * c / (2 * twice_area) : longest / 2;
+}
+
+/* Whether it faces all ways, as a bag or a tube does. */
+static bool is_baggy(const surface_view *view)
+{
+    gel_vec3 facing = vec_all(0);
+    float area = 0;
+    for (uint32_t i = 0; i < view->head->facet_count; i++) {
+        facing = vec_add(facing, facet_normal(view, i));
+        area += vec_length(facet_normal(view, i));
+    }
+    return vec_length(facing) < area / 2;
+}
+
+/* Beads serve where they close every hole without being much wider than an edge, or plain to see. Where faces would be
+ * too slow they serve anyway, and the largest faces may then be pierced. */
+float geli_choose_bead(const surface_view *view)
+{
+    const gel_surface *surface = view->head;
+    if (surface->solid || !surface->edge_count)
+        return 0;
+    float hole = 0;
+    for (uint32_t i = 0; i < surface->facet_count; i++)
+        hole = greater(facet_hole(view, i), hole);
+    float bead = BEAD_PER_HOLE * hole, widest = lesser(1.25f * surface->spacing, 0.04f * surface->size);
+    if (bead <= widest)
+        return bead;
+    return surface->particle_count > (is_baggy(view) ? MOST_EXACT_BAG : MOST_EXACT_SHEET) ? widest : 0;
+}
+
 static uint32_t cell_count(uint32_t particles)
 {
     uint32_t cells = 1024;
@@ -77,7 +128,7 @@ static void fill_grid(const bead_grid *grid, const surface_view *sheet, float wi
     quad low = quad_from(sheet->head->bounds.low);
     memset(grid->starts, 0, (grid->mask + 5) * sizeof *grid->starts);
     for (uint32_t i = 0; i < count; i++) {
-        quad place = quad_lesser(quad_greater((sheet->points[i] - low) * (1 / width), quad_all(0)), quad_all(1e9f));
+        quad place = quad_min(quad_max((sheet->points[i] - low) * (1 / width), quad_all(0)), quad_all(1e9f));
         quad_mask cell = __builtin_convertvector(place, quad_mask);
         grid->cells[i] =
             ((uint32_t)cell[0] + (uint32_t)cell[1] * grid->step_y + (uint32_t)cell[2] * grid->step_z) & grid->mask;

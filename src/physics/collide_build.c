@@ -11,16 +11,6 @@
 
 #define MOST_PAD 0.4f /* edges */
 
-/* A bead must be this much wider than the largest hole between particles is from them: one edge on a square grid. At
- * 0.9, tight folds cross round a vertex. */
-#define BEAD_PER_HOLE 1.42f
-
-/* Particles up to which an uneven sheet meets itself by its faces. A bag crumples into far more layers. */
-enum {
-    MOST_EXACT_SHEET = 5000,
-    MOST_EXACT_BAG = 1000
-};
-
 typedef struct sorted_facet {
     float centre[3];
     facet facet;
@@ -280,47 +270,6 @@ static void measure_edges(gel_surface *surface, const surface_view *view)
     surface->spacing = surface->edge_count ? (float)(total / surface->edge_count) : surface->size;
 }
 
-/* How far a point of the facet can be from its nearest corner, at most. */
-static float facet_hole(const surface_view *view, uint32_t index)
-{
-    const uint32_t *corners = view->facets[index].corners;
-    float a = vec_distance(surface_point(view, corners[0]), surface_point(view, corners[1]));
-    float b = vec_distance(surface_point(view, corners[1]), surface_point(view, corners[2]));
-    float c = vec_distance(surface_point(view, corners[2]), surface_point(view, corners[0]));
-    float longest = greater(a, greater(b, c));
-    float twice_area = vec_length(facet_normal(view, index));
-    bool acute = a * a + b * b + c * c > 2 * longest * longest && twice_area > 0;
-    return acute ? a * b * c / (2 * twice_area) : longest / 2;
-}
-
-/* Whether it faces all ways, as a bag or a tube does. */
-static bool is_baggy(const surface_view *view)
-{
-    gel_vec3 facing = vec_all(0);
-    float area = 0;
-    for (uint32_t i = 0; i < view->head->facet_count; i++) {
-        facing = vec_add(facing, facet_normal(view, i));
-        area += vec_length(facet_normal(view, i));
-    }
-    return vec_length(facing) < area / 2;
-}
-
-/* Beads serve where they close every hole without being much wider than an edge, or plain to see. Where faces would be
- * too slow they serve anyway, and the largest faces may then be pierced. */
-static float choose_bead(const surface_view *view)
-{
-    const gel_surface *surface = view->head;
-    if (surface->solid || !surface->edge_count)
-        return 0;
-    float hole = 0;
-    for (uint32_t i = 0; i < surface->facet_count; i++)
-        hole = greater(facet_hole(view, i), hole);
-    float bead = BEAD_PER_HOLE * hole, widest = lesser(1.25f * surface->spacing, 0.04f * surface->size);
-    if (bead <= widest)
-        return bead;
-    return surface->particle_count > (is_baggy(view) ? MOST_EXACT_BAG : MOST_EXACT_SHEET) ? widest : 0;
-}
-
 gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
 {
     gel_surface *surface = memory;
@@ -340,7 +289,7 @@ gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
     geli_surface_refit(surface);
     surface->size = box_longest(surface->bounds);
     measure_edges(surface, &view);
-    surface->bead = choose_bead(&view);
+    surface->bead = geli_choose_bead(&view);
     return surface;
 }
 

@@ -159,7 +159,7 @@ static inline uint32_t near_rivals(const edge_search *batch, quad3 start, quad3 
     quad height = quad3_dot(between, normal);
     quad on_own = quad3_dot(turned, batch->alongs[group]);
     quad on_rival = quad3_dot(turned, along);
-    return quad_bits((quad_lesser(on_own, on_rival) > 0) & (quad_greater(on_own, on_rival) < area) &
+    return quad_bits((quad_min(on_own, on_rival) > 0) & (quad_max(on_own, on_rival) < area) &
                      (height * height < batch->range * batch->range * area));
 }
 

@@ -32,25 +32,6 @@ static inline void quad_nudge(gel_particle *particle, quad change)
     quad_set_move(particle, quad_move(particle) + change);
 }
 
-/* Both give `b` where either is NaN. */
-static inline quad quad_lesser(quad a, quad b)
-{
-#ifdef __SSE2__
-    return _mm_min_ps(a, b);
-#else
-    return quad_min(a, b);
-#endif
-}
-
-static inline quad quad_greater(quad a, quad b)
-{
-#ifdef __SSE2__
-    return _mm_max_ps(a, b);
-#else
-    return quad_max(a, b);
-#endif
-}
-
 /* Bit k is lane k. */
 static inline uint32_t quad_bits(quad_mask mask)
 {
@@ -72,7 +53,7 @@ static inline uint32_t take_bit(uint32_t *bits)
 /* No lane may be NaN. */
 static inline float quad_least(quad a)
 {
-    a = quad_lesser(a, (quad){a[2], a[3], a[0], a[1]});
+    a = quad_min(a, (quad){a[2], a[3], a[0], a[1]});
     return lesser(a[0], a[1]);
 }
 
@@ -130,14 +111,9 @@ static inline void quad3_set_lane(quad3 *a, uint32_t lane, gel_vec3 value)
     a->z[lane] = value.z;
 }
 
-static inline quad3 quad3_min(quad3 a, quad3 b)
-{
-    return (quad3){quad_lesser(a.x, b.x), quad_lesser(a.y, b.y), quad_lesser(a.z, b.z)};
-}
-
 static inline quad3 quad3_max(quad3 a, quad3 b)
 {
-    return (quad3){quad_greater(a.x, b.x), quad_greater(a.y, b.y), quad_greater(a.z, b.z)};
+    return (quad3){quad_max(a.x, b.x), quad_max(a.y, b.y), quad_max(a.z, b.z)};
 }
 
 #endif

@@ -31,8 +31,8 @@ static inline void fit_pack(tree_node *node, const facet *pack, const quad *poin
         quad a = points[pack[lane].corners[0]];
         quad b = points[pack[lane].corners[1]];
         quad c = points[pack[lane].corners[2]];
-        low[lane] = quad_lesser(a, quad_lesser(b, c));
-        high[lane] = quad_greater(a, quad_greater(b, c));
+        low[lane] = quad_min(a, quad_min(b, c));
+        high[lane] = quad_max(a, quad_max(b, c));
     }
     node->low = quad3_gather(low[0], low[1], low[2], low[3]);
     node->high = quad3_gather(high[0], high[1], high[2], high[3]);
@@ -43,8 +43,8 @@ static inline quad reduce_lanes(quad a, quad b, quad c, quad d, bool least)
 {
     quad3 first = quad3_gather(a, b, c, d);
     quad last = {a[3], b[3], c[3], d[3]};
-    return least ? quad_lesser(last, quad_lesser(first.z, quad_lesser(first.y, first.x)))
-                 : quad_greater(last, quad_greater(first.z, quad_greater(first.y, first.x)));
+    return least ? quad_min(last, quad_min(first.z, quad_min(first.y, first.x)))
+                 : quad_max(last, quad_max(first.z, quad_max(first.y, first.x)));
 }
 
 static inline quad3 reduce_corners(const quad3 *a, const quad3 *b, const quad3 *c, const quad3 *d, bool least)
@@ -97,8 +97,8 @@ gel_box gel_surface_fit(gel_surface *surface, const gel_particle *particles)
     quad high = -low;
     for (uint32_t i = 0; i < surface->particle_count; i++) {
         quad position = quad_drop_w(quad_position(&particles[i]));
-        low = quad_lesser(position - points[i], low);
-        high = quad_greater(position - points[i], high);
+        low = quad_min(position - points[i], low);
+        high = quad_max(position - points[i], high);
         points[i] = position;
     }
     geli_surface_refit(surface);
@@ -113,8 +113,8 @@ gel_box gel_surface_drift(const gel_surface *surface, const gel_particle *partic
     for (uint32_t i = 0, j = surface->particle_count - 1; 2 * i < surface->particle_count; i++, j--) {
         quad first = quad_position(&particles[i]) - points[i] + quad_move(&particles[i]);
         quad second = quad_position(&particles[j]) - points[j] + quad_move(&particles[j]);
-        low = quad_lesser(quad_lesser(first, second), low);
-        high = quad_greater(quad_greater(first, second), high);
+        low = quad_min(quad_min(first, second), low);
+        high = quad_max(quad_max(first, second), high);
     }
     return (gel_box){quad_xyz(low), quad_xyz(high)};
 }
@@ -127,7 +127,7 @@ gel_box gel_surface_bounds(const gel_surface *surface)
 /* Clamped to 0 to 1, and 0 for 0 / 0. */
 static inline quad share_of(quad part, quad whole)
 {
-    return quad_lesser(quad_greater(part / whole, quad_all(0)), quad_all(1));
+    return quad_min(quad_max(part / whole, quad_all(0)), quad_all(1));
 }
 
 static inline quad length_squared(quad3 a)
@@ -158,7 +158,7 @@ void geli_pack_nearest(const facet *pack, const quad *points, gel_vec3 point, pa
     quad to_ac = length_squared(quad3_less_scaled(ap, ac, on_ac));
     quad to_bc = length_squared(quad3_less_scaled(bp, bc, on_bc));
     quad_mask ac_wins = to_ac < to_ab;
-    quad_mask bc_wins = to_bc < quad_lesser(to_ac, to_ab);
+    quad_mask bc_wins = to_bc < quad_min(to_ac, to_ab);
     quad u = quad_select(bc_wins, 1 - on_bc, quad_select(ac_wins, zero, on_ab));
     quad v = quad_select(bc_wins, on_bc, quad_select(ac_wins, on_ac, zero));
 

@@ -76,6 +76,9 @@ surface_view geli_surface_open(const gel_surface *surface);
 /* Brings the tree and the bounds up to date with the points. */
 void geli_surface_refit(gel_surface *surface);
 
+/* The width of a newly built surface's beads, or 0 if it meets itself by its faces. */
+float geli_choose_bead(const surface_view *view);
+
 /* Nodes that a search starts from. */
 typedef struct tree_starts {
     uint32_t count;

@@ -104,7 +104,6 @@ void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
 
 void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin)
 {
-
     rigid_motion fit = fit_rigid_motion(particles, count);
     quad turn = turn_of(&fit, fit.spin);
     for (uint32_t i = 0; i < count; i++) {

@@ -39,7 +39,7 @@ static inline quad quad_select(quad_mask mask, quad a, quad b)
     return (quad)((mask & (quad_mask)a) | (~mask & (quad_mask)b));
 }
 
-/* As `lesser` and `greater`. */
+/* As `lesser` and `greater`: both give `b` where either is NaN. */
 static inline quad quad_min(quad a, quad b)
 {
 #if defined(__SSE__)

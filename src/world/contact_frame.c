@@ -1,21 +1,13 @@
-/* Plans a frame's collision: who may meet whom, in which groups, and with what surfaces. */
+/* Plans a frame's collision: who may meet whom, and in which groups. */
 #include <stdlib.h>
 
 #include <gelatin/physics.h>
 
-#include "mesh/support.h"
 #include "physics/vector.h"
 #include "world/clock.h"
 #include "world/contact_state.h"
 
-/* A body keeps others this share of its size away: enough that drawn faces do not cross, too little to see. */
-#define RADIUS_PER_SIZE 0.002f
-
-/* The same for a solid with no drawn detail beyond its skin: large drawn faces stay flat where the skin dents. */
-#define COARSE_RADIUS_PER_SIZE 0.0035f
-
 enum {
-    PADS_PER_PARTICLE = 8,
     PARTY_BITS = 20 /* of each index in a link's order */
 };
 
@@ -26,44 +18,9 @@ typedef enum link_kind {
     LINK_FIXED
 } link_kind;
 
-typedef struct frame_plan {
-    geli_contacts *contacts;
-    const geli_collider *bodies;
-    const geli_obstacle *obstacles;
-    uint32_t body_count, party_count;
-    size_t pair_count;
-    uint32_t *group;
-} frame_plan;
-
 static bool is_awake(const frame_plan *plan, uint32_t party)
 {
     return party < plan->body_count && !plan->bodies[party].asleep;
-}
-
-/* Moves each party's surface to its index of this frame, and frees those that have gone or changed. */
-static bool match_parties(const frame_plan *plan)
-{
-    geli_contacts *contacts = plan->contacts;
-    if (!geli_contacts_reserve(contacts, &contacts->parties, contacts->party_count + plan->party_count,
-                               sizeof(contact_party)))
-        return false;
-    contact_party *parties = contacts->parties.data;
-    for (uint32_t i = 0; i < plan->party_count; i++) {
-        bool is_body = i < plan->body_count;
-        uint32_t name = is_body ? plan->bodies[i].id : 0;
-        uint64_t revision = is_body ? 2 * (uint64_t)plan->bodies[i].revision + plan->bodies[i].solid : 0;
-        uint32_t old = i;
-        while (old < contacts->party_count && (parties[old].name != name || parties[old].revision != revision))
-            old++;
-        if (old == contacts->party_count)
-            parties[contacts->party_count++] = (contact_party){0};
-        contact_party kept = parties[old];
-        parties[old] = parties[i];
-        parties[i] = (contact_party){.name = name, .revision = revision, .surface = kept.surface, .size = kept.size};
-    }
-    while (contacts->party_count > plan->party_count)
-        geli_free(&contacts->context, parties[--contacts->party_count].surface);
-    return true;
 }
 
 static bool find_pairs(frame_plan *plan)
@@ -224,84 +181,6 @@ static uint32_t list_links(const frame_plan *plan)
     return count;
 }
 
-/* A surface that cannot be built leaves the party without one, and nothing meets it. */
-static bool build_surface(geli_contacts *contacts, contact_party *party, const gel_surface_def *def)
-{
-    size_t size = party->surface ? 0 : gel_surface_size(def);
-    if (!size)
-        return true;
-    void *memory = geli_allocate(&contacts->context, size, 1);
-    if (!memory)
-        return false;
-    party->surface = gel_surface_build(memory, def);
-    if (!party->surface)
-        geli_free(&contacts->context, memory);
-    return true;
-}
-
-/* A sample of the drawn points is enough to show how far they stand out from the skin. */
-static void pad_surface(gel_surface *surface, const geli_collider *body)
-{
-    uint32_t stride = body->rider_count / (PADS_PER_PARTICLE * body->particle_count) + 1;
-    for (uint32_t i = 0; i < body->rider_count; i += stride) {
-        gel_vec3 point = vec_scale(vec_narrow(body->riders[i].point), body->rider_scale);
-        gel_surface_pad(surface, &point, 1);
-    }
-}
-
-static bool prepare_body(geli_contacts *contacts, const geli_collider *body, contact_party *party,
-                         gel_collider *collider)
-{
-    gel_surface_def def = {sizeof def,      body->particle_count, body->rest,
-                           body->triangles, body->triangle_count, body->edge_count,
-                           body->edges,     body->solid,          false};
-    if (!party->surface) {
-        if (!build_surface(contacts, party, &def))
-            return false;
-        party->size = party->surface ? box_longest(gel_surface_bounds(party->surface)) : 0;
-        if (party->surface && body->riders)
-            pad_surface(party->surface, body);
-    }
-    if (party->surface && body->asleep)
-        gel_surface_fit(party->surface, body->particles);
-    if (!body->asleep)
-        party->pace = gel_survey_particles(NULL, body->particles, body->particle_count, NULL).moves;
-    party->spacing = body->spacing > 0 ? body->spacing : party->size;
-    party->solid = body->solid;
-    party->floor = body->floor;
-    bool is_coarse = body->solid && body->rider_count < body->particle_count;
-    party->particle_count = body->particle_count;
-    *collider = (gel_collider){
-        .surface = party->surface,
-        .particles = body->asleep ? NULL : body->particles,
-        .shape = GEL_SHAPE_SURFACE,
-        .radius = lesser((is_coarse ? COARSE_RADIUS_PER_SIZE : RADIUS_PER_SIZE) * party->size, 0.25f * party->spacing),
-        .friction = body->friction};
-    return true;
-}
-
-static void prepare_obstacle(const geli_obstacle *obstacle, contact_party *party, gel_collider *collider)
-{
-    gel_shape shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE
-                      : obstacle->kind == GEL_OBSTACLE_BOX  ? GEL_SHAPE_BOX
-                                                            : GEL_SHAPE_SURFACE;
-    *collider = (gel_collider){
-        .surface = obstacle->surface, .bounds = obstacle->bounds, .shape = shape, .friction = obstacle->friction};
-    party->size = party->spacing = FLT_MAX;
-    party->solid = party->ready = true;
-}
-
-static bool prepare_party(const frame_plan *plan, uint32_t index)
-{
-    contact_party *party = (contact_party *)plan->contacts->parties.data + index;
-    gel_collider *collider = (gel_collider *)plan->contacts->colliders.data + index;
-    if (index >= plan->body_count)
-        prepare_obstacle(&plan->obstacles[index - plan->body_count], party, collider);
-    else if (!party->ready)
-        party->ready = prepare_body(plan->contacts, &plan->bodies[index], party, collider);
-    return party->ready;
-}
-
 static bool arrange_meetings(const frame_plan *plan)
 {
     geli_contacts *contacts = plan->contacts;
@@ -324,7 +203,7 @@ static bool arrange_meetings(const frame_plan *plan)
     for (uint32_t i = 0; i < count; i++) {
         uint32_t a = party_in(&links[i], 0);
         uint32_t b = party_in(&links[i], 1);
-        if (!prepare_party(plan, a) || !prepare_party(plan, b))
+        if (!geli_prepare_party(plan, a) || !geli_prepare_party(plan, b))
             return false;
         meetings[i] = (gel_meeting){.a = a, .b = b, .memory = meetings[i].memory, .room = meetings[i].room};
         if (parties[a].floor && b < plan->body_count && parties[a].solid != parties[b].solid)
@@ -354,7 +233,7 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_collide
     if (!any_awake)
         return GEL_OK;
     double start = contacts->profile ? seconds_now() : 0;
-    if (!match_parties(&plan) || !run_broad_phase(&plan, reach))
+    if (!geli_match_parties(&plan) || !run_broad_phase(&plan, reach))
         return GEL_ERROR_MEMORY;
     join_groups(&plan);
     if (!arrange_meetings(&plan))

@@ -61,6 +61,22 @@ struct geli_contacts {
     contact_block touching, points;
 };
 
+typedef struct frame_plan {
+    geli_contacts *contacts;
+    const geli_collider *bodies;
+    const geli_obstacle *obstacles;
+    uint32_t body_count, party_count;
+    size_t pair_count;
+    uint32_t *group;
+} frame_plan;
+
+/* Moves each party's surface to its index of this frame, and frees those that have gone or changed. Both return false
+ * if memory runs out. */
+bool geli_match_parties(const frame_plan *plan);
+
+/* Fills in a party's collider, building its surface if it has none. */
+bool geli_prepare_party(const frame_plan *plan, uint32_t index);
+
 /* Makes room for `count` items, keeping those that are there. */
 bool geli_contacts_reserve(geli_contacts *contacts, contact_block *block, size_t count, size_t size);
 
