@@ -41,7 +41,7 @@ static void add_edges(const geli_body *body, gel_measures *sum)
 static double volume_of(geli_body *body, const gel_context *context)
 {
     const geli_shape *shape = body->state.shape;
-    if (shape->mesh->flat && !geli_has_core(shape)) /* a sheet has no outside, and may billow either way */
+    if (!geli_has_core(shape)) /* a sheet may billow either way, and a limp shell turn inside out */
         return fabsf(geli_skin_volume(body, context));
     if (shape->drawn.triangle_count > 0)
         return geli_hull_volume(&shape->drawn, geli_body_positions(body, context));
