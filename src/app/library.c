@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "app/assets.h"
+#include "control/guess.h"
 #include "control/path.h"
 #include "render/image.h"
 

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "app/assets.h"
+#include "control/guess.h"
 #include "control/path.h"
 #include "control/scan.h"
 #include "record/record.h"
@@ -46,12 +47,6 @@ typedef struct reader {
     char *const *next, *const *end;
     gel_error *error;
 } reader;
-
-void names_add(names *names, const char *name)
-{
-    names->items = grow(names->items, names->count, sizeof *names->items);
-    names->items[names->count++] = name;
-}
 
 static passage *add_passage(options *options, const char *path)
 {

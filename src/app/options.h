@@ -48,13 +48,6 @@ typedef enum manual_format {
     MANUAL_MARKDOWN
 } manual_format;
 
-typedef struct names {
-    const char **items;
-    size_t count;
-} names;
-
-void names_add(names *names, const char *name);
-
 /* A script file, or the commands of one -e. */
 typedef struct passage {
     const char *path; /* NULL for -e; "-" for standard input */

@@ -3,18 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *buffer_reserve(buffer *buffer, size_t size, gel_error *error)
-{
-    if (buffer->data && size <= buffer->size)
-        return buffer->data;
-    void *larger = realloc(buffer->data, size + 1);
-    if (larger)
-        *buffer = (struct buffer){larger, size};
-    else
-        fault(error, GEL_ERROR_MEMORY, "out of memory");
-    return larger;
-}
-
 void staging_free(staging *staging)
 {
     const buffer buffers[] = {staging->bodies,   staging->obstacles, staging->paints,        staging->values,

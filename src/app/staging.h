@@ -5,14 +5,6 @@
 #include "control/simulation.h"
 #include "render/scene.h"
 
-typedef struct buffer {
-    void *data;
-    size_t size;
-} buffer;
-
-/* Room for `size` bytes, with the old content kept. NULL, with an error, if there is no memory for it. */
-void *buffer_reserve(buffer *buffer, size_t size, gel_error *error);
-
 /* A zeroed one is ready. */
 typedef struct staging {
     scene scene;

@@ -6,6 +6,7 @@
 
 #include <gelatin/world.h>
 
+#include "control/memory.h"
 #include "control/table.h"
 #include "control/text.h"
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "control/guess.h"
+
 const key_row key_table[] = {
     {NULL, "Play", {NULL}},
     {"j", "jiggle", {"jiggle toggle"}},

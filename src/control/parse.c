@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "control/command.h"
+#include "control/guess.h"
 #include "control/keys.h"
 #include "control/pins.h"
 #include "control/scan.h"

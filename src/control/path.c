@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "control/memory.h"
 #include "control/text.h"
 
 const char *path_name(const char *path)

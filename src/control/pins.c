@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "control/guess.h"
 #include "control/scan.h"
 
 const char *const pin_set_names[] = {"none", "starter", "average:", "top",  "bottom", "corners",

@@ -4,6 +4,7 @@
 
 #include <gelatin/world.h>
 
+#include "control/memory.h"
 #include "control/text.h"
 
 /* In the order of gel_pin_set from GEL_PINS_NONE, ending in NULL. Those that take a value end in a colon. */

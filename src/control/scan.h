@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "control/memory.h"
 #include "control/text.h"
 
 #define NUMBER_ROOM 32

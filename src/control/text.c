@@ -1,6 +1,5 @@
 #include "control/text.h"
 
-#include <ctype.h>
 #include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,7 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define LONGEST_GUESS 32
 #define END_OF_DOS_TEXT 26
 
 bool fault(gel_error *error, gel_status status, const char *format, ...)
@@ -114,82 +112,4 @@ bool text_ends_with(const char *text, const char *ending)
 {
     size_t length = strlen(text), tail = strlen(ending);
     return length >= tail && strcasecmp(text + length - tail, ending) == 0;
-}
-
-static bool same_letter(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-static size_t least_of(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Insertions, deletions, changes and swaps of neighbours. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    size_t cost[LONGEST_GUESS + 1][LONGEST_GUESS + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++)
-        for (size_t j = 0; j <= b_length; j++) {
-            size_t best = i + j;
-            if (i && j)
-                best = least_of(least_of(cost[i - 1][j], cost[i][j - 1]) + 1,
-                                cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
-                best = least_of(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    return cost[a_length][b_length];
-}
-
-void guess_offer(guess *guess, const char *candidate)
-{
-    size_t length = strcspn(candidate, " ");
-    if (guess->length == 0 || guess->length > LONGEST_GUESS || length > LONGEST_GUESS)
-        return;
-    size_t distance = edit_distance(guess->typed, guess->length, candidate, length);
-    size_t shared = least_of(guess->length, length);
-    if (shared >= 3 && strncasecmp(guess->typed, candidate, shared) == 0)
-        distance = least_of(distance, 2);
-    if (distance <= 1 + guess->length / 3 && distance < length && (!guess->best || distance < guess->distance)) {
-        guess->best = candidate;
-        guess->distance = distance;
-    }
-}
-
-void *or_exit(void *block)
-{
-    if (!block) {
-        fputs("gelatin: out of memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    return block;
-}
-
-/* The room is the next power of two, so it need not be stored. */
-void *grow(void *items, size_t count, size_t item_size)
-{
-    if (items && (count & (count - 1)))
-        return items;
-    return or_exit(reallocarray(items, count ? count * 2 : 1, item_size));
-}
-
-void *pool_own(pool *pool, void *block)
-{
-    pool->blocks = grow(pool->blocks, pool->count, sizeof *pool->blocks);
-    return pool->blocks[pool->count++] = or_exit(block);
-}
-
-char *pool_copy(pool *pool, const char *text, size_t length)
-{
-    return pool_own(pool, strndup(text, length));
-}
-
-void pool_free(pool *pool)
-{
-    while (pool->count)
-        free(pool->blocks[--pool->count]);
-    free(pool->blocks);
-    pool->blocks = NULL;
 }
