@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/assets.h"
+#include "app/files.h"
 #include "app/run.h"
 #include "app/status.h"
 #include "control/path.h"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/assets.h"
+#include "app/files.h"
 #include "control/path.h"
 
 #define MAX_SHADER_BYTES (1U << 20)

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "app/assets.h"
+#include "app/files.h"
 #include "app/live.h"
 #include "control/path.h"
 #include "control/scan.h"

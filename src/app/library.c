@@ -1,19 +1,17 @@
 #include "app/library.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "app/assets.h"
-#include "control/guess.h"
+#include "app/files.h"
+#include "app/suggest.h"
 #include "control/path.h"
 #include "render/image.h"
 
 #define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
-#define FIRST_READ_BYTES 65536
 
 void library_free(library *library)
 {
@@ -21,46 +19,6 @@ void library_free(library *library)
         gel_mesh_release(library->models[i]->mesh);
     free(library->models);
     free(library->inputs);
-}
-
-uint64_t file_stamp(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return 0;
-    uint64_t time = (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
-    return ((time * 1000003 + (uint64_t)status.st_size) * 1000003 + status.st_ino) * 2 + 1;
-}
-
-static char *read_stream(FILE *file, size_t most, size_t *size)
-{
-    char *data = NULL;
-    *size = 0;
-    for (size_t room = FIRST_READ_BYTES;; room *= 2) {
-        room = room > most ? most + 1 : room;
-        char *larger = realloc(data, room);
-        if (larger) {
-            data = larger;
-            *size += fread(data + *size, 1, room - *size, file);
-        }
-        if (!larger || ferror(file)) {
-            free(data);
-            return NULL;
-        }
-        if (feof(file) || *size > most)
-            return data;
-    }
-}
-
-char *file_read(const char *path, size_t most, size_t *size, gel_error *error)
-{
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
-    char *data = file ? read_stream(file, most, size) : NULL;
-    if (!data)
-        fault(error, GEL_ERROR_FILE, "%s: %s", file == stdin ? "standard input" : path, strerror(errno));
-    if (file && file != stdin)
-        fclose(file);
-    return data;
 }
 
 input *library_note(library *library, const char *path, input_kind kind)
@@ -134,59 +92,6 @@ static char *locate(const char *folder, const char *name)
     bool found = file_stamp(turned) != 0;
     free(found ? path : turned);
     return found ? turned : path;
-}
-
-/* Keeps its own copy of the best name, since the candidates do not last. */
-typedef struct suggestion {
-    guess guess;
-    char best[NAME_MAX + 1];
-} suggestion;
-
-static void suggest(suggestion *suggestion, const char *name)
-{
-    guess_offer(&suggestion->guess, name);
-    if (suggestion->guess.best == name) {
-        snprintf(suggestion->best, sizeof suggestion->best, "%s", name);
-        suggestion->guess.best = suggestion->best;
-    }
-}
-
-bool is_model_name(const char *name)
-{
-    return name[0] != '.' && (text_ends_with(name, ".obj") || text_ends_with(name, ".gelmesh"));
-}
-
-static bool suggest_neighbour(const char *path, gel_error *error)
-{
-    suggestion near = {.guess = {.typed = path_name(path), .length = strlen(path_name(path))}};
-    char *folder = path_folder(path);
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if ((is_model_name(entry->d_name) || text_ends_with(entry->d_name, ".gel")) && !strchr(entry->d_name, ' '))
-            suggest(&near, entry->d_name);
-    if (listing)
-        closedir(listing);
-    free(folder);
-    bool close = near.guess.best && near.guess.distance <= 2 && strcmp(near.best, near.guess.typed) != 0;
-    if (close)
-        fault(error, GEL_ERROR_FILE, "%s; did you mean %s?", error->message, near.best);
-    return close;
-}
-
-void suggest_file(const char *name, const char *path, gel_error *error)
-{
-    if (suggest_neighbour(path, error))
-        return;
-    char stem[ASSET_NAME_ROOM], models[USAGE_ROOM], demos[USAGE_ROOM];
-    suggestion near = {.guess = {.typed = name, .length = strcspn(name, ".")}};
-    for (const asset *each = assets; each->name; each++)
-        if (asset_stem(each, ".obj", stem) || asset_stem(each, ".gel", stem))
-            suggest(&near, stem);
-    if (near.guess.best)
-        fault(error, GEL_ERROR_FILE, "%s; did you mean the bundled '%s'?", error->message, near.best);
-    else if (!strpbrk(name, "./"))
-        fault(error, GEL_ERROR_FILE, "%s; the bundled models are %s, and the demos %s", error->message,
-              asset_list(".obj", ", ", models, sizeof models), asset_list(".gel", ", ", demos, sizeof demos));
 }
 
 static void explain_missing(const char *name, const char *path, gel_error *error)

@@ -44,16 +44,4 @@ const model *library_operand(library *library, const char *name, gel_error *erro
 /* Records that a file is being read. The result lasts until the next call. */
 input *library_note(library *library, const char *path, input_kind kind);
 
-/* Adds the name that was probably meant to an error about a missing file, which was typed as `name`. */
-void suggest_file(const char *name, const char *path, gel_error *error);
-
-/* Whether a folder's entry is named as a model is. */
-bool is_model_name(const char *name);
-
-/* Changes when the file does; 0 if there is none. */
-uint64_t file_stamp(const char *path);
-
-/* A whole file, or standard input for "-", in a new block; of a longer one than `most`, a byte more than that. */
-char *file_read(const char *path, size_t most, size_t *size, gel_error *error);
-
 #endif

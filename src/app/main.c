@@ -5,6 +5,7 @@
 
 #include "app/assets.h"
 #include "app/desktop.h"
+#include "app/files.h"
 #include "app/headless.h"
 #include "app/info.h"
 #include "app/keepsakes.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/plan.h"
+#include "app/files.h"
 #include "app/sliders.h"
 #include "record/file.h"
 

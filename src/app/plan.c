@@ -6,19 +6,9 @@
 #include <unistd.h>
 
 #include "app/assets.h"
+#include "app/files.h"
+#include "app/suggest.h"
 #include "control/path.h"
-
-char *user_file(const char *variable, const char *fallback, const char *name)
-{
-    const char *base = getenv(variable), *home = getenv("HOME");
-    char *path = NULL;
-    int length = -1;
-    if (base && *base)
-        length = asprintf(&path, "%s/gelatin/%s", base, name);
-    else if (home && *home)
-        length = asprintf(&path, "%s/%s/gelatin/%s", home, fallback, name);
-    return length < 0 ? NULL : path;
-}
 
 const source *piped_source(void)
 {

@@ -15,7 +15,4 @@ const source *piped_source(void);
 /* The last frame that the options or the plan ask for, or UNTIMED if there is no end. */
 int64_t plan_last_frame(const script *plan, const options *options, bool headless);
 
-/* $VARIABLE/gelatin/NAME, with `fallback` under the home folder in place of an unset variable. NULL with no home. */
-char *user_file(const char *variable, const char *fallback, const char *name);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/files.h"
 #include "app/plan.h"
 #include "control/path.h"
 

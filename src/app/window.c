@@ -8,6 +8,7 @@
 #include "app/mouse.h"
 #include "app/overlay.h"
 #include "app/pacing.h"
+#include "app/remote.h"
 #include "app/signals.h"
 #include "app/watch.h"
 #include "render/governor.h"

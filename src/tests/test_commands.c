@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/files.h"
 #include "app/manual.h"
 #include "control/keys.h"
 #include "tests/support/playing.h"
