@@ -46,8 +46,7 @@ static char *next_in_bundle(const char *name)
 /* After a model that will not load, the next try goes on from that one. */
 static bool browse(run *run, char answer[ANSWER_ROOM], gel_error *error)
 {
-    const simulation *simulation = run->player.simulation;
-    const model *now = simulation->cast.count ? simulation->members[simulation->cast.active].model : NULL;
+    const model *now = simulation_model(run->player.simulation);
     const char *from = run->browsed ? run->browsed : !now ? "" : now->path ? now->path : now->name;
     command load = command_of(COMMAND_LOAD, (value){.form = VALUE_GIVEN});
     load.path = run->browsed = pool_own(&run->pool, from[0] == '/' ? next_in_folder(from) : next_in_bundle(from));

@@ -217,14 +217,13 @@ static bool write_frame(run *run, output *output, gel_error *error)
 
 static bool write_ending(run *run, output *output, gel_error *error)
 {
-    const simulation *simulation = run->player.simulation;
+    const model *model = simulation_model(run->player.simulation);
     run->outputs.picture.pixels = NULL;
     if (output->plan.format == RECORD_SCRIPT)
         return save_replay(&run->player, output->plan.path, error);
     if (output->plan.format == RECORD_MESH)
-        return simulation->cast.count
-                   ? save_mesh(simulation->members[simulation->cast.active].model->mesh, output->plan.path, error)
-                   : fault(error, GEL_ERROR_FILE, "%s: there is no model to write", output->plan.path);
+        return model ? save_mesh(model->mesh, output->plan.path, error)
+                     : fault(error, GEL_ERROR_FILE, "%s: there is no model to write", output->plan.path);
     if (output->plan.last_only)
         return write_frame(run, output, error);
     return !output->plan.video_rate || !output->recorder ||

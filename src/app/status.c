@@ -29,7 +29,7 @@ static void append_model(const simulation *simulation, char *text)
 {
     const cast *cast = &simulation->cast;
     char name[STATUS_ROOM / 4];
-    snprintf(name, sizeof name, "%s", simulation->members[cast->active].model->name);
+    snprintf(name, sizeof name, "%s", simulation_model(simulation)->name);
     text_clean(name);
     text_append(text, STATUS_ROOM, "%s", name);
     if (cast->count > 1)
@@ -87,7 +87,7 @@ void status_report(run *run, char text[ANSWER_ROOM])
     append_pin_set(body, text, ANSWER_ROOM);
     gel_box box = body->bounds;
     text_append(text, ANSWER_ROOM, " low=%.4f,%.4f,%.4f high=%.4f,%.4f,%.4f model=%s", box.low.x, box.low.y, box.low.z,
-                box.high.x, box.high.y, box.high.z, simulation->members[simulation->cast.active].model->name);
+                box.high.x, box.high.y, box.high.z, simulation_model(simulation)->name);
     text_clean(text);
 }
 

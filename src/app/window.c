@@ -144,10 +144,9 @@ static void take_steps(window *window)
     window->was_paused = run->controls.paused;
 }
 
-static void update_frame(window *window)
+static void update_desktop(window *window)
 {
-    const simulation *simulation = window->run->player.simulation;
-    const model *model = simulation->cast.count ? simulation->members[simulation->cast.active].model : NULL;
+    const model *model = simulation_model(window->run->player.simulation);
     if (model && model != window->titled) {
         char title[COMMAND_TEXT_ROOM];
         snprintf(title, sizeof title, "%.200s - Gelatin", model->name);
@@ -208,7 +207,7 @@ static void draw_if_due(window *window)
     gel_error error;
     window->stale = false;
     window->drawn_at = now;
-    update_frame(window);
+    update_desktop(window);
     if (!window->desktop.hidden && !draw(window, &error)) {
         run_fail(window->run, &error);
         window->run->ended = true;

@@ -77,6 +77,11 @@ const gel_body_view *simulation_look(simulation *simulation)
     return cast->count ? gel_body_look(simulation->world, simulation->members[cast->active].body, 0) : NULL;
 }
 
+const model *simulation_model(const simulation *simulation)
+{
+    return simulation->cast.count ? simulation->members[simulation->cast.active].model : NULL;
+}
+
 static gel_body_def def_of(const simulation *simulation, uint32_t index, bool resolved)
 {
     gel_body_def def = simulation->cast.def;

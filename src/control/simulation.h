@@ -44,6 +44,9 @@ bool simulation_apply(simulation *simulation, const command *command, gel_error 
 /* The active body, or NULL if there is none. */
 const gel_body_view *simulation_look(simulation *simulation);
 
+/* The active body's model, or NULL if there is none. */
+const model *simulation_model(const simulation *simulation);
+
 /* The active body's settings with the material's values filled in, or else those that the next body gets. */
 gel_body_def simulation_body_def(const simulation *simulation);
 gel_world_def simulation_world_def(const simulation *simulation);
