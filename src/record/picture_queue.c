@@ -78,18 +78,15 @@ static gel_status failure_of(const picture_queue *queue, gel_error *error)
 static bool fill(slot *into, const record_frame *frame)
 {
     record_picture picture = frame->picture;
-    size_t row = (size_t)picture.width * 4;
-    if (into->room < row * picture.height) {
+    size_t size = (size_t)picture.width * picture.height * 4;
+    if (into->room < size) {
         free(into->pixels);
-        into->pixels = malloc(row * picture.height);
-        into->room = into->pixels ? row * picture.height : 0;
+        into->pixels = malloc(size);
+        into->room = into->pixels ? size : 0;
     }
     if (!into->pixels)
         return false;
-    for (size_t y = 0; y < picture.height; y++)
-        memcpy(into->pixels + row * y, picture.pixels + row * (picture.bottom_up ? picture.height - 1 - y : y), row);
-    picture.pixels = into->pixels;
-    picture.bottom_up = false;
+    picture.pixels = memcpy(into->pixels, picture.pixels, size);
     into->frame = (record_frame){.number = frame->number, .picture = picture};
     return true;
 }

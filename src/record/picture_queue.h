@@ -6,7 +6,7 @@
 
 typedef struct picture_queue picture_queue;
 
-/* Gets the frame's number and its picture, top row first. It is not called again after it fails. */
+/* Gets the frame's number and its picture. It is not called again after it fails. */
 typedef gel_status picture_sink_fn(void *sink, const record_frame *frame, gel_error *error);
 
 /* NULL if there is no memory or thread to be had. */

@@ -5,7 +5,6 @@
 
 #include "record/record.h"
 
-/* Encodes a picture whose top row is first. */
 bool png_file_encode(FILE *file, const record_picture *picture);
 
 #endif

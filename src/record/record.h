@@ -62,9 +62,8 @@ typedef struct record_settings {
 } record_settings;
 
 typedef struct record_picture {
-    const uint8_t *pixels; /* sRGB RGBA, not premultiplied, rows packed */
+    const uint8_t *pixels; /* sRGB RGBA, not premultiplied, top row first and rows packed */
     uint32_t width, height;
-    bool bottom_up;   /* as glReadPixels gives them */
     bool transparent; /* a .png keeps the alpha; otherwise it is ignored */
 } record_picture;
 

@@ -10,7 +10,7 @@ typedef struct destination {
     record_settings settings;
 } destination;
 
-/* A writer's state starts as `state_size` zeros. A writer of pictures gets its frames on another thread, top row first.
+/* A writer's state starts as `state_size` zeros. A writer of pictures gets its frames on another thread.
  * `finish` is called once, even after a failure or no frames at all, and frees what the state holds. */
 typedef struct writer {
     size_t state_size;

@@ -27,8 +27,8 @@ static record_frame painted(uint64_t number, bool noise)
         for (size_t x = 0; x < WIDTH; x++)
             for (size_t channel = 0; channel < 4; channel++)
                 pixels[y][x][channel] =
-                    y > HEIGHT / 2 ? orange[channel] : (uint8_t)(noise ? nrand48(seed) : 8 * (long)number);
-    return (record_frame){.number = number, .picture = {pixels[0][0], WIDTH, HEIGHT, .bottom_up = true}};
+                    y < HEIGHT / 2 ? orange[channel] : (uint8_t)(noise ? nrand48(seed) : 8 * (long)number);
+    return (record_frame){.number = number, .picture = {pixels[0][0], WIDTH, HEIGHT, false}};
 }
 
 /* Stops at the first failure, and returns it. */
