@@ -161,8 +161,7 @@ bool run_command(run *run, command *command, char answer[ANSWER_ROOM], gel_error
     answer[0] = 0;
     if (!command_find_files(command, &finder, NULL, error))
         return false;
-    const char *input = command->model ? command->model->path : command->path;
-    if (input && !outputs_spare(&run->outputs, input, error))
+    if (!outputs_spare(&run->outputs, command, error))
         return false;
     if (command_table[command->id].kind == KIND_APP)
         return run_app_command(run, command, answer, error);

@@ -10,6 +10,11 @@
 
 #define FIRST_READ_BYTES 65536
 
+bool is_standard_input(const char *name)
+{
+    return strcmp(name, "-") == 0 || strcmp(name, "/dev/stdin") == 0 || strcmp(name, "/dev/fd/0") == 0;
+}
+
 uint64_t file_stamp(const char *path)
 {
     struct stat status;
@@ -41,7 +46,7 @@ static char *read_stream(FILE *file, size_t most, size_t *size)
 
 char *file_read(const char *path, size_t most, size_t *size, gel_error *error)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    FILE *file = is_standard_input(path) ? stdin : fopen(path, "rbe");
     char *data = file ? read_stream(file, most, size) : NULL;
     if (!data)
         fault(error, GEL_ERROR_FILE, "%s: %s", file == stdin ? "standard input" : path, strerror(errno));

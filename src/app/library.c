@@ -40,6 +40,14 @@ input *library_note(library *library, const char *path, input_kind kind)
     return added;
 }
 
+void library_note_standard_input(library *library)
+{
+    char *path = realpath("/dev/stdin", NULL);
+    if (path && path_is_file(path))
+        library_note(library, path, INPUT_REDIRECTED);
+    free(path);
+}
+
 static const model *keep(library *library, model made)
 {
     const gel_mesh *mesh = made.mesh;
@@ -139,13 +147,15 @@ finder library_finder(library *library)
 const model *library_operand(library *library, const char *name, gel_error *error)
 {
     struct stat status;
-    bool standard = strcmp(name, "-") == 0;
+    bool standard = is_standard_input(name);
     if (!standard && (stat(name, &status) != 0 || !S_ISFIFO(status.st_mode)))
         return find_model(library, name, NULL, error);
     model made = {.name = standard ? "stdin" : name, .piped = true};
     for (size_t i = 0; i < library->model_count; i++)
         if (library->models[i]->piped && strcmp(library->models[i]->name, made.name) == 0)
             return library->models[i];
+    if (standard)
+        library_note_standard_input(library);
     size_t size = 0;
     char *data = file_read(name, MAX_PIPED_BYTES, &size, error);
     bool read = data && (size <= MAX_PIPED_BYTES ||

@@ -10,7 +10,8 @@ typedef enum input_kind {
     INPUT_MATERIALS,
     INPUT_IMAGE,
     INPUT_SCRIPT,
-    INPUT_SHADER
+    INPUT_SHADER,
+    INPUT_REDIRECTED /* to standard input, so it is read only once */
 } input_kind;
 
 typedef struct input {
@@ -40,6 +41,9 @@ finder library_finder(library *library);
 
 /* A model that the user named, which may also be "-" or a pipe. NULL on an error. */
 const model *library_operand(library *library, const char *name, gel_error *error);
+
+/* Records the file that standard input is redirected from, if it is. */
+void library_note_standard_input(library *library);
 
 /* Records that a file is being read. The result lasts until the next call. */
 input *library_note(library *library, const char *path, input_kind kind);

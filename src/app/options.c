@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "app/assets.h"
+#include "app/files.h"
 #include "control/guess.h"
 #include "control/path.h"
 #include "control/scan.h"
@@ -301,7 +302,7 @@ static bool check_together(const options *options, gel_error *error)
     const bool *given = options->given;
     size_t stdin_readers = options->piped;
     for (size_t i = 0; i < options->models.count; i++)
-        stdin_readers += strcmp(options->models.items[i], "-") == 0;
+        stdin_readers += is_standard_input(options->models.items[i]);
     if (stdin_readers > 1)
         return fault(error, GEL_ERROR_ARGUMENT,
                      "standard input can hold one model or the commands, and - names it twice");

@@ -63,9 +63,10 @@ void outputs_free(outputs *outputs)
     free(outputs->coats.data);
 }
 
-bool outputs_spare(const outputs *outputs, const char *input, gel_error *error)
+/* `input` may be NULL. */
+static bool spare_file(const outputs *outputs, const char *input, gel_error *error)
 {
-    for (size_t i = 0; i < outputs->count; i++) {
+    for (size_t i = 0; input && i < outputs->count; i++) {
         const output *each = &outputs->items[i];
         if (!each->closed && record_would_write(&each->plan, input))
             return fault(error, GEL_ERROR_ARGUMENT, "-o %s would overwrite the input %s; choose another name",
@@ -74,10 +75,19 @@ bool outputs_spare(const outputs *outputs, const char *input, gel_error *error)
     return true;
 }
 
+bool outputs_spare(const outputs *outputs, const command *command, gel_error *error)
+{
+    const model *model = command->model;
+    for (uint32_t i = 0; model && i < model->mesh->finish_count; i++)
+        if (!spare_file(outputs, model->mesh->finishes[i].texture_path, error))
+            return false;
+    return spare_file(outputs, model ? model->path : command->path, error);
+}
+
 bool outputs_spare_inputs(const run *run, gel_error *error)
 {
     for (size_t i = 0; i < run->library.input_count; i++)
-        if (!outputs_spare(&run->outputs, run->library.inputs[i].path, error))
+        if (!spare_file(&run->outputs, run->library.inputs[i].path, error))
             return false;
     return true;
 }

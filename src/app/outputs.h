@@ -32,8 +32,8 @@ typedef struct outputs {
 bool outputs_plan(struct run *run, gel_error *error);
 void outputs_free(outputs *outputs);
 
-/* Fails if an output would overwrite this file; or any file that the run has read. */
-bool outputs_spare(const outputs *outputs, const char *input, gel_error *error);
+/* Fails if an output would overwrite a file that the command uses; or any file that the run has read. */
+bool outputs_spare(const outputs *outputs, const command *command, gel_error *error);
 bool outputs_spare_inputs(const struct run *run, gel_error *error);
 
 bool outputs_need_pictures(const outputs *outputs);

@@ -147,6 +147,8 @@ bool plan_build(script *plan, const options *options, library *library, const sc
 {
     script later = {0};
     *plan = (script){0};
+    if (options->piped)
+        library_note_standard_input(library);
     add_options(&later, options, false);
     bool good = add_passages(&later, options, library, piped, error) &&
                 (options->given[OPTION_NO_CONFIG] || add_config(plan, library, is_replay(&later), error));

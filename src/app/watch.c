@@ -80,7 +80,7 @@ bool watch_inputs(run *run)
         uint64_t stamp = file_stamp(each->path);
         bool settled = stamp == each->seen;
         each->seen = stamp;
-        if (!stamp || !settled || stamp == each->stamp)
+        if (!stamp || !settled || stamp == each->stamp || each->kind == INPUT_REDIRECTED)
             continue;
         each->stamp = stamp;
         input changed = *each; /* reloading may move the inputs */

@@ -197,6 +197,9 @@ test_a_piped_model_is_saved_with_its_replay() {
     gelatin - "${quick[@]}" --frames 4 -o a.pc2 -o run.gel <"$root/models/torus.obj"
     exits 0 run.gel -o b.pc2
     cmp a.pc2 b.pc2
+    gelatin /dev/stdin "${quick[@]}" --frames 4 -o named.gel <"$root/models/torus.obj"
+    exits 0 named.gel -o c.pc2 </dev/null
+    cmp a.pc2 c.pc2
 }
 
 test_files_of_format_1_still_run() {

@@ -99,6 +99,12 @@ test_a_dying_ffmpeg_fails_the_run() {
 test_an_input_is_never_overwritten() {
     cp "$cube" 3.obj
     exits 2 3.obj --frames 5 -o %d.obj
+    # shellcheck disable=SC2094 # reading and writing one file is the mistake that is tested
+    {
+        exits 2 - --frames 5 -o 3.obj <3.obj
+        echo '@2 quit' >run.gel
+        exits 2 3.obj --script - --headless -o run.gel <run.gel
+    }
     exits 0 3.obj --frames 5 -o 3.pc2
     cmp "$cube" 3.obj
     holds 3.rest.obj '^f '

@@ -279,6 +279,15 @@ test_the_next_model_is_in_the_same_folder() {
     differ m2.obj m4.obj
 }
 
+test_a_model_whose_texture_is_an_output_is_not_loaded() {
+    gelatin cube --frames 1 --resolution 8x8 -o skin.png 2>err
+    printf 'newmtl skin\nmap_Kd skin.png\n' >m.mtl
+    printf 'mtllib m.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n' >m.obj
+    open sphere "${still[@]}" --pause -o skin.png
+    ask 'load m.obj'
+    [[ $answer == "error: "*"would overwrite the input"* ]]
+}
+
 test_watch_reloads_and_keeps_the_old_if_broken() {
     cp "$root/models/sphere.obj" model.obj
     cp -r "$root/shaders" .
