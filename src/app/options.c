@@ -220,25 +220,43 @@ static bool is_numeric(const char *word)
     return scan_numbers(&word, numbers, 1) || scan_numbers(&word, numbers, 2) || scan_numbers(&word, numbers, 3);
 }
 
-/* Takes the next argument, and any numbers after it that fit, so that `--collider sphere 0,1,0 0.5` needs no quotes. */
-static bool read_command(reader *reader, const char *name, char *joined)
+static bool is_switch(const char *word)
+{
+    return scan_word(&word, "on") || scan_word(&word, "off") || scan_word(&word, "toggle");
+}
+
+/* How many of the arguments to come might be a command's values. The first may be a file such as -a.obj. */
+static size_t words_before_an_option(const reader *reader)
+{
+    char *const *word = reader->next;
+    while (word < reader->end && (**word != '-' || is_numeric(*word) || (word == reader->next && (*word)[1] != '-')))
+        word++;
+    return (size_t)(word - reader->next);
+}
+
+/* Takes the fewest arguments that make the command whole, and then any numbers and switches that fit, so that
+ * `--collider mesh bowl 0,0,0 2` needs no quotes and a model may follow it. */
+static bool read_words(reader *reader, const char *name, command *command)
 {
     const command_row *row = &command_table[command_named(name)];
-    bool followed = reader->next < reader->end && strncmp(*reader->next, "--", 2) != 0;
-    size_t left = followed ? (size_t)(reader->end - reader->next) : 0;
-    size_t least = left && (strchr(row->name, ' ') || (row->arguments[0].type && !row->arguments[0].optional));
-    size_t most = left && row->arguments[0].type ? 1 : least;
-    while (most && most < left && is_numeric(reader->next[most]))
+    size_t left = words_before_an_option(reader), least = 0;
+    while (least <= left && !parse_words(reader, name, reader->next, least, command))
+        least++;
+    size_t most = least && least <= left ? least : left && (row->arguments[0].type || strchr(row->name, ' '));
+    while (most && most < left && (is_numeric(reader->next[most]) || is_switch(reader->next[most])))
         most++;
+    if (least > left) /* again, for an error that speaks of no model that follows */
+        return parse_words(reader, name, reader->next, most, command);
+    while (most > least && !parse_words(reader, name, reader->next, most, command))
+        most--;
+    reader->next += most;
+    return parse_words(reader, name, reader->next - most, most, command);
+}
+
+static bool read_command(reader *reader, const char *name, char *joined)
+{
     command command;
-    bool parsed = joined && parse_words(reader, name, &joined, 1, &command);
-    for (size_t count = most + 1; !joined && !parsed && count-- > least;) {
-        parsed = parse_words(reader, name, reader->next, count, &command);
-        reader->next += parsed ? count : 0;
-    }
-    if (!parsed && !joined)
-        parse_words(reader, name, reader->next, most, &command);
-    if (!parsed)
+    if (!(joined ? parse_words(reader, name, &joined, 1, &command) : read_words(reader, name, &command)))
         return fault(reader->error, GEL_ERROR_ARGUMENT, "--%s: %s", name, reader->error->message);
     command.all = command_has(&command, TRAIT_BODY);
     script_add(&reader->options->commands, &command, &command_line, 0);

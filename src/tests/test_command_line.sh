@@ -147,6 +147,22 @@ test_options_do_not_depend_on_their_order() {
     holds out 'bodies=3 active=1 material=classic'
 }
 
+test_an_option_takes_all_its_words_without_quotes() {
+    gelatin --collider mesh bowl 0,0,0 2 cube --pin 3 on --camera follow off --camera turntable on --bind b kick 0 1 0 \
+        --pause torus --add sphere 3 -1 0 --frames 1 -o run.gel
+    diff - <(grep -vE '^(#|@|format)' run.gel) <<'END'
+collider mesh bowl 0,0,0 2
+add cube
+add torus
+pin 3 on
+camera follow off
+camera turntable on
+add sphere 3,-1,0
+END
+    exits 2 --inflate big cube --headless --frames 1
+    holds err "'big' is not a number"
+}
+
 test_commands_follow_their_frame() {
     gelatin cube "${quick[@]}" --frames 6 -o plain/%d.obj
     gelatin cube "${quick[@]}" -e '@3 kick 5,0,0' -e pause -e '@1 step' -e '@5 quit' -o kicked/%d.obj
