@@ -100,11 +100,44 @@ static bool add_config(script *plan, library *library, bool replay, gel_error *e
     return good;
 }
 
-static void add_options(script *plan, const options *options, bool settings)
+/* Where in the plan an option goes. */
+typedef enum turn {
+    TURN_SETTING,  /* before the models, so that each body is built once */
+    TURN_COLLIDER, /* likewise, so that bodies start clear of it */
+    TURN_OTHER,    /* after the models */
+    TURN_BLOW      /* after the scripts too, since a body that they load or rebuild starts at rest */
+} turn;
+
+static turn turn_of(const command *command)
+{
+    switch (command->id) {
+    case COMMAND_COLLIDER_SPHERE:
+    case COMMAND_COLLIDER_BOX:
+    case COMMAND_COLLIDER_MESH:
+        return TURN_COLLIDER;
+    case COMMAND_KICK:
+    case COMMAND_SQUASH:
+        return TURN_BLOW;
+    default:
+        return command_has(command, TRAIT_SETTING) ? TURN_SETTING : TURN_OTHER;
+    }
+}
+
+static void add_options(script *plan, const options *options, turn turn)
 {
     for (size_t i = 0; i < options->commands.count; i++)
-        if (command_has(&options->commands.cues[i].command, TRAIT_SETTING) == settings)
+        if (turn_of(&options->commands.cues[i].command) == turn)
             add_cue(plan, &options->commands.cues[i]);
+}
+
+/* `load` removes the colliders, but the options' ones are meant for the scene that the run starts with. */
+static void add_later(script *plan, const options *options, const script *later)
+{
+    for (size_t i = 0; i < later->count; i++) {
+        add_cue(plan, &later->cues[i]);
+        if (later->cues[i].command.id == COMMAND_LOAD && later->cues[i].command.frame == UNTIMED)
+            add_options(plan, options, TURN_COLLIDER);
+    }
 }
 
 static bool brings_a_model(const script *script)
@@ -142,20 +175,20 @@ static bool add_models(script *plan, const options *options, library *library, c
     return true;
 }
 
-/* Settings come before the models, so that each body is built once and clear of the colliders. */
 bool plan_build(script *plan, const options *options, library *library, const script *piped, gel_error *error)
 {
     script later = {0};
     *plan = (script){0};
     if (options->piped)
         library_note_standard_input(library);
-    add_options(&later, options, false);
+    add_options(&later, options, TURN_OTHER);
     bool good = add_passages(&later, options, library, piped, error) &&
                 (options->given[OPTION_NO_CONFIG] || add_config(plan, library, is_replay(&later), error));
-    add_options(plan, options, true);
+    add_options(plan, options, TURN_SETTING);
+    add_options(plan, options, TURN_COLLIDER);
     good = good && add_models(plan, options, library, &later, error);
-    for (size_t i = 0; i < later.count; i++)
-        add_cue(plan, &later.cues[i]);
+    add_later(plan, options, &later);
+    add_options(plan, options, TURN_BLOW);
     script_free(&later);
     finder finder = library_finder(library);
     good = good && script_find_files(plan, &finder, error);

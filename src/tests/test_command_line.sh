@@ -163,6 +163,14 @@ END
     holds err "'big' is not a number"
 }
 
+test_options_reach_the_model_that_a_script_loads() {
+    local run=("${quick[@]}" --pins none --drop 0.2 --kick '1,-3,0' --squash 0.5 --collider box '0,0,0' '9,0.2,9' --frames 12)
+    echo 'load torus' >scene.gel
+    gelatin torus "${run[@]}" -o named.pc2
+    gelatin scene.gel "${run[@]}" -o loaded.pc2
+    cmp named.pc2 loaded.pc2
+}
+
 test_commands_follow_their_frame() {
     gelatin cube "${quick[@]}" --frames 6 -o plain/%d.obj
     gelatin cube "${quick[@]}" -e '@3 kick 5,0,0' -e pause -e '@1 step' -e '@5 quit' -o kicked/%d.obj
