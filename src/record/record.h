@@ -64,7 +64,7 @@ typedef struct record_settings {
 typedef struct record_picture {
     const uint8_t *pixels; /* sRGB RGBA, not premultiplied, top row first and rows packed */
     uint32_t width, height;
-    bool transparent; /* a .png keeps the alpha; otherwise it is ignored */
+    bool transparent; /* the alpha counts: a .png keeps it, and a video lays the picture on white */
 } record_picture;
 
 /* Only the parts that the plan needs are read, and nothing is used after the call. */

@@ -30,7 +30,7 @@
 typedef struct video_output {
     bool started;
     uint32_t width, height;
-    uint8_t *fitted;
+    uint8_t *pixels;
     draft out;
     ffmpeg encoder;
     int feed;            /* the pipe to the encoder */
@@ -97,27 +97,49 @@ static gel_status publish_if_begun(draft *out, gel_error *error)
     return out->file && has_content(fileno(out->file)) ? draft_publish(out, error) : GEL_OK;
 }
 
+static size_t picture_bytes(const video_output *self)
+{
+    return (size_t)self->width * self->height * 4;
+}
+
+/* Room for a picture that has to be changed, or NULL. */
+static uint8_t *own_pixels(video_output *self)
+{
+    if (!self->pixels)
+        self->pixels = calloc(picture_bytes(self), 1);
+    return self->pixels;
+}
+
 /* Scales a picture to fit the video, between black bars, after a window has been resized. */
 static const uint8_t *fit(video_output *self, const record_picture *picture)
 {
     if (picture->width == self->width && picture->height == self->height)
         return picture->pixels;
-    if (!self->fitted)
-        self->fitted = malloc((size_t)self->width * self->height * 4);
+    uint8_t *fitted = own_pixels(self);
     double across = (double)picture->width / self->width, down = (double)picture->height / self->height;
     double step = across > down ? across : down;
-    for (uint32_t y = 0; self->fitted && y < self->height; y++) {
+    for (uint32_t y = 0; fitted && y < self->height; y++) {
         double row = (y + 0.5 - self->height / 2.0) * step + picture->height / 2.0;
         for (uint32_t x = 0; x < self->width; x++) {
             double column = (x + 0.5 - self->width / 2.0) * step + picture->width / 2.0;
-            uint8_t *pixel = self->fitted + 4 * ((size_t)y * self->width + x);
+            uint8_t *pixel = fitted + 4 * ((size_t)y * self->width + x);
             if (row >= 0 && row < picture->height && column >= 0 && column < picture->width)
                 memcpy(pixel, picture->pixels + 4 * ((size_t)row * picture->width + (size_t)column), 4);
             else
                 memset(pixel, 0, 4);
         }
     }
-    return self->fitted;
+    return fitted;
+}
+
+/* Lays a transparent picture on white. Shadows are strong colours with little alpha, which cannot just be dropped. */
+static const uint8_t *flatten(video_output *self, const uint8_t *pixels)
+{
+    uint8_t *flat = own_pixels(self);
+    for (size_t i = 0; flat && i < picture_bytes(self); i += 4)
+        for (size_t channel = 0; channel < 3; channel++)
+            flat[i + channel] = (uint8_t)(255 - ((255 - pixels[i + channel]) * pixels[i + 3] + 127) / 255);
+    return flat;
 }
 
 static gel_status stop_encoder(video_output *self, const char *path, gel_error *error)
@@ -135,9 +157,11 @@ static gel_status write_picture(void *state, const destination *to, const record
     if (status != GEL_OK)
         return status;
     const uint8_t *pixels = fit(self, &frame->picture);
+    if (pixels && frame->picture.transparent)
+        pixels = flatten(self, pixels);
     if (!pixels)
         return geli_out_of_memory(error);
-    if (write_all(self->feed, pixels, (size_t)self->width * self->height * 4))
+    if (write_all(self->feed, pixels, picture_bytes(self)))
         return publish_if_begun(&self->out, error);
     self->cut_short = true;
     status = stop_encoder(self, to->plan.path, error);
@@ -198,7 +222,7 @@ static gel_status finish_video(void *state, const destination *to, gel_error *er
         index_mp4(path);
     close_descriptor(&self->frames);
     close_descriptor(&self->palette);
-    free(self->fitted);
+    free(self->pixels);
     return status;
 }
 

@@ -142,6 +142,20 @@ static void a_video_survives_a_resized_window(void **state)
     assert_near(pixels + 9, orange, 8);
 }
 
+static void a_video_lays_a_transparent_picture_on_white(void **state)
+{
+    (void)state;
+    recorder *output = start_recording("a.mp4", NULL);
+    record_frame frame = painted(0, false);
+    frame.picture.transparent = true;
+    assert_int_equal(record_write(output, &frame, NULL), GEL_OK);
+    end_recording(output);
+    size_t count;
+    const uint8_t *pixels = play("a.mp4", 60, &count);
+    assert_near(pixels, (uint8_t[]){242, 172, 142}, 4);
+    assert_near(pixels + 3, (uint8_t[]){255, 255, 255}, 4);
+}
+
 static void a_full_disk_leaves_a_video_that_plays(void **state)
 {
     (void)state;
@@ -224,6 +238,7 @@ int main(void)
         recording_test(a_full_disk_leaves_no_broken_png),
         recording_test(a_video_has_every_frame_in_its_colours_at_its_rate),
         recording_test(a_video_survives_a_resized_window),
+        recording_test(a_video_lays_a_transparent_picture_on_white),
         recording_test(a_full_disk_leaves_a_video_that_plays),
         recording_test(a_failing_ffmpeg_is_reported_and_spares_the_old_file),
         recording_test(an_ffmpeg_killed_midway_leaves_a_video_that_plays),
