@@ -1,6 +1,7 @@
 #include "app/notices.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* Beside the library's gel_notice bits. */
 enum {
@@ -39,23 +40,38 @@ static void tell(voice *voice, uint32_t fresh, const char *name, int64_t frame)
         say(voice, TONE_WARNING, "the pins hold no vertex of %s; --info gives its open edges and its bounds", name);
 }
 
-/* Copies of one model, as in a pile, are spoken of once. */
+void notices_free(notices *notices)
+{
+    free(notices->items);
+    *notices = (struct notices){0};
+}
+
+static told *told_of(notices *notices, const model *model)
+{
+    for (size_t i = 0; i < notices->count; i++)
+        if (notices->items[i].model == model)
+            return &notices->items[i];
+    notices->items = grow(notices->items, notices->count, sizeof *notices->items);
+    notices->items[notices->count] = (told){.model = model};
+    return &notices->items[notices->count++];
+}
+
 void notices_tell(notices *notices, const player *player, voice *voice)
 {
     const simulation *simulation = player->simulation;
     for (uint32_t i = 0; i < simulation->cast.count; i++) {
         const member *member = &simulation->members[i];
-        uint32_t fresh = notices_of(simulation->world, member) & ~notices->told[i];
-        notices->told[i] |= fresh;
-        for (uint32_t k = 0; fresh && k < i; k++)
-            fresh &= simulation->members[k].model == member->model ? ~notices->told[k] : fresh;
+        told *told = told_of(notices, member->model);
+        uint32_t fresh = notices_of(simulation->world, member) & ~told->notices;
+        told->notices |= fresh;
         tell(voice, fresh, member->model->name, player->frame);
     }
 }
 
 void notices_heed(notices *notices, const command *command)
 {
-    bool new_scene = command->id == COMMAND_LOAD || command->id == COMMAND_CLEAR;
-    for (size_t i = 0; command->id != COMMAND_DRAG && i < GEL_MAX_BODIES; i++)
-        notices->told[i] &= new_scene ? 0 : ~(uint32_t)GEL_NOTICE_RECOVERED;
+    if (command->id == COMMAND_LOAD || command->id == COMMAND_CLEAR)
+        notices_free(notices);
+    for (size_t i = 0; command->id != COMMAND_DRAG && i < notices->count; i++)
+        notices->items[i].notices &= ~(uint32_t)GEL_NOTICE_RECOVERED;
 }

@@ -5,10 +5,18 @@
 #include "app/voice.h"
 #include "control/player.h"
 
-/* What has been told of each body, so that it is told once. A zeroed one is ready. */
+typedef struct told {
+    const model *model;
+    uint32_t notices;
+} told;
+
+/* What has been told of each model, so that it is told once, even of a pile of copies. A zeroed one is ready. */
 typedef struct notices {
-    uint32_t told[GEL_MAX_BODIES];
+    told *items;
+    size_t count;
 } notices;
+
+void notices_free(notices *notices);
 
 /* Call after each frame. */
 void notices_tell(notices *notices, const player *player, voice *voice);

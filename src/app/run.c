@@ -45,6 +45,7 @@ void run_destroy(run *run)
     canvas_free(&run->canvas);
     staging_free(&run->staging);
     scout_destroy(run->scout);
+    notices_free(&run->notices);
     player_destroy(&run->player);
     bindings_free(&run->bindings);
     library_free(&run->library);

@@ -117,6 +117,9 @@ test_hints_are_given_once() {
     for hint in subdivide 'will not tear' 'hold no vertex'; do
         [[ $(grep -c "$hint" err) == 1 ]]
     done
+    cp tiny.obj next.obj
+    exits 0 tiny.obj --detail 3 -e '@1 remove' -e '@1 add next.obj' --headless --frames 3
+    holds err 'next.obj has too few vertices'
     exits 0 tiny.obj --detail 3 --young 1e12 --headless --frames 2
     holds err '400 substeps'
 }
