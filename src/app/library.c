@@ -9,6 +9,7 @@
 #include "app/files.h"
 #include "app/suggest.h"
 #include "control/path.h"
+#include "mesh/paths.h"
 #include "render/image.h"
 
 #define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
@@ -88,18 +89,18 @@ static const model *load_bundled(library *library, const asset *asset, gel_error
     return keep(library, made);
 }
 
-/* A script written on Windows parts its folders with backslashes. */
+/* A script from Windows may give a name with backslashes, a drive, the wrong case or Latin-1, as an OBJ may. A name
+ * with a slash in it is taken at its word, or a mistyped folder could lead to some other file. */
 static char *locate(const char *folder, const char *name)
 {
     char *path = path_join(folder, name);
-    if (file_stamp(path))
+    geli_path found;
+    bool foreign = strchr(name, '\\') || (folder && !strchr(name, '/') && strchr(name, '.'));
+    if (!foreign || file_stamp(path) ||
+        !geli_find_file(&(geli_finder){.folder = folder ? folder : "."}, NULL, geli_span_of(name), &found))
         return path;
-    char *turned = or_exit(strdup(path));
-    for (char *at = strchr(turned, '\\'); at; at = strchr(at, '\\'))
-        *at = '/';
-    bool found = file_stamp(turned) != 0;
-    free(found ? path : turned);
-    return found ? turned : path;
+    free(path);
+    return or_exit(strdup(found.text));
 }
 
 static void explain_missing(const char *name, const char *path, gel_error *error)

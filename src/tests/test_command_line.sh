@@ -202,6 +202,17 @@ test_scripts_find_files_beside_them_and_write_none() {
     holds gelatin-002.gel '^@2 quit'
 }
 
+test_scripts_may_name_files_as_windows_does() {
+    mkdir -p scene/parts
+    cp "$root/models/torus.obj" scene/parts/ring.obj
+    cp "$root/models/cube.obj" scene/café.obj
+    printf 'add %b\r\n' 'PARTS\\Ring.OBJ' 'C:\\Users\\me\\parts\\ring.obj' 'Caf\xe9.obj' >scene/a.gel
+    exits 0 scene/a.gel "${quick[@]}" --headless --frames 1 -e status
+    holds out 'bodies=3 .*model=café.obj'
+    echo 'load elsewhere/café.obj' >scene/b.gel
+    exits 1 scene/b.gel --headless --frames 1
+}
+
 test_replay_is_exact_from_anywhere() {
     mkdir work
     cp "$root/models/torus.obj" work/ring.obj
