@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/assets.h"
 #include "app/desktop.h"
@@ -23,8 +24,9 @@ static bool examine(run *run, gel_error *error)
         return fault(error, GEL_ERROR_ARGUMENT, "--info does not run the model, so its only output can be a .gelmesh");
     if (options->outputs.count && models->count > 1)
         return fault(error, GEL_ERROR_ARGUMENT, "a .gelmesh holds one model; convert them one at a time");
-    if (options->passage_count && models->count == 0)
-        return fault(error, GEL_ERROR_ARGUMENT, "--info and .gelmesh need a model, not a script");
+    if (models->count == 0 && (options->passage_count || script_find(&options->commands, COMMAND_LOAD) ||
+                               script_find(&options->commands, COMMAND_ADD)))
+        return fault(error, GEL_ERROR_ARGUMENT, "--info and .gelmesh need a model, not a script or a command");
     for (size_t i = 0; i == 0 || i < models->count; i++) {
         const model *model = library_operand(&run->library, models->count ? models->items[i] : DEFAULT_MODEL, error);
         if (!model || !outputs_spare_inputs(run, error))
@@ -65,6 +67,8 @@ static bool add_piped_commands(run *run, script *plan, gel_error *error)
 static bool prepare(run *run, script *plan, gel_error *error)
 {
     const options *options = run->options;
+    if (options->shaders && access(options->shaders, R_OK | X_OK) != 0)
+        return fault(error, GEL_ERROR_FILE, "--shaders %s: %s", options->shaders, strerror(errno));
     if (!plan_build(plan, options, &run->library, NULL, error))
         return false;
     run->headless = is_headless(options, plan);

@@ -283,8 +283,11 @@ void outputs_finish(run *run)
         gel_error error;
         if (each->closed)
             continue;
+        bool empty = each->live && !each->recorder;
         if (!close_output(each, write_ending(run, each, &error), &error))
             run_fail(run, &error);
+        else if (empty)
+            say(&run->voice, TONE_WARNING, "no frame was recorded for %s", each->plan.path);
         else if (each->plan.sequence && !each->live && run->options->first > (uint64_t)run->player.frame)
             say(&run->voice, TONE_WARNING, "%s: the run ended before --range began", each->plan.path);
         else

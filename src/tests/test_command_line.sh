@@ -93,6 +93,8 @@ test_failed_runs_say_why_and_keep_old_files() {
     printf 'reset\n@900 load gone.obj\n' >late.gel
     exits 1 --script late.gel --frames 2 -o kept.csv
     holds err '^gelatin: late.gel:2: gone.obj'
+    exits 1 cube --shaders gone --frames 2 -o kept.csv
+    holds err 'gone: No such file'
     mkfifo pipe.obj
     exits 1 -e 'load pipe.obj' --frames 2 -o kept.csv
     holds kept.csv '^old$'
@@ -138,6 +140,7 @@ test_conversion() {
     gelatin packed/torus.gelmesh "${quick[@]}" --frames 5 -o b.pc2
     cmp a.pc2 b.pc2
     exits 2 torus cube -o both.gelmesh
+    exits 2 --load torus -o loaded.gelmesh
 }
 
 test_options_do_not_depend_on_their_order() {
@@ -200,6 +203,8 @@ test_scripts_find_files_beside_them_and_write_none() {
     printf '@1 save\n@2 save\n@2 quit' | exits 0 cube "${quick[@]}" --script - --headless
     holds gelatin-001.gel '^@1 quit'
     holds gelatin-002.gel '^@2 quit'
+    exits 0 cube "${quick[@]}" "${tiny[@]}" --headless --frames 2 -e '@1 record on'
+    holds err 'no frame was recorded'
 }
 
 test_scripts_may_name_files_as_windows_does() {
