@@ -43,7 +43,7 @@ static uint32_t next_pin_step(const gel_body_view *body, const value *asked)
 {
     uint32_t count = body ? body->mesh->particle_count : UINT32_MAX;
     if (!body || body->pin_set != GEL_PINS_AVERAGE)
-        return count > FIRST_PIN_STEP ? FIRST_PIN_STEP : count - 1;
+        return count > FIRST_PIN_STEP ? FIRST_PIN_STEP : count - (count > 1);
     uint64_t step = body->pin_step;
     step = asked->form == VALUE_CYCLE ? step + 1 : asked->word == PINS_DOUBLE ? step * 2 : step / 2;
     return step < 1 || step > count ? 1 : (uint32_t)step;

@@ -126,6 +126,12 @@ test_hints_are_given_once() {
     holds err '400 substeps'
 }
 
+test_a_lone_point_takes_average_pins() {
+    printf 'v 0 0 0\np 1\n' >point.obj
+    exits 0 point.obj --headless --frames 1 -e 'pins next' -e status
+    holds out 'pins=average:1 '
+}
+
 test_a_file_wins_over_a_bundled_name() {
     printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >cube
     mkdir torus
