@@ -102,8 +102,29 @@ gel_world_def simulation_world_def(const simulation *simulation)
     return def;
 }
 
+static bool same_build(const gel_body_def *a, const gel_body_def *b)
+{
+    return a->size == b->size && a->base.y == b->base.y && a->z_up == b->z_up && a->subdivide == b->subdivide &&
+           a->detail == b->detail;
+}
+
+/* The library rebuilds a body only for a change, so a value that is given again goes by way of another definition. */
+static bool rebuild_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
+{
+    member *member = &simulation->members[index];
+    gel_body_def def = def_of(simulation, index, false), detour = def;
+    edit_body_def(&def, command);
+    detour.keep_clear = !def.keep_clear;
+    member->outfit.scale = 1;
+    return (!same_build(&def, &detour) ||
+            gel_body_set_def(simulation->world, member->body, &detour, error) == GEL_OK) &&
+           gel_body_set_def(simulation->world, member->body, &def, error) == GEL_OK;
+}
+
 static bool apply_to_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
 {
+    if (command_has(command, TRAIT_REBUILDS))
+        return rebuild_body(simulation, index, command, error);
     member *member = &simulation->members[index];
     gel_body_def def = def_of(simulation, index, false);
     float number = (float)command->values[0].numbers[0];
@@ -296,8 +317,8 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
 /* The library undoes a call that fails, but these commands make several. */
 static bool takes_several_calls(const command *command)
 {
-    return command->all || command->id == COMMAND_LOAD || command->id == COMMAND_ADD || command->id == COMMAND_RELOAD ||
-           command->id == COMMAND_CLEAR;
+    return command->all || command_has(command, TRAIT_REBUILDS) || command->id == COMMAND_LOAD ||
+           command->id == COMMAND_ADD || command->id == COMMAND_RELOAD || command->id == COMMAND_CLEAR;
 }
 
 bool simulation_apply(simulation *simulation, const command *command, gel_error *error)

@@ -20,6 +20,7 @@ static const char *const backdrops[] = {"transparent", "studio", NULL};
 #define VERTEX VALUE(WHOLE, "VERTEX", 1, UINT32_MAX - 1)
 
 #define BODY_SETTING .kind = KIND_SIMULATION, .traits = TRAIT_BODY | TRAIT_SETTING
+#define BUILD_SETTING .kind = KIND_SIMULATION, .traits = TRAIT_BODY | TRAIT_SETTING | TRAIT_REBUILDS
 #define WORLD_SETTING .kind = KIND_SIMULATION, .traits = TRAIT_SETTING
 #define PAINT .kind = KIND_VIEW, .traits = TRAIT_BODY | TRAIT_SETTING
 
@@ -47,17 +48,17 @@ const command_row command_table[COMMAND_COUNT] = {
         "on for cloth, else off", {{.type = ARGUMENT_WORD, .words = on_off_auto, .cycle = "toggle"}}},
     [COMMAND_TEAR] = {"tear", BODY_SETTING, .help = "The stretch at which cloth and balloons split", "off",
         {{VALUE(NUMBER, "STRAIN", 0.001, 100), off}}},
-    [COMMAND_SIZE] = {"size", BODY_SETTING, .help = "Longest side, or the file's units as metres; rebuilds the body",
+    [COMMAND_SIZE] = {"size", BUILD_SETTING, .help = "Longest side, or the file's units as metres; rebuilds the body",
         "1", {{VALUE(NUMBER, "METRES", 0.001, 1000), file}}},
-    [COMMAND_DROP] = {"drop", BODY_SETTING, .help = "Start height of the lowest point; rebuilds the body", "0.5",
+    [COMMAND_DROP] = {"drop", BUILD_SETTING, .help = "Start height of the lowest point; rebuilds the body", "0.5",
         {{VALUE(NUMBER, "METRES", 0, 10000)}}},
-    [COMMAND_UP] = {"up", BODY_SETTING, .help = "The file's up axis; rebuilds the body", "y",
+    [COMMAND_UP] = {"up", BUILD_SETTING, .help = "The file's up axis; rebuilds the body", "y",
         {{.type = ARGUMENT_WORD, .words = axes}}},
-    [COMMAND_SUBDIVIDE] = {"subdivide", BODY_SETTING,
+    [COMMAND_SUBDIVIDE] = {"subdivide", BUILD_SETTING,
         .help = "Split faces N times, so that a coarse model can bend; rebuilds the body", "0",
         {{VALUE(WHOLE, "N", 0, 30)}}},
-    [COMMAND_DETAIL] = {"detail", BODY_SETTING, .help = "Core cells along the longest side; rebuilds the body", "auto",
-        {{VALUE(WHOLE, "CELLS", 1, GEL_MAX_DETAIL), automatic}}},
+    [COMMAND_DETAIL] = {"detail", BUILD_SETTING, .help = "Core cells along the longest side; rebuilds the body",
+        "auto", {{VALUE(WHOLE, "CELLS", 1, GEL_MAX_DETAIL), automatic}}},
 
     [COMMAND_JIGGLE] = {"jiggle", BODY_SETTING, .section = "Playing", .help = "Seeded shaking", "off", {{SWITCH}}},
     [COMMAND_PUFF] = {"puff", BODY_SETTING, .help = "Pulsing along the normals", "off", {{SWITCH}}},

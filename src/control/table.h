@@ -112,10 +112,11 @@ typedef enum command_kind {
 } command_kind;
 
 typedef enum command_trait {
-    TRAIT_BODY = 1,    /* acts on the active body, or after `all` on every one */
-    TRAIT_SETTING = 2, /* is given before the bodies are made, when it is an option */
-    TRAIT_WRITES = 4,  /* makes a file, so other people's scripts may not use it */
-    TRAIT_REPEATS = 8  /* runs again while its key is held */
+    TRAIT_BODY = 1,     /* acts on the active body, or after `all` on every one */
+    TRAIT_SETTING = 2,  /* is given before the bodies are made, when it is an option */
+    TRAIT_WRITES = 4,   /* makes a file, so other people's scripts may not use it */
+    TRAIT_REPEATS = 8,  /* runs again while its key is held */
+    TRAIT_REBUILDS = 16 /* makes the body anew, at its start */
 } command_trait;
 
 typedef enum argument_type {

@@ -57,6 +57,30 @@ static void a_command_that_fails_changes_nothing(void **state)
     rig_destroy(rig);
 }
 
+static void assert_unit_cube_at_its_start(rig *rig)
+{
+    gel_box box = simulation_look(rig->player.simulation)->bounds;
+    assert_float_equal(box.low.y, 0.5, 1e-5);
+    assert_float_equal(box.high.y, 1.5, 1e-5);
+}
+
+static void a_body_is_rebuilt_even_by_the_value_that_it_has(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {"size 1", "drop 0.5", "up y", "subdivide 0", "detail auto"};
+    rig *rig = rig_create(0);
+    rig_run(rig, QUICK "all pins none\nload cube");
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        rig_run(rig, "scale 2");
+        rig_advance(rig, 9);
+        rig_run(rig, lines[i]);
+        assert_unit_cube_at_its_start(rig);
+    }
+    rig_run(rig, "reload cube");
+    assert_unit_cube_at_its_start(rig);
+    rig_destroy(rig);
+}
+
 static void relative_commands_are_kept_as_what_they_meant(void **state)
 {
     (void)state;
@@ -285,6 +309,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(settings_go_to_the_active_body_or_to_all),
         cmocka_unit_test(a_command_that_fails_changes_nothing),
+        cmocka_unit_test(a_body_is_rebuilt_even_by_the_value_that_it_has),
         cmocka_unit_test(relative_commands_are_kept_as_what_they_meant),
         cmocka_unit_test(rewind_brings_back_the_scene_its_settings_and_its_clock),
         cmocka_unit_test(rewind_reaches_30_seconds_within_its_budget),
