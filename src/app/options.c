@@ -91,14 +91,18 @@ static bool read_count(const reader *reader, option_id id, const char *text, con
 /* The place of `text` among the choices in the option's label. */
 static bool read_choice(const reader *reader, option_id id, const char *text, int *index)
 {
-    const char *choice = option_table[id].label;
-    for (*index = 0; *choice; ++*index) {
-        size_t length = strcspn(choice, "|");
-        if (length == strlen(text) && strncasecmp(choice, text, length) == 0)
+    char *choices = pool_copy(&reader->options->pool, option_table[id].label, USAGE_ROOM);
+    guess guess = {.typed = text, .length = strlen(text)};
+    for (*index = 0; choices; ++*index) {
+        const char *choice = strsep(&choices, "|");
+        if (strcasecmp(choice, text) == 0)
             return true;
-        choice += length + (choice[length] != 0);
+        guess_offer(&guess, choice);
     }
-    return wrong_value(reader, id, text, option_table[id].label);
+    wrong_value(reader, id, text, option_table[id].label);
+    if (guess.best)
+        text_append(reader->error->message, sizeof reader->error->message, "; did you mean '%s'?", guess.best);
+    return false;
 }
 
 static bool read_simd(const reader *reader, const char *text)

@@ -6,7 +6,9 @@
 #include "app/keepsakes.h"
 #include "app/run.h"
 #include "app/status.h"
+#include "control/guess.h"
 #include "record/file.h"
+#include "record/path.h"
 
 #define FRESH_STEM "gelatin"
 #define SAME_TIME 1e-6 /* frames */
@@ -18,11 +20,23 @@ static output *add_output(outputs *outputs, const record_plan *plan)
     return &outputs->items[outputs->count++];
 }
 
+static void suggest_extension(const char *path, gel_error *error)
+{
+    const char *dot = path + path_stem_length(path), *typed = dot + (*dot != 0);
+    guess guess = {.typed = typed, .length = strlen(typed)};
+    for (record_format format = 0; format < RECORD_FORMAT_COUNT; format++)
+        guess_offer(&guess, record_extension(format));
+    if (guess.best && guess.distance > 0)
+        text_append(error->message, sizeof error->message, "; did you mean .%s?", guess.best);
+}
+
 static bool plan_one(run *run, const char *path, gel_error *error)
 {
     record_plan plan;
-    if (record_check(path, run->options->fps, &plan, error) != GEL_OK)
+    if (record_check(path, run->options->fps, &plan, error) != GEL_OK) {
+        suggest_extension(path, error);
         return false;
+    }
     for (size_t i = 0; i < run->outputs.count; i++) {
         const record_plan *other = &run->outputs.items[i].plan;
         if (file_same(other->path, path) || record_would_write(other, path) || record_would_write(&plan, other->path))

@@ -71,6 +71,10 @@ END
     holds err 'did you mean --frames'
     exits 2 -frames 3
     holds err 'did you mean --frames'
+    exits 2 --simd scaler
+    holds err "did you mean 'scalar'"
+    exits 2 -o a.pgn
+    holds err 'did you mean .png'
     exits 2 --headless
     holds err 'needs an end'
 }
