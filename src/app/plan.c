@@ -17,12 +17,22 @@ const source *piped_source(void)
     return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) ? &from_file : &from_pipe;
 }
 
+/* A replay that was written through a link names its models from where it really lies. */
+static char *script_folder(const char *path)
+{
+    struct stat status;
+    char *target = lstat(path, &status) == 0 && S_ISLNK(status.st_mode) ? realpath(path, NULL) : NULL;
+    char *folder = path_folder(target ? target : path);
+    free(target);
+    return folder;
+}
+
 static const source *make_source(pool *pool, const char *path, trust trust)
 {
     source *made = pool_own(pool, malloc(sizeof *made));
     *made = (source){pool_copy(pool, path, strlen(path)), NULL, trust};
     if (path_is_file(path)) /* a demo or a pipe has no folder of its own */
-        made->folder = pool_own(pool, path_folder(path));
+        made->folder = pool_own(pool, script_folder(path));
     return made;
 }
 

@@ -239,6 +239,9 @@ test_replay_is_exact_from_anywhere() {
     exits 0 --script moved/takes/run.gel -o b/%02d.obj --threads 1 --simd scalar
     lacks err diverged
     diff -r a b
+    ln -s moved/takes/run.gel latest.gel
+    exits 0 latest.gel --headless
+    lacks err diverged
     sed -i '0,/^v /s/^v [^ ]*/v 0.7/' moved/ring.obj
     sed -i '/load cube/d' moved/takes/run.gel
     exits 0 --script moved/takes/run.gel -o c.csv
