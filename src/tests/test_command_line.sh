@@ -180,7 +180,8 @@ END
 }
 
 test_options_reach_the_model_that_a_script_loads() {
-    local run=("${quick[@]}" --pins none --drop 0.2 --kick '1,-3,0' --squash 0.5 --collider box '0,0,0' '9,0.2,9' --frames 12)
+    local run=("${quick[@]}" --pins none --drop 0.2 --kick '1,-3,0' --squash 0.5 --frames 12
+        --collider box '0,0,0' '9,0.2,9')
     echo 'load torus' >scene.gel
     gelatin torus "${run[@]}" -o named.pc2
     gelatin scene.gel "${run[@]}" -o loaded.pc2
