@@ -10,11 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static size_t run_length(size_t done, size_t count)
-{
-    return count - done < GELI_RUN_LENGTH ? count - done : GELI_RUN_LENGTH;
-}
-
 static void *allocate_words(geli_page_reader *reader, size_t count)
 {
     geli_require_words(reader, count);
@@ -25,7 +20,7 @@ static void *allocate_words(geli_page_reader *reader, size_t count)
 static void read_below(geli_page_reader *reader, uint32_t *words, size_t count, uint32_t limit, uint32_t bias)
 {
     for (size_t done = 0; done < count; done += GELI_RUN_LENGTH) {
-        size_t length = run_length(done, count);
+        size_t length = geli_run_length(done, count);
         geli_read_run(reader, words + done, length);
         uint32_t faults = 0;
         for (size_t i = 0; i < length; i++)
@@ -62,7 +57,7 @@ static void *read_floats(geli_page_reader *reader, size_t count, float largest)
     float *values = allocate_words(reader, count);
     uint32_t run[GELI_RUN_LENGTH];
     for (size_t done = 0; done < count; done += GELI_RUN_LENGTH) {
-        size_t length = run_length(done, count);
+        size_t length = geli_run_length(done, count);
         geli_read_run(reader, run, length);
         memcpy(values + done, run, length * sizeof *run);
         uint32_t faults = 0;
@@ -146,7 +141,7 @@ static void read_faces(geli_page_reader *reader, gel_mesh *mesh, uint32_t flags)
     if (flags & GELI_HAS_SMOOTHING) {
         uint32_t *smooth = allocate_words(reader, corners);
         for (size_t done = 0; done < corners; done += GELI_RUN_LENGTH)
-            geli_read_run(reader, smooth + done, run_length(done, corners));
+            geli_read_run(reader, smooth + done, geli_run_length(done, corners));
         mesh->corner_smooth = smooth;
     }
     if (mesh->finish_count)
@@ -276,7 +271,7 @@ static void read_edge_faces(geli_page_reader *reader, gel_mesh *mesh)
     uint8_t *faces = geli_kept(reader->source->job, mesh->edge_count, 1);
     uint32_t run[GELI_RUN_LENGTH];
     for (size_t done = 0; done < mesh->edge_count; done += GELI_RUN_LENGTH) {
-        size_t length = run_length(done, mesh->edge_count);
+        size_t length = geli_run_length(done, mesh->edge_count);
         read_below(reader, run, length, UINT8_MAX, UINT32_MAX);
         for (size_t i = 0; i < length; i++)
             faces[done + i] = (uint8_t)run[i];

@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_DRAFT_H
 #define GELATIN_MESH_DRAFT_H
 
-#include "mesh/text.h"
+#include "mesh/names.h"
 
 /* Volumes must fit a double. */
 #define GELI_LARGEST_COORDINATE 1e100

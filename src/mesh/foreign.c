@@ -87,7 +87,7 @@ static const char *judge(const geli_source *source)
         return "a binary STL file" CONVERT;
 
     geli_span text = {head.at + (geli_starts_with(head, "\xef\xbb\xbf") ? 3 : 0), head.end};
-    while (text.at < text.end && (geli_is_blank(*text.at) || *text.at == '\n' || *text.at == '\r'))
+    while (text.at < text.end && (geli_is_blank(*text.at) || geli_is_line_end(*text.at)))
         text.at++;
     for (size_t i = 0; i < sizeof text_files / sizeof *text_files; i++)
         if (geli_starts_with(text, text_files[i].start))

@@ -64,6 +64,20 @@ void *geli_kept(geli_job *job, size_t count, size_t size)
     return geli_keep(job, NULL, count, size);
 }
 
+void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size)
+{
+    void *items = geli_kept(job, count, size);
+    return old_count ? memcpy(items, old, old_count * size) : items;
+}
+
+const uint32_t *geli_counting(geli_job *job, size_t count)
+{
+    uint32_t *numbers = geli_kept(job, count, sizeof *numbers);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (uint32_t)i;
+    return numbers;
+}
+
 void *geli_grow(geli_job *job, void *items, uint32_t *capacity, size_t needed, size_t size)
 {
     if (needed > UINT32_MAX / 2)

@@ -73,6 +73,12 @@ void *geli_kept(geli_job *job, size_t count, size_t size) __attribute__((returns
 /* Trims a scratch block, which may be NULL, and gives it to the mesh. */
 void *geli_keep(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* A kept array of `count` items that starts with a copy of `old_count` of them. */
+void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size);
+
+/* 0, 1, 2 and so on, kept with the mesh. Several of a plain triangle mesh's arrays can be this one. */
+const uint32_t *geli_counting(geli_job *job, size_t count);
+
 /* Room for `needed` items and more to come. */
 void *geli_grow(geli_job *job, void *items, uint32_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));

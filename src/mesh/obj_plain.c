@@ -45,14 +45,9 @@ INLINE bool is_space(char c)
     return c == ' ' || c == '\t';
 }
 
-INLINE bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 INLINE bool ends_word(char c)
 {
-    return LIKELY(c == ' ') || is_line_end(c) || c == '\t';
+    return LIKELY(c == ' ') || geli_is_line_end(c) || c == '\t';
 }
 
 INLINE const char *skip_spaces(const char *at)
@@ -114,9 +109,9 @@ static const char *read_color(const char *at, const char *end, geli_draft *draft
     if (draft->colors.count != draft->points.count || draft->colors.count == draft->colors.capacity)
         return NULL;
     at = scan_numbers(at, end, &usual, rgba, 3);
-    if (at && !is_line_end(*at))
+    if (at && !geli_is_line_end(*at))
         at = scan_numbers(at, end, &usual, &rgba[3], 1);
-    if (!at || !is_line_end(*at))
+    if (!at || !geli_is_line_end(*at))
         return NULL;
     draft->colors.items[draft->colors.count++] =
         (geli_color){{(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3]}};
@@ -129,7 +124,7 @@ INLINE const char *read_vertex(const char *at, const char *end, widths *usual, g
     if (UNLIKELY(draft->points.count == draft->points.capacity))
         return NULL;
     at = scan_numbers(at, end, usual, draft->points.items[draft->points.count].at, 3);
-    if (at && UNLIKELY(!is_line_end(*at)))
+    if (at && UNLIKELY(!geli_is_line_end(*at)))
         at = read_color(at, end, draft);
     draft->points.count += at != NULL;
     return at;
@@ -139,9 +134,9 @@ INLINE const char *read_uv(const char *at, const char *end, widths *usual, geli_
 {
     double uvw[3];
     at = scan_numbers(at, end, usual, uvw, 2);
-    if (at && !is_line_end(*at))
+    if (at && !geli_is_line_end(*at))
         at = scan_numbers(at, end, usual, &uvw[2], 1);
-    if (UNLIKELY(!at || !is_line_end(*at) || draft->uvs.count == draft->uvs.capacity))
+    if (UNLIKELY(!at || !geli_is_line_end(*at) || draft->uvs.count == draft->uvs.capacity))
         return NULL;
     draft->uvs.items[draft->uvs.count++] = (geli_uv){(float)uvw[0], (float)uvw[1]};
     return at;
@@ -151,7 +146,7 @@ INLINE const char *read_normal(const char *at, const char *end, widths *usual, g
 {
     double xyz[3];
     at = scan_numbers(at, end, usual, xyz, 3);
-    if (UNLIKELY(!at || !is_line_end(*at) || draft->normals.count == draft->normals.capacity))
+    if (UNLIKELY(!at || !geli_is_line_end(*at) || draft->normals.count == draft->normals.capacity))
         return NULL;
     draft->normals.items[draft->normals.count++] = (gel_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};
     return at;
@@ -197,7 +192,7 @@ INLINE bool scan_corner(const char **at, widths *usual, const geli_draft *draft,
 INLINE const char *read_face(const char *at, widths *usual, geli_draft *draft, slots used)
 {
     uint32_t corner = draft->corner_vertex.count;
-    for (at = skip_spaces(at); !is_line_end(*at); at = skip_spaces(at), corner++)
+    for (at = skip_spaces(at); !geli_is_line_end(*at); at = skip_spaces(at), corner++)
         if (UNLIKELY(corner == draft->corner_vertex.capacity || !scan_corner(&at, usual, draft, corner, used)))
             return NULL;
     if (UNLIKELY(corner - draft->corner_vertex.count < 3 || draft->face_start.count == draft->face_start.capacity))
@@ -213,7 +208,7 @@ INLINE const char *next_line(const char *line_end)
     return line_end + 1;
 }
 
-/* Faces and points each have a loop of their own, small enough to keep its state in registers. */
+/* Faces and vertices each have a loop of their own, small enough to keep its state in registers. */
 INLINE void read_faces_with(geli_source *source, geli_draft *restrict draft, slots used)
 {
     const char *at = source->at, *end = source->lines_end, *line_end = NULL;
@@ -235,10 +230,11 @@ static void read_faces(geli_source *source, geli_draft *restrict draft)
         read_faces_with(source, draft, (slots){false, false});
 }
 
-INLINE const char *read_point(const char *at, const char *end, widths *usual, geli_draft *draft)
+/* A `v`, `vt` or `vn` line, or an empty one. */
+INLINE const char *read_any_vertex(const char *at, const char *end, widths *usual, geli_draft *draft)
 {
     if (at[0] != 'v')
-        return is_line_end(at[0]) ? at : NULL;
+        return geli_is_line_end(at[0]) ? at : NULL;
     if (is_space(at[1]))
         return read_vertex(at + 1, end, usual, draft);
     if (at[1] == 't' && is_space(at[2]))
@@ -246,12 +242,12 @@ INLINE const char *read_point(const char *at, const char *end, widths *usual, ge
     return at[1] == 'n' && is_space(at[2]) ? read_normal(at + 2, end, usual, draft) : NULL;
 }
 
-static void read_points(geli_source *source, geli_draft *restrict draft)
+static void read_vertices(geli_source *source, geli_draft *restrict draft)
 {
     const char *at = source->at, *end = source->lines_end, *line_end = NULL;
     widths usual = {.places = 6};
     uint32_t lines = 0;
-    for (; at < end && (line_end = read_point(at, end, &usual, draft)); lines++)
+    for (; at < end && (line_end = read_any_vertex(at, end, &usual, draft)); lines++)
         at = next_line(line_end);
     source->at = at;
     source->place.line += lines;
@@ -261,7 +257,7 @@ void geli_read_plain_lines(geli_source *source, geli_draft *draft)
 {
     for (const char *before = NULL; source->at != before;) {
         before = source->at;
-        read_points(source, draft);
+        read_vertices(source, draft);
         read_faces(source, draft);
     }
 }

@@ -16,6 +16,12 @@ enum {
     GELI_RUN_HEADER_SIZE = 7
 };
 
+/* Of the next run, with `done` of an array's words behind it. */
+static inline size_t geli_run_length(size_t done, size_t count)
+{
+    return count - done < GELI_RUN_LENGTH ? count - done : GELI_RUN_LENGTH;
+}
+
 /* Of the page at `offset` in a body of `body_size` bytes. */
 uint64_t geli_page_checksum(const void *page, size_t size, uint64_t offset, uint64_t body_size);
 

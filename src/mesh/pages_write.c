@@ -108,7 +108,7 @@ void geli_write_words(geli_page_writer *writer, const void *words, size_t count)
 {
     uint32_t run[GELI_RUN_LENGTH];
     for (size_t done = 0; done < count; done += GELI_RUN_LENGTH) {
-        size_t length = count - done < GELI_RUN_LENGTH ? count - done : GELI_RUN_LENGTH;
+        size_t length = geli_run_length(done, count);
         memcpy(run, (const char *)words + done * sizeof *run, length * sizeof *run);
         write_run(writer, run, (uint32_t)length);
     }

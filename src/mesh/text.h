@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_TEXT_H
 #define GELATIN_MESH_TEXT_H
 
-#include "mesh/chains.h"
+#include "mesh/job.h"
 
 enum {
     GELI_LONGEST_NAME = 4096, /* bytes; the rest of a longer name is ignored */
@@ -27,6 +27,11 @@ static inline bool geli_is_empty(geli_span text)
 static inline bool geli_is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == '\0' || c == '\x1a';
+}
+
+static inline bool geli_is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
 }
 
 static inline bool geli_is_digit(char c)
@@ -69,14 +74,5 @@ void geli_fold(char *out, size_t size, geli_span text);
 char *geli_scratch_text(geli_job *job, geli_span text);
 const char *geli_keep_text(geli_job *job, const char *text);
 const char *geli_keep_printable(geli_job *job, const char *text);
-
-/* Distinct names, as UTF-8, numbered in the order in which they are met. Starts zeroed. */
-typedef struct geli_names {
-    GELI_LIST(const char *) list;
-    geli_chains chains;
-} geli_names;
-
-uint32_t geli_name_add(geli_job *job, geli_names *names, geli_span name);
-uint32_t geli_name_find(const geli_names *names, const char *name); /* or GEL_NONE */
 
 #endif

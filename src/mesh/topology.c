@@ -1,7 +1,6 @@
 #include "mesh/topology.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
 {
@@ -75,14 +74,6 @@ void geli_finish_edges(geli_job *job, const geli_pairs *edges)
     find_parts(job);
 }
 
-const uint32_t *geli_counting(geli_job *job, size_t count)
-{
-    uint32_t *numbers = geli_kept(job, count, sizeof *numbers);
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = (uint32_t)i;
-    return numbers;
-}
-
 void geli_find_triangle_particles(geli_job *job)
 {
     gel_mesh *mesh = job->mesh;
@@ -112,10 +103,4 @@ uint32_t gel_mesh_find_particle(const gel_mesh *mesh, uint32_t vertex_number)
     const uint32_t *found =
         bsearch(&vertex_number, mesh->vertex_number, mesh->vertex_count, sizeof *found, compare_indices);
     return found ? mesh->vertex_particle[found - mesh->vertex_number] : GEL_NONE;
-}
-
-void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size)
-{
-    void *items = geli_kept(job, count, size);
-    return old_count ? memcpy(items, old, old_count * size) : items;
 }

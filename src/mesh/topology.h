@@ -31,9 +31,6 @@ void geli_finish_edges(geli_job *job, const geli_pairs *edges);
 /* closed, open_edge_count and branched_edge_count, from edge_faces. */
 void geli_count_open_edges(gel_mesh *mesh);
 
-/* 0, 1, 2 and so on, kept with the mesh. Several of a plain triangle mesh's arrays can be this one. */
-const uint32_t *geli_counting(geli_job *job, size_t count);
-
 /* triangle_count and triangle_corners. */
 void geli_triangulate(geli_job *job);
 
@@ -44,8 +41,5 @@ void geli_measure(gel_mesh *mesh);
 
 /* Sorts distinct indices. */
 void geli_sort_indices(uint32_t *indices, uint32_t count);
-
-/* A kept array of `count` items that starts with a copy of `old_count` of them. */
-void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size);
 
 #endif

@@ -1,0 +1,71 @@
+/* A text source as lines, with any line ends and with continuations. */
+#include "mesh/source.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_LINE = 256 << 20
+};
+
+static void check_line_length(const geli_source *source, size_t length)
+{
+    if (length >= LONGEST_LINE)
+        geli_refuse(source->job, GEL_ERROR_LIMIT, (geli_place){source->place.file, source->place.line + 1},
+                    "the line is longer than the limit of %d MB", LONGEST_LINE >> 20);
+}
+
+static bool take_physical_line(geli_source *source, geli_span *line)
+{
+    while (source->at >= source->lines_end && geli_source_refill(source))
+        if (source->at == source->lines_end)
+            check_line_length(source, (size_t)(source->end - source->at));
+    const char *at = source->at;
+    while (at < source->end && !geli_is_line_end(*at))
+        at++;
+    *line = (geli_span){source->at, at};
+    source->line_ended = at < source->end;
+    if (!source->line_ended && at == source->at)
+        return false;
+    source->at = at + source->line_ended + (at[0] == '\r' && at[1] == '\n');
+    source->place.line += source->place.line < UINT32_MAX;
+    /* Files that were joined together have byte-order marks further down too. */
+    while (geli_starts_with(*line, "\xef\xbb\xbf"))
+        line->at += 3;
+    return true;
+}
+
+/* Takes off the backslash that continues a line. One at the end of a comment is only the end of a Windows path. */
+static bool is_continued(geli_span *line)
+{
+    geli_span text = geli_trim(*line);
+    if (geli_is_empty(text) || text.end[-1] != '\\' || memchr(text.at, '#', geli_length(text)))
+        return false;
+    line->end = text.end - 1;
+    return true;
+}
+
+static void join(geli_source *source, geli_span line)
+{
+    check_line_length(source, source->joined.count + geli_length(line));
+    GELI_RESERVE(source->job, source->joined, geli_length(line) + 1);
+    memcpy(source->joined.items + source->joined.count, line.at, geli_length(line));
+    source->joined.count += (uint32_t)geli_length(line);
+    source->joined.items[source->joined.count++] = ' ';
+}
+
+bool geli_take_line(geli_source *source, geli_span *line, geli_place *place)
+{
+    if (!take_physical_line(source, line))
+        return false;
+    *place = source->place;
+    if (!is_continued(line))
+        return true;
+    source->joined.count = 0;
+    join(source, *line);
+    for (bool more = true; more && take_physical_line(source, line);) {
+        more = is_continued(line);
+        join(source, *line);
+    }
+    *line = (geli_span){source->joined.items, source->joined.items + source->joined.count};
+    return true;
+}
