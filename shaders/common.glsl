@@ -12,7 +12,7 @@ layout(std140) uniform frame_block {
     vec4 right, up; // reach the picture's edge, one metre from the eye
     vec4 forward;
     vec4 target;    // w: the radius of the framed scene
-    vec4 pixel;     // xy: a pixel's share of the picture; z: pixels to a unit of line width
+    vec4 pixel;     // xy: a pixel's share of the picture
     vec4 rig;       // xy: cosine and sine of the camera's yaw, which the lights follow; z: the size of a typical body
     vec4 backdrop;  // w: 0 for a transparent background
     vec4 pool;      // the floor at its brightest; w: 0 with no floor

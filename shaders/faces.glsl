@@ -68,7 +68,8 @@ vec3 shade(spot at, vec3 albedo)
     float thickness = mix(straight, abs(far.b), 0.6);
     thickness = 0.06 + thickness * inversesqrt(1.0 + 1.6 * thickness * thickness);
     vec2 lean = far.xy / max(length(far.xy), 1.0);
-    vec3 outside = normalize(inside - 0.25 * (lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz)));
+    vec3 across = lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz);
+    vec3 outside = normalize(inside - 0.25 * across);
 
     // Half the true bend leaves the floor's lines recognisable.
     vec3 seen = seen_through(at.position, normalize(at.ray + 0.8 * outside));
@@ -82,7 +83,6 @@ vec3 shade(spot at, vec3 albedo)
     float dimming = 0.4 + 1.35 * saturate(1.0 - 1.3 * dot(albedo, vec3(0.3, 0.6, 0.1)));
 
     // A ray that meets the far side at a slant is trapped: it goes the long way round, and shows the darker room.
-    vec3 across = lean.x * normalize(right.xyz) + lean.y * normalize(up.xyz);
     vec3 far_normal = normalize(across + at.ray * sqrt(1.01 - dot(lean, lean)));
     float trapped = 1.0 - smoothstep(0.45, 0.86, dot(inside, far_normal));
     // Where jelly lies on the floor there is no air to trap it.

@@ -2,7 +2,7 @@
 // so they are widened into quads here, unless they are THIN.
 
 uniform vec4 tint;  // sRGB, and opacity
-uniform vec4 marks; // x: width in pixels
+uniform vec4 marks; // x: width in pixels; y: 1 if those that face away are fainter
 
 #ifdef VERTEX
 layout(location = 0) in vec3 position;

@@ -130,8 +130,8 @@ static bool sum_depths(const pass *pass)
     for (const item *item = pass->items->all; item < pass->items->all + pass->items->count; item++) {
         if (!item_is_jelly(item) || !has_faces(pass, item) || item->surface->mesh->flat)
             continue;
-        bool light = item->surface->proxy.triangle_count == item->surface->mesh->triangle_count;
-        if (!surface_bind(item->surface, light ? INDICES_FACES : INDICES_PROXY))
+        bool is_own_proxy = item->surface->proxy.triangle_count == item->surface->mesh->triangle_count;
+        if (!surface_bind(item->surface, is_own_proxy ? INDICES_FACES : INDICES_PROXY))
             return render_out_of_memory(pass->error);
         programs_set(pass->programs, UNIFORM_BODY, box_centre(item->bounds), item->size);
         glDrawElements(GL_TRIANGLES, (GLsizei)(3 * item->surface->proxy.triangle_count), GL_UNSIGNED_INT, NULL);

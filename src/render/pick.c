@@ -10,7 +10,7 @@ typedef struct search {
     const scene *scene;
     const lens *lens;
     gel_vec3 ray;
-    float best; /* metres along the ray for faces; the slope of the miss for segments and particles */
+    float best; /* metres along the ray for faces; the slope of the miss for edges */
     pick found;
 } search;
 

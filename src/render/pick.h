@@ -13,7 +13,7 @@ typedef struct pick {
     gel_vec3 touch;    /* where the mouse's ray met the body */
 } pick;
 
-/* Finds the nearest face under a pixel, or else a segment or particle within a few pixels of it. */
+/* Finds the nearest face under a pixel, or else an edge or segment within a few pixels of it. */
 bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pick);
 
 /* Where the picked particle should go now that the mouse is at this pixel: it keeps its offset from the mouse, in the

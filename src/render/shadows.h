@@ -20,7 +20,7 @@ typedef struct shadows {
     light lights[LIGHT_COUNT];
     gel_box shaded; /* what the lights' maps cover; they hold heights from 0 at its bottom to 1 at its top */
     patch floor;
-    gel_vec3 outline[OUTLINE_ROOM]; /* a triangle strip over all of the floor that is shaded */
+    gel_vec3 outline[OUTLINE_ROOM]; /* at low quality, a triangle strip over all of the floor that is shaded */
     uint32_t outline_count;
     GLuint floor_light, key_map, key_tint, sky_maps;
 

@@ -20,6 +20,7 @@ static void *open_attribute(surface *surface, attribute attribute)
     return glMapBufferRange(GL_ARRAY_BUFFER, 0, size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
 }
 
+/* Returns true, to end a chain of steps that may fail. */
 static bool close_attribute(void)
 {
     glUnmapBuffer(GL_ARRAY_BUFFER);

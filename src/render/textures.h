@@ -21,7 +21,7 @@ typedef struct textures {
 /* Reads the file the first time, and warns then if it cannot be used. A NULL or empty path gives no texture. */
 texture textures_find(textures *textures, const char *path, const render_host *host);
 
-/* Call after each picture: forgets textures that have long gone unused. */
+/* Call once a picture: forgets textures that have long gone unused. */
 void textures_age(textures *textures);
 void textures_clear(textures *textures);
 
