@@ -15,7 +15,7 @@ typedef struct geli_uv {
     float u, v;
 } geli_uv;
 
-/* In the file's own range. A negative channel was not given. */
+/* In the file's own range. A channel of -1 or less was not given. */
 typedef struct geli_color {
     float channels[4];
 } geli_color;

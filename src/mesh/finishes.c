@@ -12,6 +12,7 @@
 enum {
     MOST_LIBRARIES = 10000,
     MOST_NAMES_A_LINE = 64,
+    MOST_HASHES = 4,      /* in a name, that are tried as the start of a comment */
     MOST_LIBRARY_MB = 256 /* of all together */
 };
 
@@ -41,12 +42,27 @@ static void read_statements(geli_materials *materials, const char *path)
     geli_source_drop(&source);
 }
 
+/* A hash may be part of a file's name, but one that follows its extension more likely starts a comment. */
+static bool find_file(geli_materials *materials, const char *near, geli_span name, geli_path *found)
+{
+    const char *dot = memchr(name.at, '.', geli_length(name));
+    int tries = 0;
+    for (const char *at = dot; at && at < name.end && tries < MOST_HASHES; at++) {
+        if (*at != '#')
+            continue;
+        if (geli_find_file(&materials->finder, near, (geli_span){name.at, at}, found))
+            return true;
+        tries++;
+    }
+    return geli_find_file(&materials->finder, near, name, found);
+}
+
 /* False if there is no such file. */
 static bool read_library(geli_materials *materials, geli_span name)
 {
     geli_job *job = materials->job;
     geli_path found;
-    if (!geli_find_file(&materials->finder, NULL, name, &found))
+    if (!find_file(materials, NULL, name, &found))
         return false;
     uint32_t known = materials->library_paths.list.count;
     if (geli_name_add(job, &materials->library_paths, geli_span_of(found.text)) < known)
@@ -70,30 +86,43 @@ static bool read_library(geli_materials *materials, geli_span name)
     return true;
 }
 
-/* The words up to one that ends in .mtl or a quote; failing that, one word. */
+static bool has_library_ending(geli_span name)
+{
+    return geli_length(name) >= 4 && geli_is_word((geli_span){name.end - 4, name.end}, ".mtl");
+}
+
+/* The words in quotes, or up to one that ends in .mtl; failing that, one word. */
 static geli_span take_library_name(geli_span *text)
 {
-    geli_span rest = *text, first = geli_take_word(&rest);
-    *text = rest;
-    for (geli_span word = first; !geli_is_empty(word); word = geli_take_word(&rest)) {
-        bool is_quoted = *first.at == '"' || *first.at == '\'';
-        if (is_quoted ? word.end[-1] == *first.at
-                      : geli_length(word) >= 4 && geli_is_word((geli_span){word.end - 4, word.end}, ".mtl")) {
+    geli_span first = geli_take_phrase(text), rest = *text;
+    bool is_quoted = geli_unquote(first).at != first.at;
+    for (geli_span word = first; !is_quoted && !geli_is_empty(word); word = geli_take_word(&rest)) {
+        if (has_library_ending(word)) {
             *text = rest;
             return (geli_span){first.at, word.end};
         }
     }
-    return first;
+    return geli_unquote(first);
+}
+
+/* Taken as one name, "./a.mtl ./b.mtl" would be found by its tail, and a.mtl never read. */
+static bool lists_paths(geli_span text)
+{
+    const char *start = text.at;
+    geli_span first = take_library_name(&text);
+    return (first.at != start || has_library_ending(first)) &&
+           (memchr(text.at, '/', geli_length(text)) || memchr(text.at, '\\', geli_length(text)));
 }
 
 /* One name with spaces in it, or several names. */
 static void read_library_line(geli_materials *materials, geli_span text, geli_place place)
 {
-    if (read_library(materials, text))
+    if (!lists_paths(text) && read_library(materials, text))
         return;
-    text = geli_before_hash(text);
-    for (int i = 0; i < MOST_NAMES_A_LINE && !geli_is_empty(text); i++) {
-        geli_span name = geli_unquote(take_library_name(&text));
+    for (int i = 0; i < MOST_NAMES_A_LINE; i++) {
+        geli_span name = take_library_name(&text);
+        if (geli_is_empty(name) || (i && *name.at == '#'))
+            return;
         if (!read_library(materials, name))
             geli_warn(materials->job, place, "material library \"%.*s\" not found; put it beside the model",
                       (int)geli_length(name), name.at);
@@ -116,6 +145,7 @@ typedef enum leniency {
     EXACT,
     FOLDED,
     UNCOMMENTED,
+    UNHASHED, /* "red #1" is "red", but not "red #2" */
     LENIENCIES
 } leniency;
 
@@ -130,7 +160,8 @@ static const char *key_of(const char *name, leniency level, char buffer[GELI_NAM
 {
     if (level == EXACT)
         return name;
-    geli_fold(buffer, GELI_NAME_SIZE, level == FOLDED ? geli_span_of(name) : geli_before_hash(geli_span_of(name)));
+    geli_span text = level == UNHASHED ? geli_trim((geli_span){name, name + strcspn(name, "#")}) : geli_span_of(name);
+    geli_fold(buffer, GELI_NAME_SIZE, level == UNCOMMENTED ? geli_without_remark(text) : text);
     return buffer;
 }
 
@@ -144,7 +175,11 @@ static uint32_t find_entry(geli_materials *materials, entry_index indices[LENIEN
             GELI_PUSH(materials->job, index->entries) = index->entries_seen;
     }
     uint32_t found = geli_name_find(&index->keys, key_of(name, level, buffer));
-    return found < index->entries.count ? index->entries.items[found] : GEL_NONE;
+    if (found >= index->entries.count)
+        return GEL_NONE;
+    uint32_t entry = index->entries.items[found];
+    bool both_hashed = strchr(name, '#') && strchr(materials->entries.items[entry].finish.name, '#');
+    return level == UNHASHED && both_hashed ? GEL_NONE : entry;
 }
 
 /* For each name that a face uses, its entry; GEL_NONE for the others. */
@@ -184,14 +219,12 @@ static gel_finish make_finish(geli_materials *materials, const geli_material *en
     finish.name = geli_keep_printable(materials->job, finish.name);
     if (!entry->image)
         return finish;
-    geli_span image = geli_span_of(entry->image), uncommented = geli_before_hash(image);
     geli_path found;
-    if (geli_find_file(&materials->finder, entry->folder, image, &found) ||
-        (uncommented.end != image.end && geli_find_file(&materials->finder, entry->folder, uncommented, &found)))
+    if (find_file(materials, entry->folder, geli_span_of(entry->image), &found))
         geli_set_texture(materials->job, &materials->finder, &found, &finish);
     else
         geli_warn(materials->job, entry->image_place, "texture \"%.300s\" not found; put it beside the model",
-                  image.at);
+                  entry->image);
     return finish;
 }
 

@@ -89,7 +89,7 @@ static void read_map(geli_job *job, geli_span text, geli_place place, geli_mater
     bool is_named = false;
     text = geli_name_part(text);
     while (!geli_is_empty(text)) {
-        geli_span word = geli_take_word(&text);
+        geli_span word = geli_take_phrase(&text);
         if (option_size(word)) {
             take_option(word, &text, &entry->finish);
             is_named = name.at != NULL;

@@ -121,16 +121,18 @@ static size_t count_of(geli_span text, char wanted)
     return count;
 }
 
-/* A hash starts a comment, except inside the Microsoft runtime's spellings of NaN: 1.#IND, -1.#QNAN, 1,#INF. */
+/* The Microsoft runtime spells NaN and infinity as 1.#IND, -1.#QNAN or 1,#INF. */
+static bool is_within_nan(geli_span text, const char *hash)
+{
+    return hash - text.at >= 2 && hash[-2] == '1' && (hash[-1] == '.' || hash[-1] == ',') && text.end - hash >= 2 &&
+           hash[1] >= 'A' && hash[1] <= 'Z' && (text.end - hash == 2 || hash[2] < 'a' || hash[2] > 'z');
+}
+
 static geli_span before_comment(geli_span text)
 {
-    for (const char *at = text.at; at < text.end; at++) {
-        if (*at != '#')
-            continue;
-        bool follows_point = at > text.at && (at[-1] == '.' || at[-1] == ',');
-        if (!follows_point || at + 1 == text.end || at[1] < 'A' || at[1] > 'Z')
+    for (const char *at = text.at; at < text.end; at++)
+        if (*at == '#' && !is_within_nan(text, at))
             return (geli_span){text.at, at};
-    }
     return text;
 }
 

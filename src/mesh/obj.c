@@ -153,19 +153,15 @@ static void join_group(const geli_obj *obj, membership *members, geli_span name)
 static void read_object(reader *self, geli_span text)
 {
     end_membership(&self->obj, &self->object);
-    join_group(&self->obj, &self->object, geli_unquote(geli_name_part(text)));
+    join_group(&self->obj, &self->object, geli_unquote(geli_without_remark(geli_name_part(text))));
 }
 
 static void read_group(reader *self, geli_span text)
 {
     end_membership(&self->obj, &self->group);
-    text = geli_name_part(text);
-    if (geli_unquote(text).at != text.at) {
-        join_group(&self->obj, &self->group, geli_unquote(text));
-        return;
-    }
+    text = geli_without_remark(geli_name_part(text));
     while (!geli_is_empty(text))
-        join_group(&self->obj, &self->group, geli_take_word(&text));
+        join_group(&self->obj, &self->group, geli_unquote(geli_take_phrase(&text)));
 }
 
 static void start_run(const geli_obj *obj, geli_runs *runs, uint32_t value)

@@ -131,18 +131,37 @@ static geli_span without_comment(geli_span text)
     return (geli_span){text.at, hash ? hash : text.end};
 }
 
+static bool has_mixed_face(const geli_draft *draft, const uint32_t *indices)
+{
+    const uint32_t *starts = draft->face_start.items;
+    for (uint32_t f = 0; indices && f < geli_draft_faces(draft); f++)
+        for (uint32_t c = starts[f] + 1; c < starts[f + 1]; c++)
+            if ((indices[c] == GEL_NONE) != (indices[c - 1] == GEL_NONE))
+                return true;
+    return false;
+}
+
+/* Of a face whose last corner has fewer indices than the others: whether nothing but a cut explains that. */
+static bool ends_within_corner(const geli_obj *obj, geli_span text)
+{
+    const geli_draft *draft = obj->draft;
+    return !obj->source->line_ended && text.end[-1] != ' ' && text.end[-1] != '\t' &&
+           !memchr(text.at, '#', geli_length(text)) && !has_mixed_face(draft, draft->corner_uv) &&
+           !has_mixed_face(draft, draft->corner_normal);
+}
+
 void geli_read_face(geli_obj *obj, geli_span text)
 {
     geli_draft *draft = obj->draft;
-    text = without_comment(text);
+    geli_span corners = without_comment(text);
     uint32_t count = 0;
     unsigned shared = ~0u, last = 0; /* the slots that all corners but the last have, and that the last has */
-    for (reference found; take_reference(&text, &found); count++) {
+    for (reference found; take_reference(&corners, &found); count++) {
         add_corner(obj, &found);
         shared &= count ? last : ~0u;
         last = found.given;
     }
-    if (count < 3 || shared & ~last)
+    if (count < 3 || (shared & ~last && ends_within_corner(obj, text)))
         geli_refuse_if_cut(obj);
     geli_check_limit(obj->job, obj->place, draft->face_start.count, GEL_MAX_FACES, "faces");
     GELI_PUSH(obj->job, draft->face_start) = draft->corner_vertex.count;

@@ -130,11 +130,14 @@ bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_
     geli_path wanted = {""};
     if (!finder->folder || geli_is_empty(name) || !append(&wanted, name))
         return false;
+    geli_path written = wanted;
     for (char *c = wanted.text; *c; c++)
         if (*c == '\\')
             *c = '/';
+    /* Some archives from Windows unpack with the backslashes in their files' names. */
     return find_tail(finder, near, wanted.text, found) ||
-           (unescape(wanted.text) && find_tail(finder, near, wanted.text, found));
+           (unescape(wanted.text) && find_tail(finder, near, wanted.text, found)) ||
+           (strchr(written.text, '\\') && find_tail(finder, near, written.text, found));
 }
 
 const char *geli_folder_of(geli_job *job, const char *path)

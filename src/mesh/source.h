@@ -31,7 +31,7 @@ void geli_source_drop(const geli_source *source);
 /* Moves the window on, keeping the bytes not yet taken. False if there is no more to read. */
 bool geli_source_refill(geli_source *source);
 
-/* Makes a text source UTF-8 if it starts as UTF-16. */
+/* Makes a text source UTF-8 if it starts as UTF-16 or UTF-32. */
 void geli_source_decode(geli_source *source);
 
 /* Takes a line, with its continuations. `place` is where it starts. False at the end. */

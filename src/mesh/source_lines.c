@@ -53,6 +53,35 @@ static void join(geli_source *source, geli_span line)
     source->joined.items[source->joined.count++] = ' ';
 }
 
+static bool starts_statement(geli_span line)
+{
+    static const char *const keywords[] = {"v",      "vt",     "vn", "f",  "l",  "p",  "o", "g",  "s",     "usemtl",
+                                           "mtllib", "newmtl", "kd", "ka", "ks", "ns", "d", "tr", "map_kd"};
+    geli_span word = geli_take_word(&line);
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
+        if (geli_is_word(word, keywords[i]))
+            return true;
+    return false;
+}
+
+/* Replaces a line that has lost its backslash with the next. A backslash that touches a word may be part of it, as in a
+ * Windows folder or a Shift JIS name, so there a line that starts a statement is left. */
+static bool take_continuation(geli_source *source, geli_span *line)
+{
+    bool may_be_name = !geli_is_empty(*line) && !geli_is_blank(line->end[-1]), ends_in_cr = source->at[-1] == '\r';
+    if (!take_physical_line(source, line))
+        return false;
+    /* A CRLF that has been converted once too often is CR CR LF. */
+    if (ends_in_cr && line->at[0] == '\r' && line->at[1] == '\n' && !take_physical_line(source, line))
+        return false;
+    if (!may_be_name || !starts_statement(*line))
+        return true;
+    source->at = line->at;
+    source->place.line--;
+    source->line_ended = true;
+    return false;
+}
+
 bool geli_take_line(geli_source *source, geli_span *line, geli_place *place)
 {
     if (!take_physical_line(source, line))
@@ -62,10 +91,10 @@ bool geli_take_line(geli_source *source, geli_span *line, geli_place *place)
         return true;
     source->joined.count = 0;
     join(source, *line);
-    for (bool more = true; more && take_physical_line(source, line);) {
+    for (bool more = true; more && take_continuation(source, line);) {
         more = is_continued(line);
         join(source, *line);
     }
-    *line = (geli_span){source->joined.items, source->joined.items + source->joined.count};
+    *line = (geli_span){source->joined.items, source->joined.items + source->joined.count - 1};
     return true;
 }

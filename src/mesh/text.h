@@ -52,21 +52,30 @@ geli_span geli_unquote(geli_span text);
 /* Takes the next word off the text; it is empty at the end. */
 geli_span geli_take_word(geli_span *text);
 
+/* The same, but words in quotes come as one, quotes and all. */
+geli_span geli_take_phrase(geli_span *text);
+
 /* These ignore the text's case; `lower` is in lower case. */
 bool geli_starts_with(geli_span text, const char *lower);
 bool geli_is_word(geli_span text, const char *lower);
 
-/* A name without the comment after it. The hash in "Paint #1" starts none. */
+/* A name without what is surely a comment after it. The hash in "Paint #1" or "Paint #FF0000" starts none. */
 geli_span geli_name_part(geli_span text);
 
-/* Of such a name, what precedes a hash that is attached to a word, as in "red #paint". */
-geli_span geli_before_hash(geli_span text);
+/* Also without what is likely one: all from a hash that starts a word, unless a number follows as in "Paint #1". */
+geli_span geli_without_remark(geli_span text);
+
+/* Whether Unicode has such a code, other than as half of a UTF-16 pair. */
+static inline bool geli_is_character(uint32_t code)
+{
+    return code <= 0x10ffff && (code < 0xd800 || code >= 0xe000);
+}
 
 /* Writes one character as UTF-8, and returns the end. */
 char *geli_put_character(char *out, uint32_t code);
 
-/* Each writes terminated UTF-8, reading any byte that is not UTF-8 as Latin-1. geli_printable turns control characters
- * into '?'. geli_fold gives a key that ignores case and accents, and takes a space for an underscore. */
+/* Each writes terminated UTF-8, reading any byte that is not UTF-8 as Windows-1252. geli_printable turns control
+ * characters into '?'. geli_fold gives a key that ignores case and accents, and takes a space for an underscore. */
 void geli_utf8(char *out, size_t size, geli_span text);
 void geli_printable(char *out, size_t size, geli_span text);
 void geli_fold(char *out, size_t size, geli_span text);

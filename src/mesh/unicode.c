@@ -1,13 +1,23 @@
 /* Names in any encoding, as UTF-8: unchanged, fit to print, or folded for comparing. */
 #include "mesh/text.h"
 
+/* Windows-1252: Latin-1, but with letters and signs in place of most of its upper control characters. */
+static uint32_t from_byte(uint32_t byte)
+{
+    static const uint16_t codes[32] = {0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021,
+                                       0x2c6,  0x2030, 0x160,  0x2039, 0x152,  0x8d,   0x17d,  0x8f,
+                                       0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014,
+                                       0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
+    return byte >= 0x80 && byte < 0xa0 ? codes[byte - 0x80] : byte;
+}
+
 static uint32_t take_character(geli_span *text)
 {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
     uint32_t lead = (unsigned char)*text->at++;
     size_t more = (size_t)(lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
     if (more == 0 || lead >= 0xf8 || geli_length(*text) < more)
-        return lead;
+        return from_byte(lead);
     uint32_t code = lead & (0x3fu >> more);
     for (size_t i = 0; i < more; i++) {
         uint32_t byte = (unsigned char)text->at[i];
@@ -15,7 +25,7 @@ static uint32_t take_character(geli_span *text)
             return lead;
         code = code << 6 | (byte & 0x3f);
     }
-    if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
+    if (code < least[more] || !geli_is_character(code))
         return lead;
     text->at += more;
     return code;
@@ -42,18 +52,31 @@ static uint32_t printable(uint32_t code)
     return code < ' ' || (code >= 0x7f && code < 0xa0) || reorders ? '?' : code;
 }
 
-static uint32_t folded(uint32_t code)
+/* For the Latin-1, Greek and Cyrillic alphabets. */
+static uint32_t lower_case(uint32_t code)
 {
-    /* The plain letters of U+00E0 to U+00FF; a dot marks those that have none. */
-    static const char plain[] = "aaaaaa.ceeeeiiii.nooooo..uuuuy.y";
+    if (code >= 0x400 && code < 0x410)
+        return code + 0x50;
     bool capital = (code >= 'A' && code <= 'Z') || (code >= 0xc0 && code < 0xdf && code != 0xd7) ||
                    (code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code <= 0x42f);
-    if (capital)
-        code += 0x20;
-    if (code >= 0xe0 && code <= 0xff && plain[code - 0xe0] != '.')
+    return capital ? code + 0x20 : code;
+}
+
+static uint32_t folded(uint32_t code)
+{
+    /* The plain letters of U+00E0 to U+017F; a dot marks those that have none. */
+    static const char plain[] = "aaaaaa.ceeeeiiii.nooooo..uuuuy.y"
+                                "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.lllllll"
+                                "lllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzz.";
+    code = lower_case(code);
+    if (code >= 0xe0 && code < 0x180 && plain[code - 0xe0] != '.')
         return (uint32_t)plain[code - 0xe0];
+    if (code >= 0x100 && code < 0x180) /* each capital that is left precedes its small letter */
+        return code | 1;
     if (code >= 0x300 && code < 0x370) /* combining accents, which macOS puts in file names */
         return 0;
+    if (code == 0x439 || code == 0x451) /* the Russian letters that it takes apart likewise */
+        return code == 0x439 ? 0x438 : 0x435;
     return code == ' ' ? '_' : code;
 }
 

@@ -172,8 +172,9 @@ static void convert_colors(geli_job *job, const geli_draft *draft)
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         uint32_t line = mesh->vertex_number[v] - 1;
         for (size_t i = 0; i < 4; i++) {
-            float level = line < draft->colors.count ? draft->colors.items[line].channels[i] * scales[i / 3] : -1;
-            colors[4 * v + i] = (uint8_t)(level > -1 && level < 255 ? floorf(fabsf(level) + 0.5f) : 255);
+            float given = line < draft->colors.count ? draft->colors.items[line].channels[i] : -1;
+            float level = given > 0 ? given * scales[i / 3] : 0;
+            colors[4 * v + i] = (uint8_t)(given > -1 && level < 255 ? floorf(level + 0.5f) : 255);
         }
     }
     mesh->vertex_colors = colors;

@@ -104,6 +104,65 @@ static void every_case_gives_its_answer(void **state)
     free(text);
 }
 
+/* ASCII text, written in one of the ways that a tool might have. */
+typedef struct spelling {
+    size_t unit_size; /* bytes */
+    bool is_big_endian, is_continued, is_unended;
+    const char *line_end;
+} spelling;
+
+static void put_spelt(FILE *file, spelling way, const char *text)
+{
+    for (; *text; text++)
+        for (size_t i = 0; i < way.unit_size; i++)
+            fputc(i == (way.is_big_endian ? way.unit_size - 1 : 0) ? *text : 0, file);
+}
+
+static void respell(FILE *file, spelling way, const char *text)
+{
+    bool has_numbers = false;
+    for (const char *c = text; *c; c++) {
+        if (c == text || c[-1] == '\n')
+            has_numbers = strchr("vflp", *c) && c[strcspn(c, "#\n")] != '#';
+        bool breaks = way.is_continued && has_numbers && *c == ' ';
+        put_spelt(file, way, breaks ? " \\" : (char[]){*c == '\n' ? '\0' : *c, '\0'});
+        if (breaks || (*c == '\n' && (c[1] || !way.is_unended)))
+            put_spelt(file, way, way.line_end);
+    }
+}
+
+static void check_spellings(const char *text, const gel_mesh *wanted, const char *name)
+{
+    static const char *const line_ends[] = {"\n", "\r\n", "\r", "\r\r\n"};
+    for (unsigned i = 0; i < 5 * 16; i++) {
+        spelling way = {(size_t)1 << (i / 16 + 1) / 2, i / 16 % 2, i & 4, i & 8, line_ends[i % 4]};
+        printout out;
+        respell(open_printout(&out), way, text);
+        fclose(out.file);
+        const gel_mesh *mesh = parsed_bytes(out.text, out.size, CASES);
+        DEMAND(!mesh_difference(wanted, mesh), "%s differs in spelling %u", name, i);
+        gel_mesh_release(mesh);
+        free(out.text);
+    }
+}
+
+static void encodings_line_ends_and_continuations_combine(void **state)
+{
+    (void)state;
+    glob_t found;
+    assert_int_equal(glob(CASES "/{elem,idx,num,tex}_*.obj", GLOB_BRACE, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        size_t size = 0;
+        char *text = file_bytes(found.gl_pathv[i], &size);
+        const gel_mesh *wanted = NULL;
+        if (gel_mesh_parse(NULL, text, size, "test.obj", CASES, &wanted, NULL) == GEL_OK)
+            check_spellings(text, wanted, found.gl_pathv[i]);
+        gel_mesh_release(wanted);
+        free(text);
+    }
+    globfree(&found);
+}
+
 /* Whole, and cut short at many lengths. */
 static void every_file_is_read_or_refused_cleanly(void **state)
 {
@@ -127,6 +186,7 @@ static void every_file_is_read_or_refused_cleanly(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_case_gives_its_answer),
+                                       cmocka_unit_test(encodings_line_ends_and_continuations_combine),
                                        cmocka_unit_test(every_file_is_read_or_refused_cleanly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

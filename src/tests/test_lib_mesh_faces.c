@@ -306,6 +306,17 @@ static void groups_hold_the_particles_of_their_elements(void **state)
     gel_mesh_release(mesh);
 }
 
+static void a_comment_is_no_part_of_a_group_name(void **state)
+{
+    (void)state;
+    const gel_mesh *mesh = parsed("o Box #1 # 3 vertices\ng \"arm # left\" body #comment here\n" TRIANGLE);
+    assert_int_equal(mesh->group_count, 3);
+    assert_string_equal(mesh->groups[0].name, "Box #1");
+    assert_string_equal(mesh->groups[1].name, "arm # left");
+    assert_string_equal(mesh->groups[2].name, "body");
+    gel_mesh_release(mesh);
+}
+
 static void polygons_from_arrays_are_checked(void **state)
 {
     (void)state;
@@ -341,6 +352,7 @@ int main(void)
         cmocka_unit_test(a_vertex_can_be_in_100000_faces),
         cmocka_unit_test(hard_edges_come_from_normals_or_else_groups),
         cmocka_unit_test(groups_hold_the_particles_of_their_elements),
+        cmocka_unit_test(a_comment_is_no_part_of_a_group_name),
         cmocka_unit_test(polygons_from_arrays_are_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

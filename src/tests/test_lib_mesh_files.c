@@ -89,6 +89,10 @@ static void inline_materials_are_read_in_every_spelling(void **state)
         {"newmtl RED\nKd xyz 0 0.5 0\nKd spectral a.rfl\nKd nan 0 0\nd 7", 0.5f, 1},
         {"newmtl Red\nKd 0 0 0\nnewmtl red\nKd 0 \\\n 1 0\nnewmtl red\nKd 0 0 0", 1, 1},
         {"newmtl red #paint\nKd 0 1 0", 1, 1},
+        {"newmtl red # 2 coats\nKd 0 1 0", 1, 1},
+        {"newmtl red#paint\nKd 0 1 0", 1, 1},
+        {"newmtl \"red\" #paint\nKd 0 1 0", 1, 1},
+        {"newmtl blue\nmap_Kd C:\\maps\\\nnewmtl red\nKd 0 1 0", 1, 1},
         {"Kd 0 0 0\nnewmtl red", 0.8f, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -100,6 +104,35 @@ static void inline_materials_are_read_in_every_spelling(void **state)
     }
 }
 
+static void names_match_despite_comments_and_accents(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *defined, *used;
+        bool match;
+    } cases[] = {
+        {"red", "red # 1st coat", true},
+        {"red", "red # 1", true},
+        {"red", "red#paint", true},
+        {"red", "'red' #1", true},
+        {"\u017dlut\u00e1", "z\u030cluta\u0301", true},
+        {"\u0141\u00d3D\u0179", "\u0142\u00f3d\u017a", true},
+        {"\x8a"
+         "ed\xe1",
+         "\u0161ed\u00e1", true},
+        {"\u0401\u043b\u043a\u0430", "\u0435\u0308\u043b\u043a\u0430", true},
+        {"Paint #1", "Paint #2", false},
+        {"Paint # 1", "Paint # 2", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[256];
+        snprintf(text, sizeof text, "newmtl %s\nusemtl %s\n" TRIANGLE, cases[i].defined, cases[i].used);
+        const gel_mesh *mesh = parsed(text);
+        DEMAND(mesh->finish_count == cases[i].match, "%s and %s", cases[i].defined, cases[i].used);
+        gel_mesh_release(mesh);
+    }
+}
+
 static void textures_are_found_however_they_are_named(void **state)
 {
     static const char *const cases[][2] = {
@@ -107,6 +140,13 @@ static void textures_are_found_however_they_are_named(void **state)
         {"old oak.png -s 2 2 -bm 0.5", "old oak.png"},
         {"-o 1 -blendu off -imfchan r 'old oak.png' # wood", "old oak.png"},
         {"old oak.png #wood", "old oak.png"},
+        {"old oak.png # 2 copies", "old oak.png"},
+        {"old oak.png#wood", "old oak.png"},
+        {"old oak.png #was maps/7.png", "old oak.png"},
+        {"oak #2.png #wood", "oak #2.png"},
+        {"-s 2 \"oak # old -s 1.png\" -bm 1 # wood", "oak # old -s 1.png"},
+        {"zipped\\elm.png", "zipped\\elm.png"},
+        {"\u010cEDI\u010c.png", "c\u030cedic\u030c.png"},
         {"old_oak.png", "old oak.png"},
         {"file:///C:/Art/old%20oak.png", "old oak.png"},
         {"-s 1 1 1 7.png", "7.png"},
@@ -147,6 +187,28 @@ static void libraries_are_found_however_they_are_named(void **state)
         DEMAND(mesh->finish_count == 1 && mesh->warning_count == 0, "%s", lines[i]);
         if (i < 3)
             assert_string_equal(mesh->finishes[0].texture, "a.png");
+        gel_mesh_release(mesh);
+    }
+}
+
+static void every_library_on_a_line_is_read(void **state)
+{
+    put(*state, "a.mtl", "newmtl red\n");
+    put(*state, "b.mtl", "newmtl blue\n");
+    put(*state, "c.mtl copy.mtl", "newmtl red\n");
+    static const struct {
+        const char *line;
+        uint32_t libraries;
+    } cases[] = {{"mtllib ./a.mtl ./b.mtl", 2},
+                 {"mtllib C:\\job\\a.mtl C:\\job\\b.mtl", 2},
+                 {"mtllib a.mtl b.mtl # 2 libraries", 2},
+                 {"mtllib a.mtl #not old/b.mtl", 1},
+                 {"mtllib a.mtl#paints", 1},
+                 {"mtllib c.mtl copy.mtl", 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const gel_mesh *mesh = painted(*state, cases[i].line);
+        DEMAND(mesh->library_count == cases[i].libraries && mesh->finish_count == 1 && mesh->warning_count == 0, "%s",
+               cases[i].line);
         gel_mesh_release(mesh);
     }
 }
@@ -241,8 +303,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_of_a_finish_is_read),
         cmocka_unit_test(inline_materials_are_read_in_every_spelling),
+        cmocka_unit_test(names_match_despite_comments_and_accents),
         IN_FOLDER(textures_are_found_however_they_are_named),
         IN_FOLDER(libraries_are_found_however_they_are_named),
+        IN_FOLDER(every_library_on_a_line_is_read),
         IN_FOLDER(only_regular_files_are_opened),
         cmocka_unit_test(version_1_still_opens),
         cmocka_unit_test(a_gelmesh_is_the_same_mesh_in_under_half_the_bytes),

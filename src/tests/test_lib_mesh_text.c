@@ -33,27 +33,69 @@ static void spellings_of_a_triangle_agree(void **state)
         "f 1 2 3\n" TRIANGLE_POINTS,
         "v 0 0 0\nv 1 0 0\nf -2 -1 3\nv 0 1 0\n",
         TRIANGLE_POINTS "vn -nan(ind) 1.#QNAN -1.#IND00\nvn Infinity NaN 1e999\nvn 0 0 0\nf 1//1 2//2 3//3\n",
+        "v 0 0 \\\r\r\n0\r\r\nv 1 0 0\r\r\nv 0 1 0\r\r\nf 1 \\\r\r\n2 3\r\r\n",
+        "mtllib C:\\models\\\nv 0 0 0\nv 1 0 0\\\nv 0 1 0\nf 1 2 3 \\\n\nend",
+        "v 0 0 0.#First\nv 1.0 0 0.#Second one\nv 0 1 0\nf 1 2 3\n",
         "call other.obj\ncsh rm x\nvc 1 1 1\nvp 1\n" TRIANGLE "end\n",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         assert_same_model(parsed(spellings[i]), TRIANGLE);
 }
 
-static void utf16_is_read_either_way_round(void **state)
+static void put_wide(FILE *file, uint32_t code, int size, bool is_big_endian)
+{
+    bool is_pair = size == 2 && code > 0xffff;
+    uint32_t units[2] = {is_pair ? 0xd7c0 + (code >> 10) : code, 0xdc00 + (code & 0x3ff)};
+    for (int i = 0; i < size << is_pair; i++)
+        fputc((int)(units[i / size] >> 8 * (is_big_endian ? size - 1 - i % size : i % size) & 255), file);
+}
+
+static void wide_text_is_read_either_way_round(void **state)
 {
     (void)state;
-    for (int form = 0; form < 4; form++) {
+    static const uint32_t start[] = U"\ufeffo named \u00e9\U0001f36e\n";
+    for (int form = 0; form < 8; form++) {
         printout text;
         FILE *file = open_printout(&text);
-        static const unsigned start[] = {0xfeff, 'o', ' ', 'n', 'a', 'm', 'e', 'd', ' ', 0xe9, 0xd83c, 0xdf6e, '\n'};
-        for (size_t i = form / 2 ? 1 : 0; i < 200000 + strlen(TRIANGLE); i++) {
-            unsigned unit = i >= 200000 ? (unsigned)TRIANGLE[i - 200000] : '\n';
-            unit = i < COUNT_OF(start) ? start[i] : unit;
-            fputc((int)(form % 2 ? unit >> 8 : unit & 255), file);
-            fputc((int)(form % 2 ? unit & 255 : unit >> 8), file);
+        for (size_t i = form & 2 ? 1 : 0; i < 200000 + strlen(TRIANGLE); i++) {
+            uint32_t code = i >= 200000 ? (uint32_t)TRIANGLE[i - 200000] : '\n';
+            put_wide(file, i < COUNT_OF(start) - 1 ? start[i] : code, form & 4 ? 4 : 2, form & 1);
         }
         assert_same_model(parsed_printout(&text), "o named \xc3\xa9\xf0\x9f\x8d\xae\n" TRIANGLE);
     }
+}
+
+static void wide_text_needs_no_mark_and_no_ascii_start(void **state)
+{
+    (void)state;
+    static const uint32_t text[] = U"# \u30bc\u30ea\u30fc\no \u00e9\U0001f36e\n" TRIANGLE;
+    for (int form = 0; form < 4; form++) {
+        printout wide;
+        open_printout(&wide);
+        for (const uint32_t *code = text; *code; code++)
+            put_wide(wide.file, *code, form < 2 ? 2 : 4, form % 2);
+        assert_same_model(parsed_printout(&wide), "o \xc3\xa9\xf0\x9f\x8d\xae\n" TRIANGLE);
+    }
+}
+
+/* The second byte of many Shift JIS characters is a backslash. */
+static void a_name_may_end_in_a_backslash(void **state)
+{
+    (void)state;
+    assert_same_model(parsed("g \x95\\\n" TRIANGLE), "g \x95\n" TRIANGLE);
+    assert_same_model(parsed("g a\\\nb \\\nf g\n" TRIANGLE), "g a b f g\n" TRIANGLE);
+    static const char text[] = "o C:\\\nv 0 0 0\nv x 0 0\n";
+    refusal(text, sizeof text - 1, ":3: the coordinate");
+}
+
+static void a_last_face_may_mix_forms_without_a_line_end(void **state)
+{
+    (void)state;
+#define MIXED TRIANGLE_POINTS "v 1 1 0\nvt 0 0\n"
+    assert_same_model(parsed(MIXED "f 1/1 2/1 3 # last"), MIXED "f 1/1 2/1 3\n");
+    assert_same_model(parsed(MIXED "f 1 2/1 3\nf 3/1 2/1 4"), MIXED "f 1 2/1 3\nf 3/1 2/1 4\n");
+    static const char cut[] = MIXED "f 1 2 3\nf 3/1 2/1 4";
+    refusal(cut, sizeof cut - 1, "cut off");
 }
 
 /* The box is kept in doubles, so it shows exactly what was read, by the fast path (line 2) and the general one. */
@@ -98,6 +140,7 @@ static void vertex_colours_come_in_either_range(void **state)
 {
     (void)state;
     static const char *const files[] = {"v 0 0 0 1 0.2 0 0.6\nv 1 0 0\nv 0 1 0 0 0 1\nf 1 2 3\n",
+                                        "v 0 0 0 1.01 0.2 -0.02 0.6\nv 1 0 0 -1 -1 -1\nv 0 1 0 -0.1 0 1\nf 1 2 3\n",
                                         "v 0 0 0 255 51 0 153\nv 1 0 0 1\nv 0 1 0 0 0 255 255\nf 1 2 3\n",
                                         "v 0 0 0 255 51 0 0.6\nv 1 0 0 nan nan nan\nv 0 1 0 1 0 0 255 1\nf 1 2 3\n"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -239,7 +282,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_of_a_triangle_agree),
-        cmocka_unit_test(utf16_is_read_either_way_round),
+        cmocka_unit_test(wide_text_is_read_either_way_round),
+        cmocka_unit_test(wide_text_needs_no_mark_and_no_ascii_start),
+        cmocka_unit_test(a_name_may_end_in_a_backslash),
+        cmocka_unit_test(a_last_face_may_mix_forms_without_a_line_end),
         cmocka_unit_test(numbers_round_as_strtod_does),
         cmocka_unit_test(positions_lie_on_the_file_at_any_scale),
         cmocka_unit_test(vertex_colours_come_in_either_range),
