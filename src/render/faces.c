@@ -34,8 +34,8 @@ static void set_texture(const pass *pass, const coat *coat)
 
 static bool use_coat(const pass *pass, const item *item, const coat *coat)
 {
-    const look *look = item->look;
-    uint32_t features = look->features | (coat->painted ? FEATURE_PAINTED : 0) |
+    look look = coat->finish && pass->quality > QUALITY_LOW ? look_with_gloss(item->look, coat->finish) : *item->look;
+    uint32_t features = look.features | (coat->painted ? FEATURE_PAINTED : 0) |
                         (coat->texture.name ? FEATURE_TEXTURED : 0) | (coat->texture.holes ? FEATURE_CUT : 0) |
                         (item_is_jelly(item) && pass->behind ? FEATURE_BEHIND : 0);
     if (pass->quality == QUALITY_LOW)
@@ -46,8 +46,8 @@ static bool use_coat(const pass *pass, const item *item, const coat *coat)
     gel_box rest = item->surface->rest;
     programs_set(pass->programs, UNIFORM_TINT, coat->color, coat->opacity);
     programs_set(pass->programs, UNIFORM_BODY, box_centre(item->bounds), item->size);
-    programs_set(pass->programs, UNIFORM_GLOSS, vec(look->roughness, look->highlight, look->coat), look->sheen);
-    programs_set(pass->programs, UNIFORM_SOFTNESS, vec(look->wrap, look->passing, item->plain),
+    programs_set(pass->programs, UNIFORM_GLOSS, vec(look.roughness, look.highlight, look.coat), look.sheen);
+    programs_set(pass->programs, UNIFORM_SOFTNESS, vec(look.wrap, look.passing, item->plain),
                  detailed ? PAINTED_CLOUD : PLAIN_CLOUD);
     programs_set(pass->programs, UNIFORM_REST_MAP, vec_scale(rest.low, -1), 1 / box_longest(rest));
     if (coat->texture.name)

@@ -3,6 +3,12 @@
 #include "physics/vector.h"
 #include "render/programs.h"
 
+/* The Ks that most exporters write by default, which stands for a highlight of strength 1. */
+#define USUAL_SPECULAR 0.5f
+
+/* A narrower highlight falls between pixels, and sparkles. */
+#define LEAST_ROUGHNESS 0.07f
+
 /* Features; roughness, highlight, coat and sheen; wrap and passing; colour. */
 static const look materials[GEL_MATERIAL_COUNT] = {
     [GEL_MATERIAL_CLASSIC] = {FEATURE_COAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f, {0.56f, 0.42f, 0.92f}},
@@ -21,6 +27,21 @@ const look look_ghost = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f, {1, 1, 1}};
 const look *look_of(gel_material material)
 {
     return &materials[material >= 0 && material < GEL_MATERIAL_COUNT ? material : GEL_MATERIAL_JELLY];
+}
+
+look look_with_gloss(const look *base, const gel_finish *finish)
+{
+    look look = *base;
+    float strength = greater(finish->specular.x, greater(finish->specular.y, finish->specular.z)) / USUAL_SPECULAR;
+    /* A finish holds 0 for what its file leaves out. */
+    if (look.features & (FEATURE_JELLY | FEATURE_GHOST) || (strength <= 0 && finish->shininess <= 0))
+        return look;
+    look.highlight = clamp(strength, 0, 1 / USUAL_SPECULAR);
+    look.coat *= lesser(look.highlight, 1);
+    /* The microfacet roughness that matches a Phong exponent. */
+    if (finish->shininess > 0)
+        look.roughness = greater(sqrtf(2 / (finish->shininess + 2)), LEAST_ROUGHNESS);
+    return look;
 }
 
 gel_vec3 look_color(const look *look, uint32_t body_index)

@@ -16,6 +16,9 @@ extern const look look_scenery, look_plate, look_field, look_ghost;
 
 const look *look_of(gel_material material);
 
+/* With the gloss that the finish states, if any: Ks sets the highlight's strength, and Ns its width. */
+look look_with_gloss(const look *base, const gel_finish *finish);
+
 /* The first body has its material's colour, and the others take turns from a palette. */
 gel_vec3 look_color(const look *look, uint32_t body_index);
 

@@ -66,6 +66,53 @@ static void a_models_own_colours_win_until_the_user_asks(void **state)
     }
 }
 
+/* How many pixels of a black dome with these MTL lines are brighter than `level`. */
+static int count_glints(darkroom *darkroom, const char *lines, gel_material material, quality quality, int level)
+{
+    enum {
+        AROUND = 24,
+        RINGS = 8
+    };
+    char obj[16384];
+    FILE *text = fmemopen(obj, sizeof obj, "w");
+    assert_non_null(text);
+    fprintf(text, "newmtl a\nKd 0 0 0\n%s\nusemtl a\n", lines);
+    for (int i = 0; i < (RINGS + 1) * AROUND; i++) {
+        int ring = i / AROUND, next = ring * AROUND + (i + 1) % AROUND;
+        double tilt = M_PI / 2 * (ring + 0.1) / RINGS, turn = 2 * M_PI * (i % AROUND) / AROUND;
+        fprintf(text, "v %f %f %f\n", sin(tilt) * cos(turn), sin(tilt) * sin(turn), cos(tilt));
+        if (ring < RINGS)
+            fprintf(text, "f %d %d %d %d\n", i + 1, i + 1 + AROUND, next + 1 + AROUND, next + 1);
+    }
+    assert_int_equal(fclose(text), 0);
+    pose pose;
+    pose_wall(&pose, obj, material, quality);
+    image image = darkroom_draw(darkroom, pose_picture(&pose, SIDE, SIDE));
+    int count = 0;
+    for (size_t i = 0; i < (size_t)4 * SIDE * SIDE; i += 4)
+        count += image.pixels[i + 1] > level;
+    image_free(&image);
+    pose_end(&pose);
+    return count;
+}
+
+static void ks_and_ns_shape_the_highlight_of_opaque_bodies(void **state)
+{
+    for (quality quality = QUALITY_MEDIUM; quality <= QUALITY_HIGH; quality++) {
+        int matt = count_glints(*state, "Ks 0\nNs 20", GEL_MATERIAL_CLAY, quality, 60);
+        int faint = count_glints(*state, "Ks 0.3\nNs 20", GEL_MATERIAL_CLAY, quality, 60);
+        int broad = count_glints(*state, "Ks 1\nNs 20", GEL_MATERIAL_CLAY, quality, 60);
+        int narrow = count_glints(*state, "Ks 1\nNs 400", GEL_MATERIAL_CLAY, quality, 60);
+        assert_true(matt < faint && faint < broad && matt < narrow && narrow < broad);
+        assert_int_equal(count_glints(*state, "Ks 1\nNs 20", GEL_MATERIAL_CLAY, quality, 220), 0);
+        assert_true(count_glints(*state, "Ks 1\nNs 400", GEL_MATERIAL_CLAY, quality, 220) > 0);
+    }
+    assert_true(count_glints(*state, "", GEL_MATERIAL_RUBBER, QUALITY_HIGH, 80) >
+                count_glints(*state, "Ks 0\nNs 20", GEL_MATERIAL_RUBBER, QUALITY_HIGH, 80));
+    assert_int_equal(count_glints(*state, "", GEL_MATERIAL_JELLY, QUALITY_HIGH, 80),
+                     count_glints(*state, "Ks 0\nNs 20", GEL_MATERIAL_JELLY, QUALITY_HIGH, 80));
+}
+
 static void a_texture_can_be_given_and_may_have_holes(void **state)
 {
     pose pose;
@@ -200,6 +247,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_models_own_colours_win_until_the_user_asks),
+        cmocka_unit_test(ks_and_ns_shape_the_highlight_of_opaque_bodies),
         cmocka_unit_test(a_texture_can_be_given_and_may_have_holes),
         cmocka_unit_test(a_broken_texture_warns_once_and_the_model_is_drawn),
         cmocka_unit_test(a_torn_body_is_drawn_from_its_new_mesh),
