@@ -60,6 +60,11 @@ static bool is_binary_stl(geli_span head, uint64_t size)
     return count && size == 84 + 50 * count;
 }
 
+static bool has_vertex_line(geli_span text)
+{
+    return memmem(text.at, geli_length(text), "\nv ", 3) || memmem(text.at, geli_length(text), "\rv ", 3);
+}
+
 /* Padding at the end does not count, nor do the few control characters that a name may hold. */
 static bool is_binary(geli_span head, bool is_whole_file)
 {
@@ -72,7 +77,7 @@ static bool is_binary(geli_span head, bool is_whole_file)
         unsigned char c = (unsigned char)head.at[i];
         controls += c < '\t' || (c > '\r' && c < 0x1a) || (c > 0x1b && c < ' ');
     }
-    bool has_vertex = *text.at == 'v' || memmem(head.at, length, "\nv ", 3) || memmem(head.at, length, "\rv ", 3);
+    bool has_vertex = *text.at == 'v' || has_vertex_line((geli_span){head.at, head.at + length});
     return controls > length / 20 && !has_vertex;
 }
 
@@ -89,7 +94,10 @@ static const char *judge(const geli_source *source)
     geli_span text = {head.at + (geli_starts_with(head, "\xef\xbb\xbf") ? 3 : 0), head.end};
     while (text.at < text.end && (geli_is_blank(*text.at) || geli_is_line_end(*text.at)))
         text.at++;
-    for (size_t i = 0; i < sizeof text_files / sizeof *text_files; i++)
+    /* A first word such as "solid" may be only a statement that is not known. */
+    bool is_statement =
+        !geli_is_empty(text) && (*text.at | 0x20) >= 'a' && (*text.at | 0x20) <= 'z' && has_vertex_line(text);
+    for (size_t i = 0; !is_statement && i < sizeof text_files / sizeof *text_files; i++)
         if (geli_starts_with(text, text_files[i].start))
             return text_files[i].verdict;
     if (is_binary(head, source->exhausted))

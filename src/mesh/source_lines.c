@@ -34,11 +34,13 @@ static bool take_physical_line(geli_source *source, geli_span *line)
     return true;
 }
 
-/* Takes off the backslash that continues a line. One at the end of a comment is only the end of a Windows path. */
+/* Takes off the backslash that continues a line, and any comment after it. One at the end of a comment is only the end
+ * of a Windows path, and one that a hash touches is within a path. */
 static bool is_continued(geli_span *line)
 {
-    geli_span text = geli_trim(*line);
-    if (geli_is_empty(text) || text.end[-1] != '\\' || memchr(text.at, '#', geli_length(text)))
+    const char *hash = memchr(line->at, '#', geli_length(*line));
+    geli_span text = geli_trim((geli_span){line->at, hash ? hash : line->end});
+    if (geli_is_empty(text) || text.end[-1] != '\\' || text.end == hash)
         return false;
     line->end = text.end - 1;
     return true;

@@ -36,6 +36,8 @@ static void spellings_of_a_triangle_agree(void **state)
         "v 0 0 \\\r\r\n0\r\r\nv 1 0 0\r\r\nv 0 1 0\r\r\nf 1 \\\r\r\n2 3\r\r\n",
         "mtllib C:\\models\\\nv 0 0 0\nv 1 0 0\\\nv 0 1 0\nf 1 2 3 \\\n\nend",
         "v 0 0 0.#First\nv 1.0 0 0.#Second one\nv 0 1 0\nf 1 2 3\n",
+        "v 0 0 \\ # more follows \\\n0\nv 1 0 0\nv 0 1 0\nmtllib parts\\#1.mtl\nf 1 2 \\\t#last\n3\n",
+        "solidify 1\n" TRIANGLE,
         "call other.obj\ncsh rm x\nvc 1 1 1\nvp 1\n" TRIANGLE "end\n",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
