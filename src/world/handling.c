@@ -1,4 +1,5 @@
 /* The public calls for pins and the hand. */
+#include <stdio.h>
 #include <string.h>
 
 #include "world/world.h"
@@ -10,8 +11,10 @@ static gel_status find_group(const gel_mesh *mesh, const char *name, uint32_t *g
             return GEL_OK;
     if (mesh->group_count == 0)
         return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no groups", mesh->name);
-    return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no group '%s'; its first is '%s'", mesh->name, name ? name : "",
-                     mesh->groups[0].name);
+    char names[256] = "";
+    for (size_t i = 0, used = 0; i < mesh->group_count && used < sizeof names; i++)
+        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", mesh->groups[i].name);
+    return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no group '%s'; it has %s", mesh->name, name ? name : "", names);
 }
 
 static gel_status mark_vertices(const gel_mesh *mesh, const gel_pins_def *def, bool *chosen, gel_error *error)

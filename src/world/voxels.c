@@ -103,6 +103,23 @@ static void record_crossing(const grid *work, uint32_t axis, const uint32_t ray[
     }
 }
 
+/* Narrows a row of rays to those that may meet the triangle, which for a slanting sliver are few of those in its box.
+ */
+static void clip_row(double flat[3][2], double height, uint32_t *first, uint32_t *end)
+{
+    double low = *end, high = *first;
+    for (uint32_t k = 0; k < 3; k++) {
+        const double *a = flat[k], *b = flat[(k + 1) % 3];
+        if ((a[1] < height) == (b[1] < height))
+            continue;
+        double across = a[0] + (b[0] - a[0]) * (height - a[1]) / (b[1] - a[1]);
+        low = across < low ? across : low;
+        high = across > high ? across : high;
+    }
+    *first = low - 1 > *first ? (uint32_t)(low - 1) : *first;
+    *end = high + 1 < *end ? (uint32_t)(high + 1) : *end;
+}
+
 static void cross_triangle(const grid *work, const gel_vec3 corners[3], gel_box bounds, uint32_t axis)
 {
     /* Rays run a little off the voxels' centres, where a regular mesh would have its edges. */
@@ -117,7 +134,10 @@ static void cross_triangle(const grid *work, const gel_vec3 corners[3], gel_box 
             flat[k][i] = vec_axis(corners[k], across[i]);
     }
     for (ray[1] = first[1]; ray[1] < end[1]; ray[1]++) {
-        for (ray[0] = first[0]; ray[0] < end[0]; ray[0]++) {
+        uint32_t row_end = end[0];
+        ray[0] = first[0];
+        clip_row(flat, ray[1] + nudge[1], &ray[0], &row_end);
+        for (; ray[0] < row_end; ray[0]++) {
             const double at[2] = {ray[0] + nudge[0], ray[1] + nudge[1]};
             double a = edge_side(flat[1], flat[2], at), b = edge_side(flat[2], flat[0], at),
                    c = edge_side(flat[0], flat[1], at);
