@@ -11,6 +11,7 @@
 
 #include "physics/vector.h"
 #include "tests/support/lib_collision.h"
+#include "tests/support/rationing.h"
 
 #define OK(call) assert_int_equal(call, GEL_OK)
 
@@ -416,36 +417,23 @@ static void threads_and_rewind_change_nothing(void **state)
     gel_world_destroy(plain);
 }
 
-/* Counts down, and refuses the allocation that finds it at 1. */
-static void *allocate_or_refuse(void *allocator, void *block, size_t size)
-{
-    uint32_t *countdown = allocator;
-    if (!size) {
-        free(block);
-        return NULL;
-    }
-    return *countdown && --*countdown == 0 ? NULL : realloc(block, size);
-}
-
 static void survives_each_allocation_failing(void **state)
 {
     (void)state;
-    uint32_t countdown = 0;
-    gel_context context = gel_default_context();
-    context.allocate = allocate_or_refuse;
-    context.allocator = &countdown;
-    uint32_t turn = 0;
-    while (!countdown) {
+    rationing ration = {.allowed = -1};
+    gel_context context = rationed_context(&ration);
+    long turn = 0;
+    for (bool refused = true; refused; turn++) {
         gel_world *world = make_world(&context, vec(0, -200, 0), true);
         fill_with_a_heap(world);
-        countdown = ++turn;
+        ration.allowed = turn;
         gel_status status = gel_world_step(world, NULL);
-        uint32_t left = countdown;
-        assert_int_equal(status, left ? GEL_OK : GEL_ERROR_MEMORY);
-        countdown = 0;
+        refused = ration.allowed < 0;
+        assert_int_equal(status, refused ? GEL_ERROR_MEMORY : GEL_OK);
+        ration.allowed = -1;
         run(world, 1);
         gel_world_destroy(world);
-        countdown = left;
+        assert_int_equal(ration.live, 0);
     }
     assert_true(turn > 15);
 }

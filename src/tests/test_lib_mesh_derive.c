@@ -2,6 +2,7 @@
 #include "tests/support/reading.h"
 
 #include "mesh/space.h"
+#include "tests/support/rationing.h"
 
 static const gel_mesh *subdivided(const gel_mesh *source, uint32_t times)
 {
@@ -135,24 +136,6 @@ static void a_wrong_split_is_refused(void **state)
     gel_mesh_release(mesh);
 }
 
-typedef struct ration {
-    long allowed, live;
-} ration;
-
-static void *rationed(void *allocator, void *block, size_t size)
-{
-    ration *share = allocator;
-    if (size == 0) {
-        share->live--;
-        free(block);
-        return NULL;
-    }
-    if (share->allowed-- == 0)
-        return NULL;
-    share->live += !block;
-    return realloc(block, size);
-}
-
 static gel_status use_everything(const gel_context *context, gel_error *error)
 {
     enum {
@@ -181,12 +164,10 @@ static gel_status use_everything(const gel_context *context, gel_error *error)
 static void each_allocation_may_fail(void **state)
 {
     (void)state;
-    gel_context context = gel_default_context();
-    context.allocate = rationed;
     for (long failing = 0;; failing++) {
-        ration share = {failing, 0};
+        rationing share = {failing, 0};
         gel_error error = {.message = "out of memory"};
-        context.allocator = &share;
+        gel_context context = rationed_context(&share);
         gel_status status = use_everything(&context, &error);
         assert_int_equal(share.live, 0);
         if (share.allowed >= 0) {

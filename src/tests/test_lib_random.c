@@ -6,6 +6,7 @@
 
 #include "physics/vector.h"
 #include "tests/support/lib_scenes.h"
+#include "tests/support/rationing.h"
 
 static uint32_t below(uint32_t *seed, uint32_t count)
 {
@@ -196,25 +197,6 @@ TEST(random_commands_keep_bodies_finite_and_replay_from_a_snapshot)
     }
 }
 
-typedef struct rationing {
-    long allowed; /* the one after these fails */
-    long live;
-} rationing;
-
-static void *rationed(void *allocator, void *block, size_t size)
-{
-    rationing *ration = allocator;
-    if (size == 0) {
-        ration->live -= block != NULL;
-        free(block);
-        return NULL;
-    }
-    if (ration->allowed-- == 0)
-        return NULL;
-    ration->live += !block;
-    return realloc(block, size);
-}
-
 /* Each allocation of the command fails in turn, and must leave the world as it was; then the same for a step. */
 static void starve(gel_world *world, rationing *ration, const gel_mesh *mesh, uint32_t seed)
 {
@@ -248,9 +230,7 @@ TEST(any_allocation_may_fail_with_no_crash_or_leak)
 {
     for (uint32_t run = 0; run < 14; run++) {
         rationing ration = {0};
-        gel_context context = gel_default_context();
-        context.allocate = rationed;
-        context.allocator = &ration;
+        gel_context context = rationed_context(&ration);
         uint32_t seed = seed_of(run, 0) + 1;
         const gel_mesh *mesh = random_mesh(&seed);
         gel_world *world = NULL;
@@ -268,9 +248,7 @@ TEST(any_allocation_may_fail_with_no_crash_or_leak)
 TEST(nor_may_tearing_leak)
 {
     rationing ration = {.allowed = -1};
-    gel_context context = gel_default_context();
-    context.allocate = rationed;
-    context.allocator = &ration;
+    gel_context context = rationed_context(&ration);
     gel_body_def def = gel_default_body_def();
     def.tear = 0.01f;
     scene sheet = scene_start(&context, NULL, mesh_sheet(6), &def);
