@@ -26,12 +26,6 @@ static inline quad quad_drop_w(quad a)
     return (quad)((quad_mask)a & (quad_mask){-1, -1, -1, 0});
 }
 
-/* The spare lane of `change` must be 0. */
-static inline void quad_nudge(gel_particle *particle, quad change)
-{
-    quad_set_move(particle, quad_move(particle) + change);
-}
-
 /* Bit k is lane k. */
 static inline uint32_t quad_bits(quad_mask mask)
 {

@@ -17,7 +17,6 @@ typedef struct sweep {
     gel_particle *sides[2];
     contact_header header;
     float friction;
-
     float step;    /* m of overlap undone in this substep */
     bool first;    /* of this call */
     float largest; /* push */
@@ -222,7 +221,6 @@ static void solve_meeting(void *data, uint32_t index)
     sweep state = {.sides = {a->particles, b->particles},
                    .header = *header,
                    .friction = sqrtf(a->friction * b->friction),
-
                    .step = header->speed * job->dt,
                    .first = !meeting->touching_count,
                    .touching = meeting->touching_count};

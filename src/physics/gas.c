@@ -126,8 +126,7 @@ static void apply_pressure(const void *data, uint32_t first, uint32_t end)
     const pressure_job job = *(const pressure_job *)data;
     for (uint32_t i = first; i < end; i++) {
         gel_particle *particle = &job.particles[i];
-        quad_set_move(particle,
-                      quad_move(particle) + quad_load(&job.areas[i]) * (particle->inverse_mass * job.impulse));
+        quad_nudge(particle, quad_load(&job.areas[i]) * (particle->inverse_mass * job.impulse));
     }
 }
 

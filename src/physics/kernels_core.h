@@ -55,11 +55,6 @@ LANE_FN row row_places(row origin, gel_particle *particles, const uint32_t *offs
     return row_positions(particles, offsets) - origin + row_of(moves);
 }
 
-LANE_FN void shift(gel_particle *particle, quad by)
-{
-    quad_set_move(particle, quad_move(particle) + by);
-}
-
 /* LANES cells on their way through the kernel. */
 typedef struct cell_work {
     row origin[ROW_COUNT], corners[ROW_COUNT][8]; /* w is the inverse mass */
@@ -189,7 +184,7 @@ LANE_FN void pull_ties(const cell_job *job, const tie_round *next, row origin, r
     row pull = (place - point) * (next->gain / (own + ROW_SPLAT(point, 3) * crowding + TINY));
     UNROLLED
     for (uint32_t i = 0; i < ROW_WIDTH; i++)
-        shift(particle_at(job->particles, next->particles[(size_t)i * ROW_STRIDE]), row_vector(-pull * own, i));
+        quad_nudge(particle_at(job->particles, next->particles[(size_t)i * ROW_STRIDE]), row_vector(-pull * own, i));
 
     row far = pull * z, layers[2] = {pull - far, far};
     UNROLLED
@@ -239,7 +234,7 @@ LANE_FN void finish_row(const cell_job *job, const cell_block *block, uint32_t k
             held[i] = block->nodes[i][k + r + cell * ROW_STRIDE];
         UNROLLED
         for (uint32_t i = 0; i < 8; i++)
-            shift(particle_at(job->particles, held[i]), row_vector(impulses[i], cell));
+            quad_nudge(particle_at(job->particles, held[i]), row_vector(impulses[i], cell));
     }
 }
 

@@ -98,8 +98,7 @@ void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
     quad missing = turn_of(&fit, quad_from(spin) - fit.spin);
     for (uint32_t i = 0; i < count; i++)
         if (particles[i].inverse_mass > 0)
-            quad_set_move(&particles[i],
-                          quad_move(&particles[i]) + quad_cross(missing, quad_position(&particles[i]) - fit.centre));
+            quad_nudge(&particles[i], quad_cross(missing, quad_position(&particles[i]) - fit.centre));
 }
 
 void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin)

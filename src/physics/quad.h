@@ -90,6 +90,12 @@ static inline void quad_set_move(gel_particle *particle, quad move)
     quad_store((char *)particle + offsetof(gel_particle, move), move);
 }
 
+/* w of `change` must be 0. */
+static inline void quad_nudge(gel_particle *particle, quad change)
+{
+    quad_set_move(particle, quad_move(particle) + change);
+}
+
 static inline quad quad_place(const gel_particle *particle)
 {
     return quad_position(particle) + quad_move(particle);

@@ -40,19 +40,14 @@ bool geli_match_parties(const frame_plan *plan)
     return true;
 }
 
-/* A surface that cannot be built leaves the party without one, and nothing meets it. */
-static bool build_surface(geli_contacts *contacts, contact_party *party, const gel_surface_def *def)
+bool geli_make_surface(const gel_context *context, const gel_surface_def *def, gel_surface **surface)
 {
-    size_t size = party->surface ? 0 : gel_surface_size(def);
-    if (!size)
-        return true;
-    void *memory = geli_allocate(&contacts->context, size, 1);
-    if (!memory)
-        return false;
-    party->surface = gel_surface_build(memory, def);
-    if (!party->surface)
-        geli_free(&contacts->context, memory);
-    return true;
+    size_t size = gel_surface_size(def);
+    void *memory = size ? geli_allocate(context, size, 1) : NULL;
+    *surface = memory ? gel_surface_build(memory, def) : NULL;
+    if (!*surface)
+        geli_free(context, memory);
+    return memory || !size;
 }
 
 /* A sample of the drawn points is enough to show how far they stand out from the skin. */
@@ -72,7 +67,8 @@ static bool prepare_body(geli_contacts *contacts, const geli_collider *body, con
                            body->triangles, body->triangle_count, body->edge_count,
                            body->edges,     body->solid,          false};
     if (!party->surface) {
-        if (!build_surface(contacts, party, &def))
+        /* A surface that cannot be built leaves the party without one, and nothing meets it. */
+        if (!geli_make_surface(&contacts->context, &def, &party->surface))
             return false;
         party->size = party->surface ? box_longest(gel_surface_bounds(party->surface)) : 0;
         if (party->surface && body->riders)

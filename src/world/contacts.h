@@ -38,6 +38,9 @@ typedef struct geli_obstacle {
     float friction;
 } geli_obstacle;
 
+/* Builds a surface in new memory, or gives NULL for a definition that allows none. False if memory runs out. */
+bool geli_make_surface(const gel_context *context, const gel_surface_def *def, gel_surface **surface);
+
 /* NULL if memory runs out. The context is copied. */
 geli_contacts *geli_contacts_create(const gel_context *context);
 void geli_contacts_destroy(geli_contacts *contacts);

@@ -35,12 +35,7 @@ static bool build_surface(geli_fixture *fixture)
     def.triangle_count = mesh->triangle_count;
     def.solid = mesh->closed;
     def.rigid = true;
-    size_t size = gel_surface_size(&def);
-    void *memory = size ? geli_allocate(&fixture->context, size, 1) : NULL;
-    fixture->surface = memory ? gel_surface_build(memory, &def) : NULL;
-    if (!fixture->surface)
-        geli_free(&fixture->context, memory);
-    return fixture->surface != NULL;
+    return geli_make_surface(&fixture->context, &def, &fixture->surface) && fixture->surface;
 }
 
 static gel_status check_obstacle(const gel_obstacle_def *def, gel_error *error)
