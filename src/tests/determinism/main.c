@@ -1,9 +1,9 @@
-/* Holds one run's hash to its pinned value on every SIMD path and several thread counts. It needs no test library, so
- * it can be built with any compiler and for any processor. */
+/* Holds the tour to its pinned hash on every SIMD path and several thread counts, and the golden scenes to theirs. It
+ * needs no test library, so it can be built with any compiler and for any processor. */
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "tests/support/lib_scenes.h"
+#include "tests/support/lib_golden.h"
 
 int main(void)
 {
@@ -24,5 +24,7 @@ int main(void)
                hash == SCENE_TOUR_HASH ? "" : ", not the pinned hash");
         wrong += hash != SCENE_TOUR_HASH;
     }
+    for (uint32_t i = 0; i < golden_scene_count; i++)
+        wrong += !golden_matches(&golden_scenes[i], NULL);
     return wrong > 0;
 }

@@ -1,0 +1,470 @@
+/* The scenes use default settings and small meshes. Most go on until they sleep, or for 15 seconds. */
+#include "tests/support/lib_golden.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "world/world.h"
+
+enum {
+    MAX_FRAMES_TO_SLEEP = 900
+};
+
+struct golden_run {
+    scene scene; /* its body is the one added last */
+    golden_result result;
+    uint32_t frame;
+    bool asleep;
+};
+
+static uint64_t fold(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x100000001B3u;
+    return hash ^ hash >> 32;
+}
+
+static uint64_t fold_point(uint64_t hash, gel_vec3 point)
+{
+    const float numbers[3] = {point.x + 0, point.y + 0, point.z + 0}; /* adding 0 drops the sign of a zero */
+    uint32_t bits[3];
+    memcpy(bits, numbers, sizeof bits);
+    return fold(fold(fold(hash, bits[0]), bits[1]), bits[2]);
+}
+
+static void step(golden_run *run, uint32_t frames)
+{
+    gel_world *world = run->scene.world;
+    for (; frames > 0; frames--) {
+        scene_step(run->scene, 1);
+        run->frame++;
+        run->result.state = fold(run->result.state, gel_world_hash(world));
+        bool asleep = true;
+        for (uint32_t index = 0; index < gel_world_body_count(world); index++) {
+            const gel_body_view *view = gel_body_look(world, gel_world_body(world, index), 0);
+            for (uint32_t i = 0; i < view->mesh->particle_count; i++)
+                run->result.motion = fold_point(run->result.motion, view->positions[i]);
+            asleep = asleep && !view->awake;
+        }
+        if (asleep && !run->asleep)
+            run->result.sleep_frame = run->frame;
+        run->asleep = asleep;
+    }
+}
+
+static void step_until_asleep(golden_run *run)
+{
+    step(run, 1);
+    for (uint32_t i = 1; i < MAX_FRAMES_TO_SLEEP && !run->asleep; i++)
+        step(run, 1);
+}
+
+/* A coarse core keeps the scenes quick under sanitizers and emulators. */
+static gel_body_def body_of(gel_material material, float height)
+{
+    gel_body_def def = scene_material(material);
+    def.base.y = height;
+    def.detail = 4;
+    def.keep_clear = false;
+    return def;
+}
+
+static void add(golden_run *run, const gel_mesh *mesh, gel_body_def def)
+{
+    MUST(gel_world_add_body(run->scene.world, mesh, &def, &run->scene.body, &error));
+    gel_mesh_release(mesh);
+}
+
+static void add_free(golden_run *run, const gel_mesh *mesh, gel_body_def def)
+{
+    add(run, mesh, def);
+    scene_pin(run->scene, GEL_PINS_NONE);
+}
+
+static void redefine(golden_run *run, gel_body_def def)
+{
+    MUST(gel_body_set_def(run->scene.world, run->scene.body, &def, &error));
+}
+
+static void change_material(golden_run *run, gel_material material)
+{
+    gel_body_def def = scene_def(run->scene);
+    def.material = material;
+    redefine(run, def);
+}
+
+static gel_world_def world_def(const golden_run *run)
+{
+    gel_world_def def = gel_default_world_def();
+    gel_world_get_def(run->scene.world, &def);
+    return def;
+}
+
+static void redefine_world(golden_run *run, gel_world_def def)
+{
+    MUST(gel_world_set_def(run->scene.world, &def, &error));
+}
+
+static void add_obstacle(golden_run *run, gel_obstacle_kind kind, gel_vec3 position, gel_vec3 extent)
+{
+    gel_obstacle_def def = gel_default_obstacle_def(kind);
+    def.position = position;
+    def.extent = extent;
+    def.radius = extent.x / 2;
+    def.size = extent.x;
+    def.mesh = kind == GEL_OBSTACLE_MESH ? mesh_box(6, 1, 6, 0.2f) : NULL;
+    MUST(gel_world_add_obstacle(run->scene.world, &def, &error));
+    gel_mesh_release(def.mesh);
+}
+
+static void grab_and_drag(golden_run *run, uint32_t particle, gel_vec3 offset, uint32_t frames)
+{
+    gel_vec3 start = scene_view(run->scene)->positions[particle];
+    MUST(gel_world_grab(run->scene.world, run->scene.body, particle, &error));
+    MUST(gel_world_drag(run->scene.world, vec_add(start, offset), &error));
+    step(run, frames);
+}
+
+static const gel_mesh *mesh_brick(void)
+{
+    return mesh_box(4, 3, 3, 0.25f);
+}
+
+/* ---- The scenes ---- */
+
+static void drop(golden_run *run, const gel_mesh *mesh, gel_material material)
+{
+    add_free(run, mesh, body_of(material, 0.5f));
+    MUST(gel_world_kick(run->scene.world, vec(0.6f, 0, 0.2f), &error));
+    step_until_asleep(run);
+}
+
+static void drop_classic(golden_run *run)
+{
+    drop(run, mesh_ball(3, 0.5f), GEL_MATERIAL_CLASSIC);
+}
+
+static void drop_jelly(golden_run *run)
+{
+    drop(run, mesh_brick(), GEL_MATERIAL_JELLY);
+}
+
+static void drop_rubber(golden_run *run)
+{
+    drop(run, mesh_brick(), GEL_MATERIAL_RUBBER);
+}
+
+static void drop_clay(golden_run *run)
+{
+    drop(run, mesh_brick(), GEL_MATERIAL_CLAY);
+}
+
+static void drop_balloon(golden_run *run)
+{
+    drop(run, mesh_brick(), GEL_MATERIAL_BALLOON);
+}
+
+static void drop_cloth(golden_run *run)
+{
+    drop(run, mesh_sheet(10), GEL_MATERIAL_CLOTH);
+}
+
+static void squash(golden_run *run, gel_material material, float height)
+{
+    add(run, mesh_brick(), body_of(material, height));
+    step(run, 20);
+    MUST(gel_body_squash(run->scene.world, run->scene.body, 0.5f, &error));
+    step_until_asleep(run);
+}
+
+static void squash_on_the_floor(golden_run *run)
+{
+    squash(run, GEL_MATERIAL_JELLY, 0.05f);
+}
+
+static void squash_on_a_box(golden_run *run)
+{
+    add_obstacle(run, GEL_OBSTACLE_BOX, vec(0, 0.25f, 0), vec(3, 0.5f, 3));
+    squash(run, GEL_MATERIAL_CLAY, 0.55f);
+}
+
+static void scale_while_squashed_and_grabbed(golden_run *run)
+{
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_JELLY, 0.02f));
+    scene_pin(run->scene, GEL_PINS_BOTTOM);
+    MUST(gel_body_squash(run->scene.world, run->scene.body, 0.7f, &error));
+    grab_and_drag(run, 9, vec(0.2f, 0, 0), 30);
+    MUST(gel_body_scale(run->scene.world, run->scene.body, 1.25f, &error));
+    step(run, 10);
+    gel_world_release(run->scene.world);
+    step_until_asleep(run);
+}
+
+static void spin_in_free_flight(golden_run *run)
+{
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_JELLY, 6));
+    grab_and_drag(run, 0, vec(1, 0, -1), 6);
+    gel_world_release(run->scene.world);
+    step_until_asleep(run);
+}
+
+/* The gap is about a cell wide, so that the boxes are separate components, and near enough to be bonded. */
+static void hang_until_a_bond_breaks(golden_run *run)
+{
+    draft parts = {0};
+    draft_box(&parts, vec(0, 0, 0), (uint32_t[]){2, 2, 2}, 0.21f);
+    draft_box(&parts, vec(0, 0.58f, 0), (uint32_t[]){2, 2, 2}, 0.21f);
+    gel_body_def def = body_of(GEL_MATERIAL_JELLY, 0.4f);
+    def.detail = 7;
+    add(run, draft_finish(&parts), def);
+    step(run, 8);
+    scene_pin(run->scene, GEL_PINS_TOP);
+    step_until_asleep(run);
+}
+
+static void solid_on_a_sheet(golden_run *run)
+{
+    gel_body_def cloth = body_of(GEL_MATERIAL_CLOTH, 0.02f);
+    cloth.size = 1.6f;
+    add_free(run, mesh_sheet(9), cloth);
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_JELLY, 0.3f));
+    step_until_asleep(run);
+}
+
+static void wake_a_sleeper(golden_run *run)
+{
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_JELLY, 0.02f));
+    gel_body lower = run->scene.body;
+    step_until_asleep(run);
+    gel_body_def upper = body_of(GEL_MATERIAL_CLAY, 1.1f);
+    upper.size = 0.6f;
+    add(run, mesh_brick(), upper);
+    step_until_asleep(run);
+    MUST(gel_world_remove_body(run->scene.world, lower, &error));
+    step_until_asleep(run);
+}
+
+static void land_on_obstacles(golden_run *run)
+{
+    add_obstacle(run, GEL_OBSTACLE_BOX, vec(-0.7f, 0.1f, 0), vec(1, 0.2f, 2));
+    add_obstacle(run, GEL_OBSTACLE_MESH, vec(0.85f, 0, 0), vec_all(1.2f));
+    add_obstacle(run, GEL_OBSTACLE_SPHERE, vec(0, 0, 0), vec_all(0.42f));
+    add(run, mesh_box(12, 6, 9, 0.1f), body_of(GEL_MATERIAL_JELLY, 0.6f));
+    step_until_asleep(run);
+}
+
+static void change_materials(golden_run *run)
+{
+    add_free(run, mesh_brick(), body_of(GEL_MATERIAL_CLASSIC, 0.2f));
+    MUST(gel_world_kick(run->scene.world, vec(1, 0, 0), &error));
+    step(run, 70);
+    change_material(run, GEL_MATERIAL_JELLY);
+    step(run, 60);
+    change_material(run, GEL_MATERIAL_CLAY);
+    grab_and_drag(run, 3, vec(0, 0.5f, 0), 10);
+    change_material(run, GEL_MATERIAL_CLOTH);
+    step(run, 10);
+    change_material(run, GEL_MATERIAL_JELLY);
+    gel_world_release(run->scene.world);
+    step_until_asleep(run);
+}
+
+static void scale_reset_and_restore(golden_run *run)
+{
+    gel_snapshot *snapshot = NULL;
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_CLAY, 0.5f));
+    step(run, 25);
+    MUST(gel_world_save(run->scene.world, &snapshot, &error));
+    MUST(gel_body_scale(run->scene.world, run->scene.body, 1.5f, &error));
+    step(run, 15);
+    MUST(gel_world_reset(run->scene.world, &error));
+    step(run, 15);
+    MUST(gel_world_restore(run->scene.world, snapshot, &error));
+    gel_snapshot_destroy(snapshot);
+    step_until_asleep(run);
+}
+
+/* No public call can make a body non-finite, so this one is damaged from inside. */
+static void recover_from_overflow(golden_run *run)
+{
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_BALLOON, 0.5f));
+    grab_and_drag(run, 0, vec(0, 0.2f, 0), 10);
+    run->scene.world->bodies[0]->state.particles[7].inverse_mass = INFINITY;
+    step_until_asleep(run);
+}
+
+static void inflate_and_deflate(golden_run *run, const gel_mesh *mesh, gel_material material)
+{
+    gel_body_def def = body_of(material, 0.05f);
+    def.inflate = 3;
+    add_free(run, mesh, def);
+    step(run, 70);
+    def.inflate = 0.7f;
+    redefine(run, def);
+    step_until_asleep(run);
+}
+
+static void inflate_jelly(golden_run *run)
+{
+    inflate_and_deflate(run, mesh_brick(), GEL_MATERIAL_JELLY);
+}
+
+static void inflate_balloon(golden_run *run)
+{
+    inflate_and_deflate(run, mesh_brick(), GEL_MATERIAL_BALLOON);
+}
+
+static void inflate_classic(golden_run *run)
+{
+    inflate_and_deflate(run, mesh_brick(), GEL_MATERIAL_CLASSIC);
+}
+
+static void inflate_a_pinned_sheet(golden_run *run)
+{
+    gel_body_def def = body_of(GEL_MATERIAL_BALLOON, 0.5f);
+    def.inflate = 3;
+    add(run, mesh_sheet(8), def);
+    scene_pin(run->scene, GEL_PINS_RIM);
+    step_until_asleep(run);
+}
+
+static void inflate_until_it_bursts(golden_run *run)
+{
+    gel_body_def def = body_of(GEL_MATERIAL_BALLOON, 0.05f);
+    def.inflate = 3;
+    def.tear = 0.2f;
+    add(run, mesh_ball(4, 0), def);
+    step_until_asleep(run);
+}
+
+static void grab_hanging_cloth(golden_run *run)
+{
+    add(run, mesh_sheet(9), body_of(GEL_MATERIAL_CLOTH, 1.5f));
+    step(run, 20);
+    grab_and_drag(run, 76, vec(0.3f, 0, 0.4f), 30);
+    gel_world_release(run->scene.world);
+    step_until_asleep(run);
+}
+
+static void tear_cloth_by_hand(golden_run *run)
+{
+    gel_body_def def = body_of(GEL_MATERIAL_CLOTH, 0.3f);
+    def.tear = 0.05f;
+    add(run, mesh_sheet(14), def);
+    scene_pin(run->scene, GEL_PINS_RIM);
+    grab_and_drag(run, 105, vec(0, 2, 0), 25);
+    gel_world_release(run->scene.world);
+    step(run, 40);
+}
+
+/* Most of a dense mesh's vertices are not skin particles, so their pins become anchors. */
+static void grab_beside_an_anchor(golden_run *run)
+{
+    gel_body_def def = body_of(GEL_MATERIAL_JELLY, 0.1f);
+    def.detail = 7;
+    add(run, mesh_ball(14, 0.5f), def);
+    for (uint32_t particle = 100; particle < 104; particle++)
+        MUST(gel_body_pin(run->scene.world, run->scene.body, particle, true, &error));
+    grab_and_drag(run, 101, vec(0.2f, 0.2f, 0), 15);
+    MUST(gel_body_scale(run->scene.world, run->scene.body, 0.9f, &error));
+    change_material(run, GEL_MATERIAL_CLAY);
+    step(run, 10);
+    gel_world_release(run->scene.world);
+    step(run, 30);
+}
+
+static void flag_in_the_wind(golden_run *run)
+{
+    gel_world_def windy = world_def(run);
+    windy.wind = vec(1, 0, 6);
+    redefine_world(run, windy);
+    add(run, mesh_sheet(10), body_of(GEL_MATERIAL_CLOTH, 1.5f));
+    step(run, 120);
+}
+
+static void shake_then_rest(golden_run *run, gel_material material, gel_pin_set pins)
+{
+    gel_body_def def = body_of(material, 0.1f);
+    def.jiggle = def.puff = def.experiment = true;
+    add(run, mesh_brick(), def);
+    scene_pin(run->scene, pins);
+    step(run, 45);
+    def.jiggle = def.puff = def.experiment = false;
+    redefine(run, def);
+    step_until_asleep(run);
+}
+
+static void shake_jelly(golden_run *run)
+{
+    shake_then_rest(run, GEL_MATERIAL_JELLY, GEL_PINS_NONE);
+}
+
+static void shake_classic_on_average_pins(golden_run *run)
+{
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_CLASSIC, 0.5f));
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_AVERAGE);
+    pins.step = 4;
+    MUST(gel_body_set_pins(run->scene.world, run->scene.body, &pins, &error));
+    gel_body_def def = scene_def(run->scene);
+    def.jiggle = def.puff = true;
+    redefine(run, def);
+    step(run, 45);
+    def.jiggle = def.puff = false;
+    redefine(run, def);
+    step_until_asleep(run);
+}
+
+static void shake_a_free_shell(golden_run *run)
+{
+    shake_then_rest(run, GEL_MATERIAL_CLASSIC, GEL_PINS_NONE);
+}
+
+#define GOLDEN(play) #play, play
+
+const golden_scene golden_scenes[] = {
+    {GOLDEN(drop_classic), {0x9719489BF63C4CF0u, 0x437098CF4B30B9A5u, 0}},
+    {GOLDEN(drop_jelly), {0x3AE9E098ECB1AA7Bu, 0x7ADCB54FDBF18F85u, 294}},
+    {GOLDEN(drop_rubber), {0xF9E08C6EFA3425F2u, 0x8382AA1E95AA3310u, 337}},
+    {GOLDEN(drop_clay), {0xEEC72F9F8806AB1Au, 0xA9B22594EFD5371Bu, 118}},
+    {GOLDEN(drop_balloon), {0xE85BE715538F8AAFu, 0x7A1CC466FFF1EC59u, 187}},
+    {GOLDEN(drop_cloth), {0xA08B9C45B47F2346u, 0xCE65738DD439DDB1u, 65}},
+    {GOLDEN(squash_on_the_floor), {0x6C500344A6BB3FE6u, 0x35A03DAF7340820Du, 304}},
+    {GOLDEN(squash_on_a_box), {0xF1C08770E2C65D42u, 0xE00577DBA43DE31Eu, 184}},
+    {GOLDEN(scale_while_squashed_and_grabbed), {0x4218EA1A840BF865u, 0xD01084D14B0318E2u, 0}},
+    {GOLDEN(spin_in_free_flight), {0x1BBF2AFD44BC46DBu, 0x1A70164996EEA535u, 431}},
+    {GOLDEN(hang_until_a_bond_breaks), {0x36A11E643F4A824Eu, 0x44371F9841612C4Eu, 351}},
+    {GOLDEN(solid_on_a_sheet), {0x91D818DAC4716D7Eu, 0xE6F3B0FF41BED061u, 263}},
+    {GOLDEN(wake_a_sleeper), {0xAFC811F8DD2CAFD7u, 0x48941E395B985F77u, 533}},
+    {GOLDEN(land_on_obstacles), {0x61DAA7AFBD23D5F8u, 0x27CD93DD18FE0E81u, 195}},
+    {GOLDEN(change_materials), {0xCCEDF5756E48EBB1u, 0xC5A5F964B814ECE0u, 444}},
+    {GOLDEN(scale_reset_and_restore), {0x78183C67A5F7EDF5u, 0x7C402108B84F3938u, 143}},
+    {GOLDEN(recover_from_overflow), {0xF99688A2C4460872u, 0xF5D1FDBC34D11ACEu, 226}},
+    {GOLDEN(inflate_jelly), {0x8853CA9C00EA8B23u, 0x81A16A4681F18AF5u, 286}},
+    {GOLDEN(inflate_balloon), {0x7B662BDA564A15D8u, 0x2DCA4E5D7898C7FFu, 192}},
+    {GOLDEN(inflate_classic), {0xF3FD1371BE9C2FB7u, 0x3A64866B42C62A1Eu, 0}},
+    {GOLDEN(inflate_a_pinned_sheet), {0x33512693BC80968Bu, 0xF70FEADE80E9F082u, 167}},
+    {GOLDEN(inflate_until_it_bursts), {0xA57477DF4306B90Du, 0x5FD162C71B3196BAu, 288}},
+    {GOLDEN(grab_hanging_cloth), {0x64B8BFAA5C58B112u, 0x6F57637C1B8F953Au, 0}},
+    {GOLDEN(tear_cloth_by_hand), {0x9DC5BA13AEBA4C01u, 0xB1535CD66996807Bu, 0}},
+    {GOLDEN(grab_beside_an_anchor), {0xB8AE25001DCDBA23u, 0x7F3265CB6D3F9C83u, 0}},
+    {GOLDEN(flag_in_the_wind), {0xF339F37D88B3122Bu, 0xF60D959A68F2E1F6u, 0}},
+    {GOLDEN(shake_jelly), {0xCEAFAD75A8A97CDDu, 0xE39387F039C11AD8u, 322}},
+    {GOLDEN(shake_classic_on_average_pins), {0x334A4A8266912711u, 0x1B0F5B5872BD7827u, 0}},
+    {GOLDEN(shake_a_free_shell), {0x29CDC4CF3350E2EAu, 0xB1D6068974F14652u, 935}},
+};
+
+const uint32_t golden_scene_count = sizeof golden_scenes / sizeof *golden_scenes;
+
+bool golden_matches(const golden_scene *golden, const gel_context *context)
+{
+    golden_run run = {0};
+    MUST(gel_world_create(context, NULL, &run.scene.world, &error));
+    golden->play(&run);
+    gel_world_destroy(run.scene.world);
+    const golden_result *got = &run.result, *pinned = &golden->pinned;
+    if (got->state == pinned->state && got->motion == pinned->motion && got->sleep_frame == pinned->sleep_frame)
+        return true;
+    printf("    {GOLDEN(%s), {0x%016" PRIX64 "u, 0x%016" PRIX64 "u, %" PRIu32 "}},\n", golden->name, got->state,
+           got->motion, got->sleep_frame);
+    return false;
+}
