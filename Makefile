@@ -9,13 +9,16 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc/include -Isrc -pthread $(WARNINGS)
 .SECONDARY:
 .DELETE_ON_ERROR:
 
+# The objects of these layers, sub-folders included.
+objects_in = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c)))
+
 # These come last on the command line: fused or reordered arithmetic would change the solver's bits.
 LIB_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-fast-math -fno-math-errno
-LIB_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/physics/*.c src/mesh/*.c src/world/*.c))
+LIB_OBJECTS := $(call objects_in,base physics mesh world)
 $(LIB_OBJECTS): FILE_FLAGS = $(LIB_FLAGS)
-$(BUILD)/obj/physics/kernels_scalar.o: FILE_FLAGS += -fno-tree-vectorize -fno-tree-slp-vectorize
+$(BUILD)/obj/physics/simd/kernels_scalar.o: FILE_FLAGS += -fno-tree-vectorize -fno-tree-slp-vectorize
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
-$(BUILD)/obj/physics/kernels_avx2.o: FILE_FLAGS += -mavx2
+$(BUILD)/obj/physics/simd/kernels_avx2.o: FILE_FLAGS += -mavx2
 endif
 
 $(BUILD)/obj/%.o: src/%.c

@@ -1,11 +1,11 @@
 // Comes before every other shader. Each file holds all of its stages: VERTEX, GEOMETRY or FRAGMENT is defined, as are
-// QUALITY and the features of src/render/programs.h.
+// QUALITY and the features of src/render/gl/programs.h.
 
 #define LOW 1
 #define MEDIUM 2
 #define HIGH 3
 
-// Matches frame_block in src/render/studio.c. Colours are in linear light, but in sRGB at low quality.
+// Matches frame_block in src/render/gl/studio.c. Colours are in linear light, but in sRGB at low quality.
 layout(std140) uniform frame_block {
     mat4 to_clip;   // from a position relative to the eye
     vec4 eye;       // w: the distance to the target
@@ -29,7 +29,7 @@ layout(std140) uniform frame_block {
 #define VARYING in
 #endif
 
-// Toward the lights, in the rig's axes. KEY matches src/render/shadows.c, and LAMP is where its softbox is mirrored.
+// Toward the lights, in the rig's axes. KEY matches src/render/gl/shadows.c, and LAMP is where its softbox is mirrored.
 const vec3 KEY = vec3(-0.69, 0.723, 0.03);
 const vec3 LAMP = vec3(-0.76, 0.46, 0.46);
 const vec3 FILL = vec3(-0.22, 0.33, 0.918);

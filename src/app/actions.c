@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "app/assets.h"
-#include "app/files.h"
 #include "app/run.h"
 #include "app/status.h"
-#include "control/path.h"
+#include "util/files.h"
+#include "util/path.h"
 
 static int is_model_entry(const struct dirent *entry)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "control/text.h"
+#include "util/text.h"
 
 bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_ROOM])
 {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "app/assets.h"
-#include "app/files.h"
-#include "control/path.h"
+#include "util/files.h"
+#include "util/path.h"
 
 #define MAX_SHADER_BYTES (1U << 20)
 

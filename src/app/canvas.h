@@ -2,10 +2,10 @@
 #ifndef GELATIN_APP_CANVAS_H
 #define GELATIN_APP_CANVAS_H
 
-#include "app/library.h"
-#include "app/staging.h"
-#include "render/context.h"
-#include "render/renderer.h"
+#include "app/model_cache.h"
+#include "app/scene_builder.h"
+#include "render/gl/context.h"
+#include "render/gl/renderer.h"
 
 /* Set the first three and zero the rest. */
 typedef struct canvas {

@@ -5,15 +5,15 @@
 #include <unistd.h>
 
 #include "app/assets.h"
-#include "app/desktop.h"
-#include "app/files.h"
+#include "app/cli/info.h"
+#include "app/cli/manual.h"
+#include "app/cli/plan.h"
 #include "app/headless.h"
-#include "app/info.h"
-#include "app/keepsakes.h"
-#include "app/manual.h"
-#include "app/plan.h"
+#include "app/save.h"
 #include "app/signals.h"
-#include "app/window.h"
+#include "app/window/desktop.h"
+#include "app/window/window.h"
+#include "util/files.h"
 
 /* --info, and converting to .gelmesh. */
 static bool examine(run *run, gel_error *error)

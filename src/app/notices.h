@@ -2,7 +2,7 @@
 #ifndef GELATIN_APP_NOTICES_H
 #define GELATIN_APP_NOTICES_H
 
-#include "app/voice.h"
+#include "app/log.h"
 #include "control/player.h"
 
 typedef struct told {

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/keepsakes.h"
 #include "app/run.h"
+#include "app/save.h"
 #include "app/status.h"
-#include "control/guess.h"
 #include "record/file.h"
 #include "record/path.h"
+#include "util/guess.h"
 
 #define FRESH_STEM "gelatin"
 #define SAME_TIME 1e-6 /* frames */

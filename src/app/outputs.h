@@ -2,8 +2,8 @@
 #ifndef GELATIN_APP_OUTPUTS_H
 #define GELATIN_APP_OUTPUTS_H
 
-#include "app/options.h"
-#include "app/staging.h"
+#include "app/cli/options.h"
+#include "app/scene_builder.h"
 #include "record/record.h"
 
 struct run;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "app/plan.h"
-#include "control/path.h"
+#include "app/cli/plan.h"
+#include "util/path.h"
 
 /* How quickly the chart of stages follows the solver: each frame counts for this share. */
 #define STAGE_SMOOTHING 0.1

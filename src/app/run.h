@@ -2,11 +2,11 @@
 #ifndef GELATIN_APP_RUN_H
 #define GELATIN_APP_RUN_H
 
+#include "app/camera_lookahead.h"
 #include "app/canvas.h"
+#include "app/cli/options.h"
 #include "app/notices.h"
-#include "app/options.h"
 #include "app/outputs.h"
-#include "app/scout.h"
 #include "control/keys.h"
 
 #define ANSWER_ROOM 512

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "control/text.h"
+#include "util/text.h"
 
 /* Tools such as timeout send a signal twice, so it takes more than that to give up on the outputs. */
 #define SIGNALS_TO_GIVE_UP 4

@@ -6,9 +6,9 @@
 
 #include <cglm/cglm.h>
 
-#include "render/context.h"
-#include "render/target.h"
-#include "tests/support/posing.h"
+#include "render/gl/context.h"
+#include "render/gl/target.h"
+#include "tests/support/fake_bodies.h"
 
 #define WIDTH 1280
 #define HEIGHT 720

@@ -1,6 +1,6 @@
 /* Reading a large model: Gelatin's parser and whole load beside tinyobjloader's parser, and .gelmesh beside text.
  * Each reading is a fresh process on one thread, with the file in the page cache. Usage: bench_reader [MEGABYTES] */
-#include "mesh/obj.h"
+#include "mesh/obj/obj.h"
 
 #include <fcntl.h>
 #include <math.h>

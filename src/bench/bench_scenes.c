@@ -7,7 +7,7 @@
 
 #include <gelatin/world.h>
 
-#include "world/clock.h"
+#include "base/clock.h"
 
 #define FRAME_MS (1000.0 / GEL_FRAME_RATE)
 

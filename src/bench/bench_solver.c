@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/vector.h"
+#include "base/clock.h"
+#include "base/vector.h"
 #include "tests/support/lib_scenes.h"
-#include "world/clock.h"
 
 enum {
     MOST_SAMPLES = 121

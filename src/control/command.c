@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "control/keys.h"
-#include "control/path.h"
 #include "control/pins.h"
 #include "control/scan.h"
+#include "util/path.h"
 
 /* Adding zero turns -0 into 0, which is how it would be read back. */
 value value_tidy(double x, double y, double z)

@@ -6,9 +6,9 @@
 
 #include <gelatin/world.h>
 
-#include "control/memory.h"
 #include "control/table.h"
-#include "control/text.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 /* The frame of a command with no @N. */
 #define UNTIMED (-1)

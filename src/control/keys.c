@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "control/guess.h"
+#include "util/guess.h"
 
 const key_row key_table[] = {
     {NULL, "Play", {NULL}},

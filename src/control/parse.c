@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "control/command.h"
-#include "control/guess.h"
 #include "control/keys.h"
 #include "control/pins.h"
 #include "control/scan.h"
+#include "util/guess.h"
 
 #define SHOWN_LENGTH 40
 #define HEX_DIGITS "0123456789abcdefABCDEF"

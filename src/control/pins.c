@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "control/guess.h"
 #include "control/scan.h"
+#include "util/guess.h"
 
 const char *const pin_set_names[] = {"none", "starter", "average:", "top",  "bottom", "corners",
                                      "rim",  "group:",  "list:",    "box:", NULL};

@@ -4,8 +4,8 @@
 
 #include <gelatin/world.h>
 
-#include "control/memory.h"
-#include "control/text.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 /* In the order of gel_pin_set from GEL_PINS_NONE, ending in NULL. Those that take a value end in a colon. */
 extern const char *const pin_set_names[];

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "control/memory.h"
-#include "control/text.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 #define NUMBER_ROOM 32
 

@@ -5,8 +5,7 @@ APP_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACK
 APP_LIBS = -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(APP_PACKAGES) 2>/dev/null) -lm -pthread
 FONT ?= $(firstword $(wildcard $(addsuffix DejaVuSansMono.ttf,/usr/share/fonts/*/ /usr/share/fonts/*/*/)))
 
-APP_SOURCES := $(filter-out src/app/main.c,$(wildcard src/control/*.c src/record/*.c src/render/*.c src/app/*.c))
-APP_OBJECTS := $(APP_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/app/embedded.o
+APP_OBJECTS := $(filter-out %/app/main.o,$(call objects_in,util control record render app)) $(BUILD)/obj/app/embedded.o
 ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
 
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
@@ -51,4 +50,4 @@ bench-window: $(BUILD)/gelatin
 
 FUZZ_SEEDS_script := models/*.gel src/tests/data/scripts/*.gel
 FUZZ_OPTIONS_script := -max_len=512
-$(BUILD)/tests/fuzz_script: $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/control/*.c) src/tests/support/script_property.c)
+$(BUILD)/tests/fuzz_script: $(call objects_in,util control) $(BUILD)/obj/tests/support/script_property.o

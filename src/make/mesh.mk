@@ -23,7 +23,7 @@ $(BUILD)/obj/bench/reader_peer.o: src/bench/reader_peer.cpp
 	$(CXX) -O2 $(shell pkg-config --cflags tinyobjloader) -c $< -o $@
 
 # gcc's -O2 leaves these plain loops over whole arrays scalar.
-$(patsubst %,$(BUILD)/obj/mesh/%.o,binary_read pages_read topology): FILE_FLAGS += -ftree-vectorize
+$(patsubst %,$(BUILD)/obj/mesh/%.o,gelmesh/binary_read gelmesh/pages_read process/topology): FILE_FLAGS += -ftree-vectorize
 
 $(BUILD)/tests/test_lib_mesh_cases: TEST_LIBS += -lcjson
 

@@ -1,7 +1,7 @@
 #include "mesh/job.h"
 
 #include "mesh/support.h"
-#include "mesh/text.h"
+#include "mesh/text/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The ways in: a file, memory, or the caller's polygons. */
-#include "mesh/binary.h"
-#include "mesh/obj.h"
+#include "mesh/gelmesh/binary.h"
+#include "mesh/obj/obj.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "record/atomic_file.h"
 #include "record/decimal.h"
-#include "record/draft.h"
 #include "record/writer.h"
 
 static const char heading[] = "frame,time,kinetic,potential,volume,mean_strain,max_strain,contacts,awake\n";

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "mesh/support.h"
-#include "record/draft.h"
+#include "record/atomic_file.h"
 #include "record/path.h"
 #include "record/writer.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "record/draft.h"
+#include "record/atomic_file.h"
 #include "record/path.h"
 
 gel_status file_replace(const char *path, const void *data, size_t size, gel_error *error)

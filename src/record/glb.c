@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/vector.h"
 #include "mesh/support.h"
-#include "physics/vector.h"
-#include "record/draft.h"
+#include "record/atomic_file.h"
 #include "record/glb_scene.h"
 
 /* Viewers can be relied on for 256 morph targets, and for files of 2 GB. */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 #include "record/glb_scene.h"
 #include "record/png_file.h"
 

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "mesh/support.h"
+#include "record/atomic_file.h"
 #include "record/decimal.h"
-#include "record/draft.h"
 #include "record/geometry.h"
 #include "record/obj.h"
 #include "record/path.h"

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/vector.h"
 #include "mesh/support.h"
-#include "physics/vector.h"
+#include "record/atomic_file.h"
 #include "record/decimal.h"
-#include "record/draft.h"
 #include "record/geometry.h"
 #include "record/path.h"
 

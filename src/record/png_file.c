@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include "record/draft.h"
+#include "record/atomic_file.h"
 #include "record/writer.h"
 
 /* libpng's own handler would print. */

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "mesh/support.h"
-#include "record/draft.h"
+#include "record/atomic_file.h"
 #include "record/ffmpeg.h"
 #include "record/path.h"
 #include "record/picture_queue.h"

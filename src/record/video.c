@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "mesh/support.h"
-#include "record/draft.h"
+#include "record/atomic_file.h"
 #include "record/ffmpeg.h"
 #include "record/path.h"
 #include "record/writer.h"

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/files.h"
-#include "app/manual.h"
+#include "app/cli/manual.h"
 #include "control/keys.h"
-#include "tests/support/playing.h"
+#include "tests/support/player_fixture.h"
+#include "util/files.h"
 
 static void assert_reads_as(const char *typed, const char *canonical)
 {

@@ -9,7 +9,7 @@
 
 #include <gelatin/collision.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 #include "tests/support/lib_collision.h"
 
 enum {

@@ -9,9 +9,9 @@
 
 #include <gelatin/world.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
+#include "tests/support/failing_allocator.h"
 #include "tests/support/lib_collision.h"
-#include "tests/support/rationing.h"
 
 #define OK(call) assert_int_equal(call, GEL_OK)
 

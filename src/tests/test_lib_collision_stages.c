@@ -10,7 +10,7 @@
 #include <gelatin/collision.h>
 #include <gelatin/physics.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 #include "tests/support/lib_collision.h"
 
 #define DT 0.001f

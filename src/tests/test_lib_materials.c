@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 #include "tests/support/lib_scenes.h"
 
 static gel_body_def coarse(gel_material material)

@@ -1,5 +1,5 @@
 /* Everyday OBJ files, against the answers in expected.json, and the inputs that have ever broken a reader. */
-#include "tests/support/reading.h"
+#include "tests/support/mesh_fixture.h"
 
 #include <cjson/cJSON.h>
 #include <glob.h>

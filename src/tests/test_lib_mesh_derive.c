@@ -1,8 +1,8 @@
 /* Subdividing and splitting, the bundled models, and running out of memory. */
-#include "tests/support/reading.h"
+#include "tests/support/mesh_fixture.h"
 
-#include "mesh/space.h"
-#include "tests/support/rationing.h"
+#include "mesh/process/dvec3.h"
+#include "tests/support/failing_allocator.h"
 
 static const gel_mesh *subdivided(const gel_mesh *source, uint32_t times)
 {

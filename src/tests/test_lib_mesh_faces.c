@@ -1,7 +1,7 @@
 /* Welding, repair, winding, triangles, smoothing and groups. */
-#include "tests/support/reading.h"
+#include "tests/support/mesh_fixture.h"
 
-#include "mesh/outline.h"
+#include "mesh/process/ear_index.h"
 
 static void repairs_are_counted(void **state)
 {

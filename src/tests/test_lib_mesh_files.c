@@ -1,5 +1,5 @@
 /* Materials, the search for the files that a model names, and .gelmesh. */
-#include "tests/support/reading.h"
+#include "tests/support/mesh_fixture.h"
 
 #include <ftw.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 /* The OBJ reader: encodings, numbers, indices and refusals. */
-#include "tests/support/reading.h"
+#include "tests/support/mesh_fixture.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
+#include "tests/support/failing_allocator.h"
 #include "tests/support/lib_scenes.h"
-#include "tests/support/rationing.h"
 
 static uint32_t below(uint32_t *seed, uint32_t count)
 {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/batches.h"
-#include "physics/vector.h"
+#include "base/vector.h"
+#include "physics/batch/batches.h"
 #include "tests/support/lib_scenes.h"
 #include "world/world.h"
 

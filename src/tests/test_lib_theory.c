@@ -1,7 +1,7 @@
 /* The solver against closed-form results. Each test prints its error, for the table in docs/physics.md. */
 #include "tests/support/testing.h"
 
-#include "physics/vector.h"
+#include "base/vector.h"
 #include "tests/support/lib_scenes.h"
 #include "world/world.h"
 

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/pacing.h"
-#include "app/scout.h"
-#include "app/staging.h"
-#include "tests/support/playing.h"
+#include "app/camera_lookahead.h"
+#include "app/scene_builder.h"
+#include "app/window/pacing.h"
+#include "tests/support/player_fixture.h"
 
 #define QUICK "all material classic\nsubsteps 2\n"
 

@@ -8,7 +8,7 @@
 
 #include "record/decimal.h"
 #include "record/path.h"
-#include "tests/support/recording.h"
+#include "tests/support/record_fixture.h"
 
 static record_plan plan_of(const char *path, uint32_t fps)
 {

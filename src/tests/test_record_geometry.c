@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "record/file.h"
-#include "tests/support/recording.h"
+#include "tests/support/record_fixture.h"
 
 static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 static const char far_triangle[] = "v 500000.25 0 4000000\nv 500001.25 0 4000000\nv 500000.25 1 4000000\nf 1 2 3\n";

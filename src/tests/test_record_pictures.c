@@ -8,7 +8,7 @@
 
 #include "record/ffmpeg.h"
 #include "record/path.h"
-#include "tests/support/recording.h"
+#include "tests/support/record_fixture.h"
 
 enum {
     WIDTH = 65,

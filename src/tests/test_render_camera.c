@@ -6,10 +6,10 @@
 
 #include <cmocka.h>
 
-#include "physics/vector.h"
-#include "render/governor.h"
-#include "render/pick.h"
-#include "tests/support/posing.h"
+#include "base/vector.h"
+#include "render/gl/auto_quality.h"
+#include "render/scene/pick.h"
+#include "tests/support/fake_bodies.h"
 
 static float random_between(uint32_t *seed, float low, float high)
 {

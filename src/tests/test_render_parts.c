@@ -1,18 +1,18 @@
 /* Image decoding, draw vertices, proxies and text: the parts of drawing that need no GL. */
-#include "tests/support/recording.h"
+#include "tests/support/record_fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "physics/vector.h"
-#include "render/font.h"
-#include "render/image.h"
-#include "render/layout.h"
-#include "render/proxy.h"
-#include "render/shapes.h"
-#include "tests/support/posing.h"
+#include "base/vector.h"
+#include "render/hud/font.h"
+#include "render/scene/image.h"
+#include "render/scene/layout.h"
+#include "render/scene/proxy.h"
+#include "render/scene/shapes.h"
+#include "tests/support/fake_bodies.h"
 
 #define IMAGES "src/tests/data/images/"
 

@@ -1,13 +1,13 @@
 /* Each drawing mode, material and view against a reference picture. The bodies are posed by hand, so tuning the solver
  * changes none of them. After a deliberate change of look, run `make references` and look at the new ones. */
-#include "tests/support/darkroom.h"
+#include "tests/support/gl_fixture.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include <png.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 
 #define REFERENCES "src/tests/data/pictures"
 #define MOST_PARTICLES 2000

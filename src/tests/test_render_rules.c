@@ -1,12 +1,12 @@
 /* What must hold of every picture, whatever the look: whose colours win, what is kept between pictures, and failures.
  */
-#include "tests/support/darkroom.h"
+#include "tests/support/gl_fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 
 #define IMAGES "src/tests/data/images"
 #define SIDE 96

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/assets.h"
-#include "tests/support/playing.h"
+#include "tests/support/player_fixture.h"
 #include "tests/support/script_property.h"
 
 #define ROUNDS 4000

@@ -1,8 +1,8 @@
 /* The world's frame: who is awake, who must step together, and on which threads. */
 #include <string.h>
 
-#include "physics/schedule.h"
-#include "world/clock.h"
+#include "base/clock.h"
+#include "base/schedule.h"
 #include "world/world.h"
 
 /* A body with this many particles keeps all threads busy by itself; smaller ones get a thread each. */

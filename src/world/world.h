@@ -3,8 +3,8 @@
 #define GELATIN_WORLD_WORLD_H
 
 #include "mesh/support.h"
-#include "world/body.h"
-#include "world/contacts.h"
+#include "world/body/body.h"
+#include "world/contact/contacts.h"
 
 /* An obstacle. It never changes, and snapshots share it. */
 typedef struct geli_fixture {

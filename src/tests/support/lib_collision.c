@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 
 static soup soup_with_room(size_t points, size_t triangles)
 {

@@ -1,7 +1,7 @@
 #include "tests/support/lib_mesh.h"
 
-#include "mesh/pages.h"
-#include "mesh/topology.h"
+#include "mesh/gelmesh/pages.h"
+#include "mesh/process/topology.h"
 
 #include <math.h>
 #include <stdlib.h>

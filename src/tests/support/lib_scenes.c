@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "physics/vector.h"
+#include "base/vector.h"
 
 void scene_require(gel_status status, const gel_error *error, const char *file, int line)
 {

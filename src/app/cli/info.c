@@ -1,0 +1,149 @@
+#include "app/cli/info.h"
+
+#include <cJSON.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_LISTED 12
+
+static char *cleaned(const char *text)
+{
+    char *copy = or_exit(strdup(text));
+    text_clean(copy);
+    return copy;
+}
+
+static void print_clean(FILE *out, const char *before, const char *text)
+{
+    char *clean = cleaned(text);
+    fprintf(out, "%s%s", before, clean);
+    free(clean);
+}
+
+/* Adds "N things" to a list in a line, unless N is 0. */
+static void print_count(FILE *out, int *listed, uint32_t count, const char *one, const char *many)
+{
+    if (count)
+        fprintf(out, "%s%u %s", (*listed)++ ? ", " : "", count, count == 1 ? one : many);
+}
+
+static void print_surface(FILE *out, const gel_mesh *mesh)
+{
+    int listed = 1;
+    fprintf(out, "  Surface    %s",
+            !mesh->face_count ? "none"
+            : mesh->closed    ? "closed"
+            : mesh->flat      ? "a flat sheet"
+                              : "open");
+    print_count(out, &listed, mesh->open_edge_count, "open edge", "open edges");
+    print_count(out, &listed, mesh->branched_edge_count, "edge with over two faces", "edges with over two faces");
+    fprintf(out, "\n  Area       %.6g\n", mesh->area);
+    if (mesh->closed)
+        fprintf(out, "  Volume     %.6g\n", mesh->volume);
+}
+
+static void print_repairs(FILE *out, const gel_mesh *mesh)
+{
+    int listed = 0;
+    fputs("  Repairs    ", out);
+    print_count(out, &listed, mesh->welded_vertex_count, "vertex welded", "vertices welded");
+    print_count(out, &listed, mesh->unused_vertex_count, "unused vertex dropped", "unused vertices dropped");
+    print_count(out, &listed, mesh->collapsed_face_count, "collapsed face dropped", "collapsed faces dropped");
+    print_count(out, &listed, mesh->repeated_face_count, "repeated face dropped", "repeated faces dropped");
+    print_count(out, &listed, mesh->flipped_face_count, "face flipped", "faces flipped");
+    fputs(listed ? "\n" : "nothing welded, dropped or flipped\n", out);
+}
+
+static void print_names(FILE *out, const gel_mesh *mesh)
+{
+    for (uint32_t i = 0; i < mesh->finish_count && i < MOST_LISTED; i++) {
+        const gel_finish *finish = &mesh->finishes[i];
+        print_clean(out, i ? "             " : "  Materials  ", finish->name);
+        fprintf(out, ": colour %.3g,%.3g,%.3g", finish->diffuse.x, finish->diffuse.y, finish->diffuse.z);
+        if (finish->opacity < 1)
+            fprintf(out, ", opacity %.3g", finish->opacity);
+        if (finish->texture)
+            print_clean(out, ", texture ", finish->texture);
+        fputc('\n', out);
+    }
+    if (mesh->finish_count > MOST_LISTED)
+        fprintf(out, "             and %u more\n", mesh->finish_count - MOST_LISTED);
+    for (uint32_t i = 0; i < mesh->group_count && i < MOST_LISTED; i++)
+        print_clean(out, i ? ", " : "  Groups     ", mesh->groups[i].name);
+    if (mesh->group_count > MOST_LISTED)
+        fprintf(out, " and %u more", mesh->group_count - MOST_LISTED);
+    if (mesh->group_count)
+        fputc('\n', out);
+}
+
+void info_print(FILE *out, const model *model)
+{
+    const gel_mesh *mesh = model->mesh;
+    const double *low = mesh->low, *high = mesh->high;
+    print_clean(out, "", model->name);
+    fprintf(out, "\n  Size       %.6g x %.6g x %.6g in the file's units, from %.8g,%.8g,%.8g to %.8g,%.8g,%.8g\n",
+            high[0] - low[0], high[1] - low[1], high[2] - low[2], low[0], low[1], low[2], high[0], high[1], high[2]);
+    fprintf(out, "  Vertices   %u%s%s\n", mesh->file_vertex_count, mesh->corner_uv ? ", with UVs" : "",
+            mesh->vertex_colors ? ", with colours" : "");
+    fprintf(out, "  Particles  %u\n  Faces      %u", mesh->particle_count, mesh->face_count);
+    if (mesh->triangle_count != mesh->face_count)
+        fprintf(out, ", which make %u triangles", mesh->triangle_count);
+    fprintf(out, "\n  Edges      %u", mesh->edge_count);
+    if (mesh->segment_count)
+        fprintf(out, ", and %u from lines", mesh->segment_count);
+    fprintf(out, "\n  Parts      %u\n", mesh->part_count);
+    print_surface(out, mesh);
+    print_repairs(out, mesh);
+    print_names(out, mesh);
+}
+
+/* The number as the file had it, without the digits that widening a float makes up. */
+static double widened(float number)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.7g", number);
+    return strtod(text, NULL);
+}
+
+static void add_finish(cJSON *materials, cJSON *textures, const gel_finish *finish)
+{
+    double diffuse[] = {widened(finish->diffuse.x), widened(finish->diffuse.y), widened(finish->diffuse.z)};
+    char *name = cleaned(finish->name), *texture = finish->texture ? cleaned(finish->texture) : NULL;
+    cJSON *entry = cJSON_AddObjectToObject(materials, name), *listed = textures->child;
+    cJSON_AddItemToObject(entry, "Kd", cJSON_CreateDoubleArray(diffuse, 3));
+    cJSON_AddNumberToObject(entry, "d", widened(finish->opacity));
+    while (texture && listed && strcmp(listed->valuestring, texture) != 0)
+        listed = listed->next;
+    if (texture && !listed)
+        cJSON_AddItemToArray(textures, cJSON_CreateString(texture));
+    free(name);
+    free(texture);
+}
+
+void info_print_json(FILE *out, const model *model)
+{
+    const gel_mesh *mesh = model->mesh;
+    const struct {
+        const char *name;
+        uint32_t count;
+    } counts[] = {{"vertices", mesh->file_vertex_count}, {"faces", mesh->face_count},
+                  {"triangles", mesh->triangle_count},   {"particles", mesh->particle_count},
+                  {"edges", mesh->edge_count},           {"segments", mesh->segment_count},
+                  {"parts", mesh->part_count},           {"open_edges", mesh->open_edge_count}};
+    cJSON *info = or_exit(cJSON_CreateObject());
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        cJSON_AddNumberToObject(info, counts[i].name, counts[i].count);
+    cJSON_AddBoolToObject(info, "closed", mesh->closed);
+    cJSON_AddNumberToObject(info, "area", mesh->area);
+    cJSON_AddItemToObject(info, "volume", mesh->closed ? cJSON_CreateNumber(mesh->volume) : cJSON_CreateNull());
+    cJSON_AddItemToObject(info, "bbox_min", cJSON_CreateDoubleArray(mesh->low, 3));
+    cJSON_AddItemToObject(info, "bbox_max", cJSON_CreateDoubleArray(mesh->high, 3));
+    cJSON *materials = or_exit(cJSON_AddObjectToObject(info, "materials"));
+    cJSON *textures = or_exit(cJSON_AddArrayToObject(info, "textures"));
+    for (uint32_t i = 0; i < mesh->finish_count; i++)
+        add_finish(materials, textures, &mesh->finishes[i]);
+    char *text = or_exit(cJSON_PrintUnformatted(info));
+    fprintf(out, "%s\n", text);
+    cJSON_free(text);
+    cJSON_Delete(info);
+}

@@ -1,0 +1,216 @@
+#include "app/cli/manual.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "app/assets.h"
+#include "control/keys.h"
+
+#define PAGE_WIDTH 100
+#define TERM_WIDTH 34
+#define TEXT_ROOM 512
+
+static const char synopsis[] = "gelatin [OPTION ...] [MODEL ...]";
+static const char summary[] = "turn any OBJ model into a soft body, play with it, and record it";
+static const char about_commands[] =
+    "A command runs from -e, a script, a key or the console, and NAME VALUE is also the option --NAME VALUE. With @N "
+    "before it, it runs after frame N is written. As an option or after 'all', a body command applies to every body; "
+    "otherwise to the active one. Units are SI, with y up and the floor at y = 0.";
+
+static const char *const examples[][2] = {
+    {"gelatin", "Open a window with the jelly mould"},
+    {"gelatin model.obj", "The same with your own model"},
+    {"gelatin pile", "Play a demo"},
+    {"gelatin model.obj --inflate 2 --duration 4 -o clip.gif", "Record a clip, with no window"},
+    {"gelatin --frames 120 -e '@30 jiggle on' -o frames/%04d.png", "Write every frame"},
+};
+
+static const char *const statuses[][2] = {
+    {"0", "Done"},
+    {"1", "A file or the run failed"},
+    {"2", "A wrong call"},
+    {"128+N", "Signal N cut a headless run short; its outputs are whole as far as they go"},
+};
+
+/* How one format writes each piece of the manual. */
+typedef struct style {
+    void (*heading)(FILE *out, const char *title);
+    void (*paragraph)(FILE *out, const char *text);
+    void (*entry)(FILE *out, const char *term, const char *text, const char *initial);
+} style;
+
+static void wrap(FILE *out, const char *text, int column, int indent)
+{
+    for (bool first = true; *text; first = false) {
+        int length = (int)strcspn(text, " ");
+        if (!first && column + 1 + length > PAGE_WIDTH)
+            column = fprintf(out, "\n%*s", indent, "") - 1;
+        else if (!first)
+            column += fprintf(out, " ");
+        column += fprintf(out, "%.*s", length, text);
+        text += length + (text[length] != 0);
+    }
+    fputc('\n', out);
+}
+
+static const char *with_default(const char *text, const char *initial, char whole[TEXT_ROOM])
+{
+    snprintf(whole, TEXT_ROOM, "%s", text);
+    if (initial)
+        text_append(whole, TEXT_ROOM, " (%s)", initial);
+    return whole;
+}
+
+static void plain_heading(FILE *out, const char *title)
+{
+    fprintf(out, "\n%s\n", title);
+}
+
+static void plain_paragraph(FILE *out, const char *text)
+{
+    fputs("  ", out);
+    wrap(out, text, 2, 2);
+}
+
+static void plain_entry(FILE *out, const char *term, const char *text, const char *initial)
+{
+    char whole[TEXT_ROOM];
+    int column = fprintf(out, "  %s", term);
+    if (column + 2 > TERM_WIDTH)
+        column = fprintf(out, "\n") - 1;
+    fprintf(out, "%*s", TERM_WIDTH - column, "");
+    wrap(out, with_default(text, initial, whole), TERM_WIDTH, TERM_WIDTH);
+}
+
+static void roff_line(FILE *out, const char *start, const char *text)
+{
+    fprintf(out, "%s\\&", start);
+    for (; *text; text++)
+        if (strncmp(text, "²", 2) == 0) {
+            fputs("\\(S2", out);
+            text++;
+        } else if (*text == '-' || *text == '\'' || *text == '~') {
+            fputs(*text == '-' ? "\\-" : *text == '~' ? "\\(ti" : "\\(aq", out);
+        } else {
+            fputc(*text, out);
+        }
+    fputs("\\fR\n", out);
+}
+
+static void roff_heading(FILE *out, const char *title)
+{
+    fputs(".SH \"", out);
+    for (; *title; title++)
+        fputc(toupper((unsigned char)*title), out);
+    fputs("\"\n", out);
+}
+
+static void roff_paragraph(FILE *out, const char *text)
+{
+    roff_line(out, "", text);
+}
+
+static void roff_entry(FILE *out, const char *term, const char *text, const char *initial)
+{
+    char whole[TEXT_ROOM];
+    roff_line(out, ".TP\n\\fB", term);
+    roff_line(out, "", with_default(text, initial, whole));
+}
+
+static void markdown_heading(FILE *out, const char *title)
+{
+    bool commands = strncmp(title, "Commands", strlen("Commands")) == 0;
+    fprintf(out, "\n## %s\n\n| Write | Meaning%s |\n| --- | --- |\n", title, commands ? " (default)" : "");
+}
+
+static void markdown_entry(FILE *out, const char *term, const char *text, const char *initial)
+{
+    char whole[TEXT_ROOM];
+    fputs("| `", out);
+    for (; *term; term++)
+        fprintf(out, "%s%c", *term == '|' ? "\\" : "", *term);
+    fprintf(out, "` | %s |\n", with_default(text, initial, whole));
+}
+
+static void list_options(FILE *out, const style *style)
+{
+    style->heading(out, "Options");
+    for (const option_row *row = option_table; row < option_table + OPTION_COUNT; row++) {
+        char term[USAGE_ROOM] = "";
+        if (row->letter)
+            text_append(term, sizeof term, "-%c, ", row->letter);
+        text_append(term, sizeof term, "--%s%s%s", row->name, row->label ? " " : "", row->label ? row->label : "");
+        style->entry(out, term, row->help, NULL);
+    }
+}
+
+static void list_commands(FILE *out, const style *style)
+{
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        const command_row *row = &command_table[id];
+        char text[USAGE_ROOM];
+        if (row->section) {
+            snprintf(text, sizeof text, "Commands: %s", row->section);
+            style->heading(out, text);
+        }
+        style->entry(out, command_usage(id, text), row->help, row->initial);
+    }
+}
+
+static void list_keys(FILE *out, const style *style)
+{
+    style->heading(out, "Keys and mouse");
+    for (const key_row *row = key_table; row < key_table + key_table_count; row++)
+        if (row->keys)
+            style->entry(out, row->keys, row->text, NULL);
+}
+
+static void list_pairs(FILE *out, const style *style, const char *title, const char *const (*pairs)[2], size_t count)
+{
+    style->heading(out, title);
+    for (size_t i = 0; i < count; i++)
+        style->entry(out, pairs[i][0], pairs[i][1], NULL);
+}
+
+static void write_manual(FILE *out, const style *style)
+{
+    char text[TEXT_ROOM], models[USAGE_ROOM], demos[USAGE_ROOM];
+    snprintf(text, sizeof text,
+             "MODEL is an .obj or .gelmesh file, - for standard input, or a bundled model: %s. A .gel script or a demo "
+             "may stand in its place: %s.",
+             asset_list(".obj", ", ", models, sizeof models), asset_list(".gel", ", ", demos, sizeof demos));
+    style->heading(out, "Description");
+    style->paragraph(out, text);
+    list_pairs(out, style, "Examples", examples, COUNT_OF(examples));
+    list_options(out, style);
+    style->heading(out, "Commands");
+    style->paragraph(out, about_commands);
+    list_commands(out, style);
+    list_keys(out, style);
+    list_pairs(out, style, "Exit status", statuses, COUNT_OF(statuses));
+}
+
+void manual_help(FILE *out)
+{
+    fprintf(out, "Usage: %s\n%c%s.\n", synopsis, toupper((unsigned char)summary[0]), summary + 1);
+    write_manual(out, &(style){plain_heading, plain_paragraph, plain_entry});
+}
+
+void manual_generate(FILE *out, manual_format format)
+{
+    if (format == MANUAL_MAN) {
+        fprintf(out, ".TH GELATIN 1 \"\" \"Gelatin %s\" \"User Commands\"\n.ad l\n.nh\n", gel_version());
+        fprintf(out, ".SH NAME\ngelatin \\- %s\n.SH SYNOPSIS\n.B %s\n", summary, synopsis);
+        write_manual(out, &(style){roff_heading, roff_paragraph, roff_entry});
+        roff_heading(out, "Files");
+        roff_entry(out, "$XDG_CONFIG_HOME/gelatin/config.gel", "Commands that run first",
+                   "~/.config/gelatin/config.gel");
+    } else if (format == MANUAL_MARKDOWN) {
+        style markdown = {markdown_heading, NULL, markdown_entry};
+        list_options(out, &markdown);
+        list_commands(out, &markdown);
+        list_keys(out, &markdown);
+    } else {
+        completions_generate(out, format);
+    }
+}

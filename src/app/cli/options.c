@@ -1,0 +1,364 @@
+#include "app/cli/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "app/assets.h"
+#include "control/scan.h"
+#include "record/record.h"
+#include "render/scene/image.h"
+#include "util/files.h"
+#include "util/guess.h"
+#include "util/path.h"
+
+#define MAX_THREADS 256
+
+const option_row option_table[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {"output", 'o', "PATH",
+                       "Write .png, .obj (with %04d in the name, every frame), .mp4, .webm, .gif, .pc2, .glb, .csv, "
+                       ".gel or .gelmesh; repeatable"},
+    [OPTION_FRAMES] = {"frames", 0, "N", "End after frames 0 to N-1; a frame is 1/60 s"},
+    [OPTION_DURATION] = {"duration", 0, "SECONDS", "End after this much simulated time"},
+    [OPTION_HEADLESS] = {"headless", 0, NULL, "Use no window or display; implied by an end together with -o"},
+    [OPTION_WINDOW] = {"window", 0, NULL, "Open a window even so"},
+    [OPTION_RESOLUTION] = {"resolution", 0, "WxH",
+                           "Size of the window and pictures (1280x720; 640x360 for a GIF alone)"},
+    [OPTION_FPS] = {"fps", 0, "N", "Pictures a second in videos, which play in real time"},
+    [OPTION_RANGE] = {"range", 0, "A:B", "Write only frames A to B of sequences"},
+    [OPTION_EXEC] = {"exec", 'e', "COMMAND", "Run a command; '@N COMMAND' runs after frame N"},
+    [OPTION_SCRIPT] = {"script", 0, "FILE", "Run a .gel script or a demo; - reads commands from standard input"},
+    [OPTION_WATCH] = {"watch", 0, NULL, "Reload models, scripts, textures and shaders when they are saved"},
+    [OPTION_SHADERS] = {"shaders", 0, "FOLDER", "Use the shaders in this folder in place of the built-in ones"},
+    [OPTION_NO_CONFIG] = {"no-config", 0, NULL, "Leave out ~/.config/gelatin/config.gel"},
+    [OPTION_INFO] = {"info", 0, NULL, "Describe the model and exit"},
+    [OPTION_JSON] = {"json", 0, NULL, "Give --info as one JSON object"},
+    [OPTION_THREADS] = {"threads", 0, "N", "Solver threads, or 0 for one a processor; never changes a result"},
+    [OPTION_SIMD] = {"simd", 0, "auto|scalar|sse2|avx2|neon", "The solver's instruction set; never changes a result"},
+    [OPTION_GENERATE] = {"generate", 0, "man|bash|zsh|fish|markdown", "Print the manual, or a shell's completions"},
+    [OPTION_HELP] = {"help", 'h', NULL, "Print the help and exit"},
+    [OPTION_VERSION] = {"version", 'V', NULL, "Print the version and exit"},
+};
+
+const source command_line = {.trust = TRUST_USER};
+
+typedef struct reader {
+    options *options;
+    char *const *next, *const *end;
+    gel_error *error;
+} reader;
+
+static passage *add_passage(options *options, const char *path)
+{
+    options->passages = grow(options->passages, options->passage_count, sizeof *options->passages);
+    options->passages[options->passage_count] = (passage){.path = path};
+    options->piped = options->piped || (path && strcmp(path, "-") == 0);
+    return &options->passages[options->passage_count++];
+}
+
+static bool read_number(const char *text, double low, double high, double *number)
+{
+    return scan_numbers(&text, number, 1) && !*scan_blanks(text) && *number >= low && *number <= high;
+}
+
+static bool read_whole(const char *text, double low, double high, double *number)
+{
+    return read_number(text, low, high, number) && *number == floor(*number);
+}
+
+/* Two whole numbers with one of `marks` between them. */
+static bool read_pair(const char *text, const char *marks, double low, double high, double pair[2])
+{
+    char first[NUMBER_ROOM];
+    size_t length = strcspn(text, marks);
+    snprintf(first, sizeof first, "%.*s", (int)length, text);
+    return text[length] && read_whole(first, low, high, &pair[0]) && read_whole(text + length + 1, low, high, &pair[1]);
+}
+
+static bool wrong_value(const reader *reader, option_id id, const char *text, const char *wanted)
+{
+    return fault(reader->error, GEL_ERROR_ARGUMENT, "--%s needs %s, not '%s'", option_table[id].name, wanted, text);
+}
+
+static bool read_count(const reader *reader, option_id id, const char *text, const double range[2], double *number)
+{
+    char wanted[USAGE_ROOM];
+    snprintf(wanted, sizeof wanted, "a whole number from %.0f to %.0f", range[0], range[1]);
+    return read_whole(text, range[0], range[1], number) || wrong_value(reader, id, text, wanted);
+}
+
+/* The place of `text` among the choices in the option's label. */
+static bool read_choice(const reader *reader, option_id id, const char *text, int *index)
+{
+    char *choices = pool_copy(&reader->options->pool, option_table[id].label, USAGE_ROOM);
+    guess guess = {.typed = text, .length = strlen(text)};
+    for (*index = 0; choices; ++*index) {
+        const char *choice = strsep(&choices, "|");
+        if (strcasecmp(choice, text) == 0)
+            return true;
+        guess_offer(&guess, choice);
+    }
+    wrong_value(reader, id, text, option_table[id].label);
+    if (guess.best)
+        text_append(reader->error->message, sizeof reader->error->message, "; did you mean '%s'?", guess.best);
+    return false;
+}
+
+static bool read_simd(const reader *reader, const char *text)
+{
+    int index = 0;
+    if (!read_choice(reader, OPTION_SIMD, text, &index))
+        return false;
+    reader->options->simd = (gel_simd)index;
+    return gel_simd_available(reader->options->simd) ||
+           fault(reader->error, GEL_ERROR_ARGUMENT, "this processor has no %s; --simd auto picks the best it has",
+                 text);
+}
+
+static bool read_exec(const reader *reader, const char *text)
+{
+    options *options = reader->options;
+    return script_read(&add_passage(options, NULL)->commands, text, strlen(text), &command_line, &options->pool,
+                       reader->error) ||
+           fault(reader->error, GEL_ERROR_ARGUMENT, "-e '%.80s': %s", text, reader->error->message);
+}
+
+static bool read_measure(const reader *reader, option_id id, const char *text)
+{
+    options *options = reader->options;
+    double numbers[2] = {0, 0};
+    bool good = false;
+    if (id == OPTION_FRAMES) {
+        good = read_count(reader, id, text, (double[]){1, MAX_FRAME}, numbers);
+        options->frames = good ? (int64_t)numbers[0] : 0;
+    } else if (id == OPTION_DURATION) {
+        good = (read_number(text, 0, (double)MAX_FRAME / GEL_FRAME_RATE, numbers) && numbers[0] > 0) ||
+               wrong_value(reader, id, text, "a number of seconds above 0, such as 2.5");
+        options->frames = good ? (int64_t)fmax(1, round(numbers[0] * GEL_FRAME_RATE)) : 0;
+    } else if (id == OPTION_FPS) {
+        good = read_count(reader, id, text, (double[]){1, RECORD_MAX_FPS}, numbers);
+        options->fps = good ? (uint32_t)numbers[0] : 0;
+    } else if (id == OPTION_THREADS) {
+        good = read_count(reader, id, text, (double[]){0, MAX_THREADS}, numbers);
+        options->threads = good ? (uint32_t)numbers[0] : 0;
+    } else if (id == OPTION_RESOLUTION) {
+        good = read_pair(text, "xX,", 1, IMAGE_MAX_SIDE, numbers) ||
+               wrong_value(reader, id, text, "a width and a height of up to 16384, such as 1920x1080");
+        options->width = good ? (int)numbers[0] : 0;
+        options->height = good ? (int)numbers[1] : 0;
+    } else {
+        good = (read_pair(text, ":", 0, MAX_FRAME, numbers) && numbers[0] <= numbers[1]) ||
+               wrong_value(reader, id, text, "a first and a last frame, such as 100:199");
+        options->first = good ? (uint64_t)numbers[0] : 0;
+        options->last = good ? (uint64_t)numbers[1] : 0;
+    }
+    return good;
+}
+
+static bool read_value(const reader *reader, option_id id, const char *text)
+{
+    options *options = reader->options;
+    int index = 0;
+    switch (id) {
+    case OPTION_OUTPUT:
+        names_add(&options->outputs, text);
+        return true;
+    case OPTION_EXEC:
+        return read_exec(reader, text);
+    case OPTION_SCRIPT:
+        add_passage(options, text);
+        return true;
+    case OPTION_SHADERS:
+        options->shaders = text;
+        return true;
+    case OPTION_SIMD:
+        return read_simd(reader, text);
+    case OPTION_GENERATE:
+        if (!read_choice(reader, id, text, &index))
+            return false;
+        options->manual = (manual_format)index;
+        return true;
+    default:
+        return read_measure(reader, id, text);
+    }
+}
+
+/* `text` is the value that came joined to the option, or NULL. */
+static bool read_option(reader *reader, option_id id, const char *text)
+{
+    const option_row *row = &option_table[id];
+    reader->options->given[id] = true;
+    if (!row->label)
+        return !text || fault(reader->error, GEL_ERROR_ARGUMENT, "--%s takes no value", row->name);
+    if (!text && reader->next == reader->end)
+        return fault(reader->error, GEL_ERROR_ARGUMENT, "--%s needs a value: %s", row->name, row->label);
+    return read_value(reader, id, text ? text : *reader->next++);
+}
+
+/* Parses the name with `count` values after it. The shell has already unquoted a lone file name. */
+static bool parse_words(const reader *reader, const char *name, char *const *words, size_t count, command *command)
+{
+    const argument *arguments = command_table[command_named(name)].arguments;
+    bool file = (arguments[0].type == ARGUMENT_MODEL || arguments[0].type == ARGUMENT_IMAGE) && !arguments[1].type;
+    char *line = NULL;
+    size_t size = 0;
+    FILE *out = or_exit(open_memstream(&line, &size));
+    fputs(name, out);
+    for (size_t i = 0; i < count; i++) {
+        fputc(' ', out);
+        if (file)
+            print_text(out, words[i], false);
+        else
+            fputs(words[i], out);
+    }
+    fclose(out);
+    bool parsed = command_parse(or_exit(line), &reader->options->pool, command, reader->error);
+    free(line);
+    return parsed;
+}
+
+static bool is_numeric(const char *word)
+{
+    double numbers[3];
+    return scan_numbers(&word, numbers, 1) || scan_numbers(&word, numbers, 2) || scan_numbers(&word, numbers, 3);
+}
+
+static bool is_switch(const char *word)
+{
+    return scan_word(&word, "on") || scan_word(&word, "off") || scan_word(&word, "toggle");
+}
+
+/* How many of the arguments to come might be a command's values. The first may be a file such as -a.obj. */
+static size_t words_before_an_option(const reader *reader)
+{
+    char *const *word = reader->next;
+    while (word < reader->end && (**word != '-' || is_numeric(*word) || (word == reader->next && (*word)[1] != '-')))
+        word++;
+    return (size_t)(word - reader->next);
+}
+
+/* Takes the fewest arguments that make the command whole, and then any numbers and switches that fit, so that
+ * `--collider mesh bowl 0,0,0 2` needs no quotes and a model may follow it. */
+static bool read_words(reader *reader, const char *name, command *command)
+{
+    const command_row *row = &command_table[command_named(name)];
+    size_t left = words_before_an_option(reader), least = 0;
+    while (least <= left && !parse_words(reader, name, reader->next, least, command))
+        least++;
+    size_t most = least && least <= left ? least : left && (row->arguments[0].type || strchr(row->name, ' '));
+    while (most && most < left && (is_numeric(reader->next[most]) || is_switch(reader->next[most])))
+        most++;
+    if (least > left) /* again, for an error that speaks of no model that follows */
+        return parse_words(reader, name, reader->next, most, command);
+    while (most > least && !parse_words(reader, name, reader->next, most, command))
+        most--;
+    reader->next += most;
+    return parse_words(reader, name, reader->next - most, most, command);
+}
+
+static bool read_command(reader *reader, const char *name, char *joined)
+{
+    command command;
+    if (!(joined ? parse_words(reader, name, &joined, 1, &command) : read_words(reader, name, &command)))
+        return fault(reader->error, GEL_ERROR_ARGUMENT, "--%s: %s", name, reader->error->message);
+    command.all = command_has(&command, TRAIT_BODY);
+    script_add(&reader->options->commands, &command, &command_line, 0);
+    return true;
+}
+
+static bool unknown_option(const reader *reader, const char *argument)
+{
+    const char *name = argument + strspn(argument, "-");
+    guess guess = {.typed = name, .length = strcspn(name, "=")};
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        guess_offer(&guess, option_table[id].name);
+    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++)
+        guess_offer(&guess, command_table[id].name);
+    if (guess.best)
+        return fault(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; did you mean --%.*s?", argument,
+                     (int)strcspn(guess.best, " "), guess.best);
+    return fault(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; gelatin --help lists them", argument);
+}
+
+static option_id option_named(const char *name)
+{
+    option_id id = 0;
+    while (id < OPTION_COUNT && strcasecmp(name, option_table[id].name) != 0)
+        id++;
+    return id;
+}
+
+static bool read_long(reader *reader, char *argument)
+{
+    size_t length = strcspn(argument + 2, "=");
+    const char *name = pool_copy(&reader->options->pool, argument + 2, length);
+    char *joined = argument[2 + length] ? argument + 2 + length + 1 : NULL;
+    if (option_named(name) < OPTION_COUNT)
+        return read_option(reader, option_named(name), joined);
+    if (command_named(name) != COMMAND_NONE && scan_word_length(name) == length)
+        return read_command(reader, name, joined);
+    return unknown_option(reader, argument);
+}
+
+static bool read_short(reader *reader, const char *argument)
+{
+    bool lost_a_dash = option_named(argument + 1) < OPTION_COUNT || command_named(argument + 1) != COMMAND_NONE;
+    for (option_id id = 0; id < OPTION_COUNT && !lost_a_dash; id++)
+        if (option_table[id].letter == argument[1])
+            return read_option(reader, id, argument[2] ? argument + 2 : NULL);
+    return unknown_option(reader, argument);
+}
+
+/* A script may stand where a model does, and so may a demo's name. */
+static void read_operand(options *options, const char *argument)
+{
+    if (text_ends_with(argument, ".gel") || (asset_find(argument, ".gel") && !path_is_file(argument)))
+        add_passage(options, argument);
+    else
+        names_add(&options->models, argument);
+}
+
+static bool check_together(const options *options, gel_error *error)
+{
+    const bool *given = options->given;
+    size_t stdin_readers = options->piped;
+    for (size_t i = 0; i < options->models.count; i++)
+        stdin_readers += is_standard_input(options->models.items[i]);
+    if (stdin_readers > 1)
+        return fault(error, GEL_ERROR_ARGUMENT,
+                     "standard input can hold one model or the commands, and - names it twice");
+    if (given[OPTION_HEADLESS] && given[OPTION_WINDOW])
+        return fault(error, GEL_ERROR_ARGUMENT, "--headless and --window cannot go together");
+    if (given[OPTION_JSON] && !given[OPTION_INFO])
+        return fault(error, GEL_ERROR_ARGUMENT, "--json goes with --info");
+    return true;
+}
+
+bool options_parse(options *options, int count, char *const *arguments, gel_error *error)
+{
+    *options = (struct options){.last = UINT64_MAX};
+    reader reader = {options, arguments + (count > 0), arguments + count, error};
+    bool operands_only = false;
+    while (reader.next < reader.end) {
+        char *argument = *reader.next++;
+        if (operands_only || argument[0] != '-' || !argument[1])
+            read_operand(options, argument);
+        else if (strcmp(argument, "--") == 0)
+            operands_only = true;
+        else if (!(argument[1] == '-' ? read_long(&reader, argument) : read_short(&reader, argument)))
+            return false;
+    }
+    return check_together(options, error);
+}
+
+void options_free(options *options)
+{
+    for (size_t i = 0; i < options->passage_count; i++)
+        script_free(&options->passages[i].commands);
+    free(options->passages);
+    free(options->models.items);
+    free(options->outputs.items);
+    script_free(&options->commands);
+    pool_free(&options->pool);
+}

@@ -1,0 +1,18 @@
+/* Gathers the config, the options, the models and the scripts into one list of commands, and checks it all. */
+#ifndef GELATIN_APP_CLI_PLAN_H
+#define GELATIN_APP_CLI_PLAN_H
+
+#include "app/cli/options.h"
+#include "app/model_cache.h"
+
+/* `piped` holds the commands from standard input if they have been read, and may be NULL. On an error the plan is
+ * empty. */
+bool plan_build(script *plan, const options *options, library *library, const script *piped, gel_error *error);
+
+/* Standard input as a source. Redirected from a file, it is somebody's script like any other. */
+const source *piped_source(void);
+
+/* The last frame that the options or the plan ask for, or UNTIMED if there is no end. */
+int64_t plan_last_frame(const script *plan, const options *options, bool headless);
+
+#endif

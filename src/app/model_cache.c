@@ -1,0 +1,168 @@
+#include "app/model_cache.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "app/assets.h"
+#include "app/cli/suggest.h"
+#include "mesh/text/paths.h"
+#include "render/scene/image.h"
+#include "util/files.h"
+#include "util/path.h"
+
+#define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
+
+void library_free(library *library)
+{
+    for (size_t i = 0; i < library->model_count; i++)
+        gel_mesh_release(library->models[i]->mesh);
+    free(library->models);
+    free(library->inputs);
+}
+
+input *library_note(library *library, const char *path, input_kind kind)
+{
+    char *absolute = path_absolute(path);
+    uint64_t stamp = file_stamp(absolute);
+    for (size_t i = 0; i < library->input_count; i++) {
+        input *known = &library->inputs[i];
+        if (known->kind != kind || strcmp(known->path, absolute) != 0)
+            continue;
+        free(absolute);
+        known->model = known->stamp == stamp ? known->model : NULL;
+        known->stamp = known->seen = stamp;
+        return known;
+    }
+    library->inputs = grow(library->inputs, library->input_count, sizeof *library->inputs);
+    input *added = &library->inputs[library->input_count++];
+    *added = (input){.path = pool_own(library->pool, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
+    return added;
+}
+
+void library_note_standard_input(library *library)
+{
+    char *path = realpath("/dev/stdin", NULL);
+    if (path && path_is_file(path))
+        library_note(library, path, INPUT_REDIRECTED);
+    free(path);
+}
+
+static const model *keep(library *library, model made)
+{
+    const gel_mesh *mesh = made.mesh;
+    for (uint32_t i = 0; i < mesh->warning_count; i++)
+        say(library->voice, TONE_WARNING, "%s", mesh->warnings[i]);
+    for (uint32_t i = 0; i < mesh->finish_count; i++)
+        if (mesh->finishes[i].texture_path)
+            library_note(library, mesh->finishes[i].texture_path, INPUT_IMAGE);
+    for (uint32_t i = 0; i < mesh->library_count; i++)
+        library_note(library, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
+    model *kept = pool_own(library->pool, malloc(sizeof *kept));
+    *kept = made;
+    library->models = grow(library->models, library->model_count, sizeof(const model *));
+    return library->models[library->model_count++] = kept;
+}
+
+static const model *load_file(library *library, const char *path, gel_error *error)
+{
+    input *file = library_note(library, path, INPUT_MODEL);
+    size_t index = (size_t)(file - library->inputs);
+    model made = {.name = path_name(file->path), .path = file->path};
+    if (file->model || gel_mesh_load(library->context, path, &made.mesh, error) != GEL_OK)
+        return file->model;
+    const model *kept = keep(library, made); /* may move the inputs */
+    return library->inputs[index].model = kept;
+}
+
+static const model *load_bundled(library *library, const asset *asset, gel_error *error)
+{
+    char stem[ASSET_NAME_ROOM];
+    asset_stem(asset, ".obj", stem);
+    for (size_t i = 0; i < library->model_count; i++)
+        if (!library->models[i]->path && !library->models[i]->piped && strcmp(library->models[i]->name, stem) == 0)
+            return library->models[i];
+    model made = {.name = pool_copy(library->pool, stem, sizeof stem)};
+    if (gel_mesh_parse(library->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
+        return NULL;
+    return keep(library, made);
+}
+
+/* A script from Windows may give a name with backslashes, a drive, the wrong case or Latin-1, as an OBJ may. A name
+ * with a slash in it is taken at its word, or a mistyped folder could lead to some other file. */
+static char *locate(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    geli_path found;
+    bool foreign = strchr(name, '\\') || (folder && !strchr(name, '/') && strchr(name, '.'));
+    if (!foreign || file_stamp(path) ||
+        !geli_find_file(&(geli_finder){.folder = folder ? folder : "."}, NULL, geli_span_of(name), &found))
+        return path;
+    free(path);
+    return or_exit(strdup(found.text));
+}
+
+static void explain_missing(const char *name, const char *path, gel_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        fault(error, GEL_ERROR_FILE, "%s: this is %s", path,
+              S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+        return;
+    }
+    fault(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
+    suggest_file(name, path, error);
+}
+
+static const model *find_model(void *user, const char *name, const char *folder, gel_error *error)
+{
+    char *path = locate(folder, name);
+    const asset *bundled = asset_find(name, ".obj");
+    const model *found = NULL;
+    if (path_is_file(path))
+        found = load_file(user, path, error);
+    else if (bundled)
+        found = load_bundled(user, bundled, error);
+    else
+        explain_missing(name, path, error);
+    free(path);
+    return found;
+}
+
+static const char *find_image(void *user, const char *name, const char *folder, gel_error *error)
+{
+    char *path = locate(folder, name);
+    image decoded = {0};
+    const char *found = image_load(path, &decoded, error) ? library_note(user, path, INPUT_IMAGE)->path : NULL;
+    image_free(&decoded);
+    free(path);
+    return found;
+}
+
+finder library_finder(library *library)
+{
+    return (finder){find_model, find_image, library};
+}
+
+const model *library_operand(library *library, const char *name, gel_error *error)
+{
+    struct stat status;
+    bool standard = is_standard_input(name);
+    if (!standard && (stat(name, &status) != 0 || !S_ISFIFO(status.st_mode)))
+        return find_model(library, name, NULL, error);
+    model made = {.name = standard ? "stdin" : name, .piped = true};
+    for (size_t i = 0; i < library->model_count; i++)
+        if (library->models[i]->piped && strcmp(library->models[i]->name, made.name) == 0)
+            return library->models[i];
+    if (standard)
+        library_note_standard_input(library);
+    size_t size = 0;
+    char *data = file_read(name, MAX_PIPED_BYTES, &size, error);
+    bool read = data && (size <= MAX_PIPED_BYTES ||
+                         fault(error, GEL_ERROR_LIMIT, "%s: a piped model may be up to %zu GB; name its file instead",
+                               made.name, MAX_PIPED_BYTES >> 30));
+    read = read && gel_mesh_parse(library->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
+    free(data);
+    return read ? keep(library, made) : NULL;
+}

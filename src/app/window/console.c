@@ -1,0 +1,208 @@
+#include "app/window/console.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "app/assets.h"
+#include "app/window/live.h"
+#include "control/scan.h"
+#include "util/files.h"
+#include "util/path.h"
+
+static void forget_completions(console *console)
+{
+    free(console->completions.items);
+    console->completions = (names){0};
+    pool_free(&console->words);
+}
+
+void console_free(console *console)
+{
+    forget_completions(console);
+    free(console->history.items);
+}
+
+/* Puts text in place of the bytes from `from` to `to`, with the cursor after it. */
+static void replace(console *console, size_t from, size_t to, const char *text, size_t length)
+{
+    size_t tail = strlen(console->line + to) + 1;
+    if (from + length + tail > sizeof console->line)
+        return;
+    memmove(console->line + from + length, console->line + to, tail);
+    memcpy(console->line + from, text, length);
+    console->cursor = from + length;
+}
+
+void console_type(console *console, unsigned char character)
+{
+    char wide[] = {(char)(0xc0 | character >> 6), (char)(0x80 | (character & 0x3f))};
+    forget_completions(console);
+    if (character < 0x80)
+        replace(console, console->cursor, console->cursor, (const char *)&character, 1);
+    else
+        replace(console, console->cursor, console->cursor, wide, sizeof wide);
+}
+
+/* The place one character before (-1) or after (1) the cursor. */
+static size_t beside_cursor(const console *console, int way)
+{
+    size_t at = console->cursor;
+    if (way < 0 ? at == 0 : console->line[at] == 0)
+        return at;
+    do
+        at += (size_t)way;
+    while (at > 0 && (console->line[at] & 0xc0) == 0x80);
+    return at;
+}
+
+static size_t word_start(const console *console, size_t at)
+{
+    while (at > 0 && console->line[at - 1] != ' ')
+        at--;
+    return at;
+}
+
+static void offer(void *listener, const char *word)
+{
+    console *console = listener;
+    size_t start = word_start(console, console->cursor);
+    if (strncasecmp(word, console->line + start, console->cursor - start) != 0)
+        return;
+    char *kept = pool_copy(&console->words, word, strlen(word));
+    text_clean(kept);
+    names_add(&console->completions, kept);
+}
+
+static bool suits(const char *name, argument_type type)
+{
+    static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
+    for (size_t i = 0; type == ARGUMENT_IMAGE && i < COUNT_OF(images); i++)
+        if (text_ends_with(name, images[i]))
+            return true;
+    return type == ARGUMENT_MODEL && is_model_name(name);
+}
+
+static void offer_files(console *console, const char *typed, argument_type type)
+{
+    int prefix = (int)(path_name(typed) - typed);
+    char *start = pool_copy(&console->words, typed, (size_t)prefix);
+    struct dirent **entries = NULL;
+    int count = scandir(pool_own(&console->words, path_join(NULL, prefix ? start : ".")), &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        char word[CONSOLE_LINE_ROOM];
+        bool folder = entries[i]->d_type == DT_DIR;
+        snprintf(word, sizeof word, "%s%s%s", start, entries[i]->d_name, folder ? "/" : "");
+        if (entries[i]->d_name[0] != '.' && (folder || suits(word, type)))
+            offer(console, word);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+/* Adds what all the candidates share, and lists them if there are several. */
+static void complete(console *console)
+{
+    size_t start = word_start(console, console->cursor);
+    argument_type type = command_complete(pool_copy(&console->words, console->line, start), offer, console);
+    char stem[ASSET_NAME_ROOM];
+    for (const asset *each = assets; type == ARGUMENT_MODEL && each->name; each++)
+        if (asset_stem(each, ".obj", stem))
+            offer(console, stem);
+    if (type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE)
+        offer_files(console, pool_copy(&console->words, console->line + start, console->cursor - start), type);
+    const names *found = &console->completions;
+    if (found->count == 0)
+        return;
+    size_t shared = strlen(found->items[0]);
+    for (size_t i = 1; i < found->count; i++)
+        while (strncasecmp(found->items[0], found->items[i], shared) != 0)
+            shared--;
+    replace(console, start, console->cursor, found->items[0], shared);
+    if (found->count == 1 && !strchr("/:", found->items[0][shared - 1]))
+        console_type(console, ' ');
+}
+
+static void recall(console *console, size_t back)
+{
+    if (back > console->history.count)
+        return;
+    if (console->back == 0)
+        memcpy(console->draft, console->line, sizeof console->draft);
+    const char *text = back ? console->history.items[console->history.count - back] : console->draft;
+    console->back = back;
+    replace(console, 0, strlen(console->line), text, strlen(text));
+}
+
+static void enter(console *console, run *run)
+{
+    char answer[ANSWER_ROOM];
+    gel_error error;
+    names *history = &console->history;
+    if (!*scan_blanks(console->line)) {
+        run->controls.console = false;
+    } else {
+        if (history->count == 0 || strcmp(history->items[history->count - 1], console->line) != 0)
+            names_add(history, pool_copy(&run->pool, console->line, sizeof console->line));
+        say(&run->voice, TONE_ECHO, ": %s", console->line);
+        if (!live_line(run, console->line, &command_line, answer, &error))
+            say(&run->voice, TONE_MISTAKE, "%s", error.message);
+        else if (answer[0])
+            say(&run->voice, TONE_TOAST, "%s", answer);
+    }
+    console->line[0] = 0;
+    console->cursor = console->back = 0;
+}
+
+static void edit(console *console, int key)
+{
+    size_t cursor = console->cursor, length = strlen(console->line);
+    switch (key) {
+    case KEY_BACKSPACE:
+        replace(console, beside_cursor(console, -1), cursor, "", 0);
+        break;
+    case KEY_DELETE:
+        replace(console, cursor, beside_cursor(console, 1), "", 0);
+        break;
+    case KEY_CTRL | 'w':
+        replace(console, word_start(console, beside_cursor(console, -1)), cursor, "", 0);
+        break;
+    case KEY_CTRL | 'u':
+        replace(console, 0, cursor, "", 0);
+        break;
+    case KEY_CTRL | 'k':
+        replace(console, cursor, length, "", 0);
+        break;
+    case KEY_LEFT:
+    case KEY_RIGHT:
+        console->cursor = beside_cursor(console, key == KEY_LEFT ? -1 : 1);
+        break;
+    case KEY_HOME:
+    case KEY_CTRL | 'a':
+        console->cursor = 0;
+        break;
+    case KEY_END:
+    case KEY_CTRL | 'e':
+        console->cursor = length;
+        break;
+    default:
+        break;
+    }
+}
+
+void console_key(console *console, run *run, int key)
+{
+    forget_completions(console);
+    key &= ~KEY_SHIFT;
+    if (key == KEY_ENTER)
+        enter(console, run);
+    else if (key == KEY_ESCAPE)
+        run->controls.console = false;
+    else if (key == KEY_TAB)
+        complete(console);
+    else if (key == KEY_UP || key == KEY_DOWN)
+        recall(console, key == KEY_UP ? console->back + 1 : console->back - 1);
+    else
+        edit(console, key);
+}

@@ -1,0 +1,28 @@
+/* The line editor behind `:`, with history and completion. */
+#ifndef GELATIN_APP_WINDOW_CONSOLE_H
+#define GELATIN_APP_WINDOW_CONSOLE_H
+
+#include "app/run.h"
+
+#define CONSOLE_LINE_ROOM 1024
+
+/* A zeroed one is ready. */
+typedef struct console {
+    char line[CONSOLE_LINE_ROOM];
+    size_t cursor;                 /* in bytes */
+    char draft[CONSOLE_LINE_ROOM]; /* the new line, while an old one is shown */
+    names history;
+    size_t back; /* how many lines ago the one shown was typed */
+    names completions;
+    pool words; /* owns the completions */
+} console;
+
+void console_free(console *console);
+
+/* Inserts a Latin-1 character, as the keyboard gives them. */
+void console_type(console *console, unsigned char character);
+
+/* Any other key, as in keys.h. Enter runs the line. */
+void console_key(console *console, run *run, int key);
+
+#endif

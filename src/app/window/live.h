@@ -1,0 +1,16 @@
+/* Commands that arrive while a window runs: from keys, the mouse, the console and standard input. */
+#ifndef GELATIN_APP_WINDOW_LIVE_H
+#define GELATIN_APP_WINDOW_LIVE_H
+
+#include "app/run.h"
+
+/* Runs a command, and shows what it did or why it could not. */
+void live_command(run *run, command command);
+
+/* The same for something that the mouse does, which is shown only if it fails. */
+bool live_quietly(run *run, command command);
+
+/* Runs a typed line, or queues it if its frame is yet to come. */
+bool live_line(run *run, const char *line, const source *source, char answer[ANSWER_ROOM], gel_error *error);
+
+#endif

@@ -1,0 +1,136 @@
+#include "app/window/mouse.h"
+
+#include <math.h>
+
+#include "app/window/live.h"
+#include "app/window/sliders.h"
+
+#define REACH 10000 /* metres */
+
+static lens lens_of(const mouse *mouse)
+{
+    const run *run = mouse->run;
+    return camera_lens(&run->camera, &run->player.view.camera, mouse->screen.width, mouse->screen.height);
+}
+
+static value vertex_of(const gel_mesh *mesh, uint32_t particle)
+{
+    uint32_t vertex = 0;
+    while (vertex + 1 < mesh->vertex_count && mesh->vertex_particle[vertex] != particle)
+        vertex++;
+    return value_of(mesh->vertex_number[vertex], 0, 0);
+}
+
+/* A pin's mark is wider than the gap between particles, so a click frees any pin close by. */
+static uint32_t spot_to_pin(const mouse *mouse, const gel_body_view *body, const lens *lens)
+{
+    uint32_t particle = mouse->pick.particle;
+    float nearest = 6 * screen_unit(mouse->screen), pixel[2];
+    gel_vec3 touch = mouse->pick.touch;
+    for (uint32_t i = 0; i < body->pin_count; i++) {
+        gel_vec3 pin = body->pins[i].target;
+        float apart = hypotf(hypotf(pin.x - touch.x, pin.y - touch.y), pin.z - touch.z);
+        if (apart > 0.1f * lens->radius || !lens_project(lens, pin, pixel))
+            continue;
+        float distance = hypotf(pixel[0] - mouse->x, pixel[1] - mouse->y);
+        if (distance < nearest) {
+            nearest = distance;
+            particle = body->pins[i].particle;
+        }
+    }
+    return particle;
+}
+
+static gesture touch_scene(mouse *mouse, bool ctrl)
+{
+    run *run = mouse->run;
+    gel_error error;
+    lens lens = lens_of(mouse);
+    const scene *scene = staging_outline(&run->staging, run->player.simulation, 0, &error);
+    if (!scene || !pick_body(scene, &lens, mouse->x, mouse->y, &mouse->pick))
+        return GESTURE_ORBIT;
+    const gel_body_view *body = &scene->bodies[mouse->pick.index].view;
+    value number = value_of(mouse->pick.index + 1, 0, 0);
+    value vertex = vertex_of(body->mesh, ctrl ? spot_to_pin(mouse, body, &lens) : mouse->pick.particle);
+    if (mouse->pick.index != run->player.simulation->cast.active)
+        live_command(run, command_of(COMMAND_SELECT, number));
+    command action = command_of(ctrl ? COMMAND_PIN : COMMAND_GRAB, ctrl ? vertex : number);
+    action.values[1] = ctrl ? (value){.form = VALUE_CYCLE} : vertex;
+    if (ctrl)
+        live_command(run, action);
+    return !ctrl && live_quietly(run, action) ? GESTURE_GRAB : GESTURE_NONE;
+}
+
+void mouse_press(mouse *mouse, bool main, bool ctrl, float x, float y)
+{
+    mouse_release(mouse);
+    mouse->x = x;
+    mouse->y = y;
+    sliders_read(&mouse->panel, mouse->run);
+    if (!main) {
+        mouse->gesture = GESTURE_PAN;
+    } else if (mouse->run->controls.panel && panel_covers(&mouse->panel, mouse->screen, x, y)) {
+        mouse->panel.held = panel_hit(&mouse->panel, mouse->screen, x, y);
+        mouse->gesture = mouse->panel.held == PANEL_NO_SLIDER ? GESTURE_NONE : GESTURE_SLIDE;
+        mouse->slid = -1;
+        mouse->moved = true;
+    } else {
+        mouse->gesture = touch_scene(mouse, ctrl);
+    }
+}
+
+static double within(double number, double limit)
+{
+    return fmax(-limit, fmin(number, limit));
+}
+
+void mouse_move(mouse *mouse, float x, float y)
+{
+    camera_settings camera = mouse->run->player.view.camera;
+    lens lens = lens_of(mouse);
+    if (mouse->gesture == GESTURE_ORBIT) {
+        camera_orbit(&camera, &lens, x - mouse->x, y - mouse->y);
+        live_quietly(mouse->run,
+                     command_of(COMMAND_CAMERA_ORBIT, value_tidy(remainderf(camera.yaw, 360), camera.pitch, 0)));
+    } else if (mouse->gesture == GESTURE_PAN) {
+        double limit = command_table[COMMAND_CAMERA_PAN].arguments[0].high;
+        camera_pan(&camera, &lens, x - mouse->x, y - mouse->y);
+        live_quietly(mouse->run, command_of(COMMAND_CAMERA_PAN,
+                                            value_tidy(within(camera.pan[0], limit), within(camera.pan[1], limit), 0)));
+    }
+    mouse->x = x;
+    mouse->y = y;
+    mouse->moved = true;
+}
+
+void mouse_follow(mouse *mouse)
+{
+    if (mouse->moved && mouse->gesture == GESTURE_GRAB) {
+        lens lens = lens_of(mouse);
+        gel_vec3 to = pick_drag(&mouse->pick, &lens, mouse->x, mouse->y);
+        live_quietly(mouse->run, command_of(COMMAND_DRAG,
+                                            value_tidy(within(to.x, REACH), within(to.y, REACH), within(to.z, REACH))));
+    } else if (mouse->moved && mouse->gesture == GESTURE_SLIDE) {
+        double value = panel_value(&mouse->panel, mouse->screen, mouse->panel.held, mouse->x);
+        if (value != mouse->slid)
+            sliders_move(mouse->run, mouse->panel.held, value);
+        mouse->slid = value;
+    }
+    mouse->moved = false;
+}
+
+void mouse_release(mouse *mouse)
+{
+    mouse_follow(mouse);
+    if (mouse->gesture == GESTURE_GRAB)
+        live_quietly(mouse->run, command_of(COMMAND_RELEASE, (value){0}));
+    mouse->gesture = GESTURE_NONE;
+    mouse->panel.held = PANEL_NO_SLIDER;
+}
+
+void mouse_wheel(mouse *mouse, float steps)
+{
+    camera_settings camera = mouse->run->player.view.camera;
+    camera_zoom(&camera, steps);
+    live_quietly(mouse->run, command_of(COMMAND_CAMERA_ZOOM, value_tidy(camera.zoom, 0, 0)));
+}

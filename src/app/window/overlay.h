@@ -1,0 +1,36 @@
+/* Gathers what a window writes over the picture. */
+#ifndef GELATIN_APP_WINDOW_OVERLAY_H
+#define GELATIN_APP_WINDOW_OVERLAY_H
+
+#include "app/status.h"
+#include "app/window/console.h"
+
+#define MAX_TOASTS 4
+
+/* Set the first three and zero the rest, which is room for what the HUD points to. */
+typedef struct overlay {
+    run *run;
+    const console *console;
+    panel *panel;
+    bool hint;            /* of the keys to try */
+    double pace;          /* simulated time against that asked for; under 1 when the machine cannot keep up */
+    uint64_t first_toast; /* earlier remarks are no longer shown */
+
+    char status[STATUS_ROOM], badge[COMMAND_TEXT_ROOM];
+    hud_message toasts[MAX_TOASTS], lines[VOICE_LINES];
+    hud_console prompt;
+    hud_row *help;
+    pool words;
+} overlay;
+
+void overlay_fill(overlay *overlay, hud *hud, double now);
+void overlay_free(overlay *overlay);
+
+/* How many messages are showing. A paused window is drawn again when that changes. */
+uint32_t overlay_toast_count(const overlay *overlay, double now);
+
+/* Whether this user has yet to press a key in Gelatin; and noting that they have. */
+bool is_first_run(void);
+void end_first_run(void);
+
+#endif

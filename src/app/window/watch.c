@@ -1,0 +1,95 @@
+#include "app/window/watch.h"
+
+#include <string.h>
+
+#include "app/cli/plan.h"
+#include "util/files.h"
+#include "util/path.h"
+
+/* Plays the options and scripts again from their start, if they all still read well. */
+static bool restart(run *run, gel_error *error)
+{
+    script plan;
+    char answer[ANSWER_ROOM];
+    command clear = command_of(COMMAND_CLEAR, (value){0});
+    bool good = plan_build(&plan, run->options, &run->library, NULL, error) && run_command(run, &clear, answer, error);
+    if (good) {
+        player_schedule(&run->player, &plan, true);
+        if (run->last_frame != UNTIMED && run->options->frames == 0) {
+            int64_t last = plan_last_frame(&plan, run->options, false);
+            run->last_frame = last == UNTIMED ? UNTIMED : run->player.frame + last;
+        }
+        run_cues(run);
+    }
+    script_free(&plan);
+    return good;
+}
+
+static bool is_a_body(const simulation *simulation, const char *path)
+{
+    for (uint32_t i = 0; i < simulation->cast.count; i++)
+        if (simulation->members[i].model->path && strcmp(simulation->members[i].model->path, path) == 0)
+            return true;
+    return false;
+}
+
+static bool is_scheduled(const script *schedule, const char *path)
+{
+    for (size_t i = 0; i < schedule->count; i++) {
+        const model *model = schedule->cues[i].command.model;
+        if (model && model->path && strcmp(model->path, path) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Bodies keep their settings. A collider, or a body yet to come, can only be changed by starting again. */
+static bool reload_model(run *run, const char *path, gel_error *error)
+{
+    char answer[ANSWER_ROOM];
+    command reload = command_of(COMMAND_RELOAD, (value){.form = VALUE_GIVEN});
+    reload.path = path;
+    library_note(&run->library, path, INPUT_MODEL)->model = NULL;
+    if (is_a_body(run->player.simulation, path))
+        return run_command(run, &reload, answer, error);
+    return !is_scheduled(&run->player.schedule, path) || restart(run, error);
+}
+
+static bool reload(run *run, const input *changed, gel_error *error)
+{
+    switch (changed->kind) {
+    case INPUT_MODEL:
+        return reload_model(run, changed->path, error);
+    case INPUT_MATERIALS:
+        return !changed->owner || reload_model(run, changed->owner, error);
+    case INPUT_IMAGE:
+        renderer_reload_textures(run->canvas.renderer);
+        return true;
+    case INPUT_SHADER:
+        return renderer_reload_shaders(run->canvas.renderer, error);
+    default:
+        return restart(run, error);
+    }
+}
+
+bool watch_inputs(run *run)
+{
+    bool news = false;
+    for (size_t i = 0; i < run->library.input_count; i++) {
+        input *each = &run->library.inputs[i];
+        uint64_t stamp = file_stamp(each->path);
+        bool settled = stamp == each->seen;
+        each->seen = stamp;
+        if (!stamp || !settled || stamp == each->stamp || each->kind == INPUT_REDIRECTED)
+            continue;
+        each->stamp = stamp;
+        input changed = *each; /* reloading may move the inputs */
+        gel_error error;
+        if (reload(run, &changed, &error))
+            say(&run->voice, TONE_NEWS, "reloaded %s", path_name(changed.path));
+        else
+            say(&run->voice, TONE_ERROR, "%s; the old one stays", error.message);
+        news = true;
+    }
+    return news;
+}

@@ -1,0 +1,285 @@
+#include "app/window/window.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/signals.h"
+#include "app/window/desktop.h"
+#include "app/window/live.h"
+#include "app/window/mouse.h"
+#include "app/window/overlay.h"
+#include "app/window/pacing.h"
+#include "app/window/remote.h"
+#include "app/window/watch.h"
+#include "render/gl/auto_quality.h"
+
+#define FRAME_SECONDS (1.0 / GEL_FRAME_RATE)
+
+/* Stepping may go on for this many times as long as drawing takes, or for two frames, before a picture is due. */
+#define STEPPING_SHARE 4
+
+#define VERY_SLOW_PACE 0.5
+
+typedef struct window {
+    run *run;
+    desktop desktop;
+    mouse mouse;
+    console console;
+    overlay overlay;
+    remote remote;
+    pacing pacing;
+    governor governor;
+    bool stale; /* the picture is out of date */
+    bool was_paused, warned_slow;
+    uint32_t toast_count; /* in the last picture */
+    const model *titled;
+    double drawn_at, draw_seconds, watched_at;
+} window;
+
+static void resize(window *window, int width, int height)
+{
+    run *run = window->run;
+    screen *screen = &window->mouse.screen;
+    if (width != screen->width || height != screen->height)
+        window->governor = governor_start();
+    *screen = (struct screen){width, height, window->desktop.density};
+    if (!run->options->width) {
+        run->width = width;
+        run->height = height;
+    }
+}
+
+static void press_key(window *window, const event *event)
+{
+    run *run = window->run;
+    const binding *binding = bindings_find(&run->bindings, event->key);
+    if (window->overlay.hint)
+        end_first_run();
+    window->overlay.hint = false;
+    if (run->controls.console && event->typed)
+        console_type(&window->console, event->typed);
+    else if (run->controls.console)
+        console_key(&window->console, run, event->key);
+    else if (binding && (!event->repeated || command_has(&binding->command, TRAIT_REPEATS)))
+        live_command(run, binding->command);
+}
+
+static void finish(window *window)
+{
+    window->run->ended = true;
+    outputs_finish(window->run);
+    canvas_free(&window->run->canvas);
+}
+
+/* Pictures that are still to be drawn are lost with the display, but everything else can be finished. */
+static void lose_display(run *run)
+{
+    say(&run->voice, TONE_ERROR, "the display has gone");
+    run->canvas.lost = true;
+    outputs_finish(run);
+}
+
+static void listen(void *listener, const event *event)
+{
+    window *window = listener;
+    mouse *mouse = &window->mouse;
+    window->stale = true;
+    if (event->kind == EVENT_CLOSE)
+        finish(window);
+    else if (event->kind == EVENT_LOST)
+        lose_display(window->run);
+    else if (event->kind == EVENT_RESIZE)
+        resize(window, event->x, event->y);
+    else if (window->run->ended)
+        return;
+    else if (event->kind == EVENT_KEY)
+        press_key(window, event);
+    else if (event->kind == EVENT_PRESS)
+        mouse_press(mouse, event->main, event->key & KEY_CTRL, (float)event->x, (float)event->y);
+    else if (event->kind == EVENT_MOVE)
+        mouse_move(mouse, (float)event->x, (float)event->y);
+    else if (event->kind == EVENT_RELEASE)
+        mouse_release(mouse);
+    else if (event->kind == EVENT_WHEEL)
+        mouse_wheel(mouse, (float)event->y);
+}
+
+/* True if a step is due, which then counts as taken. */
+static bool take_step(window *window)
+{
+    controls *controls = &window->run->controls;
+    if (!controls->paused)
+        return pacing_take(&window->pacing);
+    if (controls->steps == 0)
+        return false;
+    controls->steps--;
+    return true;
+}
+
+static void warn_if_slow(window *window)
+{
+    if (window->warned_slow || window->pacing.pace > VERY_SLOW_PACE)
+        return;
+    say(&window->run->voice, TONE_HINT, "this machine cannot keep up, so time is slowed; the result is the same");
+    window->warned_slow = true;
+}
+
+static void take_steps(window *window)
+{
+    run *run = window->run;
+    double now = seconds_now(), deadline = now + fmax(2 * FRAME_SECONDS, STEPPING_SHARE * window->draw_seconds);
+    if (run->controls.paused || window->was_paused)
+        window->pacing = pacing_start(now);
+    pacing_tick(&window->pacing, now, run->player.speed);
+    while (!run->ended && !signal_caught() && seconds_now() < deadline && take_step(window)) {
+        run_advance(run);
+        window->stale = true;
+    }
+    pacing_give_up(&window->pacing);
+    warn_if_slow(window);
+    if (run->controls.paused != window->was_paused) {
+        window->overlay.first_toast = run->voice.count;
+        window->stale = true;
+    }
+    window->was_paused = run->controls.paused;
+}
+
+static void update_desktop(window *window)
+{
+    const model *model = simulation_model(window->run->player.simulation);
+    if (model && model != window->titled) {
+        char title[COMMAND_TEXT_ROOM];
+        snprintf(title, sizeof title, "%.200s - Gelatin", model->name);
+        text_clean(title);
+        desktop_set_title(title);
+        window->titled = model;
+        window->governor = governor_start();
+    }
+    desktop_set_fullscreen(&window->desktop, window->run->controls.fullscreen);
+}
+
+static bool is_slow_motion(const run *run)
+{
+    return run->player.speed < 1 && !run->controls.paused;
+}
+
+static bool draw(window *window, gel_error *error)
+{
+    run *run = window->run;
+    double start = seconds_now();
+    shot shot;
+    if (run->player.reframe)
+        run_aim(run);
+    if (!run_compose(run, is_slow_motion(run) ? (float)fmin(window->pacing.owed, 1) : 1, &shot, error))
+        return false;
+    run->frame_rate = window->pacing.frame_rate;
+    window->overlay.pace = window->pacing.pace;
+    overlay_fill(&window->overlay, &shot.hud, start);
+    shot.hud.scale = window->desktop.density;
+    shot.picture.quality = window->governor.quality;
+    shot.picture.width = window->mouse.screen.width;
+    shot.picture.height = window->mouse.screen.height;
+    if (!renderer_draw(run->canvas.renderer, &shot.picture, error))
+        return false;
+    renderer_finish(run->canvas.renderer);
+    window->draw_seconds = seconds_now() - start;
+    if (run->player.view.quality == QUALITY_AUTO)
+        governor_report(&window->governor, window->draw_seconds);
+    desktop_show();
+    pacing_drew(&window->pacing);
+    return true;
+}
+
+/* Where swapping does not wait for the display, this holds the rate to about that of the simulation. */
+static double seconds_until_picture(const window *window, double now)
+{
+    return window->drawn_at + 0.9 * FRAME_SECONDS - now;
+}
+
+static void draw_if_due(window *window)
+{
+    double now = seconds_now();
+    uint32_t toast_count = overlay_toast_count(&window->overlay, now);
+    window->stale = window->stale || is_slow_motion(window->run) || toast_count != window->toast_count;
+    window->toast_count = toast_count;
+    if (!window->stale || seconds_until_picture(window, now) > 0)
+        return;
+    gel_error error;
+    window->stale = false;
+    window->drawn_at = now;
+    update_desktop(window);
+    if (!window->desktop.hidden && !draw(window, &error)) {
+        run_fail(window->run, &error);
+        window->run->ended = true;
+    }
+}
+
+static double seconds_to_sleep(const window *window)
+{
+    const run *run = window->run;
+    double now = seconds_now(), sleep = WATCH_SECONDS; /* also how soon a signal to another thread is noticed */
+    if (window->stale || is_slow_motion(run))
+        sleep = seconds_until_picture(window, now);
+    if (!run->controls.paused)
+        return fmin(sleep, window->pacing.time + (1 - window->pacing.owed) * FRAME_SECONDS / run->player.speed - now);
+    return run->controls.steps || remote_has_a_line(&window->remote) ? 0 : sleep;
+}
+
+static void take_input(window *window)
+{
+    run *run = window->run;
+    desktop_poll(&window->desktop);
+    if (run->ended)
+        return;
+    mouse_follow(&window->mouse);
+    window->stale = remote_serve(&window->remote, run) || window->stale;
+    if (run->options->given[OPTION_WATCH] && seconds_now() >= window->watched_at + WATCH_SECONDS) {
+        window->watched_at = seconds_now();
+        window->stale = watch_inputs(run) || window->stale;
+    }
+}
+
+static void loop(window *window)
+{
+    run *run = window->run;
+    run_advance(run);
+    window->stale = true;
+    draw_if_due(window);
+    window->was_paused = run->controls.paused;
+    window->pacing = pacing_start(seconds_now());
+    while (!run->ended && !signal_caught()) {
+        take_input(window);
+        take_steps(window);
+        if (!run->ended)
+            draw_if_due(window);
+        if (!run->ended)
+            desktop_wait(seconds_to_sleep(window), remote_is_listening(&window->remote, run));
+    }
+}
+
+bool window_play(run *run, gel_error *error)
+{
+    window *window = or_exit(calloc(1, sizeof *window));
+    window->run = run;
+    window->desktop = (desktop){.listen = listen, .listener = window};
+    window->mouse = (mouse){.run = run, .panel = {.held = PANEL_NO_SLIDER}};
+    window->overlay = (overlay){.run = run, .console = &window->console, .panel = &window->mouse.panel};
+    window->overlay.hint = !run->options->given[OPTION_NO_CONFIG] && is_first_run();
+    window->remote.open = run->options->piped;
+    run->canvas.windowed = true;
+
+    int size[] = {run->width, run->height};
+    bool opened = desktop_open(&window->desktop, size, run->options->width != 0, error);
+    bool ready = opened && context_load(error) && canvas_start(&run->canvas, error);
+    if (ready) {
+        resize(window, size[0], size[1]);
+        loop(window);
+    }
+    if (opened)
+        desktop_close(&window->desktop);
+    remote_free(&window->remote);
+    overlay_free(&window->overlay);
+    console_free(&window->console);
+    free(window);
+    return ready;
+}

@@ -1,0 +1,202 @@
+/* A pool of threads that spin briefly, then sleep. The caller always works too, and can finish alone. */
+#include <gelatin/world.h>
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "base/clock.h"
+#include "mesh/support.h"
+
+enum {
+    MAX_THREADS = 256,
+    CACHE_LINE = 64,
+    SPINS = 2000 /* about 50 µs: longer than the gap between two stages, far shorter than that between frames */
+};
+
+/* A thread that keeps the caller waiting this much longer than the caller worked has lost its core. The caller then
+ * works alone for a while. */
+#define STALL_SECONDS 0.001
+#define SOLO_SECONDS 0.1
+
+/* Each thread starts on its own share of the tasks, so that it meets the same tiles in every stage, then helps others.
+ */
+typedef struct worker {
+    atomic_uint next;
+    uint32_t end, index;
+    gel_pool *pool;
+    pthread_t thread;
+    char apart[2 * CACHE_LINE];
+} worker;
+
+struct gel_pool {
+    gel_context context;
+    uint32_t thread_count; /* the caller's included */
+    double solo_until;
+    pthread_mutex_t mutex;
+    pthread_cond_t wake;
+    gel_task_fn *task;
+    void *job;
+    atomic_uint round; /* odd while a job is open */
+    atomic_uint working, sleeping;
+    atomic_bool closing;
+    char apart[CACHE_LINE];
+    worker workers[];
+};
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+static void work(gel_pool *pool, uint32_t index)
+{
+    for (uint32_t k = 0; k < pool->thread_count; k++) {
+        worker *share = &pool->workers[(index + k) % pool->thread_count];
+        while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
+            uint32_t task = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed);
+            if (task < share->end)
+                pool->task(pool->job, task);
+        }
+    }
+}
+
+static uint32_t await_round(gel_pool *pool, uint32_t seen)
+{
+    for (uint32_t spin = 0; spin < SPINS; spin++) {
+        uint32_t round = atomic_load(&pool->round);
+        if (round != seen)
+            return round;
+        relax();
+    }
+    pthread_mutex_lock(&pool->mutex);
+    atomic_fetch_add(&pool->sleeping, 1);
+    while (atomic_load(&pool->round) == seen && !atomic_load(&pool->closing))
+        pthread_cond_wait(&pool->wake, &pool->mutex);
+    atomic_fetch_sub(&pool->sleeping, 1);
+    pthread_mutex_unlock(&pool->mutex);
+    return atomic_load(&pool->round);
+}
+
+static void *run_worker(void *data)
+{
+    worker *self = data;
+    gel_pool *pool = self->pool;
+    for (uint32_t round = 0; !atomic_load(&pool->closing);) {
+        round = await_round(pool, round);
+        if (round % 2 == 0)
+            continue;
+        /* The job may have closed in between; once counted as working, it cannot be replaced. */
+        atomic_fetch_add(&pool->working, 1);
+        if (atomic_load(&pool->round) == round)
+            work(pool, self->index);
+        atomic_fetch_sub(&pool->working, 1);
+    }
+    return NULL;
+}
+
+static void wake_workers(gel_pool *pool)
+{
+    pthread_mutex_lock(&pool->mutex);
+    pthread_cond_broadcast(&pool->wake);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+static void await_workers(gel_pool *pool, double started)
+{
+    for (uint32_t spin = 0; spin < SPINS; spin++) {
+        if (atomic_load(&pool->working) == 0)
+            return;
+        relax();
+    }
+    double idle_from = seconds_now();
+    while (atomic_load(&pool->working) > 0)
+        sched_yield();
+    double now = seconds_now();
+    if (now - idle_from > STALL_SECONDS + (idle_from - started))
+        pool->solo_until = now + SOLO_SECONDS;
+}
+
+void gel_pool_schedule(void *scheduler, gel_task_fn *task, void *job, uint32_t count)
+{
+    gel_pool *pool = scheduler;
+    double started = seconds_now();
+    if (pool->thread_count == 1 || started < pool->solo_until) {
+        for (uint32_t i = 0; i < count; i++)
+            task(job, i);
+        return;
+    }
+    pool->task = task;
+    pool->job = job;
+    for (uint64_t i = 0; i < pool->thread_count; i++) {
+        atomic_store_explicit(&pool->workers[i].next, (uint32_t)(count * i / pool->thread_count), memory_order_relaxed);
+        pool->workers[i].end = (uint32_t)(count * (i + 1) / pool->thread_count);
+    }
+    atomic_fetch_add(&pool->round, 1);
+    if (atomic_load(&pool->sleeping) > 0)
+        wake_workers(pool);
+    work(pool, 0);
+    atomic_fetch_add(&pool->round, 1);
+    await_workers(pool, started);
+}
+
+static uint32_t usable_processors(void)
+{
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
+        return 1;
+    return CPU_COUNT(&usable) < MAX_THREADS ? (uint32_t)CPU_COUNT(&usable) : MAX_THREADS;
+}
+
+/* Workers block every signal, so that the program's handlers run on its own threads. If the system has no more threads
+ * to give, the pool makes do with fewer. */
+static void start_workers(gel_pool *pool, uint32_t threads)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    for (pool->thread_count = 1; pool->thread_count < threads; pool->thread_count++) {
+        worker *next = &pool->workers[pool->thread_count];
+        next->pool = pool;
+        next->index = pool->thread_count;
+        if (pthread_create(&next->thread, NULL, run_worker, next) != 0)
+            break;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+gel_status gel_pool_create(const gel_context *context, uint32_t threads, gel_pool **created, gel_error *error)
+{
+    if (threads > MAX_THREADS)
+        return geli_fail(error, GEL_ERROR_LIMIT, "%u threads is past the limit of %d", threads, MAX_THREADS);
+    if (threads == 0)
+        threads = usable_processors();
+    gel_pool *pool = geli_allocate_zeroed(context, 1, sizeof *pool + threads * sizeof(worker));
+    if (!pool)
+        return geli_out_of_memory(error);
+    pool->context = geli_context_copy(context);
+    pthread_mutex_init(&pool->mutex, NULL);
+    pthread_cond_init(&pool->wake, NULL);
+    start_workers(pool, threads);
+    *created = pool;
+    return GEL_OK;
+}
+
+void gel_pool_destroy(gel_pool *pool)
+{
+    if (!pool)
+        return;
+    atomic_store(&pool->closing, true);
+    wake_workers(pool);
+    for (uint32_t i = 1; i < pool->thread_count; i++)
+        pthread_join(pool->workers[i].thread, NULL);
+    pthread_cond_destroy(&pool->wake);
+    pthread_mutex_destroy(&pool->mutex);
+    gel_context context = pool->context;
+    geli_free(&context, pool);
+}

@@ -1,0 +1,177 @@
+/* Scalar vector arithmetic for the library. cglm is left to the app: it fuses multiplies, which changes bits. */
+#ifndef GELATIN_BASE_VECTOR_H
+#define GELATIN_BASE_VECTOR_H
+
+#include <float.h>
+#include <math.h>
+
+#include <gelatin/base.h>
+
+/* Unlike fminf and fmaxf, these treat NaN and -0 alike on every processor. */
+static inline float lesser(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float greater(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static inline float clamp(float value, float low, float high)
+{
+    return lesser(greater(value, low), high);
+}
+
+static inline gel_vec3 vec(float x, float y, float z)
+{
+    return (gel_vec3){x, y, z};
+}
+
+static inline gel_vec3 vec_all(float value)
+{
+    return vec(value, value, value);
+}
+
+static inline gel_vec4 vec_widen(gel_vec3 a)
+{
+    return (gel_vec4){a.x, a.y, a.z, 0};
+}
+
+static inline gel_vec3 vec_narrow(gel_vec4 a)
+{
+    return vec(a.x, a.y, a.z);
+}
+
+static inline float vec_axis(gel_vec3 a, uint32_t axis)
+{
+    return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
+}
+
+static inline gel_vec3 vec_add(gel_vec3 a, gel_vec3 b)
+{
+    return vec(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline gel_vec3 vec_sub(gel_vec3 a, gel_vec3 b)
+{
+    return vec(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static inline gel_vec3 vec_scale(gel_vec3 a, float factor)
+{
+    return vec(a.x * factor, a.y * factor, a.z * factor);
+}
+
+static inline gel_vec3 vec_add_scaled(gel_vec3 a, gel_vec3 b, float factor)
+{
+    return vec_add(a, vec_scale(b, factor));
+}
+
+static inline gel_vec3 vec_mix(gel_vec3 a, gel_vec3 b, float share)
+{
+    return vec_add_scaled(a, vec_sub(b, a), share);
+}
+
+static inline float vec_dot(gel_vec3 a, gel_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline gel_vec3 vec_cross(gel_vec3 a, gel_vec3 b)
+{
+    return vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+static inline float vec_length(gel_vec3 a)
+{
+    return sqrtf(vec_dot(a, a));
+}
+
+static inline float vec_distance(gel_vec3 a, gel_vec3 b)
+{
+    return vec_length(vec_sub(a, b));
+}
+
+static inline float vec_distance_squared(gel_vec3 a, gel_vec3 b)
+{
+    return vec_dot(vec_sub(a, b), vec_sub(a, b));
+}
+
+/* Zero stays zero. */
+static inline gel_vec3 vec_unit(gel_vec3 a)
+{
+    float length = vec_length(a);
+    return length > 0 ? vec_scale(a, 1 / length) : vec_all(0);
+}
+
+static inline gel_vec3 vec_min(gel_vec3 a, gel_vec3 b)
+{
+    return vec(lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z));
+}
+
+static inline gel_vec3 vec_max(gel_vec3 a, gel_vec3 b)
+{
+    return vec(greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z));
+}
+
+static inline bool vec_is_zero(gel_vec3 a)
+{
+    return a.x == 0 && a.y == 0 && a.z == 0;
+}
+
+/* False for NaN too. */
+static inline bool vec_within(gel_vec3 a, float limit)
+{
+    return fabsf(a.x) <= limit && fabsf(a.y) <= limit && fabsf(a.z) <= limit;
+}
+
+/* Twice the area, along the normal. */
+static inline gel_vec3 triangle_normal(gel_vec3 a, gel_vec3 b, gel_vec3 c)
+{
+    return vec_cross(vec_sub(b, a), vec_sub(c, a));
+}
+
+static inline gel_box box_empty(void)
+{
+    return (gel_box){vec_all(FLT_MAX), vec_all(-FLT_MAX)};
+}
+
+static inline gel_box box_with(gel_box box, gel_vec3 point)
+{
+    return (gel_box){vec_min(box.low, point), vec_max(box.high, point)};
+}
+
+static inline gel_box box_union(gel_box a, gel_box b)
+{
+    return (gel_box){vec_min(a.low, b.low), vec_max(a.high, b.high)};
+}
+
+static inline gel_box box_widen(gel_box box, float margin)
+{
+    return (gel_box){vec_sub(box.low, vec_all(margin)), vec_add(box.high, vec_all(margin))};
+}
+
+static inline gel_vec3 box_centre(gel_box box)
+{
+    return vec_scale(vec_add(box.low, box.high), 0.5f);
+}
+
+static inline gel_vec3 box_extent(gel_box box)
+{
+    return vec_sub(box.high, box.low);
+}
+
+static inline float box_longest(gel_box box)
+{
+    gel_vec3 extent = box_extent(box);
+    return greater(extent.x, greater(extent.y, extent.z));
+}
+
+static inline bool box_overlaps(gel_box a, gel_box b)
+{
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
+           a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+#endif

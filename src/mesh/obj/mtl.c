@@ -1,0 +1,145 @@
+/* The statements of the MTL format. */
+#include "mesh/obj/mtl.h"
+
+#include "mesh/text/number.h"
+
+#include <math.h>
+
+enum {
+    MOST_MATERIALS = 1000000
+};
+
+static float clamp(double value, double high)
+{
+    return (float)(value < 0 ? 0 : value < high ? value : high);
+}
+
+/* One number is a grey. Some exporters write channels from 0 to 255. */
+static bool read_color(geli_span text, gel_vec3 *color)
+{
+    geli_span rest = text;
+    if (geli_is_word(geli_take_word(&rest), "xyz"))
+        text = rest;
+    geli_numbers numbers = geli_read_numbers(text);
+    double rgb[3], scale = 1;
+    for (uint32_t i = 0; i < 3; i++) {
+        rgb[i] = numbers.values[numbers.count >= 3 ? i : 0];
+        if (numbers.count == 0 || isnan(rgb[i]))
+            return false;
+        if (rgb[i] > 2)
+            scale = 255;
+    }
+    *color = (gel_vec3){clamp(rgb[0] / scale, 1), clamp(rgb[1] / scale, 1), clamp(rgb[2] / scale, 1)};
+    return true;
+}
+
+static bool read_value(geli_span text, double high, float *value)
+{
+    geli_span rest = text;
+    if (geli_is_word(geli_take_word(&rest), "-halo"))
+        text = rest;
+    geli_numbers numbers = geli_read_numbers(text);
+    if (numbers.count == 0 || isnan(numbers.values[0]))
+        return false;
+    *value = clamp(numbers.values[0], high);
+    return true;
+}
+
+/* How many words the option takes at most, or 0 if it is none. */
+static int option_size(geli_span word)
+{
+    static const struct {
+        const char *name;
+        int size;
+    } options[] = {{"-s", 3},      {"-o", 3},       {"-t", 3},    {"-mm", 2},        {"-bm", 1},
+                   {"-boost", 1},  {"-texres", 1},  {"-cc", 1},   {"-clamp", 1},     {"-blendu", 1},
+                   {"-blendv", 1}, {"-imfchan", 1}, {"-type", 1}, {"-colorspace", 1}};
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++)
+        if (geli_is_word(word, options[i].name))
+            return options[i].size;
+    return 0;
+}
+
+static void take_option(geli_span option, geli_span *text, gel_finish *finish)
+{
+    int size = option_size(option);
+    if (size == 1) {
+        geli_span value = geli_take_word(text);
+        if (geli_is_word(option, "-clamp"))
+            finish->texture_clamp = geli_is_word(value, "on");
+        return;
+    }
+    for (int i = 0; i < size; i++) {
+        geli_span rest = *text;
+        geli_numbers number = geli_read_numbers(geli_take_word(&rest));
+        if (number.count != 1 || !(fabs(number.values[0]) < 1e30))
+            return;
+        *text = rest;
+        if (i < 2 && geli_is_word(option, "-s"))
+            finish->texture_scale[i] = (float)number.values[0];
+        if (i < 2 && geli_is_word(option, "-o"))
+            finish->texture_offset[i] = (float)number.values[0];
+    }
+}
+
+/* The image's name, which may hold spaces, is the words between the options that lead and those that follow. */
+static void read_map(geli_job *job, geli_span text, geli_place place, geli_material *entry)
+{
+    geli_span name = {NULL, NULL};
+    bool is_named = false;
+    text = geli_name_part(text);
+    while (!geli_is_empty(text)) {
+        geli_span word = geli_take_phrase(&text);
+        if (option_size(word)) {
+            take_option(word, &text, &entry->finish);
+            is_named = name.at != NULL;
+        } else if (!is_named) {
+            name = (geli_span){name.at ? name.at : word.at, word.end};
+        }
+    }
+    if (!name.at)
+        return;
+    geli_drop(job, entry->image);
+    entry->image = geli_scratch_text(job, name);
+    entry->image_place = place;
+    if (!entry->has_diffuse)
+        entry->finish.diffuse = (gel_vec3){1, 1, 1};
+}
+
+static void start_entry(geli_materials *materials, geli_span text, geli_place place)
+{
+    geli_check_limit(materials->job, place, materials->entries.count + 1, MOST_MATERIALS, "materials");
+    char name[GELI_NAME_SIZE];
+    geli_utf8(name, sizeof name, geli_unquote(geli_name_part(text)));
+    gel_finish finish = {.name = geli_scratch_text(materials->job, geli_span_of(name)),
+                         .diffuse = {0.8f, 0.8f, 0.8f},
+                         .opacity = 1,
+                         .texture_scale = {1, 1}};
+    GELI_PUSH(materials->job, materials->entries) = (geli_material){.finish = finish, .folder = materials->folder};
+    materials->is_in_entry = true;
+}
+
+void geli_read_material_statement(geli_materials *materials, geli_span keyword, geli_span text, geli_place place)
+{
+    if (geli_is_word(keyword, "newmtl"))
+        start_entry(materials, text, place);
+    if (!materials->is_in_entry)
+        return;
+    geli_material *entry = &materials->entries.items[materials->entries.count - 1];
+    gel_finish *finish = &entry->finish;
+    float transparency = 0;
+    if (geli_is_word(keyword, "kd"))
+        entry->has_diffuse |= read_color(text, &finish->diffuse);
+    else if (geli_is_word(keyword, "ka"))
+        read_color(text, &finish->ambient);
+    else if (geli_is_word(keyword, "ks"))
+        read_color(text, &finish->specular);
+    else if (geli_is_word(keyword, "ns"))
+        read_value(text, 1e6, &finish->shininess);
+    else if (geli_is_word(keyword, "d"))
+        entry->has_dissolve |= read_value(text, 1, &finish->opacity);
+    else if (geli_is_word(keyword, "tr") && !entry->has_dissolve && read_value(text, 1, &transparency))
+        finish->opacity = transparency == 1 ? 1 : 1 - transparency; /* nobody exports an invisible material */
+    else if (geli_is_word(keyword, "map_kd"))
+        read_map(materials->job, text, place, entry);
+}

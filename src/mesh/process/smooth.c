@@ -1,0 +1,99 @@
+/* Which corners of a particle share a normal: those whose `vn` agree, or else those of one `s` group. */
+#include "mesh/raw_mesh.h"
+
+#include "mesh/process/dvec3.h"
+
+/* cos 2 degrees: wider than any exporter's rounding, and narrower than a crease that anyone means. */
+static const float SAME_DIRECTION = 0.9994f;
+
+enum {
+    MOST_COMPARED = 16 /* of a particle's latest shadings, which keeps the time linear */
+};
+
+/* One of the distinct normals at a particle. */
+typedef struct shading {
+    uint32_t source;   /* a `vn` index or an `s` group */
+    uint32_t previous; /* at the same particle, or GEL_NONE */
+    uint32_t number : 31, is_normal : 1;
+} shading;
+
+typedef struct matcher {
+    geli_job *job;
+    const gel_vec3 *normals;
+    uint32_t *latest; /* for each particle */
+    GELI_LIST(shading) shadings;
+} matcher;
+
+/* Those with no direction become zero. Returns whether any has one. */
+static bool normalize_all(gel_vec3 *normals, uint32_t count)
+{
+    bool any = false;
+    for (uint32_t n = 0; n < count; n++) {
+        geli_wide v = geli_widen(normals[n]);
+        double length = geli_wide_length(v), scale = length > 0 ? 1 / length : 0;
+        normals[n] = length > 0 ? (gel_vec3){(float)(v.x * scale), (float)(v.y * scale), (float)(v.z * scale)}
+                                : (gel_vec3){0, 0, 0};
+        any |= length > 0;
+    }
+    return any;
+}
+
+static float agreement(const gel_vec3 *normals, uint32_t a, uint32_t b)
+{
+    return normals[a].x * normals[b].x + normals[a].y * normals[b].y + normals[a].z * normals[b].z;
+}
+
+static bool matches(const matcher *self, shading a, shading b)
+{
+    if (a.is_normal != b.is_normal)
+        return false;
+    return a.is_normal ? agreement(self->normals, a.source, b.source) > SAME_DIRECTION
+                       : a.source == b.source && a.source != 0;
+}
+
+static uint32_t shading_number(matcher *self, uint32_t particle, shading wanted)
+{
+    wanted.previous = self->latest[particle];
+    for (uint32_t s = wanted.previous, seen = 0; s < self->shadings.count && seen < MOST_COMPARED; seen++) {
+        shading known = self->shadings.items[s];
+        if (matches(self, known, wanted))
+            return known.number;
+        if (seen == 0)
+            wanted.number = (known.number + 1u) & INT32_MAX;
+        s = known.previous;
+    }
+    self->latest[particle] = self->shadings.count;
+    GELI_PUSH(self->job, self->shadings) = wanted;
+    return wanted.number;
+}
+
+static void number_corners(geli_job *job, const geli_draft *draft)
+{
+    const gel_mesh *mesh = job->mesh;
+    matcher self = {.job = job, .normals = draft->normals.items, .latest = geli_nones(job, mesh->particle_count)};
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        for (uint32_t c = mesh->face_start[f]; c < mesh->face_start[f + 1]; c++) {
+            uint32_t normal = draft->corner_normal[c];
+            shading wanted = {.source = normal, .is_normal = true};
+            if (normal == GEL_NONE || agreement(self.normals, normal, normal) == 0)
+                wanted = (shading){.source = draft->face_smoothing ? draft->face_smoothing[f] : 0};
+            draft->corner_normal[c] = shading_number(&self, geli_corner_particle(mesh, c), wanted);
+        }
+    }
+    geli_drop(job, self.latest);
+    geli_drop(job, self.shadings.items);
+}
+
+void geli_match_normals(geli_job *job, geli_draft *draft)
+{
+    if (!normalize_all(draft->normals.items, draft->normals.count)) {
+        geli_drop(job, draft->corner_normal);
+        draft->corner_normal = NULL;
+    }
+    if (!draft->corner_normal && draft->face_smoothing)
+        draft->corner_normal = geli_nones(job, draft->corner_vertex.count);
+    if (draft->corner_normal)
+        number_corners(job, draft);
+    geli_drop(job, draft->normals.items);
+    geli_drop(job, draft->face_smoothing);
+}

@@ -1,0 +1,279 @@
+/* A quad becomes four quads and any other face four triangles for each of its own. Every new point is the middle of a
+ * triangle's side, a quad's centre included, so neither the shape nor the texture on it moves, even on concave faces.
+ */
+#include "mesh/process/derive.h"
+#include "mesh/support.h"
+
+#include <string.h>
+
+/* The middles of pairs of one kind of thing: vertices, particles or UVs. Quads' centres come first, one a quad. */
+typedef struct middles {
+    uint32_t old_count, centre_count;
+    uint32_t *centre_ends; /* 2 a centre */
+    geli_pairs sides;
+} middles;
+
+typedef struct corner {
+    uint32_t vertex, uv, smooth;
+} corner;
+
+typedef struct divider {
+    const gel_mesh *source;
+    middles vertices, uvs;
+    geli_parents *centre_parents;
+    uint32_t quad_count, face_count, corner_count; /* so far */
+    uint32_t *face_start, *face_finish, *corner_vertex, *corner_uv, *corner_smooth;
+} divider;
+
+/* What decides the size of the next level. */
+typedef struct census {
+    uint64_t vertices, inner_sides, sides, segments, quads, triangles;
+} census;
+
+static census take_census(const gel_mesh *mesh)
+{
+    census counts = {.vertices = mesh->vertex_count, .sides = mesh->edge_count, .segments = mesh->segment_count};
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        uint32_t size = mesh->face_start[f + 1] - mesh->face_start[f];
+        counts.quads += size == 4;
+        counts.triangles += size == 4 ? 0 : size - 2;
+        counts.inner_sides += size == 4 ? 0 : size - 3;
+    }
+    return counts;
+}
+
+/* The vertex count is a lower bound, since a side on a seam gets a vertex for each face. */
+static uint32_t most_levels(census now)
+{
+    for (uint32_t levels = 0;; levels++) {
+        uint64_t sides = now.sides + now.inner_sides;
+        now = (census){.vertices = now.vertices + sides + now.segments + now.quads,
+                       .sides = 2 * sides + 4 * now.quads + 3 * now.triangles,
+                       .segments = 2 * now.segments,
+                       .quads = 4 * now.quads,
+                       .triangles = 4 * now.triangles};
+        if (now.vertices > GEL_MAX_VERTICES || now.quads + now.triangles > GEL_MAX_FACES)
+            return levels;
+    }
+}
+
+static middles make_middles(geli_job *job, uint32_t old_count, uint32_t centre_count, size_t most_sides)
+{
+    return (middles){old_count, centre_count, geli_zeros(job, centre_count, 2 * sizeof(uint32_t)),
+                     geli_pairs_make(job, old_count, most_sides)};
+}
+
+/* `centre` is a quad's number, or GEL_NONE for a side. */
+static uint32_t middle_of(middles *made, uint32_t a, uint32_t b, uint32_t centre)
+{
+    if (centre == GEL_NONE)
+        return made->old_count + made->centre_count + geli_edge_number(&made->sides, a, b);
+    made->centre_ends[2 * (size_t)centre] = a;
+    made->centre_ends[2 * (size_t)centre + 1] = b;
+    return made->old_count + centre;
+}
+
+static const uint32_t *ends_of(const middles *made, size_t i)
+{
+    return i < made->centre_count ? &made->centre_ends[2 * i] : &made->sides.ends[2 * (i - made->centre_count)];
+}
+
+static corner old_corner(const gel_mesh *mesh, uint32_t c)
+{
+    return (corner){mesh->corner_vertex[c], mesh->corner_uv ? mesh->corner_uv[c] : GEL_NONE,
+                    mesh->corner_smooth ? mesh->corner_smooth[c] : 0};
+}
+
+static corner between(divider *self, corner a, corner b, uint32_t centre)
+{
+    corner made = {middle_of(&self->vertices, a.vertex, b.vertex, centre), GEL_NONE, 0};
+    if (a.uv != GEL_NONE && b.uv != GEL_NONE)
+        made.uv = middle_of(&self->uvs, a.uv, b.uv, centre);
+    /* Two faces are smooth at the middle of a side if they are at both its ends. */
+    bool rises = self->source->vertex_particle[a.vertex] < self->source->vertex_particle[b.vertex];
+    uint64_t both = rises ? (uint64_t)a.smooth << 32 | b.smooth : (uint64_t)b.smooth << 32 | a.smooth;
+    made.smooth = a.smooth == b.smooth ? a.smooth : (uint32_t)(geli_hash(0, both) >> 32);
+    return made;
+}
+
+static void add_face(divider *self, uint32_t parent, const corner *corners, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++, self->corner_count++) {
+        self->corner_vertex[self->corner_count] = corners[i].vertex;
+        if (self->corner_uv)
+            self->corner_uv[self->corner_count] = corners[i].uv;
+        if (self->corner_smooth)
+            self->corner_smooth[self->corner_count] = corners[i].smooth;
+    }
+    if (self->face_finish)
+        self->face_finish[self->face_count] = self->source->face_finish[parent];
+    self->face_start[++self->face_count] = self->corner_count;
+}
+
+/* `first` is a corner at one end of the quad's diagonal. */
+static void divide_quad(divider *self, uint32_t face, uint32_t first)
+{
+    uint32_t start = self->source->face_start[face], quad = self->quad_count++;
+    corner ends[4], sides[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t c = start + (first - start + i) % 4;
+        ends[i] = old_corner(self->source, c);
+        self->centre_parents[quad].of[i / 2 + i % 2 * 2] = geli_corner_particle(self->source, c);
+    }
+    for (uint32_t i = 0; i < 4; i++)
+        sides[i] = between(self, ends[i], ends[(i + 1) % 4], GEL_NONE);
+    corner centre = between(self, ends[0], ends[2], quad);
+    add_face(self, face, (corner[]){ends[0], sides[0], centre, sides[3]}, 4);
+    add_face(self, face, (corner[]){sides[0], ends[1], sides[1], centre}, 4);
+    add_face(self, face, (corner[]){centre, sides[1], ends[2], sides[2]}, 4);
+    add_face(self, face, (corner[]){sides[3], centre, sides[2], ends[3]}, 4);
+}
+
+static void divide_triangle(divider *self, uint32_t face, size_t triangle)
+{
+    const uint32_t *particles = &self->source->triangle_particles[3 * triangle];
+    if (particles[0] == particles[1] || particles[1] == particles[2] || particles[2] == particles[0])
+        return; /* the slit of a keyhole polygon */
+    corner ends[3], sides[3];
+    for (size_t i = 0; i < 3; i++)
+        ends[i] = old_corner(self->source, self->source->triangle_corners[3 * triangle + i]);
+    for (size_t i = 0; i < 3; i++)
+        sides[i] = between(self, ends[i], ends[(i + 1) % 3], GEL_NONE);
+    for (size_t i = 0; i < 3; i++)
+        add_face(self, face, (corner[]){ends[i], sides[i], sides[(i + 2) % 3]}, 3);
+    add_face(self, face, sides, 3);
+}
+
+static void divide_faces(geli_job *job, divider *self, census counts)
+{
+    const gel_mesh *source = self->source;
+    size_t faces = 4 * (counts.quads + counts.triangles), corners = 16 * counts.quads + 12 * counts.triangles;
+    gel_mesh *mesh = job->mesh;
+    mesh->face_start = self->face_start = geli_kept(job, faces + 1, sizeof(uint32_t));
+    mesh->corner_vertex = self->corner_vertex = geli_kept(job, corners, sizeof(uint32_t));
+    if (source->face_finish)
+        mesh->face_finish = self->face_finish = geli_kept(job, faces, sizeof(uint32_t));
+    if (source->corner_uv)
+        mesh->corner_uv = self->corner_uv = geli_kept(job, corners, sizeof(uint32_t));
+    if (source->corner_smooth)
+        mesh->corner_smooth = self->corner_smooth = geli_kept(job, corners, sizeof(uint32_t));
+    self->face_start[0] = 0;
+    for (uint32_t f = 0; f < source->face_count; f++) {
+        size_t triangle = source->face_start[f] - 2 * f, end = source->face_start[f + 1] - 2 * (f + 1);
+        if (end - triangle == 2)
+            divide_quad(self, f, source->triangle_corners[3 * triangle]);
+        else
+            while (triangle < end)
+                divide_triangle(self, f, triangle++);
+    }
+    mesh->face_count = self->face_count;
+}
+
+/* Returns the vertex at the middle of each segment. */
+static uint32_t *divide_segments(geli_job *job, divider *self)
+{
+    const gel_mesh *source = self->source;
+    uint32_t *particle_vertex = geli_nones(job, source->particle_count), *made = geli_nones(job, source->segment_count);
+    for (uint32_t v = source->vertex_count; v--;)
+        particle_vertex[source->vertex_particle[v]] = v;
+    for (size_t s = 0; s < source->segment_count; s++) {
+        const uint32_t *ends = &source->edges[2 * (source->edge_count + s)];
+        made[s] = middle_of(&self->vertices, particle_vertex[ends[0]], particle_vertex[ends[1]], GEL_NONE);
+    }
+    return made;
+}
+
+/* The middles of twin sides are twins. */
+static void add_points(geli_job *job, const divider *self)
+{
+    const gel_mesh *source = self->source;
+    uint32_t quads = self->quad_count, added = quads + self->vertices.sides.count;
+    geli_check_limit(job, geli_whole(job), (uint64_t)source->vertex_count + added, GEL_MAX_VERTICES, "vertices");
+    geli_vertices vertices = geli_add_vertices(job, added);
+    geli_parents *parents = geli_rescratch(job, self->centre_parents, added, sizeof *parents);
+    geli_pairs sides = geli_pairs_make(job, source->particle_count, added - quads);
+    for (size_t i = 0, v = source->vertex_count; i < added; i++, v++) {
+        const uint32_t *ends = ends_of(&self->vertices, i);
+        uint32_t a = source->vertex_particle[ends[0]], b = source->vertex_particle[ends[1]];
+        uint32_t particle = i < quads ? (uint32_t)i : quads + geli_edge_number(&sides, a, b);
+        if (i >= quads)
+            parents[particle] = (geli_parents){{a, b, a, b}};
+        vertices.particles[v] = source->particle_count + particle;
+        for (size_t k = 0; k < 4 && vertices.colors; k++)
+            vertices.colors[4 * v + k] =
+                (uint8_t)((vertices.colors[4 * (size_t)ends[0] + k] + vertices.colors[4 * (size_t)ends[1] + k] + 1) /
+                          2);
+    }
+    geli_add_particles(job, parents, quads + sides.count);
+    geli_pairs_drop(job, &sides);
+    geli_pairs_drop(job, &self->vertices.sides);
+    geli_drop(job, parents);
+}
+
+static void add_uvs(geli_job *job, const middles *made)
+{
+    gel_mesh *mesh = job->mesh;
+    uint32_t added = made->centre_count + made->sides.count;
+    geli_check_limit(job, geli_whole(job), (uint64_t)made->old_count + added, GEL_MAX_VERTICES, "texture coordinates");
+    float *uvs = geli_extend(job, mesh->uvs, made->old_count, made->old_count + added, 2 * sizeof *uvs);
+    for (size_t i = 0; i < added; i++) {
+        const uint32_t *ends = ends_of(made, i);
+        for (size_t k = 0; k < 2; k++)
+            uvs[2 * (made->old_count + i) + k] = (uvs[2 * (size_t)ends[0] + k] + uvs[2 * (size_t)ends[1] + k]) / 2;
+    }
+    mesh->uvs = uvs;
+    mesh->uv_count += added;
+    geli_pairs_drop(job, &made->sides);
+}
+
+static void divide(geli_job *job, const void *request)
+{
+    const gel_mesh *source = request;
+    geli_derive(job, source, source);
+    census counts = take_census(source);
+    size_t sides = 4 * counts.quads + 3 * counts.triangles;
+    divider self = {.source = source, .centre_parents = geli_scratch(job, counts.quads, sizeof(geli_parents))};
+    self.vertices = make_middles(job, source->vertex_count, (uint32_t)counts.quads, sides + counts.segments);
+    if (source->corner_uv)
+        self.uvs = make_middles(job, source->uv_count, (uint32_t)counts.quads, sides);
+    divide_faces(job, &self, counts);
+    const uint32_t *segment_middles = divide_segments(job, &self);
+    add_points(job, &self);
+    if (source->corner_uv)
+        add_uvs(job, &self.uvs);
+
+    geli_pairs edges = geli_find_sides(job, 2 * source->segment_count);
+    for (size_t i = 0; i < 2 * (size_t)source->segment_count; i++)
+        geli_edge_number(&edges, source->edges[2 * (size_t)source->edge_count + i],
+                         job->mesh->vertex_particle[segment_middles[i / 2]]);
+    geli_finish_edges(job, &edges);
+    geli_triangulate(job);
+    geli_find_triangle_particles(job);
+}
+
+gel_status gel_mesh_subdivide(const gel_context *context, const gel_mesh *source, uint32_t times, const gel_mesh **mesh,
+                              gel_error *error)
+{
+    if (!source || !mesh)
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no mesh to subdivide");
+    if (source->edge_count + source->segment_count == 0)
+        times = 0;
+    uint32_t most = times ? most_levels(take_census(source)) : 0;
+    if (times > most)
+        return geli_fail(
+            error, GEL_ERROR_LIMIT,
+            "%.500s: subdividing %u times would pass the limit of %u million vertices or %u million faces; "
+            "this model allows at most %u",
+            source->name, times, GEL_MAX_VERTICES / 1000000, GEL_MAX_FACES / 1000000, most);
+    const gel_mesh *level = gel_mesh_retain(source);
+    for (uint32_t i = 0; i < times; i++) {
+        const gel_mesh *finer = NULL;
+        gel_status status = geli_run_job(context, divide, level, &finer, error);
+        gel_mesh_release(level);
+        if (status != GEL_OK)
+            return status;
+        level = finer;
+    }
+    *mesh = level;
+    return GEL_OK;
+}

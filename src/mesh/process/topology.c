@@ -1,0 +1,106 @@
+#include "mesh/process/topology.h"
+
+#include <stdlib.h>
+
+geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
+{
+    gel_mesh *mesh = job->mesh;
+    geli_pairs sides = geli_pairs_make(job, mesh->particle_count, (size_t)geli_corner_count(mesh) + most_segments);
+    uint8_t *faces = geli_scratch(job, geli_corner_count(mesh), 1);
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        uint32_t end = mesh->face_start[f + 1], from = geli_corner_particle(mesh, end - 1);
+        for (uint32_t c = mesh->face_start[f]; c < end; c++) {
+            uint32_t to = geli_corner_particle(mesh, c), known = sides.count, side = geli_edge_number(&sides, from, to);
+            if (side == known)
+                faces[side] = 1;
+            else if (faces[side] < UINT8_MAX)
+                faces[side]++;
+            from = to;
+        }
+    }
+    /* Memory is at its peak just after this, and about half of each array was not needed. */
+    size_t room = (size_t)sides.count + most_segments;
+    sides.ends = geli_rescratch(job, sides.ends, room, 2 * sizeof(uint32_t));
+    sides.chains.next = geli_rescratch(job, sides.chains.next, room, sizeof(uint32_t));
+    mesh->edge_count = sides.count;
+    mesh->edge_faces = geli_rescratch(job, faces, sides.count, 1);
+    return sides;
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t particle)
+{
+    while (parents[particle] != particle)
+        particle = parents[particle] = parents[parents[particle]];
+    return particle;
+}
+
+static void find_parts(geli_job *job)
+{
+    gel_mesh *mesh = job->mesh;
+    uint32_t *parts = geli_kept(job, mesh->particle_count, sizeof *parts);
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        parts[p] = p;
+    for (size_t e = 0; e < (size_t)mesh->edge_count + mesh->segment_count; e++) {
+        uint32_t a = root_of(parts, mesh->edges[2 * e]), b = root_of(parts, mesh->edges[2 * e + 1]);
+        parts[a > b ? a : b] = a > b ? b : a;
+    }
+    /* A parent comes before its children, so it has its part's number by the time that they ask. */
+    mesh->part_count = 0;
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        parts[p] = parts[p] == p ? mesh->part_count++ : parts[parts[p]];
+    mesh->particle_part = parts;
+}
+
+void geli_count_open_edges(gel_mesh *mesh)
+{
+    uint32_t open = 0, branched = 0;
+    for (uint32_t e = 0; e < mesh->edge_count; e++) {
+        open += mesh->edge_faces[e] < 2;
+        branched += mesh->edge_faces[e] > 2;
+    }
+    mesh->open_edge_count = open;
+    mesh->branched_edge_count = branched;
+    mesh->closed = mesh->face_count && !open && !branched;
+}
+
+void geli_finish_edges(geli_job *job, const geli_pairs *edges)
+{
+    gel_mesh *mesh = job->mesh;
+    geli_chains_drop(job, &edges->chains);
+    mesh->segment_count = edges->count - mesh->edge_count;
+    mesh->edges = geli_keep(job, edges->ends, edges->count, 2 * sizeof(uint32_t));
+    mesh->edge_faces = geli_keep(job, (void *)mesh->edge_faces, mesh->edge_count, 1);
+    geli_count_open_edges(mesh);
+    find_parts(job);
+}
+
+void geli_find_triangle_particles(geli_job *job)
+{
+    gel_mesh *mesh = job->mesh;
+    if (mesh->triangle_count == mesh->face_count && geli_has_plain_vertices(mesh)) {
+        mesh->triangle_particles = mesh->corner_vertex;
+        return;
+    }
+    uint32_t *particles = geli_kept(job, mesh->triangle_count, 3 * sizeof *particles);
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
+        particles[i] = geli_corner_particle(mesh, mesh->triangle_corners[i]);
+    mesh->triangle_particles = particles;
+}
+
+static int compare_indices(const void *first, const void *second)
+{
+    uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
+void geli_sort_indices(uint32_t *indices, uint32_t count)
+{
+    qsort(indices, count, sizeof *indices, compare_indices);
+}
+
+uint32_t gel_mesh_find_particle(const gel_mesh *mesh, uint32_t vertex_number)
+{
+    const uint32_t *found =
+        bsearch(&vertex_number, mesh->vertex_number, mesh->vertex_count, sizeof *found, compare_indices);
+    return found ? mesh->vertex_particle[found - mesh->vertex_number] : GEL_NONE;
+}

@@ -1,0 +1,45 @@
+/* What follows from a mesh's particles and faces. Each stage fills its fields of the job's mesh. */
+#ifndef GELATIN_MESH_PROCESS_TOPOLOGY_H
+#define GELATIN_MESH_PROCESS_TOPOLOGY_H
+
+#include "mesh/process/hash_index.h"
+
+/* Whether vertex v is `v` line v + 1 and particle v, as in most large files. Both arrays are then one geli_counting. */
+static inline bool geli_has_plain_vertices(const gel_mesh *mesh)
+{
+    return mesh->vertex_number == mesh->vertex_particle + 1;
+}
+
+static inline uint32_t geli_corner_count(const gel_mesh *mesh)
+{
+    return mesh->face_start[mesh->face_count];
+}
+
+static inline uint32_t geli_corner_particle(const gel_mesh *mesh, uint32_t corner)
+{
+    uint32_t vertex = mesh->corner_vertex[corner];
+    return geli_has_plain_vertices(mesh) ? vertex : mesh->vertex_particle[vertex];
+}
+
+/* The distinct sides of the faces, in the order of the corners that they first lead up to, with room for segments.
+ * Sets edge_count and edge_faces; the latter is scratch until geli_finish_edges. */
+geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments);
+
+/* Takes the sides, to which the caller has added any segments, as the mesh's edges, and finds the parts. */
+void geli_finish_edges(geli_job *job, const geli_pairs *edges);
+
+/* closed, open_edge_count and branched_edge_count, from edge_faces. */
+void geli_count_open_edges(gel_mesh *mesh);
+
+/* triangle_count and triangle_corners. */
+void geli_triangulate(geli_job *job);
+
+void geli_find_triangle_particles(geli_job *job);
+
+/* area, volume and flat. */
+void geli_measure(gel_mesh *mesh);
+
+/* Sorts distinct indices. */
+void geli_sort_indices(uint32_t *indices, uint32_t count);
+
+#endif

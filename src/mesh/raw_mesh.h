@@ -1,0 +1,82 @@
+/* A model as its file gives it, and the stages that turn that into a gel_mesh. All of it is the job's scratch. */
+#ifndef GELATIN_MESH_RAW_MESH_H
+#define GELATIN_MESH_RAW_MESH_H
+
+#include "mesh/text/names.h"
+
+/* Volumes must fit a double. */
+#define GELI_LARGEST_COORDINATE 1e100
+
+typedef struct geli_point {
+    double at[3];
+} geli_point;
+
+typedef struct geli_uv {
+    float u, v;
+} geli_uv;
+
+/* In the file's own range. A channel of -1 or less was not given. */
+typedef struct geli_color {
+    float channels[4];
+} geli_color;
+
+/* Two vertices joined by an `l` element, or the one of a `p` element twice. */
+typedef struct geli_link {
+    uint32_t ends[2];
+} geli_link;
+
+/* A value that holds from one face up to the next run. */
+typedef struct geli_run {
+    uint32_t first_face, value;
+} geli_run;
+typedef GELI_LIST(geli_run) geli_runs;
+
+/* Faces and links that belong to a group. */
+typedef struct geli_stretch {
+    uint32_t group, first_face, end_face, first_link, end_link;
+} geli_stretch;
+
+typedef struct geli_draft {
+    GELI_LIST(geli_point) points;
+    GELI_LIST(geli_color) colors; /* may stop short of the points */
+    GELI_LIST(geli_uv) uvs;
+    GELI_LIST(gel_vec3) normals;
+
+    geli_indices face_start; /* one more than there are faces */
+    geli_indices corner_vertex;
+    uint32_t *corner_uv, *corner_normal; /* NULL, or with the capacity of corner_vertex */
+    GELI_LIST(geli_link) links;
+
+    geli_runs finish_runs;    /* into finish_names, or GEL_NONE */
+    geli_runs smoothing_runs; /* 0 is off */
+    geli_names finish_names, group_names;
+    GELI_LIST(geli_stretch) stretches;
+
+    /* Filled in by the stages. */
+    uint32_t *face_finish, *face_smoothing;
+} geli_draft;
+
+static inline uint32_t geli_draft_faces(const geli_draft *draft)
+{
+    return draft->face_start.count - 1;
+}
+
+/* Makes the job's mesh, using up the draft. face_finish is left holding indices into finish_names. */
+void geli_build(geli_job *job, geli_draft *draft);
+
+/* Makes the mesh's vertices and particles, and renumbers corners and links to them. A corner of a collapsed face may
+ * become GEL_NONE. */
+void geli_weld(geli_job *job, geli_draft *draft);
+
+void geli_gather_groups(geli_job *job, const geli_draft *draft);
+
+/* Drops collapsed and repeated faces, and repeated corners. */
+void geli_clean_faces(geli_job *job, geli_draft *draft);
+
+/* Makes corner_normal hold the mesh's corner_smooth, or NULL. */
+void geli_match_normals(geli_job *job, geli_draft *draft);
+
+/* Winds the faces consistently and outward, given their sides. */
+void geli_orient(geli_job *job, const geli_draft *draft, geli_pairs *sides);
+
+#endif

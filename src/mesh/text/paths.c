@@ -1,0 +1,198 @@
+#include "mesh/text/paths.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    MOST_ENTRIES = 2000000,
+    LONGEST_TAIL = 12, /* folders */
+    KEY_SIZE = 2 * NAME_MAX + 8
+};
+
+static bool append(geli_path *path, geli_span part)
+{
+    size_t length = strlen(path->text);
+    if (length + geli_length(part) + 2 > sizeof path->text)
+        return false;
+    if (length && path->text[length - 1] != '/')
+        path->text[length++] = '/';
+    memcpy(path->text + length, part.at, geli_length(part));
+    path->text[length + geli_length(part)] = '\0';
+    return true;
+}
+
+static bool start_at(geli_path *path, const char *folder)
+{
+    path->text[0] = '\0';
+    return append(path, geli_span_of(*folder ? folder : "."));
+}
+
+/* Takes the next name off a path; it is empty at the end. */
+static geli_span take_part(const char **path)
+{
+    const char *start = *path + strspn(*path, "/");
+    *path = start + strcspn(start, "/");
+    return (geli_span){start, *path};
+}
+
+static bool is_regular(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+/* Appends the entry that differs from `part` only in case, accents or encoding; of several, the first by its bytes. */
+static bool append_similar(geli_finder *finder, geli_path *path, geli_span part)
+{
+    DIR *folder = finder->entries_seen < MOST_ENTRIES ? opendir(path->text) : NULL;
+    if (!folder)
+        return false;
+    char wanted[KEY_SIZE], key[KEY_SIZE], best[NAME_MAX + 1] = "";
+    geli_fold(wanted, sizeof wanted, part);
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder), finder->entries_seen++) {
+        geli_span name = geli_span_of(entry->d_name);
+        geli_fold(key, sizeof key, name);
+        if (strcmp(key, wanted) == 0 && geli_length(name) < sizeof best && (!*best || strcmp(name.at, best) < 0))
+            memcpy(best, name.at, geli_length(name) + 1);
+    }
+    closedir(folder);
+    return *best && append(path, geli_span_of(best));
+}
+
+static bool follow(geli_finder *finder, const char *folder, const char *tail, geli_path *path)
+{
+    if (!start_at(path, folder))
+        return false;
+    for (geli_span part = take_part(&tail); !geli_is_empty(part); part = take_part(&tail)) {
+        size_t length = strlen(path->text);
+        struct stat facts;
+        if (geli_is_word(part, ".") || (append(path, part) && stat(path->text, &facts) == 0))
+            continue;
+        path->text[length] = '\0';
+        if (!append_similar(finder, path, part))
+            return false;
+    }
+    return is_regular(path->text);
+}
+
+/* Tries the whole name, then ever shorter tails of it, and last the folder where downloads keep their images. */
+static bool find_tail(geli_finder *finder, const char *near, const char *name, geli_path *found)
+{
+    if (*name == '/' && is_regular(name))
+        return start_at(found, name);
+    size_t slashes = 0;
+    for (const char *c = name; *c; c++)
+        slashes += *c == '/';
+    const char *tail = name;
+    for (;; slashes--) {
+        if ((tail == name || slashes <= LONGEST_TAIL) &&
+            ((near && follow(finder, near, tail, found)) || follow(finder, finder->folder, tail, found)))
+            return true;
+        if (!slashes)
+            break;
+        tail += strcspn(tail, "/") + 1;
+    }
+    geli_path usual = {"textures"};
+    return append(&usual, geli_span_of(tail)) && follow(finder, finder->folder, usual.text, found);
+}
+
+static int hex_digit(char c)
+{
+    if (geli_is_digit(c))
+        return c - '0';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
+/* Undoes a URL's escapes, such as %20. False if there were none. */
+static bool unescape(char *name)
+{
+    const char *in = name;
+    for (; *in; in++, name++) {
+        *name = *in;
+        if (in[0] == '%' && hex_digit(in[1]) >= 2 && hex_digit(in[2]) >= 0) {
+            *name = (char)(16 * hex_digit(in[1]) + hex_digit(in[2]));
+            in += 2;
+        }
+    }
+    *name = '\0';
+    return name != in;
+}
+
+bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_path *found)
+{
+    name = geli_unquote(geli_trim(name));
+    if (geli_starts_with(name, "file://"))
+        name.at += strlen("file://");
+    if (geli_length(name) > 2 && name.at[1] == ':' && name.at[2] != '\\' && name.at[2] != '/')
+        name.at += 2; /* a drive letter with no folder */
+    geli_path wanted = {""};
+    if (!finder->folder || geli_is_empty(name) || !append(&wanted, name))
+        return false;
+    geli_path written = wanted;
+    for (char *c = wanted.text; *c; c++)
+        if (*c == '\\')
+            *c = '/';
+    /* Some archives from Windows unpack with the backslashes in their files' names. */
+    return find_tail(finder, near, wanted.text, found) ||
+           (unescape(wanted.text) && find_tail(finder, near, wanted.text, found)) ||
+           (strchr(written.text, '\\') && find_tail(finder, near, written.text, found));
+}
+
+const char *geli_folder_of(geli_job *job, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? geli_scratch_text(job, (geli_span){path, slash + (slash == path)}) : ".";
+}
+
+/* Like realpath, but what does not exist yet is taken as it is written. */
+static bool resolve_folder(const char *folder, geli_path *path)
+{
+    if (!realpath(*folder == '/' ? "/" : ".", path->text))
+        return false;
+    for (geli_span part = take_part(&folder); !geli_is_empty(part); part = take_part(&folder)) {
+        geli_path real;
+        char *slash = strrchr(path->text, '/');
+        if (geli_is_word(part, "..") && slash)
+            slash[slash == path->text] = '\0';
+        else if (!geli_is_word(part, ".") && !append(path, part))
+            return false;
+        if (realpath(path->text, real.text))
+            *path = real;
+    }
+    return true;
+}
+
+bool geli_relative_path(const char *folder, const char *file, geli_path *relative)
+{
+    const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
+    geli_path file_folder = {""}, from, to;
+    if (!append(&file_folder, (geli_span){file, name}) || !resolve_folder(folder, &from) ||
+        !resolve_folder(file_folder.text, &to))
+        return false;
+    const char *from_rest = from.text, *to_rest = to.text;
+    geli_span up = take_part(&from_rest), down = take_part(&to_rest);
+    while (!geli_is_empty(up) && geli_length(up) == geli_length(down) && memcmp(up.at, down.at, geli_length(up)) == 0) {
+        up = take_part(&from_rest);
+        down = take_part(&to_rest);
+    }
+    relative->text[0] = '\0';
+    for (; !geli_is_empty(up); up = take_part(&from_rest))
+        if (!append(relative, geli_span_of("..")))
+            return false;
+    return append(relative, geli_span_of(down.at)) && append(relative, geli_span_of(name));
+}
+
+void geli_set_texture(geli_job *job, const geli_finder *finder, const geli_path *path, gel_finish *finish)
+{
+    geli_path relative;
+    const char *name = path->text;
+    size_t length = strlen(finder->folder);
+    if (strncmp(name, finder->folder, length) == 0 && name[length] == '/' && !strstr(name + length, "/../"))
+        name += length + 1;
+    else if (geli_relative_path(finder->folder, name, &relative))
+        name = relative.text;
+    finish->texture = geli_keep_printable(job, name);
+    finish->texture_path = geli_keep_text(job, path->text);
+}

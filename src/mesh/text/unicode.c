@@ -1,0 +1,108 @@
+/* Names in any encoding, as UTF-8: unchanged, fit to print, or folded for comparing. */
+#include "mesh/text/text.h"
+
+/* Windows-1252: Latin-1, but with letters and signs in place of most of its upper control characters. */
+static uint32_t from_byte(uint32_t byte)
+{
+    static const uint16_t codes[32] = {0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021,
+                                       0x2c6,  0x2030, 0x160,  0x2039, 0x152,  0x8d,   0x17d,  0x8f,
+                                       0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014,
+                                       0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
+    return byte >= 0x80 && byte < 0xa0 ? codes[byte - 0x80] : byte;
+}
+
+static uint32_t take_character(geli_span *text)
+{
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    uint32_t lead = (unsigned char)*text->at++;
+    size_t more = (size_t)(lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
+    if (more == 0 || lead >= 0xf8 || geli_length(*text) < more)
+        return from_byte(lead);
+    uint32_t code = lead & (0x3fu >> more);
+    for (size_t i = 0; i < more; i++) {
+        uint32_t byte = (unsigned char)text->at[i];
+        if ((byte & 0xc0) != 0x80)
+            return lead;
+        code = code << 6 | (byte & 0x3f);
+    }
+    if (code < least[more] || !geli_is_character(code))
+        return lead;
+    text->at += more;
+    return code;
+}
+
+char *geli_put_character(char *out, uint32_t code)
+{
+    static const uint32_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    uint32_t more = (uint32_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (char)(leads[more] | code >> 6 * more);
+    while (more--)
+        *out++ = (char)(0x80 | (code >> 6 * more & 0x3f));
+    return out;
+}
+
+static uint32_t unchanged(uint32_t code)
+{
+    return code;
+}
+
+static uint32_t printable(uint32_t code)
+{
+    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return code < ' ' || (code >= 0x7f && code < 0xa0) || reorders ? '?' : code;
+}
+
+/* For the Latin-1, Greek and Cyrillic alphabets. */
+static uint32_t lower_case(uint32_t code)
+{
+    if (code >= 0x400 && code < 0x410)
+        return code + 0x50;
+    bool capital = (code >= 'A' && code <= 'Z') || (code >= 0xc0 && code < 0xdf && code != 0xd7) ||
+                   (code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code <= 0x42f);
+    return capital ? code + 0x20 : code;
+}
+
+static uint32_t folded(uint32_t code)
+{
+    /* The plain letters of U+00E0 to U+017F; a dot marks those that have none. */
+    static const char plain[] = "aaaaaa.ceeeeiiii.nooooo..uuuuy.y"
+                                "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.lllllll"
+                                "lllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzz.";
+    code = lower_case(code);
+    if (code >= 0xe0 && code < 0x180 && plain[code - 0xe0] != '.')
+        return (uint32_t)plain[code - 0xe0];
+    if (code >= 0x100 && code < 0x180) /* each capital that is left precedes its small letter */
+        return code | 1;
+    if (code >= 0x300 && code < 0x370) /* combining accents, which macOS puts in file names */
+        return 0;
+    if (code == 0x439 || code == 0x451) /* the Russian letters that it takes apart likewise */
+        return code == 0x439 ? 0x438 : 0x435;
+    return code == ' ' ? '_' : code;
+}
+
+static void convert(char *out, size_t size, geli_span text, uint32_t (*change)(uint32_t))
+{
+    for (const char *end = out + size; text.at < text.end && end - out > 4;) {
+        uint32_t code = change(take_character(&text));
+        if (code)
+            out = geli_put_character(out, code);
+    }
+    *out = '\0';
+}
+
+void geli_utf8(char *out, size_t size, geli_span text)
+{
+    if (geli_length(text) > GELI_LONGEST_NAME)
+        text.end = text.at + GELI_LONGEST_NAME;
+    convert(out, size, text, unchanged);
+}
+
+void geli_printable(char *out, size_t size, geli_span text)
+{
+    convert(out, size, text, printable);
+}
+
+void geli_fold(char *out, size_t size, geli_span text)
+{
+    convert(out, size, text, folded);
+}

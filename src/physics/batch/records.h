@@ -1,0 +1,33 @@
+/* A list of constraints of any kind, as the builders of batches read it. */
+#ifndef GELATIN_PHYSICS_BATCH_RECORDS_H
+#define GELATIN_PHYSICS_BATCH_RECORDS_H
+
+#include <string.h>
+
+#include <gelatin/base.h>
+
+/* Records made of 4-byte fields, the first `arity` of them particles. */
+typedef struct geli_records {
+    const void *items;
+    uint32_t count, fields, arity;
+    uint32_t columns; /* in a block; `derive` fills those past `fields` */
+    uint32_t particle_count;
+    bool may_bundle;
+    void (*derive)(const void *source, uint32_t item, void *block, uint32_t k);
+    const void *source;
+    void (*disable)(void *block, uint32_t k); /* if set, takes the effect out of a copy that fills out a block */
+} geli_records;
+
+static inline uint32_t field_of(const geli_records *records, uint32_t item, uint32_t field)
+{
+    uint32_t value = 0;
+    memcpy(&value, (const char *)records->items + ((size_t)item * records->fields + field) * sizeof value,
+           sizeof value);
+    return value;
+}
+
+/* Finds the bundles: see batches.h. `leaders` gets, for each record, the first record of its bundle or GEL_NONE.
+ * `scratch` has room for a number for each record and each particle. */
+void geli_find_bundles(const geli_records *records, uint32_t *leaders, uint32_t *scratch);
+
+#endif

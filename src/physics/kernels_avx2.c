@@ -1,7 +1,0 @@
-#include "physics/kernels.h"
-
-#ifdef __x86_64__
-#define LANES 8
-#define KERNELS geli_kernels_avx2
-#include "physics/kernels_all.h"
-#endif

@@ -1,0 +1,7 @@
+#include "physics/simd/kernels.h"
+
+#ifdef __aarch64__
+#define LANES 4
+#define KERNELS geli_kernels_neon
+#include "physics/simd/kernels_all.h"
+#endif

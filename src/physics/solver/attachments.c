@@ -1,0 +1,87 @@
+/* What holds particles to the scene: pins, tethers, anchors and planes. */
+#include "base/quad.h"
+#include "base/vector.h"
+#include "physics/simd/kernels.h"
+
+void gel_hold_pins(gel_particle *particles, const gel_pin *pins, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        particles[pins[i].particle].position = pins[i].target;
+        particles[pins[i].particle].move = vec_all(0);
+    }
+}
+
+void gel_solve_tethers(const gel_context *context, gel_particle *particles, const gel_tether *tethers, uint32_t count,
+                       uint32_t layers)
+{
+    geli_sweep_items(context, geli_kernels_for(context)->tethers, &(tether_job){particles, tethers, count, layers},
+                     count);
+}
+
+void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint32_t count, float dt)
+{
+    for (const gel_anchor *anchor = anchors; anchor < anchors + count; anchor++) {
+        gel_vec3 error = vec_all(0);
+        float mobility = 0, heaviest_weight = 0;
+        for (uint32_t k = 0; k < 4; k++) {
+            const gel_particle *particle = &particles[anchor->particles[k]];
+            float weight = anchor->weights[k];
+            error = vec_add_scaled(error, vec_add(vec_sub(particle->position, anchor->target), particle->move), weight);
+            mobility += weight * weight * particle->inverse_mass;
+            heaviest_weight = greater(heaviest_weight, weight * particle->inverse_mass);
+        }
+        /* No particle moves more than twice the error, even if those with most of the weight are held. */
+        mobility = greater(mobility, heaviest_weight / 2);
+        if (!(mobility > 0))
+            continue;
+        gel_vec3 impulse = vec_scale(error, -1 / (mobility + anchor->compliance / (dt * dt)));
+        for (uint32_t k = 0; k < 4; k++) {
+            gel_particle *particle = &particles[anchor->particles[k]];
+            particle->move = vec_add_scaled(particle->move, impulse, anchor->weights[k] * particle->inverse_mass);
+        }
+    }
+}
+
+typedef struct plane_sweep {
+    geli_kernel *kernel;
+    gel_particle *particles;
+    gel_plane plane;
+    uint32_t touching[MAX_SLICES];
+} plane_sweep;
+
+/* By the least that each term of a height can be. For a plane along the axes that is exact. */
+static inline bool is_clear(const gel_particle *run, quad normal, float offset)
+{
+    quad least = quad_place(run) * normal;
+#pragma GCC unroll 8
+    for (uint32_t i = 1; i < BLOCK; i++)
+        least = quad_min(least, quad_place(&run[i]) * normal);
+    return quad_sum3(least) > offset;
+}
+
+/* Most particles are well clear, and are passed over a run at a time. */
+static void collide_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
+{
+    plane_sweep *sweep = data;
+    const quad normal = quad_from(sweep->plane.normal);
+    uint32_t touching = 0;
+    const plane_job job = {sweep->particles, sweep->plane, &touching};
+    for (uint32_t next = first; next + BLOCK <= end; next += BLOCK) {
+        if (!is_clear(job.particles + next, normal, job.plane.offset))
+            continue;
+        if (first < next)
+            sweep->kernel(&job, first, next);
+        first = next + BLOCK;
+    }
+    sweep->kernel(&job, first, end);
+    sweep->touching[slice] = touching;
+}
+
+uint32_t gel_collide_plane(const gel_context *context, gel_particle *particles, uint32_t count, const gel_plane *plane)
+{
+    plane_sweep job = {.kernel = geli_kernels_for(context)->plane, .particles = particles, .plane = *plane};
+    uint32_t slices = geli_sweep_slices(context, collide_slice, &job, count), touching = 0;
+    for (uint32_t i = 0; i < slices; i++)
+        touching += job.touching[i];
+    return touching;
+}

@@ -1,0 +1,60 @@
+/* The shapes that cells rest in: dents, strains and growth. */
+#include "base/matrix.h"
+#include "physics/batch/batches.h"
+
+/* A crushed or inverted cell has no shape worth keeping. */
+#define LEAST_YIELDING_VOLUME 0.2f
+
+/* Limits a dent to about a fifth of the cell's height, past which it would be too stiff for the step. */
+#define MOST_DENT_TRACE 25.0f
+
+static gel_symmetric with_unit_determinant(gel_symmetric s)
+{
+    return symmetric_scale(s, 1 / cube_root(clamp(symmetric_determinant(s), 1e-6f, 1e6f)));
+}
+
+typedef struct yield_job {
+    const gel_matrix *gradients;
+    gel_symmetric *dents;
+    float yield, share;
+} yield_job;
+
+static void yield_range(const void *data, uint32_t first, uint32_t end)
+{
+    const yield_job *job = data;
+    for (uint32_t i = first; i < end; i++) {
+        float volume = matrix_determinant(job->gradients[i]);
+        if (!(volume > LEAST_YIELDING_VOLUME))
+            continue;
+        /* The trace of the elastic stretch, at unit volume, is 3 plus twice the squared strain. */
+        gel_symmetric stretch = matrix_gram(job->gradients[i], job->gradients[i]);
+        float trace = symmetric_dot(stretch, job->dents[i]), allowed = 3 + 2 * job->yield * job->yield;
+        if (trace * trace * trace <= allowed * allowed * allowed * volume * volume)
+            continue;
+        stretch = with_unit_determinant(stretch);
+        float strain = sqrtf(greater(symmetric_dot(stretch, job->dents[i]) - 3, 0) / 2);
+        if (!(strain > job->yield))
+            continue;
+        float flow = job->share * (1 - job->yield / strain);
+        gel_symmetric dent = with_unit_determinant(symmetric_mix(job->dents[i], symmetric_inverse(stretch), flow));
+        if (dent.xx + dent.yy + dent.zz < MOST_DENT_TRACE && symmetric_determinant(dent) > 0.5f)
+            job->dents[i] = dent;
+    }
+}
+
+void gel_yield_cells(const gel_context *context, const gel_matrix *gradients, gel_symmetric *dents, uint32_t count,
+                     float yield, float share)
+{
+    geli_sweep_items(context, yield_range, &(yield_job){gradients, dents, yield, share}, count);
+}
+
+gel_cell_rest gel_rest_shape(const gel_symmetric *dent, const gel_symmetric *strain, float growth)
+{
+    /* A strong strain saturates, so that the rest shape can never turn inside out. */
+    float saturation = 1 / sqrtf(1 + 3 * symmetric_dot(*strain, *strain));
+    gel_matrix undo = symmetric_columns(symmetric_add_scaled(symmetric_diagonal(1), *strain, -saturation));
+    gel_matrix dented = {symmetric_apply(*dent, undo.x), symmetric_apply(*dent, undo.y),
+                         symmetric_apply(*dent, undo.z)};
+    float shrink = matrix_determinant(undo) / (growth * growth * growth);
+    return (gel_cell_rest){symmetric_scale(matrix_gram(undo, dented), 1 / (growth * growth * shrink)), shrink, 0};
+}

@@ -1,0 +1,109 @@
+/* Edges and bends. */
+#include "base/vector.h"
+#include "physics/simd/kernels.h"
+
+enum {
+    LARGE_TILES = 32
+};
+
+static geli_records edge_records(const gel_edge *edges, uint32_t count, uint32_t particle_count)
+{
+    return (geli_records){
+        edges, count, FIELDS_OF(gel_edge), 2, COLUMNS_OF(edge_block), particle_count, .may_bundle = true};
+}
+
+static geli_records bend_records(const gel_bend *bends, uint32_t count, uint32_t particle_count)
+{
+    return (geli_records){
+        bends, count, FIELDS_OF(gel_bend), 3, COLUMNS_OF(bend_block), particle_count, .may_bundle = true};
+}
+
+size_t gel_edges_size(uint32_t count, uint32_t particle_count)
+{
+    return geli_batches_size(edge_records(NULL, count, particle_count));
+}
+
+size_t gel_bends_size(uint32_t count, uint32_t particle_count)
+{
+    return geli_batches_size(bend_records(NULL, count, particle_count));
+}
+
+gel_edges *gel_edges_build(const gel_edge *edges, uint32_t count, uint32_t particle_count, void *memory, void *scratch)
+{
+    return (gel_edges *)geli_batches_build(edge_records(edges, count, particle_count), memory, scratch);
+}
+
+gel_bends *gel_bends_build(const gel_bend *bends, uint32_t count, uint32_t particle_count, void *memory, void *scratch)
+{
+    return (gel_bends *)geli_batches_build(bend_records(bends, count, particle_count), memory, scratch);
+}
+
+/* By the time a large body's seams are solved, their particles have left the cache. */
+static uint32_t first_far(const geli_batches *batches)
+{
+    return batches->tile_count < LARGE_TILES ? GEL_NONE
+                                             : batches->batch[(size_t)seam_group(batches->tile_count) * COLOURS].first;
+}
+
+static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles,
+                          const gel_tuning *tuning)
+{
+    float compliance = tuning->compliance * (tuning->symmetric ? 2.0f : 1.0f) / (tuning->dt * tuning->dt);
+    sweep.turn = geli_kernels_for(context)->turn;
+    sweep.job =
+        &(spring_job){geli_blocks(sweep.batches), geli_bundles(sweep.batches), particles, tuning->length, compliance,
+                      first_far(sweep.batches)};
+    geli_sweep_batches(context, &sweep);
+    if (tuning->symmetric)
+        geli_sweep_batches_back(context, &sweep);
+}
+
+static geli_sweep edge_sweep(const gel_context *context, const gel_edges *edges)
+{
+    geli_sweep sweep = SWEEP_OF(context, edges, edges, NULL);
+    sweep.bundle_kernel = geli_kernels_for(context)->edge_bundles;
+    return sweep;
+}
+
+void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
+                     const gel_tuning *tuning)
+{
+    sweep_springs(context, edge_sweep(context, edges), particles, tuning);
+}
+
+void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
+                         const gel_motion *motion, const gel_tuning *tuning)
+{
+    geli_sweep sweep = edge_sweep(context, edges);
+    sweep.prepare = geli_kernels_for(context)->integrate;
+    sweep.prepare_job = &(integrate_job){particles, motion};
+    sweep_springs(context, sweep, particles, tuning);
+}
+
+void gel_solve_bends(const gel_context *context, const gel_bends *bends, gel_particle *particles,
+                     const gel_tuning *tuning)
+{
+    geli_sweep sweep = SWEEP_OF(context, bends, bends, NULL);
+    sweep.bundle_kernel = geli_kernels_for(context)->bend_bundles;
+    sweep_springs(context, sweep, particles, tuning);
+}
+
+gel_vec3 gel_solve_bonds(const gel_edge *bonds, uint32_t count, gel_particle *particles, const gel_tuning *tuning)
+{
+    float per_dt_squared = 1 / (tuning->dt * tuning->dt);
+    gel_vec3 total = vec_all(0);
+    for (const gel_edge *bond = bonds; bond < bonds + count; bond++) {
+        gel_particle *a = &particles[bond->a], *b = &particles[bond->b];
+        gel_vec3 span = vec_add(vec_sub(b->position, a->position), vec_sub(b->move, a->move));
+        float length = vec_length(span);
+        float divisor =
+            length * (bond->compliance * tuning->compliance * per_dt_squared + a->inverse_mass + b->inverse_mass);
+        if (!(divisor > 0))
+            continue;
+        gel_vec3 impulse = vec_scale(span, (length - bond->length * tuning->length) / divisor);
+        a->move = vec_add_scaled(a->move, impulse, a->inverse_mass);
+        b->move = vec_add_scaled(b->move, impulse, -b->inverse_mass);
+        total = vec_add(total, impulse);
+    }
+    return vec_scale(total, per_dt_squared);
+}

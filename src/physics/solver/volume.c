@@ -1,0 +1,144 @@
+/* The volume inside a surface, and the gas that holds it. */
+#include "base/quad.h"
+#include "base/vector.h"
+#include "physics/simd/kernels.h"
+
+static geli_records face_records(const uint32_t *triangles, uint32_t count, uint32_t particle_count)
+{
+    return (geli_records){triangles, count, 3, 3, COLUMNS_OF(face_block), .particle_count = particle_count};
+}
+
+size_t gel_faces_size(uint32_t count, uint32_t particle_count)
+{
+    return geli_batches_size(face_records(NULL, count, particle_count));
+}
+
+gel_faces *gel_faces_build(const uint32_t *triangles, uint32_t count, uint32_t particle_count, void *memory,
+                           void *scratch)
+{
+    return (gel_faces *)geli_batches_build(face_records(triangles, count, particle_count), memory, scratch);
+}
+
+static void clear_areas(const void *data, uint32_t first, uint32_t end)
+{
+    const area_job *job = data;
+    memset(job->areas + first, 0, (end - first) * sizeof *job->areas);
+}
+
+void gel_find_areas(const gel_context *context, const gel_faces *faces, const gel_particle *particles, gel_vec4 *areas)
+{
+    area_job job = {geli_blocks((const geli_batches *)faces), particles, areas};
+    geli_sweep sweep = SWEEP_OF(context, areas, faces, &job);
+    sweep.prepare = clear_areas;
+    sweep.prepare_job = &job;
+    geli_sweep_batches(context, &sweep);
+}
+
+static void add_area(gel_vec4 *area, quad more)
+{
+    quad_store(area, quad_load(area) + more);
+}
+
+/* The cap is a fan about the mean of the rim, so the hub's share of it goes evenly to the rim. */
+static void cap_hole(const gel_rim *rims, uint32_t count, const gel_particle *particles, gel_vec4 *areas)
+{
+    quad start = quad_place(&particles[rims[0].from]), hub = {0}, hub_area = {0};
+    for (uint32_t i = 0; i < count; i++)
+        hub += quad_place(&particles[rims[i].from]) - start;
+    hub = start + hub / (float)count;
+    for (uint32_t i = 0; i < count; i++) {
+        quad share =
+            quad_cross(quad_place(&particles[rims[i].to]) - hub, quad_place(&particles[rims[i].from]) - hub) / 6;
+        add_area(&areas[rims[i].from], share);
+        add_area(&areas[rims[i].to], share);
+        hub_area += share;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        add_area(&areas[rims[i].from], hub_area / (float)count);
+}
+
+void gel_cap_holes(const gel_rim *rims, uint32_t rim_count, const gel_particle *particles, gel_vec4 *areas)
+{
+    for (uint32_t first = 0, end = 0; first < rim_count; first = end) {
+        while (end < rim_count && rims[end].hole == rims[first].hole)
+            end++;
+        cap_hole(rims + first, end - first, particles, areas);
+    }
+}
+
+typedef struct gas_sums {
+    float volume;
+    float mobility;     /* the volume that a unit of impulse a square metre adds */
+    float move_squared; /* the sum of the squared moves that it causes */
+    float lightness;    /* the sum of the squared inverse masses */
+} gas_sums;
+
+typedef struct gas_job {
+    const gel_particle *particles;
+    const gel_vec4 *areas;
+    gas_sums slices[MAX_SLICES];
+} gas_job;
+
+static void sum_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
+{
+    gas_job *job = data;
+    quad origin = quad_place(job->particles), volume = {0}, mobility = {0}, move_squared = {0};
+    float lightness = 0;
+    for (uint32_t i = first; i < end; i++) {
+        quad area = quad_load(&job->areas[i]), move = area * job->particles[i].inverse_mass;
+        volume += (quad_place(&job->particles[i]) - origin) * area;
+        mobility += move * area;
+        move_squared += move * move;
+        lightness += job->particles[i].inverse_mass * job->particles[i].inverse_mass;
+    }
+    job->slices[slice] = (gas_sums){quad_sum3(volume) / 3, quad_sum3(mobility), quad_sum3(move_squared), lightness};
+}
+
+static gas_sums sum_gas(const gel_context *context, const gel_particle *particles, const gel_vec4 *areas,
+                        uint32_t count)
+{
+    gas_job job = {.particles = particles, .areas = areas};
+    gas_sums sum = {0};
+    uint32_t slices = geli_sweep_slices(context, sum_slice, &job, count);
+    for (uint32_t i = 0; i < slices; i++) {
+        sum.volume += job.slices[i].volume;
+        sum.mobility += job.slices[i].mobility;
+        sum.move_squared += job.slices[i].move_squared;
+        sum.lightness += job.slices[i].lightness;
+    }
+    return sum;
+}
+
+float gel_enclosed_volume(const gel_context *context, const gel_particle *particles, const gel_vec4 *areas,
+                          uint32_t count)
+{
+    return sum_gas(context, particles, areas, count).volume;
+}
+
+typedef struct pressure_job {
+    gel_particle *particles;
+    const gel_vec4 *areas;
+    float impulse; /* kg m for each m² */
+} pressure_job;
+
+static void apply_pressure(const void *data, uint32_t first, uint32_t end)
+{
+    const pressure_job job = *(const pressure_job *)data;
+    for (uint32_t i = first; i < end; i++) {
+        gel_particle *particle = &job.particles[i];
+        quad_nudge(particle, quad_load(&job.areas[i]) * (particle->inverse_mass * job.impulse));
+    }
+}
+
+void gel_solve_gas(const gel_context *context, gel_particle *particles, const gel_vec4 *areas, uint32_t count,
+                   const gel_gas *gas)
+{
+    gas_sums sum = sum_gas(context, particles, areas, count);
+    if (!(sum.mobility > 0 && sum.move_squared > 0))
+        return;
+    float least = gas->least_area * gas->least_area * sum.lightness;
+    float most =
+        gas->max_move / sqrtf(greater(sum.move_squared, least) / (float)count) * lesser(sum.move_squared / least, 1);
+    float impulse = clamp((gas->volume - sum.volume) / sum.mobility, -most, most);
+    geli_sweep_items(context, apply_pressure, &(pressure_job){particles, areas, impulse}, count);
+}

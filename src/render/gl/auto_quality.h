@@ -1,0 +1,21 @@
+/* Picks the best quality at which a window holds its frame rate. Needs no GL. */
+#ifndef GELATIN_RENDER_GL_AUTO_QUALITY_H
+#define GELATIN_RENDER_GL_AUTO_QUALITY_H
+
+#include "control/view.h"
+
+typedef struct governor {
+    quality quality;     /* to draw the next frame with; never QUALITY_AUTO */
+    quality ceiling;     /* the best that has not proved too slow for this load */
+    uint32_t frames;     /* since the last change */
+    uint32_t slow, fast; /* frames in a row */
+} governor;
+
+/* Starts low, which is also the quickest way to a first frame. Start again when the window's size or the model changes.
+ */
+governor governor_start(void);
+
+/* Reports how long renderer_draw and the wait for its end (renderer_finish) took, without the wait for the display. */
+void governor_report(governor *governor, double seconds);
+
+#endif

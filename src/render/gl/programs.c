@@ -1,0 +1,192 @@
+#include "render/gl/programs.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/fault.h"
+
+#define FILE_LINES 10000
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
+                                                       "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
+                                                       "lines.glsl",  "points.glsl", "sketch.glsl"};
+static const char *const feature_names[] = {"JELLY",   "BEHIND",  "COAT",     "GRAIN", "WEAVE", "GHOST",
+                                            "SCENERY", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
+static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
+                                                         "uv_map", "rest_map", "marks"};
+static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
+                                                      "sky_shadow", "depths",      "behind",     "behind_depth"};
+
+/* A log begins "0:LINE" or "0(LINE)". Each file's lines are numbered from its place in shader_names times FILE_LINES.
+ */
+static bool report(const char *log, shader compiled, gel_error *error)
+{
+    const char *zero = strchr(log, '0');
+    char *end = NULL;
+    unsigned long line = zero && (zero[1] == ':' || zero[1] == '(') ? strtoul(zero + 2, &end, 10) : 0;
+    const char *cause = end ? strchr(end, ':') : NULL;
+    if (!cause || line / FILE_LINES >= SHADER_COUNT)
+        return render_fault(error, GEL_ERROR_FORMAT, "%s: %s", shader_names[compiled], log);
+    return render_fault(error, GEL_ERROR_FORMAT, "%s:%lu%.*s", shader_names[line / FILE_LINES], line % FILE_LINES,
+                        (int)strcspn(cause, "\n"), cause);
+}
+
+static void write_header(char *header, size_t size, variant variant, const char *stage)
+{
+    int used = snprintf(header, size, "#version 330 core\n#define %s\n#define QUALITY %d\n", stage, variant.quality);
+    for (size_t i = 0; i < COUNT(feature_names); i++)
+        if (variant.features >> i & 1)
+            used += snprintf(header + used, size - (size_t)used, "#define %s\n", feature_names[i]);
+}
+
+static bool draws_faces(shader shader)
+{
+    return shader == SHADER_FACES || shader == SHADER_QUICK;
+}
+
+static bool attach(const programs *programs, const program *program, GLenum stage, gel_error *error)
+{
+    char header[512];
+    write_header(header, sizeof header, program->variant,
+                 stage == GL_VERTEX_SHADER     ? "VERTEX"
+                 : stage == GL_FRAGMENT_SHADER ? "FRAGMENT"
+                                               : "GEOMETRY");
+    const char *texts[] = {header, programs->sources[SHADER_COMMON],
+                           stage == GL_FRAGMENT_SHADER ? programs->sources[SHADER_STUDIO] : "",
+                           draws_faces(program->variant.shader) ? programs->sources[SHADER_SURFACE] : "",
+                           programs->sources[program->variant.shader]};
+    GLuint object = glCreateShader(stage);
+    glShaderSource(object, COUNT(texts), texts, NULL);
+    glCompileShader(object);
+    GLint compiled = 0;
+    char log[1024] = "";
+    glGetShaderiv(object, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(object, sizeof log, NULL, log);
+    glAttachShader(program->name, object);
+    glDeleteShader(object);
+    return compiled || report(log, program->variant.shader, error);
+}
+
+static bool link_program(program *program, gel_error *error)
+{
+    GLint linked = 0;
+    glLinkProgram(program->name);
+    glGetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[1024] = "";
+        glGetProgramInfoLog(program->name, sizeof log, NULL, log);
+        return render_fault(error, GEL_ERROR_FORMAT, "%s: %s", shader_names[program->variant.shader], log);
+    }
+    glUseProgram(program->name);
+    for (int i = 0; i < UNIFORM_COUNT; i++)
+        program->uniforms[i] = glGetUniformLocation(program->name, uniform_names[i]);
+    for (int i = 0; i < UNIT_COUNT; i++)
+        glUniform1i(glGetUniformLocation(program->name, sampler_names[i]), i);
+    return true;
+}
+
+static bool build(programs *programs, variant variant, gel_error *error)
+{
+    program *grown = realloc(programs->built, (programs->count + 1) * sizeof *grown);
+    if (!grown) {
+        render_out_of_memory(error);
+        return false;
+    }
+    programs->built = grown;
+    program program = {.variant = variant, .name = glCreateProgram()};
+    bool widens = variant.shader == SHADER_LINES && !(variant.features & FEATURE_THIN);
+    if (!attach(programs, &program, GL_VERTEX_SHADER, error) ||
+        !attach(programs, &program, GL_FRAGMENT_SHADER, error) ||
+        (widens && !attach(programs, &program, GL_GEOMETRY_SHADER, error)) || !link_program(&program, error)) {
+        glDeleteProgram(program.name);
+        return false;
+    }
+    programs->built[programs->count++] = program;
+    return true;
+}
+
+bool programs_use(programs *programs, variant variant, gel_error *error)
+{
+    uint32_t i = 0;
+    while (i < programs->count && memcmp(&programs->built[i].variant, &variant, sizeof variant) != 0)
+        i++;
+    if (i == programs->count && !build(programs, variant, error))
+        return false;
+    programs->current = programs->built[i];
+    glUseProgram(programs->current.name);
+    return true;
+}
+
+void programs_set(const programs *programs, uniform uniform, gel_vec3 xyz, float w)
+{
+    glUniform4f(programs->current.uniforms[uniform], xyz.x, xyz.y, xyz.z, w);
+}
+
+bool programs_create(programs *programs, const render_host *host, gel_error *error)
+{
+    *programs = (struct programs){0};
+    for (int i = 0; i < SHADER_COUNT; i++) {
+        size_t size = 0;
+        const char *text = host->find(host->user, shader_names[i], &size);
+        if (!text)
+            return render_fault(error, GEL_ERROR_FILE, "%s: no such shader", shader_names[i]);
+        if (asprintf(&programs->sources[i], "\n#line %d\n%.*s\n", i * FILE_LINES + 1, (int)size, text) < 0) {
+            programs->sources[i] = NULL;
+            return render_out_of_memory(error);
+        }
+    }
+    return true;
+}
+
+void programs_destroy(programs *programs)
+{
+    for (int i = 0; i < SHADER_COUNT; i++)
+        free(programs->sources[i]);
+    for (uint32_t i = 0; i < programs->count; i++)
+        glDeleteProgram(programs->built[i].name);
+    free(programs->built);
+    *programs = (struct programs){0};
+}
+
+/* With no features, with all, and with all but jelly's, every line of every shader is compiled. */
+static bool build_every_line(programs *programs, gel_error *error)
+{
+    static const uint32_t sets[] = {0, ~(uint32_t)FEATURE_JELLY, ~(uint32_t)0};
+    for (shader shader = SHADER_FLOOR; shader < SHADER_COUNT; shader++)
+        for (size_t i = 0; i < (draws_faces(shader) ? COUNT(sets) : 2); i++)
+            if (!programs_use(programs, (variant){shader, QUALITY_LOW, sets[i]}, error) ||
+                !programs_use(programs, (variant){shader, QUALITY_HIGH, sets[i]}, error))
+                return false;
+    return true;
+}
+
+bool programs_reload(programs *programs, const render_host *host, gel_error *error)
+{
+    struct programs fresh;
+    bool sound = programs_create(&fresh, host, error) && build_every_line(&fresh, error);
+    for (uint32_t i = 0; sound && i < programs->count; i++)
+        sound = programs_use(&fresh, programs->built[i].variant, error);
+    programs_destroy(sound ? programs : &fresh);
+    if (sound)
+        *programs = fresh;
+    return sound;
+}
+
+void bind_texture(unit unit, GLenum target, GLuint texture)
+{
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(target, texture);
+}
+
+GLuint new_texture(unit unit, GLenum target)
+{
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    bind_texture(unit, target, texture);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}

@@ -1,0 +1,195 @@
+#include "render/gl/renderer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/fault.h"
+#include "render/gl/pass.h"
+#include "render/hud/overlay.h"
+
+/* Larger pictures go without multisampling, which would take over a gigabyte. */
+#define MOST_MULTISAMPLED_PIXELS (7680L * 4320)
+
+/* A window and a recording differ in size, so each has its own. */
+typedef struct targets {
+    target plain, multisample, depths, behind;
+} targets;
+
+struct renderer {
+    render_host host;
+    programs programs;
+    items items;
+    shadows *shadows;
+    sketch *sketch;
+    stream stream;
+    GLuint frame_block;
+    targets window, recording;
+};
+
+renderer *renderer_create(const render_host *host, gel_error *error)
+{
+    renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        render_out_of_memory(error);
+        return NULL;
+    }
+    renderer->host = *host;
+    glGenVertexArrays(1, &renderer->stream.array);
+    glGenBuffers(1, &renderer->stream.vertices);
+    glGenBuffers(1, &renderer->stream.indices);
+    glGenBuffers(1, &renderer->frame_block);
+    renderer->shadows = shadows_create();
+    renderer->sketch = sketch_create(host, error);
+    if (renderer->sketch && (renderer->shadows || render_out_of_memory(error)) &&
+        programs_create(&renderer->programs, host, error))
+        return renderer;
+    renderer_destroy(renderer);
+    return NULL;
+}
+
+static void destroy_targets(targets *targets)
+{
+    target_destroy(&targets->plain);
+    target_destroy(&targets->multisample);
+    target_destroy(&targets->depths);
+    target_destroy(&targets->behind);
+}
+
+void renderer_destroy(renderer *renderer)
+{
+    if (!renderer)
+        return;
+    destroy_targets(&renderer->window);
+    destroy_targets(&renderer->recording);
+    glDeleteVertexArrays(1, &renderer->stream.array);
+    glDeleteBuffers(3, (GLuint[]){renderer->stream.vertices, renderer->stream.indices, renderer->frame_block});
+    sketch_destroy(renderer->sketch);
+    shadows_destroy(renderer->shadows);
+    items_destroy(&renderer->items);
+    programs_destroy(&renderer->programs);
+    free(renderer);
+}
+
+static pass start_pass(renderer *renderer, const picture *picture, gel_error *error)
+{
+    quality quality = picture->view->quality == QUALITY_AUTO ? picture->quality : picture->view->quality;
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    return (pass){.picture = picture,
+                  .host = &renderer->host,
+                  .programs = &renderer->programs,
+                  .items = &renderer->items,
+                  .shadows = renderer->shadows,
+                  .stream = &renderer->stream,
+                  .error = error,
+                  .lens = camera_lens(picture->camera, &picture->view->camera, picture->width, picture->height),
+                  .quality = quality == QUALITY_AUTO ? QUALITY_HIGH : quality};
+}
+
+static bool draw_scene(const pass *pass)
+{
+    studio_clear(pass);
+    return faces_draw_solid(pass) && studio_draw(pass) && faces_draw_sheer(pass) && marks_draw(pass);
+}
+
+/* A window's pixel format may differ from ours, and then samples cannot be resolved straight into it. */
+static bool draw_multisampled(const pass *pass, targets *targets, GLuint output)
+{
+    if (!target_bind(&targets->plain, TARGET_PLAIN, pass->lens.width, pass->lens.height, pass->error) ||
+        !target_bind(&targets->multisample, TARGET_MULTISAMPLE, pass->lens.width, pass->lens.height, pass->error) ||
+        !draw_scene(pass))
+        return false;
+    target_copy(&targets->multisample, targets->plain.framebuffer);
+    if (output != targets->plain.framebuffer)
+        target_copy(&targets->plain, output);
+    return true;
+}
+
+static bool draw_picture(renderer *renderer, pass *pass, targets *targets, GLuint output)
+{
+    if (!items_update(pass->items, pass->picture, pass->host, pass->error))
+        return false;
+    shadows_update(renderer->shadows, pass->items, pass->picture->scene, &pass->lens, pass->quality);
+    studio_set(pass, renderer->frame_block);
+    if (!faces_prepare_jelly(pass, &targets->depths, &targets->behind))
+        return false;
+    glBindFramebuffer(GL_FRAMEBUFFER, output);
+    glViewport(0, 0, pass->lens.width, pass->lens.height);
+    bool multisampled =
+        pass->quality > QUALITY_LOW && (long)pass->lens.width * pass->lens.height <= MOST_MULTISAMPLED_PIXELS;
+    if (!(multisampled ? draw_multisampled(pass, targets, output) : draw_scene(pass)))
+        return false;
+    overlay_write(renderer->sketch, pass->picture, &pass->lens);
+    return sketch_draw(renderer->sketch, pass->programs, pass->error);
+}
+
+bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error)
+{
+    GLint window = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window);
+    pass pass = start_pass(renderer, picture, error);
+    bool drawn = draw_picture(renderer, &pass, &renderer->window, (GLuint)window);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window);
+    return drawn;
+}
+
+void renderer_finish(renderer *renderer)
+{
+    (void)renderer;
+    glFinish();
+}
+
+static void flip_rows(uint8_t *pixels, size_t row_size, size_t rows)
+{
+    uint8_t held[4096];
+    for (size_t row = 0; row < rows / 2; row++) {
+        for (size_t at = 0; at < row_size; at += sizeof held) {
+            size_t size = row_size - at < sizeof held ? row_size - at : sizeof held;
+            uint8_t *upper = pixels + row * row_size + at;
+            uint8_t *lower = pixels + (rows - 1 - row) * row_size + at;
+            memcpy(held, upper, size);
+            memcpy(upper, lower, size);
+            memcpy(lower, held, size);
+        }
+    }
+}
+
+static void straighten_alpha(uint8_t *pixels, size_t count)
+{
+    for (uint8_t *p = pixels; p < pixels + 4 * count; p += 4)
+        for (int c = 0; c < 3 && p[3] < 255; c++)
+            p[c] = (uint8_t)(!p[3] ? 0 : p[c] >= p[3] ? 255 : (p[c] * 255 + p[3] / 2) / p[3]);
+}
+
+bool renderer_read(renderer *renderer, const picture *picture, uint8_t *pixels, gel_error *error)
+{
+    if (picture->width < 1 || picture->height < 1)
+        return render_fault(error, GEL_ERROR_ARGUMENT, "cannot draw %dx%d pixels", picture->width, picture->height);
+    GLint window = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window);
+    targets *targets = &renderer->recording;
+    pass pass = start_pass(renderer, picture, error);
+    pass.transparent = picture->view->backdrop == BACKDROP_TRANSPARENT;
+    bool drawn = target_bind(&targets->plain, TARGET_PLAIN, picture->width, picture->height, error) &&
+                 draw_picture(renderer, &pass, targets, targets->plain.framebuffer);
+    if (drawn) {
+        glReadPixels(0, 0, picture->width, picture->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        flip_rows(pixels, (size_t)4 * (size_t)picture->width, (size_t)picture->height);
+    }
+    if (drawn && pass.transparent)
+        straighten_alpha(pixels, (size_t)picture->width * (size_t)picture->height);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window);
+    return drawn;
+}
+
+bool renderer_reload_shaders(renderer *renderer, gel_error *error)
+{
+    return programs_reload(&renderer->programs, &renderer->host, error);
+}
+
+void renderer_reload_textures(renderer *renderer)
+{
+    textures_clear(&renderer->items.textures);
+}

@@ -1,0 +1,73 @@
+#include "render/gl/target.h"
+
+#include "render/fault.h"
+
+static GLuint attach(const target *target, target_kind kind, GLenum attachment)
+{
+    bool depth = attachment == GL_DEPTH_ATTACHMENT;
+    GLenum format = depth ? GL_DEPTH_COMPONENT24 : kind == TARGET_SUMS ? GL_RGBA32F : GL_RGBA8;
+    GLuint texture = 0;
+    if (kind == TARGET_MULTISAMPLE) {
+        GLint most = 1;
+        glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &most);
+        glGenTextures(1, &texture);
+        bind_texture(UNIT_PICTURE, GL_TEXTURE_2D_MULTISAMPLE, texture);
+        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, most < 4 ? most : 4, format, target->width, target->height,
+                                GL_TRUE);
+    } else {
+        texture = new_texture(UNIT_PICTURE, GL_TEXTURE_2D);
+        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, target->width, target->height, 0,
+                     depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, NULL);
+    }
+    glFramebufferTexture(GL_FRAMEBUFFER, attachment, texture, 0);
+    return texture;
+}
+
+static bool create(target *target, target_kind kind, gel_error *error)
+{
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if (target->width > largest || target->height > largest)
+        return render_fault(error, GEL_ERROR_LIMIT, "cannot draw %dx%d pixels: this driver's limit is %d a side",
+                            target->width, target->height, largest);
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    target->color = attach(target, kind, GL_COLOR_ATTACHMENT0);
+    if (kind != TARGET_SUMS)
+        target->depth = attach(target, kind, GL_DEPTH_ATTACHMENT);
+    return (glGetError() != GL_OUT_OF_MEMORY && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
+           render_fault(error, GEL_ERROR_MEMORY, "not enough graphics memory to draw %dx%d pixels", target->width,
+                        target->height);
+}
+
+bool target_bind(target *target, target_kind kind, int width, int height, gel_error *error)
+{
+    if (target->width != width || target->height != height) {
+        target_destroy(target);
+        *target = (struct target){.width = width, .height = height};
+        if (!create(target, kind, error)) {
+            target_destroy(target);
+            return false;
+        }
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, width, height);
+    return true;
+}
+
+void target_destroy(target *target)
+{
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->color);
+    glDeleteTextures(1, &target->depth);
+    *target = (struct target){0};
+}
+
+void target_copy(const target *target, GLuint framebuffer)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
+    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+}

@@ -1,0 +1,26 @@
+/* Framebuffers, which are made again only when their size changes. */
+#ifndef GELATIN_RENDER_GL_TARGET_H
+#define GELATIN_RENDER_GL_TARGET_H
+
+#include "render/gl/programs.h"
+
+typedef enum target_kind {
+    TARGET_PLAIN,       /* RGBA8 with depth */
+    TARGET_MULTISAMPLE, /* the same with 4 samples; it can only be resolved */
+    TARGET_SUMS         /* floats without depth */
+} target_kind;
+
+/* A zeroed one is empty. */
+typedef struct target {
+    GLuint framebuffer, color, depth;
+    int width, height;
+} target;
+
+/* Binds the target and sets the viewport. A target keeps one kind for life. */
+bool target_bind(target *target, target_kind kind, int width, int height, gel_error *error);
+void target_destroy(target *target);
+
+/* Copies the colour to a framebuffer of the same size, and leaves that bound. */
+void target_copy(const target *target, GLuint framebuffer);
+
+#endif

@@ -1,0 +1,191 @@
+#include "render/scene/camera.h"
+
+#include <cglm/cglm.h>
+#include <gelatin/world.h>
+
+#include "base/vector.h"
+
+/* Rates of the critically damped springs on the framed box, a second. With the future unknown, it must open quickly,
+ * and close slowly or a wobble would pump it. */
+#define OPEN_RATE 7.0f
+#define FOREWARNED_RATE 3.0f
+#define CLOSE_RATE 1.8f
+#define HURRY_RATE 3.6f
+
+/* In sizes of the subject: how far the framing may look ahead, and reach down for the floor. */
+#define AHEAD_REACH 2.0f
+#define FLOOR_REACH 0.6f
+
+/* The picture shows MARGIN times the framed box, so a body may stray from the box by SLACK of its extent. */
+#define MARGIN 1.08f
+#define SLACK 0.03f
+
+#define SMALLEST_RADIUS 1e-4f
+
+static gel_box goal_of(const camera_subject *subject)
+{
+    gel_box goal = subject->bounds;
+    float size = box_longest(goal);
+    gel_box reach = box_widen(goal, AHEAD_REACH * size);
+    for (uint32_t i = 0; i < subject->ahead_count && i < CAMERA_LOOK_AHEAD; i++)
+        goal = box_union(goal, subject->ahead[i]);
+    goal = (gel_box){vec_max(goal.low, reach.low), vec_min(goal.high, reach.high)};
+
+    /* Take in the floor if it is near, and by degrees less as it recedes. */
+    float height = subject->floor ? greater(goal.low.y, 0) : 0;
+    float down = greater(0, lesser(height, FLOOR_REACH * size - 0.25f * (height - FLOOR_REACH * size)));
+    goal.low.y -= down;
+    if (!subject->ahead_count)
+        goal.high.y += down;
+    return goal;
+}
+
+void camera_snap(camera *camera, const camera_subject *subject)
+{
+    *camera = (struct camera){
+        .started = true, .framed = goal_of(subject), .turned = camera->turned, .circling = camera->circling};
+}
+
+/* One side of the box, signed so that outward is positive. */
+typedef struct side {
+    float goal, least;
+    float size;
+    bool forewarned;
+} side;
+
+static void follow_side(float *place, float *speed, float outward, side side)
+{
+    float now = outward * *place;
+    /* A side that has been left far behind hurries, or a fast body would dwindle in an ever longer box. */
+    float lag = clamp((now - side.goal) / side.size - 1.5f, 0, 1000);
+    float calm = side.forewarned ? FOREWARNED_RATE : side.goal > now ? OPEN_RATE : CLOSE_RATE;
+    float rate = (calm + HURRY_RATE * lag * lag) / GEL_FRAME_RATE;
+    *speed = (*speed + rate * rate * (side.goal - now)) / ((1 + rate) * (1 + rate));
+    float next = greater(now + *speed, side.least);
+    *speed = next - now;
+    *place = outward * next;
+}
+
+static float *component(gel_vec3 *vector, uint32_t axis)
+{
+    return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
+}
+
+void camera_advance(camera *camera, const camera_settings *settings, const camera_subject *subject)
+{
+    camera->turned = fmodf(camera->turned + settings->turntable / GEL_FRAME_RATE, 360);
+    camera->circling = clamp(camera->circling + (settings->turntable != 0 ? 1.0f : -1.0f) / GEL_FRAME_RATE, 0, 1);
+    if (!camera->started)
+        camera_snap(camera, subject);
+    if (!settings->follow)
+        return;
+
+    gel_box goal = subject->held ? camera->framed : goal_of(subject);
+    float size = greater(box_longest(goal), SMALLEST_RADIUS);
+    bool forewarned = subject->ahead_count;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        float slack = SLACK * vec_axis(box_extent(subject->bounds), axis);
+        follow_side(component(&camera->framed.high, axis), component(&camera->speed.high, axis), 1,
+                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack, size, forewarned});
+        follow_side(component(&camera->framed.low, axis), component(&camera->speed.low, axis), -1,
+                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack, size, forewarned});
+    }
+}
+
+camera camera_mix(const camera *from, const camera *to, float share)
+{
+    if (!from->started)
+        return *to;
+    camera mixed = *to;
+    mixed.framed.low = vec_mix(from->framed.low, to->framed.low, share);
+    mixed.framed.high = vec_mix(from->framed.high, to->framed.high, share);
+    mixed.circling = glm_lerp(from->circling, to->circling, share);
+    mixed.turned = from->turned + share * remainderf(to->turned - from->turned, 360);
+    return mixed;
+}
+
+static gel_vec3 half_extent(const camera *camera)
+{
+    return vec_max(vec_scale(box_extent(camera->framed), 0.5f), vec_all(SMALLEST_RADIUS));
+}
+
+/* How far back the eye must stand for the framed box to lie within one side of the view. The box's footprint is rounded
+ * off, so that the distance does not pulse as its corners go by; on a turntable it is a whole circle. */
+static float distance_to_fit(const camera *camera, const lens *lens, gel_vec3 across, float slope)
+{
+    gel_vec3 half = half_extent(camera);
+    gel_vec3 normal = vec_sub(vec_scale(across, MARGIN / slope), lens->forward);
+    float level = hypotf(normal.x, normal.z);
+    float circle = hypotf(half.x, half.z) * level;
+    float oval = GLM_SQRT2f * lesser(half.x, half.z) * level +
+                 fabsf((half.x - half.z) * (half.x > half.z ? normal.x : normal.z));
+    return half.y * fabsf(normal.y) + glm_lerp(lesser(oval, circle), circle, glm_smooth(camera->circling));
+}
+
+lens camera_lens(const camera *camera, const camera_settings *settings, int width, int height)
+{
+    lens lens = {.width = width > 0 ? width : 1, .height = height > 0 ? height : 1};
+    float yaw = glm_rad(settings->yaw + camera->turned);
+    float pitch = glm_rad(clamp(settings->pitch, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH));
+    mat4 turn;
+    glm_euler_yxz((vec3){-pitch, yaw, 0}, turn);
+    lens.right = vec(turn[0][0], turn[0][1], turn[0][2]);
+    lens.up = vec(turn[1][0], turn[1][1], turn[1][2]);
+    lens.forward = vec(-turn[2][0], -turn[2][1], -turn[2][2]);
+
+    float shorter = lesser((float)lens.width, (float)lens.height);
+    float slope = tanf(glm_rad(clamp(settings->fov, CAMERA_MIN_FOV, CAMERA_MAX_FOV)) / 2);
+    lens.slope[0] = slope * (float)lens.width / shorter;
+    lens.slope[1] = slope * (float)lens.height / shorter;
+
+    lens.radius = vec_length(half_extent(camera));
+    float tall = greater(distance_to_fit(camera, &lens, lens.up, lens.slope[1]),
+                         distance_to_fit(camera, &lens, vec_scale(lens.up, -1), lens.slope[1]));
+    float wide = greater(distance_to_fit(camera, &lens, lens.right, lens.slope[0]),
+                         distance_to_fit(camera, &lens, vec_scale(lens.right, -1), lens.slope[0]));
+    /* The greater of the two, with the corner rounded so that the camera does not jolt as one takes over. */
+    float tie = greater(1 - 5 * fabsf(tall - wide) / greater(tall, wide), 0);
+    float distance = greater(tall, wide) * (1 + 0.05f * tie * tie);
+    distance /= clamp(settings->zoom, CAMERA_MIN_ZOOM, CAMERA_MAX_ZOOM);
+
+    lens.target = vec_add_scaled(box_centre(camera->framed), lens.right, settings->pan[0] * lens.radius);
+    lens.target = vec_add_scaled(lens.target, lens.up, settings->pan[1] * lens.radius);
+    lens.eye = vec_add_scaled(lens.target, lens.forward, -distance);
+    return lens;
+}
+
+bool lens_project(const lens *lens, gel_vec3 point, float pixel[2])
+{
+    gel_vec3 offset = vec_sub(point, lens->eye);
+    float depth = vec_dot(offset, lens->forward);
+    if (!(depth > 0))
+        return false;
+    pixel[0] = (1 + vec_dot(offset, lens->right) / (depth * lens->slope[0])) * (float)lens->width / 2;
+    pixel[1] = (1 - vec_dot(offset, lens->up) / (depth * lens->slope[1])) * (float)lens->height / 2;
+    return true;
+}
+
+gel_vec3 lens_ray(const lens *lens, float x, float y)
+{
+    gel_vec3 ray = vec_add_scaled(lens->forward, lens->right, (2 * x / (float)lens->width - 1) * lens->slope[0]);
+    return vec_unit(vec_add_scaled(ray, lens->up, (1 - 2 * y / (float)lens->height) * lens->slope[1]));
+}
+
+void camera_orbit(camera_settings *settings, const lens *lens, float dx, float dy)
+{
+    float degrees = 180 / lesser((float)lens->width, (float)lens->height);
+    settings->yaw = remainderf(settings->yaw - dx * degrees, 360);
+    settings->pitch = clamp(settings->pitch + dy * degrees, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH);
+}
+
+void camera_pan(camera_settings *settings, const lens *lens, float dx, float dy)
+{
+    float radii = 2 * lens->slope[1] * vec_distance(lens->eye, lens->target) / ((float)lens->height * lens->radius);
+    settings->pan[0] -= dx * radii;
+    settings->pan[1] += dy * radii;
+}
+
+void camera_zoom(camera_settings *settings, float wheel_steps)
+{
+    settings->zoom = clamp(settings->zoom * powf(1.12f, wheel_steps), CAMERA_MIN_ZOOM, CAMERA_MAX_ZOOM);
+}

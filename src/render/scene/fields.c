@@ -1,0 +1,127 @@
+#include "render/scene/fields.h"
+
+#include <stdlib.h>
+
+#include "base/vector.h"
+
+/* Each scale is a square root, so that a faint wobble and a hard landing both show. */
+#define MOST_STRAIN 0.2f
+#define MOST_SPEED 4.0f     /* m/s */
+#define MOST_PIN_REACH 0.8f /* of the body's longest side */
+
+static const legend strain = {
+    "Strain: squeezed to stretched",
+    {"-20%", "-5%", "0", "+5%", "+20%"},
+    {{0.1f, 0.2f, 0.66f}, {0.3f, 0.62f, 0.93f}, {0.93f, 0.93f, 0.9f}, {0.99f, 0.58f, 0.24f}, {0.76f, 0.06f, 0.14f}}};
+static const legend speed = {
+    "Speed, m/s",
+    {"0", "0.25", "1", "2.25", "4"},
+    {{0.32f, 0.4f, 0.8f}, {0.66f, 0.36f, 0.82f}, {0.95f, 0.35f, 0.5f}, {0.99f, 0.6f, 0.22f}, {0.99f, 0.93f, 0.35f}}};
+static const legend pins = {
+    "Distance to a pin, in body lengths",
+    {"held", "0.05", "0.2", "0.45", "free"},
+    {{0.99f, 0.85f, 0.2f}, {0.5f, 0.8f, 0.35f}, {0.15f, 0.63f, 0.58f}, {0.25f, 0.48f, 0.72f}, {0.42f, 0.38f, 0.7f}}};
+
+const legend *field_legend(coloring coloring)
+{
+    return coloring == COLORING_STRAIN  ? &strain
+           : coloring == COLORING_SPEED ? &speed
+           : coloring == COLORING_PINS  ? &pins
+                                        : NULL;
+}
+
+static void write_color(const legend *legend, float share, uint8_t *out)
+{
+    float place = clamp(share, 0, 1) * (LEGEND_STOPS - 1);
+    int stop = (int)lesser(place, LEGEND_STOPS - 2);
+    gel_vec3 color = vec_mix(legend->stops[stop], legend->stops[stop + 1], place - (float)stop);
+    for (uint32_t c = 0; c < 3; c++)
+        out[c] = (uint8_t)lrintf(255 * vec_axis(color, c));
+    out[3] = 255;
+}
+
+/* Each particle hands its nearest pin on to its neighbours, and waits in a ring to do so whenever it gets a nearer one.
+ */
+typedef struct spread {
+    const gel_mesh *mesh;
+    struct {
+        uint32_t pin, first_end;
+        float distance;
+        bool waiting;
+        uint32_t ring; /* not this particle's own: one place of the ring */
+    } * at;
+    uint32_t *next_end; /* chains the ends of the edges that meet at a particle */
+    uint32_t head, count;
+} spread;
+
+static void offer(spread *spread, uint32_t particle, uint32_t pin)
+{
+    float distance = vec_distance(spread->mesh->positions[particle], spread->mesh->positions[pin]);
+    /* Asking for a real gain bounds how often a particle can wait again. */
+    if (distance >= 0.97f * spread->at[particle].distance)
+        return;
+    spread->at[particle].distance = distance;
+    spread->at[particle].pin = pin;
+    if (!spread->at[particle].waiting)
+        spread->at[(spread->head + spread->count++) % spread->mesh->particle_count].ring = particle;
+    spread->at[particle].waiting = true;
+}
+
+static void spread_pins(spread *spread, const gel_body_view *view)
+{
+    const gel_mesh *mesh = view->mesh;
+    for (uint32_t p = 0; p < mesh->particle_count; p++) {
+        spread->at[p].first_end = GEL_NONE;
+        spread->at[p].distance = FLT_MAX;
+    }
+    for (uint32_t end = 0; end < 2 * (mesh->edge_count + mesh->segment_count); end++) {
+        spread->next_end[end] = spread->at[mesh->edges[end]].first_end;
+        spread->at[mesh->edges[end]].first_end = end;
+    }
+    for (uint32_t i = 0; i < view->pin_count; i++)
+        offer(spread, view->pins[i].particle, view->pins[i].particle);
+    while (spread->count) {
+        uint32_t p = spread->at[spread->head].ring;
+        spread->head = (spread->head + 1) % mesh->particle_count;
+        spread->count--;
+        spread->at[p].waiting = false;
+        for (uint32_t end = spread->at[p].first_end; end != GEL_NONE; end = spread->next_end[end])
+            offer(spread, mesh->edges[end ^ 1], spread->at[p].pin);
+    }
+}
+
+static bool color_pins(const gel_body_view *view, uint8_t *colors)
+{
+    const gel_mesh *mesh = view->mesh;
+    spread spread = {mesh, calloc(mesh->particle_count, sizeof *spread.at),
+                     calloc((size_t)mesh->edge_count + mesh->segment_count + 1, 2 * sizeof(uint32_t)), 0, 0};
+    bool allocated = spread.at && spread.next_end;
+    if (allocated)
+        spread_pins(&spread, view);
+    double longest =
+        fmax(mesh->high[0] - mesh->low[0], fmax(mesh->high[1] - mesh->low[1], mesh->high[2] - mesh->low[2]));
+    float reach = MOST_PIN_REACH * (float)(longest / mesh->unit);
+    for (size_t p = 0; allocated && p < mesh->particle_count; p++)
+        write_color(&pins, sqrtf(lesser(spread.at[p].distance, reach) / reach), &colors[4 * p]);
+    free(spread.at);
+    free(spread.next_end);
+    return allocated;
+}
+
+uint8_t *field_colors(const scene_body *body, coloring coloring)
+{
+    uint8_t *colors = calloc(body->view.mesh->particle_count, 4);
+    if (colors && coloring == COLORING_PINS) {
+        if (color_pins(&body->view, colors))
+            return colors;
+        free(colors);
+        return NULL;
+    }
+    for (size_t p = 0; colors && p < body->view.mesh->particle_count; p++) {
+        float value = body->values ? body->values[p] : 0;
+        float share = coloring == COLORING_SPEED ? sqrtf(value / MOST_SPEED)
+                                                 : 0.5f + 0.5f * copysignf(sqrtf(fabsf(value) / MOST_STRAIN), value);
+        write_color(field_legend(coloring), share, &colors[4 * p]);
+    }
+    return colors;
+}

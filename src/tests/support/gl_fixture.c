@@ -1,0 +1,87 @@
+#include "tests/support/gl_fixture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <GL/glew.h>
+
+/* In steps of 1/255: the mean difference allowed, and how far one pixel in a hundred may be off. */
+#define MEAN_TOLERANCE 0.8
+#define PIXEL_TOLERANCE 24
+
+static const void *find(void *user, const char *name, size_t *size)
+{
+    const darkroom *darkroom = user;
+    if (!darkroom->swapped_name || strcmp(name, darkroom->swapped_name) != 0)
+        return find_built_in(NULL, name, size);
+    *size = strlen(darkroom->swapped_text);
+    return darkroom->swapped_text;
+}
+
+static void warn(void *user, const char *message)
+{
+    darkroom *darkroom = user;
+    darkroom->warning_count++;
+    snprintf(darkroom->warning, sizeof darkroom->warning, "%s", message);
+}
+
+int darkroom_set_up(void **state)
+{
+    static darkroom room;
+    gel_error error;
+    room.offscreen = offscreen_create(&error);
+    room.renderer = room.offscreen ? renderer_create(&(render_host){find, warn, &room}, &error) : NULL;
+    if (!room.renderer)
+        print_error("%s\n", error.message);
+    *state = &room;
+    return !room.renderer;
+}
+
+int darkroom_tear_down(void **state)
+{
+    darkroom *darkroom = *state;
+    renderer_destroy(darkroom->renderer);
+    offscreen_destroy(darkroom->offscreen);
+    return 0;
+}
+
+image darkroom_draw(darkroom *darkroom, picture picture)
+{
+    image image = {(uint32_t)picture.width, (uint32_t)picture.height,
+                   calloc((size_t)picture.width * (size_t)picture.height, 4)};
+    gel_error error;
+    assert_non_null(image.pixels);
+    if (!renderer_read(darkroom->renderer, &picture, image.pixels, &error))
+        fail_msg("%s", error.message);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    return image;
+}
+
+/* A channel counts as far as its pixel is opaque. */
+static int weighted(const image *image, size_t channel)
+{
+    return channel % 4 == 3 ? image->pixels[channel] : image->pixels[channel] * image->pixels[channel | 3] / 255;
+}
+
+bool images_alike(const image *a, const image *b)
+{
+    if (a->width != b->width || a->height != b->height)
+        return false;
+    size_t count = (size_t)a->width * a->height;
+    size_t far_off = 0;
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        int worst = 0;
+        for (size_t c = 4 * i; c < 4 * i + 4; c++)
+            worst = abs(weighted(a, c) - weighted(b, c)) > worst ? abs(weighted(a, c) - weighted(b, c)) : worst;
+        total += worst;
+        far_off += worst > PIXEL_TOLERANCE;
+    }
+    return total <= MEAN_TOLERANCE * (double)count && far_off <= count / 100;
+}
+
+const uint8_t *image_pixel(const image *image, float x, float y)
+{
+    return &image->pixels[4 * ((size_t)y * image->width + (size_t)x)];
+}

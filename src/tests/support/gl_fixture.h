@@ -1,0 +1,36 @@
+/* For the tests that draw: one offscreen renderer for a whole group, and pictures to compare. */
+#ifndef GELATIN_TESTS_SUPPORT_GL_FIXTURE_H
+#define GELATIN_TESTS_SUPPORT_GL_FIXTURE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "render/gl/context.h"
+#include "render/scene/image.h"
+#include "tests/support/fake_bodies.h"
+
+/* The state of each test in the group. */
+typedef struct darkroom {
+    offscreen *offscreen;
+    renderer *renderer;
+    const char *swapped_name, *swapped_text; /* stands in for one built-in shader */
+    int warning_count;
+    char warning[1024];
+} darkroom;
+
+int darkroom_set_up(void **state);
+int darkroom_tear_down(void **state);
+
+/* Fails the test if drawing fails or leaves a GL error. The caller frees the image. */
+image darkroom_draw(darkroom *darkroom, picture picture);
+
+/* Within what another driver's rounding and rasterising could explain. */
+bool images_alike(const image *a, const image *b);
+
+const uint8_t *image_pixel(const image *image, float x, float y);
+
+#endif

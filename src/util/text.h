@@ -1,0 +1,24 @@
+/* Error messages and plain text for the layers above the library. */
+#ifndef GELATIN_UTIL_TEXT_H
+#define GELATIN_UTIL_TEXT_H
+
+#include <gelatin/base.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+#define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
+
+/* Fills `error` and returns false. The arguments may include its present message. */
+bool fault(gel_error *error, gel_status status, const char *format, ...) PRINTF_LIKE(3);
+
+/* Like snprintf, but at the end of what the buffer holds. */
+void text_append(char *buffer, size_t size, const char *format, ...) PRINTF_LIKE(3);
+
+/* Makes text safe for a terminal: control characters and bytes that are not UTF-8 become '?'. */
+void text_clean(char *text);
+
+/* A file's bytes as UTF-8 with no byte order mark, in a new string. NULL, with an error, if they are not text. */
+char *text_decode(const void *data, size_t size, gel_error *error);
+
+bool text_ends_with(const char *text, const char *ending); /* in either case */
+
+#endif

@@ -1,0 +1,105 @@
+/* Which particles each pin set names. They are chosen in the rest shape, so a set means the same in any pose. */
+#include "world/body/body.h"
+
+#define END_SHARE 0.04f
+
+gel_pin_set geli_pin_set_in_force(const geli_body *body)
+{
+    gel_material material = body->physique.def.material;
+    if (body->state.pin_choice.set != GEL_PINS_DEFAULT)
+        return body->state.pin_choice.set;
+    return material == GEL_MATERIAL_CLASSIC || material == GEL_MATERIAL_CLOTH ? GEL_PINS_STARTER : GEL_PINS_NONE;
+}
+
+/* `up` is 1 for the top and -1 for the bottom. */
+static void choose_end(const geli_shape *shape, float up, bool *chosen)
+{
+    float limit = shape->extent.y * (0.5f - END_SHARE) - 1e-6f;
+    for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
+        chosen[i] = up * geli_rest_point(shape, i).y >= limit;
+}
+
+static uint32_t farthest_along(const geli_shape *shape, gel_vec3 direction)
+{
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < shape->mesh->particle_count; i++)
+        if (vec_dot(geli_rest_point(shape, i), direction) > vec_dot(geli_rest_point(shape, best), direction))
+            best = i;
+    return best;
+}
+
+/* The normal of the largest triangle; for a model that is not flat, its thinner level direction. */
+static gel_vec3 facing(const geli_shape *shape)
+{
+    const gel_mesh *mesh = shape->mesh;
+    if (!mesh->flat)
+        return shape->extent.x >= shape->extent.z ? vec(0, 0, 1) : vec(1, 0, 0);
+    gel_vec3 largest = vec_all(0);
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *corners = &mesh->triangle_particles[3 * t];
+        gel_vec3 normal = triangle_normal(geli_rest_point(shape, corners[0]), geli_rest_point(shape, corners[1]),
+                                          geli_rest_point(shape, corners[2]));
+        if (vec_dot(normal, normal) > vec_dot(largest, largest))
+            largest = normal;
+    }
+    return vec_unit(largest);
+}
+
+/* The farthest points in two directions at right angles are neighbouring corners of a rectangle, however it is turned.
+ * The directions are a little off the diagonals, to break the tie on one that stands on its point. */
+static void choose_corners(const geli_shape *shape, bool *chosen)
+{
+    gel_vec3 normal = facing(shape),
+             upward = shape->extent.y > 0.003f || !shape->mesh->flat ? vec(0, 1, 0) : vec(0, 0, -1);
+    gel_vec3 side = vec_unit(vec_cross(normal, upward)), up = vec_cross(side, normal);
+    chosen[farthest_along(shape, vec_add_scaled(up, side, 1.02f))] = true;
+    chosen[farthest_along(shape, vec_sub(vec_scale(up, 1.02f), side))] = true;
+}
+
+static void choose_box(const gel_mesh *mesh, const geli_pin_choice *choice, bool *chosen)
+{
+    double slack = 1e-6 * mesh->unit; /* positions are rounded to floats */
+    for (uint32_t i = 0; i < mesh->particle_count; i++) {
+        chosen[i] = true;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            double at = mesh->origin[axis] + mesh->unit * vec_axis(mesh->positions[i], axis);
+            chosen[i] = chosen[i] && at >= choice->low[axis] - slack && at <= choice->high[axis] + slack;
+        }
+    }
+}
+
+void geli_choose_pins(const geli_body *body, bool *chosen)
+{
+    const geli_shape *shape = body->state.shape;
+    const gel_mesh *mesh = shape->mesh;
+    const geli_pin_choice *choice = &body->state.pin_choice;
+    gel_pin_set set = geli_pin_set_in_force(body);
+    if (set == GEL_PINS_STARTER)
+        set = mesh->flat ? GEL_PINS_CORNERS : GEL_PINS_TOP;
+    switch (set) {
+    case GEL_PINS_AVERAGE:
+        for (uint64_t i = choice->step; i < mesh->particle_count; i += choice->step)
+            chosen[i] = true;
+        break;
+    case GEL_PINS_TOP:
+    case GEL_PINS_BOTTOM:
+        choose_end(shape, set == GEL_PINS_TOP ? 1 : -1, chosen);
+        break;
+    case GEL_PINS_CORNERS:
+        choose_corners(shape, chosen);
+        break;
+    case GEL_PINS_RIM:
+        for (size_t i = 0; i < 2 * (size_t)mesh->edge_count; i++)
+            chosen[mesh->edges[i]] |= mesh->edge_faces[i / 2] == 1;
+        break;
+    case GEL_PINS_GROUP:
+        for (uint32_t i = 0; choice->group < mesh->group_count && i < mesh->groups[choice->group].particle_count; i++)
+            chosen[mesh->groups[choice->group].particles[i]] = true;
+        break;
+    case GEL_PINS_BOX:
+        choose_box(mesh, choice, chosen);
+        break;
+    default:
+        break;
+    }
+}

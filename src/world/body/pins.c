@@ -1,0 +1,115 @@
+/* Turns pins on the mesh into holds and anchors on the skin. */
+#include "mesh/support.h"
+#include "world/body/body.h"
+
+void geli_mark_pins(const geli_body *body, bool *chosen, uint32_t count)
+{
+    const geli_pinning *pinning = &body->state.pinning;
+    for (uint32_t i = 0; i < pinning->pin_count; i++)
+        if (pinning->pins[i].particle < count)
+            chosen[pinning->pins[i].particle] = true;
+}
+
+/* A hidden particle is held when the drawn edge or face that it lies on is. */
+static bool site_is_pinned(const geli_site *site, const bool *chosen)
+{
+    for (uint32_t k = 0; k < 3; k++)
+        if (site->weights[k] > 0 && !chosen[site->particles[k]])
+            return false;
+    return true;
+}
+
+static gel_anchor anchor_here(const geli_state *state, const gel_rider *rider)
+{
+    gel_anchor anchor = {0};
+    for (uint32_t k = 0; k < 4; k++) {
+        anchor.particles[k] = rider->frames[k];
+        anchor.weights[k] = rider->weights[k];
+        anchor.target =
+            vec_add_scaled(anchor.target, gel_particle_place(&state->particles[rider->frames[k]]), rider->weights[k]);
+    }
+    return anchor;
+}
+
+/* Each skin particle gets one hold or anchor at most, however many pins lie round it. */
+static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *pinning)
+{
+    const geli_shape *shape = state->shape;
+    bool *taken = geli_take(&pinning->store, shape->skin_count, sizeof *taken);
+    if (!taken)
+        return false;
+    uint32_t holds = 0;
+    for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
+        taken[slot] = site_is_pinned(&shape->core.sites[slot], chosen);
+        holds += taken[slot];
+    }
+    pinning->holds = geli_take(&pinning->store, holds, sizeof(gel_pin));
+    pinning->anchors =
+        geli_take(&pinning->store, pinning->pin_count < shape->skin_count ? pinning->pin_count : shape->skin_count,
+                  sizeof(gel_anchor));
+    if (pinning->store.failed)
+        return false;
+    for (uint32_t slot = 0; slot < shape->skin_count; slot++)
+        if (taken[slot])
+            pinning->holds[pinning->hold_count++] = (gel_pin){slot, gel_particle_place(&state->particles[slot])};
+    for (uint32_t i = 0; i < pinning->pin_count; i++) {
+        uint32_t particle = pinning->pins[i].particle;
+        if (!taken[shape->slots[particle]])
+            pinning->anchors[pinning->anchor_count++] = anchor_here(state, &shape->core.riders[particle]);
+        taken[shape->slots[particle]] = true;
+    }
+    geli_give_back(&pinning->store, taken);
+    return true;
+}
+
+static bool pin_slots(const geli_shape *shape, geli_pinning *pinning)
+{
+    pinning->holds = geli_take(&pinning->store, pinning->pin_count, sizeof(gel_pin));
+    if (!pinning->holds)
+        return false;
+    for (uint32_t i = 0; i < pinning->pin_count; i++)
+        pinning->holds[pinning->hold_count++] =
+            (gel_pin){shape->slots[pinning->pins[i].particle], pinning->pins[i].target};
+    return true;
+}
+
+bool geli_hold_particles(geli_body *body, const bool *chosen)
+{
+    geli_state *state = &body->state;
+    uint32_t count = 0, particle_count = state->shape->mesh->particle_count;
+    for (uint32_t i = 0; i < particle_count; i++)
+        count += chosen[i];
+    geli_pinning pinning = {.store = geli_store_start(&state->store.context)};
+    if (count > 0) {
+        const gel_vec3 *positions = geli_body_positions(body, &state->store.context);
+        pinning.pins = geli_take(&pinning.store, count, sizeof(gel_pin));
+        for (uint32_t i = 0; pinning.pins && i < particle_count; i++)
+            if (chosen[i])
+                pinning.pins[pinning.pin_count++] = (gel_pin){i, positions[i]};
+        if (!pinning.pins ||
+            !(geli_has_core(state->shape) ? pin_skin(state, chosen, &pinning) : pin_slots(state->shape, &pinning))) {
+            geli_store_clear(&pinning.store);
+            return false;
+        }
+    }
+    geli_store_clear(&state->pinning.store);
+    state->pinning = pinning;
+    geli_body_refresh(body);
+    return true;
+}
+
+bool geli_pin_again(geli_body *body, const geli_body *from, bool keep)
+{
+    const gel_context *context = &body->work.context;
+    uint32_t count = body->state.shape->mesh->particle_count;
+    bool *chosen = geli_allocate_zeroed(context, count, sizeof *chosen);
+    if (!chosen)
+        return false;
+    if (from && (keep || body->state.pin_choice.set == GEL_PINS_LIST))
+        geli_mark_pins(from, chosen, count);
+    else
+        geli_choose_pins(body, chosen);
+    bool held = geli_hold_particles(body, chosen);
+    geli_free(context, chosen);
+    return held;
+}

@@ -1,0 +1,100 @@
+/* Carrying a pose over to another structure, and easing out of one that the new material would spring from. */
+#include "world/body/body.h"
+
+enum {
+    SETTLING_FRAMES = 45,
+    CORE_FITTING_STEPS = 150
+};
+
+/* A pose with more than this is eased out of: mean strain of the skin, and J of elastic energy a kg. */
+#define SETTLING_STRAIN 0.1f
+#define SETTLING_ENERGY 3.0
+
+/* The share of the way to its rest shape that a settling solid is drawn each frame. */
+#define UNFOLDING_SHARE 0.12f
+
+static gel_particle particle_at(gel_vec3 place, gel_vec3 move)
+{
+    return (gel_particle){.position = vec_sub(place, move), .move = move};
+}
+
+/* Lets the core follow the skin, which has no inverse mass yet and so stays where it is. */
+static void fit_core(geli_body *body, gel_vec3 move)
+{
+    geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    const gel_context *context = &state->store.context;
+    uint32_t node_count = shape->slot_count - shape->skin_count;
+    gel_particle *nodes = state->particles + shape->skin_count;
+    gel_frame frame = gel_fit_rigid_frame(state->particles, shape->rest, shape->skin_count,
+                                          state->size * state->inflation.edge_scale);
+    for (uint32_t i = 0; i < node_count; i++)
+        nodes[i] =
+            (gel_particle){.position = frame_apply(&frame, shape->rest[shape->skin_count + i]), .inverse_mass = 1};
+
+    /* With unit masses and a unit step, this modulus is soft beside the ties, and still smooths between them. */
+    float cell_size = shape->core.cell_size * state->size;
+    gel_solid solid = {1, cell_size, 0.05f / cell_size, 0.1f, NULL};
+    for (uint32_t step = 0; step < CORE_FITTING_STEPS; step++) {
+        gel_integrate(context, nodes, node_count, &(gel_motion){.dt = 1, .damping = 0.15f});
+        gel_solve_cells(context, shape->core.batches, state->particles, &solid);
+    }
+    gel_change_moves(nodes, node_count, 0, move);
+}
+
+void geli_take_pose(geli_body *body, geli_body *from)
+{
+    geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    const gel_vec3 *positions = geli_body_positions(from, &state->store.context);
+    const uint32_t *old_slots = from->state.shape->slots;
+    const gel_particle *old = from->state.particles;
+    if (!geli_has_core(shape)) {
+        for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
+            state->particles[shape->slots[i]] = particle_at(positions[i], old[old_slots[i]].move);
+        return;
+    }
+    gel_vec3 mean_move = vec_all(0);
+    for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
+        const geli_site *site = &shape->core.sites[slot];
+        gel_vec3 place = vec_all(0), move = old[old_slots[site->particles[0]]].move;
+        for (uint32_t k = 0; k < 3; k++)
+            place = vec_add_scaled(place, positions[site->particles[k]], site->weights[k]);
+        state->particles[slot] = particle_at(place, move);
+        mean_move = vec_add_scaled(mean_move, move, 1 / (float)shape->skin_count);
+    }
+    fit_core(body, mean_move);
+}
+
+void geli_settle_if_strained(geli_body *body)
+{
+    geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    double rest = 0, error = 0, energy = 0;
+    for (size_t i = 0; i < shape->edge_count; i++) {
+        uint32_t a = shape->edges[2 * i], b = shape->edges[2 * i + 1];
+        float length = vec_distance(body->skin_rest[a], body->skin_rest[b]) * state->inflation.edge_scale;
+        rest += length;
+        error += fabsf(
+            vec_distance(gel_particle_place(&state->particles[a]), gel_particle_place(&state->particles[b])) - length);
+    }
+    if (geli_has_core(shape)) {
+        gel_solid solid = geli_body_solid(body, state->dt);
+        energy = gel_cells_energy(&shape->core.lattice, state->particles, &solid);
+    }
+    if (error > SETTLING_STRAIN * rest || energy > SETTLING_ENERGY * body->physique.mass)
+        state->settling_frames = SETTLING_FRAMES;
+}
+
+void geli_unfold(geli_body *body, bool floor)
+{
+    geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    gel_frame frame = gel_fit_rigid_frame(state->particles, shape->rest, shape->skin_count,
+                                          state->size * cube_root(state->inflation.level));
+    float lowest = 0;
+    for (uint32_t i = 0; floor && i < shape->skin_count; i++)
+        lowest = lesser(lowest, frame_apply(&frame, shape->rest[i]).y);
+    frame.origin.y -= lowest;
+    gel_draw_toward_frame(state->particles, shape->rest, shape->slot_count, &frame, UNFOLDING_SHARE);
+}

@@ -1,0 +1,107 @@
+/* Making, copying and hashing a body's state. */
+#include <string.h>
+
+#include "world/body/body.h"
+
+bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state)
+{
+    *state = *settings;
+    state->store = geli_store_start(context);
+    state->shape = geli_shape_retain(shape);
+    state->particles = geli_take_zeroed(&state->store, shape->slot_count, sizeof *state->particles);
+    state->gauges = geli_take_zeroed(&state->store, shape->core.lumps.joint_count, sizeof *state->gauges);
+    state->rests = NULL;
+    state->dents = NULL;
+    state->pinning = (geli_pinning){.store = geli_store_start(context)};
+    state->hand.grip_count = 0;
+    return !state->store.failed;
+}
+
+static void *copy_if_there(geli_store *store, const void *items, size_t count, size_t size)
+{
+    return items ? geli_take_copy(store, items, count, size) : NULL;
+}
+
+bool geli_state_copy(const geli_state *source, geli_state *state)
+{
+    *state = *source;
+    geli_store *store = &state->store;
+    geli_pinning *pinning = &state->pinning;
+    *store = pinning->store = geli_store_start(&source->store.context);
+    const geli_shape *shape = geli_shape_retain(source->shape);
+    state->particles = geli_take_copy(store, source->particles, shape->slot_count, sizeof *state->particles);
+    state->gauges = geli_take_copy(store, source->gauges, shape->core.lumps.joint_count, sizeof *state->gauges);
+    state->rests = copy_if_there(store, source->rests, shape->core.lattice.cell_count, sizeof *state->rests);
+    state->dents = copy_if_there(store, source->dents, shape->core.lattice.cell_count, sizeof *state->dents);
+    pinning->pins = copy_if_there(&pinning->store, pinning->pins, pinning->pin_count, sizeof(gel_pin));
+    pinning->holds = copy_if_there(&pinning->store, pinning->holds, pinning->hold_count, sizeof(gel_pin));
+    pinning->anchors = copy_if_there(&pinning->store, pinning->anchors, pinning->anchor_count, sizeof(gel_anchor));
+    return !store->failed && !pinning->store.failed;
+}
+
+void geli_state_clear(geli_state *state)
+{
+    geli_store_clear(&state->store);
+    geli_store_clear(&state->pinning.store);
+    geli_shape_release(state->shape);
+    state->shape = NULL;
+}
+
+uint64_t geli_hash_number(uint64_t hash, uint64_t number)
+{
+    hash = (hash ^ number) * 0x9E3779B97F4A7C15u;
+    return hash ^ hash >> 29;
+}
+
+uint64_t geli_hash_floats(uint64_t hash, const void *floats, size_t bytes)
+{
+    for (size_t at = 0; floats && at < bytes; at += sizeof(uint32_t)) {
+        uint32_t bits = 0;
+        memcpy(&bits, (const char *)floats + at, sizeof bits);
+        /* The sign of a zero depends on the SIMD width, and affects nothing. */
+        hash = geli_hash_number(hash, bits == 0x80000000u ? 0 : bits);
+    }
+    return hash;
+}
+
+uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
+{
+    const gel_body_def *def = &state->def;
+    const geli_inflation *inflation = &state->inflation;
+    const float floats[] = {state->size,        state->dt,
+                            def->young,         def->poisson,
+                            def->density,       def->friction,
+                            def->thickness,     def->tear,
+                            def->inflate,       def->strength,
+                            inflation->level,   inflation->trim,
+                            inflation->gas,     inflation->edge_scale,
+                            state->modes.x,     state->modes.y,
+                            state->modes.z,     state->plate.fraction,
+                            state->plate.height};
+    const uint32_t numbers[] = {(uint32_t)geli_material_for(def, state->shape->mesh),
+                                (uint32_t)def->self_collision,
+                                def->jiggle,
+                                def->puff,
+                                def->experiment,
+                                inflation->torn_frames,
+                                state->plate.frames_left,
+                                state->hand.grip_count,
+                                state->settling_frames,
+                                state->calm_frames,
+                                state->island != 0};
+    hash = geli_hash_floats(hash, floats, sizeof floats);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        hash = geli_hash_number(hash, numbers[i]);
+    if (state->hand.grip_count)
+        hash = geli_hash_floats(hash, &state->hand.target, sizeof state->hand.target);
+    for (uint32_t i = 0; i < state->pinning.pin_count; i++) {
+        hash = geli_hash_number(hash, state->pinning.pins[i].particle);
+        hash = geli_hash_floats(hash, &state->pinning.pins[i].target, sizeof(gel_vec3));
+    }
+    for (uint32_t i = 0; i < state->shape->core.lumps.joint_count; i++)
+        hash = geli_hash_number(hash, state->gauges[i].strained_frames);
+    size_t cells = state->shape->core.lattice.cell_count;
+    hash = geli_hash_floats(hash, state->rests, cells * sizeof *state->rests);
+    hash = geli_hash_floats(hash, state->dents, cells * sizeof *state->dents);
+    return geli_hash_floats(hash, state->particles, state->shape->slot_count * sizeof *state->particles);
+}

@@ -1,0 +1,72 @@
+/* Collision in the world's step: which bodies may meet, when to detect again, and what touched. It is made of the
+ * stages of collision.h. Nothing kept between frames affects a result, so snapshots leave it out. */
+#ifndef GELATIN_WORLD_CONTACT_CONTACTS_H
+#define GELATIN_WORLD_CONTACT_CONTACTS_H
+
+#include <gelatin/collision.h>
+#include <gelatin/core.h>
+#include <gelatin/world.h>
+
+typedef struct geli_contacts geli_contacts;
+
+/* A body's simulated skin. */
+typedef struct geli_collider {
+    uint32_t id;       /* stable, unique in the world */
+    uint32_t revision; /* changes with topology or rest shape, and never comes back with a different one */
+    gel_particle *particles;
+    uint32_t particle_count;
+    const gel_vec3 *rest; /* m */
+    const uint32_t *triangles;
+    uint32_t triangle_count;
+    const uint32_t *edges; /* pairs: sides and segments */
+    uint32_t edge_count;
+    const gel_rider *riders; /* the drawn points, if the skin only stands for them; else NULL */
+    uint32_t rider_count;
+    float rider_scale; /* takes their rest points to those of `rest` */
+    float spacing;     /* mean edge, m */
+    float friction;
+    bool solid; /* has an inside; triangles wound outward, though it may be open, many-part or self-intersecting */
+    bool floor; /* the world has one, at y = 0 */
+    bool self_collision;
+    bool asleep; /* not stepped: fixed, and never written to */
+} geli_collider;
+
+typedef struct geli_obstacle {
+    gel_obstacle_kind kind;
+    gel_box bounds;
+    const gel_surface *surface; /* of a mesh */
+    float friction;
+} geli_obstacle;
+
+/* Builds a surface in new memory, or gives NULL for a definition that allows none. False if memory runs out. */
+bool geli_make_surface(const gel_context *context, const gel_surface_def *def, gel_surface **surface);
+
+/* NULL if memory runs out. The context is copied. */
+geli_contacts *geli_contacts_create(const gel_context *context);
+void geli_contacts_destroy(geli_contacts *contacts);
+
+/* `reach` holds each body's bounds swept over this frame. `group` gets, for each awake body, the least index among the
+ * awake bodies that it may meet, transitively, and GEL_NONE for a sleeper. The two arrays of structs are copied; what
+ * they point to must stand until the frame's last substep. */
+gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_collider *bodies, uint32_t body_count,
+                                     const geli_obstacle *obstacles, uint32_t obstacle_count, const gel_box *reach,
+                                     uint32_t *group);
+
+/* False if nothing can touch the group this frame. */
+bool geli_contacts_group_is_busy(const geli_contacts *contacts, uint32_t group);
+
+/* Detects again when needed, then solves. One group's substeps run in order from 0 before the next group's start. */
+gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t group, uint32_t substep, uint32_t substeps);
+
+/* After the frame: how many pairs of body indices really touched, sleepers included. An obstacle is GEL_NONE, and comes
+ * second. */
+uint32_t geli_contacts_touching(const geli_contacts *contacts, const uint32_t **pairs);
+
+/* Writes up to `room` points that touched in the frame's last substep, and returns how many there are. */
+uint32_t geli_contacts_points(const geli_contacts *contacts, gel_vec3 *points, uint32_t room);
+
+/* While profiling, the seconds spent detecting since the frame began are counted. */
+void geli_contacts_profile(geli_contacts *contacts, bool on);
+double geli_contacts_detect_seconds(const geli_contacts *contacts);
+
+#endif

@@ -1,0 +1,152 @@
+/* Inflation. A solid's cells grow; a shell holds gas, and its edges give. Feedback on the real volume trims both. */
+#include "world/body/body.h"
+
+/* Shares a frame: of the way left to go, and of the present volume at most. Together they take about a second. */
+#define APPROACH 0.12f
+#define FASTEST 0.05f
+
+/* Slower than the wobble dies away, or the trim would feed it. */
+#define TRIM_RATE 0.04f
+
+/* Up to this, a trim only makes up for the corners that a skin cuts. */
+#define USUAL_TRIM 1.1f
+
+#define ROUNDING 3.0f
+
+/* The gas lasts this long after the first tear, and rips it wide open. */
+enum {
+    BURST_FRAMES = 10
+};
+
+static float approach(float value, float goal, float scale)
+{
+    if (fabsf(goal - value) < 1e-3f * scale)
+        return goal;
+    return value + clamp((goal - value) * APPROACH, -FASTEST * scale, FASTEST * scale);
+}
+
+/* What a flat model counts as holding, in body units. */
+static float nominal_volume(const geli_shape *shape)
+{
+    return 0.02f * shape->area * sqrtf(shape->area);
+}
+
+/* Flat, or so nearly that its own volume is no guide. */
+static bool holds_nothing(const geli_shape *shape)
+{
+    return shape->mesh->flat || (!shape->mesh->closed && shape->skin.volume < 0.05f * nominal_volume(shape));
+}
+
+float geli_skin_volume(geli_body *body, const gel_context *context)
+{
+    const geli_shape *shape = body->state.shape;
+    gel_find_areas(context, shape->face_batches, body->state.particles, body->areas);
+    gel_cap_holes(shape->skin.rims, shape->skin.rim_count, body->state.particles, body->areas);
+    return gel_enclosed_volume(context, body->state.particles, body->areas, shape->skin_count);
+}
+
+static float cube(float value)
+{
+    return value * value * value;
+}
+
+/* The volume as a multiple of that at rest, measured on the drawn surface where that is cheap. */
+static float volume_ratio(geli_body *body, const gel_context *context)
+{
+    const geli_shape *shape = body->state.shape;
+    if (shape->drawn.volume > 0)
+        return geli_hull_volume(&shape->drawn, geli_body_positions(body, context)) / cube(body->state.size) /
+               shape->drawn.volume;
+    return shape->skin.volume > 0 ? geli_skin_volume(body, context) / cube(body->state.size) / shape->skin.volume
+                                  : body->state.inflation.level;
+}
+
+/* A solid is measured against the level, and a shell against its gas, which may still be filling it. */
+static void update_trim(geli_body *body, const gel_context *context)
+{
+    geli_inflation *inflation = &body->state.inflation;
+    bool cored = geli_has_core(body->state.shape), filling = inflation->gas_on && inflation->gas > 0;
+    if (inflation->level == 1 || holds_nothing(body->state.shape) || !(cored || filling)) {
+        inflation->trim = approach(inflation->trim, 1, 1);
+        return;
+    }
+    float reached = cored ? volume_ratio(body, context) / inflation->level
+                          : geli_skin_volume(body, context) / cube(body->state.size) / inflation->gas;
+    float error = clamp(1 - reached, -0.5f, 0.5f);
+    if (fabsf(error) > 1e-3f)
+        inflation->trim = clamp(inflation->trim * (1 + TRIM_RATE * error), 0.6f, 1.8f);
+}
+
+/* The gas starts from whatever the shell holds now, so a collapsed one fills smoothly. */
+static void update_gas(geli_body *body, const gel_context *context, float puff_growth)
+{
+    const geli_shape *shape = body->state.shape;
+    geli_inflation *inflation = &body->state.inflation;
+    bool flat = holds_nothing(shape), inflated = inflation->level != 1;
+    bool wanted = flat ? inflation->level > 1
+                       : body->physique.def.material == GEL_MATERIAL_BALLOON || (inflated && !geli_has_core(shape));
+    wanted = wanted && inflation->torn_frames < BURST_FRAMES && shape->skin.triangle_count > 0;
+    if (wanted && !inflation->gas_on)
+        inflation->gas = geli_skin_volume(body, context) / cube(body->state.size);
+    body->plan.gas_from = inflation->gas;
+    inflation->gas_on = wanted;
+    if (!wanted)
+        return;
+    float trim = geli_has_core(shape) ? inflation->trim : 1;
+    float goal = (flat ? nominal_volume(shape) : shape->skin.volume) * inflation->level * trim * cube(puff_growth);
+    float most = 1.5f * FASTEST * greater(goal, fabsf(inflation->gas));
+    inflation->gas += clamp(goal - inflation->gas, -most, most);
+}
+
+/* Edges grow a little less than the volume asks, and the gas stretches them the rest of the way, which rounds a shell.
+ * A balloon's grow far less. Where the gas cannot make up the rest, the trim lets them out. */
+static float edge_growth(const geli_body *body)
+{
+    const geli_shape *shape = body->state.shape;
+    float level = body->state.inflation.level, growth = cube_root(level);
+    if (level == 1)
+        return 1;
+    if (holds_nothing(shape)) /* a dome's height is about 2.2 times its volume over its area */
+        return level > 1 ? 1 + 0.003f * level * level / (1 + 0.04f * level) : 1;
+    bool balloon = body->physique.def.material == GEL_MATERIAL_BALLOON, cored = geli_has_core(shape);
+    if (level < 1)
+        return balloon || cored ? growth : 1 + (growth - 1) * 0.6f;
+    if (cored && !balloon)
+        return growth;
+    float let_out = greater(body->state.inflation.trim / (cored ? USUAL_TRIM : 1), 1);
+    return lesser((1 + (growth - 1) * (balloon ? 0.25f : 0.85f)) * let_out, growth);
+}
+
+void geli_plan_inflation(geli_body *body, const gel_context *context, float puff_growth)
+{
+    geli_inflation *inflation = &body->state.inflation;
+    inflation->torn_frames += body->state.shape->whole && inflation->torn_frames < BURST_FRAMES;
+    bool torn = inflation->torn_frames == BURST_FRAMES;
+    float before = inflation->level;
+    update_trim(body, context);
+    inflation->level = approach(before, torn ? 1 : body->state.def.inflate, before);
+    update_gas(body, context, puff_growth);
+    body->plan.edge_scale_from = inflation->edge_scale;
+    inflation->edge_scale = edge_growth(body) * puff_growth;
+    body->plan.prestressed = inflation->level != 1 && body->state.pinning.pin_count == 0;
+    body->plan.driven |= inflation->level != before;
+}
+
+float geli_cell_growth(const geli_body *body, uint32_t cell)
+{
+    const geli_shape *shape = body->state.shape;
+    float volume = body->state.inflation.level * body->state.inflation.trim;
+    if (volume == 1)
+        return 1;
+    if (holds_nothing(shape))
+        return edge_growth(body);
+    return cube_root(volume > 1 ? 1 + (volume - 1) * shape->core.swell[cell] : volume);
+}
+
+/* A body swells most across its thin directions, so a pillow plumps up and a rod fattens. */
+gel_symmetric geli_rounding_strain(const geli_body *body)
+{
+    float level = body->state.inflation.level;
+    bool rounds = level > 1 && !holds_nothing(body->state.shape);
+    return symmetric_scale(body->state.shape->core.thinness, rounds ? ROUNDING * (1 - 1 / cube_root(level)) : 0);
+}

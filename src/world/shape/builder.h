@@ -1,0 +1,94 @@
+/* The steps that build a shape. Each takes lasting memory from the shape's store and the rest from `scratch`, and
+ * returns false if either runs out. */
+#ifndef GELATIN_WORLD_SHAPE_BUILDER_H
+#define GELATIN_WORLD_SHAPE_BUILDER_H
+
+#include "base/matrix.h"
+#include "world/shape/shape.h"
+
+typedef struct geli_building {
+    geli_shape *shape;
+    geli_store *keep, *scratch;
+    const gel_mesh *mesh;
+    const gel_vec3 *points; /* the mesh's particles, in body units */
+} geli_building;
+
+static inline bool geli_has_memory(const geli_building *building)
+{
+    return !building->keep->failed && !building->scratch->failed;
+}
+
+/* Fills the skin with the mesh's own particles, and builds its edges and bends. */
+bool geli_build_shell(const geli_building *building);
+
+/* Fills the skin with an even one, and builds the core under it. */
+bool geli_build_solid(const geli_building *building);
+
+/* Builds the edge batches from the skin's edges and these further pairs, which have their own compliance. */
+bool geli_build_edges(const geli_building *building, const geli_list *diagonals, float diagonal_compliance);
+
+/* Fills in a hull's rims and volume. If `open` is given, only points marked in it can lie on a rim. */
+bool geli_close_hull(const geli_building *building, geli_hull *hull, const gel_vec3 *points, uint32_t point_count,
+                     const bool *open);
+
+/* ---- Solids ---- */
+
+/* The mesh as triangles. A segment or a lone point is a triangle with repeated corners. */
+typedef struct geli_surface {
+    const gel_vec3 *points; /* the mesh's particles come first */
+    uint32_t point_count;
+    const uint32_t *triangles;
+    uint32_t triangle_count;
+    const geli_site *sites; /* of the points past the mesh's own */
+} geli_surface;
+
+/* Splits edges longer than `longest`, or as near to that as a bounded number of triangles allows. */
+bool geli_refine(const geli_building *building, geli_surface *surface, float longest);
+
+/* Picks the skin's particles from the surface's points, at least `radius` apart, and joins them up. Returns their rest
+ * positions; the shape's `rest` waits for the nodes. */
+const gel_vec3 *geli_cluster(const geli_building *building, const geli_surface *surface, float radius);
+
+/* Gives each of the mesh's particles its place among the skin's. */
+bool geli_seat_riders(const geli_building *building, const gel_vec3 *skin);
+
+/* The surface and what it encloses, sampled on a grid finer than the cells. Voxel (x, y, z) of a cell is bit
+ * x + 4y + 16z of its masks. */
+typedef struct geli_voxels {
+    uint32_t cells[3];
+    gel_vec3 low;
+    float cell_size;
+    uint64_t *inside;   /* the voxel's centre is enclosed */
+    uint64_t *material; /* that, or the surface passes through it */
+} geli_voxels;
+
+bool geli_voxelise(const geli_building *building, const geli_surface *surface, uint32_t detail, geli_voxels *voxels);
+
+/* The cell that holds a point, and the bit of its voxel. */
+uint32_t geli_voxel_at(const geli_voxels *voxels, gel_vec3 point, uint64_t *bit);
+
+/* A connected piece of material within one cell of the grid. It becomes a cell of the core, so limbs that share a cell
+ * of the grid need not move together. */
+typedef struct geli_piece {
+    uint64_t voxels;
+    uint32_t at[3];
+    uint32_t nodes[8];
+    float fill;
+} geli_piece;
+
+typedef struct geli_pieces {
+    geli_piece *items;
+    uint32_t count, node_count;
+    uint32_t *first; /* for each cell of the grid, and one past the last */
+} geli_pieces;
+
+bool geli_find_pieces(const geli_building *building, const geli_voxels *voxels, geli_pieces *pieces);
+
+/* Makes the core from the pieces and ties the skin to it. */
+bool geli_build_core(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces,
+                     const gel_vec3 *skin);
+
+/* Finds the lumps of a finished core, and bonds those that lie close. */
+bool geli_find_lumps(const geli_building *building);
+
+#endif

@@ -1,0 +1,79 @@
+/* Seats each particle of the mesh on the skin particles round it. */
+#include "world/shape/builder.h"
+
+enum {
+    NEAREST = 5
+};
+
+typedef struct nearest {
+    uint32_t slots[NEAREST], count;
+    float distances[NEAREST];
+} nearest;
+
+static void consider(nearest *found, uint32_t slot, float distance)
+{
+    if (found->count == NEAREST && distance >= found->distances[NEAREST - 1])
+        return;
+    uint32_t at = found->count < NEAREST ? found->count++ : NEAREST - 1;
+    for (; at > 0 && found->distances[at - 1] > distance; at--) {
+        found->slots[at] = found->slots[at - 1];
+        found->distances[at] = found->distances[at - 1];
+    }
+    found->slots[at] = slot;
+    found->distances[at] = distance;
+}
+
+/* A weight is 1 on its own particle, and fades to 0 just as a fifth particle would take its place, so the blend has no
+ * seams. */
+static void weigh(const nearest *found, gel_rider *rider)
+{
+    uint32_t used = found->count < 4 ? found->count : 4;
+    if (found->distances[0] < 1e-7f)
+        used = 1;
+    float reach = found->count == NEAREST ? 1.001f * found->distances[4] : 2 * found->distances[found->count - 1],
+          total = 0;
+    for (uint32_t k = 0; k < 4; k++) {
+        float closeness = k >= used ? 0 : used == 1 ? 1 : (reach - found->distances[k]) / found->distances[k];
+        rider->frames[k] = found->slots[k < used ? k : 0];
+        rider->weights[k] = closeness * sqrtf(closeness);
+        total += rider->weights[k];
+    }
+    for (uint32_t k = 0; k < 4; k++)
+        rider->weights[k] /= total;
+}
+
+static void add_normals(const geli_building *building, gel_rider *riders)
+{
+    for (size_t t = 0; t < building->mesh->triangle_count; t++) {
+        const uint32_t *corners = &building->mesh->triangle_particles[3 * t];
+        gel_vec3 normal =
+            triangle_normal(building->points[corners[0]], building->points[corners[1]], building->points[corners[2]]);
+        for (uint32_t k = 0; k < 3; k++) {
+            gel_vec4 *sum = &riders[corners[k]].normal;
+            *sum = (gel_vec4){sum->x + normal.x, sum->y + normal.y, sum->z + normal.z, 0};
+        }
+    }
+}
+
+bool geli_seat_riders(const geli_building *building, const gel_vec3 *skin)
+{
+    geli_shape *shape = building->shape;
+    geli_neighbours around =
+        geli_find_neighbours(building->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
+    gel_rider *riders = shape->core.riders =
+        geli_take_zeroed(building->keep, building->mesh->particle_count, sizeof *riders);
+    if (!geli_has_memory(building))
+        return false;
+    add_normals(building, riders);
+    for (uint32_t i = 0; i < building->mesh->particle_count; i++) {
+        gel_vec3 point = building->points[i];
+        uint32_t owner = shape->slots[i];
+        nearest found = {{owner}, 1, {vec_distance(point, skin[owner])}};
+        for (uint32_t k = around.start[owner]; k < around.start[owner + 1]; k++)
+            consider(&found, around.list[k], vec_distance(point, skin[around.list[k]]));
+        weigh(&found, &riders[i]);
+        riders[i].point = vec_widen(point);
+        riders[i].normal = vec_widen(vec_unit(vec_narrow(riders[i].normal)));
+    }
+    return true;
+}

@@ -1,0 +1,246 @@
+/* Turns pieces into the core's cells and nodes, ties the skin to them, and shares out mass and swelling. */
+#include "world/shape/builder.h"
+
+/* A barely filled cell still has this share of a full one's stiffness and mass, so thin parts stand. */
+#define LEAST_STIFFNESS 0.25f
+#define LEAST_MASS 0.125f
+
+/* The share of a surface cell's mass that its skin particles carry. Taking it cell by cell keeps the body's mass where
+ * it belongs, and keeps the two sides of every tie alike in weight. */
+#define SKIN_MASS 0.45f
+
+/* How much of an inflation goes by depth. The middle swells against a tight rind, so the body bulges and rounds out. */
+#define SWELL_BY_DEPTH 0.7f
+#define MOST_SWELL 3.5f
+
+enum {
+    MOST_SORTED_TIES = 8,
+    DEPTH_SWEEPS = 40,
+    EVENING_SWEEPS = 2
+};
+
+static uint32_t piece_at(const geli_voxels *voxels, const geli_pieces *pieces, gel_vec3 point)
+{
+    uint64_t bit = 0;
+    uint32_t cell = geli_voxel_at(voxels, point, &bit), piece = pieces->first[cell];
+    while (piece + 1 < pieces->first[cell + 1] && !(pieces->items[piece].voxels & bit))
+        piece++;
+    return piece;
+}
+
+/* Listed by parity, cells take just eight colours; within one, those with as many ties share SIMD lanes. */
+static const uint32_t *order_pieces(geli_store *scratch, const geli_pieces *pieces, const uint32_t *tie_counts)
+{
+    uint32_t *keys = geli_take(scratch, pieces->count, sizeof *keys);
+    if (!keys)
+        return NULL;
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        const uint32_t *at = pieces->items[i].at;
+        uint32_t parity = at[0] % 2 + 2 * (at[1] % 2) + 4 * (at[2] % 2);
+        keys[i] = parity * (MOST_SORTED_TIES + 1) + MOST_SORTED_TIES -
+                  (tie_counts[i] < MOST_SORTED_TIES ? tie_counts[i] : MOST_SORTED_TIES);
+    }
+    return geli_sort_by_key(scratch, keys, pieces->count, 8 * (MOST_SORTED_TIES + 1));
+}
+
+static void place_cell(geli_shape *shape, const geli_voxels *voxels, const geli_piece *piece, uint32_t index,
+                       gel_cell *cell)
+{
+    geli_core *core = &shape->core;
+    float volume = greater(piece->fill, LEAST_MASS) * core->cell_size * core->cell_size * core->cell_size;
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        uint32_t slot = cell->nodes[corner] = shape->skin_count + piece->nodes[corner];
+        gel_vec3 at = vec((float)(piece->at[0] + (corner & 1)), (float)(piece->at[1] + (corner >> 1 & 1)),
+                          (float)(piece->at[2] + (corner >> 2)));
+        shape->rest[slot] = vec_add_scaled(voxels->low, at, core->cell_size);
+        core->cell_nodes[(size_t)8 * index + corner] = piece->nodes[corner];
+        core->volumes[slot] += volume * (cell->tie_count ? 1 - SKIN_MASS : 1) / 8;
+    }
+    cell->fill = greater(piece->fill, LEAST_STIFFNESS);
+    core->centres[index] = vec_mix(shape->rest[cell->nodes[0]], shape->rest[cell->nodes[7]], 0.5f);
+    for (uint32_t t = cell->first_tie; t < cell->first_tie + cell->tie_count; t++) {
+        gel_tie *tie = (gel_tie *)&core->lattice.ties[t];
+        tie->point = vec_scale(vec_sub(shape->rest[tie->particle], core->centres[index]), 2 / core->cell_size);
+        core->volumes[tie->particle] = volume * SKIN_MASS / (float)cell->tie_count;
+    }
+}
+
+static bool make_cells(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces)
+{
+    geli_shape *shape = building->shape;
+    geli_core *core = &shape->core;
+    gel_cell *cells = geli_take_zeroed(building->keep, pieces->count, sizeof *cells);
+    gel_tie *ties = geli_take(building->keep, shape->skin_count, sizeof *ties);
+    uint32_t *tie_counts = geli_take_zeroed(building->scratch, pieces->count, sizeof *tie_counts);
+    uint32_t *cell_of = geli_take(building->scratch, pieces->count, sizeof *cell_of);
+    if (!geli_has_memory(building))
+        return false;
+    core->lattice = (gel_lattice){cells, pieces->count, ties, shape->skin_count, shape->slot_count};
+    for (uint32_t i = 0; i < shape->skin_count; i++) {
+        core->skin_cells[i] = piece_at(voxels, pieces, shape->rest[i]);
+        tie_counts[core->skin_cells[i]]++;
+    }
+    const uint32_t *order = order_pieces(building->scratch, pieces, tie_counts);
+    if (!order)
+        return false;
+    for (uint32_t i = 0, next_tie = 0; i < pieces->count; i++) {
+        cell_of[order[i]] = i;
+        cells[i].first_tie = next_tie;
+        next_tie += tie_counts[order[i]];
+    }
+    for (uint32_t i = 0; i < shape->skin_count; i++) {
+        core->skin_cells[i] = cell_of[core->skin_cells[i]];
+        gel_cell *cell = &cells[core->skin_cells[i]];
+        ties[cell->first_tie + cell->tie_count++].particle = i;
+    }
+    for (uint32_t i = 0; i < pieces->count; i++)
+        place_cell(shape, voxels, &pieces->items[order[i]], i, &cells[i]);
+    return true;
+}
+
+/* A particle far lighter than its neighbours would flap under a load. Mass flows only along edges, so it stays near
+ * where it belongs. */
+static void even_out_skin(const geli_shape *shape)
+{
+    float *volumes = shape->core.volumes;
+    for (uint32_t sweep = 0; sweep < EVENING_SWEEPS; sweep++) {
+        for (const uint32_t *edge = shape->edges; edge < shape->edges + 2 * (size_t)shape->edge_count; edge += 2) {
+            float flow = (volumes[edge[0]] - volumes[edge[1]]) / 8;
+            volumes[edge[0]] -= flow;
+            volumes[edge[1]] += flow;
+        }
+    }
+}
+
+static bool find_build(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces)
+{
+    geli_core *core = &building->shape->core;
+    float *layers = geli_take_zeroed(building->scratch, voxels->cells[1], sizeof *layers), above = 0,
+          h = core->cell_size;
+    if (!layers)
+        return false;
+    for (uint32_t i = 0; i < pieces->count; i++)
+        layers[pieces->items[i].at[1]] += greater(pieces->items[i].fill, LEAST_MASS);
+    for (uint32_t y = voxels->cells[1]; y-- > 0;) {
+        if (layers[y] > 0)
+            core->burden = greater(core->burden, h * above / layers[y]);
+        above += layers[y];
+    }
+    core->thickness = building->shape->area > 0 ? 2 * above * h * h * h / building->shape->area : 0;
+    return true;
+}
+
+static void find_thinness(geli_core *core)
+{
+    float total = 0;
+    gel_vec3 centre = vec_all(0);
+    gel_symmetric spread = {0};
+    for (uint32_t i = 0; i < core->lattice.cell_count; i++) {
+        float fill = core->lattice.cells[i].fill;
+        total += fill;
+        centre = vec_add_scaled(centre, core->centres[i], fill);
+        spread = symmetric_add_scaled(spread, symmetric_outer(core->centres[i], core->centres[i]), fill);
+    }
+    centre = vec_scale(centre, 1 / total);
+    spread = symmetric_add_scaled(symmetric_diagonal(core->cell_size * core->cell_size / 12), spread, 1 / total);
+    gel_symmetric inverse = symmetric_inverse(symmetric_add_scaled(spread, symmetric_outer(centre, centre), -1));
+    core->thinness =
+        symmetric_add_scaled(symmetric_diagonal(-1.0f / 3), inverse, 1 / (inverse.xx + inverse.yy + inverse.zz));
+}
+
+static void find_outward(geli_shape *shape)
+{
+    geli_core *core = &shape->core;
+    for (size_t t = 0; t < shape->skin.triangle_count; t++) {
+        const uint32_t *corners = &shape->skin.triangles[3 * t];
+        gel_vec3 normal = triangle_normal(shape->rest[corners[0]], shape->rest[corners[1]], shape->rest[corners[2]]);
+        for (uint32_t k = 0; k < 3; k++)
+            core->outward[core->skin_cells[corners[k]]] = vec_add(core->outward[core->skin_cells[corners[k]]], normal);
+    }
+    for (uint32_t i = 0; i < core->lattice.cell_count; i++)
+        core->outward[i] = vec_unit(core->outward[i]);
+}
+
+/* Depth solves Poisson's equation with zero on the outer nodes, so it is smooth, and greatest in the bulkiest part. */
+static void find_depths(const geli_core *core, float *depths, const float *cells_around, float *sums,
+                        uint32_t node_count)
+{
+    for (uint32_t sweep = 0; sweep < DEPTH_SWEEPS; sweep++) {
+        for (size_t i = 0; i < core->lattice.cell_count; i++) {
+            core->swell[i] = 0;
+            for (uint32_t corner = 0; corner < 8; corner++)
+                core->swell[i] += depths[core->cell_nodes[8 * i + corner]] / 8;
+            for (uint32_t corner = 0; corner < 8; corner++)
+                sums[core->cell_nodes[8 * i + corner]] += core->swell[i];
+        }
+        for (uint32_t node = 0; node < node_count; node++) {
+            depths[node] = cells_around[node] < 8 ? 0 : sums[node] / cells_around[node] + 1;
+            sums[node] = 0;
+        }
+    }
+}
+
+static double mean_swell(const geli_core *core)
+{
+    double sum = 0, fill = 0;
+    for (uint32_t i = 0; i < core->lattice.cell_count; i++) {
+        sum += core->swell[i] * core->lattice.cells[i].fill;
+        fill += core->lattice.cells[i].fill;
+    }
+    return sum / fill;
+}
+
+static bool share_swelling(const geli_building *building, uint32_t node_count)
+{
+    const geli_core *core = &building->shape->core;
+    float *depths = geli_take_zeroed(building->scratch, node_count, 3 * sizeof *depths);
+    if (!depths)
+        return false;
+    float *cells_around = depths + node_count;
+    for (size_t i = 0; i < 8 * (size_t)core->lattice.cell_count; i++)
+        cells_around[core->cell_nodes[i]] += 1;
+    find_depths(core, depths, cells_around, cells_around + node_count, node_count);
+
+    /* The flat faces of a very coarse model cannot show a bulge, so it just grows. */
+    double mean = mean_swell(core);
+    float by_depth = mean > 0 ? SWELL_BY_DEPTH * clamp(2 - 4 * geli_coarseness(building->shape), 0, 1) : 0;
+    for (uint32_t i = 0; i < core->lattice.cell_count; i++)
+        core->swell[i] =
+            by_depth > 0 ? lesser(1 - by_depth + by_depth * (float)(core->swell[i] / mean), MOST_SWELL) : 1;
+    mean = mean_swell(core);
+    for (uint32_t i = 0; i < core->lattice.cell_count; i++)
+        core->swell[i] /= (float)mean;
+    return true;
+}
+
+bool geli_build_core(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces,
+                     const gel_vec3 *skin)
+{
+    geli_shape *shape = building->shape;
+    geli_core *core = &shape->core;
+    shape->slot_count = shape->skin_count + pieces->node_count;
+    core->cell_size = voxels->cell_size;
+    shape->rest = geli_take(building->keep, shape->slot_count, sizeof *shape->rest);
+    core->volumes = geli_take_zeroed(building->keep, shape->slot_count, sizeof *core->volumes);
+    core->skin_cells = geli_take(building->keep, shape->skin_count, sizeof *core->skin_cells);
+    core->cell_nodes = geli_take(building->keep, pieces->count, 8 * sizeof *core->cell_nodes);
+    core->centres = geli_take(building->keep, pieces->count, sizeof *core->centres);
+    core->outward = geli_take_zeroed(building->keep, pieces->count, sizeof *core->outward);
+    core->swell = geli_take(building->keep, pieces->count, sizeof *core->swell);
+    if (!geli_has_memory(building))
+        return false;
+    for (uint32_t i = 0; i < shape->skin_count; i++)
+        shape->rest[i] = skin[i];
+    if (!make_cells(building, voxels, pieces) || !share_swelling(building, pieces->node_count) ||
+        !find_build(building, voxels, pieces))
+        return false;
+    even_out_skin(shape);
+    find_outward(shape);
+    find_thinness(core);
+    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(pieces->count, shape->slot_count));
+    void *memory = geli_take(building->keep, 1, gel_cells_size(&core->lattice));
+    if (!geli_has_memory(building))
+        return false;
+    core->batches = gel_cells_build(&core->lattice, memory, scratch);
+    return true;
+}

@@ -1,0 +1,149 @@
+/* A shape's life, and the steps that every structure shares. */
+#include "mesh/support.h"
+#include "world/shape/builder.h"
+
+static const gel_vec3 *to_body_units(geli_shape *shape, geli_store *scratch)
+{
+    const gel_mesh *mesh = shape->mesh;
+    gel_vec3 *points = geli_take(scratch, mesh->particle_count, sizeof *points);
+    if (!points)
+        return NULL;
+    gel_box bounds = box_empty();
+    for (uint32_t i = 0; i < mesh->particle_count; i++) {
+        points[i] = geli_turn_up(mesh->positions[i], shape->recipe.z_up);
+        bounds = box_with(bounds, points[i]);
+    }
+    shape->centre = box_centre(bounds);
+    shape->longest = box_longest(bounds) > 0 ? box_longest(bounds) : 1;
+    float per_length = 1 / shape->longest;
+    shape->extent = vec_scale(box_extent(bounds), per_length);
+    for (uint32_t i = 0; i < mesh->particle_count; i++)
+        points[i] = vec_scale(vec_sub(points[i], shape->centre), per_length);
+    return points;
+}
+
+bool geli_build_edges(const geli_building *building, const geli_list *diagonals, float diagonal_compliance)
+{
+    geli_shape *shape = building->shape;
+    uint32_t count = shape->edge_count + diagonals->count;
+    gel_edge *edges = geli_take(building->scratch, count, sizeof *edges);
+    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(count, shape->slot_count));
+    void *memory = geli_take(building->keep, 1, gel_edges_size(count, shape->slot_count));
+    if (!geli_has_memory(building))
+        return false;
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool side = i < shape->edge_count;
+        const uint32_t *pair =
+            side ? &shape->edges[2 * i] : (const uint32_t *)diagonals->items + 2 * (i - shape->edge_count);
+        uint32_t a = pair[pair[0] > pair[1]], b = pair[pair[0] <= pair[1]];
+        edges[i] = (gel_edge){a, b, vec_distance(shape->rest[a], shape->rest[b]), side ? 1 : diagonal_compliance};
+        total += side ? edges[i].length : 0;
+    }
+    shape->spacing = total > 0 ? (float)(total / shape->edge_count) : 0.05f;
+    shape->edge_batches = gel_edges_build(edges, count, shape->slot_count, memory, scratch);
+    geli_give_back(building->scratch, scratch);
+    geli_give_back(building->scratch, edges);
+    return true;
+}
+
+/* Half by area and half evenly: by area alone, a particle among slivers would be too light to stay stable. */
+static bool share_mass(const geli_building *building)
+{
+    geli_shape *shape = building->shape;
+    float *shares = shape->shares = geli_take_zeroed(building->keep, shape->skin_count, sizeof *shares);
+    if (!shares)
+        return false;
+    double total = 0;
+    for (size_t t = 0; t < shape->skin.triangle_count; t++) {
+        const uint32_t *corners = &shape->skin.triangles[3 * t];
+        float area =
+            vec_length(triangle_normal(shape->rest[corners[0]], shape->rest[corners[1]], shape->rest[corners[2]]));
+        for (uint32_t k = 0; k < 3; k++)
+            shares[corners[k]] += area;
+        total += 3.0 * area;
+    }
+    double even = 1.0 / shape->skin_count;
+    for (uint32_t i = 0; i < shape->skin_count; i++)
+        shares[i] = (float)(total > 0 ? (shares[i] / total + even) / 2 : even);
+    return true;
+}
+
+static bool build_faces(const geli_building *building)
+{
+    geli_shape *shape = building->shape;
+    uint32_t count = shape->skin.triangle_count;
+    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(count, shape->skin_count));
+    void *memory = geli_take(building->keep, 1, gel_faces_size(count, shape->skin_count));
+    if (!geli_has_memory(building))
+        return false;
+    shape->face_batches = gel_faces_build(shape->skin.triangles, count, shape->skin_count, memory, scratch);
+    return true;
+}
+
+static bool build(geli_shape *shape)
+{
+    geli_store scratch = geli_store_start(&shape->store.context);
+    geli_building building = {shape, &shape->store, &scratch, shape->mesh, to_body_units(shape, &scratch)};
+    double unit = shape->mesh->unit * shape->longest;
+    shape->area = (float)(shape->mesh->area / unit / unit);
+    bool built = building.points &&
+                 (geli_has_core(shape) ? geli_build_solid(&building) : geli_build_shell(&building)) &&
+                 (shape->recipe.structure == STRUCTURE_EDGES || share_mass(&building)) && build_faces(&building);
+    return geli_store_clear(&scratch) && built;
+}
+
+gel_status geli_shape_create(const gel_context *context, const geli_order *order, geli_shape **created,
+                             gel_error *error)
+{
+    const gel_mesh *mesh = NULL;
+    if (order->torn || order->recipe.subdivide == 0) {
+        mesh = gel_mesh_retain(order->torn ? order->torn : order->recipe.source);
+    } else {
+        gel_status status = gel_mesh_subdivide(context, order->recipe.source, order->recipe.subdivide, &mesh, error);
+        if (status != GEL_OK)
+            return status;
+    }
+    geli_shape *shape = geli_allocate_zeroed(context, 1, sizeof *shape);
+    if (!shape) {
+        gel_mesh_release(mesh);
+        return geli_out_of_memory(error);
+    }
+    atomic_init(&shape->owners, 1);
+    shape->store = geli_store_start(context);
+    shape->recipe = order->recipe;
+    gel_mesh_retain(order->recipe.source);
+    shape->mesh = mesh;
+    shape->whole = order->whole ? geli_shape_retain(order->whole) : NULL;
+    shape->revision = order->revision;
+    if (!build(shape)) {
+        geli_shape_release(shape);
+        return geli_out_of_memory(error);
+    }
+    *created = shape;
+    return GEL_OK;
+}
+
+geli_shape *geli_shape_retain(geli_shape *shape)
+{
+    atomic_fetch_add(&shape->owners, 1);
+    return shape;
+}
+
+void geli_shape_release(geli_shape *shape)
+{
+    while (shape && atomic_fetch_sub(&shape->owners, 1) == 1) {
+        geli_shape *whole = shape->whole;
+        gel_context context = shape->store.context;
+        gel_mesh_release(shape->mesh);
+        gel_mesh_release(shape->recipe.source);
+        geli_store_clear(&shape->store);
+        geli_free(&context, shape);
+        shape = whole;
+    }
+}
+
+float geli_coarseness(const geli_shape *shape)
+{
+    return sqrtf(shape->area / (float)shape->mesh->particle_count);
+}

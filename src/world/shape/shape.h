@@ -1,0 +1,144 @@
+/* A body's topology: what is simulated for a mesh, and the maps between the two. A shape never changes, and bodies and
+ * snapshots share it. Its lengths are in body units: y is up, and the bounds are centred with a longest side of 1.
+ *
+ * The solver's particles lie in slots: the skin first, then the core's nodes.
+ */
+#ifndef GELATIN_WORLD_SHAPE_SHAPE_H
+#define GELATIN_WORLD_SHAPE_SHAPE_H
+
+#include <stdatomic.h>
+
+#include <gelatin/core.h>
+#include <gelatin/mesh.h>
+
+#include "base/arena.h"
+#include "base/vector.h"
+
+typedef enum geli_structure {
+    STRUCTURE_EDGES,    /* the mesh's own particles and sides */
+    STRUCTURE_WOVEN,    /* those, with soft diagonals and bends */
+    STRUCTURE_MEMBRANE, /* the same with firm diagonals */
+    STRUCTURE_CORED     /* an even skin tied to a core, carrying the mesh */
+} geli_structure;
+
+/* Equal recipes give equal shapes. */
+typedef struct geli_recipe {
+    const gel_mesh *source;
+    uint32_t subdivide;
+    int32_t detail;
+    bool z_up;
+    geli_structure structure;
+} geli_recipe;
+
+/* A point of the mesh's surface, as a mix of its particles. */
+typedef struct geli_site {
+    uint32_t particles[3];
+    float weights[3];
+} geli_site;
+
+/* The bonds between two lumps that lie close. */
+typedef struct geli_joint {
+    uint32_t first, count;
+    float share; /* of the body's mass, in the lighter lump */
+} geli_joint;
+
+/* The parts of a core that nothing solid connects. All is unset if there is only one. */
+typedef struct geli_lumps {
+    uint32_t count;
+    const uint32_t *slots, *start; /* lump i has slots[start[i]] to slots[start[i + 1] - 1] */
+    uint32_t joint_count;
+    const geli_joint *joints;
+    const gel_edge *bonds; /* compliances are multiples of that of a cell */
+} geli_lumps;
+
+typedef struct geli_core {
+    gel_lattice lattice;
+    const gel_cells *batches;
+    float cell_size;
+    gel_symmetric thinness; /* the inverse of its spread, with a trace of 1, less a ball's */
+    float thickness;        /* twice the volume over the area */
+    float burden;           /* the most volume that any level layer of cells bears, over that layer's area */
+    uint32_t *cell_nodes;   /* 8 a cell, counted from the first node */
+    gel_vec3 *centres;      /* of each cell */
+    gel_vec3 *outward;      /* the skin's unit normal in each cell, or zero */
+    float *swell;           /* each cell's share of an inflation, 1 on average */
+    float *volumes;         /* the volume whose mass each slot carries */
+    uint32_t *skin_cells;   /* the cell that each skin particle is tied to */
+    geli_site *sites;       /* of each skin particle */
+    gel_rider *riders;      /* one for each particle of the mesh */
+    geli_lumps lumps;
+} geli_core;
+
+/* Triangles and the rims of their holes. */
+typedef struct geli_hull {
+    const uint32_t *triangles;
+    uint32_t triangle_count;
+    const gel_rim *rims;
+    uint32_t rim_count;
+    float volume; /* at rest, capped */
+} geli_hull;
+
+typedef struct geli_shape {
+    atomic_uint owners;
+    geli_store store;
+    geli_recipe recipe;
+    const gel_mesh *mesh;     /* after subdividing and tearing */
+    struct geli_shape *whole; /* the shape before tearing, or NULL */
+    uint32_t revision;
+
+    gel_vec3 centre; /* of the turned mesh, in its units */
+    float longest;   /* likewise */
+    gel_vec3 extent;
+
+    uint32_t skin_count, slot_count;
+    gel_vec3 *rest;  /* of each slot */
+    uint32_t *slots; /* for each particle of the mesh, its own slot or that of the skin particle nearest to it */
+    float *shares;   /* of the skin's mass, for each of its particles; NULL if all are equal */
+    uint32_t *edges; /* pairs of slots */
+    uint32_t edge_count;
+    geli_hull skin;  /* over slots */
+    geli_hull drawn; /* over the mesh's particles, where a core carries few enough to measure each frame */
+    float area, spacing;
+    bool needs_symmetry; /* its edges may be stiff triangles; see gel_tuning */
+
+    const gel_edges *edge_batches; /* compliances are multiples of the material's */
+    const gel_bends *bend_batches; /* compliances are for a flexural rigidity of 1; may be NULL */
+    const gel_faces *face_batches;
+    geli_core core;
+} geli_shape;
+
+/* `torn` is NULL, or a split of the mesh of `whole`. */
+typedef struct geli_order {
+    geli_recipe recipe;
+    uint32_t revision;
+    const gel_mesh *torn;
+    geli_shape *whole;
+} geli_order;
+
+gel_status geli_shape_create(const gel_context *context, const geli_order *order, geli_shape **shape, gel_error *error);
+geli_shape *geli_shape_retain(geli_shape *shape);
+void geli_shape_release(geli_shape *shape);
+
+static inline bool geli_has_core(const geli_shape *shape)
+{
+    return shape->recipe.structure == STRUCTURE_CORED;
+}
+
+static inline gel_vec3 geli_turn_up(gel_vec3 point, bool z_up)
+{
+    return z_up ? (gel_vec3){point.x, point.z, -point.y} : point;
+}
+
+/* Where a particle of the mesh rests. */
+static inline gel_vec3 geli_rest_point(const geli_shape *shape, uint32_t particle)
+{
+    return geli_has_core(shape) ? vec_narrow(shape->core.riders[particle].point) : shape->rest[shape->slots[particle]];
+}
+
+/* The side of the square that each of the mesh's particles stands for. */
+float geli_coarseness(const geli_shape *shape);
+
+/* The volume within a hull whose points are here, with its holes capped. */
+float geli_hull_volume(const geli_hull *hull, const gel_vec3 *points);
+
+#endif
