@@ -35,7 +35,7 @@ static void warn(void *user, const char *message)
 bool canvas_start(canvas *canvas, gel_error *error)
 {
     if (canvas->lost)
-        return fault(error, GEL_ERROR_FILE, "the last picture could not be drawn without the display");
+        return set_error(error, GEL_ERROR_FILE, "the last picture could not be drawn without the display");
     if (!canvas->windowed && !canvas->offscreen)
         canvas->offscreen = offscreen_create(error);
     if (!canvas->renderer && (canvas->windowed || canvas->offscreen))

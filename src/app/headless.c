@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "app/signals.h"
+#include "base/clock.h"
 
 #define BAR_WIDTH 24
 #define PROGRESS_SECONDS 0.1

@@ -2,15 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+#include "base/clock.h"
+#include "base/utf8.h"
 
 void voice_progress(voice *voice, const char *line)
 {
@@ -26,7 +21,7 @@ void say(voice *voice, tone tone, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(made->text, sizeof made->text, format, arguments);
     va_end(arguments);
-    text_clean(made->text);
+    geli_make_printable(made->text);
     made->tone = tone;
     made->time = seconds_now();
     if (tone < TONE_NEWS || (tone == TONE_NEWS && !isatty(STDERR_FILENO)))

@@ -39,7 +39,4 @@ const remark *voice_recall(const voice *voice, uint64_t age);
 /* Shows a line that the next one replaces; NULL takes it away. */
 void voice_progress(voice *voice, const char *line);
 
-/* Seconds on a clock that never jumps. */
-double seconds_now(void);
-
 #endif

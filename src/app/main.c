@@ -21,12 +21,13 @@ static bool examine(run *run, gel_error *error)
     const options *options = run->options;
     const names *models = &options->models;
     if (options->outputs.count && !outputs_all(&run->outputs, RECORD_MESH))
-        return fault(error, GEL_ERROR_ARGUMENT, "--info does not run the model, so its only output can be a .gelmesh");
+        return set_error(error, GEL_ERROR_ARGUMENT,
+                         "--info does not run the model, so its only output can be a .gelmesh");
     if (options->outputs.count && models->count > 1)
-        return fault(error, GEL_ERROR_ARGUMENT, "a .gelmesh holds one model; convert them one at a time");
+        return set_error(error, GEL_ERROR_ARGUMENT, "a .gelmesh holds one model; convert them one at a time");
     if (models->count == 0 && (options->passage_count || script_find(&options->commands, COMMAND_LOAD) ||
                                script_find(&options->commands, COMMAND_ADD)))
-        return fault(error, GEL_ERROR_ARGUMENT, "--info and .gelmesh need a model, not a script or a command");
+        return set_error(error, GEL_ERROR_ARGUMENT, "--info and .gelmesh need a model, not a script or a command");
     for (size_t i = 0; i == 0 || i < models->count; i++) {
         const model *model = library_operand(&run->library, models->count ? models->items[i] : DEFAULT_MODEL, error);
         if (!model || !outputs_spare_inputs(run, error))
@@ -68,15 +69,15 @@ static bool prepare(run *run, script *plan, gel_error *error)
 {
     const options *options = run->options;
     if (options->shaders && access(options->shaders, R_OK | X_OK) != 0)
-        return fault(error, GEL_ERROR_FILE, "--shaders %s: %s", options->shaders, strerror(errno));
+        return set_error(error, GEL_ERROR_FILE, "--shaders %s: %s", options->shaders, strerror(errno));
     if (!plan_build(plan, options, &run->library, NULL, error))
         return false;
     run->headless = is_headless(options, plan);
     if ((run->headless && options->piped && !add_piped_commands(run, plan, error)) || !outputs_spare_inputs(run, error))
         return false;
     if (run->headless && plan_last_frame(plan, options, true) == UNTIMED)
-        return fault(error, GEL_ERROR_ARGUMENT,
-                     "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
+        return set_error(error, GEL_ERROR_ARGUMENT,
+                         "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
     if (run->headless && options->given[OPTION_WATCH])
         say(&run->voice, TONE_WARNING, "--watch does nothing in a headless run");
     return run_set_up(run, plan, error);

@@ -107,11 +107,11 @@ static void explain_missing(const char *name, const char *path, gel_error *error
 {
     struct stat status;
     if (stat(path, &status) == 0) {
-        fault(error, GEL_ERROR_FILE, "%s: this is %s", path,
-              S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+        set_error(error, GEL_ERROR_FILE, "%s: this is %s", path,
+                  S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
         return;
     }
-    fault(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
+    set_error(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
     suggest_file(name, path, error);
 }
 
@@ -159,9 +159,10 @@ const model *library_operand(library *library, const char *name, gel_error *erro
         library_note_standard_input(library);
     size_t size = 0;
     char *data = file_read(name, MAX_PIPED_BYTES, &size, error);
-    bool read = data && (size <= MAX_PIPED_BYTES ||
-                         fault(error, GEL_ERROR_LIMIT, "%s: a piped model may be up to %zu GB; name its file instead",
-                               made.name, MAX_PIPED_BYTES >> 30));
+    bool read =
+        data && (size <= MAX_PIPED_BYTES ||
+                 set_error(error, GEL_ERROR_LIMIT, "%s: a piped model may be up to %zu GB; name its file instead",
+                           made.name, MAX_PIPED_BYTES >> 30));
     read = read && gel_mesh_parse(library->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
     free(data);
     return read ? keep(library, made) : NULL;

@@ -40,7 +40,7 @@ static bool plan_one(run *run, const char *path, gel_error *error)
     for (size_t i = 0; i < run->outputs.count; i++) {
         const record_plan *other = &run->outputs.items[i].plan;
         if (file_same(other->path, path) || record_would_write(other, path) || record_would_write(&plan, other->path))
-            return fault(error, GEL_ERROR_ARGUMENT, "%s and %s would write the same file", other->path, path);
+            return set_error(error, GEL_ERROR_ARGUMENT, "%s and %s would write the same file", other->path, path);
     }
     add_output(&run->outputs, &plan);
     return true;
@@ -83,8 +83,8 @@ static bool spare_file(const outputs *outputs, const char *input, gel_error *err
     for (size_t i = 0; input && i < outputs->count; i++) {
         const output *each = &outputs->items[i];
         if (!each->closed && record_would_write(&each->plan, input))
-            return fault(error, GEL_ERROR_ARGUMENT, "-o %s would overwrite the input %s; choose another name",
-                         each->plan.path, input);
+            return set_error(error, GEL_ERROR_ARGUMENT, "-o %s would overwrite the input %s; choose another name",
+                             each->plan.path, input);
     }
     return true;
 }
@@ -247,7 +247,7 @@ static bool write_ending(run *run, output *output, gel_error *error)
         return save_replay(&run->player, output->plan.path, error);
     if (output->plan.format == RECORD_MESH)
         return model ? save_mesh(model->mesh, output->plan.path, error)
-                     : fault(error, GEL_ERROR_FILE, "%s: there is no model to write", output->plan.path);
+                     : set_error(error, GEL_ERROR_FILE, "%s: there is no model to write", output->plan.path);
     if (output->plan.last_only)
         return write_frame(run, output, error);
     return !output->plan.video_rate || !output->recorder ||

@@ -10,7 +10,7 @@
 /* Both formats name other files as seen from where they themselves lie. */
 static bool resolve(const char *path, char absolute[FILE_PATH_ROOM], gel_error *error)
 {
-    return path_resolve(path, absolute) || fault(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
+    return path_resolve(path, absolute) || set_error(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
 }
 
 bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
@@ -22,7 +22,7 @@ bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
     size_t size = 0;
     bool saved = gel_mesh_encode(NULL, mesh, folder, NULL, 0, &size, error) == GEL_OK;
     void *data = saved ? malloc(size) : NULL;
-    saved = saved && (data || fault(error, GEL_ERROR_MEMORY, "%s: out of memory", path)) &&
+    saved = saved && (data || set_error(error, GEL_ERROR_MEMORY, "%s: out of memory", path)) &&
             gel_mesh_encode(NULL, mesh, folder, data, size, &size, error) == GEL_OK &&
             file_replace(path, data, size, error) == GEL_OK;
     free(data);

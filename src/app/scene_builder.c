@@ -119,7 +119,7 @@ static bool add_values(staging *staging, gel_world *world, gel_field field, gel_
     for (uint32_t i = 0; values && i < staging->scene.body_count; i++) {
         scene_body *body = &((scene_body *)staging->bodies.data)[i];
         if (gel_body_sample(world, body->view.body, field, values) != GEL_OK)
-            return fault(error, GEL_ERROR_MEMORY, "out of memory");
+            return set_error(error, GEL_ERROR_MEMORY, "out of memory");
         body->values = values;
         values += body->view.mesh->particle_count;
     }

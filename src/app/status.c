@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "control/pins.h"
 
 static void append_pin_set(const gel_body_view *body, char *text, size_t size)
@@ -30,7 +31,7 @@ static void append_model(const simulation *simulation, char *text)
     const cast *cast = &simulation->cast;
     char name[STATUS_ROOM / 4];
     snprintf(name, sizeof name, "%s", simulation_model(simulation)->name);
-    text_clean(name);
+    geli_make_printable(name);
     text_append(text, STATUS_ROOM, "%s", name);
     if (cast->count > 1)
         text_append(text, STATUS_ROOM, " (body %u of %u)", cast->active + 1, cast->count);
@@ -88,7 +89,7 @@ void status_report(run *run, char text[ANSWER_ROOM])
     gel_box box = body->bounds;
     text_append(text, ANSWER_ROOM, " low=%.4f,%.4f,%.4f high=%.4f,%.4f,%.4f model=%s", box.low.x, box.low.y, box.low.z,
                 box.high.x, box.high.y, box.high.z, simulation_model(simulation)->name);
-    text_clean(text);
+    geli_make_printable(text);
 }
 
 const char *status_of_command(run *run, const command *done, char text[STATUS_ROOM])

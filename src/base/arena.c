@@ -1,161 +1,165 @@
 #include "base/arena.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
-#include "mesh/support.h"
+#include "base/alloc.h"
 
-/* A cache line, so that no particle straddles two. */
 enum {
-    ALIGNMENT = 64
+    CACHE_LINE = 64,
+    HUGE_PAGE = 2 << 20
 };
 
-typedef struct geli_block {
-    struct geli_block *next;
-    size_t bytes;
-    void *items;
-} geli_block;
+/* It lies just before the block's items. */
+typedef struct geli_arena_block {
+    _Alignas(max_align_t) struct geli_arena_block *previous;
+    struct geli_arena_block *next;
+    size_t bytes;   /* of the items */
+    size_t padding; /* between the start of the allocation and this header */
+    size_t mapped;  /* the length of its mapping; 0 if it came from the context's allocator */
+} block;
 
-void *geli_take(geli_store *store, size_t count, size_t size)
+static block *block_of(const void *items)
 {
-    size_t bytes = 0;
-    bool too_large = __builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2;
-    geli_block *block =
-        store->failed || too_large ? NULL : geli_allocate(&store->context, 1, sizeof *block + ALIGNMENT + bytes);
-    if (!block) {
-        store->failed = true;
-        return NULL;
-    }
-    *block = (geli_block){store->blocks, bytes, (char *)(block + 1) + ALIGNMENT - (uintptr_t)(block + 1) % ALIGNMENT};
-    store->blocks = block;
-    store->bytes += bytes;
-    return block->items;
+    return (block *)items - 1;
 }
 
-void *geli_take_zeroed(geli_store *store, size_t count, size_t size)
+static void link_block(geli_arena *arena, block *added)
 {
-    void *items = geli_take(store, count, size);
+    added->previous = NULL;
+    added->next = arena->blocks;
+    if (added->next)
+        added->next->previous = added;
+    arena->blocks = added;
+    arena->bytes += added->bytes;
+}
+
+static void unlink_block(geli_arena *arena, const block *removed)
+{
+    *(removed->previous ? &removed->previous->next : &arena->blocks) = removed->next;
+    if (removed->next)
+        removed->next->previous = removed->previous;
+    arena->bytes -= removed->bytes;
+}
+
+/* The header comes back with its fields as they were, but for `padding`. */
+static block *reallocate(const geli_arena *arena, block *old, size_t bytes)
+{
+    bool aligned = arena->layout == ARENA_CACHE_ALIGNED;
+    size_t old_padding = old ? old->padding : 0, kept = !old ? 0 : old->bytes < bytes ? old->bytes : bytes;
+    char *start = geli_resize(&arena->context, old ? (char *)old - old_padding : NULL, 1,
+                              (aligned ? CACHE_LINE : 0) + sizeof(block) + bytes);
+    if (!start)
+        return NULL;
+    size_t padding = aligned ? -((uintptr_t)start + sizeof(block)) % CACHE_LINE : 0;
+    if (old && padding != old_padding)
+        memmove(start + padding, start + old_padding, sizeof(block) + kept);
+    block *moved = (block *)(start + padding);
+    moved->padding = padding;
+    moved->mapped = 0;
+    return moved;
+}
+
+#if defined(MADV_HUGEPAGE) && defined(MREMAP_MAYMOVE)
+static bool wants_mapping(const geli_arena *arena, size_t bytes)
+{
+    return arena->layout == ARENA_HUGE_PAGES && !arena->context.allocate && sizeof(block) + bytes >= HUGE_PAGE;
+}
+
+/* The kernel aligns only a mapping of whole huge pages. A block that grows keeps the rest of its last page; any other
+ * gives it back, or it would be filled too. */
+static block *remap(const geli_arena *arena, block *old, size_t bytes)
+{
+    size_t length = sizeof(block) + bytes, whole = (length + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    if (old && bytes > old->bytes)
+        length = whole;
+    bool remapping = old && old->mapped;
+    block *moved = remapping ? mremap(old, old->mapped, length, MREMAP_MAYMOVE)
+                             : mmap(NULL, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (moved == MAP_FAILED)
+        return NULL;
+    if (!remapping) {
+        if (mremap(moved, whole, length, 0) == MAP_FAILED)
+            length = whole;
+        (void)madvise(moved, length, MADV_HUGEPAGE);
+        if (old)
+            memcpy(moved, old, sizeof(block) + old->bytes);
+        geli_free(&arena->context, old);
+    }
+    moved->mapped = length;
+    return moved;
+}
+
+static void unmap(block *mapped)
+{
+    (void)munmap(mapped, mapped->mapped);
+}
+#else
+#define wants_mapping(arena, bytes) false
+#define remap(arena, old, bytes) NULL
+#define unmap(mapped) (void)0
+#endif
+
+void *geli_arena_resize(geli_arena *arena, void *items, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    arena->failed |= __builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2;
+    if (arena->failed)
+        return NULL;
+    block *old = items ? block_of(items) : NULL;
+    bool mapped = (old && old->mapped) || wants_mapping(arena, bytes);
+    block *moved = mapped ? remap(arena, old, bytes) : reallocate(arena, old, bytes);
+    if (!moved) {
+        arena->failed = true;
+        return NULL;
+    }
+    if (items)
+        unlink_block(arena, moved);
+    moved->bytes = bytes;
+    link_block(arena, moved);
+    return moved + 1;
+}
+
+void *geli_arena_alloc(geli_arena *arena, size_t count, size_t size)
+{
+    return geli_arena_resize(arena, NULL, count, size);
+}
+
+void *geli_arena_zeroed(geli_arena *arena, size_t count, size_t size)
+{
+    void *items = geli_arena_alloc(arena, count, size);
     return items ? memset(items, 0, count * size) : NULL;
 }
 
-void *geli_take_copy(geli_store *store, const void *items, size_t count, size_t size)
+void *geli_arena_copy(geli_arena *arena, const void *items, size_t count, size_t size)
 {
-    void *copy = geli_take(store, count, size);
+    void *copy = geli_arena_alloc(arena, count, size);
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
-void geli_give_back(geli_store *store, const void *items)
+void geli_arena_transfer(geli_arena *from, geli_arena *to, const void *items)
 {
-    for (geli_block **link = &store->blocks; *link; link = &(*link)->next) {
-        geli_block *block = *link;
-        if (block->items == items) {
-            *link = block->next;
-            store->bytes -= block->bytes;
-            geli_free(&store->context, block);
-            return;
-        }
-    }
+    unlink_block(from, block_of(items));
+    link_block(to, block_of(items));
 }
 
-bool geli_store_clear(geli_store *store)
+void geli_arena_free(geli_arena *arena, const void *items)
 {
-    while (store->blocks)
-        geli_give_back(store, store->blocks->items);
-    bool whole = !store->failed;
-    store->failed = false;
+    if (!items)
+        return;
+    block *freed = block_of(items);
+    unlink_block(arena, freed);
+    if (freed->mapped)
+        unmap(freed);
+    else
+        geli_free(&arena->context, (char *)freed - freed->padding);
+}
+
+bool geli_arena_clear(geli_arena *arena)
+{
+    while (arena->blocks)
+        geli_arena_free(arena, arena->blocks + 1);
+    bool whole = !arena->failed;
+    arena->failed = false;
     return whole;
-}
-
-bool geli_append(geli_store *store, geli_list *list, const void *item, size_t size)
-{
-    if (list->count == list->room) {
-        store->failed |= list->room > UINT32_MAX / 8;
-        uint32_t room = 2 * list->room + 256;
-        void *items = geli_take(store, room, size);
-        if (!items)
-            return false;
-        if (list->count)
-            memcpy(items, list->items, list->count * size);
-        geli_give_back(store, list->items);
-        *list = (geli_list){items, list->count, room};
-    }
-    memcpy((char *)list->items + list->count++ * size, item, size);
-    return true;
-}
-
-typedef struct geli_entry {
-    uint32_t a, b, value;
-} geli_entry;
-
-static geli_entry *find_entry(const geli_table *table, uint32_t a, uint32_t b)
-{
-    uint32_t at = (uint32_t)((((uint64_t)a << 32 | b) * 0x9E3779B97F4A7C15u) >> 32);
-    for (;; at++) {
-        geli_entry *entry = &table->entries[at & (table->room - 1)];
-        if (entry->a == GEL_NONE || (entry->a == a && entry->b == b))
-            return entry;
-    }
-}
-
-static bool grow_table(geli_store *store, geli_table *table)
-{
-    store->failed |= table->room > UINT32_MAX / 8;
-    geli_table larger = {NULL, table->count, table->room ? 4 * table->room : 1024};
-    larger.entries = geli_take(store, larger.room, sizeof(geli_entry));
-    if (!larger.entries)
-        return false;
-    memset(larger.entries, 0xFF, larger.room * sizeof(geli_entry));
-    for (uint32_t i = 0; i < table->room; i++)
-        if (table->entries[i].a != GEL_NONE)
-            *find_entry(&larger, table->entries[i].a, table->entries[i].b) = table->entries[i];
-    geli_give_back(store, table->entries);
-    *table = larger;
-    return true;
-}
-
-uint32_t *geli_table_at(geli_store *store, geli_table *table, uint32_t a, uint32_t b, uint32_t fresh)
-{
-    if (table->count >= table->room / 2 && !grow_table(store, table))
-        return NULL;
-    geli_entry *entry = find_entry(table, a, b);
-    if (entry->a == GEL_NONE) {
-        *entry = (geli_entry){a, b, fresh};
-        table->count++;
-    }
-    return &entry->value;
-}
-
-geli_neighbours geli_find_neighbours(geli_store *store, const uint32_t *elements, uint32_t count, uint32_t arity,
-                                     uint32_t point_count)
-{
-    size_t corners = (size_t)count * arity;
-    uint32_t *start = geli_take_zeroed(store, (size_t)point_count + 2, sizeof *start);
-    uint32_t *list = geli_take(store, corners * (arity - 1), sizeof *list);
-    if (!start || !list)
-        return (geli_neighbours){NULL, NULL};
-    for (size_t i = 0; i < corners; i++)
-        start[elements[i] + 2] += arity - 1;
-    for (uint32_t i = 0; i < point_count; i++)
-        start[i + 2] += start[i + 1];
-    for (const uint32_t *element = elements; count > 0; count--, element += arity)
-        for (uint32_t k = 0; k < arity; k++)
-            for (uint32_t other = 0; other < arity; other++)
-                if (other != k)
-                    list[start[element[k] + 1]++] = element[other];
-    return (geli_neighbours){start, list};
-}
-
-uint32_t *geli_sort_by_key(geli_store *store, const uint32_t *keys, uint32_t count, uint32_t key_count)
-{
-    uint32_t *order = geli_take(store, count, sizeof *order);
-    uint32_t *next = geli_take_zeroed(store, (size_t)key_count + 1, sizeof *next);
-    if (!order || !next)
-        return NULL;
-    for (uint32_t i = 0; i < count; i++)
-        next[keys[i] + 1]++;
-    for (uint32_t key = 0; key < key_count; key++)
-        next[key + 1] += next[key];
-    for (uint32_t i = 0; i < count; i++)
-        order[next[keys[i]]++] = i;
-    geli_give_back(store, next);
-    return order;
 }

@@ -1,4 +1,4 @@
-/* Wall time, for profiling and scheduling. It never affects a result. */
+/* Seconds on a monotonic clock, for profiling and pacing. It never affects a result. */
 #ifndef GELATIN_BASE_CLOCK_H
 #define GELATIN_BASE_CLOCK_H
 

@@ -6,8 +6,9 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+#include "base/alloc.h"
 #include "base/clock.h"
-#include "mesh/support.h"
+#include "base/error.h"
 
 enum {
     MAX_THREADS = 256,

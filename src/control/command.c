@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "control/keys.h"
 #include "control/pins.h"
 #include "control/scan.h"
@@ -72,7 +73,7 @@ const char *command_text(const command *command, char text[COMMAND_TEXT_ROOM])
     FILE *out = or_exit(fmemopen(text, COMMAND_TEXT_ROOM - 1, "w"));
     command_print(out, command, NULL);
     fclose(out);
-    text_clean(text);
+    geli_make_printable(text);
     return text;
 }
 

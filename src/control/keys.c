@@ -102,9 +102,9 @@ int key_parse(const char *name, size_t length, gel_error *error)
             return named_keys[i].key;
         guess_offer(&guess, named_keys[i].name);
     }
-    fault(error, GEL_ERROR_ARGUMENT, "there is no key '%.*s'; %s '%s'%s", (int)length, name,
-          guess.best ? "did you mean" : "write a character, or a name such as", guess.best ? guess.best : "Ctrl+F5",
-          guess.best ? "?" : "");
+    set_error(error, GEL_ERROR_ARGUMENT, "there is no key '%.*s'; %s '%s'%s", (int)length, name,
+              guess.best ? "did you mean" : "write a character, or a name such as", guess.best ? guess.best : "Ctrl+F5",
+              guess.best ? "?" : "");
     return 0;
 }
 

@@ -36,8 +36,8 @@ static guess guess_at(const char *at)
 static bool wrong_usage(const parser *parser, const char *cause)
 {
     char usage[USAGE_ROOM];
-    return fault(parser->error, GEL_ERROR_ARGUMENT, "%s; the form is: %s", cause,
-                 command_usage(parser->command->id, usage));
+    return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s; the form is: %s", cause,
+                     command_usage(parser->command->id, usage));
 }
 
 static bool wrong_value(const parser *parser, const argument *argument)
@@ -47,8 +47,8 @@ static bool wrong_value(const parser *parser, const argument *argument)
     for (size_t i = 0; argument->words && argument->words[i]; i++)
         guess_offer(&guess, argument->words[i]);
     if (guess.best)
-        return fault(parser->error, GEL_ERROR_ARGUMENT, "%s cannot be '%.*s'; did you mean '%s'?", name,
-                     shown(guess.length), guess.typed, guess.best);
+        return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s cannot be '%.*s'; did you mean '%s'?", name,
+                         shown(guess.length), guess.typed, guess.best);
     static const char *const wanted[] = {"one of the choices", "a number", "two numbers", "three numbers"};
     size_t width = argument_width(argument);
     const char *advice = "";
@@ -118,9 +118,9 @@ static bool parse_numbers(parser *parser, const argument *argument, value *value
     for (size_t i = 0; i < width; i++) {
         double number = value->numbers[i];
         if (number < argument->low || number > argument->high || (whole && number != floor(number)))
-            return fault(parser->error, GEL_ERROR_ARGUMENT, "%s %s must be %sfrom %.10g to %.10g, not %.10g",
-                         command_table[parser->command->id].name, argument->label, whole ? "a whole number " : "",
-                         argument->low, argument->high, number);
+            return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s %s must be %sfrom %.10g to %.10g, not %.10g",
+                             command_table[parser->command->id].name, argument->label, whole ? "a whole number " : "",
+                             argument->low, argument->high, number);
     }
     return true;
 }
@@ -162,7 +162,7 @@ static bool parse_bound(parser *outer)
     *bound = command_of(COMMAND_NONE, (value){0});
     const char *at = outer->at;
     if (scan_word(&at, command_table[COMMAND_BIND].name))
-        return fault(outer->error, GEL_ERROR_ARGUMENT, "a key cannot be bound to bind");
+        return set_error(outer->error, GEL_ERROR_ARGUMENT, "a key cannot be bound to bind");
     parser inner = {outer->at, outer->pool, bound, outer->error};
     outer->command->bound = bound;
     bool parsed = parse_action(&inner);
@@ -229,10 +229,10 @@ static bool wrong_second_word(const parser *parser, command_id first)
         text_append(choices, sizeof choices, "%s%s", id == first ? "" : ", ", second);
     }
     if (guess.best)
-        return fault(parser->error, GEL_ERROR_ARGUMENT, "there is no '%.*s %.*s'; did you mean '%s'?",
-                     shown(family.length), family.typed, shown(guess.length), guess.typed, guess.best);
-    return fault(parser->error, GEL_ERROR_ARGUMENT, "%.*s needs one of: %s", shown(family.length), family.typed,
-                 choices);
+        return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no '%.*s %.*s'; did you mean '%s'?",
+                         shown(family.length), family.typed, shown(guess.length), guess.typed, guess.best);
+    return set_error(parser->error, GEL_ERROR_ARGUMENT, "%.*s needs one of: %s", shown(family.length), family.typed,
+                     choices);
 }
 
 static bool wrong_name(const parser *parser)
@@ -242,14 +242,14 @@ static bool wrong_name(const parser *parser)
         return wrong_second_word(parser, family);
     guess guess = guess_at(parser->at);
     if (guess.length == 0)
-        return fault(parser->error, GEL_ERROR_ARGUMENT, "a command is missing");
+        return set_error(parser->error, GEL_ERROR_ARGUMENT, "a command is missing");
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++)
         guess_offer(&guess, command_table[id].name);
     if (guess.best)
-        return fault(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; did you mean '%.*s'?",
-                     shown(guess.length), guess.typed, (int)strcspn(guess.best, " "), guess.best);
-    return fault(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; gelatin --help lists them",
-                 shown(guess.length), guess.typed);
+        return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; did you mean '%.*s'?",
+                         shown(guess.length), guess.typed, (int)strcspn(guess.best, " "), guess.best);
+    return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; gelatin --help lists them",
+                     shown(guess.length), guess.typed);
 }
 
 static bool parse_action(parser *parser)
@@ -263,7 +263,8 @@ static bool parse_action(parser *parser)
         return wrong_name(parser);
     const command_row *row = &command_table[command->id];
     if (command->all && !command_has(command, TRAIT_BODY))
-        return fault(parser->error, GEL_ERROR_ARGUMENT, "'all' goes with a body command, and %s is not one", row->name);
+        return set_error(parser->error, GEL_ERROR_ARGUMENT, "'all' goes with a body command, and %s is not one",
+                         row->name);
     for (size_t i = 0; i < MAX_ARGUMENTS && row->arguments[i].type; i++)
         if (!parse_argument(parser, i))
             return false;
@@ -273,8 +274,9 @@ static bool parse_action(parser *parser)
         return wrong_usage(parser, cause);
     }
     if (command->id == COMMAND_FORMAT && command->values[0].numbers[0] > SCRIPT_FORMAT)
-        return fault(parser->error, GEL_ERROR_ARGUMENT, "format %.0f needs a newer Gelatin; this one reads format %d",
-                     command->values[0].numbers[0], SCRIPT_FORMAT);
+        return set_error(parser->error, GEL_ERROR_ARGUMENT,
+                         "format %.0f needs a newer Gelatin; this one reads format %d", command->values[0].numbers[0],
+                         SCRIPT_FORMAT);
     return true;
 }
 
@@ -288,8 +290,8 @@ bool command_parse(const char *line, pool *pool, command *command, gel_error *er
         double frame = 0;
         parser.at++;
         if (!scan_numbers(&parser.at, &frame, 1) || frame < 0 || frame > MAX_FRAME || frame != floor(frame))
-            return fault(error, GEL_ERROR_ARGUMENT, "@ needs a frame number from 0 to %d, as in '@30 jiggle on'",
-                         MAX_FRAME);
+            return set_error(error, GEL_ERROR_ARGUMENT, "@ needs a frame number from 0 to %d, as in '@30 jiggle on'",
+                             MAX_FRAME);
         command->frame = (int64_t)frame;
     }
     return parse_action(&parser);

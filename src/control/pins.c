@@ -58,19 +58,19 @@ static bool parse_value(const char **at, gel_pins_def *pins, pool *pool, gel_err
     switch (pins->set) {
     case GEL_PINS_AVERAGE:
         if (!scan_numbers(at, &step, 1) || !is_count(step))
-            return fault(error, GEL_ERROR_ARGUMENT, "pins average:K needs a whole number K of 1 or more");
+            return set_error(error, GEL_ERROR_ARGUMENT, "pins average:K needs a whole number K of 1 or more");
         pins->step = (uint32_t)step;
         return true;
     case GEL_PINS_GROUP:
         pins->group = scan_text(at, pool, NULL);
-        return pins->group || fault(error, GEL_ERROR_ARGUMENT, "pins group:NAME needs the name of a g or o line");
+        return pins->group || set_error(error, GEL_ERROR_ARGUMENT, "pins group:NAME needs the name of a g or o line");
     case GEL_PINS_LIST:
         return parse_list(at, pins, pool) ||
-               fault(error, GEL_ERROR_ARGUMENT,
-                     "pins list: needs vertex numbers, which count from 1, as in list:1,5,9");
+               set_error(error, GEL_ERROR_ARGUMENT,
+                         "pins list: needs vertex numbers, which count from 1, as in list:1,5,9");
     case GEL_PINS_BOX:
         return parse_box(at, pins) ||
-               fault(error, GEL_ERROR_ARGUMENT, "pins box: needs six numbers, X0,Y0,Z0,X1,Y1,Z1");
+               set_error(error, GEL_ERROR_ARGUMENT, "pins box: needs six numbers, X0,Y0,Z0,X1,Y1,Z1");
     default:
         return true;
     }
@@ -90,7 +90,7 @@ const gel_pins_def *pins_parse(const char **at, pool *pool, gel_error *error)
         *at = name + guess.length + (colon < word && strchr(pin_set_names[i], ':'));
         return parse_value(at, pins, pool, error) ? pins : NULL;
     }
-    fault(error, GEL_ERROR_ARGUMENT, "there is no pin set '%.*s'; ", (int)guess.length, name);
+    set_error(error, GEL_ERROR_ARGUMENT, "there is no pin set '%.*s'; ", (int)guess.length, name);
     if (guess.best)
         text_append(error->message, sizeof error->message, "did you mean '%s'?", guess.best);
     else

@@ -19,8 +19,8 @@ void script_free(script *script)
 static bool blame_line(const source *source, uint32_t line, gel_error *error)
 {
     if (source->name) {
-        fault(error, error->status == GEL_ERROR_ARGUMENT ? GEL_ERROR_FORMAT : error->status, "%s:%u: %s", source->name,
-              line, error->message);
+        set_error(error, error->status == GEL_ERROR_ARGUMENT ? GEL_ERROR_FORMAT : error->status, "%s:%u: %s",
+                  source->name, line, error->message);
         error->line = line;
     }
     return false;
@@ -32,7 +32,7 @@ bool cue_blame(const cue *cue, gel_error *error)
     command shown = cue->command;
     shown.all = false;
     if (!cue->source->name && error->status == GEL_ERROR_ARGUMENT)
-        return fault(error, error->status, "%s: %s", command_text(&shown, text), error->message);
+        return set_error(error, error->status, "%s: %s", command_text(&shown, text), error->message);
     return blame_line(cue->source, cue->line, error);
 }
 
@@ -42,8 +42,9 @@ bool command_permitted(const command *asked, trust trust, gel_error *error)
     const command *action = binds ? asked->bound : asked;
     if (!command_has(action, TRAIT_WRITES) || trust >= (binds ? TRUST_CONFIG : TRUST_USER))
         return true;
-    return fault(error, GEL_ERROR_ARGUMENT, "'%s' writes a file, so a script may not %s it; use -o, -e or the console",
-                 command_table[action->id].name, binds ? "bind" : "run");
+    return set_error(error, GEL_ERROR_ARGUMENT,
+                     "'%s' writes a file, so a script may not %s it; use -o, -e or the console",
+                     command_table[action->id].name, binds ? "bind" : "run");
 }
 
 static bool read_lines(script *script, char *text, const source *source, pool *pool, gel_error *error)
@@ -54,7 +55,7 @@ static bool read_lines(script *script, char *text, const source *source, pool *p
         text[length] = 0;
         command command;
         if (length > SCRIPT_MAX_LINE || script->count >= SCRIPT_MAX_COMMANDS) {
-            fault(error, GEL_ERROR_LIMIT, "a script may have %d commands, of up to 1 MB each", SCRIPT_MAX_COMMANDS);
+            set_error(error, GEL_ERROR_LIMIT, "a script may have %d commands, of up to 1 MB each", SCRIPT_MAX_COMMANDS);
             return blame_line(source, line, error);
         }
         if (!command_parse(text, pool, &command, error) || !command_permitted(&command, source->trust, error))
@@ -69,7 +70,7 @@ static bool read_lines(script *script, char *text, const source *source, pool *p
 bool script_read(script *script, const void *data, size_t size, const source *source, pool *pool, gel_error *error)
 {
     if (size > SCRIPT_MAX_BYTES) {
-        fault(error, GEL_ERROR_LIMIT, "a script may be up to %u MB long", SCRIPT_MAX_BYTES >> 20);
+        set_error(error, GEL_ERROR_LIMIT, "a script may be up to %u MB long", SCRIPT_MAX_BYTES >> 20);
         return blame_line(source, 1, error);
     }
     char *text = text_decode(data, size, error);

@@ -183,7 +183,7 @@ static bool remove_member(simulation *simulation, uint32_t index, gel_error *err
 {
     cast *cast = &simulation->cast;
     if (index >= cast->count)
-        return fault(error, GEL_ERROR_ARGUMENT, "there is no body to remove");
+        return set_error(error, GEL_ERROR_ARGUMENT, "there is no body to remove");
     if (gel_world_remove_body(simulation->world, simulation->members[index].body, error) != GEL_OK)
         return false;
     cast->count--;
@@ -243,8 +243,8 @@ static bool add_collider(simulation *simulation, const command *command, gel_err
 static bool find_member(const simulation *simulation, const value *number, uint32_t *index, gel_error *error)
 {
     if (number->numbers[0] > simulation->cast.count)
-        return fault(error, GEL_ERROR_ARGUMENT, "there is no body %.0f; the scene has %u", number->numbers[0],
-                     simulation->cast.count);
+        return set_error(error, GEL_ERROR_ARGUMENT, "there is no body %.0f; the scene has %u", number->numbers[0],
+                         simulation->cast.count);
     *index = (uint32_t)number->numbers[0] - 1;
     return true;
 }
@@ -257,11 +257,11 @@ static bool hold_vertex(simulation *simulation, const command *command, gel_erro
     if (grab && !find_member(simulation, &command->values[0], &index, error))
         return false;
     if (simulation->cast.count == 0)
-        return fault(error, GEL_ERROR_ARGUMENT, "there is no body to pin");
+        return set_error(error, GEL_ERROR_ARGUMENT, "there is no body to pin");
     gel_body body = simulation->members[index].body;
     uint32_t particle = gel_mesh_find_particle(gel_body_look(simulation->world, body, 0)->mesh, vertex);
     if (particle == GEL_NONE)
-        return fault(error, GEL_ERROR_ARGUMENT, "body %u has no vertex %u in use", index + 1, vertex);
+        return set_error(error, GEL_ERROR_ARGUMENT, "body %u has no vertex %u in use", index + 1, vertex);
     if (grab)
         return gel_world_grab(simulation->world, body, particle, error) == GEL_OK;
     return gel_body_pin(simulation->world, body, particle, command->values[1].word == SWITCH_ON, error) == GEL_OK;
@@ -310,7 +310,7 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
         simulation->cast = empty_cast();
         return gel_world_restore(world, simulation->blank, error) == GEL_OK;
     default:
-        return fault(error, GEL_ERROR_ARGUMENT, "%s does not act on the scene", command_table[command->id].name);
+        return set_error(error, GEL_ERROR_ARGUMENT, "%s does not act on the scene", command_table[command->id].name);
     }
 }
 

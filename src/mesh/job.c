@@ -1,6 +1,7 @@
 #include "mesh/job.h"
 
-#include "mesh/support.h"
+#include "base/alloc.h"
+#include "base/error.h"
 #include "mesh/text/text.h"
 
 #include <stdarg.h>
@@ -19,11 +20,9 @@ static _Noreturn void run_out_of_memory(geli_job *job)
     geli_refuse(job, GEL_ERROR_MEMORY, geli_whole(job), "out of memory");
 }
 
-static void *resize_in(geli_job *job, geli_block *ring, void *block, size_t count, size_t size)
+static void *resize_in(geli_job *job, geli_arena *arena, void *block, size_t count, size_t size)
 {
-    size_t bytes = 0;
-    block = __builtin_mul_overflow(count, size, &bytes) ? NULL
-                                                        : geli_block_resize(&job->store->context, ring, block, bytes);
+    block = geli_arena_resize(arena, block, count, size);
     if (!block)
         run_out_of_memory(job);
     return block;
@@ -51,12 +50,19 @@ uint32_t *geli_nones(geli_job *job, size_t count)
 
 void geli_drop(geli_job *job, const void *block)
 {
-    geli_block_free(&job->store->context, block);
+    geli_arena_free(&job->scratch, block);
+}
+
+void geli_drop_kept(geli_job *job, const void *block)
+{
+    geli_arena_free(&job->owner->kept, block);
 }
 
 void *geli_keep(geli_job *job, void *block, size_t count, size_t size)
 {
-    return resize_in(job, &job->store->kept, block, count, size);
+    if (block)
+        geli_arena_transfer(&job->scratch, &job->owner->kept, block);
+    return resize_in(job, &job->owner->kept, block, count, size);
 }
 
 void *geli_kept(geli_job *job, size_t count, size_t size)
@@ -107,11 +113,12 @@ __attribute__((format(printf, 3, 0))) static void compose(char *message, geli_pl
 void geli_refuse(geli_job *job, gel_status status, geli_place place, const char *format, ...)
 {
     if (job->error) {
+        char message[MESSAGE_SIZE];
         va_list arguments;
         va_start(arguments, format);
-        compose(job->error->message, place, format, arguments);
+        compose(message, place, format, arguments);
         va_end(arguments);
-        job->error->status = status;
+        geli_fail(job->error, status, "%s", message);
         job->error->line = place.line;
     }
     job->status = status;
@@ -157,18 +164,17 @@ gel_status geli_run_job(const gel_context *context, geli_job_fn *work, const voi
                         gel_error *error)
 {
     gel_context whole = geli_context_copy(context);
-    geli_store *store = geli_allocate_zeroed(&whole, 1, sizeof *store);
-    if (!store)
+    geli_mesh_owner *owner = geli_allocate_zeroed(&whole, 1, sizeof *owner);
+    if (!owner)
         return geli_out_of_memory(error);
-    atomic_init(&store->owners, 1);
-    store->context = whole;
-    store->kept = (geli_block){.previous = &store->kept, .next = &store->kept};
+    atomic_init(&owner->owners, 1);
+    owner->kept = (geli_arena){.context = whole, .layout = ARENA_HUGE_PAGES};
 
-    geli_job job = {.store = store, .mesh = &store->mesh, .model_file = -1, .library_file = -1, .error = error};
-    job.scratch = (geli_block){.previous = &job.scratch, .next = &job.scratch};
+    geli_job job = {.owner = owner, .mesh = &owner->mesh, .model_file = -1, .library_file = -1, .error = error};
+    job.scratch = owner->kept;
     attempt(&job, work, request);
 
-    geli_ring_free(&whole, &job.scratch);
+    geli_arena_clear(&job.scratch);
     if (job.model_file >= 0)
         close(job.model_file);
     if (job.library_file >= 0)
@@ -183,17 +189,17 @@ gel_status geli_run_job(const gel_context *context, geli_job_fn *work, const voi
 const gel_mesh *gel_mesh_retain(const gel_mesh *mesh)
 {
     if (mesh)
-        atomic_fetch_add(&((geli_store *)mesh)->owners, 1);
+        atomic_fetch_add(&((geli_mesh_owner *)mesh)->owners, 1);
     return mesh;
 }
 
 void gel_mesh_release(const gel_mesh *mesh)
 {
-    while (mesh && atomic_fetch_sub(&((geli_store *)mesh)->owners, 1) == 1) {
-        const geli_store *store = (const geli_store *)mesh;
-        gel_context context = store->context;
-        mesh = store->base;
-        geli_ring_free(&context, &store->kept);
-        geli_free(&context, store);
+    while (mesh && atomic_fetch_sub(&((geli_mesh_owner *)mesh)->owners, 1) == 1) {
+        geli_mesh_owner *owner = (geli_mesh_owner *)mesh;
+        gel_context context = owner->kept.context;
+        mesh = owner->base;
+        geli_arena_clear(&owner->kept);
+        geli_free(&context, owner);
     }
 }

@@ -3,7 +3,7 @@
 #ifndef GELATIN_MESH_JOB_H
 #define GELATIN_MESH_JOB_H
 
-#include "mesh/blocks.h"
+#include "base/arena.h"
 
 #include <gelatin/mesh.h>
 
@@ -11,14 +11,13 @@
 #include <stdatomic.h>
 
 /* What stands behind a gel_mesh pointer. */
-typedef struct geli_store {
+typedef struct geli_mesh_owner {
     gel_mesh mesh;
     atomic_uint owners;
-    gel_context context;
-    geli_block kept;
+    geli_arena kept;
     const gel_mesh *base; /* a retained mesh whose arrays this one shares, or NULL */
     bool is_split;        /* then it owns only arrays that a further split makes afresh */
-} geli_store;
+} geli_mesh_owner;
 
 /* A line of a file, for messages; line 0 is the whole file. */
 typedef struct geli_place {
@@ -35,9 +34,9 @@ typedef struct geli_place {
 typedef GELI_LIST(uint32_t) geli_indices;
 
 typedef struct geli_job {
-    geli_store *store;
+    geli_mesh_owner *owner;
     gel_mesh *mesh; /* the one being made */
-    geli_block scratch;
+    geli_arena scratch;
     int model_file, library_file; /* descriptors, or -1 */
     GELI_LIST(const char *) warnings;
     gel_error *error;
@@ -62,13 +61,16 @@ static inline geli_place geli_whole(const geli_job *job)
     return (geli_place){job->mesh->name, 0};
 }
 
-/* Scratch blocks last until they are dropped or the job ends; kept ones last as long as the mesh. */
+/* Scratch blocks last until they are dropped or the job ends. Only they may be resized, dropped or kept. */
 void *geli_scratch(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void *geli_zeros(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
 uint32_t *geli_nones(geli_job *job, size_t count) __attribute__((returns_nonnull));
 void *geli_rescratch(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void geli_drop(geli_job *job, const void *block);
+
+/* Kept blocks last as long as the mesh. */
 void *geli_kept(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
+void geli_drop_kept(geli_job *job, const void *block);
 
 /* Trims a scratch block, which may be NULL, and gives it to the mesh. */
 void *geli_keep(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));

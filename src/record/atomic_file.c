@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 #include "record/path.h"
 
 gel_status cannot_write(const char *path, gel_error *error)

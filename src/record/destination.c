@@ -2,7 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 #include "record/atomic_file.h"
 #include "record/path.h"
 #include "record/writer.h"

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 #include "record/path.h"
 
 #define MOST_WORDS 96

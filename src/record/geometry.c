@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 
 /* This many sizes from the origin, a float is good to a ten-thousandth of the size. */
 #define FAR_OUT 1000

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/vector.h"
-#include "mesh/support.h"
 #include "record/atomic_file.h"
 #include "record/glb_scene.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 
 typedef struct corner_key {
     uint32_t particle, smooth, vertex, uv, corner;

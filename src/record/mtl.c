@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 #include "record/atomic_file.h"
 #include "record/decimal.h"
 #include "record/geometry.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/vector.h"
-#include "mesh/support.h"
 #include "record/atomic_file.h"
 #include "record/decimal.h"
 #include "record/geometry.h"

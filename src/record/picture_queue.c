@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 
 #define SLOT_COUNT 3
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 #include "record/atomic_file.h"
 #include "record/ffmpeg.h"
 #include "record/path.h"

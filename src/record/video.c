@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "mesh/support.h"
+#include "base/error.h"
 #include "record/atomic_file.h"
 #include "record/ffmpeg.h"
 #include "record/path.h"

@@ -49,7 +49,7 @@ char *file_read(const char *path, size_t most, size_t *size, gel_error *error)
     FILE *file = is_standard_input(path) ? stdin : fopen(path, "rbe");
     char *data = file ? read_stream(file, most, size) : NULL;
     if (!data)
-        fault(error, GEL_ERROR_FILE, "%s: %s", file == stdin ? "standard input" : path, strerror(errno));
+        set_error(error, GEL_ERROR_FILE, "%s: %s", file == stdin ? "standard input" : path, strerror(errno));
     if (file && file != stdin)
         fclose(file);
     return data;

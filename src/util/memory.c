@@ -50,7 +50,7 @@ void *buffer_reserve(buffer *buffer, size_t size, gel_error *error)
     if (larger)
         *buffer = (struct buffer){larger, size};
     else
-        fault(error, GEL_ERROR_MEMORY, "out of memory");
+        set_error(error, GEL_ERROR_MEMORY, "out of memory");
     return larger;
 }
 

@@ -7,14 +7,12 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 #define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
 
-/* Fills `error` and returns false. The arguments may include its present message. */
-bool fault(gel_error *error, gel_status status, const char *format, ...) PRINTF_LIKE(3);
+/* geli_fail, for a function that returns a bool: the result is always false. */
+bool set_error(gel_error *error, gel_status status, const char *format, ...) PRINTF_LIKE(3);
+bool set_out_of_memory(gel_error *error);
 
 /* Like snprintf, but at the end of what the buffer holds. */
 void text_append(char *buffer, size_t size, const char *format, ...) PRINTF_LIKE(3);
-
-/* Makes text safe for a terminal: control characters and bytes that are not UTF-8 become '?'. */
-void text_clean(char *text);
 
 /* A file's bytes as UTF-8 with no byte order mark, in a new string. NULL, with an error, if they are not text. */
 char *text_decode(const void *data, size_t size, gel_error *error);

@@ -2,7 +2,7 @@
 #include "world/world.h"
 
 struct gel_snapshot {
-    geli_store store;
+    geli_arena arena;
     gel_world_def def;
     uint64_t clock;
     uint32_t body_count, obstacle_count;
@@ -23,10 +23,10 @@ gel_status gel_world_save(const gel_world *world, gel_snapshot **saved, gel_erro
     gel_snapshot *snapshot = geli_allocate(&world->context, 1, sizeof *snapshot);
     if (!snapshot)
         return geli_out_of_memory(error);
-    *snapshot = (gel_snapshot){.store = geli_store_start(&world->context), .def = world->def, .clock = world->clock};
-    snapshot->states = geli_take(&snapshot->store, world->body_count, sizeof(geli_state));
-    snapshot->obstacles = geli_take(&snapshot->store, world->obstacle_count, sizeof(geli_fixture *));
-    bool whole = !snapshot->store.failed;
+    *snapshot = (gel_snapshot){.arena = geli_arena_start(&world->context), .def = world->def, .clock = world->clock};
+    snapshot->states = geli_arena_alloc(&snapshot->arena, world->body_count, sizeof(geli_state));
+    snapshot->obstacles = geli_arena_alloc(&snapshot->arena, world->obstacle_count, sizeof(geli_fixture *));
+    bool whole = !snapshot->arena.failed;
     for (; whole && snapshot->body_count < world->body_count; snapshot->body_count++)
         whole = geli_state_copy(&world->bodies[snapshot->body_count]->state, &snapshot->states[snapshot->body_count]);
     if (!whole) {
@@ -63,19 +63,19 @@ void gel_snapshot_destroy(gel_snapshot *snapshot)
         geli_state_clear(&snapshot->states[i]);
     for (uint32_t i = 0; i < snapshot->obstacle_count; i++)
         geli_fixture_release(snapshot->obstacles[i]);
-    gel_context context = snapshot->store.context;
-    geli_store_clear(&snapshot->store);
+    gel_context context = snapshot->arena.context;
+    geli_arena_clear(&snapshot->arena);
     geli_free(&context, snapshot);
 }
 
 size_t gel_snapshot_size(const gel_snapshot *snapshot)
 {
-    size_t bytes = sizeof *snapshot + snapshot->store.bytes;
+    size_t bytes = sizeof *snapshot + snapshot->arena.bytes;
     for (uint32_t i = 0; i < snapshot->body_count; i++) {
         const geli_state *state = &snapshot->states[i];
         /* A tearing body leaves a new shape behind in each snapshot. */
         bytes +=
-            state->store.bytes + state->pinning.store.bytes + (state->shape->whole ? state->shape->store.bytes : 0);
+            state->arena.bytes + state->pinning.arena.bytes + (state->shape->whole ? state->shape->arena.bytes : 0);
     }
     return bytes;
 }

@@ -2,7 +2,8 @@
 #ifndef GELATIN_WORLD_WORLD_H
 #define GELATIN_WORLD_WORLD_H
 
-#include "mesh/support.h"
+#include "base/alloc.h"
+#include "base/error.h"
 #include "world/body/body.h"
 #include "world/contact/contacts.h"
 

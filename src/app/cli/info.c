@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
+
 #define MOST_LISTED 12
 
 static char *cleaned(const char *text)
 {
     char *copy = or_exit(strdup(text));
-    text_clean(copy);
+    geli_make_printable(copy);
     return copy;
 }
 

@@ -78,7 +78,7 @@ static bool read_pair(const char *text, const char *marks, double low, double hi
 
 static bool wrong_value(const reader *reader, option_id id, const char *text, const char *wanted)
 {
-    return fault(reader->error, GEL_ERROR_ARGUMENT, "--%s needs %s, not '%s'", option_table[id].name, wanted, text);
+    return set_error(reader->error, GEL_ERROR_ARGUMENT, "--%s needs %s, not '%s'", option_table[id].name, wanted, text);
 }
 
 static bool read_count(const reader *reader, option_id id, const char *text, const double range[2], double *number)
@@ -112,8 +112,8 @@ static bool read_simd(const reader *reader, const char *text)
         return false;
     reader->options->simd = (gel_simd)index;
     return gel_simd_available(reader->options->simd) ||
-           fault(reader->error, GEL_ERROR_ARGUMENT, "this processor has no %s; --simd auto picks the best it has",
-                 text);
+           set_error(reader->error, GEL_ERROR_ARGUMENT, "this processor has no %s; --simd auto picks the best it has",
+                     text);
 }
 
 static bool read_exec(const reader *reader, const char *text)
@@ -121,7 +121,7 @@ static bool read_exec(const reader *reader, const char *text)
     options *options = reader->options;
     return script_read(&add_passage(options, NULL)->commands, text, strlen(text), &command_line, &options->pool,
                        reader->error) ||
-           fault(reader->error, GEL_ERROR_ARGUMENT, "-e '%.80s': %s", text, reader->error->message);
+           set_error(reader->error, GEL_ERROR_ARGUMENT, "-e '%.80s': %s", text, reader->error->message);
 }
 
 static bool read_measure(const reader *reader, option_id id, const char *text)
@@ -190,9 +190,9 @@ static bool read_option(reader *reader, option_id id, const char *text)
     const option_row *row = &option_table[id];
     reader->options->given[id] = true;
     if (!row->label)
-        return !text || fault(reader->error, GEL_ERROR_ARGUMENT, "--%s takes no value", row->name);
+        return !text || set_error(reader->error, GEL_ERROR_ARGUMENT, "--%s takes no value", row->name);
     if (!text && reader->next == reader->end)
-        return fault(reader->error, GEL_ERROR_ARGUMENT, "--%s needs a value: %s", row->name, row->label);
+        return set_error(reader->error, GEL_ERROR_ARGUMENT, "--%s needs a value: %s", row->name, row->label);
     return read_value(reader, id, text ? text : *reader->next++);
 }
 
@@ -261,7 +261,7 @@ static bool read_command(reader *reader, const char *name, char *joined)
 {
     command command;
     if (!(joined ? parse_words(reader, name, &joined, 1, &command) : read_words(reader, name, &command)))
-        return fault(reader->error, GEL_ERROR_ARGUMENT, "--%s: %s", name, reader->error->message);
+        return set_error(reader->error, GEL_ERROR_ARGUMENT, "--%s: %s", name, reader->error->message);
     command.all = command_has(&command, TRAIT_BODY);
     script_add(&reader->options->commands, &command, &command_line, 0);
     return true;
@@ -276,9 +276,9 @@ static bool unknown_option(const reader *reader, const char *argument)
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++)
         guess_offer(&guess, command_table[id].name);
     if (guess.best)
-        return fault(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; did you mean --%.*s?", argument,
-                     (int)strcspn(guess.best, " "), guess.best);
-    return fault(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; gelatin --help lists them", argument);
+        return set_error(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; did you mean --%.*s?", argument,
+                         (int)strcspn(guess.best, " "), guess.best);
+    return set_error(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; gelatin --help lists them", argument);
 }
 
 static option_id option_named(const char *name)
@@ -326,12 +326,12 @@ static bool check_together(const options *options, gel_error *error)
     for (size_t i = 0; i < options->models.count; i++)
         stdin_readers += is_standard_input(options->models.items[i]);
     if (stdin_readers > 1)
-        return fault(error, GEL_ERROR_ARGUMENT,
-                     "standard input can hold one model or the commands, and - names it twice");
+        return set_error(error, GEL_ERROR_ARGUMENT,
+                         "standard input can hold one model or the commands, and - names it twice");
     if (given[OPTION_HEADLESS] && given[OPTION_WINDOW])
-        return fault(error, GEL_ERROR_ARGUMENT, "--headless and --window cannot go together");
+        return set_error(error, GEL_ERROR_ARGUMENT, "--headless and --window cannot go together");
     if (given[OPTION_JSON] && !given[OPTION_INFO])
-        return fault(error, GEL_ERROR_ARGUMENT, "--json goes with --info");
+        return set_error(error, GEL_ERROR_ARGUMENT, "--json goes with --info");
     return true;
 }
 

@@ -41,7 +41,7 @@ static bool suggest_neighbour(const char *path, gel_error *error)
     free(folder);
     bool close = near.guess.best && near.guess.distance <= 2 && strcmp(near.best, near.guess.typed) != 0;
     if (close)
-        fault(error, GEL_ERROR_FILE, "%s; did you mean %s?", error->message, near.best);
+        set_error(error, GEL_ERROR_FILE, "%s; did you mean %s?", error->message, near.best);
     return close;
 }
 
@@ -55,8 +55,8 @@ void suggest_file(const char *name, const char *path, gel_error *error)
         if (asset_stem(each, ".obj", stem) || asset_stem(each, ".gel", stem))
             suggest(&near, stem);
     if (near.guess.best)
-        fault(error, GEL_ERROR_FILE, "%s; did you mean the bundled '%s'?", error->message, near.best);
+        set_error(error, GEL_ERROR_FILE, "%s; did you mean the bundled '%s'?", error->message, near.best);
     else if (!strpbrk(name, "./"))
-        fault(error, GEL_ERROR_FILE, "%s; the bundled models are %s, and the demos %s", error->message,
-              asset_list(".obj", ", ", models, sizeof models), asset_list(".gel", ", ", demos, sizeof demos));
+        set_error(error, GEL_ERROR_FILE, "%s; the bundled models are %s, and the demos %s", error->message,
+                  asset_list(".obj", ", ", models, sizeof models), asset_list(".gel", ", ", demos, sizeof demos));
 }

@@ -7,6 +7,7 @@
 
 #include "app/assets.h"
 #include "app/window/live.h"
+#include "base/utf8.h"
 #include "control/scan.h"
 #include "util/files.h"
 #include "util/path.h"
@@ -71,7 +72,7 @@ static void offer(void *listener, const char *word)
     if (strncasecmp(word, console->line + start, console->cursor - start) != 0)
         return;
     char *kept = pool_copy(&console->words, word, strlen(word));
-    text_clean(kept);
+    geli_make_printable(kept);
     names_add(&console->completions, kept);
 }
 

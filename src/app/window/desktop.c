@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include "app/log.h"
+#include "base/clock.h"
+#include "base/utf8.h"
 #include "control/keys.h"
 
 #define WHEEL_UP 3
@@ -134,7 +136,7 @@ static void on_glut_error(const char *format, va_list arguments)
 {
     char cause[VOICE_LINE_ROOM];
     vsnprintf(cause, sizeof cause, format, arguments);
-    text_clean(cause);
+    geli_make_printable(cause);
     fprintf(stderr, "gelatin: cannot open a window: %s; %s\n", cause, without_a_window);
     exit(EXIT_FAILURE);
 }
@@ -203,7 +205,7 @@ static void listen_to_window(desktop *desktop)
 bool desktop_open(desktop *desktop, int size[2], bool exact, gel_error *error)
 {
     if (!desktop_named())
-        return fault(error, GEL_ERROR_FILE, "there is no display; %s", without_a_window);
+        return set_error(error, GEL_ERROR_FILE, "there is no display; %s", without_a_window);
     char name[] = "gelatin", *arguments[] = {name, NULL}; /* glutInit would take some of the real ones as its own */
     int count = 1;
     glutInitErrorFunc(on_glut_error);

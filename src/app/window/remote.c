@@ -8,6 +8,7 @@
 
 #include "app/cli/plan.h"
 #include "app/window/live.h"
+#include "base/utf8.h"
 
 #define READ_BYTES 65536
 
@@ -26,10 +27,10 @@ static void answer_line(remote *remote, run *run, const char *line)
     char answer[ANSWER_ROOM] = "";
     gel_error error;
     remote->line++;
-    bool good = remote->skipping ? fault(&error, GEL_ERROR_LIMIT, "a line may be up to 1 MB long")
+    bool good = remote->skipping ? set_error(&error, GEL_ERROR_LIMIT, "a line may be up to 1 MB long")
                                  : live_line(run, line, piped_source(), answer, &error);
     remote->skipping = false;
-    text_clean(answer);
+    geli_make_printable(answer);
     if (good)
         printf("ok%s%s\n", answer[0] ? " " : "", answer);
     else

@@ -11,6 +11,8 @@
 #include "app/window/pacing.h"
 #include "app/window/remote.h"
 #include "app/window/watch.h"
+#include "base/clock.h"
+#include "base/utf8.h"
 #include "render/gl/auto_quality.h"
 
 #define FRAME_SECONDS (1.0 / GEL_FRAME_RATE)
@@ -150,7 +152,7 @@ static void update_desktop(window *window)
     if (model && model != window->titled) {
         char title[COMMAND_TEXT_ROOM];
         snprintf(title, sizeof title, "%.200s - Gelatin", model->name);
-        text_clean(title);
+        geli_make_printable(title);
         desktop_set_title(title);
         window->titled = model;
         window->governor = governor_start();

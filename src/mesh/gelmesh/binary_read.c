@@ -180,8 +180,8 @@ static void read_other_triangles(geli_page_reader *reader, uint32_t count, uint3
             particles[at] = geli_corner_particle(mesh, corners[at]);
         }
     }
-    geli_drop(reader->source->job, faces);
-    geli_drop(reader->source->job, offsets);
+    geli_drop_kept(reader->source->job, faces);
+    geli_drop_kept(reader->source->job, offsets);
 }
 
 static void read_triangles(geli_page_reader *reader, gel_mesh *mesh)

@@ -1,7 +1,7 @@
 #include "mesh/gelmesh/binary.h"
 
+#include "base/error.h"
 #include "mesh/process/topology.h"
-#include "mesh/support.h"
 #include "mesh/text/paths.h"
 
 typedef struct encode_request {

@@ -3,7 +3,7 @@
 void geli_derive(geli_job *job, const gel_mesh *source, const gel_mesh *owner)
 {
     *job->mesh = *source;
-    job->store->base = gel_mesh_retain(owner);
+    job->owner->base = gel_mesh_retain(owner);
 }
 
 geli_vertices geli_add_vertices(geli_job *job, uint32_t added)

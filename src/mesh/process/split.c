@@ -1,6 +1,6 @@
 /* Cutting a mesh apart, for tearing. */
+#include "base/error.h"
 #include "mesh/process/derive.h"
-#include "mesh/support.h"
 
 #include <string.h>
 
@@ -60,9 +60,9 @@ static void split(geli_job *job, const void *request)
     const split_request *cut = request;
     const gel_mesh *source = cut->source;
     /* Sharing with the first whole mesh alone lets every torn one in between be freed. */
-    const geli_store *store = (const geli_store *)source;
-    geli_derive(job, source, store->is_split ? store->base : source);
-    job->store->is_split = true;
+    const geli_mesh_owner *owner = (const geli_mesh_owner *)source;
+    geli_derive(job, source, owner->is_split ? owner->base : source);
+    job->owner->is_split = true;
 
     uint32_t added = cut->particle_count - source->particle_count;
     geli_parents *parents = geli_scratch(job, added, sizeof *parents);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/union_find.h"
+
 geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
 {
     gel_mesh *mesh = job->mesh;
@@ -27,27 +29,14 @@ geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
     return sides;
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t particle)
-{
-    while (parents[particle] != particle)
-        particle = parents[particle] = parents[parents[particle]];
-    return particle;
-}
-
 static void find_parts(geli_job *job)
 {
     gel_mesh *mesh = job->mesh;
     uint32_t *parts = geli_kept(job, mesh->particle_count, sizeof *parts);
-    for (uint32_t p = 0; p < mesh->particle_count; p++)
-        parts[p] = p;
-    for (size_t e = 0; e < (size_t)mesh->edge_count + mesh->segment_count; e++) {
-        uint32_t a = root_of(parts, mesh->edges[2 * e]), b = root_of(parts, mesh->edges[2 * e + 1]);
-        parts[a > b ? a : b] = a > b ? b : a;
-    }
-    /* A parent comes before its children, so it has its part's number by the time that they ask. */
-    mesh->part_count = 0;
-    for (uint32_t p = 0; p < mesh->particle_count; p++)
-        parts[p] = parts[p] == p ? mesh->part_count++ : parts[parts[p]];
+    sets_start(parts, mesh->particle_count);
+    for (size_t e = 0; e < (size_t)mesh->edge_count + mesh->segment_count; e++)
+        sets_join(parts, mesh->edges[2 * e], mesh->edges[2 * e + 1]);
+    mesh->part_count = sets_number(parts, mesh->particle_count);
     mesh->particle_part = parts;
 }
 

@@ -65,15 +65,6 @@ geli_span geli_name_part(geli_span text);
 /* Also without what is likely one: all from a hash that starts a word, unless a number follows as in "Paint #1". */
 geli_span geli_without_remark(geli_span text);
 
-/* Whether Unicode has such a code, other than as half of a UTF-16 pair. */
-static inline bool geli_is_character(uint32_t code)
-{
-    return code <= 0x10ffff && (code < 0xd800 || code >= 0xe000);
-}
-
-/* Writes one character as UTF-8, and returns the end. */
-char *geli_put_character(char *out, uint32_t code);
-
 /* Each writes terminated UTF-8, reading any byte that is not UTF-8 as Windows-1252. geli_printable turns control
  * characters into '?'. geli_fold gives a key that ignores case and accents, and takes a space for an underscore. */
 void geli_utf8(char *out, size_t size, geli_span text);

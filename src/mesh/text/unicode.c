@@ -1,4 +1,5 @@
 /* Names in any encoding, as UTF-8: unchanged, fit to print, or folded for comparing. */
+#include "base/utf8.h"
 #include "mesh/text/text.h"
 
 /* Windows-1252: Latin-1, but with letters and signs in place of most of its upper control characters. */
@@ -13,32 +14,12 @@ static uint32_t from_byte(uint32_t byte)
 
 static uint32_t take_character(geli_span *text)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = (unsigned char)*text->at++;
-    size_t more = (size_t)(lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
-    if (more == 0 || lead >= 0xf8 || geli_length(*text) < more)
-        return from_byte(lead);
-    uint32_t code = lead & (0x3fu >> more);
-    for (size_t i = 0; i < more; i++) {
-        uint32_t byte = (unsigned char)text->at[i];
-        if ((byte & 0xc0) != 0x80)
-            return lead;
-        code = code << 6 | (byte & 0x3f);
-    }
-    if (code < least[more] || !geli_is_character(code))
-        return lead;
-    text->at += more;
+    uint32_t code = 0;
+    size_t length = geli_utf8_decode(text->at, geli_length(*text), &code);
+    if (length == 0)
+        return from_byte((unsigned char)*text->at++);
+    text->at += length;
     return code;
-}
-
-char *geli_put_character(char *out, uint32_t code)
-{
-    static const uint32_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    uint32_t more = (uint32_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(leads[more] | code >> 6 * more);
-    while (more--)
-        *out++ = (char)(0x80 | (code >> 6 * more & 0x3f));
-    return out;
 }
 
 static uint32_t unchanged(uint32_t code)
@@ -48,8 +29,7 @@ static uint32_t unchanged(uint32_t code)
 
 static uint32_t printable(uint32_t code)
 {
-    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return code < ' ' || (code >= 0x7f && code < 0xa0) || reorders ? '?' : code;
+    return geli_is_printable(code) ? code : '?';
 }
 
 /* For the Latin-1, Greek and Cyrillic alphabets. */
@@ -85,7 +65,7 @@ static void convert(char *out, size_t size, geli_span text, uint32_t (*change)(u
     for (const char *end = out + size; text.at < text.end && end - out > 4;) {
         uint32_t code = change(take_character(&text));
         if (code)
-            out = geli_put_character(out, code);
+            out = geli_utf8_encode(out, code);
     }
     *out = '\0';
 }

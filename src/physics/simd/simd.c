@@ -1,11 +1,6 @@
 /* Chooses the SIMD path at run time. */
 #include "physics/simd/kernels.h"
 
-const char *gel_version(void)
-{
-    return GEL_VERSION;
-}
-
 const char *gel_simd_name(gel_simd simd)
 {
     static const char *const names[GEL_SIMD_COUNT] = {"auto", "scalar", "sse2", "avx2", "neon"};

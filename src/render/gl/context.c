@@ -7,7 +7,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-#include "render/fault.h"
+#include "util/text.h"
 
 #define MAX_DEVICES 16
 
@@ -22,10 +22,10 @@ bool context_load(gel_error *error)
     /* With no X display GLEW complains, but only after it has loaded GL itself. */
     GLenum status = glewInit();
     if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY)
-        return render_fault(error, GEL_ERROR_LIMIT, "cannot load OpenGL: %s", (const char *)glewGetErrorString(status));
+        return set_error(error, GEL_ERROR_LIMIT, "cannot load OpenGL: %s", (const char *)glewGetErrorString(status));
     if (!GLEW_VERSION_3_3)
-        return render_fault(error, GEL_ERROR_LIMIT, "drawing needs OpenGL 3.3, and this driver has %s",
-                            (const char *)glGetString(GL_VERSION));
+        return set_error(error, GEL_ERROR_LIMIT, "drawing needs OpenGL 3.3, and this driver has %s",
+                         (const char *)glGetString(GL_VERSION));
     glGetError(); /* GLEW may ask for the extension string, which a core profile lacks. */
     return true;
 }
@@ -70,14 +70,14 @@ offscreen *offscreen_create(gel_error *error)
 {
     offscreen *offscreen = calloc(1, sizeof *offscreen);
     if (!offscreen) {
-        render_out_of_memory(error);
+        set_out_of_memory(error);
         return NULL;
     }
     if (!open_display(offscreen, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL)) &&
         !open_device(offscreen)) {
-        render_fault(error, GEL_ERROR_LIMIT,
-                     "cannot draw pictures: EGL offers no OpenGL 3.3 context; on Debian or Ubuntu, install "
-                     "libegl-mesa0 and libgl1-mesa-dri");
+        set_error(error, GEL_ERROR_LIMIT,
+                  "cannot draw pictures: EGL offers no OpenGL 3.3 context; on Debian or Ubuntu, install "
+                  "libegl-mesa0 and libgl1-mesa-dri");
         free(offscreen);
         return NULL;
     }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/fault.h"
+#include "util/text.h"
 
 #define ELLIPSIS 0x2026
 
@@ -37,7 +37,7 @@ sketch *sketch_create(const render_host *host, gel_error *error)
         sketch->font = font_create(data);
     if (!sketch || !sketch->font) {
         free(sketch);
-        render_fault(error, GEL_ERROR_FILE, "%s: cannot load the font", RENDER_FONT);
+        set_error(error, GEL_ERROR_FILE, "%s: cannot load the font", RENDER_FONT);
         return NULL;
     }
     sketch->atlas = new_texture(UNIT_PICTURE, GL_TEXTURE_2D);
@@ -158,8 +158,7 @@ static bool draw_corners(sketch *sketch, programs *programs, gel_error *error)
 
 bool sketch_draw(sketch *sketch, programs *programs, gel_error *error)
 {
-    bool drawn =
-        sketch->starved ? render_out_of_memory(error) : !sketch->count || draw_corners(sketch, programs, error);
+    bool drawn = sketch->starved ? set_out_of_memory(error) : !sketch->count || draw_corners(sketch, programs, error);
     sketch->count = 0;
     sketch->starved = false;
     font_tidy(sketch->font);

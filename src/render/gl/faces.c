@@ -1,7 +1,7 @@
 /* Draws faces, one call for each finish of each thing. */
 #include "base/vector.h"
-#include "render/fault.h"
 #include "render/gl/pass.h"
+#include "util/text.h"
 
 /* How much of a jelly is a lit, cloudy surface: enough that a texture or a colour for each part can be read. */
 #define PLAIN_CLOUD 0.0f
@@ -132,7 +132,7 @@ static bool sum_depths(const pass *pass)
             continue;
         bool is_own_proxy = item->surface->proxy.triangle_count == item->surface->mesh->triangle_count;
         if (!surface_bind(item->surface, is_own_proxy ? INDICES_FACES : INDICES_PROXY))
-            return render_out_of_memory(pass->error);
+            return set_out_of_memory(pass->error);
         programs_set(pass->programs, UNIFORM_BODY, box_centre(item->bounds), item->size);
         glDrawElements(GL_TRIANGLES, (GLsizei)(3 * item->surface->proxy.triangle_count), GL_UNSIGNED_INT, NULL);
     }

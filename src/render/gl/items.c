@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/vector.h"
-#include "render/fault.h"
 #include "render/scene/fields.h"
 #include "render/scene/shapes.h"
+#include "util/text.h"
 
 #define GHOST_OPACITY 0.2f
 #define PLATE_OPACITY 0.42f
@@ -206,14 +206,14 @@ bool items_update(items *items, const picture *picture, const render_host *host,
 {
     item *fresh = calloc((size_t)2 * picture->scene->body_count + picture->scene->obstacle_count + 1, sizeof *fresh);
     if (!fresh)
-        return render_out_of_memory(error);
+        return set_out_of_memory(error);
     update update = {items, picture, host, items->all, items->count};
     items->all = fresh;
     items->count = 0;
     textures_age(&items->textures);
     bool added = add_all(&update);
     free_list(update.old, update.old_count);
-    return added || render_out_of_memory(error);
+    return added || set_out_of_memory(error);
 }
 
 void items_destroy(items *items)

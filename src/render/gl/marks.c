@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/vector.h"
-#include "render/fault.h"
 #include "render/gl/pass.h"
 #include "render/scene/fields.h"
+#include "util/text.h"
 
 /* Past this many, lines are drawn one pixel wide: they are finer than that by then, and widening them is slow. */
 #define MOST_WIDE_LINES 150000
@@ -123,7 +123,7 @@ static bool draw_pins(const pass *pass, const item *item)
         return true;
     gel_vec3 *points = calloc(view->pin_count, sizeof *points);
     if (!points)
-        return render_out_of_memory(pass->error);
+        return set_out_of_memory(pass->error);
     gel_box spread = box_empty();
     for (uint32_t i = 0; i < view->pin_count; i++) {
         points[i] = view->positions[view->pins[i].particle];
@@ -184,7 +184,7 @@ static bool draw_core(const pass *pass, const gel_body_view *view)
     uint8_t *cells_round = calloc(view->node_count, 3);
     uint32_t *numbers = calloc(view->node_count, 9 * sizeof *numbers);
     bool drawn =
-        cells_round && numbers ? draw_core_edges(pass, view, cells_round, numbers) : render_out_of_memory(pass->error);
+        cells_round && numbers ? draw_core_edges(pass, view, cells_round, numbers) : set_out_of_memory(pass->error);
     free(cells_round);
     free(numbers);
     return drawn;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/fault.h"
+#include "util/text.h"
 
 #define FILE_LINES 10000
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -19,18 +19,25 @@ static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "
 static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
                                                       "sky_shadow", "depths",      "behind",     "behind_depth"};
 
+static bool report_whole_log(char *log, shader shader, gel_error *error)
+{
+    for (char *end = strchr(log, '\n'); end; end = strchr(end, '\n'))
+        *end = ' ';
+    return set_error(error, GEL_ERROR_FORMAT, "%s: %s", shader_names[shader], log);
+}
+
 /* A log begins "0:LINE" or "0(LINE)". Each file's lines are numbered from its place in shader_names times FILE_LINES.
  */
-static bool report(const char *log, shader compiled, gel_error *error)
+static bool report(char *log, shader compiled, gel_error *error)
 {
     const char *zero = strchr(log, '0');
     char *end = NULL;
     unsigned long line = zero && (zero[1] == ':' || zero[1] == '(') ? strtoul(zero + 2, &end, 10) : 0;
     const char *cause = end ? strchr(end, ':') : NULL;
     if (!cause || line / FILE_LINES >= SHADER_COUNT)
-        return render_fault(error, GEL_ERROR_FORMAT, "%s: %s", shader_names[compiled], log);
-    return render_fault(error, GEL_ERROR_FORMAT, "%s:%lu%.*s", shader_names[line / FILE_LINES], line % FILE_LINES,
-                        (int)strcspn(cause, "\n"), cause);
+        return report_whole_log(log, compiled, error);
+    return set_error(error, GEL_ERROR_FORMAT, "%s:%lu%.*s", shader_names[line / FILE_LINES], line % FILE_LINES,
+                     (int)strcspn(cause, "\n"), cause);
 }
 
 static void write_header(char *header, size_t size, variant variant, const char *stage)
@@ -77,7 +84,7 @@ static bool link_program(program *program, gel_error *error)
     if (!linked) {
         char log[1024] = "";
         glGetProgramInfoLog(program->name, sizeof log, NULL, log);
-        return render_fault(error, GEL_ERROR_FORMAT, "%s: %s", shader_names[program->variant.shader], log);
+        return report_whole_log(log, program->variant.shader, error);
     }
     glUseProgram(program->name);
     for (int i = 0; i < UNIFORM_COUNT; i++)
@@ -91,7 +98,7 @@ static bool build(programs *programs, variant variant, gel_error *error)
 {
     program *grown = realloc(programs->built, (programs->count + 1) * sizeof *grown);
     if (!grown) {
-        render_out_of_memory(error);
+        set_out_of_memory(error);
         return false;
     }
     programs->built = grown;
@@ -131,10 +138,10 @@ bool programs_create(programs *programs, const render_host *host, gel_error *err
         size_t size = 0;
         const char *text = host->find(host->user, shader_names[i], &size);
         if (!text)
-            return render_fault(error, GEL_ERROR_FILE, "%s: no such shader", shader_names[i]);
+            return set_error(error, GEL_ERROR_FILE, "%s: no such shader", shader_names[i]);
         if (asprintf(&programs->sources[i], "\n#line %d\n%.*s\n", i * FILE_LINES + 1, (int)size, text) < 0) {
             programs->sources[i] = NULL;
-            return render_out_of_memory(error);
+            return set_out_of_memory(error);
         }
     }
     return true;

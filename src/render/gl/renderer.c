@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/fault.h"
 #include "render/gl/pass.h"
 #include "render/hud/overlay.h"
+#include "util/text.h"
 
 /* Larger pictures go without multisampling, which would take over a gigabyte. */
 #define MOST_MULTISAMPLED_PIXELS (7680L * 4320)
@@ -30,7 +30,7 @@ renderer *renderer_create(const render_host *host, gel_error *error)
 {
     renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
-        render_out_of_memory(error);
+        set_out_of_memory(error);
         return NULL;
     }
     renderer->host = *host;
@@ -40,7 +40,7 @@ renderer *renderer_create(const render_host *host, gel_error *error)
     glGenBuffers(1, &renderer->frame_block);
     renderer->shadows = shadows_create();
     renderer->sketch = sketch_create(host, error);
-    if (renderer->sketch && (renderer->shadows || render_out_of_memory(error)) &&
+    if (renderer->sketch && (renderer->shadows || set_out_of_memory(error)) &&
         programs_create(&renderer->programs, host, error))
         return renderer;
     renderer_destroy(renderer);
@@ -166,7 +166,7 @@ static void straighten_alpha(uint8_t *pixels, size_t count)
 bool renderer_read(renderer *renderer, const picture *picture, uint8_t *pixels, gel_error *error)
 {
     if (picture->width < 1 || picture->height < 1)
-        return render_fault(error, GEL_ERROR_ARGUMENT, "cannot draw %dx%d pixels", picture->width, picture->height);
+        return set_error(error, GEL_ERROR_ARGUMENT, "cannot draw %dx%d pixels", picture->width, picture->height);
     GLint window = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window);
     targets *targets = &renderer->recording;

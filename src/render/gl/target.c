@@ -1,6 +1,6 @@
 #include "render/gl/target.h"
 
-#include "render/fault.h"
+#include "util/text.h"
 
 static GLuint attach(const target *target, target_kind kind, GLenum attachment)
 {
@@ -28,16 +28,16 @@ static bool create(target *target, target_kind kind, gel_error *error)
     GLint largest = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     if (target->width > largest || target->height > largest)
-        return render_fault(error, GEL_ERROR_LIMIT, "cannot draw %dx%d pixels: this driver's limit is %d a side",
-                            target->width, target->height, largest);
+        return set_error(error, GEL_ERROR_LIMIT, "cannot draw %dx%d pixels: this driver's limit is %d a side",
+                         target->width, target->height, largest);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     target->color = attach(target, kind, GL_COLOR_ATTACHMENT0);
     if (kind != TARGET_SUMS)
         target->depth = attach(target, kind, GL_DEPTH_ATTACHMENT);
     return (glGetError() != GL_OUT_OF_MEMORY && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
-           render_fault(error, GEL_ERROR_MEMORY, "not enough graphics memory to draw %dx%d pixels", target->width,
-                        target->height);
+           set_error(error, GEL_ERROR_MEMORY, "not enough graphics memory to draw %dx%d pixels", target->width,
+                     target->height);
 }
 
 bool target_bind(target *target, target_kind kind, int width, int height, gel_error *error)

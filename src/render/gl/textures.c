@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/vector.h"
-#include "render/fault.h"
 #include "render/scene/image.h"
+#include "util/text.h"
 
 #define IDLE_PICTURES 600
 
@@ -65,7 +65,7 @@ static bool upload(texture *texture, gel_error *error)
         return true;
     glDeleteTextures(1, &texture->name);
     texture->name = 0;
-    return render_fault(error, GEL_ERROR_MEMORY, "%s: not enough graphics memory for this texture", texture->path);
+    return set_error(error, GEL_ERROR_MEMORY, "%s: not enough graphics memory for this texture", texture->path);
 }
 
 texture textures_find(textures *textures, const char *path, const render_host *host)

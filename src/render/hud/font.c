@@ -6,6 +6,8 @@
 
 #include <stb/stb_truetype.h>
 
+#include "base/utf8.h"
+
 #define SLOTS 4096
 #define REPLACEMENT 0xfffdU
 
@@ -98,16 +100,15 @@ const uint8_t *font_take_changes(font *font)
 
 uint32_t text_next(const char **text)
 {
-    uint32_t lead = (uint8_t) * (*text)++;
-    if (lead < 0x80)
-        return lead < ' ' || lead == 0x7f ? ' ' : lead;
-    if (lead < 0xc2 || lead > 0xf4)
-        return REPLACEMENT;
-    int more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-    uint32_t character = lead & (0x3fU >> more);
-    for (; more && ((uint8_t) * *text & 0xc0) == 0x80; more--)
-        character = character << 6 | ((uint8_t) * (*text)++ & 0x3fU);
-    return more ? REPLACEMENT : character;
+    uint32_t character = 0;
+    size_t length = geli_utf8_decode(*text, SIZE_MAX, &character);
+    *text += length;
+    if (length > 0)
+        return character < ' ' || character == 0x7f ? ' ' : character;
+    do /* a character that is cut short shows as one mark */
+        ++*text;
+    while (((uint8_t)(*text)[0] & 0xc0) == 0x80);
+    return REPLACEMENT;
 }
 
 int text_count(const char *text, size_t bytes)

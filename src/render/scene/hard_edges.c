@@ -1,7 +1,9 @@
 #include "render/scene/hard_edges.h"
 
+#include <stdlib.h>
+
+#include "base/union_find.h"
 #include "base/vector.h"
-#include "render/sets.h"
 
 /* Where the file states no smoothing, faces that meet at more than 55 degrees make a hard edge: a hexagonal prism keeps
  * its corners, and an octagonal one passes for round. */
@@ -88,7 +90,7 @@ static void number_fans(finder *finder, const uint32_t *corners, uint32_t count)
         leaders += finder->sets[corners[i]] == corners[i];
     uint32_t *corner_fan = finder->fans->corner_fan;
     for (uint32_t i = 0; leaders > 1 && i < count; i++) {
-        uint32_t leader = sets_leader(finder->sets, corners[i]);
+        uint32_t leader = sets_root(finder->sets, corners[i]);
         corner_fan[corners[i]] = leader == corners[i] ? finder->fans->count++ : corner_fan[leader];
     }
 }
@@ -100,10 +102,12 @@ static bool find_fans(fans *fans, const gel_mesh *mesh, uint32_t corner_count, s
                      calloc(corner_count, sizeof(uint32_t)),
                      calloc(mesh->face_count, sizeof(gel_vec3)),
                      calloc(mesh->particle_count, sizeof(uint32_t)),
-                     sets_create(corner_count)};
+                     calloc(corner_count, sizeof(uint32_t))};
     bool allocated = finder.corner_face && finder.face_normals && finder.leaving && finder.sets;
-    if (allocated)
+    if (allocated) {
+        sets_start(finder.sets, corner_count);
         measure_faces(&finder);
+    }
     for (uint32_t p = 0; allocated && p < mesh->particle_count; p++) {
         const uint32_t *corners = &fans->corners[fans->start[p]];
         uint32_t count = fans->start[p + 1] - fans->start[p];

@@ -11,7 +11,7 @@
 #include <stb/stb_image.h>
 #include <turbojpeg.h>
 
-#include "render/fault.h"
+#include "util/text.h"
 
 /* An uncompressed image of the largest size, with room to spare. */
 #define MAX_FILE_SIZE (1200L << 20)
@@ -26,17 +26,17 @@ typedef struct encoded {
 static bool allocate(const encoded *file, int64_t width, int64_t height, image *image, gel_error *error)
 {
     if (width < 1 || height < 1)
-        return render_fault(error, GEL_ERROR_FORMAT, "%s: the image has no pixels", file->name);
+        return set_error(error, GEL_ERROR_FORMAT, "%s: the image has no pixels", file->name);
     if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE)
-        return render_fault(error, GEL_ERROR_LIMIT, "%s: the image is %lldx%lld pixels, and the limit is %d a side",
-                            file->name, (long long)width, (long long)height, IMAGE_MAX_SIDE);
+        return set_error(error, GEL_ERROR_LIMIT, "%s: the image is %lldx%lld pixels, and the limit is %d a side",
+                         file->name, (long long)width, (long long)height, IMAGE_MAX_SIDE);
     *image = (struct image){(uint32_t)width, (uint32_t)height, calloc((size_t)(width * height), 4)};
-    return image->pixels || render_fault(error, GEL_ERROR_MEMORY, "%s: out of memory", file->name);
+    return image->pixels || set_error(error, GEL_ERROR_MEMORY, "%s: out of memory", file->name);
 }
 
 static bool broken(const encoded *file, const char *format, const char *cause, gel_error *error)
 {
-    return render_fault(error, GEL_ERROR_FORMAT, "%s: broken %s image (%s)", file->name, format, cause);
+    return set_error(error, GEL_ERROR_FORMAT, "%s: broken %s image (%s)", file->name, format, cause);
 }
 
 static bool decode_png(const encoded *file, image *image, gel_error *error)
@@ -87,7 +87,7 @@ static bool decode_jpeg(const encoded *file, image *image, gel_error *error)
 {
     tjhandle jpeg = tjInitDecompress();
     if (!jpeg)
-        return render_out_of_memory(error);
+        return set_out_of_memory(error);
     bool decoded = decode_jpeg_with(jpeg, file, image, error);
     tjDestroy(jpeg);
     return decoded;
@@ -130,7 +130,7 @@ bool image_decode(const void *data, size_t size, const char *name, image *image,
     bool decoded = false;
     *image = (struct image){0};
     if (size > MAX_FILE_SIZE)
-        render_fault(error, GEL_ERROR_LIMIT, "%s: the file is too large for an image", name);
+        set_error(error, GEL_ERROR_LIMIT, "%s: the file is too large for an image", name);
     else if (starts_with(&file, "\x89PNG"))
         decoded = decode_png(&file, image, error);
     else if (starts_with(&file, "\xff\xd8\xff"))
@@ -140,8 +140,7 @@ bool image_decode(const void *data, size_t size, const char *name, image *image,
     else if (looks_like_tga(&file))
         decoded = decode_with_stb(&file, "TGA", image, error);
     else
-        render_fault(error, GEL_ERROR_FORMAT, "%s: not a PNG, JPEG, TGA or BMP image; convert it to one of those",
-                     name);
+        set_error(error, GEL_ERROR_FORMAT, "%s: not a PNG, JPEG, TGA or BMP image; convert it to one of those", name);
     if (!decoded)
         image_free(image);
     return decoded;
@@ -151,19 +150,19 @@ static bool load_from(int descriptor, const char *path, image *image, gel_error 
 {
     struct stat status;
     if (fstat(descriptor, &status) || !S_ISREG(status.st_mode))
-        return render_fault(error, GEL_ERROR_FILE, "%s: not a regular file", path);
+        return set_error(error, GEL_ERROR_FILE, "%s: not a regular file", path);
     if (status.st_size > MAX_FILE_SIZE)
-        return render_fault(error, GEL_ERROR_LIMIT, "%s: the file is too large for an image", path);
+        return set_error(error, GEL_ERROR_LIMIT, "%s: the file is too large for an image", path);
     uint8_t *data = malloc((size_t)status.st_size + 1);
     if (!data)
-        return render_fault(error, GEL_ERROR_MEMORY, "%s: out of memory", path);
+        return set_error(error, GEL_ERROR_MEMORY, "%s: out of memory", path);
     size_t size = 0;
     ssize_t got = 0;
     do {
         got = read(descriptor, data + size, (size_t)status.st_size - size);
         size += got > 0 ? (size_t)got : 0;
     } while (got > 0 || (got < 0 && errno == EINTR));
-    bool loaded = got < 0 ? render_fault(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno))
+    bool loaded = got < 0 ? set_error(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno))
                           : image_decode(data, size, path, image, error);
     free(data);
     return loaded;
@@ -175,10 +174,10 @@ bool image_load(const char *path, image *image, gel_error *error)
     /* Merely opening a device can disturb it, so look first; load_from looks again at what was really opened. */
     struct stat status;
     if (!stat(path, &status) && !S_ISREG(status.st_mode))
-        return render_fault(error, GEL_ERROR_FILE, "%s: not a regular file", path);
+        return set_error(error, GEL_ERROR_FILE, "%s: not a regular file", path);
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (descriptor < 0)
-        return render_fault(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
+        return set_error(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
     bool loaded = load_from(descriptor, path, image, error);
     close(descriptor);
     return loaded;

@@ -1,7 +1,9 @@
 #include "render/scene/proxy.h"
 
+#include <stdlib.h>
+
+#include "base/union_find.h"
 #include "base/vector.h"
-#include "render/sets.h"
 
 #define LIGHT_TRIANGLES 20000
 #define CELLS_A_UNIT 40.0f /* a mesh's longest side is 1 to 2 units */
@@ -21,28 +23,25 @@ static void merge_within_cells(const gel_mesh *mesh, uint32_t *sets)
             sets_join(sets, ends[0], ends[1]);
 }
 
-/* A leader precedes its members, so one pass can turn each parent into its set's number. */
+/* Each set's root is the particle that stands for it. */
 static void number_sets(proxy *proxy, const gel_mesh *mesh, uint32_t *sets)
 {
-    for (uint32_t p = 0; p < mesh->particle_count; p++) {
-        if (sets[p] == p) {
-            proxy->particles[proxy->particle_count] = p;
-            sets[p] = proxy->particle_count++;
-        } else {
-            sets[p] = sets[sets[p]];
-        }
-    }
+    for (uint32_t p = 0; p < mesh->particle_count; p++)
+        if (sets[p] == p)
+            proxy->particles[proxy->particle_count++] = p;
+    sets_number(sets, mesh->particle_count);
 }
 
 bool proxy_build(proxy *proxy, const gel_mesh *mesh)
 {
-    uint32_t *sets = sets_create(mesh->particle_count);
+    uint32_t *sets = calloc((size_t)mesh->particle_count + 1, sizeof *sets);
     *proxy = (struct proxy){.particles = calloc((size_t)mesh->particle_count + 1, sizeof(uint32_t)),
                             .triangles = calloc((size_t)mesh->triangle_count + 1, 3 * sizeof(uint32_t))};
     if (!sets || !proxy->particles || !proxy->triangles) {
         free(sets);
         return false;
     }
+    sets_start(sets, mesh->particle_count);
     if (mesh->triangle_count > LIGHT_TRIANGLES)
         merge_within_cells(mesh, sets);
     number_sets(proxy, mesh, sets);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "control/script.h"
 
 static const source stranger = {"any.gel", NULL, TRUST_STRANGER};
@@ -23,7 +24,7 @@ static char *printed(const script *script)
 static const char *check_error(const script *script, const gel_error *error)
 {
     gel_error clean = *error;
-    text_clean(clean.message);
+    geli_make_printable(clean.message);
     if (script->count)
         return "a refused script left commands behind";
     if (strcmp(clean.message, error->message) != 0)

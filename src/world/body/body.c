@@ -1,7 +1,7 @@
 /* A body's life: its working arrays, its start pose and its size. */
 #include "world/body/body.h"
 
-#include "mesh/support.h"
+#include "base/alloc.h"
 
 static void derive(geli_body *body)
 {
@@ -16,28 +16,28 @@ static void derive(geli_body *body)
 /* Takes over a state, and clears it if that is not whole or memory runs out. */
 static geli_body *adopt(geli_state *state, bool whole)
 {
-    geli_body *body = !whole ? NULL : geli_allocate_zeroed(&state->store.context, 1, sizeof *body);
+    geli_body *body = !whole ? NULL : geli_allocate_zeroed(&state->arena.context, 1, sizeof *body);
     if (!body) {
         geli_state_clear(state);
         return NULL;
     }
     body->state = *state;
     const geli_shape *shape = state->shape;
-    geli_store *work = &body->work;
-    *work = geli_store_start(&state->store.context);
-    body->frame_start = geli_take(work, shape->slot_count, sizeof *body->frame_start);
-    body->skin_rest = geli_take(work, shape->skin_count, sizeof *body->skin_rest);
-    body->areas = geli_take(work, shape->skin_count, sizeof *body->areas);
-    body->positions = geli_take(work, shape->mesh->particle_count, sizeof *body->positions);
-    body->normals = geli_take(work, shape->mesh->particle_count, sizeof *body->normals);
+    geli_arena *work = &body->work;
+    *work = geli_arena_start(&state->arena.context);
+    body->frame_start = geli_arena_alloc(work, shape->slot_count, sizeof *body->frame_start);
+    body->skin_rest = geli_arena_alloc(work, shape->skin_count, sizeof *body->skin_rest);
+    body->areas = geli_arena_alloc(work, shape->skin_count, sizeof *body->areas);
+    body->positions = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->positions);
+    body->normals = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->normals);
     if (geli_has_core(shape)) {
-        body->gradients = geli_take(work, shape->core.lattice.cell_count, sizeof *body->gradients);
-        body->frames = geli_take(work, shape->skin_count, sizeof *body->frames);
-        body->trimmed = geli_take(work, shape->mesh->particle_count, sizeof *body->trimmed);
-        body->nodes = geli_take(work, shape->slot_count - shape->skin_count, sizeof *body->nodes);
+        body->gradients = geli_arena_alloc(work, shape->core.lattice.cell_count, sizeof *body->gradients);
+        body->frames = geli_arena_alloc(work, shape->skin_count, sizeof *body->frames);
+        body->trimmed = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->trimmed);
+        body->nodes = geli_arena_alloc(work, shape->slot_count - shape->skin_count, sizeof *body->nodes);
     }
     if (shape->core.lumps.count > 0)
-        body->lump = geli_take(work, shape->slot_count, sizeof *body->lump);
+        body->lump = geli_arena_alloc(work, shape->slot_count, sizeof *body->lump);
     if (work->failed) {
         geli_body_destroy(body);
         return NULL;
@@ -63,7 +63,7 @@ void geli_body_destroy(geli_body *body)
     if (!body)
         return;
     gel_context context = body->work.context;
-    geli_store_clear(&body->work);
+    geli_arena_clear(&body->work);
     geli_state_clear(&body->state);
     geli_free(&context, body);
 }

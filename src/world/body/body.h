@@ -23,7 +23,7 @@ typedef struct geli_pin_choice {
 } geli_pin_choice;
 
 typedef struct geli_pinning {
-    geli_store store;
+    geli_arena arena;
     gel_pin *pins;       /* over the mesh's particles */
     gel_pin *holds;      /* over slots: these have no inverse mass */
     gel_anchor *anchors; /* for pins on carried particles */
@@ -60,7 +60,7 @@ typedef struct geli_strain_gauge {
 
 /* What a snapshot keeps. */
 typedef struct geli_state {
-    geli_store store;
+    geli_arena arena;
     gel_body id;
     geli_shape *shape;
     gel_body_def def;
@@ -124,7 +124,7 @@ typedef struct geli_body {
     geli_plan plan;
     double stage_seconds[GEL_STAGE_COUNT], lap_start;
 
-    geli_store work;
+    geli_arena work;
     gel_vec3 *frame_start; /* each slot's place */
     gel_vec3 *skin_rest;   /* m */
     gel_vec4 *areas;

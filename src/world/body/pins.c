@@ -1,5 +1,5 @@
 /* Turns pins on the mesh into holds and anchors on the skin. */
-#include "mesh/support.h"
+#include "base/alloc.h"
 #include "world/body/body.h"
 
 void geli_mark_pins(const geli_body *body, bool *chosen, uint32_t count)
@@ -35,7 +35,7 @@ static gel_anchor anchor_here(const geli_state *state, const gel_rider *rider)
 static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *pinning)
 {
     const geli_shape *shape = state->shape;
-    bool *taken = geli_take(&pinning->store, shape->skin_count, sizeof *taken);
+    bool *taken = geli_arena_alloc(&pinning->arena, shape->skin_count, sizeof *taken);
     if (!taken)
         return false;
     uint32_t holds = 0;
@@ -43,11 +43,11 @@ static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *
         taken[slot] = site_is_pinned(&shape->core.sites[slot], chosen);
         holds += taken[slot];
     }
-    pinning->holds = geli_take(&pinning->store, holds, sizeof(gel_pin));
-    pinning->anchors =
-        geli_take(&pinning->store, pinning->pin_count < shape->skin_count ? pinning->pin_count : shape->skin_count,
-                  sizeof(gel_anchor));
-    if (pinning->store.failed)
+    pinning->holds = geli_arena_alloc(&pinning->arena, holds, sizeof(gel_pin));
+    pinning->anchors = geli_arena_alloc(&pinning->arena,
+                                        pinning->pin_count < shape->skin_count ? pinning->pin_count : shape->skin_count,
+                                        sizeof(gel_anchor));
+    if (pinning->arena.failed)
         return false;
     for (uint32_t slot = 0; slot < shape->skin_count; slot++)
         if (taken[slot])
@@ -58,13 +58,13 @@ static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *
             pinning->anchors[pinning->anchor_count++] = anchor_here(state, &shape->core.riders[particle]);
         taken[shape->slots[particle]] = true;
     }
-    geli_give_back(&pinning->store, taken);
+    geli_arena_free(&pinning->arena, taken);
     return true;
 }
 
 static bool pin_slots(const geli_shape *shape, geli_pinning *pinning)
 {
-    pinning->holds = geli_take(&pinning->store, pinning->pin_count, sizeof(gel_pin));
+    pinning->holds = geli_arena_alloc(&pinning->arena, pinning->pin_count, sizeof(gel_pin));
     if (!pinning->holds)
         return false;
     for (uint32_t i = 0; i < pinning->pin_count; i++)
@@ -79,20 +79,20 @@ bool geli_hold_particles(geli_body *body, const bool *chosen)
     uint32_t count = 0, particle_count = state->shape->mesh->particle_count;
     for (uint32_t i = 0; i < particle_count; i++)
         count += chosen[i];
-    geli_pinning pinning = {.store = geli_store_start(&state->store.context)};
+    geli_pinning pinning = {.arena = geli_arena_start(&state->arena.context)};
     if (count > 0) {
-        const gel_vec3 *positions = geli_body_positions(body, &state->store.context);
-        pinning.pins = geli_take(&pinning.store, count, sizeof(gel_pin));
+        const gel_vec3 *positions = geli_body_positions(body, &state->arena.context);
+        pinning.pins = geli_arena_alloc(&pinning.arena, count, sizeof(gel_pin));
         for (uint32_t i = 0; pinning.pins && i < particle_count; i++)
             if (chosen[i])
                 pinning.pins[pinning.pin_count++] = (gel_pin){i, positions[i]};
         if (!pinning.pins ||
             !(geli_has_core(state->shape) ? pin_skin(state, chosen, &pinning) : pin_slots(state->shape, &pinning))) {
-            geli_store_clear(&pinning.store);
+            geli_arena_clear(&pinning.arena);
             return false;
         }
     }
-    geli_store_clear(&state->pinning.store);
+    geli_arena_clear(&state->pinning.arena);
     state->pinning = pinning;
     geli_body_refresh(body);
     return true;

@@ -23,7 +23,7 @@ static void fit_core(geli_body *body, gel_vec3 move)
 {
     geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
-    const gel_context *context = &state->store.context;
+    const gel_context *context = &state->arena.context;
     uint32_t node_count = shape->slot_count - shape->skin_count;
     gel_particle *nodes = state->particles + shape->skin_count;
     gel_frame frame = gel_fit_rigid_frame(state->particles, shape->rest, shape->skin_count,
@@ -46,7 +46,7 @@ void geli_take_pose(geli_body *body, geli_body *from)
 {
     geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
-    const gel_vec3 *positions = geli_body_positions(from, &state->store.context);
+    const gel_vec3 *positions = geli_body_positions(from, &state->arena.context);
     const uint32_t *old_slots = from->state.shape->slots;
     const gel_particle *old = from->state.particles;
     if (!geli_has_core(shape)) {

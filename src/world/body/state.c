@@ -6,43 +6,43 @@
 bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state)
 {
     *state = *settings;
-    state->store = geli_store_start(context);
+    state->arena = geli_arena_start(context);
     state->shape = geli_shape_retain(shape);
-    state->particles = geli_take_zeroed(&state->store, shape->slot_count, sizeof *state->particles);
-    state->gauges = geli_take_zeroed(&state->store, shape->core.lumps.joint_count, sizeof *state->gauges);
+    state->particles = geli_arena_zeroed(&state->arena, shape->slot_count, sizeof *state->particles);
+    state->gauges = geli_arena_zeroed(&state->arena, shape->core.lumps.joint_count, sizeof *state->gauges);
     state->rests = NULL;
     state->dents = NULL;
-    state->pinning = (geli_pinning){.store = geli_store_start(context)};
+    state->pinning = (geli_pinning){.arena = geli_arena_start(context)};
     state->hand.grip_count = 0;
-    return !state->store.failed;
+    return !state->arena.failed;
 }
 
-static void *copy_if_there(geli_store *store, const void *items, size_t count, size_t size)
+static void *copy_if_there(geli_arena *arena, const void *items, size_t count, size_t size)
 {
-    return items ? geli_take_copy(store, items, count, size) : NULL;
+    return items ? geli_arena_copy(arena, items, count, size) : NULL;
 }
 
 bool geli_state_copy(const geli_state *source, geli_state *state)
 {
     *state = *source;
-    geli_store *store = &state->store;
+    geli_arena *arena = &state->arena;
     geli_pinning *pinning = &state->pinning;
-    *store = pinning->store = geli_store_start(&source->store.context);
+    *arena = pinning->arena = geli_arena_start(&source->arena.context);
     const geli_shape *shape = geli_shape_retain(source->shape);
-    state->particles = geli_take_copy(store, source->particles, shape->slot_count, sizeof *state->particles);
-    state->gauges = geli_take_copy(store, source->gauges, shape->core.lumps.joint_count, sizeof *state->gauges);
-    state->rests = copy_if_there(store, source->rests, shape->core.lattice.cell_count, sizeof *state->rests);
-    state->dents = copy_if_there(store, source->dents, shape->core.lattice.cell_count, sizeof *state->dents);
-    pinning->pins = copy_if_there(&pinning->store, pinning->pins, pinning->pin_count, sizeof(gel_pin));
-    pinning->holds = copy_if_there(&pinning->store, pinning->holds, pinning->hold_count, sizeof(gel_pin));
-    pinning->anchors = copy_if_there(&pinning->store, pinning->anchors, pinning->anchor_count, sizeof(gel_anchor));
-    return !store->failed && !pinning->store.failed;
+    state->particles = geli_arena_copy(arena, source->particles, shape->slot_count, sizeof *state->particles);
+    state->gauges = geli_arena_copy(arena, source->gauges, shape->core.lumps.joint_count, sizeof *state->gauges);
+    state->rests = copy_if_there(arena, source->rests, shape->core.lattice.cell_count, sizeof *state->rests);
+    state->dents = copy_if_there(arena, source->dents, shape->core.lattice.cell_count, sizeof *state->dents);
+    pinning->pins = copy_if_there(&pinning->arena, pinning->pins, pinning->pin_count, sizeof(gel_pin));
+    pinning->holds = copy_if_there(&pinning->arena, pinning->holds, pinning->hold_count, sizeof(gel_pin));
+    pinning->anchors = copy_if_there(&pinning->arena, pinning->anchors, pinning->anchor_count, sizeof(gel_anchor));
+    return !arena->failed && !pinning->arena.failed;
 }
 
 void geli_state_clear(geli_state *state)
 {
-    geli_store_clear(&state->store);
-    geli_store_clear(&state->pinning.store);
+    geli_arena_clear(&state->arena);
+    geli_arena_clear(&state->pinning.arena);
     geli_shape_release(state->shape);
     state->shape = NULL;
 }

@@ -1,6 +1,6 @@
 /* Tearing. At an overstretched edge, one end is split in two: the faces on the edge's side of it go to a new particle.
  */
-#include "mesh/support.h"
+#include "base/error.h"
 #include "world/body/body.h"
 
 typedef struct tearing {
@@ -23,14 +23,14 @@ static float strain_of(const geli_body *body, const gel_vec3 *positions, const u
            greater(rest, 0.25f * shape->spacing * body->state.size);
 }
 
-static bool index_corners(geli_store *scratch, tearing *work)
+static bool index_corners(geli_arena *scratch, tearing *work)
 {
     const gel_mesh *mesh = work->mesh;
     uint32_t corners = mesh->face_start[mesh->face_count];
-    work->corner_particle = geli_take(scratch, corners, sizeof(uint32_t));
-    work->corner_face = geli_take(scratch, corners, sizeof(uint32_t));
-    work->first_corner = geli_take_zeroed(scratch, (size_t)mesh->particle_count + 1, sizeof(uint32_t));
-    work->locked = geli_take_zeroed(scratch, mesh->particle_count, sizeof(bool));
+    work->corner_particle = geli_arena_alloc(scratch, corners, sizeof(uint32_t));
+    work->corner_face = geli_arena_alloc(scratch, corners, sizeof(uint32_t));
+    work->first_corner = geli_arena_zeroed(scratch, (size_t)mesh->particle_count + 1, sizeof(uint32_t));
+    work->locked = geli_arena_zeroed(scratch, mesh->particle_count, sizeof(bool));
     if (scratch->failed)
         return false;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
@@ -59,7 +59,7 @@ static bool lies_toward(const tearing *work, uint32_t corner, gel_vec3 direction
     return vec_dot(vec_add(vec_unit(vec_sub(at[0], at[1])), vec_unit(vec_sub(at[2], at[1]))), direction) > 0;
 }
 
-static bool split_particle(geli_store *scratch, tearing *work, uint32_t particle, uint32_t toward)
+static bool split_particle(geli_arena *scratch, tearing *work, uint32_t particle, uint32_t toward)
 {
     const uint32_t *corners = &work->by_particle[work->first_corner[particle]];
     uint32_t count = work->first_corner[particle + 1] - work->first_corner[particle], leaving = 0;
@@ -75,7 +75,7 @@ static bool split_particle(geli_store *scratch, tearing *work, uint32_t particle
 }
 
 /* The worst edges go first, and ease their neighbours, so a tear runs as a line and does not shred a whole region. */
-static bool choose_splits(geli_body *body, geli_store *scratch, tearing *work, float worst)
+static bool choose_splits(geli_body *body, geli_arena *scratch, tearing *work, float worst)
 {
     const gel_mesh *mesh = work->mesh;
     float limit = body->state.def.tear;
@@ -147,7 +147,7 @@ gel_status geli_tear(geli_body *body, uint32_t revision, geli_body **torn, gel_e
     if (!(worst > body->state.def.tear))
         return GEL_OK;
 
-    geli_store scratch = geli_store_start(&body->work.context);
+    geli_arena scratch = geli_arena_start(&body->work.context);
     gel_status status = GEL_OK;
     /* The worst edge may be one that cannot split, such as a lone face's; then any edge past the limit will do. */
     if (!index_corners(&scratch, &work) || !choose_splits(body, &scratch, &work, worst) ||
@@ -155,6 +155,6 @@ gel_status geli_tear(geli_body *body, uint32_t revision, geli_body **torn, gel_e
         status = geli_out_of_memory(error);
     else if (work.parents.count > 0)
         status = rebuild(body, &work, revision, torn, error);
-    geli_store_clear(&scratch);
+    geli_arena_clear(&scratch);
     return status;
 }

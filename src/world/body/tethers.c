@@ -15,7 +15,7 @@ static bool is_before(visit a, visit b)
     return a.distance < b.distance || (a.distance == b.distance && a.slot < b.slot);
 }
 
-static void push_visit(geli_store *scratch, geli_list *heap, visit added)
+static void push_visit(geli_arena *scratch, geli_list *heap, visit added)
 {
     if (!geli_append(scratch, heap, &added, sizeof added))
         return;
@@ -41,7 +41,7 @@ static visit pop_visit(geli_list *heap)
 }
 
 typedef struct search {
-    geli_store *scratch;
+    geli_arena *scratch;
     geli_neighbours around;
     float *distances;
     uint32_t *holds; /* the nearest to each slot */
@@ -109,17 +109,17 @@ static gel_tether tether_of(const geli_body *body, const search *work, uint32_t 
 bool geli_make_tethers(geli_body *body)
 {
     const geli_shape *shape = body->state.shape;
-    geli_store scratch = geli_store_start(&body->work.context);
+    geli_arena scratch = geli_arena_start(&body->work.context);
     search work = {.scratch = &scratch};
     work.around = geli_find_neighbours(&scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
-    work.distances = geli_take(&scratch, shape->skin_count, sizeof *work.distances);
-    work.holds = geli_take(&scratch, shape->skin_count, sizeof *work.holds);
+    work.distances = geli_arena_alloc(&scratch, shape->skin_count, sizeof *work.distances);
+    work.holds = geli_arena_alloc(&scratch, shape->skin_count, sizeof *work.holds);
     for (uint32_t half = 0; half < TETHERS_EACH && !scratch.failed; half++) {
         start_from_half(body, &work, half);
         spread(body, &work);
         for (uint32_t i = 0; i < shape->skin_count; i++)
             body->tethers[(size_t)half * shape->skin_count + i] = tether_of(body, &work, i);
     }
-    body->tethers_fresh = geli_store_clear(&scratch);
+    body->tethers_fresh = geli_arena_clear(&scratch);
     return body->tethers_fresh;
 }

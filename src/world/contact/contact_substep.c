@@ -3,10 +3,10 @@
  * is headed far into what bears it. So each substep is foreseen from the pace so far, and checked afterwards. */
 #include <gelatin/physics.h>
 
+#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/schedule.h"
 #include "base/vector.h"
-#include "mesh/support.h"
 #include "world/contact/contact_state.h"
 
 /* Margins, as shares of the smaller body's size. A substep that needs more than the usual most gets it. */

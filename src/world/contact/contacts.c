@@ -1,5 +1,5 @@
 /* The life of the world's collision state, and what is read from it. */
-#include "mesh/support.h"
+#include "base/alloc.h"
 #include "world/contact/contact_state.h"
 
 geli_contacts *geli_contacts_create(const gel_context *context)

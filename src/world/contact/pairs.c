@@ -4,6 +4,7 @@
 #include <gelatin/physics.h>
 
 #include "base/clock.h"
+#include "base/union_find.h"
 #include "base/vector.h"
 #include "world/contact/contact_state.h"
 
@@ -88,26 +89,15 @@ static bool run_broad_phase(frame_plan *plan, const gel_box *reach)
     return find_pairs(plan) && (!allow_for_blows(plan, reach) || find_pairs(plan));
 }
 
-static uint32_t leader_of(uint32_t *group, uint32_t body)
-{
-    while (group[body] != body)
-        body = group[body] = group[group[body]];
-    return body;
-}
-
 static void join_groups(const frame_plan *plan)
 {
     const uint32_t *pairs = plan->contacts->pairs.data;
-    for (size_t i = 0; i < 2 * plan->pair_count; i += 2) {
-        if (!is_awake(plan, pairs[i]) || !is_awake(plan, pairs[i + 1]))
-            continue;
-        uint32_t a = leader_of(plan->group, pairs[i]);
-        uint32_t b = leader_of(plan->group, pairs[i + 1]);
-        plan->group[a > b ? a : b] = a < b ? a : b;
-    }
+    for (size_t i = 0; i < 2 * plan->pair_count; i += 2)
+        if (is_awake(plan, pairs[i]) && is_awake(plan, pairs[i + 1]))
+            sets_join(plan->group, pairs[i], pairs[i + 1]);
     for (uint32_t i = 0; i < plan->body_count; i++)
         if (is_awake(plan, i))
-            plan->group[i] = leader_of(plan->group, i);
+            plan->group[i] = sets_root(plan->group, i);
 }
 
 /* `a` is awake. */

@@ -1,8 +1,8 @@
 /* Turns bodies and obstacles into colliders, and keeps each body's surface from frame to frame. */
 #include <gelatin/physics.h>
 
+#include "base/alloc.h"
 #include "base/vector.h"
-#include "mesh/support.h"
 #include "world/contact/contact_state.h"
 
 /* A body keeps others this share of its size away: enough that drawn faces do not cross, too little to see. */

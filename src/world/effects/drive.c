@@ -46,16 +46,16 @@ static void provide_rest_shapes(geli_body *body)
     geli_state *state = &body->state;
     uint32_t cells = state->shape->core.lattice.cell_count;
     if (!body->strains)
-        body->strains = geli_take(&body->work, cells, sizeof *body->strains);
+        body->strains = geli_arena_alloc(&body->work, cells, sizeof *body->strains);
     if (!body->rest_goals)
-        body->rest_goals = geli_take(&body->work, cells, sizeof *body->rest_goals);
+        body->rest_goals = geli_arena_alloc(&body->work, cells, sizeof *body->rest_goals);
     if (!state->rests) {
-        state->rests = geli_take(&state->store, cells, sizeof *state->rests);
+        state->rests = geli_arena_alloc(&state->arena, cells, sizeof *state->rests);
         for (uint32_t i = 0; state->rests && i < cells; i++)
             state->rests[i] = (gel_cell_rest){symmetric_diagonal(1), 1, 0};
     }
     if (!state->dents && body->physique.yield > 0) {
-        state->dents = geli_take(&state->store, cells, sizeof *state->dents);
+        state->dents = geli_arena_alloc(&state->arena, cells, sizeof *state->dents);
         for (uint32_t i = 0; state->dents && i < cells; i++)
             state->dents[i] = symmetric_diagonal(1);
     }
@@ -65,13 +65,13 @@ bool geli_provide_drive(geli_body *body, const gel_world_def *world)
 {
     const geli_shape *shape = body->state.shape;
     if (!body->accelerations && (shakes_by_force(body) || !vec_is_zero(world->wind)))
-        body->accelerations = geli_take(&body->work, shape->slot_count, sizeof *body->accelerations);
+        body->accelerations = geli_arena_alloc(&body->work, shape->slot_count, sizeof *body->accelerations);
     if (needs_rest_shapes(body) || body->state.rests)
         provide_rest_shapes(body);
     if (needs_tethers(body) && !body->tethers)
-        body->tethers = geli_take(&body->work, shape->skin_count, TETHERS_EACH * sizeof *body->tethers);
-    bool provided = !body->work.failed && !body->state.store.failed;
-    body->work.failed = body->state.store.failed = false;
+        body->tethers = geli_arena_alloc(&body->work, shape->skin_count, TETHERS_EACH * sizeof *body->tethers);
+    bool provided = !body->work.failed && !body->state.arena.failed;
+    body->work.failed = body->state.arena.failed = false;
     return provided && (!needs_tethers(body) || body->tethers_fresh || geli_make_tethers(body));
 }
 

@@ -14,7 +14,7 @@ void geli_grip(geli_body *body, uint32_t particle)
 {
     geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
-    gel_vec3 place = geli_body_positions(body, &state->store.context)[particle],
+    gel_vec3 place = geli_body_positions(body, &state->arena.context)[particle],
              centre = geli_rest_point(shape, particle);
     geli_hand *hand = &state->hand;
     *hand = (geli_hand){

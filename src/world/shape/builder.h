@@ -8,7 +8,7 @@
 
 typedef struct geli_building {
     geli_shape *shape;
-    geli_store *keep, *scratch;
+    geli_arena *keep, *scratch;
     const gel_mesh *mesh;
     const gel_vec3 *points; /* the mesh's particles, in body units */
 } geli_building;

@@ -22,10 +22,10 @@ static uint64_t flood(uint64_t material)
     return reached;
 }
 
-static bool cut_cells(geli_store *scratch, const geli_voxels *voxels, geli_pieces *pieces)
+static bool cut_cells(geli_arena *scratch, const geli_voxels *voxels, geli_pieces *pieces)
 {
     uint32_t cell_count = voxels->cells[0] * voxels->cells[1] * voxels->cells[2];
-    pieces->first = geli_take(scratch, cell_count + 1, sizeof *pieces->first);
+    pieces->first = geli_arena_alloc(scratch, cell_count + 1, sizeof *pieces->first);
     if (!pieces->first)
         return false;
     geli_list found = {0};
@@ -95,13 +95,13 @@ static void for_neighbours(const joining *work, void (*join)(const joining *, ui
 
 bool geli_find_pieces(const geli_building *building, const geli_voxels *voxels, geli_pieces *pieces)
 {
-    geli_store *scratch = building->scratch;
+    geli_arena *scratch = building->scratch;
     if (!cut_cells(scratch, voxels, pieces))
         return false;
     joining work = {voxels, pieces, NULL, NULL, NULL};
-    work.corners = geli_take(scratch, pieces->count, 8 * sizeof(uint32_t));
-    work.lumps = geli_take(scratch, pieces->count, sizeof(uint32_t));
-    work.lump_sizes = geli_take_zeroed(scratch, pieces->count, sizeof(uint32_t));
+    work.corners = geli_arena_alloc(scratch, pieces->count, 8 * sizeof(uint32_t));
+    work.lumps = geli_arena_alloc(scratch, pieces->count, sizeof(uint32_t));
+    work.lump_sizes = geli_arena_zeroed(scratch, pieces->count, sizeof(uint32_t));
     if (scratch->failed)
         return false;
     sets_start(work.corners, 8 * pieces->count);

@@ -22,12 +22,7 @@ static uint32_t label_lumps(const geli_shape *shape, uint32_t *labels)
             sets_join(labels, cells[i].nodes[0], cells[i].nodes[corner]);
     for (uint32_t slot = 0; slot < shape->skin_count; slot++)
         sets_join(labels, slot, cells[shape->core.skin_cells[slot]].nodes[0]);
-
-    /* A parent always comes before its child, so it has its lump's number by then. */
-    uint32_t count = 0;
-    for (uint32_t slot = 0; slot < shape->slot_count; slot++)
-        labels[slot] = labels[slot] == slot ? count++ : labels[labels[slot]];
-    return count;
+    return sets_number(labels, shape->slot_count);
 }
 
 /* The last node so far at a point of the grid. */
@@ -43,7 +38,7 @@ static uint32_t *node_at(bonding *work, gel_vec3 point)
 static void bond_node(bonding *work, uint32_t node)
 {
     const geli_shape *shape = work->building->shape;
-    geli_store *scratch = work->building->scratch;
+    geli_arena *scratch = work->building->scratch;
     for (uint32_t d = 0; d < 27; d++) {
         const uint32_t steps[3] = {d % 3, d / 3 % 3, d / 9};
         gel_vec3 offset =
@@ -67,9 +62,9 @@ static bool gather_joints(const bonding *work, geli_lumps *lumps)
     const geli_shape *shape = building->shape;
     const uint32_t *joint_of = work->joint_of.items;
     const uint32_t *order = geli_sort_by_key(building->scratch, joint_of, work->bonds.count, work->pairs.count);
-    float *volumes = geli_take_zeroed(building->scratch, lumps->count, sizeof *volumes), total = 0;
-    gel_edge *bonds = geli_take(building->keep, work->bonds.count, sizeof *bonds);
-    geli_joint *joints = geli_take_zeroed(building->keep, work->pairs.count, sizeof *joints);
+    float *volumes = geli_arena_zeroed(building->scratch, lumps->count, sizeof *volumes), total = 0;
+    gel_edge *bonds = geli_arena_alloc(building->keep, work->bonds.count, sizeof *bonds);
+    geli_joint *joints = geli_arena_zeroed(building->keep, work->pairs.count, sizeof *joints);
     if (!geli_has_memory(building))
         return false;
     for (uint32_t slot = 0; slot < shape->slot_count; slot++) {
@@ -93,14 +88,14 @@ bool geli_find_lumps(const geli_building *building)
 {
     geli_shape *shape = building->shape;
     bonding work = {.building = building};
-    work.lump_of = geli_take(building->scratch, shape->slot_count, sizeof(uint32_t));
-    work.below = geli_take(building->scratch, shape->slot_count, sizeof(uint32_t));
+    work.lump_of = geli_arena_alloc(building->scratch, shape->slot_count, sizeof(uint32_t));
+    work.below = geli_arena_alloc(building->scratch, shape->slot_count, sizeof(uint32_t));
     if (!geli_has_memory(building))
         return false;
     uint32_t count = label_lumps(shape, work.lump_of);
     if (count == 1)
         return true;
-    uint32_t *start = geli_take_zeroed(building->keep, count + 1, sizeof *start);
+    uint32_t *start = geli_arena_zeroed(building->keep, count + 1, sizeof *start);
     const uint32_t *slots = geli_sort_by_key(building->keep, work.lump_of, shape->slot_count, count);
     if (!geli_has_memory(building))
         return false;

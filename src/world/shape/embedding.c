@@ -61,7 +61,7 @@ bool geli_seat_riders(const geli_building *building, const gel_vec3 *skin)
     geli_neighbours around =
         geli_find_neighbours(building->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
     gel_rider *riders = shape->core.riders =
-        geli_take_zeroed(building->keep, building->mesh->particle_count, sizeof *riders);
+        geli_arena_zeroed(building->keep, building->mesh->particle_count, sizeof *riders);
     if (!geli_has_memory(building))
         return false;
     add_normals(building, riders);

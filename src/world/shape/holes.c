@@ -28,7 +28,7 @@ float geli_hull_volume(const geli_hull *hull, const gel_vec3 *points)
 
 /* Crossings of an edge in its two directions cancel, and what is left over is rim. The first pass counts them; the
  * second takes each one that is left. */
-static bool collect_rims(geli_store *scratch, const geli_hull *hull, const bool *open, geli_list *rims)
+static bool collect_rims(geli_arena *scratch, const geli_hull *hull, const bool *open, geli_list *rims)
 {
     geli_table balances = {0};
     for (uint32_t pass = 0; pass < 2; pass++) {
@@ -56,9 +56,9 @@ static bool sort_into_holes(const geli_building *building, const geli_list *foun
                             geli_hull *hull)
 {
     const gel_rim *loose = found->items;
-    uint32_t *parents = geli_take(building->scratch, point_count, sizeof *parents);
-    uint32_t *holes = geli_take(building->scratch, found->count, sizeof *holes);
-    gel_rim *rims = geli_take(building->keep, found->count, sizeof *rims);
+    uint32_t *parents = geli_arena_alloc(building->scratch, point_count, sizeof *parents);
+    uint32_t *holes = geli_arena_alloc(building->scratch, found->count, sizeof *holes);
+    gel_rim *rims = geli_arena_alloc(building->keep, found->count, sizeof *rims);
     if (!geli_has_memory(building))
         return false;
     sets_start(parents, point_count);

@@ -29,9 +29,9 @@ static uint32_t piece_at(const geli_voxels *voxels, const geli_pieces *pieces, g
 }
 
 /* Listed by parity, cells take just eight colours; within one, those with as many ties share SIMD lanes. */
-static const uint32_t *order_pieces(geli_store *scratch, const geli_pieces *pieces, const uint32_t *tie_counts)
+static const uint32_t *order_pieces(geli_arena *scratch, const geli_pieces *pieces, const uint32_t *tie_counts)
 {
-    uint32_t *keys = geli_take(scratch, pieces->count, sizeof *keys);
+    uint32_t *keys = geli_arena_alloc(scratch, pieces->count, sizeof *keys);
     if (!keys)
         return NULL;
     for (uint32_t i = 0; i < pieces->count; i++) {
@@ -69,10 +69,10 @@ static bool make_cells(const geli_building *building, const geli_voxels *voxels,
 {
     geli_shape *shape = building->shape;
     geli_core *core = &shape->core;
-    gel_cell *cells = geli_take_zeroed(building->keep, pieces->count, sizeof *cells);
-    gel_tie *ties = geli_take(building->keep, shape->skin_count, sizeof *ties);
-    uint32_t *tie_counts = geli_take_zeroed(building->scratch, pieces->count, sizeof *tie_counts);
-    uint32_t *cell_of = geli_take(building->scratch, pieces->count, sizeof *cell_of);
+    gel_cell *cells = geli_arena_zeroed(building->keep, pieces->count, sizeof *cells);
+    gel_tie *ties = geli_arena_alloc(building->keep, shape->skin_count, sizeof *ties);
+    uint32_t *tie_counts = geli_arena_zeroed(building->scratch, pieces->count, sizeof *tie_counts);
+    uint32_t *cell_of = geli_arena_alloc(building->scratch, pieces->count, sizeof *cell_of);
     if (!geli_has_memory(building))
         return false;
     core->lattice = (gel_lattice){cells, pieces->count, ties, shape->skin_count, shape->slot_count};
@@ -115,7 +115,7 @@ static void even_out_skin(const geli_shape *shape)
 static bool find_build(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces)
 {
     geli_core *core = &building->shape->core;
-    float *layers = geli_take_zeroed(building->scratch, voxels->cells[1], sizeof *layers), above = 0,
+    float *layers = geli_arena_zeroed(building->scratch, voxels->cells[1], sizeof *layers), above = 0,
           h = core->cell_size;
     if (!layers)
         return false;
@@ -193,7 +193,7 @@ static double mean_swell(const geli_core *core)
 static bool share_swelling(const geli_building *building, uint32_t node_count)
 {
     const geli_core *core = &building->shape->core;
-    float *depths = geli_take_zeroed(building->scratch, node_count, 3 * sizeof *depths);
+    float *depths = geli_arena_zeroed(building->scratch, node_count, 3 * sizeof *depths);
     if (!depths)
         return false;
     float *cells_around = depths + node_count;
@@ -220,13 +220,13 @@ bool geli_build_core(const geli_building *building, const geli_voxels *voxels, c
     geli_core *core = &shape->core;
     shape->slot_count = shape->skin_count + pieces->node_count;
     core->cell_size = voxels->cell_size;
-    shape->rest = geli_take(building->keep, shape->slot_count, sizeof *shape->rest);
-    core->volumes = geli_take_zeroed(building->keep, shape->slot_count, sizeof *core->volumes);
-    core->skin_cells = geli_take(building->keep, shape->skin_count, sizeof *core->skin_cells);
-    core->cell_nodes = geli_take(building->keep, pieces->count, 8 * sizeof *core->cell_nodes);
-    core->centres = geli_take(building->keep, pieces->count, sizeof *core->centres);
-    core->outward = geli_take_zeroed(building->keep, pieces->count, sizeof *core->outward);
-    core->swell = geli_take(building->keep, pieces->count, sizeof *core->swell);
+    shape->rest = geli_arena_alloc(building->keep, shape->slot_count, sizeof *shape->rest);
+    core->volumes = geli_arena_zeroed(building->keep, shape->slot_count, sizeof *core->volumes);
+    core->skin_cells = geli_arena_alloc(building->keep, shape->skin_count, sizeof *core->skin_cells);
+    core->cell_nodes = geli_arena_alloc(building->keep, pieces->count, 8 * sizeof *core->cell_nodes);
+    core->centres = geli_arena_alloc(building->keep, pieces->count, sizeof *core->centres);
+    core->outward = geli_arena_zeroed(building->keep, pieces->count, sizeof *core->outward);
+    core->swell = geli_arena_alloc(building->keep, pieces->count, sizeof *core->swell);
     if (!geli_has_memory(building))
         return false;
     for (uint32_t i = 0; i < shape->skin_count; i++)
@@ -237,8 +237,8 @@ bool geli_build_core(const geli_building *building, const geli_voxels *voxels, c
     even_out_skin(shape);
     find_outward(shape);
     find_thinness(core);
-    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(pieces->count, shape->slot_count));
-    void *memory = geli_take(building->keep, 1, gel_cells_size(&core->lattice));
+    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(pieces->count, shape->slot_count));
+    void *memory = geli_arena_alloc(building->keep, 1, gel_cells_size(&core->lattice));
     if (!geli_has_memory(building))
         return false;
     core->batches = gel_cells_build(&core->lattice, memory, scratch);

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct refinement {
-    geli_store *scratch;
+    geli_arena *scratch;
     float longest_squared;
     geli_list points, sites, triangles;
     geli_table midpoints;
@@ -112,14 +112,14 @@ bool geli_refine(const geli_building *building, geli_surface *surface, float lon
     if (count == 0)
         return true;
     refinement work = {.scratch = building->scratch, .longest_squared = longest * longest};
-    work.points = (geli_list){geli_take_copy(work.scratch, surface->points, surface->point_count, sizeof(gel_vec3)),
+    work.points = (geli_list){geli_arena_copy(work.scratch, surface->points, surface->point_count, sizeof(gel_vec3)),
                               surface->point_count, surface->point_count};
     if (!work.points.items)
         return false;
     for (size_t t = 0; t < surface->triangle_count; t++)
         if (!split_triangle(&work, &surface->triangles[3 * t]))
             return false;
-    geli_give_back(work.scratch, work.midpoints.entries);
+    geli_arena_free(work.scratch, work.midpoints.entries);
     *surface = (geli_surface){work.points.items, work.points.count, work.triangles.items, work.triangles.count,
                               work.sites.items};
     return true;

@@ -1,11 +1,12 @@
 /* A shape's life, and the steps that every structure shares. */
-#include "mesh/support.h"
+#include "base/alloc.h"
+#include "base/error.h"
 #include "world/shape/builder.h"
 
-static const gel_vec3 *to_body_units(geli_shape *shape, geli_store *scratch)
+static const gel_vec3 *to_body_units(geli_shape *shape, geli_arena *scratch)
 {
     const gel_mesh *mesh = shape->mesh;
-    gel_vec3 *points = geli_take(scratch, mesh->particle_count, sizeof *points);
+    gel_vec3 *points = geli_arena_alloc(scratch, mesh->particle_count, sizeof *points);
     if (!points)
         return NULL;
     gel_box bounds = box_empty();
@@ -26,9 +27,9 @@ bool geli_build_edges(const geli_building *building, const geli_list *diagonals,
 {
     geli_shape *shape = building->shape;
     uint32_t count = shape->edge_count + diagonals->count;
-    gel_edge *edges = geli_take(building->scratch, count, sizeof *edges);
-    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(count, shape->slot_count));
-    void *memory = geli_take(building->keep, 1, gel_edges_size(count, shape->slot_count));
+    gel_edge *edges = geli_arena_alloc(building->scratch, count, sizeof *edges);
+    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(count, shape->slot_count));
+    void *memory = geli_arena_alloc(building->keep, 1, gel_edges_size(count, shape->slot_count));
     if (!geli_has_memory(building))
         return false;
     double total = 0;
@@ -42,8 +43,8 @@ bool geli_build_edges(const geli_building *building, const geli_list *diagonals,
     }
     shape->spacing = total > 0 ? (float)(total / shape->edge_count) : 0.05f;
     shape->edge_batches = gel_edges_build(edges, count, shape->slot_count, memory, scratch);
-    geli_give_back(building->scratch, scratch);
-    geli_give_back(building->scratch, edges);
+    geli_arena_free(building->scratch, scratch);
+    geli_arena_free(building->scratch, edges);
     return true;
 }
 
@@ -51,7 +52,7 @@ bool geli_build_edges(const geli_building *building, const geli_list *diagonals,
 static bool share_mass(const geli_building *building)
 {
     geli_shape *shape = building->shape;
-    float *shares = shape->shares = geli_take_zeroed(building->keep, shape->skin_count, sizeof *shares);
+    float *shares = shape->shares = geli_arena_zeroed(building->keep, shape->skin_count, sizeof *shares);
     if (!shares)
         return false;
     double total = 0;
@@ -73,8 +74,8 @@ static bool build_faces(const geli_building *building)
 {
     geli_shape *shape = building->shape;
     uint32_t count = shape->skin.triangle_count;
-    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(count, shape->skin_count));
-    void *memory = geli_take(building->keep, 1, gel_faces_size(count, shape->skin_count));
+    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(count, shape->skin_count));
+    void *memory = geli_arena_alloc(building->keep, 1, gel_faces_size(count, shape->skin_count));
     if (!geli_has_memory(building))
         return false;
     shape->face_batches = gel_faces_build(shape->skin.triangles, count, shape->skin_count, memory, scratch);
@@ -83,14 +84,14 @@ static bool build_faces(const geli_building *building)
 
 static bool build(geli_shape *shape)
 {
-    geli_store scratch = geli_store_start(&shape->store.context);
-    geli_building building = {shape, &shape->store, &scratch, shape->mesh, to_body_units(shape, &scratch)};
+    geli_arena scratch = geli_arena_start(&shape->arena.context);
+    geli_building building = {shape, &shape->arena, &scratch, shape->mesh, to_body_units(shape, &scratch)};
     double unit = shape->mesh->unit * shape->longest;
     shape->area = (float)(shape->mesh->area / unit / unit);
     bool built = building.points &&
                  (geli_has_core(shape) ? geli_build_solid(&building) : geli_build_shell(&building)) &&
                  (shape->recipe.structure == STRUCTURE_EDGES || share_mass(&building)) && build_faces(&building);
-    return geli_store_clear(&scratch) && built;
+    return geli_arena_clear(&scratch) && built;
 }
 
 gel_status geli_shape_create(const gel_context *context, const geli_order *order, geli_shape **created,
@@ -110,7 +111,7 @@ gel_status geli_shape_create(const gel_context *context, const geli_order *order
         return geli_out_of_memory(error);
     }
     atomic_init(&shape->owners, 1);
-    shape->store = geli_store_start(context);
+    shape->arena = geli_arena_start(context);
     shape->recipe = order->recipe;
     gel_mesh_retain(order->recipe.source);
     shape->mesh = mesh;
@@ -134,10 +135,10 @@ void geli_shape_release(geli_shape *shape)
 {
     while (shape && atomic_fetch_sub(&shape->owners, 1) == 1) {
         geli_shape *whole = shape->whole;
-        gel_context context = shape->store.context;
+        gel_context context = shape->arena.context;
         gel_mesh_release(shape->mesh);
         gel_mesh_release(shape->recipe.source);
-        geli_store_clear(&shape->store);
+        geli_arena_clear(&shape->arena);
         geli_free(&context, shape);
         shape = whole;
     }

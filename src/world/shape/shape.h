@@ -11,7 +11,7 @@
 #include <gelatin/core.h>
 #include <gelatin/mesh.h>
 
-#include "base/arena.h"
+#include "base/containers.h"
 #include "base/vector.h"
 
 typedef enum geli_structure {
@@ -80,7 +80,7 @@ typedef struct geli_hull {
 
 typedef struct geli_shape {
     atomic_uint owners;
-    geli_store store;
+    geli_arena arena;
     geli_recipe recipe;
     const gel_mesh *mesh;     /* after subdividing and tearing */
     struct geli_shape *whole; /* the shape before tearing, or NULL */

@@ -25,7 +25,7 @@ static uint32_t spread_bits(float coordinate)
 static uint32_t find_row_length(const geli_building *building)
 {
     const gel_mesh *mesh = building->mesh;
-    uint32_t *counts = geli_take_zeroed(building->scratch, mesh->particle_count, sizeof *counts), best = 0;
+    uint32_t *counts = geli_arena_zeroed(building->scratch, mesh->particle_count, sizeof *counts), best = 0;
     if (!counts)
         return 0;
     for (const uint32_t *edge = mesh->edges; edge < mesh->edges + 2 * (size_t)mesh->edge_count; edge += 2)
@@ -33,7 +33,7 @@ static uint32_t find_row_length(const geli_building *building)
     for (uint32_t step = SHORTEST_ROW; step <= mesh->particle_count / 2; step++)
         best = counts[step] > counts[best] ? step : best;
     bool is_grid = best && counts[1] > mesh->particle_count / 2 && counts[best] > mesh->particle_count / 2;
-    geli_give_back(building->scratch, counts);
+    geli_arena_free(building->scratch, counts);
     return is_grid ? best : 0;
 }
 
@@ -55,8 +55,8 @@ static bool assign_slots(const geli_building *building)
     geli_shape *shape = building->shape;
     uint32_t count = shape->skin_count = shape->slot_count = building->mesh->particle_count;
     uint32_t row_length = find_row_length(building);
-    shape->slots = geli_take(building->keep, count, sizeof *shape->slots);
-    shape->rest = geli_take(building->keep, count, sizeof *shape->rest);
+    shape->slots = geli_arena_alloc(building->keep, count, sizeof *shape->slots);
+    shape->rest = geli_arena_alloc(building->keep, count, sizeof *shape->rest);
     if (!geli_has_memory(building))
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -77,9 +77,9 @@ static bool copy_topology(const geli_building *building)
     geli_shape *shape = building->shape;
     const gel_mesh *mesh = building->mesh;
     shape->edge_count = mesh->edge_count + mesh->segment_count;
-    shape->edges = geli_take(building->keep, shape->edge_count, 2 * sizeof *shape->edges);
-    uint32_t *triangles = geli_take(building->keep, mesh->triangle_count, 3 * sizeof *triangles);
-    bool *open = geli_take_zeroed(building->scratch, shape->skin_count, sizeof *open);
+    shape->edges = geli_arena_alloc(building->keep, shape->edge_count, 2 * sizeof *shape->edges);
+    uint32_t *triangles = geli_arena_alloc(building->keep, mesh->triangle_count, 3 * sizeof *triangles);
+    bool *open = geli_arena_zeroed(building->scratch, shape->skin_count, sizeof *open);
     if (!geli_has_memory(building))
         return false;
     for (size_t i = 0; i < 2 * (size_t)shape->edge_count; i++) {
@@ -181,8 +181,8 @@ static bool build_bends(const geli_building *building)
     geli_list bends = {0};
     for (uint32_t i = 0; neighbours.list && i < shape->skin_count; i++)
         add_bends(building, neighbours, i, &bends);
-    void *scratch = geli_take(building->scratch, 1, gel_scratch_size(bends.count, shape->skin_count));
-    void *memory = geli_take(building->keep, 1, gel_bends_size(bends.count, shape->skin_count));
+    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(bends.count, shape->skin_count));
+    void *memory = geli_arena_alloc(building->keep, 1, gel_bends_size(bends.count, shape->skin_count));
     if (!geli_has_memory(building))
         return false;
     shape->bend_batches = gel_bends_build(bends.items, bends.count, shape->skin_count, memory, scratch);

@@ -106,14 +106,14 @@ static void claim_around(clustering *work, uint32_t seed)
 
 static bool choose_seeds(clustering *work)
 {
-    geli_store *scratch = work->building->scratch;
+    geli_arena *scratch = work->building->scratch;
     const geli_surface *surface = work->surface;
     work->neighbours =
         geli_find_neighbours(scratch, surface->triangles, surface->triangle_count, 3, surface->point_count);
-    work->twins = geli_take(scratch, surface->point_count, sizeof(uint32_t));
-    work->owners = geli_take(scratch, surface->point_count, sizeof(uint32_t));
-    work->seen = geli_take(scratch, surface->point_count, sizeof(uint32_t));
-    work->queue = geli_take(scratch, surface->point_count, sizeof(uint32_t));
+    work->twins = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
+    work->owners = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
+    work->seen = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
+    work->queue = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
     if (scratch->failed || !link_twins(work))
         return false;
     memset(work->owners, 0xFF, surface->point_count * sizeof(uint32_t));
@@ -122,7 +122,7 @@ static bool choose_seeds(clustering *work)
     for (uint32_t i = 0; order && i < surface->point_count; i++)
         if (work->owners[order[i]] == GEL_NONE && geli_append(scratch, &work->seeds, &order[i], sizeof *order))
             claim_around(work, order[i]);
-    geli_give_back(scratch, work->neighbours.list);
+    geli_arena_free(scratch, work->neighbours.list);
     return !scratch->failed;
 }
 
@@ -149,9 +149,9 @@ static bool join_owners(const clustering *work)
     }
     geli_shape *shape = building->shape;
     shape->edge_count = edges.count;
-    shape->edges = geli_take_copy(building->keep, edges.items, edges.count, 2 * sizeof(uint32_t));
+    shape->edges = geli_arena_copy(building->keep, edges.items, edges.count, 2 * sizeof(uint32_t));
     shape->skin.triangle_count = triangles.count;
-    shape->skin.triangles = geli_take_copy(building->keep, triangles.items, triangles.count, 3 * sizeof(uint32_t));
+    shape->skin.triangles = geli_arena_copy(building->keep, triangles.items, triangles.count, 3 * sizeof(uint32_t));
     return geli_has_memory(building);
 }
 
@@ -163,9 +163,9 @@ const gel_vec3 *geli_cluster(const geli_building *building, const geli_surface *
     geli_shape *shape = building->shape;
     uint32_t own_count = building->mesh->particle_count;
     shape->skin_count = work.seeds.count;
-    shape->slots = geli_take_copy(building->keep, work.owners, own_count, sizeof *shape->slots);
-    shape->core.sites = geli_take(building->keep, shape->skin_count, sizeof(geli_site));
-    gel_vec3 *skin = geli_take(building->scratch, shape->skin_count, sizeof *skin);
+    shape->slots = geli_arena_copy(building->keep, work.owners, own_count, sizeof *shape->slots);
+    shape->core.sites = geli_arena_alloc(building->keep, shape->skin_count, sizeof(geli_site));
+    gel_vec3 *skin = geli_arena_alloc(building->scratch, shape->skin_count, sizeof *skin);
     if (!geli_has_memory(building))
         return NULL;
     for (uint32_t i = 0; i < shape->skin_count; i++) {

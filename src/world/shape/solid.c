@@ -19,7 +19,7 @@ static bool list_elements(const geli_building *building, geli_surface *surface)
     const gel_mesh *mesh = building->mesh;
     *surface =
         (geli_surface){building->points, mesh->particle_count, mesh->triangle_particles, mesh->triangle_count, NULL};
-    bool *used = geli_take_zeroed(building->scratch, mesh->particle_count, sizeof *used);
+    bool *used = geli_arena_zeroed(building->scratch, mesh->particle_count, sizeof *used);
     if (!used)
         return false;
     uint32_t lone = mesh->particle_count;
@@ -31,7 +31,7 @@ static bool list_elements(const geli_building *building, geli_surface *surface)
         return true;
 
     surface->triangle_count += mesh->segment_count + lone;
-    uint32_t *next = geli_take(building->scratch, surface->triangle_count, 3 * sizeof *next);
+    uint32_t *next = geli_arena_alloc(building->scratch, surface->triangle_count, 3 * sizeof *next);
     if (!next)
         return false;
     surface->triangles = next;

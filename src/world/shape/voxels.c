@@ -217,11 +217,11 @@ bool geli_voxelise(const geli_building *building, const geli_surface *surface, u
     voxels->cell_size = 1 / (float)detail;
     voxels->low = vec_scale(vec((float)voxels->cells[0], (float)voxels->cells[1], (float)voxels->cells[2]),
                             -voxels->cell_size / 2);
-    voxels->inside = geli_take_zeroed(building->scratch, count / 64, sizeof(uint64_t));
-    voxels->material = geli_take_zeroed(building->scratch, count / 64, sizeof(uint64_t));
-    work.crossings = geli_take_zeroed(building->scratch, count, 1);
-    work.votes = geli_take_zeroed(building->scratch, count, 1);
-    work.totals = geli_take_zeroed(building->scratch, (size_t)detail * detail * SIDE * SIDE, sizeof *work.totals);
+    voxels->inside = geli_arena_zeroed(building->scratch, count / 64, sizeof(uint64_t));
+    voxels->material = geli_arena_zeroed(building->scratch, count / 64, sizeof(uint64_t));
+    work.crossings = geli_arena_zeroed(building->scratch, count, 1);
+    work.votes = geli_arena_zeroed(building->scratch, count, 1);
+    work.totals = geli_arena_zeroed(building->scratch, (size_t)detail * detail * SIDE * SIDE, sizeof *work.totals);
     if (!geli_has_memory(building))
         return false;
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -229,7 +229,7 @@ bool geli_voxelise(const geli_building *building, const geli_surface *surface, u
         vote_along(&work, axis);
     }
     count_votes(&work);
-    geli_give_back(building->scratch, work.crossings);
-    geli_give_back(building->scratch, work.votes);
+    geli_arena_free(building->scratch, work.crossings);
+    geli_arena_free(building->scratch, work.votes);
     return true;
 }

@@ -1,6 +1,6 @@
-/* Memory and error messages for the parts of the library that allocate. */
-#ifndef GELATIN_MESH_SUPPORT_H
-#define GELATIN_MESH_SUPPORT_H
+/* Allocation through a context's allocator. */
+#ifndef GELATIN_BASE_ALLOC_H
+#define GELATIN_BASE_ALLOC_H
 
 #include <gelatin/base.h>
 
@@ -13,10 +13,5 @@ void *geli_allocate(const gel_context *context, size_t count, size_t size);
 void *geli_allocate_zeroed(const gel_context *context, size_t count, size_t size);
 void *geli_resize(const gel_context *context, void *block, size_t count, size_t size);
 void geli_free(const gel_context *context, const void *block);
-
-/* Fills `error`, if there is one, and returns `status`. Control characters in the message become '?'. */
-gel_status geli_fail(gel_error *error, gel_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-gel_status geli_out_of_memory(gel_error *error);
 
 #endif

@@ -1,7 +1,5 @@
-#include "mesh/support.h"
+#include "base/alloc.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,25 +39,4 @@ void geli_free(const gel_context *context, const void *block)
         context->allocate(context->allocator, (void *)block, 0);
     else
         free((void *)block);
-}
-
-gel_status geli_fail(gel_error *error, gel_status status, const char *format, ...)
-{
-    if (!error)
-        return status;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    for (char *c = error->message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
-    error->status = status;
-    error->line = 0;
-    return status;
-}
-
-gel_status geli_out_of_memory(gel_error *error)
-{
-    return geli_fail(error, GEL_ERROR_MEMORY, "out of memory");
 }
