@@ -33,7 +33,7 @@ static char *next_in_folder(const char *path)
 
 static char *next_in_bundle(const char *name)
 {
-    char stem[ASSET_NAME_ROOM];
+    char stem[ASSET_NAME_SIZE];
     const asset *each = asset_find(name, ".obj");
     if (!each)
         return or_exit(strdup(DEFAULT_MODEL));
@@ -44,23 +44,23 @@ static char *next_in_bundle(const char *name)
 }
 
 /* After a model that will not load, the next try goes on from that one. */
-static bool browse(run *run, char answer[ANSWER_ROOM], gel_error *error)
+static bool browse(run *run, char answer[ANSWER_SIZE], gel_error *error)
 {
     const model *now = simulation_model(run->player.simulation);
     const char *from = run->browsed ? run->browsed : !now ? "" : now->path ? now->path : now->name;
     command load = command_of(COMMAND_LOAD, (value){.form = VALUE_GIVEN});
-    load.path = run->browsed = pool_own(&run->pool, from[0] == '/' ? next_in_folder(from) : next_in_bundle(from));
+    load.path = run->browsed = arena_own(&run->pool, from[0] == '/' ? next_in_folder(from) : next_in_bundle(from));
     if (!run_command(run, &load, answer, error))
         return false;
-    snprintf(answer, ANSWER_ROOM, "%s", load.model->name);
+    snprintf(answer, ANSWER_SIZE, "%s", load.model->name);
     return true;
 }
 
-static void check_hash(run *run, uint64_t expected, char answer[ANSWER_ROOM])
+static void check_hash(run *run, uint64_t expected, char answer[ANSWER_SIZE])
 {
     uint64_t hash = gel_world_hash(run->player.simulation->world);
     if (hash == expected)
-        snprintf(answer, ANSWER_ROOM, "the replay is exact");
+        snprintf(answer, ANSWER_SIZE, "the replay is exact");
     else
         say(&run->voice, TONE_WARNING,
             "the replay has diverged: frame %" PRId64 " has hash %016" PRIx64 ", not %016" PRIx64
@@ -68,7 +68,7 @@ static void check_hash(run *run, uint64_t expected, char answer[ANSWER_ROOM])
             run->player.frame, hash, expected);
 }
 
-static bool move_in_time(run *run, const command *asked, char answer[ANSWER_ROOM], gel_error *error)
+static bool move_in_time(run *run, const command *asked, char answer[ANSWER_SIZE], gel_error *error)
 {
     if (run->headless)
         return true;
@@ -112,7 +112,7 @@ static bool *switch_of(controls *controls, command_id id)
     }
 }
 
-static bool run_app_command(run *run, const command *command, char answer[ANSWER_ROOM], gel_error *error)
+static bool run_app_command(run *run, const command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
     const value *value = &command->values[0];
     bool *flag = switch_of(&run->controls, command->id);
@@ -154,7 +154,7 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
     }
 }
 
-bool run_command(run *run, command *command, char answer[ANSWER_ROOM], gel_error *error)
+bool run_command(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
     finder finder = library_finder(&run->library);
     double asked = command->values[0].numbers[0];

@@ -6,17 +6,17 @@
 
 #include "util/text.h"
 
-bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_ROOM])
+bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_SIZE])
 {
     if (!text_ends_with(asset->name, ending))
         return false;
-    snprintf(stem, ASSET_NAME_ROOM, "%.*s", (int)(strlen(asset->name) - strlen(ending)), asset->name);
+    snprintf(stem, ASSET_NAME_SIZE, "%.*s", (int)(strlen(asset->name) - strlen(ending)), asset->name);
     return true;
 }
 
 const asset *asset_find(const char *stem, const char *ending)
 {
-    char each_stem[ASSET_NAME_ROOM];
+    char each_stem[ASSET_NAME_SIZE];
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ending, each_stem) && strcasecmp(each_stem, stem) == 0)
             return each;
@@ -25,7 +25,7 @@ const asset *asset_find(const char *stem, const char *ending)
 
 const char *asset_list(const char *ending, const char *between, char *list, size_t size)
 {
-    char stem[ASSET_NAME_ROOM];
+    char stem[ASSET_NAME_SIZE];
     list[0] = 0;
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ending, stem))

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define ASSET_NAME_ROOM 64
+#define ASSET_NAME_SIZE 64
 #define DEFAULT_MODEL "mould"
 
 typedef struct asset {
@@ -21,7 +21,7 @@ extern const asset assets[];
 const asset *asset_find(const char *stem, const char *ending);
 
 /* If the asset's name has this ending, gives the rest of it. */
-bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_ROOM]);
+bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_SIZE]);
 
 /* The stems of the assets with this ending, parted by `between`. */
 const char *asset_list(const char *ending, const char *between, char *list, size_t size);

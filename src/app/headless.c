@@ -13,7 +13,7 @@ static void show_progress(run *run, double elapsed)
 {
     int64_t done = run->player.frame + 1, total = run->last_frame + 1;
     double share = (double)done / (double)total, left = elapsed / share - elapsed;
-    char line[ANSWER_ROOM] = "[";
+    char line[ANSWER_SIZE] = "[";
     for (int i = 0; i < BAR_WIDTH; i++)
         text_append(line, sizeof line, "%c", i < share * BAR_WIDTH ? '#' : '.');
     text_append(line, sizeof line, "] frame %" PRId64 " of %" PRId64 ", %.0f %s left", done, total,

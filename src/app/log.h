@@ -5,7 +5,7 @@
 #include "util/text.h"
 
 #define VOICE_LINES 64
-#define VOICE_LINE_ROOM 1024
+#define VOICE_LINE_SIZE 1024
 
 typedef enum tone {
     TONE_ECHO,    /* the console alone */
@@ -18,7 +18,7 @@ typedef enum tone {
 } tone;
 
 typedef struct remark {
-    char text[VOICE_LINE_ROOM];
+    char text[VOICE_LINE_SIZE];
     tone tone;
     double time;
 } remark;

@@ -37,7 +37,7 @@ input *library_note(library *library, const char *path, input_kind kind)
     }
     library->inputs = grow(library->inputs, library->input_count, sizeof *library->inputs);
     input *added = &library->inputs[library->input_count++];
-    *added = (input){.path = pool_own(library->pool, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
+    *added = (input){.path = arena_own(library->pool, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
     return added;
 }
 
@@ -59,7 +59,7 @@ static const model *keep(library *library, model made)
             library_note(library, mesh->finishes[i].texture_path, INPUT_IMAGE);
     for (uint32_t i = 0; i < mesh->library_count; i++)
         library_note(library, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
-    model *kept = pool_own(library->pool, malloc(sizeof *kept));
+    model *kept = arena_own(library->pool, malloc(sizeof *kept));
     *kept = made;
     library->models = grow(library->models, library->model_count, sizeof(const model *));
     return library->models[library->model_count++] = kept;
@@ -78,12 +78,12 @@ static const model *load_file(library *library, const char *path, gel_error *err
 
 static const model *load_bundled(library *library, const asset *asset, gel_error *error)
 {
-    char stem[ASSET_NAME_ROOM];
+    char stem[ASSET_NAME_SIZE];
     asset_stem(asset, ".obj", stem);
     for (size_t i = 0; i < library->model_count; i++)
         if (!library->models[i]->path && !library->models[i]->piped && strcmp(library->models[i]->name, stem) == 0)
             return library->models[i];
-    model made = {.name = pool_copy(library->pool, stem, sizeof stem)};
+    model made = {.name = arena_copy(library->pool, stem, sizeof stem)};
     if (gel_mesh_parse(library->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
         return NULL;
     return keep(library, made);

@@ -159,7 +159,7 @@ static bool draw(run *run, float share, gel_error *error)
     if (outputs->picture.pixels && outputs->picture_share == share)
         return true;
     shot shot;
-    char status[STATUS_ROOM];
+    char status[STATUS_SIZE];
     if (!run_compose(run, share, &shot, error))
         return false;
     if (run->player.view.record_hud)
@@ -324,11 +324,11 @@ bool outputs_recording(const outputs *outputs)
 
 static bool plan_fresh(run *run, const char *extension, const char *tail, record_plan *plan, gel_error *error)
 {
-    char path[FILE_PATH_ROOM];
+    char path[FILE_PATH_SIZE];
     if (file_fresh_name(FRESH_STEM, extension, path, error) != GEL_OK)
         return false;
     text_append(path, sizeof path, "%s", tail);
-    return record_check(pool_copy(&run->pool, path, sizeof path), run->options->fps, plan, error) == GEL_OK;
+    return record_check(arena_copy(&run->pool, path, sizeof path), run->options->fps, plan, error) == GEL_OK;
 }
 
 bool outputs_record(run *run, bool on, char *answer, gel_error *error)
@@ -336,7 +336,7 @@ bool outputs_record(run *run, bool on, char *answer, gel_error *error)
     output *live = live_output(&run->outputs);
     record_plan plan;
     if (live && !on) {
-        snprintf(answer, ANSWER_ROOM, live->recorder ? "wrote %s" : "no frame was recorded for %s", live->plan.path);
+        snprintf(answer, ANSWER_SIZE, live->recorder ? "wrote %s" : "no frame was recorded for %s", live->plan.path);
         return close_output(live, write_ending(run, live, error), error);
     }
     if (live || !on)
@@ -345,7 +345,7 @@ bool outputs_record(run *run, bool on, char *answer, gel_error *error)
     if (!video && !plan_fresh(run, "", "/%05d.png", &plan, error))
         return false;
     add_output(&run->outputs, &plan)->live = true;
-    snprintf(answer, ANSWER_ROOM, "recording %s%s", plan.path, video ? "" : ", since a video needs ffmpeg");
+    snprintf(answer, ANSWER_SIZE, "recording %s%s", plan.path, video ? "" : ", since a video needs ffmpeg");
     return true;
 }
 
@@ -356,6 +356,6 @@ bool outputs_take(run *run, record_format format, char *answer, gel_error *error
         return false;
     bool good = close_output(&single, write_ending(run, &single, error), error);
     free(single.taken.items);
-    snprintf(answer, ANSWER_ROOM, "wrote %s", single.plan.path);
+    snprintf(answer, ANSWER_SIZE, "wrote %s", single.plan.path);
     return good;
 }

@@ -14,8 +14,8 @@ static const char *shader_folder(const options *options, pool *pool)
     char *program = options->given[OPTION_WATCH] && !options->shaders ? realpath("/proc/self/exe", NULL) : NULL;
     if (!program)
         return options->shaders;
-    const char *folder = pool_own(pool, path_folder(pool_own(pool, program)));
-    return pool_own(pool, path_join(folder, "../shaders"));
+    const char *folder = arena_own(pool, path_folder(arena_own(pool, program)));
+    return arena_own(pool, path_join(folder, "../shaders"));
 }
 
 run *run_create(const options *options, gel_error *error)
@@ -51,7 +51,7 @@ void run_destroy(run *run)
     library_free(&run->library);
     if (run->context.scheduler)
         gel_pool_destroy(run->context.scheduler);
-    pool_free(&run->pool);
+    arena_free(&run->pool);
     free(run);
 }
 
@@ -63,7 +63,7 @@ void run_fail(run *run, const gel_error *error)
 
 static bool run_cue(run *run, cue *cue, gel_error *error)
 {
-    char answer[ANSWER_ROOM];
+    char answer[ANSWER_SIZE];
     if (!run_command(run, &cue->command, answer, error))
         return cue_blame(cue, error);
     if (cue->command.id == COMMAND_STATUS) {

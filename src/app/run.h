@@ -9,7 +9,7 @@
 #include "app/outputs.h"
 #include "control/keys.h"
 
-#define ANSWER_ROOM 512
+#define ANSWER_SIZE 512
 
 /* What app commands ask of a window. A headless run keeps them too, and pays them no heed. */
 typedef struct controls {
@@ -60,7 +60,7 @@ void run_advance(run *run);
 void run_cues(run *run);
 
 /* Runs any command at once. Some leave an answer for the user; the others leave it empty. */
-bool run_command(run *run, command *command, char answer[ANSWER_ROOM], gel_error *error);
+bool run_command(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error);
 
 /* Reports an error that will make the exit status 1. */
 void run_fail(run *run, const gel_error *error);

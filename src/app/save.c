@@ -8,14 +8,14 @@
 #include "util/path.h"
 
 /* Both formats name other files as seen from where they themselves lie. */
-static bool resolve(const char *path, char absolute[FILE_PATH_ROOM], gel_error *error)
+static bool resolve(const char *path, char absolute[FILE_PATH_SIZE], gel_error *error)
 {
     return path_resolve(path, absolute) || set_error(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
 }
 
 bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
 {
-    char absolute[FILE_PATH_ROOM];
+    char absolute[FILE_PATH_SIZE];
     if (!resolve(path, absolute, error))
         return false;
     char *folder = path_folder(absolute);
@@ -33,16 +33,16 @@ bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
 /* Gives each piped model a file, and points its commands at that. */
 static bool save_piped_models(script *journal, const char *script_path, pool *pool, gel_error *error)
 {
-    const char *stem = pool_copy(pool, script_path, path_stem_length(script_path));
+    const char *stem = arena_copy(pool, script_path, path_stem_length(script_path));
     for (size_t i = 0; i < journal->count; i++) {
         const model *piped = journal->cues[i].command.model;
-        char path[FILE_PATH_ROOM];
+        char path[FILE_PATH_SIZE];
         if (!piped || !piped->piped)
             continue;
         if (file_fresh_name(stem, "gelmesh", path, error) != GEL_OK || !save_mesh(piped->mesh, path, error))
             return false;
-        model *filed = pool_own(pool, malloc(sizeof *filed));
-        *filed = (model){.name = piped->name, .path = pool_copy(pool, path, sizeof path), .mesh = piped->mesh};
+        model *filed = arena_own(pool, malloc(sizeof *filed));
+        *filed = (model){.name = piped->name, .path = arena_copy(pool, path, sizeof path), .mesh = piped->mesh};
         for (size_t k = i; k < journal->count; k++)
             if (journal->cues[k].command.model == piped)
                 journal->cues[k].command.model = filed;
@@ -52,7 +52,7 @@ static bool save_piped_models(script *journal, const char *script_path, pool *po
 
 bool save_replay(player *player, const char *path, gel_error *error)
 {
-    char absolute[FILE_PATH_ROOM];
+    char absolute[FILE_PATH_SIZE];
     if (!resolve(path, absolute, error) || !save_piped_models(&player->journal, absolute, player->def.pool, error))
         return false;
     char *text = player_replay(player, absolute);

@@ -8,19 +8,19 @@
 #include <gelatin/base.h>
 
 /* Unlike fminf and fmaxf, these treat NaN and -0 alike on every processor. */
-static inline float lesser(float a, float b)
+static inline float min_f(float a, float b)
 {
     return a < b ? a : b;
 }
 
-static inline float greater(float a, float b)
+static inline float max_f(float a, float b)
 {
     return a > b ? a : b;
 }
 
 static inline float clamp(float value, float low, float high)
 {
-    return lesser(greater(value, low), high);
+    return min_f(max_f(value, low), high);
 }
 
 static inline gel_vec3 vec(float x, float y, float z)
@@ -107,12 +107,12 @@ static inline gel_vec3 vec_unit(gel_vec3 a)
 
 static inline gel_vec3 vec_min(gel_vec3 a, gel_vec3 b)
 {
-    return vec(lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z));
+    return vec(min_f(a.x, b.x), min_f(a.y, b.y), min_f(a.z, b.z));
 }
 
 static inline gel_vec3 vec_max(gel_vec3 a, gel_vec3 b)
 {
-    return vec(greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z));
+    return vec(max_f(a.x, b.x), max_f(a.y, b.y), max_f(a.z, b.z));
 }
 
 static inline bool vec_is_zero(gel_vec3 a)
@@ -165,7 +165,7 @@ static inline gel_vec3 box_extent(gel_box box)
 static inline float box_longest(gel_box box)
 {
     gel_vec3 extent = box_extent(box);
-    return greater(extent.x, greater(extent.y, extent.z));
+    return max_f(extent.x, max_f(extent.y, extent.z));
 }
 
 static inline bool box_overlaps(gel_box a, gel_box b)

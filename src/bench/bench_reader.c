@@ -79,10 +79,10 @@ static void parse_job(geli_job *job, const void *request)
     const parse_request *given = request;
     job->model_file = open(given->path, O_RDONLY | O_CLOEXEC);
     geli_source source = geli_source_from_file(job, given->path, job->model_file);
-    geli_draft draft = {0};
+    geli_draft mesh_builder = {0};
     geli_materials materials = {.job = job};
-    geli_read_obj(&source, &draft, &materials);
-    *given->faces = geli_draft_faces(&draft);
+    geli_read_obj(&source, &mesh_builder, &materials);
+    *given->faces = geli_draft_faces(&mesh_builder);
 }
 
 /* The part of loading that other readers do too: from text to arrays of numbers and indices. */

@@ -9,7 +9,7 @@
 #include "tests/support/lib_scenes.h"
 
 enum {
-    MOST_SAMPLES = 121
+    MAX_SAMPLES = 121
 };
 
 static int by_value(const void *a, const void *b)
@@ -72,8 +72,8 @@ static void bench_kernel(uint32_t side)
     gel_motion motion = {1.0f / 1200, {0, -9.81f, 0}, 1, NULL};
     gel_tuning tuning = {motion.dt, 1, 1, false};
     uint32_t sweeps = 1 + 200000 / sheet.edge_count;
-    double samples[GEL_SIMD_COUNT][MOST_SAMPLES], scalar = 0;
-    for (uint32_t sample = 0; sample < MOST_SAMPLES; sample++) {
+    double samples[GEL_SIMD_COUNT][MAX_SAMPLES], scalar = 0;
+    for (uint32_t sample = 0; sample < MAX_SAMPLES; sample++) {
         for (gel_simd simd = GEL_SIMD_SCALAR; simd < GEL_SIMD_COUNT; simd++) {
             gel_context context = gel_default_context();
             context.simd = simd;
@@ -86,7 +86,7 @@ static void bench_kernel(uint32_t side)
     }
     printf("%7u particles:", sheet.particle_count);
     for (gel_simd simd = GEL_SIMD_SCALAR; simd < GEL_SIMD_COUNT; simd++) {
-        double time = ranked(samples[simd], MOST_SAMPLES, 0);
+        double time = ranked(samples[simd], MAX_SAMPLES, 0);
         scalar = simd == GEL_SIMD_SCALAR ? time : scalar;
         if (gel_simd_available(simd))
             printf("   %s %.2f (%.1fx)", gel_simd_name(simd), time, scalar / time);
@@ -107,7 +107,7 @@ static gel_world_def never_sleeping(int32_t substeps)
 /* ms for a step and a look. The scenes take turns, a few frames each, and are destroyed. */
 static void time_frames(const scene *scenes, uint32_t count, uint32_t frames, uint32_t parts, double *times)
 {
-    double samples[2][MOST_SAMPLES];
+    double samples[2][MAX_SAMPLES];
     for (uint32_t first = 0; first < frames; first += 5) {
         for (uint32_t i = 0; i < count; i++) {
             for (uint32_t frame = first; frame < first + 5; frame++) {

@@ -35,7 +35,7 @@ static void print_value(FILE *out, const command *command, size_t index, const c
 {
     const argument *argument = &command_table[command->id].arguments[index];
     const value *value = &command->values[index];
-    char text[NUMBER_ROOM + KEY_NAME_ROOM];
+    char text[NUMBER_SIZE + KEY_NAME_SIZE];
     if (value->form != VALUE_GIVEN) {
         fputs(value->form == VALUE_WORD ? argument->words[value->word] : argument->cycle, out);
     } else if (argument->type == ARGUMENT_MODEL || argument->type == ARGUMENT_IMAGE) {
@@ -67,10 +67,10 @@ void command_print(FILE *out, const command *command, const char *script)
     }
 }
 
-const char *command_text(const command *command, char text[COMMAND_TEXT_ROOM])
+const char *command_text(const command *command, char text[COMMAND_TEXT_SIZE])
 {
-    memset(text, 0, COMMAND_TEXT_ROOM);
-    FILE *out = or_exit(fmemopen(text, COMMAND_TEXT_ROOM - 1, "w"));
+    memset(text, 0, COMMAND_TEXT_SIZE);
+    FILE *out = or_exit(fmemopen(text, COMMAND_TEXT_SIZE - 1, "w"));
     command_print(out, command, NULL);
     fclose(out);
     geli_make_printable(text);

@@ -12,7 +12,7 @@
 
 /* The frame of a command with no @N. */
 #define UNTIMED (-1)
-#define COMMAND_TEXT_ROOM 256
+#define COMMAND_TEXT_SIZE 256
 
 typedef struct model {
     const char *name; /* a bundled model's, or the last part of the path */
@@ -60,7 +60,7 @@ command_id command_named(const char *word);
 void command_print(FILE *out, const command *command, const char *script);
 
 /* The same for a message: cut short if need be, and safe for a terminal. */
-const char *command_text(const command *command, char text[COMMAND_TEXT_ROOM]);
+const char *command_text(const command *command, char text[COMMAND_TEXT_SIZE]);
 
 /* How this layer gets at files. Each looks from `folder`, or from the working one if that is NULL, and gives NULL on an
  * error. What they return must outlast every command. */

@@ -89,7 +89,7 @@ int key_parse(const char *name, size_t length, gel_error *error)
 {
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
         size_t prefix = strlen(modifiers[i].name);
-        if (length > prefix && length < KEY_NAME_ROOM && strncasecmp(name, modifiers[i].name, prefix) == 0) {
+        if (length > prefix && length < KEY_NAME_SIZE && strncasecmp(name, modifiers[i].name, prefix) == 0) {
             int key = key_parse(name + prefix, length - prefix, error);
             return key ? key | modifiers[i].key : 0;
         }
@@ -108,19 +108,19 @@ int key_parse(const char *name, size_t length, gel_error *error)
     return 0;
 }
 
-const char *key_name(int key, char name[KEY_NAME_ROOM])
+const char *key_name(int key, char name[KEY_NAME_SIZE])
 {
     name[0] = 0;
     for (size_t i = 0; i < COUNT_OF(modifiers); i++)
         if (key & modifiers[i].key)
-            text_append(name, KEY_NAME_ROOM, "%s", modifiers[i].name);
+            text_append(name, KEY_NAME_SIZE, "%s", modifiers[i].name);
     key &= ~KEY_MODIFIERS;
     for (size_t i = 0; i < COUNT_OF(named_keys); i++)
         if (named_keys[i].key == key) {
-            text_append(name, KEY_NAME_ROOM, "%s", named_keys[i].name);
+            text_append(name, KEY_NAME_SIZE, "%s", named_keys[i].name);
             return name;
         }
-    text_append(name, KEY_NAME_ROOM, "%c", key);
+    text_append(name, KEY_NAME_SIZE, "%c", key);
     return name;
 }
 

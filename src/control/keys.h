@@ -4,7 +4,7 @@
 
 #include "control/command.h"
 
-#define KEY_NAME_ROOM 32
+#define KEY_NAME_SIZE 32
 
 /* A key is a character, with letters in lower case, or one of these; and any of the last three added. */
 enum {
@@ -32,7 +32,7 @@ enum {
 
 /* Reads a name such as "j", "F5" or "ctrl+space". 0, with an error, if there is no such key. */
 int key_parse(const char *name, size_t length, gel_error *error);
-const char *key_name(int key, char name[KEY_NAME_ROOM]);
+const char *key_name(int key, char name[KEY_NAME_SIZE]);
 
 /* A line of the help: keys that belong together, and the command of each. */
 typedef struct key_row {

@@ -35,7 +35,7 @@ static guess guess_at(const char *at)
 
 static bool wrong_usage(const parser *parser, const char *cause)
 {
-    char usage[USAGE_ROOM];
+    char usage[USAGE_SIZE];
     return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s; the form is: %s", cause,
                      command_usage(parser->command->id, usage));
 }
@@ -56,7 +56,7 @@ static bool wrong_value(const parser *parser, const argument *argument)
         advice = " (write a decimal point, and no commas)";
     else if (width == 1 && isdigit((unsigned char)*guess.typed))
         advice = " (write it in SI units, with no unit after it)";
-    char cause[USAGE_ROOM];
+    char cause[USAGE_SIZE];
     snprintf(cause, sizeof cause, "'%.*s' is not %s%s", shown(width > 1 ? strlen(guess.typed) : guess.length),
              guess.typed, wanted[width], advice);
     return wrong_usage(parser, cause);
@@ -158,7 +158,7 @@ static bool parse_key(parser *parser, value *value)
 
 static bool parse_bound(parser *outer)
 {
-    command *bound = pool_own(outer->pool, malloc(sizeof *bound));
+    command *bound = arena_own(outer->pool, malloc(sizeof *bound));
     *bound = command_of(COMMAND_NONE, (value){0});
     const char *at = outer->at;
     if (scan_word(&at, command_table[COMMAND_BIND].name))
@@ -209,7 +209,7 @@ static bool same_family(command_id a, command_id b)
 command_id command_named(const char *word)
 {
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
-        char first[USAGE_ROOM];
+        char first[USAGE_SIZE];
         const char *at = word, *name = command_table[id].name;
         snprintf(first, sizeof first, "%.*s", (int)strcspn(name, " "), name);
         if (scan_word(&at, first))
@@ -222,7 +222,7 @@ command_id command_named(const char *word)
 static bool wrong_second_word(const parser *parser, command_id first)
 {
     guess family = guess_at(parser->at), guess = guess_at(family.typed + family.length);
-    char choices[USAGE_ROOM] = "";
+    char choices[USAGE_SIZE] = "";
     for (command_id id = first; same_family(first, id); id++) {
         const char *second = command_table[id].name + family.length + 1;
         guess_offer(&guess, second);
@@ -269,7 +269,7 @@ static bool parse_action(parser *parser)
         if (!parse_argument(parser, i))
             return false;
     if (!scan_ended(parser->at)) {
-        char cause[USAGE_ROOM];
+        char cause[USAGE_SIZE];
         snprintf(cause, sizeof cause, "'%.*s' is left over", SHOWN_LENGTH, scan_blanks(parser->at));
         return wrong_usage(parser, cause);
     }

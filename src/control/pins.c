@@ -27,7 +27,7 @@ static bool parse_list(const char **at, gel_pins_def *pins, pool *pool)
         next += *next == ',';
     }
     double *numbers = or_exit(calloc(count + 1, sizeof *numbers));
-    uint32_t *vertices = pool_own(pool, calloc(count + 1, sizeof *vertices));
+    uint32_t *vertices = arena_own(pool, calloc(count + 1, sizeof *vertices));
     bool good = count > 0 && scan_numbers(at, numbers, count);
     for (size_t i = 0; good && i < count; i++) {
         good = is_count(numbers[i]);
@@ -85,7 +85,7 @@ const gel_pins_def *pins_parse(const char **at, pool *pool, gel_error *error)
         guess_offer(&guess, pin_set_names[i]);
         if (strcspn(pin_set_names[i], ":") != guess.length || strncasecmp(name, pin_set_names[i], guess.length) != 0)
             continue;
-        gel_pins_def *pins = pool_own(pool, malloc(sizeof *pins));
+        gel_pins_def *pins = arena_own(pool, malloc(sizeof *pins));
         *pins = gel_default_pins_def((gel_pin_set)(GEL_PINS_NONE + i));
         *at = name + guess.length + (colon < word && strchr(pin_set_names[i], ':'));
         return parse_value(at, pins, pool, error) ? pins : NULL;
@@ -101,7 +101,7 @@ const gel_pins_def *pins_parse(const char **at, pool *pool, gel_error *error)
 
 char *pins_text(const gel_pins_def *pins)
 {
-    char *text = NULL, number[NUMBER_ROOM];
+    char *text = NULL, number[NUMBER_SIZE];
     size_t size = 0;
     FILE *out = or_exit(open_memstream(&text, &size));
     fputs(pin_set_names[pins->set - GEL_PINS_NONE], out);

@@ -51,7 +51,7 @@ static uint32_t next_pin_step(const gel_body_view *body, const value *asked)
 
 static void step_pins(player *player, command *command)
 {
-    gel_pins_def *pins = pool_own(player->def.pool, malloc(sizeof *pins));
+    gel_pins_def *pins = arena_own(player->def.pool, malloc(sizeof *pins));
     *pins = gel_default_pins_def(GEL_PINS_AVERAGE);
     pins->step = next_pin_step(simulation_look(player->simulation), &command->values[0]);
     command->values[0] = (value){.form = VALUE_GIVEN};

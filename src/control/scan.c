@@ -99,7 +99,7 @@ bool scan_numbers(const char **at, double *numbers, size_t count)
 
 static const char *scan_quoted(const char **at, const char *next, const char *close, pool *pool)
 {
-    char *text = pool_copy(pool, next, strlen(next)), *out = text;
+    char *text = arena_copy(pool, next, strlen(next)), *out = text;
     while (*next) {
         if (!take(&next, close)) {
             *out++ = *next++;
@@ -125,7 +125,7 @@ const char *scan_text(const char **at, pool *pool, bool (*stop)(const char *rest
         for (end = scan_blanks(end); *end && scan_blanks(end) == end;)
             end++;
     *at = end;
-    return end > start ? pool_copy(pool, start, (size_t)(end - start)) : NULL;
+    return end > start ? arena_copy(pool, start, (size_t)(end - start)) : NULL;
 }
 
 void print_text(FILE *out, const char *text, bool quoted)
@@ -141,10 +141,10 @@ void print_text(FILE *out, const char *text, bool quoted)
     fputs(quoted ? "\"" : "", out);
 }
 
-const char *number_text(double number, char text[NUMBER_ROOM])
+const char *number_text(double number, char text[NUMBER_SIZE])
 {
     for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, NUMBER_ROOM, "%.*g", digits, number);
+        snprintf(text, NUMBER_SIZE, "%.*g", digits, number);
         if (strtod(text, NULL) == number)
             break;
     }

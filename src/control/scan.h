@@ -7,7 +7,7 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-#define NUMBER_ROOM 32
+#define NUMBER_SIZE 32
 
 const char *scan_blanks(const char *at);
 
@@ -31,6 +31,6 @@ const char *scan_text(const char **at, pool *pool, bool (*stop)(const char *rest
 void print_text(FILE *out, const char *text, bool quoted);
 
 /* The shortest text that reads back as the same number. */
-const char *number_text(double number, char text[NUMBER_ROOM]);
+const char *number_text(double number, char text[NUMBER_SIZE]);
 
 #endif

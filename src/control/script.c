@@ -28,7 +28,7 @@ static bool blame_line(const source *source, uint32_t line, gel_error *error)
 
 bool cue_blame(const cue *cue, gel_error *error)
 {
-    char text[COMMAND_TEXT_ROOM];
+    char text[COMMAND_TEXT_SIZE];
     command shown = cue->command;
     shown.all = false;
     if (!cue->source->name && error->status == GEL_ERROR_ARGUMENT)

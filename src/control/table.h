@@ -9,7 +9,7 @@
 #define MAX_FRAME 1000000000
 #define MIN_SPEED 0.01
 #define MAX_SPEED 8.0
-#define USAGE_ROOM 160
+#define USAGE_SIZE 160
 
 typedef enum command_id {
     COMMAND_NONE, /* a blank line */
@@ -180,7 +180,7 @@ typedef struct command_row {
 extern const command_row command_table[COMMAND_COUNT];
 
 /* As in "wind X,Y,Z|off|toggle". */
-const char *command_usage(command_id id, char text[USAGE_ROOM]);
+const char *command_usage(command_id id, char text[USAGE_SIZE]);
 
 /* How many numbers an argument holds. */
 size_t argument_width(const argument *argument);

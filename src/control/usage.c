@@ -22,17 +22,17 @@ size_t argument_width(const argument *argument)
     }
 }
 
-const char *command_usage(command_id id, char text[USAGE_ROOM])
+const char *command_usage(command_id id, char text[USAGE_SIZE])
 {
     const command_row *row = &command_table[id];
-    snprintf(text, USAGE_ROOM, "%s", row->name);
+    snprintf(text, USAGE_SIZE, "%s", row->name);
     for (const argument *each = row->arguments; each < row->arguments + MAX_ARGUMENTS && each->type; each++) {
-        text_append(text, USAGE_ROOM, " %s%s", each->optional ? "[" : "", each->label ? each->label : "");
+        text_append(text, USAGE_SIZE, " %s%s", each->optional ? "[" : "", each->label ? each->label : "");
         for (size_t i = 0; each->words && each->words[i]; i++)
-            text_append(text, USAGE_ROOM, "%s%s", i || each->label ? "|" : "", each->words[i]);
+            text_append(text, USAGE_SIZE, "%s%s", i || each->label ? "|" : "", each->words[i]);
         if (each->cycle)
-            text_append(text, USAGE_ROOM, "|%s", each->cycle);
-        text_append(text, USAGE_ROOM, "%s", each->optional ? "]" : "");
+            text_append(text, USAGE_SIZE, "|%s", each->cycle);
+        text_append(text, USAGE_SIZE, "%s", each->optional ? "]" : "");
     }
     return text;
 }
@@ -40,10 +40,10 @@ const char *command_usage(command_id id, char text[USAGE_ROOM])
 /* Offers the first word of each name once, or the second words that follow the one word in `line`. */
 static void offer_names(const char *line, offer_fn *offer, void *listener)
 {
-    char last[USAGE_ROOM] = "";
+    char last[USAGE_SIZE] = "";
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
         const char *name = command_table[id].name, *space = strchr(name, ' '), *at = line;
-        char first[USAGE_ROOM];
+        char first[USAGE_SIZE];
         snprintf(first, sizeof first, "%.*s", (int)strcspn(name, " "), name);
         if (scan_ended(line) && strcmp(first, last) != 0)
             offer(listener, first);

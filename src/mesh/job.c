@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_WARNINGS = 40,
+    MAX_WARNINGS = 40,
     LONGEST_FILE_NAME = 500, /* bytes shown, which leaves a message room for its cause */
     MESSAGE_SIZE = sizeof((gel_error){0}.message)
 };
@@ -127,12 +127,12 @@ void geli_refuse(geli_job *job, gel_status status, geli_place place, const char 
 
 void geli_warn(geli_job *job, geli_place place, const char *format, ...)
 {
-    if (job->warnings.count > MOST_WARNINGS)
+    if (job->warnings.count > MAX_WARNINGS)
         return;
     char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    if (job->warnings.count < MOST_WARNINGS)
+    if (job->warnings.count < MAX_WARNINGS)
         compose(message, place, format, arguments);
     else
         compose(message, geli_whole(job), "further warnings are left out", arguments);

@@ -34,7 +34,7 @@ gel_status open_spool(int *descriptor, gel_error *error)
     /* /var/tmp comes before /tmp, which is often held in memory. */
     const char *folders[] = {getenv("TMPDIR"), "/var/tmp", "/tmp"};
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
-        char path[FILE_PATH_ROOM];
+        char path[FILE_PATH_SIZE];
         if (!folders[i] || !folders[i][0] || !path_print(path, "%s/gelatin-XXXXXX", folders[i]))
             continue;
         *descriptor = mkostemp(path, O_CLOEXEC);

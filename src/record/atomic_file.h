@@ -11,8 +11,8 @@
 typedef struct draft {
     FILE *file;
     const char *name;               /* as the user gave it */
-    char target[FILE_PATH_ROOM];    /* with links followed */
-    char temporary[FILE_PATH_ROOM]; /* empty once published, and for a pipe or device, which is written in place */
+    char target[FILE_PATH_SIZE];    /* with links followed */
+    char temporary[FILE_PATH_SIZE]; /* empty once published, and for a pipe or device, which is written in place */
     off_t length;                   /* of the whole records appended */
 } draft;
 

@@ -21,7 +21,7 @@ static gel_status write_row(void *state, const destination *to, const record_fra
     enum {
         COLUMN_COUNT = sizeof columns / sizeof *columns
     };
-    char row[sizeof heading + (size_t)(COLUMN_COUNT + 1) * (DECIMAL_ROOM + 1)], *end = row;
+    char row[sizeof heading + (size_t)(COLUMN_COUNT + 1) * (DECIMAL_SIZE + 1)], *end = row;
     if (!out->file) {
         gel_status status = draft_open(out, to->plan.path, error);
         if (status != GEL_OK)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Numbers that would need more zeros than this get an exponent. */
-#define MOST_ZEROS 12
+#define MAX_ZEROS 12
 
 char *decimal_whole(char *text, uint64_t value)
 {
@@ -51,9 +51,9 @@ char *decimal_rounded(char *text, double value, int place)
     if (value < 0)
         *text++ = '-';
 
-    char digits[DECIMAL_ROOM];
+    char digits[DECIMAL_SIZE];
     int count = (int)(decimal_whole(digits, whole) - digits), before_point = count + place;
-    if (place > MOST_ZEROS || before_point < -MOST_ZEROS) {
+    if (place > MAX_ZEROS || before_point < -MAX_ZEROS) {
         text = mempcpy(mempcpy(text, digits, (size_t)count), "e-", place < 0 ? 2 : 1);
         return decimal_whole(text, (uint64_t)abs(place));
     }

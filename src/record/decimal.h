@@ -4,9 +4,9 @@
 
 #include <stdint.h>
 
-#define DECIMAL_ROOM 48
+#define DECIMAL_SIZE 48
 
-/* Each writes at most DECIMAL_ROOM characters, with no terminator, and returns their end. */
+/* Each writes at most DECIMAL_SIZE characters, with no terminator, and returns their end. */
 char *decimal_whole(char *text, uint64_t value);
 
 /* Rounds to a multiple of 10^place, or to 16 digits if that is coarser, and leaves out trailing zeros. */

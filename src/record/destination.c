@@ -7,7 +7,7 @@
 #include "record/path.h"
 #include "record/writer.h"
 
-gel_status destination_frame_path(const destination *to, uint64_t frame, char path[FILE_PATH_ROOM], gel_error *error)
+gel_status destination_frame_path(const destination *to, uint64_t frame, char path[FILE_PATH_SIZE], gel_error *error)
 {
     if (!pattern_expand(to->plan.path, frame, path))
         return cannot_write(to->plan.path, error);

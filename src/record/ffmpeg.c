@@ -14,14 +14,14 @@
 #include "base/error.h"
 #include "record/path.h"
 
-#define MOST_WORDS 96
+#define MAX_WORDS 96
 
 bool ffmpeg_installed(void)
 {
     const char *folders = getenv("PATH");
     for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
         size_t length = strcspn(folder, ":");
-        char path[FILE_PATH_ROOM];
+        char path[FILE_PATH_SIZE];
         struct stat found;
         if (path_print(path, "%.*s%sffmpeg", (int)length, folder, length ? "/" : "") && stat(path, &found) == 0 &&
             S_ISREG(found.st_mode) && access(path, X_OK) == 0)
@@ -72,14 +72,14 @@ static int spawn(ffmpeg *self, const ffmpeg_call *call, char *const words[])
 gel_status ffmpeg_start(ffmpeg *self, const ffmpeg_call *call, gel_error *error)
 {
     /* Without -xerror it reports success after failing to write the end of a file. */
-    char text[FILE_PATH_ROOM], output[FILE_PATH_ROOM + sizeof "file:"], *words[MOST_WORDS + 2] = {0}, *rest;
+    char text[FILE_PATH_SIZE], output[FILE_PATH_SIZE + sizeof "file:"], *words[MAX_WORDS + 2] = {0}, *rest;
     size_t count = 0;
     path_print(text, "ffmpeg -v error -nostdin -xerror -y %s", call->options);
-    for (char *word = strtok_r(text, " ", &rest); word && count < MOST_WORDS; word = strtok_r(NULL, " ", &rest))
+    for (char *word = strtok_r(text, " ", &rest); word && count < MAX_WORDS; word = strtok_r(NULL, " ", &rest))
         words[count++] = word;
     if (call->output) {
         /* The prefix keeps a name with a dash or a colon from being read as an option or a protocol. */
-        *stpncpy(stpcpy(output, "file:"), call->output, FILE_PATH_ROOM - 1) = '\0';
+        *stpncpy(stpcpy(output, "file:"), call->output, FILE_PATH_SIZE - 1) = '\0';
         words[count] = output;
     }
     *self = (ffmpeg){.log = memfd_create("ffmpeg-log", MFD_CLOEXEC)}; /* in memory, to hear of a full disk */

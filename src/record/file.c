@@ -17,7 +17,7 @@ gel_status file_replace(const char *path, const void *data, size_t size, gel_err
     return draft_commit(&out, error);
 }
 
-gel_status file_fresh_name(const char *stem, const char *extension, char path[FILE_PATH_ROOM], gel_error *error)
+gel_status file_fresh_name(const char *stem, const char *extension, char path[FILE_PATH_SIZE], gel_error *error)
 {
     struct stat found;
     unsigned number = 1;
@@ -29,7 +29,7 @@ gel_status file_fresh_name(const char *stem, const char *extension, char path[FI
 
 bool file_same(const char *a, const char *b)
 {
-    char first[FILE_PATH_ROOM], second[FILE_PATH_ROOM];
+    char first[FILE_PATH_SIZE], second[FILE_PATH_SIZE];
     if (!path_resolve(a, first) || !path_resolve(b, second))
         return strcmp(a, b) == 0;
     struct stat one, other;

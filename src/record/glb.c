@@ -12,8 +12,8 @@
 #include "record/glb_scene.h"
 
 /* Viewers can be relied on for 256 morph targets, and for files of 2 GB. */
-#define MOST_KEYS 257
-#define MOST_BYTES 2000000000
+#define MAX_KEYS 257
+#define MAX_BYTES 2000000000
 
 typedef struct glb_output {
     fixed_geometry geometry;
@@ -23,14 +23,14 @@ typedef struct glb_output {
     size_t key_limit;
 
     /* The spool holds every stride-th frame, then the latest if that is not one of them. */
-    uint64_t stride, slot_frames[2 * MOST_KEYS + 1];
+    uint64_t stride, slot_frames[2 * MAX_KEYS + 1];
     size_t slot_count;
 } glb_output;
 
 /* One try at writing the file. */
 typedef struct glb_export {
     glb_output *output;
-    size_t key_count, slots[MOST_KEYS];
+    size_t key_count, slots[MAX_KEYS];
     gel_vec3 *rest, *pose; /* each the positions of the glTF vertices, then their normals */
     gltf document;
 } glb_export;
@@ -68,10 +68,10 @@ static gel_status start_spool(glb_output *self, const destination *to, const rec
     if (status != GEL_OK)
         return status;
     size_t still = self->scene.byte_count, key_size = 2 * sizeof(gel_vec3) * self->scene.vertex_count;
-    size_t fitting = still < MOST_BYTES ? (MOST_BYTES - still) / key_size : 0;
+    size_t fitting = still < MAX_BYTES ? (MAX_BYTES - still) / key_size : 0;
     if (fitting < 2)
         return geli_fail(error, GEL_ERROR_LIMIT, "%s: the scene is too large for a .glb; use .pc2", to->plan.path);
-    self->key_limit = fitting < MOST_KEYS ? fitting : MOST_KEYS;
+    self->key_limit = fitting < MAX_KEYS ? fitting : MAX_KEYS;
     self->stride = 1;
     status = open_spool(&self->spool, error);
     self->spooling = status == GEL_OK;
@@ -104,7 +104,7 @@ static void find_normals(const glb_scene *scene, const gel_vec3 *positions, gel_
         bounds = box_with(bounds, positions[v]);
         normals[v] = vec_all(0);
     }
-    float scale = 1 / greater(box_longest(bounds), FLT_MIN);
+    float scale = 1 / max_f(box_longest(bounds), FLT_MIN);
     for (const uint32_t *t = scene->triangles; t < scene->triangles + 3 * scene->triangle_count; t += 3) {
         gel_vec3 normal = vec_cross(vec_scale(vec_sub(positions[t[1]], positions[t[0]]), scale),
                                     vec_scale(vec_sub(positions[t[2]], positions[t[0]]), scale));

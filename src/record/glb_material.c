@@ -14,7 +14,7 @@
 float glb_linear(float srgb)
 {
     srgb = clamp(srgb, 0, 1);
-    return srgb <= 0.04045f ? srgb / 12.92f : lesser(powf((srgb + 0.055f) / 1.055f, 2.4f), 1);
+    return srgb <= 0.04045f ? srgb / 12.92f : min_f(powf((srgb + 0.055f) / 1.055f, 2.4f), 1);
 }
 
 static bool copy_file(FILE *from, FILE *into)

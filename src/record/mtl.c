@@ -46,7 +46,7 @@ static void put_numbers(FILE *file, const char *key, const float *values, size_t
 {
     fputs(key, file);
     for (size_t i = 0; i < count; i++) {
-        char text[DECIMAL_ROOM + 1] = " ";
+        char text[DECIMAL_SIZE + 1] = " ";
         fwrite(text, 1, (size_t)(decimal_significant(text + 1, values[i], 6) - text), file);
     }
 }
@@ -58,7 +58,7 @@ static void put_color(FILE *file, const char *key, gel_vec3 color)
 
 static void put_texture(FILE *file, const gel_finish *finish, const char *beside)
 {
-    char path[FILE_PATH_ROOM];
+    char path[FILE_PATH_SIZE];
     if (!finish->texture_path || !path_relative(beside, finish->texture_path, path) || strpbrk(path, "\r\n"))
         return;
     const float *scale = finish->texture_scale, *offset = finish->texture_offset;
@@ -102,7 +102,7 @@ static void put_library(FILE *file, const record_frame *frame, const char *besid
 
 /* A sequence's library is named for its content, so that frames share it, a change of scene gets another, and a run
  * that writes only some of the frames still picks the same name. */
-static bool library_stem(const obj_file *self, const destination *to, const char *text, char stem[FILE_PATH_ROOM])
+static bool library_stem(const obj_file *self, const destination *to, const char *text, char stem[FILE_PATH_SIZE])
 {
     size_t folder = path_folder_length(self->path);
     if (to->plan.sequence) {
@@ -121,7 +121,7 @@ static bool library_stem(const obj_file *self, const destination *to, const char
 
 static gel_status save_text(obj_file *self, const destination *to, const char *text, gel_error *error)
 {
-    char stem[FILE_PATH_ROOM], path[FILE_PATH_ROOM];
+    char stem[FILE_PATH_SIZE], path[FILE_PATH_SIZE];
     bool named = library_stem(self, to, text, stem) && path_print(path, "%s.mtl", stem);
     for (unsigned number = 2; named && !destination_may_add(to, path, first_line); number++)
         named = path_print(path, "%s-%u.mtl", stem, number);

@@ -56,7 +56,7 @@ static void put_vertices(const obj_pen *pen, const double origin[3])
     double size = geometry_size(pen->frame);
     int place = decimal_place(size, POSITION_DIGITS);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        char line[7 * (DECIMAL_ROOM + 1)] = "v", *end = line + 1;
+        char line[7 * (DECIMAL_SIZE + 1)] = "v", *end = line + 1;
         double point[3];
         geometry_point(pen->frame, body, v, point);
         gel_vec3 rest = mesh->positions[mesh->vertex_particle[v]];
@@ -69,7 +69,7 @@ static void put_vertices(const obj_pen *pen, const double origin[3])
         put_span(pen->file, line, stpcpy(end, "\n"));
     }
     for (size_t i = 0; i < mesh->uv_count; i++) {
-        char line[3 * (DECIMAL_ROOM + 1)], *end = decimal_rounded(stpcpy(line, "vt "), mesh->uvs[2 * i], -6);
+        char line[3 * (DECIMAL_SIZE + 1)], *end = decimal_rounded(stpcpy(line, "vt "), mesh->uvs[2 * i], -6);
         end = decimal_rounded(stpcpy(end, " "), mesh->uvs[2 * i + 1], -6);
         put_span(pen->file, line, stpcpy(end, "\n"));
     }
@@ -147,7 +147,7 @@ static void put_element(const obj_pen *pen, const uint32_t *vertices, const uint
             uvs = NULL;
     fputc_unlocked(count > 2 ? 'f' : count == 2 ? 'l' : 'p', pen->file);
     for (size_t i = 0; i < count; i++) {
-        char corner[2 * (DECIMAL_ROOM + 1)] = " ", *end = decimal_whole(corner + 1, pen->first_vertex + vertices[i]);
+        char corner[2 * (DECIMAL_SIZE + 1)] = " ", *end = decimal_whole(corner + 1, pen->first_vertex + vertices[i]);
         put_span(pen->file, corner, uvs ? decimal_whole(stpcpy(end, "/"), pen->first_uv + uvs[i]) : end);
     }
     fputc_unlocked('\n', pen->file);
@@ -224,7 +224,7 @@ gel_status obj_save(obj_file *self, const destination *to, const record_frame *f
 
 typedef struct obj_output {
     obj_file file;
-    char path[FILE_PATH_ROOM];
+    char path[FILE_PATH_SIZE];
 } obj_output;
 
 static gel_status write_obj(void *state, const destination *to, const record_frame *frame, gel_error *error)

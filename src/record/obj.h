@@ -10,7 +10,7 @@ typedef struct obj_file {
     const char *path;
     const char *first_line;
     double origin[3];             /* taken off every vertex */
-    char library[FILE_PATH_ROOM]; /* the MTL file last written, which the next frame may share */
+    char library[FILE_PATH_SIZE]; /* the MTL file last written, which the next frame may share */
 } obj_file;
 
 gel_status obj_save(obj_file *self, const destination *to, const record_frame *frame, gel_error *error);

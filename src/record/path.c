@@ -11,13 +11,13 @@
 
 #define DIGITS "0123456789"
 
-bool path_print(char path[FILE_PATH_ROOM], const char *format, ...)
+bool path_print(char path[FILE_PATH_SIZE], const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(path, FILE_PATH_ROOM, format, arguments);
+    int length = vsnprintf(path, FILE_PATH_SIZE, format, arguments);
     va_end(arguments);
-    if (length >= 0 && length < FILE_PATH_ROOM)
+    if (length >= 0 && length < FILE_PATH_SIZE)
         return true;
     errno = ENAMETOOLONG;
     return false;
@@ -35,13 +35,13 @@ size_t path_stem_length(const char *path)
     return dot ? (size_t)(dot - path) : strlen(path);
 }
 
-bool path_resolve(const char *path, char resolved[FILE_PATH_ROOM])
+bool path_resolve(const char *path, char resolved[FILE_PATH_SIZE])
 {
     if (!realpath(path[0] == '/' ? "/" : ".", resolved))
         return false;
     for (const char *part = path + strspn(path, "/"); *part;) {
         size_t length = strcspn(part, "/");
-        char joined[FILE_PATH_ROOM];
+        char joined[FILE_PATH_SIZE];
         if (!path_print(joined, "%s/%.*s", resolved[1] ? resolved : "", (int)length, part))
             return false;
         if (!realpath(joined, resolved)) {
@@ -56,9 +56,9 @@ bool path_resolve(const char *path, char resolved[FILE_PATH_ROOM])
     return true;
 }
 
-bool path_relative(const char *from, const char *path, char relative[FILE_PATH_ROOM])
+bool path_relative(const char *from, const char *path, char relative[FILE_PATH_SIZE])
 {
-    char start[FILE_PATH_ROOM], end[FILE_PATH_ROOM];
+    char start[FILE_PATH_SIZE], end[FILE_PATH_SIZE];
     if (!path_resolve(from, start) || !path_resolve(path, end))
         return false;
     size_t shared = 0;
@@ -68,7 +68,7 @@ bool path_relative(const char *from, const char *path, char relative[FILE_PATH_R
     if (shared == 1) /* unrelated trees do not move together, so the absolute path lasts longer */
         return path_print(relative, "%s", end);
     size_t length = 0;
-    for (const char *c = start + shared; *c && length + 3 < FILE_PATH_ROOM; c++)
+    for (const char *c = start + shared; *c && length + 3 < FILE_PATH_SIZE; c++)
         if (*c == '/')
             length += (size_t)snprintf(relative + length, 4, "../");
     return path_print(start, "%.*s%s", (int)length, relative, end + shared) && path_print(relative, "%s", start);
@@ -86,7 +86,7 @@ bool path_can_write(const char *path)
     } else if (errno != ENOENT) {
         return false;
     }
-    char folder[FILE_PATH_ROOM];
+    char folder[FILE_PATH_SIZE];
     if (!path_resolve(path, folder))
         return false;
     do {
@@ -98,7 +98,7 @@ bool path_can_write(const char *path)
 
 bool path_make_folders(const char *path)
 {
-    char folder[FILE_PATH_ROOM];
+    char folder[FILE_PATH_SIZE];
     if (!path_print(folder, "%s", path))
         return false;
     for (char *slash = strchr(folder + (folder[0] == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -123,19 +123,19 @@ bool pattern_find(const char *path, pattern *found)
     return false;
 }
 
-bool pattern_expand(const char *path, uint64_t frame, char expanded[FILE_PATH_ROOM])
+bool pattern_expand(const char *path, uint64_t frame, char expanded[FILE_PATH_SIZE])
 {
     pattern found;
     if (!pattern_find(path, &found))
         return path_print(expanded, "%s", path);
-    int width = found.width < FILE_PATH_ROOM ? (int)found.width : FILE_PATH_ROOM;
+    int width = found.width < FILE_PATH_SIZE ? (int)found.width : FILE_PATH_SIZE;
     return path_print(expanded, "%.*s%0*" PRIu64 "%s", (int)found.start, path, width, frame, path + found.end);
 }
 
 bool pattern_covers(const char *path, const char *other)
 {
     pattern found;
-    char resolved[FILE_PATH_ROOM], frame_path[FILE_PATH_ROOM];
+    char resolved[FILE_PATH_SIZE], frame_path[FILE_PATH_SIZE];
     if (!pattern_find(path, &found) || !path_resolve(other, resolved))
         return file_same(path, other);
 

@@ -4,7 +4,7 @@
 
 #include "record/file.h"
 
-bool path_print(char path[FILE_PATH_ROOM], const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool path_print(char path[FILE_PATH_SIZE], const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Up to and including the last slash; 0 if there is none. */
 size_t path_folder_length(const char *path);
@@ -13,10 +13,10 @@ size_t path_folder_length(const char *path);
 size_t path_stem_length(const char *path);
 
 /* The absolute path with links followed. The file and its folders need not exist. */
-bool path_resolve(const char *path, char resolved[FILE_PATH_ROOM]);
+bool path_resolve(const char *path, char resolved[FILE_PATH_SIZE]);
 
 /* The way to `path` from the folder that holds the file `from`. */
-bool path_relative(const char *from, const char *path, char relative[FILE_PATH_ROOM]);
+bool path_relative(const char *from, const char *path, char relative[FILE_PATH_SIZE]);
 
 /* Whether the file could be written, once its missing folders were made. */
 bool path_can_write(const char *path);
@@ -31,7 +31,7 @@ typedef struct pattern {
 bool pattern_find(const char *path, pattern *found);
 
 /* The path of one frame. A path without a pattern is copied. */
-bool pattern_expand(const char *path, uint64_t frame, char expanded[FILE_PATH_ROOM]);
+bool pattern_expand(const char *path, uint64_t frame, char expanded[FILE_PATH_SIZE]);
 
 /* Whether `path`, or any frame of it if it has a pattern, is the file `other`. */
 bool pattern_covers(const char *path, const char *other);

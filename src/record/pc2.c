@@ -27,7 +27,7 @@ typedef struct pc2_output {
 
 static void notify_origin(const destination *to, const double origin[3])
 {
-    char text[3 * (DECIMAL_ROOM + 2)], *end = text;
+    char text[3 * (DECIMAL_SIZE + 2)], *end = text;
     for (int axis = 0; axis < 3; axis++)
         end = decimal_significant(stpcpy(end, axis ? ", " : ""), origin[axis], 15);
     destination_notify(to, "the model is too far out for this format, so it is written about (%.*s)", (int)(end - text),
@@ -37,7 +37,7 @@ static void notify_origin(const destination *to, const double origin[3])
 static gel_status save_rest_shape(const pc2_output *self, const destination *to, const record_frame *frame,
                                   gel_error *error)
 {
-    char path[FILE_PATH_ROOM];
+    char path[FILE_PATH_SIZE];
     int stem = (int)path_stem_length(to->plan.path);
     unsigned tried = 0;
     bool named = path_print(path, "%.*s.obj", stem, to->plan.path);

@@ -50,7 +50,7 @@ bool png_file_encode(FILE *file, const record_picture *picture)
 static gel_status write_png(void *state, const destination *to, const record_frame *frame, gel_error *error)
 {
     (void)state;
-    char path[FILE_PATH_ROOM];
+    char path[FILE_PATH_SIZE];
     draft out;
     gel_status status = destination_frame_path(to, frame->number, path, error);
     if (status == GEL_OK)

@@ -79,7 +79,7 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
                           .needs_measures = format == RECORD_CSV,
                           .needs_picture = formats[format].picture,
                           .video_rate = format == RECORD_GIF && rate > GIF_MAX_FPS ? GIF_MAX_FPS : rate};
-    char first[FILE_PATH_ROOM];
+    char first[FILE_PATH_SIZE];
     if (!pattern_expand(path, 0, first) || !path_can_write(first))
         return cannot_write(path, error);
     if (plan->video_rate && !ffmpeg_installed())

@@ -45,10 +45,10 @@ static void close_descriptor(int *descriptor)
     *descriptor = -1;
 }
 
-static void encoder_options(const video_output *self, const record_plan *plan, char options[FILE_PATH_ROOM])
+static void encoder_options(const video_output *self, const record_plan *plan, char options[FILE_PATH_SIZE])
 {
     /* Colour is stored for blocks of 2×2, so an odd side repeats its last pixel. */
-    char padding[FILE_PATH_ROOM] = "", coding[FILE_PATH_ROOM] = GIF_GATHER_OPTIONS;
+    char padding[FILE_PATH_SIZE] = "", coding[FILE_PATH_SIZE] = GIF_GATHER_OPTIONS;
     uint32_t right = self->width % 2, below = self->height % 2;
     if (right || below)
         path_print(padding, "format=gbrp,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right, below,
@@ -76,7 +76,7 @@ static gel_status start_encoder(video_output *self, const record_plan *plan, con
     self->feed = ends[1];
     fcntl(self->feed, F_SETPIPE_SZ, 1 << 20);
 
-    char options[FILE_PATH_ROOM];
+    char options[FILE_PATH_SIZE];
     encoder_options(self, plan, options);
     ffmpeg_call call = {
         options, gif ? NULL : draft_path(&self->out), {ends[0], self->frames, self->palette}, plan->path};

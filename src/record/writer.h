@@ -21,7 +21,7 @@ typedef struct writer {
 extern const writer png_writer, obj_writer, pc2_writer, glb_writer, csv_writer, video_writer;
 
 /* The file of one frame of a .png or .obj output. */
-gel_status destination_frame_path(const destination *to, uint64_t frame, char path[FILE_PATH_ROOM], gel_error *error);
+gel_status destination_frame_path(const destination *to, uint64_t frame, char path[FILE_PATH_SIZE], gel_error *error);
 
 /* Whether a file may be written beside the output: it is none of the run's files, and it is either new or one that was
  * written for the same purpose before, as its first line shows. */

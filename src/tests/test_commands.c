@@ -12,11 +12,11 @@ static void assert_reads_as(const char *typed, const char *canonical)
     pool pool = {0};
     command command;
     gel_error error;
-    char text[COMMAND_TEXT_ROOM];
+    char text[COMMAND_TEXT_SIZE];
     if (!command_parse(typed, &pool, &command, &error))
         fail_msg("%s: %s", typed, error.message);
     assert_string_equal(command_text(&command, text), canonical);
-    pool_free(&pool);
+    arena_free(&pool);
 }
 
 static void assert_refused(const char *typed, const char *part)
@@ -28,7 +28,7 @@ static void assert_refused(const char *typed, const char *part)
         fail_msg("%s is accepted", typed);
     if (!strstr(error.message, part))
         fail_msg("%s gives \"%s\", with no \"%s\"", typed, error.message, part);
-    pool_free(&pool);
+    arena_free(&pool);
 }
 
 static void every_row_is_whole(void **state)
@@ -165,17 +165,17 @@ static void every_key_in_the_help_is_bound(void **state)
     assert_int_equal(bindings_find(&bindings, 'j')->command.id, COMMAND_RESET);
     assert_null(bindings_find(&bindings, 'q'));
     bindings_free(&bindings);
-    pool_free(&pool);
+    arena_free(&pool);
 }
 
 static void gather(void *list, const char *word)
 {
-    text_append(list, VOICE_LINE_ROOM, "%s ", word);
+    text_append(list, VOICE_LINE_SIZE, "%s ", word);
 }
 
 static void assert_completes(const char *line, const char *words, argument_type type)
 {
-    char list[VOICE_LINE_ROOM] = "";
+    char list[VOICE_LINE_SIZE] = "";
     assert_int_equal(command_complete(line, gather, list), type);
     assert_string_equal(list, words);
 }

@@ -258,7 +258,7 @@ static void nothing_tunnels_through_a_plate(void **state)
         float lowest = FLT_MAX;
         for (uint32_t frame = 0; frame < 20; frame++) {
             run(world, 1);
-            lowest = lesser(bounds_of(world, body).low.y, lowest);
+            lowest = min_f(bounds_of(world, body).low.y, lowest);
         }
         if (!(lowest > 0 && lowest < 0.1f))
             fail_msg("%s reached y = %g", gel_material_name(material), (double)lowest);
@@ -358,7 +358,7 @@ static float hole_in_a_pressed_ring(bool self_collision)
     for (uint32_t frame = 0; frame < 70; frame++) {
         run(world, 1);
         shape = surface_of(world, ring);
-        least = lesser(shape.points[ends[1]].y - shape.points[ends[0]].y, least);
+        least = min_f(shape.points[ends[1]].y - shape.points[ends[0]].y, least);
     }
     gel_world_destroy(world);
     return least;
@@ -420,20 +420,20 @@ static void threads_and_rewind_change_nothing(void **state)
 static void survives_each_allocation_failing(void **state)
 {
     (void)state;
-    rationing ration = {.allowed = -1};
-    gel_context context = rationed_context(&ration);
+    failing_allocator allocator_state = {.allowed = -1};
+    gel_context context = failing_context(&allocator_state);
     long turn = 0;
     for (bool refused = true; refused; turn++) {
         gel_world *world = make_world(&context, vec(0, -200, 0), true);
         fill_with_a_heap(world);
-        ration.allowed = turn;
+        allocator_state.allowed = turn;
         gel_status status = gel_world_step(world, NULL);
-        refused = ration.allowed < 0;
+        refused = allocator_state.allowed < 0;
         assert_int_equal(status, refused ? GEL_ERROR_MEMORY : GEL_OK);
-        ration.allowed = -1;
+        allocator_state.allowed = -1;
         run(world, 1);
         gel_world_destroy(world);
-        assert_int_equal(ration.live, 0);
+        assert_int_equal(allocator_state.live, 0);
     }
     assert_true(turn > 15);
 }

@@ -184,7 +184,7 @@ static void friction_follows_coulomb(void **state)
             gel_integrate(NULL, point.particles, 1, &motion);
             collide(moving(&point, frictions[i]), fixed(GEL_SHAPE_BOX, vec(9, 1, 9), frictions[i]), 0.01f);
         }
-        assert_float_equal(momentum_of(&point).x, 0.2f * greater(5 - 10 * frictions[i], 0), 2e-3f);
+        assert_float_equal(momentum_of(&point).x, 0.2f * max_f(5 - 10 * frictions[i], 0), 2e-3f);
         free_thing(&point);
     }
 }

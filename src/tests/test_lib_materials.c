@@ -22,18 +22,18 @@ static double height_of(scene where)
 /* Kind 0 is a plain cube. The others have no lid, are inside out, overlap, or are a soup of unwelded faces. */
 static const gel_mesh *awkward(uint32_t kind)
 {
-    draft parts = {0};
+    mesh_builder parts = {0};
     uint32_t n = kind ? 3 : 1;
-    draft_box(&parts, vec_all(0), (uint32_t[]){n, n, n}, 1);
+    mesh_builder_box(&parts, vec_all(0), (uint32_t[]){n, n, n}, 1);
     if (kind == 1)
         parts.face_count -= n * n;
     if (kind == 3)
-        draft_box(&parts, vec(1.3f, 0, 0.7f), (uint32_t[]){3, 2, 3}, 1);
+        mesh_builder_box(&parts, vec(1.3f, 0, 0.7f), (uint32_t[]){3, 2, 3}, 1);
     for (uint32_t i = 0, seed = 1; i < parts.vertex_count; i++) {
         parts.vertices[i].x *= kind == 2 ? -1.0f : 1.0f;
         parts.vertices[i].z += kind == 4 ? 0.001f * scene_random(&seed) : 0;
     }
-    return draft_finish(&parts);
+    return mesh_builder_finish(&parts);
 }
 
 TEST(any_model_lands_and_stands_as_jelly)
@@ -155,14 +155,14 @@ TEST(rubber_bounces_highest_and_clay_least)
 /* Two bars one cell apart, perhaps joined at one end, with the first held. Returns how far the other's tip drops. */
 static double drop_of_second_bar(bool joined)
 {
-    draft parts = {0};
-    draft_box(&parts, vec(0, 0, 0), (uint32_t[]){16, 2, 2}, 0.0625f);
-    draft_box(&parts, vec(0, 0, 0.1875f), (uint32_t[]){16, 2, 2}, 0.0625f);
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, vec(0, 0, 0), (uint32_t[]){16, 2, 2}, 0.0625f);
+    mesh_builder_box(&parts, vec(0, 0, 0.1875f), (uint32_t[]){16, 2, 2}, 0.0625f);
     if (joined)
-        draft_box(&parts, vec(0, 0, 0.12f), (uint32_t[]){2, 2, 2}, 0.06f);
+        mesh_builder_box(&parts, vec(0, 0, 0.12f), (uint32_t[]){2, 2, 2}, 0.06f);
     gel_world_def world = gel_default_world_def();
     world.floor = false;
-    scene bars = scene_start(NULL, &world, draft_finish(&parts), NULL);
+    scene bars = scene_start(NULL, &world, mesh_builder_finish(&parts), NULL);
     gel_pins_def pins = gel_default_pins_def(GEL_PINS_BOX);
     pins.high[0] = pins.high[1] = 1;
     pins.high[2] = 0.125;
@@ -181,10 +181,10 @@ TEST(limbs_and_parts_in_neighbouring_cells_move_apart)
 
 TEST(a_small_loose_detail_stays_on)
 {
-    draft parts = {0};
-    draft_box(&parts, vec(0, 0, 0), (uint32_t[]){4, 4, 4}, 0.2f);
-    draft_box(&parts, vec(0.87f, 0.5f, 0.3f), (uint32_t[]){2, 2, 2}, 0.065f);
-    scene head = scene_start(NULL, NULL, draft_finish(&parts), NULL);
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, vec(0, 0, 0), (uint32_t[]){4, 4, 4}, 0.2f);
+    mesh_builder_box(&parts, vec(0.87f, 0.5f, 0.3f), (uint32_t[]){2, 2, 2}, 0.065f);
+    scene head = scene_start(NULL, NULL, mesh_builder_finish(&parts), NULL);
     scene_step(head, 120);
     assert_between(scene_shape_error(head), 0, 0.03);
     gel_world_destroy(head.world);
@@ -236,11 +236,11 @@ TEST(a_lone_face_takes_no_gas)
 {
     gel_world_def world = scene_void();
     for (gel_material material = 0; material < GEL_MATERIAL_COUNT; material++) {
-        draft parts = {0};
-        draft_face(&parts, (gel_vec3[]){{0, 0.1f, 0}, {1, 0.3f, 0.2f}, {0.4f, 0.7f, 0.9f}}, 3);
+        mesh_builder parts = {0};
+        mesh_builder_face(&parts, (gel_vec3[]){{0, 0.1f, 0}, {1, 0.3f, 0.2f}, {0.4f, 0.7f, 0.9f}}, 3);
         gel_body_def def = coarse(material);
         def.inflate = 3;
-        scene face = scene_start(NULL, &world, draft_finish(&parts), &def);
+        scene face = scene_start(NULL, &world, mesh_builder_finish(&parts), &def);
         scene_pin(face, GEL_PINS_NONE);
         scene_step(face, 20);
         assert_between(scene_shape_error(face), 0, 0.1);

@@ -165,9 +165,9 @@ static void each_allocation_may_fail(void **state)
 {
     (void)state;
     for (long failing = 0;; failing++) {
-        rationing share = {failing, 0};
+        failing_allocator share = {failing, 0};
         gel_error error = {.message = "out of memory"};
-        gel_context context = rationed_context(&share);
+        gel_context context = failing_context(&share);
         gel_status status = use_everything(&context, &error);
         assert_int_equal(share.live, 0);
         if (share.allowed >= 0) {

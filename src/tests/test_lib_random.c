@@ -28,10 +28,10 @@ static const gel_mesh *random_mesh(uint32_t *seed)
     uint32_t kind = below(seed, 5);
     if (kind < 2)
         return kind ? mesh_sheet(2 + below(seed, 8)) : mesh_ball(1 + below(seed, 5), 1.5f);
-    draft parts = {0};
+    mesh_builder parts = {0};
     for (uint32_t boxes = below(seed, 3); boxes > 0; boxes--) {
         gel_vec3 low = random_vector(seed, 0.6f);
-        draft_box(&parts, low, (uint32_t[]){1 + below(seed, 3), 2, 1}, 0.02f + 0.4f * scene_random(seed));
+        mesh_builder_box(&parts, low, (uint32_t[]){1 + below(seed, 3), 2, 1}, 0.02f + 0.4f * scene_random(seed));
     }
     for (uint32_t strays = 1 + below(seed, 12); strays > 0; strays--) {
         gel_vec3 points[6];
@@ -39,11 +39,11 @@ static const gel_mesh *random_mesh(uint32_t *seed)
         for (uint32_t i = 0; i < count; i++)
             points[i] = i > 0 && parts.vertex_count && below(seed, 2) ? parts.vertices[below(seed, parts.vertex_count)]
                                                                       : random_vector(seed, 1);
-        draft_face(&parts, points, count);
+        mesh_builder_face(&parts, points, count);
     }
     for (uint32_t i = 0; kind == 4 && i < parts.vertex_count; i++)
         parts.vertices[i].y *= 0.004f;
-    return draft_finish(&parts);
+    return mesh_builder_finish(&parts);
 }
 
 static gel_status change_body(gel_world *world, gel_body body, uint32_t *seed)
@@ -198,57 +198,57 @@ TEST(random_commands_keep_bodies_finite_and_replay_from_a_snapshot)
 }
 
 /* Each allocation of the command fails in turn, and must leave the world as it was; then the same for a step. */
-static void starve(gel_world *world, rationing *ration, const gel_mesh *mesh, uint32_t seed)
+static void starve(gel_world *world, failing_allocator *allocator_state, const gel_mesh *mesh, uint32_t seed)
 {
     uint64_t before = gel_world_hash(world);
     gel_status status = GEL_ERROR_MEMORY;
     for (long allowed = 0; status == GEL_ERROR_MEMORY; allowed++) {
         assert_true(gel_world_hash(world) == before);
-        ration->allowed = allowed;
+        allocator_state->allowed = allowed;
         status = run_command(world, mesh, seed);
     }
     assert_int_equal(status, GEL_OK);
 
     gel_snapshot *snapshot = NULL;
     for (long allowed = 0; !snapshot; allowed++) {
-        ration->allowed = allowed;
+        allocator_state->allowed = allowed;
         status = gel_world_save(world, &snapshot, NULL);
         assert_true((status == GEL_OK) == (snapshot != NULL));
     }
     status = GEL_ERROR_MEMORY;
     for (long allowed = 0; status == GEL_ERROR_MEMORY; allowed++) {
-        ration->allowed = allowed;
+        allocator_state->allowed = allowed;
         status = gel_world_restore(world, snapshot, NULL);
         status = status == GEL_OK ? gel_world_step(world, NULL) : status;
     }
     assert_int_equal(status, GEL_OK);
     gel_snapshot_destroy(snapshot);
-    ration->allowed = -1;
+    allocator_state->allowed = -1;
 }
 
 TEST(any_allocation_may_fail_with_no_crash_or_leak)
 {
     for (uint32_t run = 0; run < 14; run++) {
-        rationing ration = {0};
-        gel_context context = rationed_context(&ration);
+        failing_allocator allocator_state = {0};
+        gel_context context = failing_context(&allocator_state);
         uint32_t seed = seed_of(run, 0) + 1;
         const gel_mesh *mesh = random_mesh(&seed);
         gel_world *world = NULL;
         for (long allowed = 0; gel_world_create(&context, NULL, &world, NULL) != GEL_OK; allowed++)
-            ration.allowed = allowed + 1;
+            allocator_state.allowed = allowed + 1;
         for (uint32_t command = 0; command < COMMANDS; command++)
-            starve(world, &ration, mesh, seed_of(run, command));
+            starve(world, &allocator_state, mesh, seed_of(run, command));
         check_bodies(world, run);
         gel_world_destroy(world);
         gel_mesh_release(mesh);
-        assert_int_equal(ration.live, 0);
+        assert_int_equal(allocator_state.live, 0);
     }
 }
 
 TEST(nor_may_tearing_leak)
 {
-    rationing ration = {.allowed = -1};
-    gel_context context = rationed_context(&ration);
+    failing_allocator allocator_state = {.allowed = -1};
+    gel_context context = failing_context(&allocator_state);
     gel_body_def def = gel_default_body_def();
     def.tear = 0.01f;
     scene sheet = scene_start(&context, NULL, mesh_sheet(6), &def);
@@ -256,11 +256,11 @@ TEST(nor_may_tearing_leak)
     for (long allowed = 0; scene_view(sheet)->mesh->particle_count == 36; allowed++) {
         assert_true(allowed < 500);
         MUST(gel_world_kick(sheet.world, vec(0, allowed % 2 ? 30 : -30, 0), &error));
-        ration.allowed = allowed;
+        allocator_state.allowed = allowed;
         (void)gel_world_step(sheet.world, NULL);
     }
     gel_world_destroy(sheet.world);
-    assert_int_equal(ration.live, 0);
+    assert_int_equal(allocator_state.live, 0);
 }
 
 int main(void)

@@ -89,10 +89,10 @@ TEST(so_does_a_loop_for_jelly)
     gel_solid solid = geli_body_solid(body, dt);
     for (uint32_t frame = 0; frame < 20; frame++) {
         gel_vec3 spin = gel_find_rigid_motion(particles, shape->slot_count).spin;
-        for (uint32_t substep = 0; substep < body->physique.substeps; substep++) {
+        for (uint32_t substep = 0; substep < body->params.substeps; substep++) {
             gel_integrate(NULL, particles, shape->slot_count, &(gel_motion){.dt = dt});
             gel_solve_edges(NULL, shape->edge_batches, particles,
-                            &(gel_tuning){dt, 1, body->physique.edge_compliance, false});
+                            &(gel_tuning){dt, 1, body->params.edge_compliance, false});
             gel_solve_cells(NULL, shape->core.batches, particles, &solid);
         }
         gel_restore_spin(particles, shape->slot_count, spin);
@@ -244,7 +244,7 @@ TEST(a_grid_in_bundles_moves_as_it_does_one_spring_at_a_time)
     assert_true(relax_grid(GEL_SIMD_SCALAR, true, first) > 2 * GRID / BLOCK);
     float furthest = 0;
     for (uint32_t i = 0; i < GRID; i++) {
-        furthest = greater(vec_length(plain[i]), furthest);
+        furthest = max_f(vec_length(plain[i]), furthest);
         assert_true(vec_distance(plain[i], first[i]) < 1e-5f);
     }
     assert_true(furthest > 3e-4f);

@@ -80,17 +80,17 @@ TEST(a_pendulum_let_go_level_has_the_exact_period)
 /* A V of rope 1 m long, held at two points 0.6 m apart, relaxes into y = a cosh(x / a), where 2a sinh(0.3 / a) = 1. */
 TEST(a_rope_hangs_in_a_catenary)
 {
-    draft parts = {0};
+    mesh_builder parts = {0};
     gel_vec3 before = {-0.3f, 0, 0};
     for (int i = -19; i <= 20; i++) {
         gel_vec3 next = {0.015f * (float)i, 0.02f * (fabsf((float)i) - 20), 0};
-        draft_face(&parts, (gel_vec3[]){before, next}, 2);
+        mesh_builder_face(&parts, (gel_vec3[]){before, next}, 2);
         before = next;
     }
     gel_world_def world = falling(4);
     gel_body_def def = gel_default_body_def();
     def.size = GEL_AUTO;
-    scene rope = scene_start(NULL, &world, draft_finish(&parts), &def);
+    scene rope = scene_start(NULL, &world, mesh_builder_finish(&parts), &def);
     scene_pin(rope, GEL_PINS_CORNERS);
     scene_step(rope, 300);
     double a = 0.1;

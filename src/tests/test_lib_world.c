@@ -76,14 +76,14 @@ TEST(reset_starts_again_and_scale_keeps_the_base)
 
 TEST(the_start_pose_maps_back_onto_the_file)
 {
-    draft parts = {0};
-    draft_box(&parts, vec(100, -7, 3), (uint32_t[]){2, 3, 4}, 5);
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, vec(100, -7, 3), (uint32_t[]){2, 3, 4}, 5);
     gel_body_def def = gel_default_body_def();
     def.z_up = true;
     def.size = 3;
     def.detail = 3;
     def.subdivide = 1;
-    scene box = scene_start(NULL, NULL, draft_finish(&parts), &def);
+    scene box = scene_start(NULL, NULL, mesh_builder_finish(&parts), &def);
     const gel_body_view *view = scene_view(box);
     assert_between(box_extent(view->bounds).y, 2.9999, 3.0001);
     for (uint32_t i = 0; i < view->mesh->particle_count; i++) {

@@ -222,7 +222,7 @@ static void random_performances_replay_exactly(void **state)
             rig_try(rig, moves[playing_random(&seed, COUNT_OF(moves))]);
             rig_advance(rig, (int)playing_random(&seed, 4));
         }
-        assert_replays(pool_own(&rig->pool, player_replay(&rig->player, "/run.gel")));
+        assert_replays(arena_own(&rig->pool, player_replay(&rig->player, "/run.gel")));
         rig_destroy(rig);
     }
 }
@@ -298,7 +298,7 @@ static void time_runs_at_one_rate_and_catching_up_is_capped(void **state)
         assert_true(pacing.pace > 0.99);
     }
     pacing pacing = pacing_start(0);
-    assert_int_equal(steps_in(&pacing, 100, 1, 1, 1000), (int)(MOST_CATCHING_UP * GEL_FRAME_RATE));
+    assert_int_equal(steps_in(&pacing, 100, 1, 1, 1000), (int)(MAX_CATCHING_UP * GEL_FRAME_RATE));
     assert_int_equal(steps_in(&pacing, 4, 120, 1, 1), 120);
     assert_float_equal(pacing.pace, 0.5, 0.05);
     assert_true(steps_in(&pacing, 1, 60, 1, 1000) < 65);

@@ -39,7 +39,7 @@ static void the_extension_picks_the_plan(void **state)
 static void a_pattern_is_text(void **state)
 {
     (void)state;
-    char path[FILE_PATH_ROOM];
+    char path[FILE_PATH_SIZE];
     assert_true(pattern_expand("%s%n/%03d%.png", 7, path));
     assert_string_equal(path, "%s%n/007%.png");
     assert_true(pattern_expand("%2d.png", 12345, path));
@@ -64,7 +64,7 @@ static void an_input_is_known_by_any_name(void **state)
 static void a_fresh_name_overwrites_nothing(void **state)
 {
     (void)state;
-    char path[FILE_PATH_ROOM];
+    char path[FILE_PATH_SIZE];
     plant_file("shot-001.png", "old");
     assert_int_equal(symlink("nowhere", "shot-002.png"), 0);
     assert_int_equal(file_fresh_name("shot", "png", path, NULL), GEL_OK);
@@ -115,7 +115,7 @@ static void an_unwritable_place_is_refused_before_the_run(void **state)
 
 static const char *rounded(double value, int place)
 {
-    static char text[DECIMAL_ROOM + 1];
+    static char text[DECIMAL_SIZE + 1];
     *decimal_rounded(text, value, place) = '\0';
     return text;
 }
@@ -174,7 +174,7 @@ static void a_run_with_no_frame_touches_nothing(void **state)
 {
     (void)state;
     for (record_format format = 0; format < RECORD_SCRIPT; format++) {
-        char path[FILE_PATH_ROOM];
+        char path[FILE_PATH_SIZE];
         path_print(path, "old.%s", record_extension(format));
         plant_file(path, "old");
         end_recording(start_recording(path, NULL));

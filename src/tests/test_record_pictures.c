@@ -100,7 +100,7 @@ static void a_full_disk_leaves_no_broken_png(void **state)
 /* Plays a video at this rate, as a player would, and gives the top and bottom pixel of each frame. */
 static const uint8_t *play(const char *path, uint32_t rate, size_t *frame_count)
 {
-    char options[FILE_PATH_ROOM];
+    char options[FILE_PATH_SIZE];
     path_print(options, "-noxerror -i video -vf fps=%u,format=rgb24,scale=1:2:flags=neighbor -f rawvideo", rate);
     assert_int_equal(rename(path, "video"), 0);
     gel_error error;
@@ -175,7 +175,7 @@ static void a_full_disk_leaves_a_video_that_plays(void **state)
 /* Puts a script ahead of ffmpeg, which it can still reach under the PATH that it is given. */
 static void stand_in(const char *script)
 {
-    char text[FILE_PATH_ROOM], here[FILE_PATH_ROOM];
+    char text[FILE_PATH_SIZE], here[FILE_PATH_SIZE];
     const char *search_path = getenv("PATH");
     if (search_path && strncmp(search_path, "bin:", 4) != 0 && path_print(here, "bin:%s", search_path))
         setenv("PATH", here, 1);

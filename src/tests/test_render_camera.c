@@ -95,7 +95,7 @@ static float worst_jolt(uint32_t look_ahead)
         camera_advance(&camera, &settings, &(camera_subject){path[i], &path[i + 1], look_ahead, true, false});
         eyes[i] = camera_lens(&camera, &settings, 640, 480).eye;
         if (i > 1)
-            worst = greater(worst, vec_distance(vec_sub(eyes[i], eyes[i - 1]), vec_sub(eyes[i - 1], eyes[i - 2])));
+            worst = max_f(worst, vec_distance(vec_sub(eyes[i], eyes[i - 1]), vec_sub(eyes[i - 1], eyes[i - 2])));
     }
     return worst;
 }
@@ -245,17 +245,19 @@ static void picks_a_line_from_a_few_pixels_away(void **state)
 /* Where a governor ends up, given each quality's cost; each change begins with a frame spent compiling. */
 static quality governed(double low, double medium, double high, int *changes)
 {
-    governor governor = governor_start();
+    auto_quality auto_quality = auto_quality_start();
     quality last = QUALITY_AUTO;
     *changes = -1;
     for (int frame = 0; frame < 1000; frame++) {
-        double cost = governor.quality == QUALITY_LOW ? low : governor.quality == QUALITY_MEDIUM ? medium : high;
-        bool fresh = governor.quality != last;
+        double cost = auto_quality.quality == QUALITY_LOW      ? low
+                      : auto_quality.quality == QUALITY_MEDIUM ? medium
+                                                               : high;
+        bool fresh = auto_quality.quality != last;
         *changes += fresh;
-        last = governor.quality;
-        governor_report(&governor, fresh || frame % 97 == 96 ? 0.4 : cost);
+        last = auto_quality.quality;
+        auto_quality_report(&auto_quality, fresh || frame % 97 == 96 ? 0.4 : cost);
     }
-    return governor.quality;
+    return auto_quality.quality;
 }
 
 static void the_governor_settles_on_the_best_that_keeps_up(void **state)

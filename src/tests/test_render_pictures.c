@@ -10,7 +10,7 @@
 #include "base/vector.h"
 
 #define REFERENCES "src/tests/data/pictures"
-#define MOST_PARTICLES 2000
+#define MAX_PARTICLES 2000
 
 typedef struct sitting {
     const char *name;
@@ -69,12 +69,12 @@ static void squashed(pose *pose)
 /* Everything that a teaching view can show. */
 static void measured(pose *pose)
 {
-    static float values[MOST_PARTICLES];
+    static float values[MAX_PARTICLES];
     static const gel_pin pins[] = {{.particle = 0}, {.particle = 290}, {.particle = 440}};
     static gel_vec3 nodes[27];
     static uint32_t cells[64];
     scene_body *body = &pose->bodies[0];
-    assert_true(body->view.mesh->particle_count <= MOST_PARTICLES);
+    assert_true(body->view.mesh->particle_count <= MAX_PARTICLES);
     for (uint32_t p = 0; p < body->view.mesh->particle_count; p++)
         values[p] =
             pose->view.coloring == COLORING_SPEED ? 4 * body->view.positions[p].y : 0.3f * body->view.positions[p].x;
@@ -142,7 +142,7 @@ static bool matches_reference(const image *drawn, const char *name)
     return alike;
 }
 
-static image draw_sitting(darkroom *darkroom, const sitting *sitting)
+static image draw_sitting(gl_fixture *gl_fixture, const sitting *sitting)
 {
     pose pose;
     pose_start(&pose);
@@ -157,7 +157,7 @@ static image draw_sitting(darkroom *darkroom, const sitting *sitting)
         sitting->dress(&pose);
     pose_frame(&pose);
     image drawn =
-        darkroom_draw(darkroom, pose_picture(&pose, sitting->coloring ? 240 : 160, sitting->coloring ? 240 : 120));
+        gl_fixture_draw(gl_fixture, pose_picture(&pose, sitting->coloring ? 240 : 160, sitting->coloring ? 240 : 120));
     pose_end(&pose);
     return drawn;
 }
@@ -178,7 +178,7 @@ static void each_look_matches_its_reference_and_no_other(void **state)
     assert_int_equal(matched, SITTING_COUNT);
 }
 
-static bool hud_matches(darkroom *darkroom, const char *name, const hud *hud, coloring coloring)
+static bool hud_matches(gl_fixture *gl_fixture, const char *name, const hud *hud, coloring coloring)
 {
     pose pose;
     pose_start(&pose);
@@ -188,7 +188,7 @@ static bool hud_matches(darkroom *darkroom, const char *name, const hud *hud, co
     pose.view.coloring = coloring;
     picture picture = pose_picture(&pose, 560, 360);
     picture.hud = hud;
-    image drawn = darkroom_draw(darkroom, picture);
+    image drawn = gl_fixture_draw(gl_fixture, picture);
     bool alike = matches_reference(&drawn, name);
     image_free(&drawn);
     return alike;
@@ -227,5 +227,5 @@ int main(int count, char **arguments)
         cmocka_unit_test(each_look_matches_its_reference_and_no_other),
         cmocka_unit_test(the_hud_matches_its_references),
     };
-    return cmocka_run_group_tests(tests, darkroom_set_up, darkroom_tear_down);
+    return cmocka_run_group_tests(tests, gl_fixture_set_up, gl_fixture_tear_down);
 }

@@ -29,9 +29,9 @@ static void pose_wall(pose *pose, const char *obj, gel_material material, qualit
 }
 
 /* Names the hues of the wall's quarters in reading order: red, green, blue, white, black (k) or none of those. */
-static void assert_quarters(darkroom *darkroom, const pose *pose, const char *expected)
+static void assert_quarters(gl_fixture *gl_fixture, const pose *pose, const char *expected)
 {
-    image image = darkroom_draw(darkroom, pose_picture(pose, SIDE, SIDE));
+    image image = gl_fixture_draw(gl_fixture, pose_picture(pose, SIDE, SIDE));
     char hues[5] = "";
     for (int q = 0; q < 4; q++) {
         const uint8_t *p = image_pixel(&image, SIDE * (q & 1 ? 0.7f : 0.3f), SIDE * (q & 2 ? 0.8f : 0.4f));
@@ -67,7 +67,7 @@ static void a_models_own_colours_win_until_the_user_asks(void **state)
 }
 
 /* How many pixels of a black dome with these MTL lines are brighter than `level`. */
-static int count_glints(darkroom *darkroom, const char *lines, gel_material material, quality quality, int level)
+static int count_glints(gl_fixture *gl_fixture, const char *lines, gel_material material, quality quality, int level)
 {
     enum {
         AROUND = 24,
@@ -87,7 +87,7 @@ static int count_glints(darkroom *darkroom, const char *lines, gel_material mate
     assert_int_equal(fclose(text), 0);
     pose pose;
     pose_wall(&pose, obj, material, quality);
-    image image = darkroom_draw(darkroom, pose_picture(&pose, SIDE, SIDE));
+    image image = gl_fixture_draw(gl_fixture, pose_picture(&pose, SIDE, SIDE));
     int count = 0;
     for (size_t i = 0; i < (size_t)4 * SIDE * SIDE; i += 4)
         count += image.pixels[i + 1] > level;
@@ -126,18 +126,18 @@ static void a_texture_can_be_given_and_may_have_holes(void **state)
 
 static void a_broken_texture_warns_once_and_the_model_is_drawn(void **state)
 {
-    darkroom *darkroom = *state;
+    gl_fixture *gl_fixture = *state;
     pose pose;
     pose_wall(&pose, "newmtl a\nKd 0 1 0\nmap_Kd wide.png\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT UPPER_LEFT,
               GEL_MATERIAL_RUBBER, QUALITY_LOW);
-    darkroom->warning_count = 0;
-    assert_quarters(darkroom, &pose, "gggg");
-    assert_quarters(darkroom, &pose, "gggg");
-    assert_int_equal(darkroom->warning_count, 1);
-    assert_non_null(strstr(darkroom->warning, "wide.png"));
-    renderer_reload_textures(darkroom->renderer);
-    assert_quarters(darkroom, &pose, "gggg");
-    assert_int_equal(darkroom->warning_count, 2);
+    gl_fixture->warning_count = 0;
+    assert_quarters(gl_fixture, &pose, "gggg");
+    assert_quarters(gl_fixture, &pose, "gggg");
+    assert_int_equal(gl_fixture->warning_count, 1);
+    assert_non_null(strstr(gl_fixture->warning, "wide.png"));
+    renderer_reload_textures(gl_fixture->renderer);
+    assert_quarters(gl_fixture, &pose, "gggg");
+    assert_int_equal(gl_fixture->warning_count, 2);
     pose_end(&pose);
 }
 
@@ -171,12 +171,12 @@ static void the_background_is_exact_or_clear(void **state)
     for (quality quality = QUALITY_LOW; quality <= QUALITY_HIGH; quality += 2) {
         pose.view.quality = quality;
         pose.view.backdrop = BACKDROP_COLOR;
-        image image = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+        image image = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
         assert_memory_equal(image.pixels, ((uint8_t[]){0, 102, 255, 255}), 4);
         image_free(&image);
 
         pose.view.backdrop = BACKDROP_TRANSPARENT;
-        image = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+        image = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
         int shadowed = 0;
         for (size_t i = 3; i < (size_t)4 * SIDE * SIDE; i += 4)
             shadowed += image.pixels[i] > 10 && image.pixels[i] < 200;
@@ -192,16 +192,16 @@ static void a_picture_owes_nothing_to_those_before_it(void **state)
     pose pose;
     pose_start(&pose);
     pose_add(&pose, mesh_dome(12), GEL_MATERIAL_JELLY, vec_all(0));
-    image first = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+    image first = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
     for (int i = 0; i < 3 * DRAW_MODE_COUNT; i++) {
         pose.view.draw = (draw_mode)(i / 3);
         pose.view.coloring = (coloring[]){COLORING_PINS, COLORING_CORE, COLORING_MATERIAL}[i % 3];
         pose.view.quality = QUALITY_LOW;
-        image other = darkroom_draw(*state, pose_picture(&pose, 1 + 20 * i, 161 - 20 * i));
+        image other = gl_fixture_draw(*state, pose_picture(&pose, 1 + 20 * i, 161 - 20 * i));
         image_free(&other);
     }
     pose.view = view_defaults();
-    image again = darkroom_draw(*state, pose_picture(&pose, SIDE, SIDE));
+    image again = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
     assert_memory_equal(first.pixels, again.pixels, (size_t)4 * SIDE * SIDE);
     image_free(&first);
     image_free(&again);
@@ -210,37 +210,37 @@ static void a_picture_owes_nothing_to_those_before_it(void **state)
 
 static void a_broken_shader_leaves_the_old_one_in_use(void **state)
 {
-    darkroom *darkroom = *state;
+    gl_fixture *gl_fixture = *state;
     pose pose;
     gel_error error;
     pose_wall(&pose, WALL, GEL_MATERIAL_JELLY, QUALITY_LOW);
-    assert_quarters(darkroom, &pose, "rrrr");
+    assert_quarters(gl_fixture, &pose, "rrrr");
 
-    darkroom->swapped_name = "quick.glsl";
-    darkroom->swapped_text = "\n\nvoid main() { nonsense; }";
-    assert_false(renderer_reload_shaders(darkroom->renderer, &error));
+    gl_fixture->swapped_name = "quick.glsl";
+    gl_fixture->swapped_text = "\n\nvoid main() { nonsense; }";
+    assert_false(renderer_reload_shaders(gl_fixture->renderer, &error));
     assert_non_null(strstr(error.message, "quick.glsl:3:"));
-    assert_quarters(darkroom, &pose, "rrrr");
+    assert_quarters(gl_fixture, &pose, "rrrr");
 
-    darkroom->swapped_text = "#ifdef VERTEX\nvoid main() { place_vertex(); }\n#else\nout vec4 color;\n"
-                             "void main() { color = vec4(0, 1, 0, 1); }\n#endif";
-    assert_true(renderer_reload_shaders(darkroom->renderer, &error));
-    assert_quarters(darkroom, &pose, "gggg");
+    gl_fixture->swapped_text = "#ifdef VERTEX\nvoid main() { place_vertex(); }\n#else\nout vec4 color;\n"
+                               "void main() { color = vec4(0, 1, 0, 1); }\n#endif";
+    assert_true(renderer_reload_shaders(gl_fixture->renderer, &error));
+    assert_quarters(gl_fixture, &pose, "gggg");
     pose_end(&pose);
 }
 
 static void an_impossible_size_is_an_error(void **state)
 {
-    darkroom *darkroom = *state;
+    gl_fixture *gl_fixture = *state;
     pose pose;
     gel_error error;
     uint8_t pixel[4];
     pose_start(&pose);
     picture picture = pose_picture(&pose, 1000000, 1);
-    assert_false(renderer_read(darkroom->renderer, &picture, pixel, &error));
+    assert_false(renderer_read(gl_fixture->renderer, &picture, pixel, &error));
     assert_int_equal(error.status, GEL_ERROR_LIMIT);
     picture.width = 1;
-    assert_true(renderer_read(darkroom->renderer, &picture, pixel, &error));
+    assert_true(renderer_read(gl_fixture->renderer, &picture, pixel, &error));
 }
 
 int main(void)
@@ -256,5 +256,5 @@ int main(void)
         cmocka_unit_test(an_impossible_size_is_an_error),
         cmocka_unit_test(a_broken_shader_leaves_the_old_one_in_use), /* last, since it leaves a shader swapped */
     };
-    return cmocka_run_group_tests(tests, darkroom_set_up, darkroom_tear_down);
+    return cmocka_run_group_tests(tests, gl_fixture_set_up, gl_fixture_tear_down);
 }

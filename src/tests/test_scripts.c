@@ -7,15 +7,15 @@
 #include "tests/support/script_property.h"
 
 #define ROUNDS 4000
-#define SCRIPT_ROOM 1024
+#define SCRIPT_SIZE 1024
 
 static gel_error error;
 
 /* The commands in the order they would run, parted by semicolons; or NULL if the script is refused. */
 static const char *read_as(trust trust, const void *data, size_t size)
 {
-    static char list[8 * SCRIPT_ROOM];
-    char text[COMMAND_TEXT_ROOM];
+    static char list[8 * SCRIPT_SIZE];
+    char text[COMMAND_TEXT_SIZE];
     script script = {0};
     pool pool = {0};
     source source = {"a.gel", NULL, trust};
@@ -25,7 +25,7 @@ static const char *read_as(trust trust, const void *data, size_t size)
     for (size_t i = 0; i < script.count; i++)
         text_append(list, sizeof list, "%s;", command_text(&script.cues[i].command, text));
     script_free(&script);
-    pool_free(&pool);
+    arena_free(&pool);
     return read ? list : NULL;
 }
 
@@ -67,7 +67,7 @@ static void only_the_user_may_write_files(void **state)
     static const char *const writers[] = {"record on", "screenshot", "save"};
     for (size_t i = 0; i < COUNT_OF(writers); i++)
         for (trust trust = TRUST_STRANGER; trust <= TRUST_USER; trust++) {
-            char line[COMMAND_TEXT_ROOM];
+            char line[COMMAND_TEXT_SIZE];
             size_t length = (size_t)snprintf(line, sizeof line, "@3 %s", writers[i]);
             assert_int_equal(read_as(trust, line, length) != NULL, trust == TRUST_USER);
             length = (size_t)snprintf(line, sizeof line, "bind j %s", writers[i]);
@@ -88,7 +88,7 @@ static void a_line_past_the_limit_is_refused(void **state)
 static void the_demos_are_scripts_with_a_length(void **state)
 {
     (void)state;
-    char stem[ASSET_NAME_ROOM];
+    char stem[ASSET_NAME_SIZE];
     int count = 0;
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ".gel", stem)) {
@@ -116,21 +116,21 @@ static void append_argument(char *text, const argument *argument, uint64_t *seed
                                         "'none'", "d\xc3\xa9j\xc3\xa0",    NULL};
     static const char *const pins[] = {"top", "average:12", "list:3,1", "group:a b", "box:0,0,0,1e-3,2,3", NULL};
     static const char *const keys[] = {"a", "Hash", "alt+F4", "\"", "Ctrl++", NULL};
-    text_append(text, SCRIPT_ROOM, " ");
+    text_append(text, SCRIPT_SIZE, " ");
     if (argument->words && (argument->type == ARGUMENT_WORD || playing_random(seed, 4) == 0))
-        text_append(text, SCRIPT_ROOM, "%s", pick(seed, argument->words));
+        text_append(text, SCRIPT_SIZE, "%s", pick(seed, argument->words));
     else if (argument->type == ARGUMENT_COMMAND)
         append_command(text, seed, true);
     else if (argument->type == ARGUMENT_HASH)
-        text_append(text, SCRIPT_ROOM, "%x", playing_random(seed, UINT32_MAX));
+        text_append(text, SCRIPT_SIZE, "%x", playing_random(seed, UINT32_MAX));
     else if (!argument_width(argument))
-        text_append(text, SCRIPT_ROOM, "%s",
+        text_append(text, SCRIPT_SIZE, "%s",
                     pick(seed, argument->type == ARGUMENT_PINS  ? pins
                                : argument->type == ARGUMENT_KEY ? keys
                                                                 : paths));
     else
         for (size_t i = 0; i < argument_width(argument); i++)
-            text_append(text, SCRIPT_ROOM, argument->type == ARGUMENT_WHOLE ? "%s%.0f" : "%s%.17g", i ? "," : "",
+            text_append(text, SCRIPT_SIZE, argument->type == ARGUMENT_WHOLE ? "%s%.0f" : "%s%.17g", i ? "," : "",
                         argument->low + (argument->high - argument->low) * playing_random(seed, 1000) / 1000);
 }
 
@@ -139,7 +139,7 @@ static void append_command(char *text, uint64_t *seed, bool bound)
     command_id id = COMMAND_NONE;
     while (!id || id == COMMAND_FORMAT || (bound && id == COMMAND_BIND) || (command_table[id].traits & TRAIT_WRITES))
         id = (command_id)playing_random(seed, COMMAND_COUNT);
-    text_append(text, SCRIPT_ROOM, "%s", command_table[id].name);
+    text_append(text, SCRIPT_SIZE, "%s", command_table[id].name);
     for (size_t i = 0; i < MAX_ARGUMENTS && command_table[id].arguments[i].type; i++)
         append_argument(text, &command_table[id].arguments[i], seed);
 }
@@ -150,7 +150,7 @@ static void random_scripts_read_back_and_damaged_ones_fail_cleanly(void **state)
     uint64_t seed = 1;
     int refused = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        char text[SCRIPT_ROOM] = "";
+        char text[SCRIPT_SIZE] = "";
         for (uint32_t lines = 1 + playing_random(&seed, 3); lines; lines--) {
             if (playing_random(&seed, 2))
                 text_append(text, sizeof text, "@%u ", playing_random(&seed, 1000));

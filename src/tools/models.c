@@ -55,12 +55,12 @@ static ring mould_ring(double share)
                                    {0.2, 0.605, 0},   {0.16, 0.614, 0},  {0.125, 0.602, 0}};
     enum {
         FLUTES = 12,
-        ACROSS = MOST_AROUND / FLUTES
+        ACROSS = MAX_AROUND / FLUTES
     };
     const double arc = 1.1; /* half the angle of a flute's round section */
     double t = along(crest, COUNT(crest), share, 0.018);
     point high = spline(crest, COUNT(crest), t), low = spline(groove, COUNT(groove), t);
-    ring made = {.count = MOST_AROUND};
+    ring made = {.count = MAX_AROUND};
     for (int i = 0; i < made.count; i++) {
         int flute = i / ACROSS;
         double phase = arc * (2.0 * (i % ACROSS) / ACROSS - 1), swell = (cos(phase) - cos(arc)) / (1 - cos(arc));

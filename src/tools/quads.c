@@ -27,8 +27,8 @@ static int number_point(FILE *file, point_table *table, point at, int axes)
     for (int i = table->count; i > 0; i--)
         if (memcmp(table->points[i - 1], key, sizeof key) == 0)
             return i;
-    if (table->count == MOST_POINTS) {
-        fputs("a model has more points than MOST_POINTS\n", stderr);
+    if (table->count == MAX_POINTS) {
+        fputs("a model has more points than MAX_POINTS\n", stderr);
         exit(EXIT_FAILURE);
     }
     memcpy(table->points[table->count], key, sizeof key);

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 enum {
-    MOST_POINTS = 8192,
-    MOST_AROUND = 96
+    MAX_POINTS = 8192,
+    MAX_AROUND = 96
 };
 
 typedef struct point {
@@ -16,7 +16,7 @@ typedef struct point {
 
 /* Distinct points, as they are written: in ten-thousandths. */
 typedef struct point_table {
-    long points[MOST_POINTS][3];
+    long points[MAX_POINTS][3];
     int count;
 } point_table;
 
@@ -38,7 +38,7 @@ void quads_surface(quads *model, surface_fn *surface, int side, int columns, int
 
 /* Points round the y axis, anticlockwise from above. */
 typedef struct ring {
-    point points[MOST_AROUND];
+    point points[MAX_AROUND];
     int count;
 } ring;
 

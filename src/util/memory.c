@@ -23,18 +23,18 @@ void *grow(void *items, size_t count, size_t item_size)
     return or_exit(reallocarray(items, count ? count * 2 : 1, item_size));
 }
 
-void *pool_own(pool *pool, void *block)
+void *arena_own(pool *pool, void *block)
 {
     pool->blocks = grow(pool->blocks, pool->count, sizeof *pool->blocks);
     return pool->blocks[pool->count++] = or_exit(block);
 }
 
-char *pool_copy(pool *pool, const char *text, size_t length)
+char *arena_copy(pool *pool, const char *text, size_t length)
 {
-    return pool_own(pool, strndup(text, length));
+    return arena_own(pool, strndup(text, length));
 }
 
-void pool_free(pool *pool)
+void arena_free(pool *pool)
 {
     while (pool->count)
         free(pool->blocks[--pool->count]);

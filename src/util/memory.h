@@ -16,9 +16,9 @@ typedef struct pool {
     size_t count;
 } pool;
 
-void *pool_own(pool *pool, void *block) __attribute__((returns_nonnull));
-char *pool_copy(pool *pool, const char *text, size_t length) __attribute__((returns_nonnull));
-void pool_free(pool *pool);
+void *arena_own(pool *pool, void *block) __attribute__((returns_nonnull));
+char *arena_copy(pool *pool, const char *text, size_t length) __attribute__((returns_nonnull));
+void arena_free(pool *pool);
 
 typedef struct buffer {
     void *data;

@@ -3,23 +3,23 @@
 
 #include "world/world.h"
 
-static bool same_recipe(const geli_recipe *a, const geli_recipe *b)
+static bool same_key(const geli_shape_key *a, const geli_shape_key *b)
 {
     return a->source == b->source && a->subdivide == b->subdivide && a->detail == b->detail && a->z_up == b->z_up &&
            a->structure == b->structure;
 }
 
 /* Bodies of one model share a shape, which saves set-up and keeps a pile's batches in the cache. */
-static gel_status find_shape(gel_world *world, geli_recipe recipe, geli_shape **shape, gel_error *error)
+static gel_status find_shape(gel_world *world, geli_shape_key key, geli_shape **shape, gel_error *error)
 {
     for (uint32_t i = 0; i < world->body_count; i++) {
         geli_shape *known = world->bodies[i]->state.shape;
-        if (!known->whole && same_recipe(&known->recipe, &recipe)) {
+        if (!known->untorn && same_key(&known->key, &key)) {
             *shape = geli_shape_retain(known);
             return GEL_OK;
         }
     }
-    return geli_shape_create(&world->context, &(geli_order){recipe, ++world->last_number, NULL, NULL}, shape, error);
+    return geli_shape_create(&world->context, &(geli_shape_def){key, ++world->last_number, NULL, NULL}, shape, error);
 }
 
 geli_body *geli_body_at_start(const gel_context *context, const geli_state *state, geli_shape *shape,
@@ -52,13 +52,13 @@ static gel_status build_body(gel_world *world, geli_state state, const gel_mesh 
     geli_shape *shape = NULL;
     gel_status status = size_in_metres(&state.def, mesh, &state.built_size, error);
     if (status == GEL_OK)
-        status = find_shape(world, geli_recipe_for(&state.def, mesh), &shape, error);
+        status = find_shape(world, geli_shape_key_for(&state.def, mesh), &shape, error);
     if (status != GEL_OK)
         return status;
     state.size = state.built_size;
     state.rest_revision = ++world->last_number;
     state.base = state.def.keep_clear
-                     ? geli_find_room(world, state.def.base, vec_scale(shape->extent, state.size), state.id)
+                     ? geli_find_clear_place(world, state.def.base, vec_scale(shape->extent, state.size), state.id)
                      : state.def.base;
     *body = geli_body_at_start(&world->context, &state, shape, from);
     geli_shape_release(shape);
@@ -90,7 +90,7 @@ gel_status gel_world_remove_body(gel_world *world, gel_body handle, gel_error *e
     uint32_t index = geli_index_of(world, handle);
     if (index == GEL_NONE)
         return geli_no_such_body(error);
-    world->bodies[index]->state.calm_frames = 0;
+    world->bodies[index]->state.sleep_timer = 0;
     geli_wake_islands(world);
     geli_body_destroy(world->bodies[index]);
     world->body_count--;
@@ -104,7 +104,7 @@ gel_status gel_body_get_def(const gel_world *world, gel_body handle, bool resolv
     uint32_t index = geli_index_of(world, handle);
     if (index == GEL_NONE)
         return GEL_ERROR_ARGUMENT;
-    geli_copy_def(def, resolved ? &world->bodies[index]->physique.def : &world->bodies[index]->state.def);
+    geli_copy_def(def, resolved ? &world->bodies[index]->params.def : &world->bodies[index]->state.def);
     return GEL_OK;
 }
 
@@ -116,25 +116,25 @@ static bool needs_rebuild(const gel_body_def *a, const gel_body_def *b)
 
 /* A copy of the body, on the structure that the new definition needs, in the same pose, or NULL if memory runs out.
  * Tears stay. */
-static gel_status restructure(gel_world *world, const gel_body_def *def, geli_body **body, gel_error *error)
+static gel_status rebuild_keeping_pose(gel_world *world, const gel_body_def *def, geli_body **body, gel_error *error)
 {
     geli_body *from = *body;
     const geli_shape *old = from->state.shape;
-    geli_order order = {geli_recipe_for(def, old->recipe.source), 0, old->mesh, NULL};
+    geli_shape_def order = {geli_shape_key_for(def, old->key.source), 0, old->mesh, NULL};
     geli_shape *shape = NULL;
-    gel_status status = find_shape(world, order.recipe, &shape, error);
-    if (status == GEL_OK && old->whole) {
-        order.whole = shape;
+    gel_status status = find_shape(world, order.key, &shape, error);
+    if (status == GEL_OK && old->untorn) {
+        order.untorn = shape;
         order.revision = ++world->last_number;
         status = geli_shape_create(&world->context, &order, &shape, error);
-        geli_shape_release(order.whole);
+        geli_shape_release(order.untorn);
     }
     if (status != GEL_OK)
         return status;
     geli_state state = from->state;
     state.def = *def;
     state.rest_revision = ++world->last_number;
-    state.inflation.trim = 1;
+    state.inflation.volume_feedback = 1;
     state.inflation.gas_on = false;
     *body = geli_body_blank(&world->context, &state, shape);
     geli_shape_release(shape);
@@ -144,18 +144,18 @@ static gel_status restructure(gel_world *world, const gel_body_def *def, geli_bo
 }
 
 /* The body with another material, in the same pose and with the same pins. */
-static gel_status recast(gel_world *world, const gel_body_def *def, geli_body **body, gel_error *error)
+static gel_status change_material(gel_world *world, const gel_body_def *def, geli_body **body, gel_error *error)
 {
     geli_body *from = *body;
-    if (geli_recipe_for(def, from->state.shape->recipe.source).structure != from->state.shape->recipe.structure) {
-        gel_status status = restructure(world, def, body, error);
+    if (geli_shape_key_for(def, from->state.shape->key.source).structure != from->state.shape->key.structure) {
+        gel_status status = rebuild_keeping_pose(world, def, body, error);
         if (status != GEL_OK)
             return status;
     } else {
         geli_state state = from->state;
         state.def = *def;
-        if (state.dents) { /* they go with the clay */
-            state.dents = NULL;
+        if (state.plastic_strain) { /* they go with the clay */
+            state.plastic_strain = NULL;
             state.rests = NULL;
         }
         *body = geli_body_copy(&state);
@@ -165,9 +165,9 @@ static gel_status recast(gel_world *world, const gel_body_def *def, geli_body **
         return geli_out_of_memory(error);
     }
     geli_settle_if_strained(*body);
-    if (from->state.hand.grip_count) {
-        geli_grip(*body, from->state.hand.particle);
-        (*body)->state.hand.target = from->state.hand.target;
+    if (from->state.grab.slot_count) {
+        geli_grab_begin(*body, from->state.grab.particle);
+        (*body)->state.grab.target = from->state.grab.target;
     }
     return GEL_OK;
 }
@@ -179,15 +179,15 @@ gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_de
         return geli_no_such_body(error);
     geli_body *old = world->bodies[index], *body = old;
     geli_state state = old->state;
-    const geli_recipe *recipe = &state.shape->recipe;
+    const geli_shape_key *key = &state.shape->key;
     gel_status status = geli_read_body_def(given, &state.def, error);
     if (status != GEL_OK)
         return status;
     if (needs_rebuild(&state.def, &old->state.def)) {
-        status = build_body(world, state, recipe->source, &body, error);
-    } else if (geli_material_for(&state.def, recipe->source) != old->physique.def.material ||
-               geli_recipe_for(&state.def, recipe->source).structure != recipe->structure) {
-        status = recast(world, &state.def, &body, error);
+        status = build_body(world, state, key->source, &body, error);
+    } else if (geli_material_for(&state.def, key->source) != old->params.def.material ||
+               geli_shape_key_for(&state.def, key->source).structure != key->structure) {
+        status = change_material(world, &state.def, &body, error);
     } else {
         old->state.def = state.def;
         geli_body_refresh(old);

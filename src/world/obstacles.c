@@ -3,10 +3,10 @@
 
 /* Rings of places round the wanted one; more than there can be bodies to fill. */
 enum {
-    MOST_RINGS = 40
+    MAX_RINGS = 40
 };
 
-static void lay_out_mesh(geli_fixture *fixture, const gel_obstacle_def *def)
+static void lay_out_mesh(geli_obstacle *obstacle, const gel_obstacle_def *def)
 {
     const gel_mesh *mesh = def->mesh;
     gel_box own = box_empty();
@@ -15,27 +15,27 @@ static void lay_out_mesh(geli_fixture *fixture, const gel_obstacle_def *def)
     float scale = def->size == GEL_AUTO ? (float)mesh->unit : def->size / box_longest(own);
     gel_vec3 base = box_centre(own);
     base.y = own.low.y;
-    fixture->view.bounds = box_empty();
+    obstacle->view.bounds = box_empty();
     for (uint32_t i = 0; i < mesh->particle_count; i++) {
-        fixture->positions[i] =
+        obstacle->positions[i] =
             vec_add_scaled(def->position, vec_sub(geli_turn_up(mesh->positions[i], def->z_up), base), scale);
-        fixture->view.bounds = box_with(fixture->view.bounds, fixture->positions[i]);
+        obstacle->view.bounds = box_with(obstacle->view.bounds, obstacle->positions[i]);
     }
-    fixture->view.mesh = gel_mesh_retain(mesh);
-    fixture->view.positions = fixture->positions;
+    obstacle->view.mesh = gel_mesh_retain(mesh);
+    obstacle->view.positions = obstacle->positions;
 }
 
-static bool build_surface(geli_fixture *fixture)
+static bool build_surface(geli_obstacle *obstacle)
 {
-    const gel_mesh *mesh = fixture->view.mesh;
+    const gel_mesh *mesh = obstacle->view.mesh;
     gel_surface_def def = gel_default_surface_def();
     def.particle_count = mesh->particle_count;
-    def.rest = fixture->positions;
+    def.rest = obstacle->positions;
     def.triangles = mesh->triangle_particles;
     def.triangle_count = mesh->triangle_count;
     def.solid = mesh->closed;
     def.rigid = true;
-    return geli_make_surface(&fixture->context, &def, &fixture->surface) && fixture->surface;
+    return geli_make_surface(&obstacle->context, &def, &obstacle->surface) && obstacle->surface;
 }
 
 static gel_status check_obstacle(const gel_obstacle_def *def, gel_error *error)
@@ -74,36 +74,36 @@ gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *give
     if (status != GEL_OK)
         return status;
     size_t points = def.kind == GEL_OBSTACLE_MESH ? def.mesh->particle_count : 0;
-    geli_fixture *fixture = geli_allocate(&world->context, 1, sizeof *fixture + points * sizeof(gel_vec3));
-    if (!fixture)
+    geli_obstacle *obstacle = geli_allocate(&world->context, 1, sizeof *obstacle + points * sizeof(gel_vec3));
+    if (!obstacle)
         return geli_out_of_memory(error);
-    atomic_init(&fixture->owners, 1);
-    fixture->context = world->context;
-    fixture->view = (gel_obstacle_view){.kind = def.kind, .revision = ++world->last_number};
-    fixture->surface = NULL;
+    atomic_init(&obstacle->ref_count, 1);
+    obstacle->context = world->context;
+    obstacle->view = (gel_obstacle_view){.kind = def.kind, .revision = ++world->last_number};
+    obstacle->surface = NULL;
     if (def.kind == GEL_OBSTACLE_MESH) {
-        lay_out_mesh(fixture, &def);
-        if (!build_surface(fixture)) {
-            geli_fixture_release(fixture);
+        lay_out_mesh(obstacle, &def);
+        if (!build_surface(obstacle)) {
+            geli_obstacle_release(obstacle);
             return geli_out_of_memory(error);
         }
     } else {
         gel_vec3 half = def.kind == GEL_OBSTACLE_BOX ? vec_scale(def.extent, 0.5f) : vec_all(def.radius);
-        fixture->view.bounds = (gel_box){vec_sub(def.position, half), vec_add(def.position, half)};
+        obstacle->view.bounds = (gel_box){vec_sub(def.position, half), vec_add(def.position, half)};
     }
-    world->obstacles[world->obstacle_count++] = fixture;
+    world->obstacles[world->obstacle_count++] = obstacle;
     geli_wake_all(world);
     return GEL_OK;
 }
 
-void geli_fixture_release(geli_fixture *fixture)
+void geli_obstacle_release(geli_obstacle *obstacle)
 {
-    if (atomic_fetch_sub(&fixture->owners, 1) > 1)
+    if (atomic_fetch_sub(&obstacle->ref_count, 1) > 1)
         return;
-    gel_context context = fixture->context;
-    gel_mesh_release(fixture->view.mesh);
-    geli_free(&context, fixture->surface);
-    geli_free(&context, fixture);
+    gel_context context = obstacle->context;
+    gel_mesh_release(obstacle->view.mesh);
+    geli_free(&context, obstacle->surface);
+    geli_free(&context, obstacle);
 }
 
 void gel_world_clear_obstacles(gel_world *world)
@@ -111,7 +111,7 @@ void gel_world_clear_obstacles(gel_world *world)
     if (world->obstacle_count > 0)
         geli_wake_all(world);
     while (world->obstacle_count > 0)
-        geli_fixture_release(world->obstacles[--world->obstacle_count]);
+        geli_obstacle_release(world->obstacles[--world->obstacle_count]);
     world->contacts_fresh = false;
 }
 
@@ -154,11 +154,11 @@ static gel_vec3 lift_over_obstacles(const gel_world *world, gel_vec3 base, gel_v
     return base;
 }
 
-gel_vec3 geli_find_room(const gel_world *world, gel_vec3 base, gel_vec3 extent, gel_body self)
+gel_vec3 geli_find_clear_place(const gel_world *world, gel_vec3 base, gel_vec3 extent, gel_body self)
 {
-    float size = greater(extent.x, greater(extent.y, extent.z)), gap = 0.05f * size;
-    gel_vec3 step = vec(greater(extent.x, size / 2) + 4 * gap, 0, greater(extent.z, size / 2) + 4 * gap);
-    for (int ring = 0; ring < MOST_RINGS; ring++) {
+    float size = max_f(extent.x, max_f(extent.y, extent.z)), gap = 0.05f * size;
+    gel_vec3 step = vec(max_f(extent.x, size / 2) + 4 * gap, 0, max_f(extent.z, size / 2) + 4 * gap);
+    for (int ring = 0; ring < MAX_RINGS; ring++) {
         /* In the order 0, 1, -1, 2, -2, so a few bodies stand in a row facing the camera. */
         for (int i = 0; i < (2 * ring + 1) * (2 * ring + 1); i++) {
             int column = i % (2 * ring + 1), row = i / (2 * ring + 1);
@@ -174,6 +174,6 @@ gel_vec3 geli_find_room(const gel_world *world, gel_vec3 base, gel_vec3 extent, 
     /* Only a far larger body can cover every ring. */
     for (uint32_t i = 0; i < world->body_count; i++)
         if (world->bodies[i]->state.id != self)
-            base.y = greater(base.y, world->bodies[i]->state.bounds.high.y + gap);
+            base.y = max_f(base.y, world->bodies[i]->state.bounds.high.y + gap);
     return lift_over_obstacles(world, base, extent, gap);
 }

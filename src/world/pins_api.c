@@ -109,7 +109,7 @@ gel_status gel_world_grab(gel_world *world, gel_body handle, uint32_t particle, 
     if (status != GEL_OK)
         return status;
     gel_world_release(world);
-    geli_grip(world->bodies[index], particle);
+    geli_grab_begin(world->bodies[index], particle);
     return GEL_OK;
 }
 
@@ -118,13 +118,13 @@ gel_status gel_world_drag(gel_world *world, gel_vec3 target, gel_error *error)
     if (!vec_within(target, 1e6f))
         return geli_fail(error, GEL_ERROR_ARGUMENT, "the hand must stay within 1000 km of the origin");
     for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->bodies[i]->state.hand.grip_count)
-            world->bodies[i]->state.hand.target = target;
+        if (world->bodies[i]->state.grab.slot_count)
+            world->bodies[i]->state.grab.target = target;
     return GEL_OK;
 }
 
 void gel_world_release(gel_world *world)
 {
     for (uint32_t i = 0; i < world->body_count; i++)
-        world->bodies[i]->state.hand.grip_count = 0;
+        world->bodies[i]->state.grab.slot_count = 0;
 }

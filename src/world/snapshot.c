@@ -7,14 +7,14 @@ struct gel_snapshot {
     uint64_t clock;
     uint32_t body_count, obstacle_count;
     geli_state *states;
-    geli_fixture **obstacles;
+    geli_obstacle **obstacles;
 };
 
-static void share_obstacles(geli_fixture **to, geli_fixture *const *from, uint32_t count)
+static void share_obstacles(geli_obstacle **to, geli_obstacle *const *from, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         to[i] = from[i];
-        atomic_fetch_add(&to[i]->owners, 1);
+        atomic_fetch_add(&to[i]->ref_count, 1);
     }
 }
 
@@ -25,7 +25,7 @@ gel_status gel_world_save(const gel_world *world, gel_snapshot **saved, gel_erro
         return geli_out_of_memory(error);
     *snapshot = (gel_snapshot){.arena = geli_arena_start(&world->context), .def = world->def, .clock = world->clock};
     snapshot->states = geli_arena_alloc(&snapshot->arena, world->body_count, sizeof(geli_state));
-    snapshot->obstacles = geli_arena_alloc(&snapshot->arena, world->obstacle_count, sizeof(geli_fixture *));
+    snapshot->obstacles = geli_arena_alloc(&snapshot->arena, world->obstacle_count, sizeof(geli_obstacle *));
     bool whole = !snapshot->arena.failed;
     for (; whole && snapshot->body_count < world->body_count; snapshot->body_count++)
         whole = geli_state_copy(&world->bodies[snapshot->body_count]->state, &snapshot->states[snapshot->body_count]);
@@ -62,7 +62,7 @@ void gel_snapshot_destroy(gel_snapshot *snapshot)
     for (uint32_t i = 0; i < snapshot->body_count; i++)
         geli_state_clear(&snapshot->states[i]);
     for (uint32_t i = 0; i < snapshot->obstacle_count; i++)
-        geli_fixture_release(snapshot->obstacles[i]);
+        geli_obstacle_release(snapshot->obstacles[i]);
     gel_context context = snapshot->arena.context;
     geli_arena_clear(&snapshot->arena);
     geli_free(&context, snapshot);
@@ -75,7 +75,7 @@ size_t gel_snapshot_size(const gel_snapshot *snapshot)
         const geli_state *state = &snapshot->states[i];
         /* A tearing body leaves a new shape behind in each snapshot. */
         bytes +=
-            state->arena.bytes + state->pinning.arena.bytes + (state->shape->whole ? state->shape->arena.bytes : 0);
+            state->arena.bytes + state->pinning.arena.bytes + (state->shape->untorn ? state->shape->arena.bytes : 0);
     }
     return bytes;
 }

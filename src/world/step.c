@@ -13,7 +13,7 @@ enum {
 #define OBSTACLE_FRICTION 0.6f
 
 typedef struct batch batch;
-typedef void body_fn(geli_body *body, const geli_setting *setting, const batch *work);
+typedef void body_fn(geli_body *body, const geli_step_context *step, const batch *work);
 
 /* The bodies in world->listed, and what to do with each. */
 struct batch {
@@ -33,57 +33,57 @@ static void small_body_task(void *data, uint32_t index)
     const batch *work = data;
     const gel_world *world = work->world;
     if (!is_large(world->listed[index]))
-        work->run(world->listed[index], &(geli_setting){&world->serial, &world->def, world->clock}, work);
+        work->run(world->listed[index], &(geli_step_context){&world->serial, &world->def, world->clock}, work);
 }
 
 static void run_batch(batch *work, body_fn *run)
 {
-    geli_setting setting = geli_setting_of(work->world);
+    geli_step_context step = geli_step_context_of(work->world);
     work->run = run;
     if (work->count > 1)
-        run_tasks(setting.context, small_body_task, work, work->count);
+        run_tasks(step.context, small_body_task, work, work->count);
     for (uint32_t i = 0; i < work->count; i++)
         if (work->count == 1 || is_large(work->world->listed[i]))
-            run(work->world->listed[i], &setting, work);
+            run(work->world->listed[i], &step, work);
 }
 
 static uint32_t substeps_for(const geli_body *body, const gel_world_def *def)
 {
-    return def->substeps == GEL_AUTO ? body->physique.substeps : (uint32_t)def->substeps;
+    return def->substeps == GEL_AUTO ? body->params.substeps : (uint32_t)def->substeps;
 }
 
-static void begin_frame(geli_body *body, const geli_setting *setting, const batch *work)
+static void begin_frame(geli_body *body, const geli_step_context *step, const batch *work)
 {
     (void)work;
-    geli_begin_frame(body, setting);
+    geli_begin_frame(body, step);
 }
 
-static void end_frame(geli_body *body, const geli_setting *setting, const batch *work)
+static void end_frame(geli_body *body, const geli_step_context *step, const batch *work)
 {
     (void)work;
-    geli_end_frame(body, setting);
+    geli_end_frame(body, step);
 }
 
-static void step_alone(geli_body *body, const geli_setting *setting, const batch *work)
+static void step_alone(geli_body *body, const geli_step_context *step, const batch *work)
 {
     (void)work;
-    uint32_t substeps = substeps_for(body, setting->def);
-    geli_plan_frame(body, setting, substeps);
+    uint32_t substeps = substeps_for(body, step->def);
+    geli_plan_frame(body, step, substeps);
     for (uint32_t substep = 0; substep < substeps; substep++) {
-        geli_solve_inside(body, setting, substep);
-        geli_solve_bounds(body, setting, substep);
+        geli_solve_inside(body, step, substep);
+        geli_solve_bounds(body, step, substep);
     }
 }
 
 /* All that a body does between two solves of its group's contacts. */
-static void step_between_contacts(geli_body *body, const geli_setting *setting, const batch *work)
+static void step_between_contacts(geli_body *body, const geli_step_context *step, const batch *work)
 {
     if (work->substep == 0)
-        geli_plan_frame(body, setting, work->substeps);
+        geli_plan_frame(body, step, work->substeps);
     else
-        geli_solve_bounds(body, setting, work->substep - 1);
+        geli_solve_bounds(body, step, work->substep - 1);
     if (work->substep < work->substeps)
-        geli_solve_inside(body, setting, work->substep);
+        geli_solve_inside(body, step, work->substep);
 }
 
 static gel_status step_group(gel_world *world, uint32_t group)
@@ -123,10 +123,10 @@ static bool wake_those_in_reach(gel_world *world, const batch *awake)
     bool woken = false;
     for (uint32_t i = 0; i < world->body_count; i++) {
         geli_state *sleeper = &world->bodies[i]->state;
-        for (uint32_t k = 0; sleeper->island && sleeper->calm_frames && k < awake->count; k++) {
-            if (world->listed[k]->state.calm_frames == 0 &&
+        for (uint32_t k = 0; sleeper->sleep_island && sleeper->sleep_timer && k < awake->count; k++) {
+            if (world->listed[k]->state.sleep_timer == 0 &&
                 box_overlaps(world->listed[k]->plan.reach, sleeper->bounds)) {
-                sleeper->calm_frames = 0;
+                sleeper->sleep_timer = 0;
                 woken = true;
             }
         }
@@ -136,11 +136,11 @@ static bool wake_those_in_reach(gel_world *world, const batch *awake)
     return woken;
 }
 
-static geli_collider collider_of(const geli_body *body)
+static geli_body_input collider_of(const geli_body *body)
 {
     const geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
-    return (geli_collider){
+    return (geli_body_input){
         .id = state->id,
         .revision = state->rest_revision,
         .particles = state->particles,
@@ -151,19 +151,19 @@ static geli_collider collider_of(const geli_body *body)
         .edges = shape->edges,
         .edge_count = shape->edge_count,
         .spacing = shape->spacing * state->size,
-        .friction = body->physique.def.friction,
+        .friction = body->params.def.friction,
         .solid = !shape->mesh->flat && (geli_has_core(shape) || (shape->mesh->closed && state->inflation.gas_on)),
         .riders = shape->core.riders,
         .rider_count = shape->mesh->particle_count,
         .rider_scale = state->size,
-        .self_collision = body->physique.def.self_collision != 0,
+        .self_collision = body->params.def.self_collision != 0,
         .asleep = geli_is_asleep(body),
     };
 }
 
-static geli_obstacle obstacle_of(const geli_fixture *fixture)
+static geli_obstacle_input obstacle_of(const geli_obstacle *obstacle)
 {
-    return (geli_obstacle){fixture->view.kind, fixture->view.bounds, fixture->surface, OBSTACLE_FRICTION};
+    return (geli_obstacle_input){obstacle->view.kind, obstacle->view.bounds, obstacle->surface, OBSTACLE_FRICTION};
 }
 
 static gel_status find_groups(gel_world *world)

@@ -3,7 +3,7 @@
 
 /* A sleeping island wakes when its calm is broken; a waking one needs this many calm frames to sleep. */
 enum {
-    PATIENCE = 45
+    FRAMES_TO_SLEEP = 45
 };
 
 gel_status gel_world_create(const gel_context *context, const gel_world_def *given, gel_world **created,
@@ -91,9 +91,9 @@ gel_status geli_no_such_body(gel_error *error)
 void geli_wake_all(gel_world *world)
 {
     for (uint32_t i = 0; i < world->body_count; i++) {
-        world->bodies[i]->state.calm_frames = 0;
-        world->bodies[i]->state.island = 0;
-        world->bodies[i]->fresh_parts &= ~(uint32_t)VIEW_TRIMMED;
+        world->bodies[i]->state.sleep_timer = 0;
+        world->bodies[i]->state.sleep_island = 0;
+        world->bodies[i]->fresh_parts &= ~(uint32_t)VIEW_CLIPPED;
     }
 }
 
@@ -101,22 +101,22 @@ static void sort_islands(gel_world *world, const uint32_t *touching, uint32_t pa
 {
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_state *state = &world->bodies[i]->state;
-        world->sleepers[i] =
-            (gel_sleeper){may_sleep || state->island ? state->calm_frames : 0, geli_index_of(world, state->island)};
+        world->sleepers[i] = (gel_sleeper){may_sleep || state->sleep_island ? state->sleep_timer : 0,
+                                           geli_index_of(world, state->sleep_island)};
     }
-    gel_update_sleep(world->sleepers, world->body_count, touching, pair_count, world->def.sleep ? PATIENCE : UINT32_MAX,
-                     world->scratch);
+    gel_update_sleep(world->sleepers, world->body_count, touching, pair_count,
+                     world->def.sleep ? FRAMES_TO_SLEEP : UINT32_MAX, world->scratch);
     for (uint32_t i = 0; i < world->body_count; i++) {
         geli_state *state = &world->bodies[i]->state;
         gel_body island = gel_world_body(world, world->sleepers[i].island);
-        if (island && !state->island) {
+        if (island && !state->sleep_island) {
             gel_change_moves(state->particles, state->shape->slot_count, 0, vec_all(0));
             world->bodies[i]->fresh_parts = 0;
         }
         /* A woken body gets time to find that its support has gone. */
-        if (!island && state->island && state->calm_frames > PATIENCE / 2)
-            state->calm_frames = PATIENCE / 2;
-        state->island = island;
+        if (!island && state->sleep_island && state->sleep_timer > FRAMES_TO_SLEEP / 2)
+            state->sleep_timer = FRAMES_TO_SLEEP / 2;
+        state->sleep_island = island;
     }
 }
 
@@ -151,7 +151,7 @@ gel_status gel_world_reset(gel_world *world, gel_error *error)
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_body *body = world->bodies[i];
         geli_state state = body->state;
-        geli_shape *shape = state.shape->whole ? state.shape->whole : state.shape;
+        geli_shape *shape = state.shape->untorn ? state.shape->untorn : state.shape;
         if (shape != state.shape)
             state.rest_revision = ++world->last_number;
         world->listed[i] = geli_body_at_start(&world->context, &state, shape, body);
@@ -181,9 +181,9 @@ const gel_body_view *gel_body_look(gel_world *world, gel_body body, uint32_t par
     uint32_t index = geli_index_of(world, body);
     if (index == GEL_NONE)
         return NULL;
-    geli_setting setting = geli_setting_of(world);
-    geli_fill_view(world->bodies[index], &setting, parts & (GEL_VIEW_NORMALS | GEL_VIEW_CORE));
-    geli_trim_view(world, world->bodies[index]);
+    geli_step_context step = geli_step_context_of(world);
+    geli_fill_view(world->bodies[index], &step, parts & (GEL_VIEW_NORMALS | GEL_VIEW_CORE));
+    geli_clip_view(world, world->bodies[index]);
     return &world->bodies[index]->view;
 }
 
@@ -193,10 +193,10 @@ const gel_world_view *gel_world_look(gel_world *world)
         .clock = world->clock, .obstacle_count = world->obstacle_count, .stage_seconds = world->stage_seconds};
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_state *state = &world->bodies[i]->state;
-        if (state->hand.grip_count) {
+        if (state->grab.slot_count) {
             world->view.grabbed = state->id;
-            world->view.grabbed_particle = state->hand.particle;
-            world->view.grab_target = state->hand.target;
+            world->view.grabbed_particle = state->grab.particle;
+            world->view.grab_target = state->grab.target;
         }
     }
     return &world->view;

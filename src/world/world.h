@@ -8,13 +8,13 @@
 #include "world/contact/contacts.h"
 
 /* An obstacle. It never changes, and snapshots share it. */
-typedef struct geli_fixture {
-    atomic_uint owners;
+typedef struct geli_obstacle {
+    atomic_uint ref_count;
     gel_context context;
     gel_obstacle_view view;
     gel_surface *surface; /* of a mesh */
     gel_vec3 positions[];
-} geli_fixture;
+} geli_obstacle;
 
 struct gel_world {
     gel_context context;
@@ -25,7 +25,7 @@ struct gel_world {
 
     uint32_t body_count, obstacle_count;
     geli_body *bodies[GEL_MAX_BODIES];
-    geli_fixture *obstacles[GEL_MAX_OBSTACLES];
+    geli_obstacle *obstacles[GEL_MAX_OBSTACLES];
 
     geli_contacts *contacts;
     bool contacts_fresh; /* what it reports is about the present bodies */
@@ -34,17 +34,17 @@ struct gel_world {
     double stage_seconds[GEL_STAGE_COUNT];
 
     /* For one step. */
-    geli_collider colliders[GEL_MAX_BODIES];
-    geli_obstacle fixed[GEL_MAX_OBSTACLES];
+    geli_body_input colliders[GEL_MAX_BODIES];
+    geli_obstacle_input fixed[GEL_MAX_OBSTACLES];
     gel_box reach[GEL_MAX_BODIES];
     gel_sleeper sleepers[GEL_MAX_BODIES];
     uint32_t groups[GEL_MAX_BODIES], scratch[GEL_MAX_BODIES];
     geli_body *listed[GEL_MAX_BODIES];
 };
 
-static inline geli_setting geli_setting_of(const gel_world *world)
+static inline geli_step_context geli_step_context_of(const gel_world *world)
 {
-    return (geli_setting){&world->context, &world->def, world->clock};
+    return (geli_step_context){&world->context, &world->def, world->clock};
 }
 
 /* GEL_NONE for a bad handle. */
@@ -63,10 +63,10 @@ void geli_wake_islands(gel_world *world);
 /* The same, and puts to sleep the islands of touching bodies that have been calm long enough. */
 void geli_update_islands(gel_world *world, const uint32_t *touching, uint32_t pair_count);
 
-void geli_fixture_release(geli_fixture *fixture);
+void geli_obstacle_release(geli_obstacle *obstacle);
 
 /* Mends a body's newly filled view where its points dip into obstacles. */
-void geli_trim_view(const gel_world *world, geli_body *body);
+void geli_clip_view(const gel_world *world, geli_body *body);
 
 /* Each reads the caller's struct, which may be from an older and shorter header, into a whole one, and checks it. */
 gel_status geli_read_world_def(const gel_world_def *given, gel_world_def *def, gel_error *error);
@@ -79,7 +79,7 @@ void geli_copy_def(void *to, const void *from);
 gel_status geli_check_range(const char *name, float value, float low, float high, gel_error *error);
 
 /* Where a body of this extent can start clear of the obstacles and of every body but `self`. */
-gel_vec3 geli_find_room(const gel_world *world, gel_vec3 base, gel_vec3 extent, gel_body self);
+gel_vec3 geli_find_clear_place(const gel_world *world, gel_vec3 base, gel_vec3 extent, gel_body self);
 
 /* A new body in its start pose, with the settings of `state` and the pins of `from`, which may be NULL. */
 geli_body *geli_body_at_start(const gel_context *context, const geli_state *state, geli_shape *shape,

@@ -4,15 +4,15 @@
 #include "app/assets.h"
 #include "app/cli/manual.h"
 
-#define WORDS_ROOM 1024
+#define WORDS_SIZE 1024
 
 /* An option, whether it comes from the table of options or that of commands. */
 typedef struct flag {
-    char name[USAGE_ROOM];
+    char name[USAGE_SIZE];
     char letter;
-    char help[USAGE_ROOM]; /* with nothing in it that a shell would need quoted */
+    char help[USAGE_SIZE]; /* with nothing in it that a shell would need quoted */
     bool takes_value, takes_file;
-    char words[WORDS_ROOM]; /* parted by spaces */
+    char words[WORDS_SIZE]; /* parted by spaces */
 } flag;
 
 static void describe(flag *flag, const char *help)
@@ -31,7 +31,7 @@ static void add_word(void *listener, const char *word)
 
 static void add_assets(flag *flag, const char *ending)
 {
-    char list[WORDS_ROOM];
+    char list[WORDS_SIZE];
     add_word(flag, asset_list(ending, " ", list, sizeof list));
 }
 

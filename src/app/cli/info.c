@@ -6,7 +6,7 @@
 
 #include "base/utf8.h"
 
-#define MOST_LISTED 12
+#define MAX_LISTED 12
 
 static char *cleaned(const char *text)
 {
@@ -58,7 +58,7 @@ static void print_repairs(FILE *out, const gel_mesh *mesh)
 
 static void print_names(FILE *out, const gel_mesh *mesh)
 {
-    for (uint32_t i = 0; i < mesh->finish_count && i < MOST_LISTED; i++) {
+    for (uint32_t i = 0; i < mesh->finish_count && i < MAX_LISTED; i++) {
         const gel_finish *finish = &mesh->finishes[i];
         print_clean(out, i ? "             " : "  Materials  ", finish->name);
         fprintf(out, ": colour %.3g,%.3g,%.3g", finish->diffuse.x, finish->diffuse.y, finish->diffuse.z);
@@ -68,12 +68,12 @@ static void print_names(FILE *out, const gel_mesh *mesh)
             print_clean(out, ", texture ", finish->texture);
         fputc('\n', out);
     }
-    if (mesh->finish_count > MOST_LISTED)
-        fprintf(out, "             and %u more\n", mesh->finish_count - MOST_LISTED);
-    for (uint32_t i = 0; i < mesh->group_count && i < MOST_LISTED; i++)
+    if (mesh->finish_count > MAX_LISTED)
+        fprintf(out, "             and %u more\n", mesh->finish_count - MAX_LISTED);
+    for (uint32_t i = 0; i < mesh->group_count && i < MAX_LISTED; i++)
         print_clean(out, i ? ", " : "  Groups     ", mesh->groups[i].name);
-    if (mesh->group_count > MOST_LISTED)
-        fprintf(out, " and %u more", mesh->group_count - MOST_LISTED);
+    if (mesh->group_count > MAX_LISTED)
+        fprintf(out, " and %u more", mesh->group_count - MAX_LISTED);
     if (mesh->group_count)
         fputc('\n', out);
 }

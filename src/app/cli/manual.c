@@ -8,7 +8,7 @@
 
 #define PAGE_WIDTH 100
 #define TERM_WIDTH 34
-#define TEXT_ROOM 512
+#define TEXT_SIZE 512
 
 static const char synopsis[] = "gelatin [OPTION ...] [MODEL ...]";
 static const char summary[] = "turn any OBJ model into a soft body, play with it, and record it";
@@ -53,11 +53,11 @@ static void wrap(FILE *out, const char *text, int column, int indent)
     fputc('\n', out);
 }
 
-static const char *with_default(const char *text, const char *initial, char whole[TEXT_ROOM])
+static const char *with_default(const char *text, const char *initial, char whole[TEXT_SIZE])
 {
-    snprintf(whole, TEXT_ROOM, "%s", text);
+    snprintf(whole, TEXT_SIZE, "%s", text);
     if (initial)
-        text_append(whole, TEXT_ROOM, " (%s)", initial);
+        text_append(whole, TEXT_SIZE, " (%s)", initial);
     return whole;
 }
 
@@ -74,7 +74,7 @@ static void plain_paragraph(FILE *out, const char *text)
 
 static void plain_entry(FILE *out, const char *term, const char *text, const char *initial)
 {
-    char whole[TEXT_ROOM];
+    char whole[TEXT_SIZE];
     int column = fprintf(out, "  %s", term);
     if (column + 2 > TERM_WIDTH)
         column = fprintf(out, "\n") - 1;
@@ -112,7 +112,7 @@ static void roff_paragraph(FILE *out, const char *text)
 
 static void roff_entry(FILE *out, const char *term, const char *text, const char *initial)
 {
-    char whole[TEXT_ROOM];
+    char whole[TEXT_SIZE];
     roff_line(out, ".TP\n\\fB", term);
     roff_line(out, "", with_default(text, initial, whole));
 }
@@ -125,7 +125,7 @@ static void markdown_heading(FILE *out, const char *title)
 
 static void markdown_entry(FILE *out, const char *term, const char *text, const char *initial)
 {
-    char whole[TEXT_ROOM];
+    char whole[TEXT_SIZE];
     fputs("| `", out);
     for (; *term; term++)
         fprintf(out, "%s%c", *term == '|' ? "\\" : "", *term);
@@ -136,7 +136,7 @@ static void list_options(FILE *out, const style *style)
 {
     style->heading(out, "Options");
     for (const option_row *row = option_table; row < option_table + OPTION_COUNT; row++) {
-        char term[USAGE_ROOM] = "";
+        char term[USAGE_SIZE] = "";
         if (row->letter)
             text_append(term, sizeof term, "-%c, ", row->letter);
         text_append(term, sizeof term, "--%s%s%s", row->name, row->label ? " " : "", row->label ? row->label : "");
@@ -148,7 +148,7 @@ static void list_commands(FILE *out, const style *style)
 {
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
         const command_row *row = &command_table[id];
-        char text[USAGE_ROOM];
+        char text[USAGE_SIZE];
         if (row->section) {
             snprintf(text, sizeof text, "Commands: %s", row->section);
             style->heading(out, text);
@@ -174,7 +174,7 @@ static void list_pairs(FILE *out, const style *style, const char *title, const c
 
 static void write_manual(FILE *out, const style *style)
 {
-    char text[TEXT_ROOM], models[USAGE_ROOM], demos[USAGE_ROOM];
+    char text[TEXT_SIZE], models[USAGE_SIZE], demos[USAGE_SIZE];
     snprintf(text, sizeof text,
              "MODEL is an .obj or .gelmesh file, - for standard input, or a bundled model: %s. A .gel script or a demo "
              "may stand in its place: %s.",

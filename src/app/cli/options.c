@@ -70,7 +70,7 @@ static bool read_whole(const char *text, double low, double high, double *number
 /* Two whole numbers with one of `marks` between them. */
 static bool read_pair(const char *text, const char *marks, double low, double high, double pair[2])
 {
-    char first[NUMBER_ROOM];
+    char first[NUMBER_SIZE];
     size_t length = strcspn(text, marks);
     snprintf(first, sizeof first, "%.*s", (int)length, text);
     return text[length] && read_whole(first, low, high, &pair[0]) && read_whole(text + length + 1, low, high, &pair[1]);
@@ -83,7 +83,7 @@ static bool wrong_value(const reader *reader, option_id id, const char *text, co
 
 static bool read_count(const reader *reader, option_id id, const char *text, const double range[2], double *number)
 {
-    char wanted[USAGE_ROOM];
+    char wanted[USAGE_SIZE];
     snprintf(wanted, sizeof wanted, "a whole number from %.0f to %.0f", range[0], range[1]);
     return read_whole(text, range[0], range[1], number) || wrong_value(reader, id, text, wanted);
 }
@@ -91,7 +91,7 @@ static bool read_count(const reader *reader, option_id id, const char *text, con
 /* The place of `text` among the choices in the option's label. */
 static bool read_choice(const reader *reader, option_id id, const char *text, int *index)
 {
-    char *choices = pool_copy(&reader->options->pool, option_table[id].label, USAGE_ROOM);
+    char *choices = arena_copy(&reader->options->pool, option_table[id].label, USAGE_SIZE);
     guess guess = {.typed = text, .length = strlen(text)};
     for (*index = 0; choices; ++*index) {
         const char *choice = strsep(&choices, "|");
@@ -292,7 +292,7 @@ static option_id option_named(const char *name)
 static bool read_long(reader *reader, char *argument)
 {
     size_t length = strcspn(argument + 2, "=");
-    const char *name = pool_copy(&reader->options->pool, argument + 2, length);
+    const char *name = arena_copy(&reader->options->pool, argument + 2, length);
     char *joined = argument[2 + length] ? argument + 2 + length + 1 : NULL;
     if (option_named(name) < OPTION_COUNT)
         return read_option(reader, option_named(name), joined);
@@ -360,5 +360,5 @@ void options_free(options *options)
     free(options->models.items);
     free(options->outputs.items);
     script_free(&options->commands);
-    pool_free(&options->pool);
+    arena_free(&options->pool);
 }

@@ -29,10 +29,10 @@ static char *script_folder(const char *path)
 
 static const source *make_source(pool *pool, const char *path, trust trust)
 {
-    source *made = pool_own(pool, malloc(sizeof *made));
-    *made = (source){pool_copy(pool, path, strlen(path)), NULL, trust};
+    source *made = arena_own(pool, malloc(sizeof *made));
+    *made = (source){arena_copy(pool, path, strlen(path)), NULL, trust};
     if (path_is_file(path)) /* a demo or a pipe has no folder of its own */
-        made->folder = pool_own(pool, script_folder(path));
+        made->folder = arena_own(pool, script_folder(path));
     return made;
 }
 

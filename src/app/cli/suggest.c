@@ -49,7 +49,7 @@ void suggest_file(const char *name, const char *path, gel_error *error)
 {
     if (suggest_neighbour(path, error))
         return;
-    char stem[ASSET_NAME_ROOM], models[USAGE_ROOM], demos[USAGE_ROOM];
+    char stem[ASSET_NAME_SIZE], models[USAGE_SIZE], demos[USAGE_SIZE];
     suggestion near = {.guess = {.typed = name, .length = strcspn(name, ".")}};
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ".obj", stem) || asset_stem(each, ".gel", stem))

@@ -16,7 +16,7 @@ static void forget_completions(console *console)
 {
     free(console->completions.items);
     console->completions = (names){0};
-    pool_free(&console->words);
+    arena_free(&console->words);
 }
 
 void console_free(console *console)
@@ -71,7 +71,7 @@ static void offer(void *listener, const char *word)
     size_t start = word_start(console, console->cursor);
     if (strncasecmp(word, console->line + start, console->cursor - start) != 0)
         return;
-    char *kept = pool_copy(&console->words, word, strlen(word));
+    char *kept = arena_copy(&console->words, word, strlen(word));
     geli_make_printable(kept);
     names_add(&console->completions, kept);
 }
@@ -88,11 +88,11 @@ static bool suits(const char *name, argument_type type)
 static void offer_files(console *console, const char *typed, argument_type type)
 {
     int prefix = (int)(path_name(typed) - typed);
-    char *start = pool_copy(&console->words, typed, (size_t)prefix);
+    char *start = arena_copy(&console->words, typed, (size_t)prefix);
     struct dirent **entries = NULL;
-    int count = scandir(pool_own(&console->words, path_join(NULL, prefix ? start : ".")), &entries, NULL, alphasort);
+    int count = scandir(arena_own(&console->words, path_join(NULL, prefix ? start : ".")), &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
-        char word[CONSOLE_LINE_ROOM];
+        char word[CONSOLE_LINE_SIZE];
         bool folder = entries[i]->d_type == DT_DIR;
         snprintf(word, sizeof word, "%s%s%s", start, entries[i]->d_name, folder ? "/" : "");
         if (entries[i]->d_name[0] != '.' && (folder || suits(word, type)))
@@ -106,13 +106,13 @@ static void offer_files(console *console, const char *typed, argument_type type)
 static void complete(console *console)
 {
     size_t start = word_start(console, console->cursor);
-    argument_type type = command_complete(pool_copy(&console->words, console->line, start), offer, console);
-    char stem[ASSET_NAME_ROOM];
+    argument_type type = command_complete(arena_copy(&console->words, console->line, start), offer, console);
+    char stem[ASSET_NAME_SIZE];
     for (const asset *each = assets; type == ARGUMENT_MODEL && each->name; each++)
         if (asset_stem(each, ".obj", stem))
             offer(console, stem);
     if (type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE)
-        offer_files(console, pool_copy(&console->words, console->line + start, console->cursor - start), type);
+        offer_files(console, arena_copy(&console->words, console->line + start, console->cursor - start), type);
     const names *found = &console->completions;
     if (found->count == 0)
         return;
@@ -138,14 +138,14 @@ static void recall(console *console, size_t back)
 
 static void enter(console *console, run *run)
 {
-    char answer[ANSWER_ROOM];
+    char answer[ANSWER_SIZE];
     gel_error error;
     names *history = &console->history;
     if (!*scan_blanks(console->line)) {
         run->controls.console = false;
     } else {
         if (history->count == 0 || strcmp(history->items[history->count - 1], console->line) != 0)
-            names_add(history, pool_copy(&run->pool, console->line, sizeof console->line));
+            names_add(history, arena_copy(&run->pool, console->line, sizeof console->line));
         say(&run->voice, TONE_ECHO, ": %s", console->line);
         if (!live_line(run, console->line, &command_line, answer, &error))
             say(&run->voice, TONE_MISTAKE, "%s", error.message);

@@ -4,13 +4,13 @@
 
 #include "app/run.h"
 
-#define CONSOLE_LINE_ROOM 1024
+#define CONSOLE_LINE_SIZE 1024
 
 /* A zeroed one is ready. */
 typedef struct console {
-    char line[CONSOLE_LINE_ROOM];
+    char line[CONSOLE_LINE_SIZE];
     size_t cursor;                 /* in bytes */
-    char draft[CONSOLE_LINE_ROOM]; /* the new line, while an old one is shown */
+    char draft[CONSOLE_LINE_SIZE]; /* the new line, while an old one is shown */
     names history;
     size_t back; /* how many lines ago the one shown was typed */
     names completions;

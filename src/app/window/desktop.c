@@ -18,7 +18,7 @@
 #define WHEEL_UP 3
 #define WHEEL_DOWN 4
 #define LONGEST_REPEAT_DELAY 1.0 /* seconds; after that, the key's release must have gone to another window */
-#define MOST_OF_THE_SCREEN 0.92
+#define MAX_SCREEN_FRACTION 0.92
 
 static const char without_a_window[] = "to run with no window, add --headless, or an end and an output such as "
                                        "--duration 4 -o clip.gif";
@@ -134,7 +134,7 @@ static void on_close(void)
 /* Neither freeglut nor Xlib lets these handlers return. */
 static void on_glut_error(const char *format, va_list arguments)
 {
-    char cause[VOICE_LINE_ROOM];
+    char cause[VOICE_LINE_SIZE];
     vsnprintf(cause, sizeof cause, format, arguments);
     geli_make_printable(cause);
     fprintf(stderr, "gelatin: cannot open a window: %s; %s\n", cause, without_a_window);
@@ -177,8 +177,8 @@ static float screen_density(void)
 
 static void fit_to_screen(int size[2], double density)
 {
-    double scale = fmin(density, MOST_OF_THE_SCREEN * fmin((double)glutGet(GLUT_SCREEN_WIDTH) / size[0],
-                                                           (double)glutGet(GLUT_SCREEN_HEIGHT) / size[1]));
+    double scale = fmin(density, MAX_SCREEN_FRACTION * fmin((double)glutGet(GLUT_SCREEN_WIDTH) / size[0],
+                                                            (double)glutGet(GLUT_SCREEN_HEIGHT) / size[1]));
     for (int i = 0; i < 2 && scale > 0; i++)
         size[i] = (int)fmax(2, 2 * round(size[i] * scale / 2));
 }

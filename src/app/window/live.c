@@ -3,7 +3,7 @@
 #include "app/status.h"
 
 /* A rewind can lead back into a grab that no hand is holding any more. */
-static bool run_now(run *run, command *command, char answer[ANSWER_ROOM], gel_error *error)
+static bool run_now(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
     if (!run_command(run, command, answer, error))
         return false;
@@ -16,7 +16,7 @@ static bool run_now(run *run, command *command, char answer[ANSWER_ROOM], gel_er
 
 void live_command(run *run, command command)
 {
-    char answer[ANSWER_ROOM], done[STATUS_ROOM];
+    char answer[ANSWER_SIZE], done[STATUS_SIZE];
     gel_error error;
     bool writes = command_has(&command, TRAIT_WRITES);
     if (!run_now(run, &command, answer, &error))
@@ -27,7 +27,7 @@ void live_command(run *run, command command)
 
 bool live_quietly(run *run, command command)
 {
-    char answer[ANSWER_ROOM];
+    char answer[ANSWER_SIZE];
     gel_error error;
     bool done = run_now(run, &command, answer, &error);
     if (!done)
@@ -35,7 +35,7 @@ bool live_quietly(run *run, command command)
     return done;
 }
 
-bool live_line(run *run, const char *line, const source *source, char answer[ANSWER_ROOM], gel_error *error)
+bool live_line(run *run, const char *line, const source *source, char answer[ANSWER_SIZE], gel_error *error)
 {
     command command;
     finder finder = library_finder(&run->library);

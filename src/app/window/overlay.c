@@ -94,11 +94,11 @@ static void add_help(overlay *overlay, hud *hud, const char *keys, const char *t
 static const char *keys_left(overlay *overlay, const key_row *row)
 {
     const bindings *bindings = &overlay->run->bindings;
-    char keys[COMMAND_TEXT_ROOM] = "", name[KEY_NAME_ROOM];
+    char keys[COMMAND_TEXT_SIZE] = "", name[KEY_NAME_SIZE];
     for (size_t i = 0; i < bindings->count; i++)
         if (bindings->items[i].row == row)
             text_append(keys, sizeof keys, "%s%s", keys[0] ? " " : "", key_name(bindings->items[i].key, name));
-    return pool_copy(&overlay->words, keys, sizeof keys);
+    return arena_copy(&overlay->words, keys, sizeof keys);
 }
 
 static void fill_help(overlay *overlay, hud *hud)
@@ -111,13 +111,13 @@ static void fill_help(overlay *overlay, hud *hud)
     const bindings *bindings = &overlay->run->bindings;
     for (size_t i = 0; i < bindings->count; i++) {
         const binding *each = &bindings->items[i];
-        char name[KEY_NAME_ROOM], text[COMMAND_TEXT_ROOM];
+        char name[KEY_NAME_SIZE], text[COMMAND_TEXT_SIZE];
         if (each->row)
             continue;
         if (i == 0 || each[-1].row)
             add_help(overlay, hud, NULL, "Yours");
-        add_help(overlay, hud, pool_copy(&overlay->words, key_name(each->key, name), sizeof name),
-                 pool_copy(&overlay->words, command_text(&each->command, text), sizeof text));
+        add_help(overlay, hud, arena_copy(&overlay->words, key_name(each->key, name), sizeof name),
+                 arena_copy(&overlay->words, command_text(&each->command, text), sizeof text));
     }
 }
 
@@ -141,7 +141,7 @@ void overlay_free(overlay *overlay)
 {
     free(overlay->help);
     overlay->help = NULL;
-    pool_free(&overlay->words);
+    arena_free(&overlay->words);
 }
 
 void overlay_fill(overlay *overlay, hud *hud, double now)

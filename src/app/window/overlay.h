@@ -16,7 +16,7 @@ typedef struct overlay {
     double pace;          /* simulated time against that asked for; under 1 when the machine cannot keep up */
     uint64_t first_toast; /* earlier remarks are no longer shown */
 
-    char status[STATUS_ROOM], badge[COMMAND_TEXT_ROOM];
+    char status[STATUS_SIZE], badge[COMMAND_TEXT_SIZE];
     hud_message toasts[MAX_TOASTS], lines[VOICE_LINES];
     hud_console prompt;
     hud_row *help;

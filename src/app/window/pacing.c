@@ -25,7 +25,7 @@ void pacing_tick(pacing *pacing, double now, double speed)
     }
     pacing->time = now;
     pacing->asked += elapsed * rate;
-    pacing->owed += fmin(elapsed, MOST_CATCHING_UP) * rate;
+    pacing->owed += fmin(elapsed, MAX_CATCHING_UP) * rate;
 }
 
 bool pacing_take(pacing *pacing)

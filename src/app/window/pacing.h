@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* After a stall, no more than this much of the clock's time is made up. */
-#define MOST_CATCHING_UP 0.5
+#define MAX_CATCHING_UP 0.5
 
 typedef struct pacing {
     double time;

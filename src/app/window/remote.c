@@ -24,7 +24,7 @@ bool remote_is_listening(const remote *remote, const run *run)
 
 static void answer_line(remote *remote, run *run, const char *line)
 {
-    char answer[ANSWER_ROOM] = "";
+    char answer[ANSWER_SIZE] = "";
     gel_error error;
     remote->line++;
     bool good = remote->skipping ? set_error(&error, GEL_ERROR_LIMIT, "a line may be up to 1 MB long")

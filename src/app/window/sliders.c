@@ -5,7 +5,7 @@
 #include "app/window/live.h"
 
 #define USUAL_DAMPING 0.1 /* shown while damping is left to the materials */
-#define MOST_PIN_STEP 500
+#define MAX_PIN_STEP 500
 
 enum {
     SLIDER_STIFFNESS,
@@ -43,15 +43,15 @@ void sliders_read(panel *panel, run *run)
     sliders[SLIDER_STRENGTH] = (slider){"jiggle strength", NULL, body.strength, 0, 5, false, false};
     sliders[SLIDER_PIN_STEP] = (slider){average ? "pin step" : "pin step (off)",
                                         NULL,
-                                        average ? view->pin_step : MOST_PIN_STEP,
+                                        average ? view->pin_step : MAX_PIN_STEP,
                                         1,
-                                        MOST_PIN_STEP,
+                                        MAX_PIN_STEP,
                                         true,
                                         true};
     panel->count = SLIDER_COUNT;
 }
 
-static void write_command(char line[COMMAND_TEXT_ROOM], const simulation *simulation, int index, double value)
+static void write_command(char line[COMMAND_TEXT_SIZE], const simulation *simulation, int index, double value)
 {
     static const char *const starts[SLIDER_COUNT] = {"young ",   "damping ",  "gravity ",
                                                      "inflate ", "strength ", "pins average:"};
@@ -59,16 +59,16 @@ static void write_command(char line[COMMAND_TEXT_ROOM], const simulation *simula
     if (size_of(down) == 0)
         down.y = -1;
     double scale = value / size_of(down);
-    snprintf(line, COMMAND_TEXT_ROOM, "%s", starts[index]);
+    snprintf(line, COMMAND_TEXT_SIZE, "%s", starts[index]);
     if (index == SLIDER_GRAVITY)
-        text_append(line, COMMAND_TEXT_ROOM, "%.4g,%.4g,%.4g", down.x * scale, down.y * scale, down.z * scale);
+        text_append(line, COMMAND_TEXT_SIZE, "%.4g,%.4g,%.4g", down.x * scale, down.y * scale, down.z * scale);
     else
-        text_append(line, COMMAND_TEXT_ROOM, "%.8g", index == SLIDER_STIFFNESS ? value * 1000 : value);
+        text_append(line, COMMAND_TEXT_SIZE, "%.8g", index == SLIDER_STIFFNESS ? value * 1000 : value);
 }
 
 void sliders_move(run *run, int index, double value)
 {
-    char line[COMMAND_TEXT_ROOM], answer[ANSWER_ROOM];
+    char line[COMMAND_TEXT_SIZE], answer[ANSWER_SIZE];
     gel_error error;
     gel_body_def body = simulation_body_def(run->player.simulation);
     write_command(line, run->player.simulation, index, value);

@@ -10,7 +10,7 @@
 static bool restart(run *run, gel_error *error)
 {
     script plan;
-    char answer[ANSWER_ROOM];
+    char answer[ANSWER_SIZE];
     command clear = command_of(COMMAND_CLEAR, (value){0});
     bool good = plan_build(&plan, run->options, &run->library, NULL, error) && run_command(run, &clear, answer, error);
     if (good) {
@@ -46,7 +46,7 @@ static bool is_scheduled(const script *schedule, const char *path)
 /* Bodies keep their settings. A collider, or a body yet to come, can only be changed by starting again. */
 static bool reload_model(run *run, const char *path, gel_error *error)
 {
-    char answer[ANSWER_ROOM];
+    char answer[ANSWER_SIZE];
     command reload = command_of(COMMAND_RELOAD, (value){.form = VALUE_GIVEN});
     reload.path = path;
     library_note(&run->library, path, INPUT_MODEL)->model = NULL;

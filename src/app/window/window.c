@@ -30,7 +30,7 @@ typedef struct window {
     overlay overlay;
     remote remote;
     pacing pacing;
-    governor governor;
+    auto_quality auto_quality;
     bool stale; /* the picture is out of date */
     bool was_paused, warned_slow;
     uint32_t toast_count; /* in the last picture */
@@ -43,7 +43,7 @@ static void resize(window *window, int width, int height)
     run *run = window->run;
     screen *screen = &window->mouse.screen;
     if (width != screen->width || height != screen->height)
-        window->governor = governor_start();
+        window->auto_quality = auto_quality_start();
     *screen = (struct screen){width, height, window->desktop.density};
     if (!run->options->width) {
         run->width = width;
@@ -150,12 +150,12 @@ static void update_desktop(window *window)
 {
     const model *model = simulation_model(window->run->player.simulation);
     if (model && model != window->titled) {
-        char title[COMMAND_TEXT_ROOM];
+        char title[COMMAND_TEXT_SIZE];
         snprintf(title, sizeof title, "%.200s - Gelatin", model->name);
         geli_make_printable(title);
         desktop_set_title(title);
         window->titled = model;
-        window->governor = governor_start();
+        window->auto_quality = auto_quality_start();
     }
     desktop_set_fullscreen(&window->desktop, window->run->controls.fullscreen);
 }
@@ -178,7 +178,7 @@ static bool draw(window *window, gel_error *error)
     window->overlay.pace = window->pacing.pace;
     overlay_fill(&window->overlay, &shot.hud, start);
     shot.hud.scale = window->desktop.density;
-    shot.picture.quality = window->governor.quality;
+    shot.picture.quality = window->auto_quality.quality;
     shot.picture.width = window->mouse.screen.width;
     shot.picture.height = window->mouse.screen.height;
     if (!renderer_draw(run->canvas.renderer, &shot.picture, error))
@@ -186,7 +186,7 @@ static bool draw(window *window, gel_error *error)
     renderer_finish(run->canvas.renderer);
     window->draw_seconds = seconds_now() - start;
     if (run->player.view.quality == QUALITY_AUTO)
-        governor_report(&window->governor, window->draw_seconds);
+        auto_quality_report(&window->auto_quality, window->draw_seconds);
     desktop_show();
     pacing_drew(&window->pacing);
     return true;

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-    MOST_MATERIALS = 1000000
+    MAX_MATERIALS = 1000000
 };
 
 static float clamp(double value, double high)
@@ -108,7 +108,7 @@ static void read_map(geli_job *job, geli_span text, geli_place place, geli_mater
 
 static void start_entry(geli_materials *materials, geli_span text, geli_place place)
 {
-    geli_check_limit(materials->job, place, materials->entries.count + 1, MOST_MATERIALS, "materials");
+    geli_check_limit(materials->job, place, materials->entries.count + 1, MAX_MATERIALS, "materials");
     char name[GELI_NAME_SIZE];
     geli_utf8(name, sizeof name, geli_unquote(geli_name_part(text)));
     gel_finish finish = {.name = geli_scratch_text(materials->job, geli_span_of(name)),

@@ -10,10 +10,10 @@
 #include <unistd.h>
 
 enum {
-    MOST_LIBRARIES = 10000,
-    MOST_NAMES_A_LINE = 64,
-    MOST_HASHES = 4,      /* in a name, that are tried as the start of a comment */
-    MOST_LIBRARY_MB = 256 /* of all together */
+    MAX_LIBRARIES = 10000,
+    MAX_NAMES_A_LINE = 64,
+    MAX_HASHES = 4,      /* in a name, that are tried as the start of a comment */
+    MAX_LIBRARY_MB = 256 /* of all together */
 };
 
 void geli_note_library(geli_materials *materials, geli_span text, uint32_t line)
@@ -22,9 +22,9 @@ void geli_note_library(geli_materials *materials, geli_span text, uint32_t line)
     if (geli_is_empty(text) ||
         geli_name_add(materials->job, &materials->libraries, text) < materials->library_lines.count)
         return;
-    if (materials->library_lines.count == MOST_LIBRARIES)
+    if (materials->library_lines.count == MAX_LIBRARIES)
         geli_refuse(materials->job, GEL_ERROR_LIMIT, (geli_place){materials->job->mesh->name, line},
-                    "more material libraries than the limit of %d; merge them", MOST_LIBRARIES);
+                    "more material libraries than the limit of %d; merge them", MAX_LIBRARIES);
     GELI_PUSH(materials->job, materials->library_lines) = line;
 }
 
@@ -47,7 +47,7 @@ static bool find_file(geli_materials *materials, const char *near, geli_span nam
 {
     const char *dot = memchr(name.at, '.', geli_length(name));
     int tries = 0;
-    for (const char *at = dot; at && at < name.end && tries < MOST_HASHES; at++) {
+    for (const char *at = dot; at && at < name.end && tries < MAX_HASHES; at++) {
         if (*at != '#')
             continue;
         if (geli_find_file(&materials->finder, near, (geli_span){name.at, at}, found))
@@ -74,8 +74,8 @@ static bool read_library(geli_materials *materials, geli_span name)
     job->library_file = open(place.file, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (job->library_file < 0 || fstat(job->library_file, &facts) != 0 || !S_ISREG(facts.st_mode)) {
         geli_warn(job, place, "the material library cannot be read; check its permissions");
-    } else if (materials->library_bytes + (uint64_t)facts.st_size > (uint64_t)MOST_LIBRARY_MB << 20) {
-        geli_warn(job, place, "left out: material libraries are past the limit of %d MB", MOST_LIBRARY_MB);
+    } else if (materials->library_bytes + (uint64_t)facts.st_size > (uint64_t)MAX_LIBRARY_MB << 20) {
+        geli_warn(job, place, "left out: material libraries are past the limit of %d MB", MAX_LIBRARY_MB);
     } else if (facts.st_size > 0) { /* the kernel's endless files claim to be empty */
         materials->library_bytes += (uint64_t)facts.st_size;
         read_statements(materials, place.file);
@@ -119,7 +119,7 @@ static void read_library_line(geli_materials *materials, geli_span text, geli_pl
 {
     if (!lists_paths(text) && read_library(materials, text))
         return;
-    for (int i = 0; i < MOST_NAMES_A_LINE; i++) {
+    for (int i = 0; i < MAX_NAMES_A_LINE; i++) {
         geli_span name = take_library_name(&text);
         if (geli_is_empty(name) || (i && *name.at == '#'))
             return;

@@ -7,13 +7,13 @@
 #include <string.h>
 
 enum {
-    MOST_GROUPS_A_LINE = 32, /* each name costs a list of the faces' particles */
-    HOLE_SIZE = 32           /* NULs in a row that no exporter writes between statements */
+    MAX_GROUPS_A_LINE = 32, /* each name costs a list of the faces' particles */
+    HOLE_SIZE = 32          /* NULs in a row that no exporter writes between statements */
 };
 
 /* The groups that the elements from here on belong to. */
 typedef struct membership {
-    uint32_t groups[MOST_GROUPS_A_LINE], count;
+    uint32_t groups[MAX_GROUPS_A_LINE], count;
     uint32_t first_face, first_link;
 } membership;
 
@@ -146,7 +146,7 @@ static void end_membership(const geli_obj *obj, membership *members)
 
 static void join_group(const geli_obj *obj, membership *members, geli_span name)
 {
-    if (!geli_is_empty(name) && members->count < MOST_GROUPS_A_LINE)
+    if (!geli_is_empty(name) && members->count < MAX_GROUPS_A_LINE)
         members->groups[members->count++] = geli_name_add(obj->job, &obj->draft->group_names, name);
 }
 

@@ -27,13 +27,13 @@ static bool runs_alike(const face_key *face, uint32_t start, uint32_t offset, ui
 static bool is_same_face(const void *key, uint32_t other)
 {
     enum {
-        MOST_VISITS = 16 /* by one face to one particle, which keeps the time linear */
+        MAX_VISITS = 16 /* by one face to one particle, which keeps the time linear */
     };
     const face_key *face = key;
     const uint32_t *start = &face->draft->face_start.items[other];
     if (face->signatures[other] != face->signature || start[1] - start[0] != face->count)
         return false;
-    for (uint32_t i = 0, visits = 0; i < face->count && visits < MOST_VISITS; i++) {
+    for (uint32_t i = 0, visits = 0; i < face->count && visits < MAX_VISITS; i++) {
         if (particle_at(face, start[0] + i) != particle_at(face, face->start))
             continue;
         if (runs_alike(face, start[0], i, 1) || runs_alike(face, start[0], i, face->count - 1))

@@ -34,7 +34,7 @@ static void list_children(geli_job *job, const geli_parents *parents, uint32_t a
             memberships[mesh->groups[g].particles[i]]++;
     for (uint32_t child = 0; child < added; child++) {
         uint32_t rarest = parents[child].of[0];
-        for (int i = 1; i < GELI_MOST_PARENTS; i++)
+        for (int i = 1; i < GELI_MAX_PARENTS; i++)
             if (memberships[parents[child].of[i]] < memberships[rarest])
                 rarest = parents[child].of[i];
         next[child] = first[rarest];
@@ -45,7 +45,7 @@ static void list_children(geli_job *job, const geli_parents *parents, uint32_t a
 
 static bool all_marked(geli_parents parents, const uint32_t *marks, uint32_t mark)
 {
-    for (int i = 0; i < GELI_MOST_PARENTS; i++)
+    for (int i = 0; i < GELI_MAX_PARENTS; i++)
         if (marks[parents.of[i]] != mark)
             return false;
     return true;

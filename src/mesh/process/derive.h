@@ -5,12 +5,12 @@
 #include "mesh/process/topology.h"
 
 enum {
-    GELI_MOST_PARENTS = 4
+    GELI_MAX_PARENTS = 4
 };
 
 /* A new particle lies midway between the first two, and joins the groups that hold them all. They may repeat. */
 typedef struct geli_parents {
-    uint32_t of[GELI_MOST_PARENTS];
+    uint32_t of[GELI_MAX_PARENTS];
 } geli_parents;
 
 typedef struct geli_vertices {

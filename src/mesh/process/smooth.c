@@ -7,7 +7,7 @@
 static const float SAME_DIRECTION = 0.9994f;
 
 enum {
-    MOST_COMPARED = 16 /* of a particle's latest shadings, which keeps the time linear */
+    MAX_COMPARED = 16 /* of a particle's latest shadings, which keeps the time linear */
 };
 
 /* One of the distinct normals at a particle. */
@@ -54,7 +54,7 @@ static bool matches(const matcher *self, shading a, shading b)
 static uint32_t shading_number(matcher *self, uint32_t particle, shading wanted)
 {
     wanted.previous = self->latest[particle];
-    for (uint32_t s = wanted.previous, seen = 0; s < self->shadings.count && seen < MOST_COMPARED; seen++) {
+    for (uint32_t s = wanted.previous, seen = 0; s < self->shadings.count && seen < MAX_COMPARED; seen++) {
         shading known = self->shadings.items[s];
         if (matches(self, known, wanted))
             return known.number;

@@ -132,13 +132,13 @@ static void split_polygon(geli_job *job, clipper *self, uint32_t start, uint32_t
 {
     enum {
         USUAL_VISITS = 60,
-        MOST_VISITS = 1000
+        MAX_VISITS = 1000
     };
     project(&self->outline, job->mesh, start, count);
     self->outline.patience = (int64_t)USUAL_VISITS * count;
     if (!clip_ears(self, true, out) && !geli_sweep_outline(job, &self->outline, out)) {
         project(&self->outline, job->mesh, start, count);
-        self->outline.patience = (int64_t)MOST_VISITS * count;
+        self->outline.patience = (int64_t)MAX_VISITS * count;
         clip_ears(self, false, out);
     }
     for (size_t i = 0; i < 3 * (size_t)(count - 2); i++)

@@ -10,12 +10,12 @@ const double geli_powers_of_ten[23] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6, 
 
 enum {
     WORD_DIGITS = 19, /* as many as always fit 64 bits */
-    MOST_DIGITS = 80
+    MAX_DIGITS = 80
 };
 
 /* digits * 10^exponent */
 typedef struct decimal {
-    char digits[MOST_DIGITS + 16]; /* with room for an exponent */
+    char digits[MAX_DIGITS + 16]; /* with room for an exponent */
     int count, exponent;
     uint64_t whole; /* the digits' value, if there are few enough */
 } decimal;
@@ -23,7 +23,7 @@ typedef struct decimal {
 static const char *scan_digits(const char *at, const char *end, bool is_fraction, decimal *number)
 {
     for (; at < end && geli_is_digit(*at); at++) {
-        if (number->count == MOST_DIGITS) {
+        if (number->count == MAX_DIGITS) {
             number->exponent += !is_fraction;
             continue;
         }
@@ -107,7 +107,7 @@ static void add_number(geli_numbers *numbers, geli_span word, char point)
     double value = 0;
     if (geli_scan_number(word, point, &value) != word.end || !isfinite(value))
         value = NAN;
-    if (numbers->count < GELI_MOST_NUMBERS) {
+    if (numbers->count < GELI_MAX_NUMBERS) {
         numbers->words[numbers->count] = word;
         numbers->values[numbers->count++] = value;
     }

@@ -5,7 +5,7 @@
 #include "mesh/text/text.h"
 
 enum {
-    GELI_MOST_NUMBERS = 8
+    GELI_MAX_NUMBERS = 8
 };
 
 extern const double geli_powers_of_ten[23];
@@ -15,8 +15,8 @@ const char *geli_scan_number(geli_span text, char point, double *value);
 
 /* The numbers on a line, up to its comment. */
 typedef struct geli_numbers {
-    double values[GELI_MOST_NUMBERS]; /* NaN for a word that is no finite number */
-    geli_span words[GELI_MOST_NUMBERS];
+    double values[GELI_MAX_NUMBERS]; /* NaN for a word that is no finite number */
+    geli_span words[GELI_MAX_NUMBERS];
     uint32_t count;
     bool decimal_commas, separating_commas;
 } geli_numbers;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 enum {
-    MOST_ENTRIES = 2000000,
+    MAX_ENTRIES = 2000000,
     LONGEST_TAIL = 12, /* folders */
     KEY_SIZE = 2 * NAME_MAX + 8
 };
@@ -46,7 +46,7 @@ static bool is_regular(const char *path)
 /* Appends the entry that differs from `part` only in case, accents or encoding; of several, the first by its bytes. */
 static bool append_similar(geli_finder *finder, geli_path *path, geli_span part)
 {
-    DIR *folder = finder->entries_seen < MOST_ENTRIES ? opendir(path->text) : NULL;
+    DIR *folder = finder->entries_seen < MAX_ENTRIES ? opendir(path->text) : NULL;
     if (!folder)
         return false;
     char wanted[KEY_SIZE], key[KEY_SIZE], best[NAME_MAX + 1] = "";

@@ -2,8 +2,8 @@
 #include "physics/batch/batches.h"
 
 enum {
-    MOST_TRIED = 8, /* of the records that start at one particle; a grid has four */
-    PANEL = 128     /* columns of a grid that are ordered together, so that a tile is many rows high */
+    MAX_TRIED = 8, /* of the records that start at one particle; a grid has four */
+    PANEL = 128    /* columns of a grid that are ordered together, so that a tile is many rows high */
 };
 
 /* The records that start at each particle, as linked lists. */
@@ -27,7 +27,7 @@ static uint32_t find_twin(const geli_records *records, chains from, const uint32
                           uint32_t shift)
 {
     uint32_t item = from.first[field_of(records, leader, 0) + shift];
-    for (uint32_t tried = 0; item != GEL_NONE && tried < MOST_TRIED; item = from.next[item], tried++) {
+    for (uint32_t tried = 0; item != GEL_NONE && tried < MAX_TRIED; item = from.next[item], tried++) {
         bool alike = leaders[item] == GEL_NONE;
         for (uint32_t k = 1; k < records->arity; k++)
             alike &= field_of(records, item, k) == field_of(records, leader, k) + shift;

@@ -4,12 +4,12 @@
 
 /* With fewer tasks than this, waking a thread costs more than it saves. */
 enum {
-    FEWEST_SHARED_TASKS = 3
+    MIN_SHARED_TASKS = 3
 };
 
 static void share_tasks(const gel_context *context, gel_task_fn *task, const void *job, uint32_t count)
 {
-    run_tasks(count < FEWEST_SHARED_TASKS ? NULL : context, task, (void *)job, count);
+    run_tasks(count < MIN_SHARED_TASKS ? NULL : context, task, (void *)job, count);
 }
 
 typedef struct range_job {

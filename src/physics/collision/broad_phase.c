@@ -7,7 +7,7 @@
 #include "base/vector.h"
 
 enum {
-    LEAST_EXPONENT = -24,
+    MIN_EXPONENT = -24,
     LEVELS = 64 /* the last takes every box that is larger still */
 };
 
@@ -49,7 +49,7 @@ static uint32_t level_of(gel_box box)
 {
     int exponent = 0;
     (void)frexpf(clamp(box_longest(box), FLT_MIN, FLT_MAX), &exponent);
-    int level = exponent - LEAST_EXPONENT;
+    int level = exponent - MIN_EXPONENT;
     if (level < 0)
         return 0;
     return level < LEVELS ? (uint32_t)level : LEVELS - 1;
@@ -57,7 +57,7 @@ static uint32_t level_of(gel_box box)
 
 static void cell_of(gel_vec3 point, uint32_t level, int32_t cell[3])
 {
-    double scale = level == LEVELS - 1 ? 0 : ldexp(1, -LEAST_EXPONENT - (int)level);
+    double scale = level == LEVELS - 1 ? 0 : ldexp(1, -MIN_EXPONENT - (int)level);
     for (uint32_t axis = 0; axis < 3; axis++) {
         double place = floor(vec_axis(point, axis) * scale);
         place = place < FARTHEST_CELL ? place : FARTHEST_CELL;

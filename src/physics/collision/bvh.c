@@ -222,8 +222,8 @@ static float search_pack(const surface_view *surface, uint32_t pack, quad_mask n
     search->packs[search->count] = pack;
     search->least[search->count] = least;
     search->count += least < INFINITY;
-    limit = lesser(greater(least, search->keep * search->keep), limit);
-    return search->count == MAX_PACKS ? lesser(drop_furthest(search), limit) : limit;
+    limit = min_f(max_f(least, search->keep * search->keep), limit);
+    return search->count == MAX_PACKS ? min_f(drop_furthest(search), limit) : limit;
 }
 
 /* From a few patches: two passes with no branch on what they find, which is what a search mostly waits for. */
@@ -298,7 +298,7 @@ bool geli_take_nearest(nearest_search *search, facet_hit *hit)
     for (uint32_t i = 0; i < search->count; i++) {
         float distance = quad_least(search->found[i].distance_squared);
         best = distance < least ? i : best;
-        least = lesser(distance, least);
+        least = min_f(distance, least);
     }
     if (least == INFINITY)
         return false;

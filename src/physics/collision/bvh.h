@@ -163,7 +163,7 @@ static inline uint32_t walk_next(tree_walk *walk)
 
 static inline edge_extremes extremes_of(edge_extremes a, edge_extremes b)
 {
-    return (edge_extremes){greater(a.length, b.length), greater(a.sharpness, b.sharpness)};
+    return (edge_extremes){max_f(a.length, b.length), max_f(a.sharpness, b.sharpness)};
 }
 
 /* Where a patch's edges start, or for the one past the last, where all end. */

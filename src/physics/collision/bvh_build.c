@@ -7,9 +7,9 @@
 /* What bending may add to an edge's sharpness at rest. */
 #define SOLID_BEND 0.05f
 #define SHEET_BEND 1.0f
-#define MOST_SHARP 4.0f
+#define MAX_SHARP 4.0f
 
-#define MOST_PAD 0.4f /* edges */
+#define MAX_PAD 0.4f /* edges */
 
 typedef struct sorted_facet {
     float centre[3];
@@ -238,18 +238,18 @@ static uint32_t list_edges(const surface_view *view, const gel_surface_def *def)
 static float edge_sharpness(const surface_view *view, const surface_edge *edge)
 {
     if (edge->wings[0] == GEL_NONE || edge->wings[1] == GEL_NONE)
-        return MOST_SHARP;
+        return MAX_SHARP;
     gel_vec3 a = surface_point(view, edge->ends[0]);
     gel_vec3 b = surface_point(view, edge->ends[1]);
     gel_vec3 far_wing = surface_point(view, edge->wings[1]);
     gel_vec3 first = vec_unit(triangle_normal(a, b, surface_point(view, edge->wings[0])));
     gel_vec3 second = vec_unit(triangle_normal(b, a, far_wing));
-    float sharpness = vec_distance(first, second) / greater(vec_length(vec_add(first, second)), 1e-6f);
-    if (view->head->solid && vec_dot(first, vec_sub(far_wing, a)) > 0 && sharpness < MOST_SHARP)
+    float sharpness = vec_distance(first, second) / max_f(vec_length(vec_add(first, second)), 1e-6f);
+    if (view->head->solid && vec_dot(first, vec_sub(far_wing, a)) > 0 && sharpness < MAX_SHARP)
         sharpness = -sharpness; /* a valley, which no other edge can reach */
     if (!view->head->rigid)
         sharpness += view->head->solid ? SOLID_BEND : SHEET_BEND;
-    return clamp(sharpness, 0, MOST_SHARP);
+    return clamp(sharpness, 0, MAX_SHARP);
 }
 
 static void measure_edges(gel_surface *surface, const surface_view *view)
@@ -306,11 +306,11 @@ void gel_surface_pad(gel_surface *surface, const gel_vec3 *points, uint32_t coun
             continue;
         /* Each corner is raised as far as it has a say in the point, so that padding stays where it is needed. */
         const float weights[3] = {1 - hit.u - hit.v, hit.u, hit.v};
-        float height = lesser(sqrtf(hit.distance_squared), MOST_PAD * surface->spacing);
+        float height = min_f(sqrtf(hit.distance_squared), MAX_PAD * surface->spacing);
         for (uint32_t k = 0; k < 3; k++) {
             quad *corner = &view.rest[view.facets[hit.facet].corners[k]];
-            (*corner)[3] = greater(height * lesser(4 * weights[k], 1), (*corner)[3]);
+            (*corner)[3] = max_f(height * min_f(4 * weights[k], 1), (*corner)[3]);
         }
-        surface->most_pad = greater(height, surface->most_pad);
+        surface->most_pad = max_f(height, surface->most_pad);
     }
 }

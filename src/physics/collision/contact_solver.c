@@ -96,7 +96,7 @@ static inline __attribute__((always_inline)) float solve_contact(sweep *state, c
         touch->anchor = quad_xyz(anchor + slid);
         offset -= slid;
     }
-    push = greater(push, 0);
+    push = max_f(push, 0);
     quad gripped = pushed > 0 ? quad_from(touch->grip) : quad_all(0);
     quad slip = gripped + along_plane(offset, normal);
     float limit = touch->clearance < -state->header.thickness ? 0 : state->friction * push;
@@ -109,7 +109,7 @@ static inline __attribute__((always_inline)) float solve_contact(sweep *state, c
     touch->sticks = quad_dot(slip, slip) <= limit * limit;
     touch->push = push;
     state->touching += (uint32_t)((push > 0) - (pushed > 0));
-    state->largest = greater(fabsf(push - pushed), state->largest);
+    state->largest = max_f(fabsf(push - pushed), state->largest);
     return push;
 }
 
@@ -163,7 +163,7 @@ static void part_beads(sweep *state, gel_particle *a, gel_particle *b)
     float softness = a->inverse_mass + b->inverse_mass;
     quad normal = start * (1 / distance);
     float closing = quad_dot(move, normal);
-    float push = lesser(state->header.gap - distance, state->step) - closing;
+    float push = min_f(state->header.gap - distance, state->step) - closing;
     if (!(push > 0 && softness > 0 && distance > 0))
         return;
     quad change =
@@ -171,7 +171,7 @@ static void part_beads(sweep *state, gel_particle *a, gel_particle *b)
     quad_nudge(a, change * a->inverse_mass);
     quad_nudge(b, change * -b->inverse_mass);
     state->touching += state->first;
-    state->largest = greater(push, state->largest);
+    state->largest = max_f(push, state->largest);
 }
 
 static inline bool beads_meet(const gel_particle *a, const gel_particle *b, float width)
@@ -217,7 +217,7 @@ static void solve_meeting(void *data, uint32_t index)
     const gel_collider *b = &job->colliders[meeting->b];
     contact_header *header = meeting->memory;
     header->recovered += header->speed * job->dt;
-    header->reach = greater(meeting->margin - meeting->spare + header->gap, header->reach);
+    header->reach = max_f(meeting->margin - meeting->spare + header->gap, header->reach);
     sweep state = {.sides = {a->particles, b->particles},
                    .header = *header,
                    .friction = sqrtf(a->friction * b->friction),

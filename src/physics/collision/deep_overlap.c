@@ -97,7 +97,7 @@ static gel_vec3 choose_way(const contact_search *search, const overlap *found)
         float sign = side == 0 ? 1 : -1;
         if (found->counts[side] && !found->counts[1 - side] && vec_length(found->exits[side]) > 0.1f * search->size)
             return vec_scale(vec_unit(found->exits[side]), sign);
-        float say = search->size / greater(surface->size, search->size);
+        float say = search->size / max_f(surface->size, search->size);
         way = vec_add_scaled(way, vec_sub(box_centre(surface->bounds), box_centre(found->bounds)), sign * say * say);
     }
     if (vec_length(way) > 0.01f * search->size)

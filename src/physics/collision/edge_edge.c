@@ -236,9 +236,9 @@ void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t pat
     batch.search = search;
     batch.side = side;
     batch.sink = SINK_IN_GAPS[search->sheet_count] *
-                 (search->gap + lesser(search->pads[0] + search->pads[1], 2 * search->gap) / 2);
+                 (search->gap + min_f(search->pads[0] + search->pads[1], 2 * search->gap) / 2);
     /* Further than this in one substep, the vertices on either side stop the edge. */
-    batch.range = lesser(geli_vertex_range(search), search->gap + 2 * own->head->spacing);
+    batch.range = min_f(geli_vertex_range(search), search->gap + 2 * own->head->spacing);
     batch.count = batch.rival_count = 0;
     if (!(own->patch_extremes[patch].length * other.sharpness > batch.sink))
         return;

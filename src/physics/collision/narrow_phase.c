@@ -11,7 +11,7 @@
 #define FOLD_PATIENCE 0.3f
 
 /* Of the smaller surface's size, so that a small body does not hover over a large one. */
-#define MOST_GAP 0.01f
+#define MAX_GAP 0.01f
 
 #define SOLID_PAD_RADII 1.5f
 
@@ -47,7 +47,7 @@ static float pad_at(const contact_search *search, const contact_end *end)
     float pad = 0;
     for (uint32_t k = 0; k < end->count; k++)
         pad += search->sides[end->side].rest[end->particles[k]][3] * end->weights[k];
-    return lesser(pad, search->pads[end->side]);
+    return min_f(pad, search->pads[end->side]);
 }
 
 void geli_add_contact(contact_search *search, const contact_end *to, const contact_end *from, gel_vec3 normal,
@@ -56,7 +56,7 @@ void geli_add_contact(contact_search *search, const contact_end *to, const conta
     float clearance = distance - search->gap - pad_at(search, to) - pad_at(search, from);
     if (vec_is_zero(normal) || !(clearance <= search->margin))
         return;
-    search->deepest = greater(-distance, search->deepest);
+    search->deepest = max_f(-distance, search->deepest);
     if (search->count++ >= search->room)
         return;
     contact *made = &search->contacts[search->count - 1];
@@ -146,7 +146,7 @@ static void search_sphere_pack(contact_search *search, uint32_t side, uint32_t p
         contact_end end = facet_end(side, &body->facets[4 * pack + lane], near.u[lane], near.v[lane]);
         float corner = FLT_MAX;
         for (uint32_t k = 0; k < 3; k++)
-            corner = lesser(vec_distance_squared(surface_point(body, end.particles[k]), centre), corner);
+            corner = min_f(vec_distance_squared(surface_point(body, end.particles[k]), centre), corner);
         if (sqrtf(corner) - sqrtf(near.distance_squared[lane]) > 0.5f * search->gap)
             add_sphere_contact(search, &end, vec_scale(quad3_lane(&near.away, lane), -1), box_longest(sphere) / 2);
     }
@@ -179,13 +179,13 @@ static void choose_gap(contact_search *search, const gel_collider *pair[2])
     for (uint32_t side = 0; side < 2; side++) {
         const gel_surface *surface = search->sides[side].head;
         if (surface && surface->edge_count && surface->size > 0)
-            search->gap = lesser(search->gap, greater(2 * pair[side]->radius, MOST_GAP * surface->size));
+            search->gap = min_f(search->gap, max_f(2 * pair[side]->radius, MAX_GAP * surface->size));
     }
     if (search->self && search->sheet_count)
-        search->gap = greater(search->gap, lesser(FOLD_EDGES * pair[0]->surface->spacing, FOLD_SIZE * search->size));
+        search->gap = max_f(search->gap, min_f(FOLD_EDGES * pair[0]->surface->spacing, FOLD_SIZE * search->size));
     /* A bump that shows through cloth is plain to see. Against a solid it looks pressed flat, and a gap looks worse. */
     for (uint32_t side = 0; side < 2 && !search->sheet_count; side++)
-        search->pads[side] = lesser(search->pads[side], SOLID_PAD_RADII * lesser(pair[side]->radius, search->gap));
+        search->pads[side] = min_f(search->pads[side], SOLID_PAD_RADII * min_f(pair[side]->radius, search->gap));
     search->reach = search->gap + search->margin + search->pads[0] + search->pads[1];
 }
 
@@ -198,7 +198,7 @@ static contact_search begin_search(const gel_collider *pair[2], const gel_meetin
         const gel_surface *surface = pair[side]->surface;
         search.sides[side] = geli_surface_open(surface);
         search.moves[side] = pair[side]->particles != NULL;
-        search.size = lesser(greater(surface->size, pair[0]->radius + pair[1]->radius), search.size);
+        search.size = min_f(max_f(surface->size, pair[0]->radius + pair[1]->radius), search.size);
         search.pads[side] = search.self ? 0 : surface->most_pad;
         search.sheet_count += !surface->solid && !surface->rigid;
     }

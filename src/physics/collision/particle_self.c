@@ -7,8 +7,8 @@
 
 /* Particles up to which an uneven sheet meets itself by its faces. A bag crumples into far more layers. */
 enum {
-    MOST_EXACT_SHEET = 5000,
-    MOST_EXACT_BAG = 1000
+    MAX_EXACT_SHEET = 5000,
+    MAX_EXACT_BAG = 1000
 };
 
 /* Particles nearer than this many beads at rest are neighbours, which the sheet's own edges hold. */
@@ -58,7 +58,7 @@ static float facet_hole(const surface_view *view, uint32_t index)
     float a = vec_distance(surface_point(view, corners[0]), surface_point(view, corners[1]));
     float b = vec_distance(surface_point(view, corners[1]), surface_point(view, corners[2]));
     float c = vec_distance(surface_point(view, corners[2]), surface_point(view, corners[0]));
-    float longest = greater(a, greater(b, c));
+    float longest = max_f(a, max_f(b, c));
     float twice_area = vec_length(facet_normal(view, index));
     bool acute = a * a + b * b + c * c > 2 * longest * longest && twice_area > 0;
     return acute ? a * b * c / (2 * twice_area) : longest / 2;
@@ -85,11 +85,11 @@ float geli_choose_bead(const surface_view *view)
         return 0;
     float hole = 0;
     for (uint32_t i = 0; i < surface->facet_count; i++)
-        hole = greater(facet_hole(view, i), hole);
-    float bead = BEAD_PER_HOLE * hole, widest = lesser(1.25f * surface->spacing, 0.04f * surface->size);
+        hole = max_f(facet_hole(view, i), hole);
+    float bead = BEAD_PER_HOLE * hole, widest = min_f(1.25f * surface->spacing, 0.04f * surface->size);
     if (bead <= widest)
         return bead;
-    return surface->particle_count > (is_baggy(view) ? MOST_EXACT_BAG : MOST_EXACT_SHEET) ? widest : 0;
+    return surface->particle_count > (is_baggy(view) ? MAX_EXACT_BAG : MAX_EXACT_SHEET) ? widest : 0;
 }
 
 static uint32_t cell_count(uint32_t particles)

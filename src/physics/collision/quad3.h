@@ -48,7 +48,7 @@ static inline uint32_t take_bit(uint32_t *bits)
 static inline float quad_least(quad a)
 {
     a = quad_min(a, (quad){a[2], a[3], a[0], a[1]});
-    return lesser(a[0], a[1]);
+    return min_f(a[0], a[1]);
 }
 
 static inline float quad_dot(quad a, quad b)

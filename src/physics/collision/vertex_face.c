@@ -18,9 +18,9 @@ typedef enum verdict {
 
 float geli_vertex_range(const contact_search *search)
 {
-    float spacing = lesser(search->sides[0].head->spacing, search->sides[1].head->spacing);
+    float spacing = min_f(search->sides[0].head->spacing, search->sides[1].head->spacing);
     bool can_sink = search->sides[0].head->solid || search->sides[1].head->solid;
-    return can_sink ? greater(search->reach, lesser(0.3f * spacing, 0.012f * search->size)) : search->reach;
+    return can_sink ? max_f(search->reach, min_f(0.3f * spacing, 0.012f * search->size)) : search->reach;
 }
 
 /* Facing tells cheaply where a crossing is possible, and rays settle it: normals alone mislead at holes and on thin

@@ -26,7 +26,7 @@ static air start_air(const gel_wind *wind)
         float turns_a_metre = 0.33f + 0.63f * (float)i;
         ripple *gust = &made.gusts[i];
         *gust =
-            make_ripple(wind->seed, 16 + i, wind->time, lesser(0.5f * speed * turns_a_metre, 8), 0.4f * turns_a_metre);
+            make_ripple(wind->seed, 16 + i, wind->time, min_f(0.5f * speed * turns_a_metre, 8), 0.4f * turns_a_metre);
         gust->travel = vec_add_scaled(gust->travel, vec_unit(wind->velocity), turns_a_metre);
     }
     return made;
@@ -63,9 +63,9 @@ void gel_blow(const gel_wind *wind, const gel_particle *particles, const uint32_
          * take more than its whole relative speed within the duration. */
         float share = wind->density * area / 6, glancing = vec_length(along);
         float pressure = share * (DRAG * fabsf(across) + LIFT * glancing), friction = share * SKIN_FRICTION * glancing;
-        float mobility = 6 * wind->duration * greater(a->inverse_mass, greater(b->inverse_mass, c->inverse_mass));
-        gel_vec3 force = vec_add_scaled(vec_scale(normal, across * pressure / greater(1, pressure * mobility)), along,
-                                        friction / greater(1, friction * mobility));
+        float mobility = 6 * wind->duration * max_f(a->inverse_mass, max_f(b->inverse_mass, c->inverse_mass));
+        gel_vec3 force = vec_add_scaled(vec_scale(normal, across * pressure / max_f(1, pressure * mobility)), along,
+                                        friction / max_f(1, friction * mobility));
         for (uint32_t k = 0; k < 3; k++)
             accelerations[corners[k]] =
                 vec_add_scaled(accelerations[corners[k]], force, particles[corners[k]].inverse_mass);

@@ -28,10 +28,10 @@ void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint3
             float weight = anchor->weights[k];
             error = vec_add_scaled(error, vec_add(vec_sub(particle->position, anchor->target), particle->move), weight);
             mobility += weight * weight * particle->inverse_mass;
-            heaviest_weight = greater(heaviest_weight, weight * particle->inverse_mass);
+            heaviest_weight = max_f(heaviest_weight, weight * particle->inverse_mass);
         }
         /* No particle moves more than twice the error, even if those with most of the weight are held. */
-        mobility = greater(mobility, heaviest_weight / 2);
+        mobility = max_f(mobility, heaviest_weight / 2);
         if (!(mobility > 0))
             continue;
         gel_vec3 impulse = vec_scale(error, -1 / (mobility + anchor->compliance / (dt * dt)));

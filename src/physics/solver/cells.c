@@ -36,7 +36,7 @@ static void derive_columns(const void *source, uint32_t item, void *memory, uint
             load += (1 + corner_sign(corner, 1) * point.x) * (1 + corner_sign(corner, 2) * point.y) *
                     (1 + corner_sign(corner, 4) * point.z) / 8;
         }
-        block->crowding[k] = greater(block->crowding[k], load);
+        block->crowding[k] = max_f(block->crowding[k], load);
     }
 }
 

@@ -92,5 +92,5 @@ static void solve_plane(const void *data, uint32_t first, uint32_t end)
     float counts[LANES];
     lane_store(counts, touches);
     for (uint32_t k = 0; k < LANES; k++)
-        *job.touching += (uint32_t)lesser(counts[k], (float)end);
+        *job.touching += (uint32_t)min_f(counts[k], (float)end);
 }

@@ -3,10 +3,10 @@
 #include "physics/batch/batches.h"
 
 /* A crushed or inverted cell has no shape worth keeping. */
-#define LEAST_YIELDING_VOLUME 0.2f
+#define MIN_YIELDING_VOLUME 0.2f
 
 /* Limits a dent to about a fifth of the cell's height, past which it would be too stiff for the step. */
-#define MOST_DENT_TRACE 25.0f
+#define MAX_DENT_TRACE 25.0f
 
 static gel_symmetric with_unit_determinant(gel_symmetric s)
 {
@@ -24,7 +24,7 @@ static void yield_range(const void *data, uint32_t first, uint32_t end)
     const yield_job *job = data;
     for (uint32_t i = first; i < end; i++) {
         float volume = matrix_determinant(job->gradients[i]);
-        if (!(volume > LEAST_YIELDING_VOLUME))
+        if (!(volume > MIN_YIELDING_VOLUME))
             continue;
         /* The trace of the elastic stretch, at unit volume, is 3 plus twice the squared strain. */
         gel_symmetric stretch = matrix_gram(job->gradients[i], job->gradients[i]);
@@ -32,12 +32,12 @@ static void yield_range(const void *data, uint32_t first, uint32_t end)
         if (trace * trace * trace <= allowed * allowed * allowed * volume * volume)
             continue;
         stretch = with_unit_determinant(stretch);
-        float strain = sqrtf(greater(symmetric_dot(stretch, job->dents[i]) - 3, 0) / 2);
+        float strain = sqrtf(max_f(symmetric_dot(stretch, job->dents[i]) - 3, 0) / 2);
         if (!(strain > job->yield))
             continue;
         float flow = job->share * (1 - job->yield / strain);
         gel_symmetric dent = with_unit_determinant(symmetric_mix(job->dents[i], symmetric_inverse(stretch), flow));
-        if (dent.xx + dent.yy + dent.zz < MOST_DENT_TRACE && symmetric_determinant(dent) > 0.5f)
+        if (dent.xx + dent.yy + dent.zz < MAX_DENT_TRACE && symmetric_determinant(dent) > 0.5f)
             job->dents[i] = dent;
     }
 }

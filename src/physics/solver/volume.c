@@ -138,7 +138,7 @@ void gel_solve_gas(const gel_context *context, gel_particle *particles, const ge
         return;
     float least = gas->least_area * gas->least_area * sum.lightness;
     float most =
-        gas->max_move / sqrtf(greater(sum.move_squared, least) / (float)count) * lesser(sum.move_squared / least, 1);
+        gas->max_move / sqrtf(max_f(sum.move_squared, least) / (float)count) * min_f(sum.move_squared / least, 1);
     float impulse = clamp((gas->volume - sum.volume) / sum.mobility, -most, most);
     geli_sweep_items(context, apply_pressure, &(pressure_job){particles, areas, impulse}, count);
 }

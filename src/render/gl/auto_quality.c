@@ -13,22 +13,23 @@
 #define SLOW_FRAMES 6
 #define FAST_FRAMES 4
 
-governor governor_start(void)
+auto_quality auto_quality_start(void)
 {
-    return (governor){.quality = QUALITY_LOW, .ceiling = QUALITY_HIGH};
+    return (auto_quality){.quality = QUALITY_LOW, .ceiling = QUALITY_HIGH};
 }
 
-void governor_report(governor *governor, double seconds)
+void auto_quality_report(auto_quality *auto_quality, double seconds)
 {
-    if (governor->frames < SETTLING_FRAMES) {
-        governor->frames++;
+    if (auto_quality->frames < SETTLING_FRAMES) {
+        auto_quality->frames++;
         return;
     }
-    governor->slow = seconds > BUDGET_SECONDS ? governor->slow + 1 : 0;
-    governor->fast =
-        seconds < (governor->quality == QUALITY_LOW ? ROOM_AT_LOW : ROOM_AT_MEDIUM) ? governor->fast + 1 : 0;
-    if (governor->slow >= SLOW_FRAMES && governor->quality > QUALITY_LOW)
-        *governor = (struct governor){.quality = governor->quality - 1, .ceiling = governor->quality - 1};
-    else if (governor->fast >= FAST_FRAMES && governor->quality < governor->ceiling)
-        *governor = (struct governor){.quality = governor->quality + 1, .ceiling = governor->ceiling};
+    auto_quality->slow = seconds > BUDGET_SECONDS ? auto_quality->slow + 1 : 0;
+    auto_quality->fast =
+        seconds < (auto_quality->quality == QUALITY_LOW ? ROOM_AT_LOW : ROOM_AT_MEDIUM) ? auto_quality->fast + 1 : 0;
+    if (auto_quality->slow >= SLOW_FRAMES && auto_quality->quality > QUALITY_LOW)
+        *auto_quality =
+            (struct auto_quality){.quality = auto_quality->quality - 1, .ceiling = auto_quality->quality - 1};
+    else if (auto_quality->fast >= FAST_FRAMES && auto_quality->quality < auto_quality->ceiling)
+        *auto_quality = (struct auto_quality){.quality = auto_quality->quality + 1, .ceiling = auto_quality->ceiling};
 }

@@ -4,18 +4,18 @@
 
 #include "control/view.h"
 
-typedef struct governor {
+typedef struct auto_quality {
     quality quality;     /* to draw the next frame with; never QUALITY_AUTO */
     quality ceiling;     /* the best that has not proved too slow for this load */
     uint32_t frames;     /* since the last change */
     uint32_t slow, fast; /* frames in a row */
-} governor;
+} auto_quality;
 
 /* Starts low, which is also the quickest way to a first frame. Start again when the window's size or the model changes.
  */
-governor governor_start(void);
+auto_quality auto_quality_start(void);
 
 /* Reports how long renderer_draw and the wait for its end (renderer_finish) took, without the wait for the display. */
-void governor_report(governor *governor, double seconds);
+void auto_quality_report(auto_quality *auto_quality, double seconds);
 
 #endif

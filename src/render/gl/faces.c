@@ -8,7 +8,7 @@
 #define PAINTED_CLOUD 0.5f
 
 /* In a larger picture, thickness is fine enough at half the size. */
-#define MOST_SUMMED_PIXELS (1920L * 1200)
+#define MAX_SUMMED_PIXELS (1920L * 1200)
 
 static bool has_faces(const pass *pass, const item *item)
 {
@@ -162,7 +162,7 @@ bool faces_prepare_jelly(pass *pass, target *depths, target *behind)
         return true;
 
     glBlendFunc(GL_ONE, GL_ONE);
-    bool halved = pass->quality < QUALITY_HIGH || pass->lens.width * (long)pass->lens.height > MOST_SUMMED_PIXELS;
+    bool halved = pass->quality < QUALITY_HIGH || pass->lens.width * (long)pass->lens.height > MAX_SUMMED_PIXELS;
     bool summed = start_target(pass, depths, TARGET_SUMS, halved) && sum_depths(pass);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     bind_texture(UNIT_DEPTHS, GL_TEXTURE_2D, depths->color);

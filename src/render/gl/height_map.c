@@ -19,7 +19,7 @@ gel_box relief_shade_of(gel_box box, gel_vec3 light)
 patch patch_over(gel_box area, int side)
 {
     gel_vec3 extent = box_extent(area);
-    float least = greater(greater(extent.x, extent.z), 1e-6f) / (float)(side - 2);
+    float least = max_f(max_f(extent.x, extent.z), 1e-6f) / (float)(side - 2);
     float texel = exp2f(ceilf(4 * log2f(least)) / 4);
     return (patch){(int)clamp(extent.x / texel + 2, 2, (float)side), (int)clamp(extent.z / texel + 2, 2, (float)side),
                    floorf(area.low.x / texel) * texel, floorf(area.low.z / texel) * texel, texel};
@@ -47,8 +47,8 @@ static int first_from(float place, int count)
 /* From here on, a point's x and z count texels, and its y is still the height. */
 static void fill_row(relief *relief, int row, gel_vec3 a, gel_vec3 b, uint32_t thing)
 {
-    int first = first_from(lesser(a.x, b.x), relief->patch.columns);
-    int end = first_from(greater(a.x, b.x), relief->patch.columns);
+    int first = first_from(min_f(a.x, b.x), relief->patch.columns);
+    int end = first_from(max_f(a.x, b.x), relief->patch.columns);
     if (first >= end)
         return;
     float slope = (b.y - a.y) / (b.x - a.x);
@@ -56,9 +56,9 @@ static void fill_row(relief *relief, int row, gel_vec3 a, gel_vec3 b, uint32_t t
         int i = row * relief->patch.columns + column;
         float height = a.y + slope * ((float)column + 0.5f - a.x);
         relief->highest[i] = height > relief->top[i] ? thing : relief->highest[i];
-        relief->top[i] = greater(relief->top[i], height);
+        relief->top[i] = max_f(relief->top[i], height);
         relief->lowest[i] = height < relief->bottom[i] ? thing : relief->lowest[i];
-        relief->bottom[i] = lesser(relief->bottom[i], height);
+        relief->bottom[i] = min_f(relief->bottom[i], height);
     }
 }
 
@@ -69,8 +69,8 @@ static gel_vec3 crossing(gel_vec3 from, gel_vec3 to, float z)
 
 static void fill_triangle(relief *relief, const gel_vec3 p[3], uint32_t thing)
 {
-    int first = first_from(lesser(p[0].z, lesser(p[1].z, p[2].z)), relief->patch.rows);
-    int end = first_from(greater(p[0].z, greater(p[1].z, p[2].z)), relief->patch.rows);
+    int first = first_from(min_f(p[0].z, min_f(p[1].z, p[2].z)), relief->patch.rows);
+    int end = first_from(max_f(p[0].z, max_f(p[1].z, p[2].z)), relief->patch.rows);
     for (int row = first; row < end; row++) {
         /* One corner lies alone on its side of the row, and the row crosses that corner's two edges. */
         float z = (float)row + 0.5f;

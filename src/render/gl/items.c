@@ -53,7 +53,7 @@ coat item_coat(items *items, const item *item, uint32_t finish, const render_hos
     }
     /* Beside a texture or vertex colours, exporters write a Kd of grey or even black. Only its hue is meant. */
     if (coat.painted || coat.texture.name) {
-        float top = greater(coat.color.x, greater(coat.color.y, coat.color.z));
+        float top = max_f(coat.color.x, max_f(coat.color.y, coat.color.z));
         coat.color = coat.finish && top > 0 ? vec_scale(coat.color, 1 / top) : vec_all(1);
     }
     return coat;
@@ -108,7 +108,7 @@ static bool add_body(update *update, uint32_t index)
         return false;
     item->body = body;
     item->bounds = body->view.bounds;
-    item->size = greater((float)body->view.scale * box_longest(item->surface->rest), FLT_MIN);
+    item->size = max_f((float)body->view.scale * box_longest(item->surface->rest), FLT_MIN);
 
     uint8_t *colors = NULL;
     if (field_legend(view->coloring)) {

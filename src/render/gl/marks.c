@@ -7,8 +7,8 @@
 #include "util/text.h"
 
 /* Past this many, lines are drawn one pixel wide: they are finer than that by then, and widening them is slow. */
-#define MOST_WIDE_LINES 150000
-#define MOST_WIDE_LINES_LOW 20000
+#define MAX_WIDE_LINES 150000
+#define MAX_WIDE_LINES_LOW 20000
 
 typedef struct pen {
     gel_vec3 color;
@@ -22,7 +22,7 @@ typedef struct pen {
 static float pixels_for(const pass *pass, const item *item, float metres)
 {
     const lens *lens = &pass->lens;
-    float depth = greater(vec_dot(vec_sub(box_centre(item->bounds), lens->eye), lens->forward), 0.1f * item->size);
+    float depth = max_f(vec_dot(vec_sub(box_centre(item->bounds), lens->eye), lens->forward), 0.1f * item->size);
     return metres / (depth * lens->slope[1]) * (float)lens->height / 2;
 }
 
@@ -39,7 +39,7 @@ static void take_pen(const pass *pass, pen pen)
 
 static bool draw_lines(const pass *pass, pen pen, size_t first, size_t count)
 {
-    bool thin = count > (pass->quality == QUALITY_LOW ? MOST_WIDE_LINES_LOW : MOST_WIDE_LINES);
+    bool thin = count > (pass->quality == QUALITY_LOW ? MAX_WIDE_LINES_LOW : MAX_WIDE_LINES);
     if (!pass_use(pass, SHADER_LINES, thin ? FEATURE_THIN : 0))
         return false;
     take_pen(pass, pen);
@@ -60,9 +60,9 @@ static pen pen_for(const pass *pass, const item *item)
     if (pen.painted)
         pen.color = vec_all(studio_is_dark(pass) ? 1 : 0.86f);
     else if (studio_is_dark(pass))
-        pen.color = vec_mix(pen.color, vec_all(1), greater(0.62f - lightness, 0));
+        pen.color = vec_mix(pen.color, vec_all(1), max_f(0.62f - lightness, 0));
     else
-        pen.color = vec_scale(pen.color, lesser(0.45f / greater(lightness, 0.01f), 0.9f));
+        pen.color = vec_scale(pen.color, min_f(0.45f / max_f(lightness, 0.01f), 0.9f));
     return pen;
 }
 
@@ -72,7 +72,7 @@ static bool draw_body(const pass *pass, const item *item)
     draw_mode mode = pass->picture->view->draw;
     if (mode == DRAW_QUADS && !mesh->segment_count)
         return true;
-    float unit = greater(pass_line_unit(pass), 0.55f);
+    float unit = max_f(pass_line_unit(pass), 0.55f);
     float spacing = pixels_for(pass, item, item->surface->edge_share * item->size);
     pen pen = pen_for(pass, item);
     surface_bind(item->surface, INDICES_EDGES);
@@ -130,9 +130,9 @@ static bool draw_pins(const pass *pass, const item *item)
         spread = box_with(spread, points[i]);
     }
     /* Crowded pins are drawn smaller, so that they do not hide the body. */
-    float unit = greater(pass_line_unit(pass), 0.5f);
+    float unit = max_f(pass_line_unit(pass), 0.5f);
     float spacing =
-        pixels_for(pass, item, greater(box_longest(spread), 0.2f * item->size)) / sqrtf((float)view->pin_count);
+        pixels_for(pass, item, max_f(box_longest(spread), 0.2f * item->size)) / sqrtf((float)view->pin_count);
     pen pen = {.color = PIN_COLOR, .opacity = 0.12f, .width = clamp(0.5f * spacing, 2 * unit, 13 * unit)};
     bool drawn = draw_beads(pass, pen, points, view->pin_count);
     free(points);
@@ -170,7 +170,7 @@ static bool draw_core_edges(const pass *pass, const gel_body_view *view, uint8_t
             }
         }
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(2 * count * sizeof *ends), ends, GL_STREAM_DRAW);
-        pen pen = {.color = CORE_COLOR, .opacity = outer ? 0.8f : 0.1f, .width = greater(pass_line_unit(pass), 0.7f)};
+        pen pen = {.color = CORE_COLOR, .opacity = outer ? 0.8f : 0.1f, .width = max_f(pass_line_unit(pass), 0.7f)};
         if (!draw_lines(pass, pen, 0, count))
             return false;
     }
@@ -202,6 +202,6 @@ bool marks_draw(const pass *pass)
             return false;
     if (pass->picture->view->coloring != COLORING_CONTACTS || !scene->contact_count)
         return true;
-    pen pen = {.color = CONTACT_COLOR, .opacity = 0.4f, .width = 7 * greater(pass_line_unit(pass), 0.5f)};
+    pen pen = {.color = CONTACT_COLOR, .opacity = 0.4f, .width = 7 * max_f(pass_line_unit(pass), 0.5f)};
     return draw_beads(pass, pen, scene->contacts, scene->contact_count);
 }

@@ -75,7 +75,7 @@ static void measure(surface *surface)
     double length = 0;
     for (size_t e = 0; e < count; e++)
         length += vec_distance(mesh->positions[mesh->edges[2 * e]], mesh->positions[mesh->edges[2 * e + 1]]);
-    surface->edge_share = count ? (float)(length / (double)count) / greater(box_longest(surface->rest), FLT_MIN) : 1;
+    surface->edge_share = count ? (float)(length / (double)count) / max_f(box_longest(surface->rest), FLT_MIN) : 1;
 }
 
 surface *surface_create(const gel_mesh *mesh, shading shading)

@@ -8,7 +8,7 @@
 #include "util/text.h"
 
 /* Larger pictures go without multisampling, which would take over a gigabyte. */
-#define MOST_MULTISAMPLED_PIXELS (7680L * 4320)
+#define MAX_MULTISAMPLED_PIXELS (7680L * 4320)
 
 /* A window and a recording differ in size, so each has its own. */
 typedef struct targets {
@@ -118,7 +118,7 @@ static bool draw_picture(renderer *renderer, pass *pass, targets *targets, GLuin
     glBindFramebuffer(GL_FRAMEBUFFER, output);
     glViewport(0, 0, pass->lens.width, pass->lens.height);
     bool multisampled =
-        pass->quality > QUALITY_LOW && (long)pass->lens.width * pass->lens.height <= MOST_MULTISAMPLED_PIXELS;
+        pass->quality > QUALITY_LOW && (long)pass->lens.width * pass->lens.height <= MAX_MULTISAMPLED_PIXELS;
     if (!(multisampled ? draw_multisampled(pass, targets, output) : draw_scene(pass)))
         return false;
     overlay_write(renderer->sketch, pass->picture, &pass->lens);

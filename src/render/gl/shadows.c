@@ -79,10 +79,10 @@ static quad blocked_by(const item *item, float thickness)
     quad color = {tint.x, tint.y, tint.z, 0};
     quad passed = color * color * item->look->passing * 0.5f;
     if (item_is_jelly(item)) {
-        float depth = lesser(thickness / item->size * 1.8f, 1);
+        float depth = min_f(thickness / item->size * 1.8f, 1);
         passed = color * color * (1.0f + 0.95f * depth * depth * depth) - 0.15f - 0.35f * depth;
         /* A pale jelly would otherwise cast no shadow at all. */
-        passed *= 1 - 0.75f * lesser(tint.x, lesser(tint.y, tint.z));
+        passed *= 1 - 0.75f * min_f(tint.x, min_f(tint.y, tint.z));
     }
     return (1 - passed) * item->shadow;
 }
@@ -105,15 +105,15 @@ static void cast_key(const caster *caster, patch patch)
         blocked[i] = heights[i] = (quad){0, 0, 0, 0};
         if (relief->top[i] <= 0)
             continue;
-        float height = greater(relief->bottom[i], 0);
+        float height = max_f(relief->bottom[i], 0);
         blocked[i] = blocked_by(&caster->items->all[relief->lowest[i]], relief->top[i] - height) *
                      fading(height, SHADOW_REACH * caster->size);
-        heights[i] = (quad){0.8f * height + 0.2f * lesser(relief->top[i], height + caster->size), 1, 0, 0};
+        heights[i] = (quad){0.8f * height + 0.2f * min_f(relief->top[i], height + caster->size), 1, 0, 0};
     }
     patch_blur(patch, heights, 0.06f * caster->size, NULL);
     for (int i = 0; i < count; i++)
-        heights[i][0] = lesser(0.085f * heights[i][0] / (heights[i][1] + 1e-6f), 0.1f * caster->size);
-    patch_blur(patch, blocked, greater(0.006f * caster->size, 0.9f * patch.texel), heights);
+        heights[i][0] = min_f(0.085f * heights[i][0] / (heights[i][1] + 1e-6f), 0.1f * caster->size);
+    patch_blur(patch, blocked, max_f(0.006f * caster->size, 0.9f * patch.texel), heights);
 }
 
 /* What hangs low keeps the sky from the floor: tightly where it touches, and faintly far around. */
@@ -131,21 +131,21 @@ static void cast_sky(const caster *caster, patch patch)
         near[i] = blocked * fading(relief->bottom[i], 0.14f * caster->size);
         far[i] = blocked * fading(relief->bottom[i], 1.3f * caster->size);
     }
-    patch_blur(patch, near, greater(0.02f * caster->size, 0.9f * patch.texel), NULL);
+    patch_blur(patch, near, max_f(0.02f * caster->size, 0.9f * patch.texel), NULL);
     patch_blur(patch, far, 0.12f * caster->size, NULL);
 }
 
 /* Rises from 0 at the patch's outer texels, so that whatever lies beyond them is unshaded. */
 static float inset(int index, int count)
 {
-    float share = lesser((float)(index < count - 1 - index ? index : count - 1 - index) / (0.09f * (float)count), 1);
+    float share = min_f((float)(index < count - 1 - index ? index : count - 1 - index) / (0.09f * (float)count), 1);
     return share * share * (3 - 2 * share);
 }
 
 static void light_floor(const caster *caster, gel_box bounds, int side)
 {
     shadows *shadows = caster->shadows;
-    bounds.high.y = clamp(bounds.high.y, 0, greater(SHADOW_REACH * caster->size, box_extent(bounds).y));
+    bounds.high.y = clamp(bounds.high.y, 0, max_f(SHADOW_REACH * caster->size, box_extent(bounds).y));
     bounds.low.y = 0;
     gel_box area = relief_shade_of(bounds, shadows->lights[0].toward);
     patch patch = shadows->floor = patch_over(box_widen(area, 0.2f * caster->size + 0.05f * box_longest(area)), side);
@@ -166,7 +166,7 @@ static void simplify_floor(shadows *shadows)
     for (int i = 0; i < shadows->floor.columns * shadows->floor.rows; i++) {
         quad light = shadows->result[i];
         quad shade = 1 - (quad){sqrtf(light[0]), sqrtf(light[1]), sqrtf(light[2]), 1};
-        float depth = greater(fabsf(shade[0]), greater(fabsf(shade[1]), fabsf(shade[2])));
+        float depth = max_f(fabsf(shade[0]), max_f(fabsf(shade[1]), fabsf(shade[2])));
         shadows->result[i] = 1 - shade * (depth > FAINTEST_SHADE ? 1 - FAINTEST_SHADE / depth : 0);
     }
 }
@@ -203,10 +203,10 @@ static void map_light(const caster *caster, light *light, int side, float blur)
     const relief *relief = survey(caster, light->patch, light->toward, 1);
     float scale = 1 / box_extent(shadows->shaded).y;
     for (int i = 0; i < light->patch.columns * light->patch.rows; i++) {
-        float height = greater(relief->top[i] - shadows->shaded.low.y, 0) * scale;
+        float height = max_f(relief->top[i] - shadows->shaded.low.y, 0) * scale;
         shadows->result[i] = (quad){height, height * height, 0, 0};
     }
-    patch_blur(light->patch, shadows->result, greater(blur, 1.4f * light->patch.texel), NULL);
+    patch_blur(light->patch, shadows->result, max_f(blur, 1.4f * light->patch.texel), NULL);
 }
 
 /* The key's light that gets through jelly to whatever lies in its shadow. Needs the key's relief. */
@@ -219,7 +219,7 @@ static void map_tint(const caster *caster, float blur)
             shadows->relief.highest[i] == GEL_NONE ? NULL : &caster->items->all[shadows->relief.highest[i]];
         shadows->result[i] = item && item_is_jelly(item) ? 1 - blocked_by(item, 0.3f * item->size) : (quad){0, 0, 0, 0};
     }
-    patch_blur(patch, shadows->result, greater(blur, 1.4f * patch.texel), NULL);
+    patch_blur(patch, shadows->result, max_f(blur, 1.4f * patch.texel), NULL);
     send_map(shadows, UNIT_KEY_TINT, shadows->key_tint, patch);
 }
 
@@ -279,7 +279,7 @@ void shadows_update(shadows *shadows, const items *items, const scene *scene, co
     /* Even a flat sheet gets some height, which keeps the maps' precision in step with the body's size. */
     shadows->shaded = bounds;
     shadows->shaded.low.y -= 0.05f * caster.size;
-    shadows->shaded.high.y = greater(bounds.high.y, bounds.low.y + 0.5f * caster.size);
+    shadows->shaded.high.y = max_f(bounds.high.y, bounds.low.y + 0.5f * caster.size);
     if (quality > QUALITY_LOW)
         map_lights(&caster, quality);
     else

@@ -9,7 +9,7 @@
 #define LIGHT_COUNT 5
 
 #define OUTLINE_BAND 3 /* rows of texels */
-#define OUTLINE_ROOM (2 * (RELIEF_SIDE / OUTLINE_BAND + 2))
+#define OUTLINE_SIZE (2 * (RELIEF_SIDE / OUTLINE_BAND + 2))
 
 typedef struct light {
     gel_vec3 toward;
@@ -20,7 +20,7 @@ typedef struct shadows {
     light lights[LIGHT_COUNT];
     gel_box shaded; /* what the lights' maps cover; they hold heights from 0 at its bottom to 1 at its top */
     patch floor;
-    gel_vec3 outline[OUTLINE_ROOM]; /* at low quality, a triangle strip over all of the floor that is shaded */
+    gel_vec3 outline[OUTLINE_SIZE]; /* at low quality, a triangle strip over all of the floor that is shaded */
     uint32_t outline_count;
     GLuint floor_light, key_map, key_tint, sky_maps;
 

@@ -64,7 +64,7 @@ static void set_projection(const pass *pass, mat4 to_clip)
     float farthest = distance + 8 * lens->radius;
     for (uint32_t i = 0; i < pass->items->count; i++) {
         gel_box bounds = pass->items->all[i].bounds;
-        farthest = greater(farthest, vec_distance(lens->eye, box_centre(bounds)) + box_longest(bounds));
+        farthest = max_f(farthest, vec_distance(lens->eye, box_centre(bounds)) + box_longest(bounds));
     }
     mat4 view;
     mat4 projection;
@@ -98,8 +98,7 @@ void studio_set(const pass *pass, GLuint block)
     };
     set_projection(pass, frame.to_clip);
     for (int i = 0; i < LIGHT_COUNT; i++) {
-        frame.lights[i] =
-            with(shadows->lights[i].toward, greater(1.3f * shadows->lights[i].patch.texel, 0.015f * size));
+        frame.lights[i] = with(shadows->lights[i].toward, max_f(1.3f * shadows->lights[i].patch.texel, 0.015f * size));
         frame.maps[i] = map_of(shadows->lights[i].patch);
     }
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, block);
@@ -118,7 +117,7 @@ static bool draw_floor(const pass *pass)
     const shadows *shadows = pass->shadows;
     if (!pass_use(pass, SHADER_FLOOR, pass->transparent ? FEATURE_CLEAR : 0))
         return false;
-    pass_stream(pass, shadows->outline, OUTLINE_ROOM);
+    pass_stream(pass, shadows->outline, OUTLINE_SIZE);
     glDisable(GL_BLEND);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, pass->quality == QUALITY_LOW ? (GLsizei)shadows->outline_count : 4);
     glEnable(GL_BLEND);

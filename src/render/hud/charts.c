@@ -34,7 +34,7 @@ static void write_number(char text[NUMBER_SIZE], double value, const char *unit)
 /* Draws a titled card, and returns the room below the title. */
 static rect open_card(const page *page, float top, const char *title, float height)
 {
-    float width = lesser(CARD_CHARACTERS * page->type.advance, page->width - 4 * page->margin);
+    float width = min_f(CARD_CHARACTERS * page->type.advance, page->width - 4 * page->margin);
     page_card(page,
               (rect){page->margin, top, width + 2 * page->margin, height + page->type.line + 1.5f * page->margin});
     sketch_text(page->sketch, page->type, (point){2 * page->margin, top + page->margin * 0.7f}, INK_TEXT, title,
@@ -100,11 +100,11 @@ static float write_plot(const page *page, float top, const char *title, const pl
     float high = FLT_MIN;
     for (int s = 0; s < count; s++) {
         for (uint32_t frame = 0; frame < plots->count; frame++) {
-            low = lesser(low, value_of(plots, &series[s], frame));
-            high = greater(high, 1.1f * value_of(plots, &series[s], frame));
+            low = min_f(low, value_of(plots, &series[s], frame));
+            high = max_f(high, 1.1f * value_of(plots, &series[s], frame));
         }
     }
-    float height = lesser(80 * page->unit, page->height / 9);
+    float height = min_f(80 * page->unit, page->height / 9);
     rect room = open_card(page, top, title, height + ((float)count + 0.3f) * page->type.line);
     float scale = height / (high - low);
     float zero = room.y + high * scale;

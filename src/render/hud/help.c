@@ -44,7 +44,7 @@ static table fit(const page *page, const hud_row *rows, uint32_t count)
         table.type = sketch_type(page->sketch, (float)size);
         if (size <= SMALLEST_TYPE + 1)
             table.type.line = (float)size + 2;
-        int lines = (int)greater((page->height - 2 * page->margin) / table.type.line, 1);
+        int lines = (int)max_f((page->height - 2 * page->margin) / table.type.line, 1);
         table.columns = ((int)count + lines - 1) / lines;
         table.lines = even_out(rows, (int)count, table.columns, lines);
         int room = ((int)((page->width - 2 * page->margin) / table.type.advance) + GAP) / table.columns - 2 * GAP;
@@ -118,7 +118,7 @@ void write_hint(page *page, const hud_row *rows, uint32_t count)
         float height = page->type.line + 1.2f * page->margin;
         page->bottom -= height + page->margin * 0.6f;
         write_hint_line(page, rows + first, count - first,
-                        (rect){greater((page->width - width) / 2, 0), page->bottom, width, height});
+                        (rect){max_f((page->width - width) / 2, 0), page->bottom, width, height});
         count = first;
     }
 }

@@ -6,8 +6,8 @@
 #include "render/hud/overlay.h"
 
 #define FIELD_GAP 3 /* characters */
-#define MOST_LINES 6
-#define MOST_HISTORY 12
+#define MAX_LINES 6
+#define MAX_HISTORY 12
 #define LINE_SIZE 2048 /* bytes */
 
 /* Writes `bytes` of a text, within the page's margins. */
@@ -53,8 +53,8 @@ void write_status(page *page, const char *status)
 /* A text broken at spaces and newlines. The last line holds all that is left. */
 typedef struct lines {
     int count, widest;
-    const char *start[MOST_LINES];
-    size_t bytes[MOST_LINES];
+    const char *start[MAX_LINES];
+    size_t bytes[MAX_LINES];
 } lines;
 
 static lines wrap(const char *text, int room)
@@ -66,7 +66,7 @@ static lines wrap(const char *text, int room)
         for (int count = 0; *end && *end != '\n' && (count < room || !count); count++)
             if (text_next(&end) == ' ')
                 space = end - 1;
-        if (lines.count == MOST_LINES - 1)
+        if (lines.count == MAX_LINES - 1)
             end += strlen(end);
         else if (space && space > text && *end && *end != '\n' && *end != ' ')
             end = space;
@@ -135,7 +135,7 @@ static void write_completions(const page *page, const hud_console *console, floa
 void write_console(page *page, const hud_console *console)
 {
     int room = page_room(page, page->width - 2 * page->margin);
-    int most = (int)lesser(MOST_HISTORY, 0.5f * page->bottom / page->type.line);
+    int most = (int)min_f(MAX_HISTORY, 0.5f * page->bottom / page->type.line);
     int rows = 0;
     uint32_t first = console->history_count;
     for (; first > 0; first--) {

@@ -23,7 +23,7 @@ static void mark_active(const page *page, const lens *lens, const gel_body_view 
         seen = box_with(seen, vec(pixel[0], pixel[1], 0));
     }
     seen = box_widen(seen, 7 * page->unit);
-    float arm = lesser(14 * page->unit, box_longest(seen) / 4);
+    float arm = min_f(14 * page->unit, box_longest(seen) / 4);
     for (int i = 0; i < 8; i++) {
         point corner = {i & 1 ? seen.high.x : seen.low.x, i & 2 ? seen.high.y : seen.low.y};
         stroke(page, corner, (point){corner.x + (i & 1 ? -arm : arm), corner.y}, i >= 4);
@@ -63,7 +63,7 @@ static void write_badge(const page *page, const hud *hud)
         return;
     float dot = hud->recording ? page->type.line * (*text ? 0.9f : 0.5f) : 0;
     float width = page_text_width(page, text) + dot + 2 * page->margin;
-    rect box = {greater((page->width - width) / 2, 0), page->margin, width, page->type.line + page->margin};
+    rect box = {max_f((page->width - width) / 2, 0), page->margin, width, page->type.line + page->margin};
     sketch_box(page->sketch, box, box.height, INK_CARD);
     point centre = {box.x + page->margin + page->type.line / 4, box.y + box.height / 2};
     if (hud->recording)
@@ -76,7 +76,7 @@ void overlay_write(sketch *sketch, const picture *picture, const lens *lens)
     const hud *hud = picture->hud;
     /* With no screen to go by, a legend keeps its share of the picture. */
     screen screen = {lens->width, lens->height,
-                     hud ? hud->scale : lesser((float)lens->width, (float)lens->height) / 480};
+                     hud ? hud->scale : min_f((float)lens->width, (float)lens->height) / 480};
     float unit = screen_unit(screen);
     page page = {sketch,
                  screen,
@@ -93,7 +93,7 @@ void overlay_write(sketch *sketch, const picture *picture, const lens *lens)
     mark_bodies(&page, picture->scene, lens, hud);
     struct page beside_panel = page;
     if (hud && hud->panel)
-        beside_panel.width = greater(panel_bounds(hud->panel, screen).x, page.width / 2);
+        beside_panel.width = max_f(panel_bounds(hud->panel, screen).x, page.width / 2);
     write_charts(&beside_panel, picture);
     if (!hud)
         return;

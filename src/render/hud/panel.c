@@ -7,7 +7,7 @@
 #define MARGIN 10.0f
 #define PADDING 14.0f
 #define ROW 40.0f
-#define LEAST_ROW 24.0f
+#define MIN_ROW 24.0f
 #define TRACK 4.0f
 
 float screen_unit(screen screen)
@@ -22,7 +22,7 @@ static float row_height(const panel *panel, screen screen)
 {
     float unit = screen_unit(screen);
     float room = ((float)screen.height - 2 * (MARGIN + PADDING) * unit) / fmaxf((float)panel->count, 1);
-    return floorf(fmaxf(fminf(ROW * unit, room), LEAST_ROW * unit));
+    return floorf(fmaxf(fminf(ROW * unit, room), MIN_ROW * unit));
 }
 
 rect panel_bounds(const panel *panel, screen screen)

@@ -32,8 +32,8 @@ static gel_box goal_of(const camera_subject *subject)
     goal = (gel_box){vec_max(goal.low, reach.low), vec_min(goal.high, reach.high)};
 
     /* Take in the floor if it is near, and by degrees less as it recedes. */
-    float height = subject->floor ? greater(goal.low.y, 0) : 0;
-    float down = greater(0, lesser(height, FLOOR_REACH * size - 0.25f * (height - FLOOR_REACH * size)));
+    float height = subject->floor ? max_f(goal.low.y, 0) : 0;
+    float down = max_f(0, min_f(height, FLOOR_REACH * size - 0.25f * (height - FLOOR_REACH * size)));
     goal.low.y -= down;
     if (!subject->ahead_count)
         goal.high.y += down;
@@ -61,7 +61,7 @@ static void follow_side(float *place, float *speed, float outward, side side)
     float calm = side.forewarned ? FOREWARNED_RATE : side.goal > now ? OPEN_RATE : CLOSE_RATE;
     float rate = (calm + HURRY_RATE * lag * lag) / GEL_FRAME_RATE;
     *speed = (*speed + rate * rate * (side.goal - now)) / ((1 + rate) * (1 + rate));
-    float next = greater(now + *speed, side.least);
+    float next = max_f(now + *speed, side.least);
     *speed = next - now;
     *place = outward * next;
 }
@@ -81,7 +81,7 @@ void camera_advance(camera *camera, const camera_settings *settings, const camer
         return;
 
     gel_box goal = subject->held ? camera->framed : goal_of(subject);
-    float size = greater(box_longest(goal), SMALLEST_RADIUS);
+    float size = max_f(box_longest(goal), SMALLEST_RADIUS);
     bool forewarned = subject->ahead_count;
     for (uint32_t axis = 0; axis < 3; axis++) {
         float slack = SLACK * vec_axis(box_extent(subject->bounds), axis);
@@ -117,9 +117,9 @@ static float distance_to_fit(const camera *camera, const lens *lens, gel_vec3 ac
     gel_vec3 normal = vec_sub(vec_scale(across, MARGIN / slope), lens->forward);
     float level = hypotf(normal.x, normal.z);
     float circle = hypotf(half.x, half.z) * level;
-    float oval = GLM_SQRT2f * lesser(half.x, half.z) * level +
-                 fabsf((half.x - half.z) * (half.x > half.z ? normal.x : normal.z));
-    return half.y * fabsf(normal.y) + glm_lerp(lesser(oval, circle), circle, glm_smooth(camera->circling));
+    float oval =
+        GLM_SQRT2f * min_f(half.x, half.z) * level + fabsf((half.x - half.z) * (half.x > half.z ? normal.x : normal.z));
+    return half.y * fabsf(normal.y) + glm_lerp(min_f(oval, circle), circle, glm_smooth(camera->circling));
 }
 
 lens camera_lens(const camera *camera, const camera_settings *settings, int width, int height)
@@ -133,19 +133,19 @@ lens camera_lens(const camera *camera, const camera_settings *settings, int widt
     lens.up = vec(turn[1][0], turn[1][1], turn[1][2]);
     lens.forward = vec(-turn[2][0], -turn[2][1], -turn[2][2]);
 
-    float shorter = lesser((float)lens.width, (float)lens.height);
+    float shorter = min_f((float)lens.width, (float)lens.height);
     float slope = tanf(glm_rad(clamp(settings->fov, CAMERA_MIN_FOV, CAMERA_MAX_FOV)) / 2);
     lens.slope[0] = slope * (float)lens.width / shorter;
     lens.slope[1] = slope * (float)lens.height / shorter;
 
     lens.radius = vec_length(half_extent(camera));
-    float tall = greater(distance_to_fit(camera, &lens, lens.up, lens.slope[1]),
-                         distance_to_fit(camera, &lens, vec_scale(lens.up, -1), lens.slope[1]));
-    float wide = greater(distance_to_fit(camera, &lens, lens.right, lens.slope[0]),
-                         distance_to_fit(camera, &lens, vec_scale(lens.right, -1), lens.slope[0]));
+    float tall = max_f(distance_to_fit(camera, &lens, lens.up, lens.slope[1]),
+                       distance_to_fit(camera, &lens, vec_scale(lens.up, -1), lens.slope[1]));
+    float wide = max_f(distance_to_fit(camera, &lens, lens.right, lens.slope[0]),
+                       distance_to_fit(camera, &lens, vec_scale(lens.right, -1), lens.slope[0]));
     /* The greater of the two, with the corner rounded so that the camera does not jolt as one takes over. */
-    float tie = greater(1 - 5 * fabsf(tall - wide) / greater(tall, wide), 0);
-    float distance = greater(tall, wide) * (1 + 0.05f * tie * tie);
+    float tie = max_f(1 - 5 * fabsf(tall - wide) / max_f(tall, wide), 0);
+    float distance = max_f(tall, wide) * (1 + 0.05f * tie * tie);
     distance /= clamp(settings->zoom, CAMERA_MIN_ZOOM, CAMERA_MAX_ZOOM);
 
     lens.target = vec_add_scaled(box_centre(camera->framed), lens.right, settings->pan[0] * lens.radius);
@@ -173,7 +173,7 @@ gel_vec3 lens_ray(const lens *lens, float x, float y)
 
 void camera_orbit(camera_settings *settings, const lens *lens, float dx, float dy)
 {
-    float degrees = 180 / lesser((float)lens->width, (float)lens->height);
+    float degrees = 180 / min_f((float)lens->width, (float)lens->height);
     settings->yaw = remainderf(settings->yaw - dx * degrees, 360);
     settings->pitch = clamp(settings->pitch + dy * degrees, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH);
 }

@@ -5,9 +5,9 @@
 #include "base/vector.h"
 
 /* Each scale is a square root, so that a faint wobble and a hard landing both show. */
-#define MOST_STRAIN 0.2f
-#define MOST_SPEED 4.0f     /* m/s */
-#define MOST_PIN_REACH 0.8f /* of the body's longest side */
+#define MAX_STRAIN 0.2f
+#define MAX_SPEED 4.0f     /* m/s */
+#define MAX_PIN_REACH 0.8f /* of the body's longest side */
 
 static const legend strain = {
     "Strain: squeezed to stretched",
@@ -33,7 +33,7 @@ const legend *field_legend(coloring coloring)
 static void write_color(const legend *legend, float share, uint8_t *out)
 {
     float place = clamp(share, 0, 1) * (LEGEND_STOPS - 1);
-    int stop = (int)lesser(place, LEGEND_STOPS - 2);
+    int stop = (int)min_f(place, LEGEND_STOPS - 2);
     gel_vec3 color = vec_mix(legend->stops[stop], legend->stops[stop + 1], place - (float)stop);
     for (uint32_t c = 0; c < 3; c++)
         out[c] = (uint8_t)lrintf(255 * vec_axis(color, c));
@@ -100,9 +100,9 @@ static bool color_pins(const gel_body_view *view, uint8_t *colors)
         spread_pins(&spread, view);
     double longest =
         fmax(mesh->high[0] - mesh->low[0], fmax(mesh->high[1] - mesh->low[1], mesh->high[2] - mesh->low[2]));
-    float reach = MOST_PIN_REACH * (float)(longest / mesh->unit);
+    float reach = MAX_PIN_REACH * (float)(longest / mesh->unit);
     for (size_t p = 0; allocated && p < mesh->particle_count; p++)
-        write_color(&pins, sqrtf(lesser(spread.at[p].distance, reach) / reach), &colors[4 * p]);
+        write_color(&pins, sqrtf(min_f(spread.at[p].distance, reach) / reach), &colors[4 * p]);
     free(spread.at);
     free(spread.next_end);
     return allocated;
@@ -119,8 +119,8 @@ uint8_t *field_colors(const scene_body *body, coloring coloring)
     }
     for (size_t p = 0; colors && p < body->view.mesh->particle_count; p++) {
         float value = body->values ? body->values[p] : 0;
-        float share = coloring == COLORING_SPEED ? sqrtf(value / MOST_SPEED)
-                                                 : 0.5f + 0.5f * copysignf(sqrtf(fabsf(value) / MOST_STRAIN), value);
+        float share = coloring == COLORING_SPEED ? sqrtf(value / MAX_SPEED)
+                                                 : 0.5f + 0.5f * copysignf(sqrtf(fabsf(value) / MAX_STRAIN), value);
         write_color(field_legend(coloring), share, &colors[4 * p]);
     }
     return colors;

@@ -7,7 +7,7 @@
 #define USUAL_SPECULAR 0.5f
 
 /* A narrower highlight falls between pixels, and sparkles. */
-#define LEAST_ROUGHNESS 0.07f
+#define MIN_ROUGHNESS 0.07f
 
 /* Features; roughness, highlight, coat and sheen; wrap and passing; colour. */
 static const look materials[GEL_MATERIAL_COUNT] = {
@@ -32,15 +32,15 @@ const look *look_of(gel_material material)
 look look_with_gloss(const look *base, const gel_finish *finish)
 {
     look look = *base;
-    float strength = greater(finish->specular.x, greater(finish->specular.y, finish->specular.z)) / USUAL_SPECULAR;
+    float strength = max_f(finish->specular.x, max_f(finish->specular.y, finish->specular.z)) / USUAL_SPECULAR;
     /* A finish holds 0 for what its file leaves out. */
     if (look.features & (FEATURE_JELLY | FEATURE_GHOST) || (strength <= 0 && finish->shininess <= 0))
         return look;
     look.highlight = clamp(strength, 0, 1 / USUAL_SPECULAR);
-    look.coat *= lesser(look.highlight, 1);
+    look.coat *= min_f(look.highlight, 1);
     /* The microfacet roughness that matches a Phong exponent. */
     if (finish->shininess > 0)
-        look.roughness = greater(sqrtf(2 / (finish->shininess + 2)), LEAST_ROUGHNESS);
+        look.roughness = max_f(sqrtf(2 / (finish->shininess + 2)), MIN_ROUGHNESS);
     return look;
 }
 

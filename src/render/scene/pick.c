@@ -63,7 +63,7 @@ static void search_edges(search *search, uint32_t index)
         gel_vec3 span = vec_sub(view->positions[ends[1]], view->positions[ends[0]]);
         gel_vec3 from_across = vec_cross(from, search->ray);
         gel_vec3 span_across = vec_cross(span, search->ray);
-        float share = -vec_dot(from_across, span_across) / greater(vec_dot(span_across, span_across), FLT_MIN);
+        float share = -vec_dot(from_across, span_across) / max_f(vec_dot(span_across, span_across), FLT_MIN);
         gel_vec3 nearest = vec_add_scaled(from, span, clamp(share, 0, 1));
         float along = vec_dot(nearest, search->ray);
         float miss = vec_length(vec_cross(nearest, search->ray));
@@ -80,7 +80,7 @@ bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pic
     for (uint32_t i = 0; i < scene->body_count; i++)
         search_faces(&search, i);
     if (search.found.index == GEL_NONE) {
-        float pixels = greater(REACH_PIXELS, REACH_SHARE * lesser((float)lens->width, (float)lens->height));
+        float pixels = max_f(REACH_PIXELS, REACH_SHARE * min_f((float)lens->width, (float)lens->height));
         search.best = pixels * 2 * lens->slope[1] / (float)lens->height;
         for (uint32_t i = 0; i < scene->body_count; i++)
             search_edges(&search, i);

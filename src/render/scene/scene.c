@@ -8,7 +8,7 @@
 
 /* From the pins, in lengths of the sheet. */
 #define SCRAP_REACH 1.6f
-#define LEAST_LEFT 0.05f /* of its particles */
+#define MIN_LEFT 0.05f /* of its particles */
 
 static gel_box box_clip(gel_box box, gel_box limit)
 {
@@ -32,7 +32,7 @@ static gel_box body_bounds(const gel_body_view *view)
             near++;
         }
     }
-    return (float)near < LEAST_LEFT * (float)view->mesh->particle_count ? view->bounds : bounds;
+    return (float)near < MIN_LEFT * (float)view->mesh->particle_count ? view->bounds : bounds;
 }
 
 gel_box scene_bounds(const scene *scene)
@@ -48,7 +48,7 @@ gel_box scene_bounds(const scene *scene)
         if (scene->floor)
             obstacle.low.y = clamp(0, obstacle.low.y, obstacle.high.y);
         /* The share that counts shrinks by degrees as an obstacle outgrows the bodies, so the framing never jumps. */
-        float fit = lesser(1, 2 * OBSTACLE_REACH * size / greater(box_longest(obstacle), FLT_MIN));
+        float fit = min_f(1, 2 * OBSTACLE_REACH * size / max_f(box_longest(obstacle), FLT_MIN));
         gel_box reach = box_widen(bodies, OBSTACLE_REACH * size * fit * fit);
         if (box_overlaps(obstacle, reach))
             bounds = box_union(bounds, box_clip(obstacle, reach));

@@ -6,30 +6,30 @@
 
 #include <gelatin/base.h>
 
-typedef struct rationing {
+typedef struct failing_allocator {
     long allowed; /* the one after these fails; negative once it has, or to refuse none */
     long live;
-} rationing;
+} failing_allocator;
 
-static inline void *rationed(void *allocator, void *block, size_t size)
+static inline void *failing_allocate(void *allocator, void *block, size_t size)
 {
-    rationing *ration = allocator;
+    failing_allocator *allocator_state = allocator;
     if (size == 0) {
-        ration->live--;
+        allocator_state->live--;
         free(block);
         return NULL;
     }
-    if (ration->allowed-- == 0)
+    if (allocator_state->allowed-- == 0)
         return NULL;
-    ration->live += !block;
+    allocator_state->live += !block;
     return realloc(block, size);
 }
 
-static inline gel_context rationed_context(rationing *ration)
+static inline gel_context failing_context(failing_allocator *allocator_state)
 {
     gel_context context = gel_default_context();
-    context.allocate = rationed;
-    context.allocator = ration;
+    context.allocate = failing_allocate;
+    context.allocator = allocator_state;
     return context;
 }
 

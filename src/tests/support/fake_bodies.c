@@ -111,7 +111,7 @@ static gel_vec3 dome_at(float u, float v)
 {
     float round = u < 1 ? 2 * (float)M_PI * u : 0;
     float radius = sinf((float)M_PI * v) * (1 + 0.07f * cosf(8 * round));
-    return vec(radius * cosf(round), 1.2f * greater(cosf((float)M_PI * v), -0.3f), radius * sinf(round));
+    return vec(radius * cosf(round), 1.2f * max_f(cosf((float)M_PI * v), -0.3f), radius * sinf(round));
 }
 
 static gel_vec3 square_at(float u, float v)

@@ -4,11 +4,11 @@
 
 #include "render/gl/renderer.h"
 
-#define MOST_POSED 4
+#define MAX_POSED 4
 
 /* A scene and all that it takes to draw it. It points into itself, so it must not be copied. */
 typedef struct pose {
-    scene_body bodies[MOST_POSED];
+    scene_body bodies[MAX_POSED];
     scene scene;
     view_settings view;
     camera camera;

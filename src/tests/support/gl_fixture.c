@@ -12,23 +12,23 @@
 
 static const void *find(void *user, const char *name, size_t *size)
 {
-    const darkroom *darkroom = user;
-    if (!darkroom->swapped_name || strcmp(name, darkroom->swapped_name) != 0)
+    const gl_fixture *gl_fixture = user;
+    if (!gl_fixture->swapped_name || strcmp(name, gl_fixture->swapped_name) != 0)
         return find_built_in(NULL, name, size);
-    *size = strlen(darkroom->swapped_text);
-    return darkroom->swapped_text;
+    *size = strlen(gl_fixture->swapped_text);
+    return gl_fixture->swapped_text;
 }
 
 static void warn(void *user, const char *message)
 {
-    darkroom *darkroom = user;
-    darkroom->warning_count++;
-    snprintf(darkroom->warning, sizeof darkroom->warning, "%s", message);
+    gl_fixture *gl_fixture = user;
+    gl_fixture->warning_count++;
+    snprintf(gl_fixture->warning, sizeof gl_fixture->warning, "%s", message);
 }
 
-int darkroom_set_up(void **state)
+int gl_fixture_set_up(void **state)
 {
-    static darkroom room;
+    static gl_fixture room;
     gel_error error;
     room.offscreen = offscreen_create(&error);
     room.renderer = room.offscreen ? renderer_create(&(render_host){find, warn, &room}, &error) : NULL;
@@ -38,21 +38,21 @@ int darkroom_set_up(void **state)
     return !room.renderer;
 }
 
-int darkroom_tear_down(void **state)
+int gl_fixture_tear_down(void **state)
 {
-    darkroom *darkroom = *state;
-    renderer_destroy(darkroom->renderer);
-    offscreen_destroy(darkroom->offscreen);
+    gl_fixture *gl_fixture = *state;
+    renderer_destroy(gl_fixture->renderer);
+    offscreen_destroy(gl_fixture->offscreen);
     return 0;
 }
 
-image darkroom_draw(darkroom *darkroom, picture picture)
+image gl_fixture_draw(gl_fixture *gl_fixture, picture picture)
 {
     image image = {(uint32_t)picture.width, (uint32_t)picture.height,
                    calloc((size_t)picture.width * (size_t)picture.height, 4)};
     gel_error error;
     assert_non_null(image.pixels);
-    if (!renderer_read(darkroom->renderer, &picture, image.pixels, &error))
+    if (!renderer_read(gl_fixture->renderer, &picture, image.pixels, &error))
         fail_msg("%s", error.message);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     return image;

@@ -14,19 +14,19 @@
 #include "tests/support/fake_bodies.h"
 
 /* The state of each test in the group. */
-typedef struct darkroom {
+typedef struct gl_fixture {
     offscreen *offscreen;
     renderer *renderer;
     const char *swapped_name, *swapped_text; /* stands in for one built-in shader */
     int warning_count;
     char warning[1024];
-} darkroom;
+} gl_fixture;
 
-int darkroom_set_up(void **state);
-int darkroom_tear_down(void **state);
+int gl_fixture_set_up(void **state);
+int gl_fixture_tear_down(void **state);
 
 /* Fails the test if drawing fails or leaves a GL error. The caller frees the image. */
-image darkroom_draw(darkroom *darkroom, picture picture);
+image gl_fixture_draw(gl_fixture *gl_fixture, picture picture);
 
 /* Within what another driver's rounding and rasterising could explain. */
 bool images_alike(const image *a, const image *b);

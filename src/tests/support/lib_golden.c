@@ -211,12 +211,12 @@ static void spin_in_free_flight(golden_run *run)
 /* The gap is about a cell wide, so that the boxes are separate components, and near enough to be bonded. */
 static void hang_until_a_bond_breaks(golden_run *run)
 {
-    draft parts = {0};
-    draft_box(&parts, vec(0, 0, 0), (uint32_t[]){2, 2, 2}, 0.21f);
-    draft_box(&parts, vec(0, 0.58f, 0), (uint32_t[]){2, 2, 2}, 0.21f);
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, vec(0, 0, 0), (uint32_t[]){2, 2, 2}, 0.21f);
+    mesh_builder_box(&parts, vec(0, 0.58f, 0), (uint32_t[]){2, 2, 2}, 0.21f);
     gel_body_def def = body_of(GEL_MATERIAL_JELLY, 0.4f);
     def.detail = 7;
-    add(run, draft_finish(&parts), def);
+    add(run, mesh_builder_finish(&parts), def);
     step(run, 8);
     scene_pin(run->scene, GEL_PINS_TOP);
     step_until_asleep(run);

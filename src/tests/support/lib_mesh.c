@@ -216,10 +216,10 @@ static const char *check_and_round_trip(const gel_mesh *mesh)
 static const char *try_deriving(const gel_mesh *mesh)
 {
     enum {
-        MOST_CORNERS = 2000
+        MAX_CORNERS = 2000
     };
-    uint32_t corners = geli_corner_count(mesh), count = mesh->particle_count, particles[MOST_CORNERS];
-    if (corners > MOST_CORNERS || mesh->vertex_count > MOST_CORNERS || mesh->segment_count > MOST_CORNERS)
+    uint32_t corners = geli_corner_count(mesh), count = mesh->particle_count, particles[MAX_CORNERS];
+    if (corners > MAX_CORNERS || mesh->vertex_count > MAX_CORNERS || mesh->segment_count > MAX_CORNERS)
         return NULL;
     const gel_mesh *made = NULL;
     REQUIRE(gel_mesh_subdivide(NULL, mesh, 1, &made, NULL) == GEL_OK);

@@ -21,7 +21,7 @@ static void *enlarged(void *items, size_t bytes)
     return items;
 }
 
-static void make_room(draft *parts, uint32_t more)
+static void make_room(mesh_builder *parts, uint32_t more)
 {
     uint32_t needed = more + (parts->corner_count > parts->vertex_count ? parts->corner_count : parts->vertex_count);
     if (needed <= parts->room && parts->vertices)
@@ -32,7 +32,7 @@ static void make_room(draft *parts, uint32_t more)
     parts->face_sizes = enlarged(parts->face_sizes, parts->room * sizeof *parts->face_sizes);
 }
 
-void draft_face(draft *parts, const gel_vec3 *points, uint32_t count)
+void mesh_builder_face(mesh_builder *parts, const gel_vec3 *points, uint32_t count)
 {
     make_room(parts, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -42,7 +42,7 @@ void draft_face(draft *parts, const gel_vec3 *points, uint32_t count)
     parts->face_sizes[parts->face_count++] = count;
 }
 
-void draft_box(draft *parts, gel_vec3 low, const uint32_t cubes[3], float step)
+void mesh_builder_box(mesh_builder *parts, gel_vec3 low, const uint32_t cubes[3], float step)
 {
     for (uint32_t side = 0; side < 6; side++) {
         uint32_t axis = side / 2, u = (axis + 1) % 3, v = (axis + 2) % 3;
@@ -55,12 +55,12 @@ void draft_box(draft *parts, gel_vec3 low, const uint32_t cubes[3], float step)
                 at[v] = square / cubes[u] + k / 2;
                 points[side % 2 ? k : 3 - k] = vec_add_scaled(low, vec((float)at[0], (float)at[1], (float)at[2]), step);
             }
-            draft_face(parts, points, 4);
+            mesh_builder_face(parts, points, 4);
         }
     }
 }
 
-const gel_mesh *draft_finish(draft *parts)
+const gel_mesh *mesh_builder_finish(mesh_builder *parts)
 {
     const gel_mesh *mesh = NULL;
     gel_polygons polygons = {parts->vertices, parts->vertex_count, parts->corners, parts->face_sizes,
@@ -69,13 +69,13 @@ const gel_mesh *draft_finish(draft *parts)
     free(parts->vertices);
     free(parts->corners);
     free(parts->face_sizes);
-    *parts = (draft){0};
+    *parts = (mesh_builder){0};
     return mesh;
 }
 
 const gel_mesh *mesh_sheet(uint32_t side)
 {
-    draft parts = {0};
+    mesh_builder parts = {0};
     make_room(&parts, 4 * side * side);
     for (uint32_t z = 0; z < side; z++) {
         for (uint32_t x = 0; x < side; x++) {
@@ -88,14 +88,14 @@ const gel_mesh *mesh_sheet(uint32_t side)
     }
     while (parts.face_count < parts.corner_count / 4)
         parts.face_sizes[parts.face_count++] = 4;
-    return draft_finish(&parts);
+    return mesh_builder_finish(&parts);
 }
 
 const gel_mesh *mesh_box(uint32_t x, uint32_t y, uint32_t z, float step)
 {
-    draft parts = {0};
-    draft_box(&parts, vec_all(0), (uint32_t[]){x, y, z}, step);
-    return draft_finish(&parts);
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, vec_all(0), (uint32_t[]){x, y, z}, step);
+    return mesh_builder_finish(&parts);
 }
 
 float scene_random(uint32_t *seed)
@@ -106,8 +106,8 @@ float scene_random(uint32_t *seed)
 
 const gel_mesh *mesh_ball(uint32_t n, float jitter)
 {
-    draft cube = {0}, parts = {0};
-    draft_box(&cube, vec_all(0), (uint32_t[]){n, n, n}, 1);
+    mesh_builder cube = {0}, parts = {0};
+    mesh_builder_box(&cube, vec_all(0), (uint32_t[]){n, n, n}, 1);
     for (uint32_t i = 0; i < cube.vertex_count; i++) {
         gel_vec3 at = cube.vertices[i], offset;
         uint32_t seed = (uint32_t)at.x * 73856093u ^ (uint32_t)at.y * 19349663u ^ (uint32_t)at.z * 83492791u;
@@ -118,24 +118,24 @@ const gel_mesh *mesh_ball(uint32_t n, float jitter)
             vec_scale(vec_unit(vec_sub(vec_add_scaled(at, offset, jitter), vec_all((float)n / 2))), 0.5f);
     }
     if (jitter == 0)
-        return draft_finish(&cube);
+        return mesh_builder_finish(&cube);
     for (const gel_vec3 *quad = cube.vertices; quad < cube.vertices + cube.vertex_count; quad += 4) {
-        draft_face(&parts, quad, 3);
-        draft_face(&parts, (gel_vec3[]){quad[0], quad[2], quad[3]}, 3);
+        mesh_builder_face(&parts, quad, 3);
+        mesh_builder_face(&parts, (gel_vec3[]){quad[0], quad[2], quad[3]}, 3);
     }
     free(cube.vertices);
     free(cube.corners);
     free(cube.face_sizes);
-    return draft_finish(&parts);
+    return mesh_builder_finish(&parts);
 }
 
 const gel_mesh *mesh_rope(uint32_t segments)
 {
-    draft parts = {0};
+    mesh_builder parts = {0};
     for (uint32_t i = 0; i < segments; i++)
-        draft_face(&parts, (gel_vec3[]){{(float)i / (float)segments, 0, 0}, {(float)(i + 1) / (float)segments, 0, 0}},
-                   2);
-    return draft_finish(&parts);
+        mesh_builder_face(
+            &parts, (gel_vec3[]){{(float)i / (float)segments, 0, 0}, {(float)(i + 1) / (float)segments, 0, 0}}, 2);
+    return mesh_builder_finish(&parts);
 }
 
 const gel_mesh *mesh_bundled(const char *name)

@@ -14,20 +14,20 @@
 void scene_require(gel_status status, const gel_error *error, const char *file, int line);
 
 /* Polygons that are being put together. Start it zeroed. */
-typedef struct draft {
+typedef struct mesh_builder {
     gel_vec3 *vertices;
     uint32_t *corners, *face_sizes;
     uint32_t vertex_count, corner_count, face_count;
     uint32_t room; /* in each array */
-} draft;
+} mesh_builder;
 
-void draft_face(draft *parts, const gel_vec3 *points, uint32_t count);
+void mesh_builder_face(mesh_builder *parts, const gel_vec3 *points, uint32_t count);
 
 /* A closed box of quads with this many cubes of side `step` along each axis. */
-void draft_box(draft *parts, gel_vec3 low, const uint32_t cubes[3], float step);
+void mesh_builder_box(mesh_builder *parts, gel_vec3 low, const uint32_t cubes[3], float step);
 
 /* Welds the draft, and frees it. */
-const gel_mesh *draft_finish(draft *parts);
+const gel_mesh *mesh_builder_finish(mesh_builder *parts);
 
 /* A level square metre of side x side particles, numbered along x and then z. */
 const gel_mesh *mesh_sheet(uint32_t side);

@@ -16,20 +16,20 @@ static gel_body add(gel_world *world, const gel_mesh *mesh, gel_body_def def, ge
 /* A cone whose tip has more edges than there are colours. */
 static const gel_mesh *mesh_cone(void)
 {
-    draft parts = {0};
+    mesh_builder parts = {0};
     for (uint32_t i = 0; i < 50; i++) {
         float a = (float)i / 50, b = (float)(i + 1) / 50;
-        draft_face(&parts, (gel_vec3[]){{0.5f, 1, 0}, {a, 0, a * (1 - a)}, {b, 0, b * (1 - b)}}, 3);
+        mesh_builder_face(&parts, (gel_vec3[]){{0.5f, 1, 0}, {a, 0, a * (1 - a)}, {b, 0, b * (1 - b)}}, 3);
     }
-    return draft_finish(&parts);
+    return mesh_builder_finish(&parts);
 }
 
 static const gel_mesh *mesh_twins(void)
 {
-    draft parts = {0};
-    draft_box(&parts, (gel_vec3){0, 0, 0}, (uint32_t[]){2, 2, 2}, 0.23f);
-    draft_box(&parts, (gel_vec3){0.54f, 0.05f, 0}, (uint32_t[]){2, 2, 2}, 0.23f);
-    return draft_finish(&parts);
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, (gel_vec3){0, 0, 0}, (uint32_t[]){2, 2, 2}, 0.23f);
+    mesh_builder_box(&parts, (gel_vec3){0.54f, 0.05f, 0}, (uint32_t[]){2, 2, 2}, 0.23f);
+    return mesh_builder_finish(&parts);
 }
 
 /* Outputs are made from the views, so those must agree too. */

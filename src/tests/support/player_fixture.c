@@ -16,7 +16,7 @@ void rig_destroy(rig *rig)
 {
     player_destroy(&rig->player);
     library_free(&rig->library);
-    pool_free(&rig->pool);
+    arena_free(&rig->pool);
     free(rig);
 }
 
@@ -52,7 +52,7 @@ uint64_t rig_hash(const rig *rig)
 
 void assert_last_command(const rig *rig, const char *text)
 {
-    char written[COMMAND_TEXT_ROOM];
+    char written[COMMAND_TEXT_SIZE];
     command last = rig->player.journal.cues[rig->player.journal.count - 1].command;
     last.frame = UNTIMED;
     assert_string_equal(command_text(&last, written), text);

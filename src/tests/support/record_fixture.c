@@ -13,7 +13,7 @@
 #include "record/file.h"
 
 static struct {
-    char folder[32], home[FILE_PATH_ROOM], notes[4096];
+    char folder[32], home[FILE_PATH_SIZE], notes[4096];
     char *bytes, *search_path;
     gel_body_view bodies[8];
     size_t body_count;

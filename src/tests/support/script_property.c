@@ -53,11 +53,11 @@ static const char *check_script(const script *first, pool *pool)
 {
     script again = {0};
     gel_error error;
-    char *text = pool_own(pool, printed(first));
+    char *text = arena_own(pool, printed(first));
     const char *broken = NULL;
     if (!script_read(&again, text, strlen(text), &stranger, pool, &error) || again.count != first->count)
         broken = "a written script cannot be read";
-    else if (strcmp(text, pool_own(pool, printed(&again))) != 0)
+    else if (strcmp(text, arena_own(pool, printed(&again))) != 0)
         broken = "a script is written differently the second time";
     for (size_t i = 0; !broken && i < first->count; i++)
         broken = check_command(&first->cues[i].command, &again.cues[i].command);
@@ -73,6 +73,6 @@ const char *script_property_broken(const void *data, size_t size, bool *accepted
     *accepted = script_read(&script, data, size, &stranger, &pool, &error);
     const char *broken = *accepted ? check_script(&script, &pool) : check_error(&script, &error);
     script_free(&script);
-    pool_free(&pool);
+    arena_free(&pool);
     return broken;
 }

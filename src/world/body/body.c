@@ -6,7 +6,7 @@
 static void derive(geli_body *body)
 {
     const geli_state *state = &body->state;
-    body->physique = geli_physique_of(state);
+    body->params = geli_material_params_of(state);
     for (uint32_t i = 0; i < state->shape->skin_count; i++)
         body->skin_rest[i] = vec_scale(state->shape->rest[i], state->size);
     body->tethers_fresh = false;
@@ -33,11 +33,11 @@ static geli_body *adopt(geli_state *state, bool whole)
     if (geli_has_core(shape)) {
         body->gradients = geli_arena_alloc(work, shape->core.lattice.cell_count, sizeof *body->gradients);
         body->frames = geli_arena_alloc(work, shape->skin_count, sizeof *body->frames);
-        body->trimmed = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->trimmed);
+        body->clipped = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->clipped);
         body->nodes = geli_arena_alloc(work, shape->slot_count - shape->skin_count, sizeof *body->nodes);
     }
-    if (shape->core.lumps.count > 0)
-        body->lump = geli_arena_alloc(work, shape->slot_count, sizeof *body->lump);
+    if (shape->core.components.count > 0)
+        body->component = geli_arena_alloc(work, shape->slot_count, sizeof *body->component);
     if (work->failed) {
         geli_body_destroy(body);
         return NULL;
@@ -73,8 +73,8 @@ void geli_body_lay_out(geli_body *body)
     geli_state *state = &body->state;
     for (uint32_t i = 0; i < state->shape->slot_count; i++)
         state->particles[i] = (gel_particle){.position = geli_start_place(state, state->shape->rest[i])};
-    state->dt = FRAME_SECONDS / (float)body->physique.substeps;
-    state->inflation = (geli_inflation){.level = 1, .trim = 1, .edge_scale = 1};
+    state->dt = FRAME_SECONDS / (float)body->params.substeps;
+    state->inflation = (geli_inflation){.level = 1, .volume_feedback = 1, .edge_scale = 1};
     state->modes = vec_all(0);
     state->plate = (geli_plate){0};
     state->settling_frames = state->touching = 0;
@@ -89,7 +89,7 @@ void geli_body_refresh(geli_body *body)
     geli_weigh_particles(body);
     gel_hold_pins(state->particles, state->pinning.holds, state->pinning.hold_count);
     state->bounds = gel_survey_particles(NULL, state->particles, state->shape->skin_count, NULL).bounds;
-    state->calm_frames = 0;
+    state->sleep_timer = 0;
 }
 
 void geli_body_resize(geli_body *body, float factor)
@@ -108,8 +108,8 @@ void geli_body_resize(geli_body *body, float factor)
         pinning->holds[i].target = vec_mix(base, pinning->holds[i].target, factor);
     for (uint32_t i = 0; i < pinning->anchor_count; i++)
         pinning->anchors[i].target = vec_mix(base, pinning->anchors[i].target, factor);
-    for (uint32_t i = 0; i < state->hand.grip_count; i++)
-        state->hand.offsets[i] = vec_scale(state->hand.offsets[i], factor);
+    for (uint32_t i = 0; i < state->grab.slot_count; i++)
+        state->grab.offsets[i] = vec_scale(state->grab.offsets[i], factor);
     state->plate.height = base.y + (state->plate.height - base.y) * factor;
     state->plate.top = base.y + (state->plate.top - base.y) * factor;
     state->size *= factor;
@@ -118,6 +118,6 @@ void geli_body_resize(geli_body *body, float factor)
 
 gel_solid geli_body_solid(const geli_body *body, float dt)
 {
-    return (gel_solid){dt, body->state.shape->core.cell_size * body->state.size, body->physique.core_young,
-                       body->physique.core_poisson, body->state.rests};
+    return (gel_solid){dt, body->state.shape->core.cell_size * body->state.size, body->params.core_young,
+                       body->params.core_poisson, body->state.rests};
 }

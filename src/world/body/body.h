@@ -11,7 +11,7 @@
 #define FRAME_SECONDS (1.0f / GEL_FRAME_RATE)
 
 enum {
-    MOST_GRIPS = 32,
+    MAX_GRAB_PARTICLES = 32,
     TETHERS_EACH = 2
 };
 
@@ -31,9 +31,9 @@ typedef struct geli_pinning {
 } geli_pinning;
 
 typedef struct geli_inflation {
-    float level; /* times the rest volume, on its way to the definition's */
-    float trim;  /* corrects the level by what the volume really is */
-    float gas;   /* the volume that the gas holds, in body units; meaningless while it is off */
+    float level;           /* times the rest volume, on its way to the definition's */
+    float volume_feedback; /* corrects the level by what the volume really is */
+    float gas;             /* the volume that the gas holds, in body units; meaningless while it is off */
     bool gas_on;
     uint32_t torn_frames;
     float edge_scale; /* of the edges' rest lengths */
@@ -45,18 +45,18 @@ typedef struct geli_plate {
     float height, anvil, top; /* m: where the plate is, what it presses against, and where the body's top was */
 } geli_plate;
 
-typedef struct geli_hand {
-    uint32_t grip_count; /* 0: the hand is elsewhere */
+typedef struct geli_grab {
+    uint32_t slot_count; /* 0: the hand is elsewhere */
     uint32_t particle;
     gel_vec3 target, place;
-    uint32_t slots[MOST_GRIPS];
-    gel_vec3 offsets[MOST_GRIPS];
-} geli_hand;
+    uint32_t slots[MAX_GRAB_PARTICLES];
+    gel_vec3 offsets[MAX_GRAB_PARTICLES];
+} geli_grab;
 
-typedef struct geli_strain_gauge {
+typedef struct geli_bond_state {
     gel_vec3 load; /* N, smoothed */
     uint32_t strained_frames;
-} geli_strain_gauge;
+} geli_bond_state;
 
 /* What a snapshot keeps. */
 typedef struct geli_state {
@@ -69,39 +69,39 @@ typedef struct geli_state {
     uint32_t rest_revision; /* changes with the shape or the size */
 
     gel_particle *particles;
-    float dt;             /* s: the substep that the moves are in */
-    gel_cell_rest *rests; /* of each cell, or NULL while all have only been cubes */
-    gel_symmetric *dents; /* of each cell of clay, or NULL */
+    float dt;                      /* s: the substep that the moves are in */
+    gel_cell_rest *rests;          /* of each cell, or NULL while all have only been cubes */
+    gel_symmetric *plastic_strain; /* of each cell of clay, or NULL */
 
-    geli_strain_gauge *gauges; /* of each joint */
+    geli_bond_state *bond_states; /* of each joint */
 
     geli_pin_choice pin_choice;
     geli_pinning pinning;
     geli_inflation inflation;
     gel_vec3 modes; /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
     geli_plate plate;
-    geli_hand hand;
+    geli_grab grab;
 
     uint32_t settling_frames; /* left of easing into a new material */
-    uint32_t calm_frames;
-    gel_body island;   /* the first of the bodies that it sleeps with; 0 while awake */
-    uint32_t touching; /* particles on the floor or the plate */
-    bool supported;    /* touched anything in the last frame */
+    uint32_t sleep_timer;
+    gel_body sleep_island; /* the first of the bodies that it sleeps with; 0 while awake */
+    uint32_t touching;     /* particles on the floor or the plate */
+    bool supported;        /* touched anything in the last frame */
     bool recovered;
     gel_box bounds; /* of the skin */
 } geli_state;
 
 /* A material's figures, with the definition's overrides, at the body's size. */
-typedef struct geli_physique {
+typedef struct geli_material_params {
     gel_body_def def; /* with nothing left to GEL_AUTO */
     float mass;
     float edge_compliance, bend_compliance;
     float core_young, core_poisson;
-    float drag, wobble_damping, cling; /* 1/s */
-    float yield;                       /* 0: elastic */
+    float drag, internal_damping, contact_damping; /* 1/s */
+    float yield;                                   /* 0: elastic */
     uint32_t substeps;
     bool capped;
-} geli_physique;
+} geli_material_params;
 
 /* What a body's substeps need, fixed for one frame. */
 typedef struct geli_plan {
@@ -120,7 +120,7 @@ typedef struct geli_plan {
 
 typedef struct geli_body {
     geli_state state;
-    geli_physique physique;
+    geli_material_params params;
     geli_plan plan;
     double stage_seconds[GEL_STAGE_COUNT], lap_start;
 
@@ -130,7 +130,7 @@ typedef struct geli_body {
     gel_vec4 *areas;
     gel_matrix *gradients;
     gel_frame *frames;
-    gel_particle *lump;      /* room to gather one */
+    gel_particle *component; /* room to gather one */
     gel_vec3 *accelerations; /* this and the next three are taken when first needed */
     gel_symmetric *strains;
     gel_cell_rest *rest_goals;
@@ -141,25 +141,25 @@ typedef struct geli_body {
     uint32_t fresh_parts; /* gel_view_part bits, and the two below */
     gel_vec3 *positions, *normals, *nodes;
     gel_box bounds;    /* of the positions */
-    gel_vec3 *trimmed; /* a solid's positions as they are shown, kept apart so that looking never affects a step */
-    gel_box trimmed_bounds;
+    gel_vec3 *clipped; /* a solid's positions as they are shown, kept apart so that looking never affects a step */
+    gel_box clipped_bounds;
 } geli_body;
 
 enum {
     VIEW_POSITIONS = 1 << 16,
-    VIEW_TRIMMED = 1 << 17
+    VIEW_CLIPPED = 1 << 17
 };
 
 /* What a body knows of the world round it. */
-typedef struct geli_setting {
+typedef struct geli_step_context {
     const gel_context *context;
     const gel_world_def *def;
     uint64_t clock;
-} geli_setting;
+} geli_step_context;
 
 static inline bool geli_is_asleep(const geli_body *body)
 {
-    return body->state.island != 0;
+    return body->state.sleep_island != 0;
 }
 
 /* Where a point in body units starts. */
@@ -200,8 +200,8 @@ gel_solid geli_body_solid(const geli_body *body, float dt);
 /* ---- materials.c ---- */
 
 gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh);
-geli_recipe geli_recipe_for(const gel_body_def *def, const gel_mesh *source);
-geli_physique geli_physique_of(const geli_state *state);
+geli_shape_key geli_shape_key_for(const gel_body_def *def, const gel_mesh *source);
+geli_material_params geli_material_params_of(const geli_state *state);
 void geli_weigh_particles(geli_body *body);
 
 /* ---- pin_sets.c and pins.c ---- */
@@ -238,7 +238,7 @@ void geli_unfold(geli_body *body, bool floor);
 
 /* Takes the memory that this frame's drive needs. It must be called on the thread that owns the world. */
 bool geli_provide_drive(geli_body *body, const gel_world_def *world);
-void geli_plan_drive(geli_body *body, const geli_setting *setting);
+void geli_plan_drive(geli_body *body, const geli_step_context *step);
 void geli_plan_inflation(geli_body *body, const gel_context *context, float puff_growth);
 gel_symmetric geli_rounding_strain(const geli_body *body);
 float geli_cell_growth(const geli_body *body, uint32_t cell);
@@ -248,8 +248,8 @@ float geli_skin_volume(geli_body *body, const gel_context *context);
 
 /* ---- joints.c ---- */
 
-void geli_solve_joints(geli_body *body, float length);
-void geli_wear_joints(geli_body *body);
+void geli_solve_bond_groups(geli_body *body, float length);
+void geli_wear_bonds(geli_body *body);
 
 /* ---- damping.c ---- */
 
@@ -263,20 +263,20 @@ void geli_plan_plate(geli_body *body, const gel_world_def *world);
 uint32_t geli_press(geli_body *body, const gel_context *context, float progress);
 gel_box geli_plate_box(const geli_body *body);
 
-void geli_grip(geli_body *body, uint32_t particle);
+void geli_grab_begin(geli_body *body, uint32_t particle);
 void geli_plan_hand(geli_body *body);
 void geli_pull(geli_body *body, float progress);
 
 /* ---- body_step.c ---- */
 
 /* Finds how far the body may get this frame. */
-void geli_begin_frame(geli_body *body, const geli_setting *setting);
-void geli_plan_frame(geli_body *body, const geli_setting *setting, uint32_t substeps);
+void geli_begin_frame(geli_body *body, const geli_step_context *step);
+void geli_plan_frame(geli_body *body, const geli_step_context *step, uint32_t substeps);
 
 /* A substep is these two, with any contacts between them. */
-void geli_solve_inside(geli_body *body, const geli_setting *setting, uint32_t substep);
-void geli_solve_bounds(geli_body *body, const geli_setting *setting, uint32_t substep);
-void geli_end_frame(geli_body *body, const geli_setting *setting);
+void geli_solve_inside(geli_body *body, const geli_step_context *step, uint32_t substep);
+void geli_solve_bounds(geli_body *body, const geli_step_context *step, uint32_t substep);
+void geli_end_frame(geli_body *body, const geli_step_context *step);
 
 /* ---- tear.c ---- */
 
@@ -287,6 +287,6 @@ gel_status geli_tear(geli_body *body, uint32_t revision, geli_body **torn, gel_e
 
 /* The places of the mesh's particles. */
 const gel_vec3 *geli_body_positions(geli_body *body, const gel_context *context);
-void geli_fill_view(geli_body *body, const geli_setting *setting, uint32_t parts);
+void geli_fill_view(geli_body *body, const geli_step_context *step, uint32_t parts);
 
 #endif

@@ -11,30 +11,31 @@ enum {
     HELD_WEAR = 12 /* frames counted for one, while pins or the hand make it plain that the load will last */
 };
 
-void geli_solve_joints(geli_body *body, float length)
+void geli_solve_bond_groups(geli_body *body, float length)
 {
     geli_state *state = &body->state;
     const geli_core *core = &state->shape->core;
-    gel_tuning tuning = {state->dt, length, 1 / (body->physique.core_young * core->cell_size * state->size), false};
-    for (uint32_t i = 0; i < core->lumps.joint_count; i++) {
-        geli_strain_gauge *gauge = &state->gauges[i];
-        if (gauge->strained_frames >= BREAKING_FRAMES)
+    gel_tuning tuning = {state->dt, length, 1 / (body->params.core_young * core->cell_size * state->size), false};
+    for (uint32_t i = 0; i < core->components.bond_group_count; i++) {
+        geli_bond_state *bond_state = &state->bond_states[i];
+        if (bond_state->strained_frames >= BREAKING_FRAMES)
             continue;
-        const geli_joint *joint = &core->lumps.joints[i];
-        gel_vec3 force = gel_solve_bonds(core->lumps.bonds + joint->first, joint->count, state->particles, &tuning);
-        gauge->load = vec_mix(gauge->load, force, SMOOTHING / (float)body->plan.substeps);
+        const geli_bond_group *group = &core->components.bond_groups[i];
+        gel_vec3 force =
+            gel_solve_bonds(core->components.bonds + group->first, group->count, state->particles, &tuning);
+        bond_state->load = vec_mix(bond_state->load, force, SMOOTHING / (float)body->plan.substeps);
     }
 }
 
-void geli_wear_joints(geli_body *body)
+void geli_wear_bonds(geli_body *body)
 {
-    const geli_lumps *lumps = &body->state.shape->core.lumps;
-    uint32_t wear = body->state.pinning.pin_count || body->state.hand.grip_count ? HELD_WEAR : 1;
-    for (uint32_t i = 0; i < lumps->joint_count; i++) {
-        geli_strain_gauge *gauge = &body->state.gauges[i];
-        bool strained =
-            !(vec_length(gauge->load) <= BREAKING_WEIGHT * 9.81f * lumps->joints[i].share * body->physique.mass);
-        if (gauge->strained_frames < BREAKING_FRAMES)
-            gauge->strained_frames = strained ? gauge->strained_frames + wear : 0;
+    const geli_components *components = &body->state.shape->core.components;
+    uint32_t wear = body->state.pinning.pin_count || body->state.grab.slot_count ? HELD_WEAR : 1;
+    for (uint32_t i = 0; i < components->bond_group_count; i++) {
+        geli_bond_state *bond_state = &body->state.bond_states[i];
+        bool strained = !(vec_length(bond_state->load) <=
+                          BREAKING_WEIGHT * 9.81f * components->bond_groups[i].mass_fraction * body->params.mass);
+        if (bond_state->strained_frames < BREAKING_FRAMES)
+            bond_state->strained_frames = strained ? bond_state->strained_frames + wear : 0;
     }
 }

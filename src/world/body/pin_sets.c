@@ -5,7 +5,7 @@
 
 gel_pin_set geli_pin_set_in_force(const geli_body *body)
 {
-    gel_material material = body->physique.def.material;
+    gel_material material = body->params.def.material;
     if (body->state.pin_choice.set != GEL_PINS_DEFAULT)
         return body->state.pin_choice.set;
     return material == GEL_MATERIAL_CLASSIC || material == GEL_MATERIAL_CLOTH ? GEL_PINS_STARTER : GEL_PINS_NONE;

@@ -11,7 +11,7 @@ void geli_mark_pins(const geli_body *body, bool *chosen, uint32_t count)
 }
 
 /* A hidden particle is held when the drawn edge or face that it lies on is. */
-static bool site_is_pinned(const geli_site *site, const bool *chosen)
+static bool site_is_pinned(const geli_barycentric *site, const bool *chosen)
 {
     for (uint32_t k = 0; k < 3; k++)
         if (site->weights[k] > 0 && !chosen[site->particles[k]])
@@ -40,7 +40,7 @@ static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *
         return false;
     uint32_t holds = 0;
     for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
-        taken[slot] = site_is_pinned(&shape->core.sites[slot], chosen);
+        taken[slot] = site_is_pinned(&shape->core.skin_points[slot], chosen);
         holds += taken[slot];
     }
     pinning->holds = geli_arena_alloc(&pinning->arena, holds, sizeof(gel_pin));

@@ -56,7 +56,7 @@ void geli_take_pose(geli_body *body, geli_body *from)
     }
     gel_vec3 mean_move = vec_all(0);
     for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
-        const geli_site *site = &shape->core.sites[slot];
+        const geli_barycentric *site = &shape->core.skin_points[slot];
         gel_vec3 place = vec_all(0), move = old[old_slots[site->particles[0]]].move;
         for (uint32_t k = 0; k < 3; k++)
             place = vec_add_scaled(place, positions[site->particles[k]], site->weights[k]);
@@ -82,7 +82,7 @@ void geli_settle_if_strained(geli_body *body)
         gel_solid solid = geli_body_solid(body, state->dt);
         energy = gel_cells_energy(&shape->core.lattice, state->particles, &solid);
     }
-    if (error > SETTLING_STRAIN * rest || energy > SETTLING_ENERGY * body->physique.mass)
+    if (error > SETTLING_STRAIN * rest || energy > SETTLING_ENERGY * body->params.mass)
         state->settling_frames = SETTLING_FRAMES;
 }
 
@@ -94,7 +94,7 @@ void geli_unfold(geli_body *body, bool floor)
                                           state->size * cube_root(state->inflation.level));
     float lowest = 0;
     for (uint32_t i = 0; floor && i < shape->skin_count; i++)
-        lowest = lesser(lowest, frame_apply(&frame, shape->rest[i]).y);
+        lowest = min_f(lowest, frame_apply(&frame, shape->rest[i]).y);
     frame.origin.y -= lowest;
     gel_draw_toward_frame(state->particles, shape->rest, shape->slot_count, &frame, UNFOLDING_SHARE);
 }

@@ -9,11 +9,12 @@ bool geli_state_start(const gel_context *context, const geli_state *settings, ge
     state->arena = geli_arena_start(context);
     state->shape = geli_shape_retain(shape);
     state->particles = geli_arena_zeroed(&state->arena, shape->slot_count, sizeof *state->particles);
-    state->gauges = geli_arena_zeroed(&state->arena, shape->core.lumps.joint_count, sizeof *state->gauges);
+    state->bond_states =
+        geli_arena_zeroed(&state->arena, shape->core.components.bond_group_count, sizeof *state->bond_states);
     state->rests = NULL;
-    state->dents = NULL;
+    state->plastic_strain = NULL;
     state->pinning = (geli_pinning){.arena = geli_arena_start(context)};
-    state->hand.grip_count = 0;
+    state->grab.slot_count = 0;
     return !state->arena.failed;
 }
 
@@ -30,9 +31,11 @@ bool geli_state_copy(const geli_state *source, geli_state *state)
     *arena = pinning->arena = geli_arena_start(&source->arena.context);
     const geli_shape *shape = geli_shape_retain(source->shape);
     state->particles = geli_arena_copy(arena, source->particles, shape->slot_count, sizeof *state->particles);
-    state->gauges = geli_arena_copy(arena, source->gauges, shape->core.lumps.joint_count, sizeof *state->gauges);
+    state->bond_states = geli_arena_copy(arena, source->bond_states, shape->core.components.bond_group_count,
+                                         sizeof *state->bond_states);
     state->rests = copy_if_there(arena, source->rests, shape->core.lattice.cell_count, sizeof *state->rests);
-    state->dents = copy_if_there(arena, source->dents, shape->core.lattice.cell_count, sizeof *state->dents);
+    state->plastic_strain =
+        copy_if_there(arena, source->plastic_strain, shape->core.lattice.cell_count, sizeof *state->plastic_strain);
     pinning->pins = copy_if_there(&pinning->arena, pinning->pins, pinning->pin_count, sizeof(gel_pin));
     pinning->holds = copy_if_there(&pinning->arena, pinning->holds, pinning->hold_count, sizeof(gel_pin));
     pinning->anchors = copy_if_there(&pinning->arena, pinning->anchors, pinning->anchor_count, sizeof(gel_anchor));
@@ -73,7 +76,7 @@ uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
                             def->density,       def->friction,
                             def->thickness,     def->tear,
                             def->inflate,       def->strength,
-                            inflation->level,   inflation->trim,
+                            inflation->level,   inflation->volume_feedback,
                             inflation->gas,     inflation->edge_scale,
                             state->modes.x,     state->modes.y,
                             state->modes.z,     state->plate.fraction,
@@ -85,23 +88,23 @@ uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
                                 def->experiment,
                                 inflation->torn_frames,
                                 state->plate.frames_left,
-                                state->hand.grip_count,
+                                state->grab.slot_count,
                                 state->settling_frames,
-                                state->calm_frames,
-                                state->island != 0};
+                                state->sleep_timer,
+                                state->sleep_island != 0};
     hash = geli_hash_floats(hash, floats, sizeof floats);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         hash = geli_hash_number(hash, numbers[i]);
-    if (state->hand.grip_count)
-        hash = geli_hash_floats(hash, &state->hand.target, sizeof state->hand.target);
+    if (state->grab.slot_count)
+        hash = geli_hash_floats(hash, &state->grab.target, sizeof state->grab.target);
     for (uint32_t i = 0; i < state->pinning.pin_count; i++) {
         hash = geli_hash_number(hash, state->pinning.pins[i].particle);
         hash = geli_hash_floats(hash, &state->pinning.pins[i].target, sizeof(gel_vec3));
     }
-    for (uint32_t i = 0; i < state->shape->core.lumps.joint_count; i++)
-        hash = geli_hash_number(hash, state->gauges[i].strained_frames);
+    for (uint32_t i = 0; i < state->shape->core.components.bond_group_count; i++)
+        hash = geli_hash_number(hash, state->bond_states[i].strained_frames);
     size_t cells = state->shape->core.lattice.cell_count;
     hash = geli_hash_floats(hash, state->rests, cells * sizeof *state->rests);
-    hash = geli_hash_floats(hash, state->dents, cells * sizeof *state->dents);
+    hash = geli_hash_floats(hash, state->plastic_strain, cells * sizeof *state->plastic_strain);
     return geli_hash_floats(hash, state->particles, state->shape->slot_count * sizeof *state->particles);
 }

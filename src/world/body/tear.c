@@ -20,7 +20,7 @@ static float strain_of(const geli_body *body, const gel_vec3 *positions, const u
                  body->state.inflation.edge_scale;
     /* An edge far shorter than the rest is always strained by the solver's small errors, so it counts as longer. */
     return (vec_distance(positions[edge[0]], positions[edge[1]]) - rest) /
-           greater(rest, 0.25f * shape->spacing * body->state.size);
+           max_f(rest, 0.25f * shape->spacing * body->state.size);
 }
 
 static bool index_corners(geli_arena *scratch, tearing *work)
@@ -80,7 +80,7 @@ static bool choose_splits(geli_body *body, geli_arena *scratch, tearing *work, f
     const gel_mesh *mesh = work->mesh;
     float limit = body->state.def.tear;
     for (uint32_t round = 1; round <= 2; round++) {
-        float threshold = greater(limit, worst * (1 - 0.15f * (float)round));
+        float threshold = max_f(limit, worst * (1 - 0.15f * (float)round));
         for (size_t i = 0; i < mesh->edge_count; i++) {
             const uint32_t *edge = &mesh->edges[2 * i];
             if (work->locked[edge[0]] || work->locked[edge[1]] || !(strain_of(body, work->positions, edge) > threshold))
@@ -104,11 +104,11 @@ static geli_body *body_on(geli_shape *shape, const geli_body *old, const uint32_
         state->particles[shape->slots[i]] =
             old->state.particles[before->slots[i < old_count ? i : parents[i - old_count]]];
     state->rest_revision = shape->revision;
-    state->hand = old->state.hand;
-    for (uint32_t i = 0; state->hand.grip_count && i < old_count; i++)
-        for (uint32_t k = 0; k < state->hand.grip_count; k++)
-            if (old->state.hand.slots[k] == before->slots[i])
-                state->hand.slots[k] = shape->slots[i];
+    state->grab = old->state.grab;
+    for (uint32_t i = 0; state->grab.slot_count && i < old_count; i++)
+        for (uint32_t k = 0; k < state->grab.slot_count; k++)
+            if (old->state.grab.slots[k] == before->slots[i])
+                state->grab.slots[k] = shape->slots[i];
     if (!geli_pin_again(body, old, true)) {
         geli_body_destroy(body);
         return NULL;
@@ -120,7 +120,7 @@ static gel_status rebuild(geli_body *body, const tearing *work, uint32_t revisio
 {
     const gel_context *context = &body->work.context;
     geli_shape *before = body->state.shape, *shape = NULL;
-    geli_order order = {before->recipe, revision, NULL, before->whole ? before->whole : before};
+    geli_shape_def order = {before->key, revision, NULL, before->untorn ? before->untorn : before};
     gel_status status = gel_mesh_split(context, work->mesh, work->corner_particle,
                                        work->mesh->particle_count + work->parents.count, &order.torn, error);
     if (status != GEL_OK)
@@ -143,7 +143,7 @@ gel_status geli_tear(geli_body *body, uint32_t revision, geli_body **torn, gel_e
     tearing work = {.mesh = shape->mesh, .positions = geli_body_positions(body, &body->work.context)};
     float worst = 0;
     for (size_t i = 0; i < work.mesh->edge_count; i++)
-        worst = greater(worst, strain_of(body, work.positions, &work.mesh->edges[2 * i]));
+        worst = max_f(worst, strain_of(body, work.positions, &work.mesh->edges[2 * i]));
     if (!(worst > body->state.def.tear))
         return GEL_OK;
 

@@ -100,7 +100,7 @@ static gel_tether tether_of(const geli_body *body, const search *work, uint32_t 
     float straight = vec_distance(body->skin_rest[slot], body->skin_rest[hold->particle]);
 
     /* Leave room for the stretch that the material really has under its own weight. */
-    const gel_body_def *def = &body->physique.def;
+    const gel_body_def *def = &body->params.def;
     float slack = 1 + 3 * def->density * 9.81f * body->state.size / def->young;
     bool is_straight = body->state.shape->mesh->flat && path <= STRAIGHT_PATH * straight;
     return (gel_tether){hold->target, slack * (is_straight ? straight : path)};

@@ -63,8 +63,8 @@ struct geli_contacts {
 
 typedef struct frame_plan {
     geli_contacts *contacts;
-    const geli_collider *bodies;
-    const geli_obstacle *obstacles;
+    const geli_body_input *bodies;
+    const geli_obstacle_input *obstacles;
     uint32_t body_count, party_count;
     size_t pair_count;
     uint32_t *group;

@@ -10,9 +10,9 @@
 #include "world/contact/contact_state.h"
 
 /* Margins, as shares of the smaller body's size. A substep that needs more than the usual most gets it. */
-#define LEAST_MARGIN 0.002f
-#define MOST_MARGIN 0.02f
-#define MOST_SOLID_MARGIN 0.045f
+#define MIN_MARGIN 0.002f
+#define MAX_MARGIN 0.02f
+#define MAX_SOLID_MARGIN 0.045f
 
 /* How much faster than of late a substep is expected to be. */
 #define HEADROOM 1.25f
@@ -25,7 +25,7 @@
 
 enum {
     MAX_ROUNDS = 3,   /* of finding and solving in one substep */
-    FIRST_ROOM = 4096 /* bytes for a meeting */
+    FIRST_SIZE = 4096 /* bytes for a meeting */
 };
 
 typedef struct group_step {
@@ -152,12 +152,12 @@ static float choose_margin(const group_step *step, const gel_meeting *meeting, f
 {
     const contact_party *a = &step->parties[meeting->a];
     const contact_party *b = &step->parties[meeting->b];
-    float size = lesser(a->size, b->size);
-    float most = (a->solid && b->solid ? MOST_SOLID_MARGIN : MOST_MARGIN) * size;
+    float size = min_f(a->size, b->size);
+    float most = (a->solid && b->solid ? MAX_SOLID_MARGIN : MAX_MARGIN) * size;
     if (a == b) /* short of each particle's own neighbours */
-        most = lesser((a->solid ? 0.35f : 0.82f) * a->spacing, most);
-    float wanted = HEADROOM * pace * (float)(step->substeps - step->substep) + LEAST_MARGIN * size;
-    return greater(HEADROOM * pace, lesser(wanted, most));
+        most = min_f((a->solid ? 0.35f : 0.82f) * a->spacing, most);
+    float wanted = HEADROOM * pace * (float)(step->substeps - step->substep) + MIN_MARGIN * size;
+    return max_f(HEADROOM * pace, min_f(wanted, most));
 }
 
 static bool give_room(const gel_context *context, gel_meeting *meeting, size_t needed)
@@ -180,7 +180,7 @@ static bool find_lapsed(const group_step *step)
     while (count) {
         for (uint32_t i = 0; i < count; i++) {
             gel_meeting *meeting = &step->meetings[lapsed[i]];
-            if (!give_room(context, meeting, meeting->needed > FIRST_ROOM ? meeting->needed : FIRST_ROOM))
+            if (!give_room(context, meeting, meeting->needed > FIRST_SIZE ? meeting->needed : FIRST_SIZE))
                 return false;
             searches[i] = *meeting;
         }

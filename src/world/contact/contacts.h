@@ -10,7 +10,7 @@
 typedef struct geli_contacts geli_contacts;
 
 /* A body's simulated skin. */
-typedef struct geli_collider {
+typedef struct geli_body_input {
     uint32_t id;       /* stable, unique in the world */
     uint32_t revision; /* changes with topology or rest shape, and never comes back with a different one */
     gel_particle *particles;
@@ -29,14 +29,14 @@ typedef struct geli_collider {
     bool floor; /* the world has one, at y = 0 */
     bool self_collision;
     bool asleep; /* not stepped: fixed, and never written to */
-} geli_collider;
+} geli_body_input;
 
-typedef struct geli_obstacle {
+typedef struct geli_obstacle_input {
     gel_obstacle_kind kind;
     gel_box bounds;
     const gel_surface *surface; /* of a mesh */
     float friction;
-} geli_obstacle;
+} geli_obstacle_input;
 
 /* Builds a surface in new memory, or gives NULL for a definition that allows none. False if memory runs out. */
 bool geli_make_surface(const gel_context *context, const gel_surface_def *def, gel_surface **surface);
@@ -48,9 +48,9 @@ void geli_contacts_destroy(geli_contacts *contacts);
 /* `reach` holds each body's bounds swept over this frame. `group` gets, for each awake body, the least index among the
  * awake bodies that it may meet, transitively, and GEL_NONE for a sleeper. The two arrays of structs are copied; what
  * they point to must stand until the frame's last substep. */
-gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_collider *bodies, uint32_t body_count,
-                                     const geli_obstacle *obstacles, uint32_t obstacle_count, const gel_box *reach,
-                                     uint32_t *group);
+gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_body_input *bodies, uint32_t body_count,
+                                     const geli_obstacle_input *obstacles, uint32_t obstacle_count,
+                                     const gel_box *reach, uint32_t *group);
 
 /* False if nothing can touch the group this frame. */
 bool geli_contacts_group_is_busy(const geli_contacts *contacts, uint32_t group);

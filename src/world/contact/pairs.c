@@ -59,7 +59,7 @@ static bool allow_for_blows(const frame_plan *plan, const gel_box *reach)
             continue;
         contact_party *party = &parties[striker];
         if (!party->listed) {
-            const geli_collider *body = &plan->bodies[striker];
+            const geli_body_input *body = &plan->bodies[striker];
             gel_box bounds = gel_survey_particles(NULL, body->particles, body->particle_count, NULL).bounds;
             party->drift =
                 (gel_box){vec_sub(reach[striker].low, bounds.low), vec_sub(reach[striker].high, bounds.high)};
@@ -207,9 +207,9 @@ static bool arrange_meetings(const frame_plan *plan)
     return true;
 }
 
-gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_collider *bodies, uint32_t body_count,
-                                     const geli_obstacle *obstacles, uint32_t obstacle_count, const gel_box *reach,
-                                     uint32_t *group)
+gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_body_input *bodies, uint32_t body_count,
+                                     const geli_obstacle_input *obstacles, uint32_t obstacle_count,
+                                     const gel_box *reach, uint32_t *group)
 {
     frame_plan plan = {contacts, bodies, obstacles, body_count, body_count + obstacle_count, 0, group};
     contacts->body_count = body_count;

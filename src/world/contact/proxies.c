@@ -51,7 +51,7 @@ bool geli_make_surface(const gel_context *context, const gel_surface_def *def, g
 }
 
 /* A sample of the drawn points is enough to show how far they stand out from the skin. */
-static void pad_surface(gel_surface *surface, const geli_collider *body)
+static void pad_surface(gel_surface *surface, const geli_body_input *body)
 {
     uint32_t stride = body->rider_count / (PADS_PER_PARTICLE * body->particle_count) + 1;
     for (uint32_t i = 0; i < body->rider_count; i += stride) {
@@ -60,7 +60,7 @@ static void pad_surface(gel_surface *surface, const geli_collider *body)
     }
 }
 
-static bool prepare_body(geli_contacts *contacts, const geli_collider *body, contact_party *party,
+static bool prepare_body(geli_contacts *contacts, const geli_body_input *body, contact_party *party,
                          gel_collider *collider)
 {
     gel_surface_def def = {sizeof def,      body->particle_count, body->rest,
@@ -87,12 +87,12 @@ static bool prepare_body(geli_contacts *contacts, const geli_collider *body, con
         .surface = party->surface,
         .particles = body->asleep ? NULL : body->particles,
         .shape = GEL_SHAPE_SURFACE,
-        .radius = lesser((is_coarse ? COARSE_RADIUS_PER_SIZE : RADIUS_PER_SIZE) * party->size, 0.25f * party->spacing),
+        .radius = min_f((is_coarse ? COARSE_RADIUS_PER_SIZE : RADIUS_PER_SIZE) * party->size, 0.25f * party->spacing),
         .friction = body->friction};
     return true;
 }
 
-static void prepare_obstacle(const geli_obstacle *obstacle, contact_party *party, gel_collider *collider)
+static void prepare_obstacle(const geli_obstacle_input *obstacle, contact_party *party, gel_collider *collider)
 {
     gel_shape shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE
                       : obstacle->kind == GEL_OBSTACLE_BOX  ? GEL_SHAPE_BOX

@@ -16,7 +16,7 @@ static float share_a_frame(float rate)
 static bool is_loose_solid(const geli_body *body)
 {
     const geli_state *state = &body->state;
-    return geli_has_core(state->shape) && state->pinning.pin_count == 0 && state->hand.grip_count == 0;
+    return geli_has_core(state->shape) && state->pinning.pin_count == 0 && state->grab.slot_count == 0;
 }
 
 void geli_plan_damping(geli_body *body)
@@ -26,20 +26,20 @@ void geli_plan_damping(geli_body *body)
 }
 
 /* Each lump is damped by itself, or one at rest would slow another's fall. */
-static void damp_lumps(geli_body *body, float wobble, float spin)
+static void damp_components(geli_body *body, float wobble, float spin)
 {
     gel_particle *particles = body->state.particles;
-    const geli_lumps *lumps = &body->state.shape->core.lumps;
-    if (lumps->count == 0)
+    const geli_components *components = &body->state.shape->core.components;
+    if (components->count == 0)
         gel_damp_wobble(particles, body->state.shape->slot_count, wobble, spin);
-    for (uint32_t lump = 0; lump < lumps->count; lump++) {
-        const uint32_t *slots = lumps->slots + lumps->start[lump];
-        uint32_t count = lumps->start[lump + 1] - lumps->start[lump];
+    for (uint32_t component = 0; component < components->count; component++) {
+        const uint32_t *slots = components->slots + components->start[component];
+        uint32_t count = components->start[component + 1] - components->start[component];
         for (uint32_t i = 0; i < count; i++)
-            body->lump[i] = particles[slots[i]];
-        gel_damp_wobble(body->lump, count, wobble, spin);
+            body->component[i] = particles[slots[i]];
+        gel_damp_wobble(body->component, count, wobble, spin);
         for (uint32_t i = 0; i < count; i++)
-            particles[slots[i]] = body->lump[i];
+            particles[slots[i]] = body->component[i];
     }
 }
 
@@ -51,16 +51,17 @@ static float damp_on_support(geli_body *body, const gel_world_def *world, float 
     geli_state *state = &body->state;
     gel_vec3 velocity =
         vec_scale(gel_find_rigid_motion(state->particles, state->shape->slot_count).move, 1 / state->dt);
-    float slow = SLOW * sqrtf(state->size), cling = body->plan.grounded ? share_a_frame(body->physique.cling) : 0;
+    float slow = SLOW * sqrtf(state->size),
+          contact_damping = body->plan.grounded ? share_a_frame(body->params.contact_damping) : 0;
     gel_vec3 push = vec_add_scaled(vec_add_scaled(velocity, body->plan.motion_from.move, -1 / state->dt),
                                    world->gravity, -FRAME_SECONDS);
-    gel_vec3 loss = vec_scale(vec_unit(push), greater(vec_dot(velocity, vec_unit(push)) - slow, 0) * cling / 2);
+    gel_vec3 loss = vec_scale(vec_unit(push), max_f(vec_dot(velocity, vec_unit(push)) - slow, 0) * contact_damping / 2);
     if (world->damping == GEL_AUTO && !vec_is_zero(world->gravity))
-        loss = vec_add_scaled(loss, velocity, wobble * greater(1 - vec_length(velocity) / slow, 0));
+        loss = vec_add_scaled(loss, velocity, wobble * max_f(1 - vec_length(velocity) / slow, 0));
     if (!vec_is_zero(loss))
         gel_change_moves(state->particles, state->shape->slot_count, 1, vec_scale(loss, -state->dt));
     float beyond_weight = vec_length(push) / FRAME_SECONDS - vec_length(world->gravity);
-    return greater(wobble, cling * clamp(beyond_weight / KNOCK, 0, 1));
+    return max_f(wobble, contact_damping * clamp(beyond_weight / KNOCK, 0, 1));
 }
 
 /* In free flight only drag may slow a spin, so what the substeps lost of it is put back. */
@@ -76,11 +77,11 @@ static void keep_spin(geli_body *body)
 void geli_damp(geli_body *body, const gel_world_def *world)
 {
     /* Spin is damped only in contact, where a jelly would otherwise rock on. */
-    float wobble = share_a_frame(body->physique.wobble_damping), spin = 0;
+    float wobble = share_a_frame(body->params.internal_damping), spin = 0;
     if (body->state.supported)
         spin = is_loose_solid(body) ? damp_on_support(body, world, wobble) : wobble;
     else if (is_loose_solid(body) && !body->plan.motion.accelerations)
         keep_spin(body);
     if (wobble > 0)
-        damp_lumps(body, wobble, spin);
+        damp_components(body, wobble, spin);
 }

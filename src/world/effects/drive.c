@@ -30,15 +30,15 @@ static bool shakes_by_force(const geli_body *body)
 static bool needs_rest_shapes(const geli_body *body)
 {
     const geli_state *state = &body->state;
-    return geli_has_core(state->shape) && (has_modes(state) || body->physique.yield > 0 || state->def.inflate != 1 ||
-                                           state->inflation.level != 1 || state->inflation.trim != 1);
+    return geli_has_core(state->shape) && (has_modes(state) || body->params.yield > 0 || state->def.inflate != 1 ||
+                                           state->inflation.level != 1 || state->inflation.volume_feedback != 1);
 }
 
 static bool needs_tethers(const geli_body *body)
 {
     const geli_state *state = &body->state;
-    return body->physique.def.material == GEL_MATERIAL_CLOTH && state->pinning.hold_count > 0 && state->def.tear == 0 &&
-           !state->shape->whole && state->inflation.level == 1;
+    return body->params.def.material == GEL_MATERIAL_CLOTH && state->pinning.hold_count > 0 && state->def.tear == 0 &&
+           !state->shape->untorn && state->inflation.level == 1;
 }
 
 static void provide_rest_shapes(geli_body *body)
@@ -54,10 +54,10 @@ static void provide_rest_shapes(geli_body *body)
         for (uint32_t i = 0; state->rests && i < cells; i++)
             state->rests[i] = (gel_cell_rest){symmetric_diagonal(1), 1, 0};
     }
-    if (!state->dents && body->physique.yield > 0) {
-        state->dents = geli_arena_alloc(&state->arena, cells, sizeof *state->dents);
-        for (uint32_t i = 0; state->dents && i < cells; i++)
-            state->dents[i] = symmetric_diagonal(1);
+    if (!state->plastic_strain && body->params.yield > 0) {
+        state->plastic_strain = geli_arena_alloc(&state->arena, cells, sizeof *state->plastic_strain);
+        for (uint32_t i = 0; state->plastic_strain && i < cells; i++)
+            state->plastic_strain[i] = symmetric_diagonal(1);
     }
 }
 
@@ -90,25 +90,25 @@ static void shake(geli_body *body, const gel_context *context, const gel_modes *
         mass += 1 / state->particles[i].inverse_mass;
     }
     gel_vec3 mean = mass > 0 ? vec_scale(force, 1 / mass) : force;
-    float length = state->size * (mass > 0 ? body->physique.mass / mass : 1);
+    float length = state->size * (mass > 0 ? body->params.mass / mass : 1);
     for (uint32_t i = 0; i < count; i++)
         body->accelerations[i] = vec_scale(vec_sub(body->accelerations[i], mean), length);
 }
 
-static void plan_accelerations(geli_body *body, const geli_setting *setting, const gel_modes *modes)
+static void plan_accelerations(geli_body *body, const geli_step_context *step, const gel_modes *modes)
 {
     const geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
-    bool windy = !vec_is_zero(setting->def->wind);
+    bool windy = !vec_is_zero(step->def->wind);
     if (!windy && !shakes_by_force(body))
         return;
     memset(body->accelerations, 0, shape->slot_count * sizeof *body->accelerations);
     body->plan.motion.accelerations = body->accelerations;
     if (shakes_by_force(body))
-        shake(body, setting->context, modes);
+        shake(body, step->context, modes);
     if (windy) {
         bool encloses = shape->mesh->closed || (geli_has_core(shape) && !shape->mesh->flat);
-        gel_wind wind = {modes->time, modes->seed,  setting->def->wind, GUSTS, encloses ? AIR_DENSITY / 2 : AIR_DENSITY,
+        gel_wind wind = {modes->time, modes->seed,  step->def->wind, GUSTS, encloses ? AIR_DENSITY / 2 : AIR_DENSITY,
                          state->dt,   FRAME_SECONDS};
         gel_blow(&wind, state->particles, shape->skin.triangles, shape->skin.triangle_count, body->accelerations);
     }
@@ -124,13 +124,13 @@ static void plan_rest_shapes(geli_body *body, const gel_context *context, const 
         gel_shake_cells(context, modes, core->centres, core->outward, core->lattice.cell_count, body->strains);
     for (uint32_t i = 0; i < core->lattice.cell_count; i++) {
         gel_symmetric strain = shaken ? symmetric_add_scaled(rounding, body->strains[i], 1) : rounding;
-        body->rest_goals[i] = gel_rest_shape(state->dents ? &state->dents[i] : &identity, &strain,
+        body->rest_goals[i] = gel_rest_shape(state->plastic_strain ? &state->plastic_strain[i] : &identity, &strain,
                                              geli_cell_growth(body, i) * puff_growth);
     }
     body->plan.reshaping = true;
 }
 
-void geli_plan_drive(geli_body *body, const geli_setting *setting)
+void geli_plan_drive(geli_body *body, const geli_step_context *step)
 {
     geli_state *state = &body->state;
     const gel_body_def *def = &state->def;
@@ -139,14 +139,14 @@ void geli_plan_drive(geli_body *body, const geli_setting *setting)
                            fade(state->modes.z, def->experiment));
     else
         state->modes = vec_all(0);
-    gel_modes modes = {(double)(setting->clock + 1) / GEL_FRAME_RATE, setting->def->seed,
+    gel_modes modes = {(double)(step->clock + 1) / GEL_FRAME_RATE, step->def->seed,
                        def->strength * ease(state->modes.x), def->strength * ease(state->modes.y),
                        def->strength * ease(state->modes.z)};
     float puff_growth = state->shape->mesh->flat ? 1 : gel_puff_growth(&modes);
     body->plan.tethered = needs_tethers(body);
-    body->plan.driven |= has_modes(state) || (!vec_is_zero(setting->def->wind) && !geli_has_core(state->shape));
-    geli_plan_inflation(body, setting->context, puff_growth);
-    plan_accelerations(body, setting, &modes);
+    body->plan.driven |= has_modes(state) || (!vec_is_zero(step->def->wind) && !geli_has_core(state->shape));
+    geli_plan_inflation(body, step->context, puff_growth);
+    plan_accelerations(body, step, &modes);
     if (state->rests)
-        plan_rest_shapes(body, setting->context, &modes, puff_growth);
+        plan_rest_shapes(body, step->context, &modes, puff_growth);
 }

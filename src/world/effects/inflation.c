@@ -6,10 +6,10 @@
 #define FASTEST 0.05f
 
 /* Slower than the wobble dies away, or the trim would feed it. */
-#define TRIM_RATE 0.04f
+#define FEEDBACK_RATE 0.04f
 
 /* Up to this, a trim only makes up for the corners that a skin cuts. */
-#define USUAL_TRIM 1.1f
+#define USUAL_FEEDBACK 1.1f
 
 #define ROUNDING 3.0f
 
@@ -55,26 +55,26 @@ static float volume_ratio(geli_body *body, const gel_context *context)
 {
     const geli_shape *shape = body->state.shape;
     if (shape->drawn.volume > 0)
-        return geli_hull_volume(&shape->drawn, geli_body_positions(body, context)) / cube(body->state.size) /
+        return geli_capped_volume(&shape->drawn, geli_body_positions(body, context)) / cube(body->state.size) /
                shape->drawn.volume;
     return shape->skin.volume > 0 ? geli_skin_volume(body, context) / cube(body->state.size) / shape->skin.volume
                                   : body->state.inflation.level;
 }
 
 /* A solid is measured against the level, and a shell against its gas, which may still be filling it. */
-static void update_trim(geli_body *body, const gel_context *context)
+static void update_feedback(geli_body *body, const gel_context *context)
 {
     geli_inflation *inflation = &body->state.inflation;
     bool cored = geli_has_core(body->state.shape), filling = inflation->gas_on && inflation->gas > 0;
     if (inflation->level == 1 || holds_nothing(body->state.shape) || !(cored || filling)) {
-        inflation->trim = approach(inflation->trim, 1, 1);
+        inflation->volume_feedback = approach(inflation->volume_feedback, 1, 1);
         return;
     }
     float reached = cored ? volume_ratio(body, context) / inflation->level
                           : geli_skin_volume(body, context) / cube(body->state.size) / inflation->gas;
     float error = clamp(1 - reached, -0.5f, 0.5f);
     if (fabsf(error) > 1e-3f)
-        inflation->trim = clamp(inflation->trim * (1 + TRIM_RATE * error), 0.6f, 1.8f);
+        inflation->volume_feedback = clamp(inflation->volume_feedback * (1 + FEEDBACK_RATE * error), 0.6f, 1.8f);
 }
 
 /* The gas starts from whatever the shell holds now, so a collapsed one fills smoothly. */
@@ -84,7 +84,7 @@ static void update_gas(geli_body *body, const gel_context *context, float puff_g
     geli_inflation *inflation = &body->state.inflation;
     bool flat = holds_nothing(shape), inflated = inflation->level != 1;
     bool wanted = flat ? inflation->level > 1
-                       : body->physique.def.material == GEL_MATERIAL_BALLOON || (inflated && !geli_has_core(shape));
+                       : body->params.def.material == GEL_MATERIAL_BALLOON || (inflated && !geli_has_core(shape));
     wanted = wanted && inflation->torn_frames < BURST_FRAMES && shape->skin.triangle_count > 0;
     if (wanted && !inflation->gas_on)
         inflation->gas = geli_skin_volume(body, context) / cube(body->state.size);
@@ -92,9 +92,10 @@ static void update_gas(geli_body *body, const gel_context *context, float puff_g
     inflation->gas_on = wanted;
     if (!wanted)
         return;
-    float trim = geli_has_core(shape) ? inflation->trim : 1;
-    float goal = (flat ? nominal_volume(shape) : shape->skin.volume) * inflation->level * trim * cube(puff_growth);
-    float most = 1.5f * FASTEST * greater(goal, fabsf(inflation->gas));
+    float volume_feedback = geli_has_core(shape) ? inflation->volume_feedback : 1;
+    float goal =
+        (flat ? nominal_volume(shape) : shape->skin.volume) * inflation->level * volume_feedback * cube(puff_growth);
+    float most = 1.5f * FASTEST * max_f(goal, fabsf(inflation->gas));
     inflation->gas += clamp(goal - inflation->gas, -most, most);
 }
 
@@ -108,22 +109,22 @@ static float edge_growth(const geli_body *body)
         return 1;
     if (holds_nothing(shape)) /* a dome's height is about 2.2 times its volume over its area */
         return level > 1 ? 1 + 0.003f * level * level / (1 + 0.04f * level) : 1;
-    bool balloon = body->physique.def.material == GEL_MATERIAL_BALLOON, cored = geli_has_core(shape);
+    bool balloon = body->params.def.material == GEL_MATERIAL_BALLOON, cored = geli_has_core(shape);
     if (level < 1)
         return balloon || cored ? growth : 1 + (growth - 1) * 0.6f;
     if (cored && !balloon)
         return growth;
-    float let_out = greater(body->state.inflation.trim / (cored ? USUAL_TRIM : 1), 1);
-    return lesser((1 + (growth - 1) * (balloon ? 0.25f : 0.85f)) * let_out, growth);
+    float let_out = max_f(body->state.inflation.volume_feedback / (cored ? USUAL_FEEDBACK : 1), 1);
+    return min_f((1 + (growth - 1) * (balloon ? 0.25f : 0.85f)) * let_out, growth);
 }
 
 void geli_plan_inflation(geli_body *body, const gel_context *context, float puff_growth)
 {
     geli_inflation *inflation = &body->state.inflation;
-    inflation->torn_frames += body->state.shape->whole && inflation->torn_frames < BURST_FRAMES;
+    inflation->torn_frames += body->state.shape->untorn && inflation->torn_frames < BURST_FRAMES;
     bool torn = inflation->torn_frames == BURST_FRAMES;
     float before = inflation->level;
-    update_trim(body, context);
+    update_feedback(body, context);
     inflation->level = approach(before, torn ? 1 : body->state.def.inflate, before);
     update_gas(body, context, puff_growth);
     body->plan.edge_scale_from = inflation->edge_scale;
@@ -135,7 +136,7 @@ void geli_plan_inflation(geli_body *body, const gel_context *context, float puff
 float geli_cell_growth(const geli_body *body, uint32_t cell)
 {
     const geli_shape *shape = body->state.shape;
-    float volume = body->state.inflation.level * body->state.inflation.trim;
+    float volume = body->state.inflation.level * body->state.inflation.volume_feedback;
     if (volume == 1)
         return 1;
     if (holds_nothing(shape))

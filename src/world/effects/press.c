@@ -24,7 +24,7 @@ void geli_start_plate(geli_body *body, float fraction)
     geli_state *state = &body->state;
     state->plate = (geli_plate){WHOLE, fraction, state->bounds.high.y + CLEARANCE * state->size, state->bounds.low.y,
                                 state->bounds.high.y};
-    state->calm_frames = 0;
+    state->sleep_timer = 0;
     body->fresh_parts = 0;
 }
 
@@ -70,7 +70,7 @@ uint32_t geli_press(geli_body *body, const gel_context *context, float progress)
     float height = body->plan.plate_from + (state->plate.height - body->plan.plate_from) * progress;
     float speed = fabsf(state->plate.height - body->plan.plate_from) / FRAME_SECONDS + state->size;
     gel_plane plate = {vec(0, -1, 0), -height, FRICTION, 2 * speed * state->dt};
-    gel_plane anvil = {vec(0, 1, 0), state->plate.anvil, body->physique.def.friction, state->size * state->dt};
+    gel_plane anvil = {vec(0, 1, 0), state->plate.anvil, body->params.def.friction, state->size * state->dt};
     uint32_t count = state->shape->skin_count, touching = gel_collide_plane(context, state->particles, count, &plate);
     return touching + (state->plate.anvil != 0 || !body->plan.near_floor
                            ? gel_collide_plane(context, state->particles, count, &anvil)

@@ -6,51 +6,51 @@
 #include "base/matrix.h"
 #include "world/shape/shape.h"
 
-typedef struct geli_building {
+typedef struct geli_builder {
     geli_shape *shape;
     geli_arena *keep, *scratch;
     const gel_mesh *mesh;
     const gel_vec3 *points; /* the mesh's particles, in body units */
-} geli_building;
+} geli_builder;
 
-static inline bool geli_has_memory(const geli_building *building)
+static inline bool geli_has_memory(const geli_builder *builder)
 {
-    return !building->keep->failed && !building->scratch->failed;
+    return !builder->keep->failed && !builder->scratch->failed;
 }
 
 /* Fills the skin with the mesh's own particles, and builds its edges and bends. */
-bool geli_build_shell(const geli_building *building);
+bool geli_build_shell(const geli_builder *builder);
 
 /* Fills the skin with an even one, and builds the core under it. */
-bool geli_build_solid(const geli_building *building);
+bool geli_build_solid(const geli_builder *builder);
 
 /* Builds the edge batches from the skin's edges and these further pairs, which have their own compliance. */
-bool geli_build_edges(const geli_building *building, const geli_list *diagonals, float diagonal_compliance);
+bool geli_build_edges(const geli_builder *builder, const geli_list *diagonals, float diagonal_compliance);
 
 /* Fills in a hull's rims and volume. If `open` is given, only points marked in it can lie on a rim. */
-bool geli_close_hull(const geli_building *building, geli_hull *hull, const gel_vec3 *points, uint32_t point_count,
-                     const bool *open);
+bool geli_cap_surface(const geli_builder *builder, geli_capped_surface *capped, const gel_vec3 *points,
+                      uint32_t point_count, const bool *open);
 
 /* ---- Solids ---- */
 
 /* The mesh as triangles. A segment or a lone point is a triangle with repeated corners. */
-typedef struct geli_surface {
+typedef struct geli_triangle_soup {
     const gel_vec3 *points; /* the mesh's particles come first */
     uint32_t point_count;
     const uint32_t *triangles;
     uint32_t triangle_count;
-    const geli_site *sites; /* of the points past the mesh's own */
-} geli_surface;
+    const geli_barycentric *sites; /* of the points past the mesh's own */
+} geli_triangle_soup;
 
 /* Splits edges longer than `longest`, or as near to that as a bounded number of triangles allows. */
-bool geli_refine(const geli_building *building, geli_surface *surface, float longest);
+bool geli_refine(const geli_builder *builder, geli_triangle_soup *surface, float longest);
 
 /* Picks the skin's particles from the surface's points, at least `radius` apart, and joins them up. Returns their rest
  * positions; the shape's `rest` waits for the nodes. */
-const gel_vec3 *geli_cluster(const geli_building *building, const geli_surface *surface, float radius);
+const gel_vec3 *geli_cluster(const geli_builder *builder, const geli_triangle_soup *surface, float radius);
 
 /* Gives each of the mesh's particles its place among the skin's. */
-bool geli_seat_riders(const geli_building *building, const gel_vec3 *skin);
+bool geli_seat_riders(const geli_builder *builder, const gel_vec3 *skin);
 
 /* The surface and what it encloses, sampled on a grid finer than the cells. Voxel (x, y, z) of a cell is bit
  * x + 4y + 16z of its masks. */
@@ -62,33 +62,34 @@ typedef struct geli_voxels {
     uint64_t *material; /* that, or the surface passes through it */
 } geli_voxels;
 
-bool geli_voxelise(const geli_building *building, const geli_surface *surface, uint32_t detail, geli_voxels *voxels);
+bool geli_voxelise(const geli_builder *builder, const geli_triangle_soup *surface, uint32_t detail,
+                   geli_voxels *voxels);
 
 /* The cell that holds a point, and the bit of its voxel. */
 uint32_t geli_voxel_at(const geli_voxels *voxels, gel_vec3 point, uint64_t *bit);
 
 /* A connected piece of material within one cell of the grid. It becomes a cell of the core, so limbs that share a cell
  * of the grid need not move together. */
-typedef struct geli_piece {
+typedef struct geli_subcell {
     uint64_t voxels;
     uint32_t at[3];
     uint32_t nodes[8];
     float fill;
-} geli_piece;
+} geli_subcell;
 
-typedef struct geli_pieces {
-    geli_piece *items;
+typedef struct geli_subcells {
+    geli_subcell *items;
     uint32_t count, node_count;
     uint32_t *first; /* for each cell of the grid, and one past the last */
-} geli_pieces;
+} geli_subcells;
 
-bool geli_find_pieces(const geli_building *building, const geli_voxels *voxels, geli_pieces *pieces);
+bool geli_find_subcells(const geli_builder *builder, const geli_voxels *voxels, geli_subcells *subcells);
 
 /* Makes the core from the pieces and ties the skin to it. */
-bool geli_build_core(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces,
+bool geli_build_core(const geli_builder *builder, const geli_voxels *voxels, const geli_subcells *subcells,
                      const gel_vec3 *skin);
 
 /* Finds the lumps of a finished core, and bonds those that lie close. */
-bool geli_find_lumps(const geli_building *building);
+bool geli_find_components(const geli_builder *builder);
 
 #endif

@@ -42,12 +42,12 @@ static void weigh(const nearest *found, gel_rider *rider)
         rider->weights[k] /= total;
 }
 
-static void add_normals(const geli_building *building, gel_rider *riders)
+static void add_normals(const geli_builder *builder, gel_rider *riders)
 {
-    for (size_t t = 0; t < building->mesh->triangle_count; t++) {
-        const uint32_t *corners = &building->mesh->triangle_particles[3 * t];
+    for (size_t t = 0; t < builder->mesh->triangle_count; t++) {
+        const uint32_t *corners = &builder->mesh->triangle_particles[3 * t];
         gel_vec3 normal =
-            triangle_normal(building->points[corners[0]], building->points[corners[1]], building->points[corners[2]]);
+            triangle_normal(builder->points[corners[0]], builder->points[corners[1]], builder->points[corners[2]]);
         for (uint32_t k = 0; k < 3; k++) {
             gel_vec4 *sum = &riders[corners[k]].normal;
             *sum = (gel_vec4){sum->x + normal.x, sum->y + normal.y, sum->z + normal.z, 0};
@@ -55,18 +55,18 @@ static void add_normals(const geli_building *building, gel_rider *riders)
     }
 }
 
-bool geli_seat_riders(const geli_building *building, const gel_vec3 *skin)
+bool geli_seat_riders(const geli_builder *builder, const gel_vec3 *skin)
 {
-    geli_shape *shape = building->shape;
+    geli_shape *shape = builder->shape;
     geli_neighbours around =
-        geli_find_neighbours(building->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
+        geli_find_neighbours(builder->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
     gel_rider *riders = shape->core.riders =
-        geli_arena_zeroed(building->keep, building->mesh->particle_count, sizeof *riders);
-    if (!geli_has_memory(building))
+        geli_arena_zeroed(builder->keep, builder->mesh->particle_count, sizeof *riders);
+    if (!geli_has_memory(builder))
         return false;
-    add_normals(building, riders);
-    for (uint32_t i = 0; i < building->mesh->particle_count; i++) {
-        gel_vec3 point = building->points[i];
+    add_normals(builder, riders);
+    for (uint32_t i = 0; i < builder->mesh->particle_count; i++) {
+        gel_vec3 point = builder->points[i];
         uint32_t owner = shape->slots[i];
         nearest found = {{owner}, 1, {vec_distance(point, skin[owner])}};
         for (uint32_t k = around.start[owner]; k < around.start[owner + 1]; k++)

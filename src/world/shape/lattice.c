@@ -2,8 +2,8 @@
 #include "world/shape/builder.h"
 
 /* A barely filled cell still has this share of a full one's stiffness and mass, so thin parts stand. */
-#define LEAST_STIFFNESS 0.25f
-#define LEAST_MASS 0.125f
+#define MIN_STIFFNESS 0.25f
+#define MIN_MASS 0.125f
 
 /* The share of a surface cell's mass that its skin particles carry. Taking it cell by cell keeps the body's mass where
  * it belongs, and keeps the two sides of every tie alike in weight. */
@@ -11,52 +11,52 @@
 
 /* How much of an inflation goes by depth. The middle swells against a tight rind, so the body bulges and rounds out. */
 #define SWELL_BY_DEPTH 0.7f
-#define MOST_SWELL 3.5f
+#define MAX_SWELL 3.5f
 
 enum {
-    MOST_SORTED_TIES = 8,
+    MAX_SORTED_TIES = 8,
     DEPTH_SWEEPS = 40,
     EVENING_SWEEPS = 2
 };
 
-static uint32_t piece_at(const geli_voxels *voxels, const geli_pieces *pieces, gel_vec3 point)
+static uint32_t piece_at(const geli_voxels *voxels, const geli_subcells *subcells, gel_vec3 point)
 {
     uint64_t bit = 0;
-    uint32_t cell = geli_voxel_at(voxels, point, &bit), piece = pieces->first[cell];
-    while (piece + 1 < pieces->first[cell + 1] && !(pieces->items[piece].voxels & bit))
-        piece++;
-    return piece;
+    uint32_t cell = geli_voxel_at(voxels, point, &bit), subcell = subcells->first[cell];
+    while (subcell + 1 < subcells->first[cell + 1] && !(subcells->items[subcell].voxels & bit))
+        subcell++;
+    return subcell;
 }
 
 /* Listed by parity, cells take just eight colours; within one, those with as many ties share SIMD lanes. */
-static const uint32_t *order_pieces(geli_arena *scratch, const geli_pieces *pieces, const uint32_t *tie_counts)
+static const uint32_t *order_pieces(geli_arena *scratch, const geli_subcells *subcells, const uint32_t *tie_counts)
 {
-    uint32_t *keys = geli_arena_alloc(scratch, pieces->count, sizeof *keys);
+    uint32_t *keys = geli_arena_alloc(scratch, subcells->count, sizeof *keys);
     if (!keys)
         return NULL;
-    for (uint32_t i = 0; i < pieces->count; i++) {
-        const uint32_t *at = pieces->items[i].at;
+    for (uint32_t i = 0; i < subcells->count; i++) {
+        const uint32_t *at = subcells->items[i].at;
         uint32_t parity = at[0] % 2 + 2 * (at[1] % 2) + 4 * (at[2] % 2);
-        keys[i] = parity * (MOST_SORTED_TIES + 1) + MOST_SORTED_TIES -
-                  (tie_counts[i] < MOST_SORTED_TIES ? tie_counts[i] : MOST_SORTED_TIES);
+        keys[i] = parity * (MAX_SORTED_TIES + 1) + MAX_SORTED_TIES -
+                  (tie_counts[i] < MAX_SORTED_TIES ? tie_counts[i] : MAX_SORTED_TIES);
     }
-    return geli_sort_by_key(scratch, keys, pieces->count, 8 * (MOST_SORTED_TIES + 1));
+    return geli_sort_by_key(scratch, keys, subcells->count, 8 * (MAX_SORTED_TIES + 1));
 }
 
-static void place_cell(geli_shape *shape, const geli_voxels *voxels, const geli_piece *piece, uint32_t index,
+static void place_cell(geli_shape *shape, const geli_voxels *voxels, const geli_subcell *subcell, uint32_t index,
                        gel_cell *cell)
 {
     geli_core *core = &shape->core;
-    float volume = greater(piece->fill, LEAST_MASS) * core->cell_size * core->cell_size * core->cell_size;
+    float volume = max_f(subcell->fill, MIN_MASS) * core->cell_size * core->cell_size * core->cell_size;
     for (uint32_t corner = 0; corner < 8; corner++) {
-        uint32_t slot = cell->nodes[corner] = shape->skin_count + piece->nodes[corner];
-        gel_vec3 at = vec((float)(piece->at[0] + (corner & 1)), (float)(piece->at[1] + (corner >> 1 & 1)),
-                          (float)(piece->at[2] + (corner >> 2)));
+        uint32_t slot = cell->nodes[corner] = shape->skin_count + subcell->nodes[corner];
+        gel_vec3 at = vec((float)(subcell->at[0] + (corner & 1)), (float)(subcell->at[1] + (corner >> 1 & 1)),
+                          (float)(subcell->at[2] + (corner >> 2)));
         shape->rest[slot] = vec_add_scaled(voxels->low, at, core->cell_size);
-        core->cell_nodes[(size_t)8 * index + corner] = piece->nodes[corner];
+        core->cell_nodes[(size_t)8 * index + corner] = subcell->nodes[corner];
         core->volumes[slot] += volume * (cell->tie_count ? 1 - SKIN_MASS : 1) / 8;
     }
-    cell->fill = greater(piece->fill, LEAST_STIFFNESS);
+    cell->fill = max_f(subcell->fill, MIN_STIFFNESS);
     core->centres[index] = vec_mix(shape->rest[cell->nodes[0]], shape->rest[cell->nodes[7]], 0.5f);
     for (uint32_t t = cell->first_tie; t < cell->first_tie + cell->tie_count; t++) {
         gel_tie *tie = (gel_tie *)&core->lattice.ties[t];
@@ -65,25 +65,25 @@ static void place_cell(geli_shape *shape, const geli_voxels *voxels, const geli_
     }
 }
 
-static bool make_cells(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces)
+static bool make_cells(const geli_builder *builder, const geli_voxels *voxels, const geli_subcells *subcells)
 {
-    geli_shape *shape = building->shape;
+    geli_shape *shape = builder->shape;
     geli_core *core = &shape->core;
-    gel_cell *cells = geli_arena_zeroed(building->keep, pieces->count, sizeof *cells);
-    gel_tie *ties = geli_arena_alloc(building->keep, shape->skin_count, sizeof *ties);
-    uint32_t *tie_counts = geli_arena_zeroed(building->scratch, pieces->count, sizeof *tie_counts);
-    uint32_t *cell_of = geli_arena_alloc(building->scratch, pieces->count, sizeof *cell_of);
-    if (!geli_has_memory(building))
+    gel_cell *cells = geli_arena_zeroed(builder->keep, subcells->count, sizeof *cells);
+    gel_tie *ties = geli_arena_alloc(builder->keep, shape->skin_count, sizeof *ties);
+    uint32_t *tie_counts = geli_arena_zeroed(builder->scratch, subcells->count, sizeof *tie_counts);
+    uint32_t *cell_of = geli_arena_alloc(builder->scratch, subcells->count, sizeof *cell_of);
+    if (!geli_has_memory(builder))
         return false;
-    core->lattice = (gel_lattice){cells, pieces->count, ties, shape->skin_count, shape->slot_count};
+    core->lattice = (gel_lattice){cells, subcells->count, ties, shape->skin_count, shape->slot_count};
     for (uint32_t i = 0; i < shape->skin_count; i++) {
-        core->skin_cells[i] = piece_at(voxels, pieces, shape->rest[i]);
+        core->skin_cells[i] = piece_at(voxels, subcells, shape->rest[i]);
         tie_counts[core->skin_cells[i]]++;
     }
-    const uint32_t *order = order_pieces(building->scratch, pieces, tie_counts);
+    const uint32_t *order = order_pieces(builder->scratch, subcells, tie_counts);
     if (!order)
         return false;
-    for (uint32_t i = 0, next_tie = 0; i < pieces->count; i++) {
+    for (uint32_t i = 0, next_tie = 0; i < subcells->count; i++) {
         cell_of[order[i]] = i;
         cells[i].first_tie = next_tie;
         next_tie += tie_counts[order[i]];
@@ -93,8 +93,8 @@ static bool make_cells(const geli_building *building, const geli_voxels *voxels,
         gel_cell *cell = &cells[core->skin_cells[i]];
         ties[cell->first_tie + cell->tie_count++].particle = i;
     }
-    for (uint32_t i = 0; i < pieces->count; i++)
-        place_cell(shape, voxels, &pieces->items[order[i]], i, &cells[i]);
+    for (uint32_t i = 0; i < subcells->count; i++)
+        place_cell(shape, voxels, &subcells->items[order[i]], i, &cells[i]);
     return true;
 }
 
@@ -112,21 +112,21 @@ static void even_out_skin(const geli_shape *shape)
     }
 }
 
-static bool find_build(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces)
+static bool find_build(const geli_builder *builder, const geli_voxels *voxels, const geli_subcells *subcells)
 {
-    geli_core *core = &building->shape->core;
-    float *layers = geli_arena_zeroed(building->scratch, voxels->cells[1], sizeof *layers), above = 0,
+    geli_core *core = &builder->shape->core;
+    float *layers = geli_arena_zeroed(builder->scratch, voxels->cells[1], sizeof *layers), above = 0,
           h = core->cell_size;
     if (!layers)
         return false;
-    for (uint32_t i = 0; i < pieces->count; i++)
-        layers[pieces->items[i].at[1]] += greater(pieces->items[i].fill, LEAST_MASS);
+    for (uint32_t i = 0; i < subcells->count; i++)
+        layers[subcells->items[i].at[1]] += max_f(subcells->items[i].fill, MIN_MASS);
     for (uint32_t y = voxels->cells[1]; y-- > 0;) {
         if (layers[y] > 0)
-            core->burden = greater(core->burden, h * above / layers[y]);
+            core->load_height = max_f(core->load_height, h * above / layers[y]);
         above += layers[y];
     }
-    core->thickness = building->shape->area > 0 ? 2 * above * h * h * h / building->shape->area : 0;
+    core->thickness = builder->shape->area > 0 ? 2 * above * h * h * h / builder->shape->area : 0;
     return true;
 }
 
@@ -190,10 +190,10 @@ static double mean_swell(const geli_core *core)
     return sum / fill;
 }
 
-static bool share_swelling(const geli_building *building, uint32_t node_count)
+static bool share_swelling(const geli_builder *builder, uint32_t node_count)
 {
-    const geli_core *core = &building->shape->core;
-    float *depths = geli_arena_zeroed(building->scratch, node_count, 3 * sizeof *depths);
+    const geli_core *core = &builder->shape->core;
+    float *depths = geli_arena_zeroed(builder->scratch, node_count, 3 * sizeof *depths);
     if (!depths)
         return false;
     float *cells_around = depths + node_count;
@@ -203,43 +203,42 @@ static bool share_swelling(const geli_building *building, uint32_t node_count)
 
     /* The flat faces of a very coarse model cannot show a bulge, so it just grows. */
     double mean = mean_swell(core);
-    float by_depth = mean > 0 ? SWELL_BY_DEPTH * clamp(2 - 4 * geli_coarseness(building->shape), 0, 1) : 0;
+    float by_depth = mean > 0 ? SWELL_BY_DEPTH * clamp(2 - 4 * geli_coarseness(builder->shape), 0, 1) : 0;
     for (uint32_t i = 0; i < core->lattice.cell_count; i++)
-        core->swell[i] =
-            by_depth > 0 ? lesser(1 - by_depth + by_depth * (float)(core->swell[i] / mean), MOST_SWELL) : 1;
+        core->swell[i] = by_depth > 0 ? min_f(1 - by_depth + by_depth * (float)(core->swell[i] / mean), MAX_SWELL) : 1;
     mean = mean_swell(core);
     for (uint32_t i = 0; i < core->lattice.cell_count; i++)
         core->swell[i] /= (float)mean;
     return true;
 }
 
-bool geli_build_core(const geli_building *building, const geli_voxels *voxels, const geli_pieces *pieces,
+bool geli_build_core(const geli_builder *builder, const geli_voxels *voxels, const geli_subcells *subcells,
                      const gel_vec3 *skin)
 {
-    geli_shape *shape = building->shape;
+    geli_shape *shape = builder->shape;
     geli_core *core = &shape->core;
-    shape->slot_count = shape->skin_count + pieces->node_count;
+    shape->slot_count = shape->skin_count + subcells->node_count;
     core->cell_size = voxels->cell_size;
-    shape->rest = geli_arena_alloc(building->keep, shape->slot_count, sizeof *shape->rest);
-    core->volumes = geli_arena_zeroed(building->keep, shape->slot_count, sizeof *core->volumes);
-    core->skin_cells = geli_arena_alloc(building->keep, shape->skin_count, sizeof *core->skin_cells);
-    core->cell_nodes = geli_arena_alloc(building->keep, pieces->count, 8 * sizeof *core->cell_nodes);
-    core->centres = geli_arena_alloc(building->keep, pieces->count, sizeof *core->centres);
-    core->outward = geli_arena_zeroed(building->keep, pieces->count, sizeof *core->outward);
-    core->swell = geli_arena_alloc(building->keep, pieces->count, sizeof *core->swell);
-    if (!geli_has_memory(building))
+    shape->rest = geli_arena_alloc(builder->keep, shape->slot_count, sizeof *shape->rest);
+    core->volumes = geli_arena_zeroed(builder->keep, shape->slot_count, sizeof *core->volumes);
+    core->skin_cells = geli_arena_alloc(builder->keep, shape->skin_count, sizeof *core->skin_cells);
+    core->cell_nodes = geli_arena_alloc(builder->keep, subcells->count, 8 * sizeof *core->cell_nodes);
+    core->centres = geli_arena_alloc(builder->keep, subcells->count, sizeof *core->centres);
+    core->outward = geli_arena_zeroed(builder->keep, subcells->count, sizeof *core->outward);
+    core->swell = geli_arena_alloc(builder->keep, subcells->count, sizeof *core->swell);
+    if (!geli_has_memory(builder))
         return false;
     for (uint32_t i = 0; i < shape->skin_count; i++)
         shape->rest[i] = skin[i];
-    if (!make_cells(building, voxels, pieces) || !share_swelling(building, pieces->node_count) ||
-        !find_build(building, voxels, pieces))
+    if (!make_cells(builder, voxels, subcells) || !share_swelling(builder, subcells->node_count) ||
+        !find_build(builder, voxels, subcells))
         return false;
     even_out_skin(shape);
     find_outward(shape);
     find_thinness(core);
-    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(pieces->count, shape->slot_count));
-    void *memory = geli_arena_alloc(building->keep, 1, gel_cells_size(&core->lattice));
-    if (!geli_has_memory(building))
+    void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(subcells->count, shape->slot_count));
+    void *memory = geli_arena_alloc(builder->keep, 1, gel_cells_size(&core->lattice));
+    if (!geli_has_memory(builder))
         return false;
     core->batches = gel_cells_build(&core->lattice, memory, scratch);
     return true;

@@ -2,7 +2,7 @@
  * contacts. An edge is halved exactly when it is too long, so the triangles on its two sides always agree. */
 #include "world/shape/builder.h"
 
-#define MOST_NEW_TRIANGLES 1.5e6
+#define MAX_NEW_TRIANGLES 1.5e6
 
 /* Each round of three splits at least halves the longest edge, and one that starts at most 2 long stops above 1/256. */
 enum {
@@ -36,7 +36,7 @@ static uint32_t longest_side(const gel_vec3 *points, const uint32_t corners[3], 
     return longest;
 }
 
-static uint32_t midpoint(refinement *work, uint32_t a, uint32_t b, const geli_site *site)
+static uint32_t midpoint(refinement *work, uint32_t a, uint32_t b, const geli_barycentric *site)
 {
     const uint32_t *found =
         geli_table_at(work->scratch, &work->midpoints, a < b ? a : b, a < b ? b : a, work->points.count);
@@ -74,8 +74,9 @@ static bool split_triangle(refinement *work, const uint32_t source[3])
             continue;
         }
         gel_vec3 weights = vec_scale(vec_add(part.weights[from], part.weights[to]), 0.5f);
-        uint32_t middle = midpoint(work, part.points[from], part.points[to],
-                                   &(geli_site){{source[0], source[1], source[2]}, {weights.x, weights.y, weights.z}});
+        uint32_t middle =
+            midpoint(work, part.points[from], part.points[to],
+                     &(geli_barycentric){{source[0], source[1], source[2]}, {weights.x, weights.y, weights.z}});
         if (middle == GEL_NONE)
             return false;
         stack[depth++] = half_of(part, part.points[from], middle, weights);
@@ -85,7 +86,7 @@ static bool split_triangle(refinement *work, const uint32_t source[3])
 }
 
 /* Roughly. A sliver breaks into more triangles than its length suggests. */
-static double count_new_triangles(const geli_surface *surface, float longest)
+static double count_new_triangles(const geli_triangle_soup *surface, float longest)
 {
     double count = 0;
     for (size_t t = 0; t < surface->triangle_count; t++) {
@@ -102,16 +103,16 @@ static double count_new_triangles(const geli_surface *surface, float longest)
     return count;
 }
 
-bool geli_refine(const geli_building *building, geli_surface *surface, float longest)
+bool geli_refine(const geli_builder *builder, geli_triangle_soup *surface, float longest)
 {
     double count = count_new_triangles(surface, longest);
-    while (count > MOST_NEW_TRIANGLES) {
+    while (count > MAX_NEW_TRIANGLES) {
         longest *= 1.5f;
         count = count_new_triangles(surface, longest);
     }
     if (count == 0)
         return true;
-    refinement work = {.scratch = building->scratch, .longest_squared = longest * longest};
+    refinement work = {.scratch = builder->scratch, .longest_squared = longest * longest};
     work.points = (geli_list){geli_arena_copy(work.scratch, surface->points, surface->point_count, sizeof(gel_vec3)),
                               surface->point_count, surface->point_count};
     if (!work.points.items)
@@ -120,7 +121,7 @@ bool geli_refine(const geli_building *building, geli_surface *surface, float lon
         if (!split_triangle(&work, &surface->triangles[3 * t]))
             return false;
     geli_arena_free(work.scratch, work.midpoints.entries);
-    *surface = (geli_surface){work.points.items, work.points.count, work.triangles.items, work.triangles.count,
-                              work.sites.items};
+    *surface = (geli_triangle_soup){work.points.items, work.points.count, work.triangles.items, work.triangles.count,
+                                    work.sites.items};
     return true;
 }

@@ -11,7 +11,7 @@ static const gel_vec3 *to_body_units(geli_shape *shape, geli_arena *scratch)
         return NULL;
     gel_box bounds = box_empty();
     for (uint32_t i = 0; i < mesh->particle_count; i++) {
-        points[i] = geli_turn_up(mesh->positions[i], shape->recipe.z_up);
+        points[i] = geli_turn_up(mesh->positions[i], shape->key.z_up);
         bounds = box_with(bounds, points[i]);
     }
     shape->centre = box_centre(bounds);
@@ -23,14 +23,14 @@ static const gel_vec3 *to_body_units(geli_shape *shape, geli_arena *scratch)
     return points;
 }
 
-bool geli_build_edges(const geli_building *building, const geli_list *diagonals, float diagonal_compliance)
+bool geli_build_edges(const geli_builder *builder, const geli_list *diagonals, float diagonal_compliance)
 {
-    geli_shape *shape = building->shape;
+    geli_shape *shape = builder->shape;
     uint32_t count = shape->edge_count + diagonals->count;
-    gel_edge *edges = geli_arena_alloc(building->scratch, count, sizeof *edges);
-    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(count, shape->slot_count));
-    void *memory = geli_arena_alloc(building->keep, 1, gel_edges_size(count, shape->slot_count));
-    if (!geli_has_memory(building))
+    gel_edge *edges = geli_arena_alloc(builder->scratch, count, sizeof *edges);
+    void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(count, shape->slot_count));
+    void *memory = geli_arena_alloc(builder->keep, 1, gel_edges_size(count, shape->slot_count));
+    if (!geli_has_memory(builder))
         return false;
     double total = 0;
     for (size_t i = 0; i < count; i++) {
@@ -43,16 +43,16 @@ bool geli_build_edges(const geli_building *building, const geli_list *diagonals,
     }
     shape->spacing = total > 0 ? (float)(total / shape->edge_count) : 0.05f;
     shape->edge_batches = gel_edges_build(edges, count, shape->slot_count, memory, scratch);
-    geli_arena_free(building->scratch, scratch);
-    geli_arena_free(building->scratch, edges);
+    geli_arena_free(builder->scratch, scratch);
+    geli_arena_free(builder->scratch, edges);
     return true;
 }
 
 /* Half by area and half evenly: by area alone, a particle among slivers would be too light to stay stable. */
-static bool share_mass(const geli_building *building)
+static bool share_mass(const geli_builder *builder)
 {
-    geli_shape *shape = building->shape;
-    float *shares = shape->shares = geli_arena_zeroed(building->keep, shape->skin_count, sizeof *shares);
+    geli_shape *shape = builder->shape;
+    float *shares = shape->mass_fractions = geli_arena_zeroed(builder->keep, shape->skin_count, sizeof *shares);
     if (!shares)
         return false;
     double total = 0;
@@ -70,13 +70,13 @@ static bool share_mass(const geli_building *building)
     return true;
 }
 
-static bool build_faces(const geli_building *building)
+static bool build_faces(const geli_builder *builder)
 {
-    geli_shape *shape = building->shape;
+    geli_shape *shape = builder->shape;
     uint32_t count = shape->skin.triangle_count;
-    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(count, shape->skin_count));
-    void *memory = geli_arena_alloc(building->keep, 1, gel_faces_size(count, shape->skin_count));
-    if (!geli_has_memory(building))
+    void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(count, shape->skin_count));
+    void *memory = geli_arena_alloc(builder->keep, 1, gel_faces_size(count, shape->skin_count));
+    if (!geli_has_memory(builder))
         return false;
     shape->face_batches = gel_faces_build(shape->skin.triangles, count, shape->skin_count, memory, scratch);
     return true;
@@ -85,23 +85,22 @@ static bool build_faces(const geli_building *building)
 static bool build(geli_shape *shape)
 {
     geli_arena scratch = geli_arena_start(&shape->arena.context);
-    geli_building building = {shape, &shape->arena, &scratch, shape->mesh, to_body_units(shape, &scratch)};
+    geli_builder builder = {shape, &shape->arena, &scratch, shape->mesh, to_body_units(shape, &scratch)};
     double unit = shape->mesh->unit * shape->longest;
     shape->area = (float)(shape->mesh->area / unit / unit);
-    bool built = building.points &&
-                 (geli_has_core(shape) ? geli_build_solid(&building) : geli_build_shell(&building)) &&
-                 (shape->recipe.structure == STRUCTURE_EDGES || share_mass(&building)) && build_faces(&building);
+    bool built = builder.points && (geli_has_core(shape) ? geli_build_solid(&builder) : geli_build_shell(&builder)) &&
+                 (shape->key.structure == STRUCTURE_EDGES || share_mass(&builder)) && build_faces(&builder);
     return geli_arena_clear(&scratch) && built;
 }
 
-gel_status geli_shape_create(const gel_context *context, const geli_order *order, geli_shape **created,
+gel_status geli_shape_create(const gel_context *context, const geli_shape_def *order, geli_shape **created,
                              gel_error *error)
 {
     const gel_mesh *mesh = NULL;
-    if (order->torn || order->recipe.subdivide == 0) {
-        mesh = gel_mesh_retain(order->torn ? order->torn : order->recipe.source);
+    if (order->torn || order->key.subdivide == 0) {
+        mesh = gel_mesh_retain(order->torn ? order->torn : order->key.source);
     } else {
-        gel_status status = gel_mesh_subdivide(context, order->recipe.source, order->recipe.subdivide, &mesh, error);
+        gel_status status = gel_mesh_subdivide(context, order->key.source, order->key.subdivide, &mesh, error);
         if (status != GEL_OK)
             return status;
     }
@@ -110,12 +109,12 @@ gel_status geli_shape_create(const gel_context *context, const geli_order *order
         gel_mesh_release(mesh);
         return geli_out_of_memory(error);
     }
-    atomic_init(&shape->owners, 1);
+    atomic_init(&shape->ref_count, 1);
     shape->arena = geli_arena_start(context);
-    shape->recipe = order->recipe;
-    gel_mesh_retain(order->recipe.source);
+    shape->key = order->key;
+    gel_mesh_retain(order->key.source);
     shape->mesh = mesh;
-    shape->whole = order->whole ? geli_shape_retain(order->whole) : NULL;
+    shape->untorn = order->untorn ? geli_shape_retain(order->untorn) : NULL;
     shape->revision = order->revision;
     if (!build(shape)) {
         geli_shape_release(shape);
@@ -127,17 +126,17 @@ gel_status geli_shape_create(const gel_context *context, const geli_order *order
 
 geli_shape *geli_shape_retain(geli_shape *shape)
 {
-    atomic_fetch_add(&shape->owners, 1);
+    atomic_fetch_add(&shape->ref_count, 1);
     return shape;
 }
 
 void geli_shape_release(geli_shape *shape)
 {
-    while (shape && atomic_fetch_sub(&shape->owners, 1) == 1) {
-        geli_shape *whole = shape->whole;
+    while (shape && atomic_fetch_sub(&shape->ref_count, 1) == 1) {
+        geli_shape *whole = shape->untorn;
         gel_context context = shape->arena.context;
         gel_mesh_release(shape->mesh);
-        gel_mesh_release(shape->recipe.source);
+        gel_mesh_release(shape->key.source);
         geli_arena_clear(&shape->arena);
         geli_free(&context, shape);
         shape = whole;

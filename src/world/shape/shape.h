@@ -16,74 +16,74 @@
 
 typedef enum geli_structure {
     STRUCTURE_EDGES,    /* the mesh's own particles and sides */
-    STRUCTURE_WOVEN,    /* those, with soft diagonals and bends */
+    STRUCTURE_CLOTH,    /* those, with soft diagonals and bends */
     STRUCTURE_MEMBRANE, /* the same with firm diagonals */
-    STRUCTURE_CORED     /* an even skin tied to a core, carrying the mesh */
+    STRUCTURE_SOLID     /* an even skin tied to a core, carrying the mesh */
 } geli_structure;
 
 /* Equal recipes give equal shapes. */
-typedef struct geli_recipe {
+typedef struct geli_shape_key {
     const gel_mesh *source;
     uint32_t subdivide;
     int32_t detail;
     bool z_up;
     geli_structure structure;
-} geli_recipe;
+} geli_shape_key;
 
 /* A point of the mesh's surface, as a mix of its particles. */
-typedef struct geli_site {
+typedef struct geli_barycentric {
     uint32_t particles[3];
     float weights[3];
-} geli_site;
+} geli_barycentric;
 
 /* The bonds between two lumps that lie close. */
-typedef struct geli_joint {
+typedef struct geli_bond_group {
     uint32_t first, count;
-    float share; /* of the body's mass, in the lighter lump */
-} geli_joint;
+    float mass_fraction; /* of the body's mass, in the lighter lump */
+} geli_bond_group;
 
 /* The parts of a core that nothing solid connects. All is unset if there is only one. */
-typedef struct geli_lumps {
+typedef struct geli_components {
     uint32_t count;
     const uint32_t *slots, *start; /* lump i has slots[start[i]] to slots[start[i + 1] - 1] */
-    uint32_t joint_count;
-    const geli_joint *joints;
+    uint32_t bond_group_count;
+    const geli_bond_group *bond_groups;
     const gel_edge *bonds; /* compliances are multiples of that of a cell */
-} geli_lumps;
+} geli_components;
 
 typedef struct geli_core {
     gel_lattice lattice;
     const gel_cells *batches;
     float cell_size;
-    gel_symmetric thinness; /* the inverse of its spread, with a trace of 1, less a ball's */
-    float thickness;        /* twice the volume over the area */
-    float burden;           /* the most volume that any level layer of cells bears, over that layer's area */
-    uint32_t *cell_nodes;   /* 8 a cell, counted from the first node */
-    gel_vec3 *centres;      /* of each cell */
-    gel_vec3 *outward;      /* the skin's unit normal in each cell, or zero */
-    float *swell;           /* each cell's share of an inflation, 1 on average */
-    float *volumes;         /* the volume whose mass each slot carries */
-    uint32_t *skin_cells;   /* the cell that each skin particle is tied to */
-    geli_site *sites;       /* of each skin particle */
-    gel_rider *riders;      /* one for each particle of the mesh */
-    geli_lumps lumps;
+    gel_symmetric thinness;        /* the inverse of its spread, with a trace of 1, less a ball's */
+    float thickness;               /* twice the volume over the area */
+    float load_height;             /* the most volume that any level layer of cells bears, over that layer's area */
+    uint32_t *cell_nodes;          /* 8 a cell, counted from the first node */
+    gel_vec3 *centres;             /* of each cell */
+    gel_vec3 *outward;             /* the skin's unit normal in each cell, or zero */
+    float *swell;                  /* each cell's share of an inflation, 1 on average */
+    float *volumes;                /* the volume whose mass each slot carries */
+    uint32_t *skin_cells;          /* the cell that each skin particle is tied to */
+    geli_barycentric *skin_points; /* of each skin particle */
+    gel_rider *riders;             /* one for each particle of the mesh */
+    geli_components components;
 } geli_core;
 
 /* Triangles and the rims of their holes. */
-typedef struct geli_hull {
+typedef struct geli_capped_surface {
     const uint32_t *triangles;
     uint32_t triangle_count;
     const gel_rim *rims;
     uint32_t rim_count;
     float volume; /* at rest, capped */
-} geli_hull;
+} geli_capped_surface;
 
 typedef struct geli_shape {
-    atomic_uint owners;
+    atomic_uint ref_count;
     geli_arena arena;
-    geli_recipe recipe;
-    const gel_mesh *mesh;     /* after subdividing and tearing */
-    struct geli_shape *whole; /* the shape before tearing, or NULL */
+    geli_shape_key key;
+    const gel_mesh *mesh;      /* after subdividing and tearing */
+    struct geli_shape *untorn; /* the shape before tearing, or NULL */
     uint32_t revision;
 
     gel_vec3 centre; /* of the turned mesh, in its units */
@@ -91,13 +91,13 @@ typedef struct geli_shape {
     gel_vec3 extent;
 
     uint32_t skin_count, slot_count;
-    gel_vec3 *rest;  /* of each slot */
-    uint32_t *slots; /* for each particle of the mesh, its own slot or that of the skin particle nearest to it */
-    float *shares;   /* of the skin's mass, for each of its particles; NULL if all are equal */
-    uint32_t *edges; /* pairs of slots */
+    gel_vec3 *rest;        /* of each slot */
+    uint32_t *slots;       /* for each particle of the mesh, its own slot or that of the skin particle nearest to it */
+    float *mass_fractions; /* of the skin's mass, for each of its particles; NULL if all are equal */
+    uint32_t *edges;       /* pairs of slots */
     uint32_t edge_count;
-    geli_hull skin;  /* over slots */
-    geli_hull drawn; /* over the mesh's particles, where a core carries few enough to measure each frame */
+    geli_capped_surface skin;  /* over slots */
+    geli_capped_surface drawn; /* over the mesh's particles, where a core carries few enough to measure each frame */
     float area, spacing;
     bool needs_symmetry; /* its edges may be stiff triangles; see gel_tuning */
 
@@ -107,21 +107,22 @@ typedef struct geli_shape {
     geli_core core;
 } geli_shape;
 
-/* `torn` is NULL, or a split of the mesh of `whole`. */
-typedef struct geli_order {
-    geli_recipe recipe;
+/* `torn` is NULL, or a split of the mesh of `untorn`. */
+typedef struct geli_shape_def {
+    geli_shape_key key;
     uint32_t revision;
     const gel_mesh *torn;
-    geli_shape *whole;
-} geli_order;
+    geli_shape *untorn;
+} geli_shape_def;
 
-gel_status geli_shape_create(const gel_context *context, const geli_order *order, geli_shape **shape, gel_error *error);
+gel_status geli_shape_create(const gel_context *context, const geli_shape_def *order, geli_shape **shape,
+                             gel_error *error);
 geli_shape *geli_shape_retain(geli_shape *shape);
 void geli_shape_release(geli_shape *shape);
 
 static inline bool geli_has_core(const geli_shape *shape)
 {
-    return shape->recipe.structure == STRUCTURE_CORED;
+    return shape->key.structure == STRUCTURE_SOLID;
 }
 
 static inline gel_vec3 geli_turn_up(gel_vec3 point, bool z_up)
@@ -139,6 +140,6 @@ static inline gel_vec3 geli_rest_point(const geli_shape *shape, uint32_t particl
 float geli_coarseness(const geli_shape *shape);
 
 /* The volume within a hull whose points are here, with its holes capped. */
-float geli_hull_volume(const geli_hull *hull, const gel_vec3 *points);
+float geli_capped_volume(const geli_capped_surface *capped, const gel_vec3 *points);
 
 #endif

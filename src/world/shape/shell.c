@@ -8,8 +8,8 @@
 
 enum {
     SHORTEST_ROW = 16,
-    ORDER_BITS = 6,      /* a side of the grid that particles are sorted in */
-    MOST_BENT_EDGES = 12 /* a hub with more has no lines through it to keep straight */
+    ORDER_BITS = 6,     /* a side of the grid that particles are sorted in */
+    MAX_BENT_EDGES = 12 /* a hub with more has no lines through it to keep straight */
 };
 
 static uint32_t spread_bits(float coordinate)
@@ -22,10 +22,10 @@ static uint32_t spread_bits(float coordinate)
 
 /* Most tools write a sheet, a tube or a ring row by row. Then the length of a row is the commonest step along an edge,
  * after 1. Returns 0 for any other mesh. */
-static uint32_t find_row_length(const geli_building *building)
+static uint32_t find_row_length(const geli_builder *builder)
 {
-    const gel_mesh *mesh = building->mesh;
-    uint32_t *counts = geli_arena_zeroed(building->scratch, mesh->particle_count, sizeof *counts), best = 0;
+    const gel_mesh *mesh = builder->mesh;
+    uint32_t *counts = geli_arena_zeroed(builder->scratch, mesh->particle_count, sizeof *counts), best = 0;
     if (!counts)
         return 0;
     for (const uint32_t *edge = mesh->edges; edge < mesh->edges + 2 * (size_t)mesh->edge_count; edge += 2)
@@ -33,54 +33,54 @@ static uint32_t find_row_length(const geli_building *building)
     for (uint32_t step = SHORTEST_ROW; step <= mesh->particle_count / 2; step++)
         best = counts[step] > counts[best] ? step : best;
     bool is_grid = best && counts[1] > mesh->particle_count / 2 && counts[best] > mesh->particle_count / 2;
-    geli_arena_free(building->scratch, counts);
+    geli_arena_free(builder->scratch, counts);
     return is_grid ? best : 0;
 }
 
 /* In Morton order, a tile of slots is a compact patch, and few edges cross between tiles. */
-static void order_in_space(const geli_building *building, uint32_t *slots)
+static void order_in_space(const geli_builder *builder, uint32_t *slots)
 {
-    uint32_t count = building->mesh->particle_count;
+    uint32_t count = builder->mesh->particle_count;
     for (uint32_t i = 0; i < count; i++) {
-        gel_vec3 point = building->points[i];
+        gel_vec3 point = builder->points[i];
         slots[i] = spread_bits(point.x) | spread_bits(point.y) << 1 | spread_bits(point.z) << 2;
     }
-    const uint32_t *order = geli_sort_by_key(building->scratch, slots, count, 1 << 3 * ORDER_BITS);
+    const uint32_t *order = geli_sort_by_key(builder->scratch, slots, count, 1 << 3 * ORDER_BITS);
     for (uint32_t slot = 0; order && slot < count; slot++)
         slots[order[slot]] = slot;
 }
 
-static bool assign_slots(const geli_building *building)
+static bool assign_slots(const geli_builder *builder)
 {
-    geli_shape *shape = building->shape;
-    uint32_t count = shape->skin_count = shape->slot_count = building->mesh->particle_count;
-    uint32_t row_length = find_row_length(building);
-    shape->slots = geli_arena_alloc(building->keep, count, sizeof *shape->slots);
-    shape->rest = geli_arena_alloc(building->keep, count, sizeof *shape->rest);
-    if (!geli_has_memory(building))
+    geli_shape *shape = builder->shape;
+    uint32_t count = shape->skin_count = shape->slot_count = builder->mesh->particle_count;
+    uint32_t row_length = find_row_length(builder);
+    shape->slots = geli_arena_alloc(builder->keep, count, sizeof *shape->slots);
+    shape->rest = geli_arena_alloc(builder->keep, count, sizeof *shape->rest);
+    if (!geli_has_memory(builder))
         return false;
     for (uint32_t i = 0; i < count; i++)
         shape->slots[i] = i;
     if (row_length)
         gel_order_grid(row_length, count / row_length, shape->slots);
     else if (count > TILE)
-        order_in_space(building, shape->slots);
-    if (!geli_has_memory(building))
+        order_in_space(builder, shape->slots);
+    if (!geli_has_memory(builder))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        shape->rest[shape->slots[i]] = building->points[i];
+        shape->rest[shape->slots[i]] = builder->points[i];
     return true;
 }
 
-static bool copy_topology(const geli_building *building)
+static bool copy_topology(const geli_builder *builder)
 {
-    geli_shape *shape = building->shape;
-    const gel_mesh *mesh = building->mesh;
+    geli_shape *shape = builder->shape;
+    const gel_mesh *mesh = builder->mesh;
     shape->edge_count = mesh->edge_count + mesh->segment_count;
-    shape->edges = geli_arena_alloc(building->keep, shape->edge_count, 2 * sizeof *shape->edges);
-    uint32_t *triangles = geli_arena_alloc(building->keep, mesh->triangle_count, 3 * sizeof *triangles);
-    bool *open = geli_arena_zeroed(building->scratch, shape->skin_count, sizeof *open);
-    if (!geli_has_memory(building))
+    shape->edges = geli_arena_alloc(builder->keep, shape->edge_count, 2 * sizeof *shape->edges);
+    uint32_t *triangles = geli_arena_alloc(builder->keep, mesh->triangle_count, 3 * sizeof *triangles);
+    bool *open = geli_arena_zeroed(builder->scratch, shape->skin_count, sizeof *open);
+    if (!geli_has_memory(builder))
         return false;
     for (size_t i = 0; i < 2 * (size_t)shape->edge_count; i++) {
         shape->edges[i] = shape->slots[mesh->edges[i]];
@@ -96,34 +96,34 @@ static bool copy_topology(const geli_building *building)
             shape->skin.triangle_count++;
         }
     }
-    return geli_close_hull(building, &shape->skin, shape->rest, shape->skin_count, open);
+    return geli_cap_surface(builder, &shape->skin, shape->rest, shape->skin_count, open);
 }
 
-static void add_diagonal(const geli_building *building, geli_list *diagonals, uint32_t corner_a, uint32_t corner_b)
+static void add_diagonal(const geli_builder *builder, geli_list *diagonals, uint32_t corner_a, uint32_t corner_b)
 {
-    const gel_mesh *mesh = building->mesh;
-    uint32_t pair[2] = {building->shape->slots[mesh->vertex_particle[mesh->corner_vertex[corner_a]]],
-                        building->shape->slots[mesh->vertex_particle[mesh->corner_vertex[corner_b]]]};
+    const gel_mesh *mesh = builder->mesh;
+    uint32_t pair[2] = {builder->shape->slots[mesh->vertex_particle[mesh->corner_vertex[corner_a]]],
+                        builder->shape->slots[mesh->vertex_particle[mesh->corner_vertex[corner_b]]]};
     if (pair[0] != pair[1])
-        geli_append(building->scratch, diagonals, pair, sizeof pair);
+        geli_append(builder->scratch, diagonals, pair, sizeof pair);
 }
 
 /* Both of a quad's, so that it has no grain; a larger polygon's are those of its triangles. */
-static geli_list find_diagonals(const geli_building *building)
+static geli_list find_diagonals(const geli_builder *builder)
 {
-    const gel_mesh *mesh = building->mesh;
+    const gel_mesh *mesh = builder->mesh;
     geli_list diagonals = {0};
     const uint32_t *corners = mesh->triangle_corners;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         uint32_t first = mesh->face_start[face], sides = mesh->face_start[face + 1] - first;
         if (sides == 4) {
-            add_diagonal(building, &diagonals, first, first + 2);
-            add_diagonal(building, &diagonals, first + 1, first + 3);
+            add_diagonal(builder, &diagonals, first, first + 2);
+            add_diagonal(builder, &diagonals, first + 1, first + 3);
         }
         for (uint32_t i = 0; sides > 4 && i < 3 * (sides - 2); i++) {
             uint32_t from = corners[i], to = corners[i % 3 == 2 ? i - 2 : i + 1];
             if (to > from + 1 && to - from < sides - 1)
-                add_diagonal(building, &diagonals, from, to);
+                add_diagonal(builder, &diagonals, from, to);
         }
         corners += (size_t)3 * (sides - 2);
     }
@@ -146,14 +146,14 @@ static gel_bend make_bend(const gel_vec3 *rest, uint32_t a, uint32_t middle, uin
 }
 
 /* Pairs up the edges at a particle that run on most nearly straight from each other. */
-static void add_bends(const geli_building *building, geli_neighbours neighbours, uint32_t middle, geli_list *bends)
+static void add_bends(const geli_builder *builder, geli_neighbours neighbours, uint32_t middle, geli_list *bends)
 {
-    const gel_vec3 *rest = building->shape->rest;
+    const gel_vec3 *rest = builder->shape->rest;
     const uint32_t *around = &neighbours.list[neighbours.start[middle]];
-    uint32_t degree = neighbours.start[middle + 1] - neighbours.start[middle], opposite[MOST_BENT_EDGES];
-    if (degree > MOST_BENT_EDGES)
+    uint32_t degree = neighbours.start[middle + 1] - neighbours.start[middle], opposite[MAX_BENT_EDGES];
+    if (degree > MAX_BENT_EDGES)
         return;
-    gel_vec3 directions[MOST_BENT_EDGES];
+    gel_vec3 directions[MAX_BENT_EDGES];
     for (uint32_t i = 0; i < degree; i++)
         directions[i] = vec_unit(vec_sub(rest[around[i]], rest[middle]));
     for (uint32_t i = 0; i < degree; i++) {
@@ -168,40 +168,40 @@ static void add_bends(const geli_building *building, geli_neighbours neighbours,
         if (opposite[i] < i && opposite[opposite[i]] == i) {
             uint32_t a = around[opposite[i]], b = around[i];
             gel_bend bend = make_bend(rest, a < b ? a : b, middle, a < b ? b : a, degree);
-            geli_append(building->scratch, bends, &bend, sizeof bend);
+            geli_append(builder->scratch, bends, &bend, sizeof bend);
         }
     }
 }
 
-static bool build_bends(const geli_building *building)
+static bool build_bends(const geli_builder *builder)
 {
-    geli_shape *shape = building->shape;
+    geli_shape *shape = builder->shape;
     geli_neighbours neighbours =
-        geli_find_neighbours(building->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
+        geli_find_neighbours(builder->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
     geli_list bends = {0};
     for (uint32_t i = 0; neighbours.list && i < shape->skin_count; i++)
-        add_bends(building, neighbours, i, &bends);
-    void *scratch = geli_arena_alloc(building->scratch, 1, gel_scratch_size(bends.count, shape->skin_count));
-    void *memory = geli_arena_alloc(building->keep, 1, gel_bends_size(bends.count, shape->skin_count));
-    if (!geli_has_memory(building))
+        add_bends(builder, neighbours, i, &bends);
+    void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(bends.count, shape->skin_count));
+    void *memory = geli_arena_alloc(builder->keep, 1, gel_bends_size(bends.count, shape->skin_count));
+    if (!geli_has_memory(builder))
         return false;
     shape->bend_batches = gel_bends_build(bends.items, bends.count, shape->skin_count, memory, scratch);
     return true;
 }
 
-bool geli_build_shell(const geli_building *building)
+bool geli_build_shell(const geli_builder *builder)
 {
-    if (!assign_slots(building) || !copy_topology(building))
+    if (!assign_slots(builder) || !copy_topology(builder))
         return false;
-    geli_structure structure = building->shape->recipe.structure;
-    const gel_mesh *mesh = building->mesh;
-    building->shape->needs_symmetry = mesh->segment_count > 0 || structure == STRUCTURE_MEMBRANE;
+    geli_structure structure = builder->shape->key.structure;
+    const gel_mesh *mesh = builder->mesh;
+    builder->shape->needs_symmetry = mesh->segment_count > 0 || structure == STRUCTURE_MEMBRANE;
     for (uint32_t face = 0; face < mesh->face_count; face++)
-        building->shape->needs_symmetry |= mesh->face_start[face + 1] - mesh->face_start[face] != 4;
+        builder->shape->needs_symmetry |= mesh->face_start[face + 1] - mesh->face_start[face] != 4;
     if (structure == STRUCTURE_EDGES)
-        return geli_build_edges(building, &(geli_list){0}, 0);
-    geli_list diagonals = find_diagonals(building);
-    return geli_build_edges(building, &diagonals,
-                            structure == STRUCTURE_WOVEN ? WOVEN_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE) &&
-           build_bends(building);
+        return geli_build_edges(builder, &(geli_list){0}, 0);
+    geli_list diagonals = find_diagonals(builder);
+    return geli_build_edges(builder, &diagonals,
+                            structure == STRUCTURE_CLOTH ? WOVEN_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE) &&
+           build_bends(builder);
 }

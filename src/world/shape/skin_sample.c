@@ -12,29 +12,29 @@ enum {
 };
 
 typedef struct clustering {
-    const geli_building *building;
-    const geli_surface *surface;
+    const geli_builder *builder;
+    const geli_triangle_soup *surface;
     float radius;
     geli_neighbours neighbours;
     uint32_t *twins; /* rings of points of different parts that all but coincide */
-    uint32_t *owners, *seen, *queue;
+    uint32_t *ref_count, *seen, *queue;
     geli_list seeds;
 } clustering;
 
 /* The ends of the model, in each direction of a 3 x 3 x 3 grid, rank first. */
-static void rank_extremes(const geli_building *building, uint32_t *ranks)
+static void rank_extremes(const geli_builder *builder, uint32_t *ranks)
 {
     for (uint32_t d = 0; d < DIRECTIONS / 2; d++) {
         const uint32_t steps[3] = {d % 3, d / 3 % 3, d / 9};
         gel_vec3 direction = vec((float)steps[0] - 1, (float)steps[1] - 1, (float)steps[2] - 1);
         uint32_t lowest = 0, highest = 0;
         float low = FLT_MAX, high = -FLT_MAX;
-        for (uint32_t i = 0; i < building->mesh->particle_count; i++) {
-            float along = vec_dot(building->points[i], direction);
+        for (uint32_t i = 0; i < builder->mesh->particle_count; i++) {
+            float along = vec_dot(builder->points[i], direction);
             lowest = along < low ? i : lowest;
             highest = along > high ? i : highest;
-            low = lesser(low, along);
-            high = greater(high, along);
+            low = min_f(low, along);
+            high = max_f(high, along);
         }
         ranks[lowest] = ranks[highest] = 0;
     }
@@ -43,7 +43,7 @@ static void rank_extremes(const geli_building *building, uint32_t *ranks)
 /* A point's sharpness is how far its neighbours lie to one side of it. Among equals, the file's own come first. */
 static const uint32_t *order_points(const clustering *work)
 {
-    const geli_surface *surface = work->surface;
+    const geli_triangle_soup *surface = work->surface;
     uint32_t *ranks = work->queue;
     for (uint32_t i = 0; i < surface->point_count; i++) {
         gel_vec3 lean = vec_all(0);
@@ -52,23 +52,23 @@ static const uint32_t *order_points(const clustering *work)
             lean = vec_add(lean, vec_unit(vec_sub(surface->points[work->neighbours.list[k]], surface->points[i])));
         float sharpness = end > first ? vec_length(lean) / (float)(end - first) : 1;
         uint32_t rank = (uint32_t)clamp((1 - sharpness) * SHARPNESS_RANKS, 0, SHARPNESS_RANKS - 3);
-        ranks[i] = 1 + rank + (i < work->building->mesh->particle_count ? 0 : SHARPNESS_RANKS);
+        ranks[i] = 1 + rank + (i < work->builder->mesh->particle_count ? 0 : SHARPNESS_RANKS);
     }
-    rank_extremes(work->building, ranks);
-    return geli_sort_by_key(work->building->scratch, ranks, surface->point_count, RANKS);
+    rank_extremes(work->builder, ranks);
+    return geli_sort_by_key(work->builder->scratch, ranks, surface->point_count, RANKS);
 }
 
 /* Without this, a soup of unwelded faces would need a skin particle for every face. */
 static bool link_twins(clustering *work)
 {
-    const gel_mesh *mesh = work->building->mesh;
+    const gel_mesh *mesh = work->builder->mesh;
     geli_table firsts = {0};
     for (uint32_t i = 0; i < work->surface->point_count; i++)
         work->twins[i] = i;
     for (uint32_t i = 0; mesh->part_count > 1 && i < mesh->particle_count; i++) {
         gel_vec3 at = vec_scale(vec_add(work->surface->points[i], vec_all(1)), 4 / work->radius);
         const uint32_t *first =
-            geli_table_at(work->building->scratch, &firsts, (uint32_t)at.x, (uint32_t)at.y << 16 | (uint32_t)at.z, i);
+            geli_table_at(work->builder->scratch, &firsts, (uint32_t)at.x, (uint32_t)at.y << 16 | (uint32_t)at.z, i);
         if (!first)
             return false;
         if (mesh->particle_part[*first] != mesh->particle_part[i]) {
@@ -91,9 +91,9 @@ static void claim_around(clustering *work, uint32_t seed)
         float distance = vec_distance_squared(points[point], points[seed]);
         if (distance >= work->radius * work->radius)
             continue;
-        if (work->owners[point] == GEL_NONE ||
-            distance < vec_distance_squared(points[point], points[seeds[work->owners[point]]]))
-            work->owners[point] = id;
+        if (work->ref_count[point] == GEL_NONE ||
+            distance < vec_distance_squared(points[point], points[seeds[work->ref_count[point]]]))
+            work->ref_count[point] = id;
         for (uint32_t k = work->neighbours.start[point], end = work->neighbours.start[point + 1]; k <= end; k++) {
             uint32_t next = k < end ? work->neighbours.list[k] : work->twins[point];
             if (work->seen[next] != id) {
@@ -106,21 +106,21 @@ static void claim_around(clustering *work, uint32_t seed)
 
 static bool choose_seeds(clustering *work)
 {
-    geli_arena *scratch = work->building->scratch;
-    const geli_surface *surface = work->surface;
+    geli_arena *scratch = work->builder->scratch;
+    const geli_triangle_soup *surface = work->surface;
     work->neighbours =
         geli_find_neighbours(scratch, surface->triangles, surface->triangle_count, 3, surface->point_count);
     work->twins = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
-    work->owners = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
+    work->ref_count = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
     work->seen = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
     work->queue = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
     if (scratch->failed || !link_twins(work))
         return false;
-    memset(work->owners, 0xFF, surface->point_count * sizeof(uint32_t));
+    memset(work->ref_count, 0xFF, surface->point_count * sizeof(uint32_t));
     memset(work->seen, 0xFF, surface->point_count * sizeof(uint32_t));
     const uint32_t *order = order_points(work);
     for (uint32_t i = 0; order && i < surface->point_count; i++)
-        if (work->owners[order[i]] == GEL_NONE && geli_append(scratch, &work->seeds, &order[i], sizeof *order))
+        if (work->ref_count[order[i]] == GEL_NONE && geli_append(scratch, &work->seeds, &order[i], sizeof *order))
             claim_around(work, order[i]);
     geli_arena_free(scratch, work->neighbours.list);
     return !scratch->failed;
@@ -129,50 +129,51 @@ static bool choose_seeds(clustering *work)
 /* A triangle of the surface whose corners have three owners becomes one of the skin. */
 static bool join_owners(const clustering *work)
 {
-    const geli_building *building = work->building;
+    const geli_builder *builder = work->builder;
     geli_list edges = {0}, triangles = {0};
     geli_table known = {0};
     for (size_t t = 0; t < work->surface->triangle_count; t++) {
         const uint32_t *corners = &work->surface->triangles[3 * t];
-        uint32_t owners[3] = {work->owners[corners[0]], work->owners[corners[1]], work->owners[corners[2]]}, sides = 0;
+        uint32_t ref_count[3] = {work->ref_count[corners[0]], work->ref_count[corners[1]], work->ref_count[corners[2]]},
+                 sides = 0;
         for (uint32_t k = 0; k < 3; k++) {
-            uint32_t a = owners[k], b = owners[(k + 1) % 3], pair[2] = {a < b ? a : b, a < b ? b : a};
+            uint32_t a = ref_count[k], b = ref_count[(k + 1) % 3], pair[2] = {a < b ? a : b, a < b ? b : a};
             if (a == b)
                 continue;
             sides++;
-            const uint32_t *index = geli_table_at(building->scratch, &known, pair[0], pair[1], edges.count);
+            const uint32_t *index = geli_table_at(builder->scratch, &known, pair[0], pair[1], edges.count);
             if (index && *index == edges.count)
-                geli_append(building->scratch, &edges, pair, sizeof pair);
+                geli_append(builder->scratch, &edges, pair, sizeof pair);
         }
         if (sides == 3)
-            geli_append(building->scratch, &triangles, owners, sizeof owners);
+            geli_append(builder->scratch, &triangles, ref_count, sizeof ref_count);
     }
-    geli_shape *shape = building->shape;
+    geli_shape *shape = builder->shape;
     shape->edge_count = edges.count;
-    shape->edges = geli_arena_copy(building->keep, edges.items, edges.count, 2 * sizeof(uint32_t));
+    shape->edges = geli_arena_copy(builder->keep, edges.items, edges.count, 2 * sizeof(uint32_t));
     shape->skin.triangle_count = triangles.count;
-    shape->skin.triangles = geli_arena_copy(building->keep, triangles.items, triangles.count, 3 * sizeof(uint32_t));
-    return geli_has_memory(building);
+    shape->skin.triangles = geli_arena_copy(builder->keep, triangles.items, triangles.count, 3 * sizeof(uint32_t));
+    return geli_has_memory(builder);
 }
 
-const gel_vec3 *geli_cluster(const geli_building *building, const geli_surface *surface, float radius)
+const gel_vec3 *geli_cluster(const geli_builder *builder, const geli_triangle_soup *surface, float radius)
 {
-    clustering work = {.building = building, .surface = surface, .radius = radius};
+    clustering work = {.builder = builder, .surface = surface, .radius = radius};
     if (!choose_seeds(&work) || !join_owners(&work))
         return NULL;
-    geli_shape *shape = building->shape;
-    uint32_t own_count = building->mesh->particle_count;
+    geli_shape *shape = builder->shape;
+    uint32_t own_count = builder->mesh->particle_count;
     shape->skin_count = work.seeds.count;
-    shape->slots = geli_arena_copy(building->keep, work.owners, own_count, sizeof *shape->slots);
-    shape->core.sites = geli_arena_alloc(building->keep, shape->skin_count, sizeof(geli_site));
-    gel_vec3 *skin = geli_arena_alloc(building->scratch, shape->skin_count, sizeof *skin);
-    if (!geli_has_memory(building))
+    shape->slots = geli_arena_copy(builder->keep, work.ref_count, own_count, sizeof *shape->slots);
+    shape->core.skin_points = geli_arena_alloc(builder->keep, shape->skin_count, sizeof(geli_barycentric));
+    gel_vec3 *skin = geli_arena_alloc(builder->scratch, shape->skin_count, sizeof *skin);
+    if (!geli_has_memory(builder))
         return NULL;
     for (uint32_t i = 0; i < shape->skin_count; i++) {
         uint32_t seed = ((const uint32_t *)work.seeds.items)[i];
         skin[i] = surface->points[seed];
-        shape->core.sites[i] =
-            seed < own_count ? (geli_site){{seed, seed, seed}, {1, 0, 0}} : surface->sites[seed - own_count];
+        shape->core.skin_points[i] =
+            seed < own_count ? (geli_barycentric){{seed, seed, seed}, {1, 0, 0}} : surface->sites[seed - own_count];
     }
     return skin;
 }

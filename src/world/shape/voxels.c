@@ -69,7 +69,7 @@ static void mark_triangle(geli_voxels *voxels, const gel_vec3 corners[3])
     }
     gel_vec3 apex = corners[tip], left = corners[(tip + 1) % 3], right = corners[(tip + 2) % 3];
     const float patch = 0.7f, margin = 0.25f;
-    uint32_t rows = 1 + (uint32_t)(greater(sides[(tip + 1) % 3], sides[(tip + 2) % 3]) / patch);
+    uint32_t rows = 1 + (uint32_t)(max_f(sides[(tip + 1) % 3], sides[(tip + 2) % 3]) / patch);
     for (uint32_t row = 0; row < rows; row++) {
         float near = (float)row / (float)rows, far = (float)(row + 1) / (float)rows;
         uint32_t columns = 1 + (uint32_t)(sides[tip] * far / patch);
@@ -128,7 +128,7 @@ static void cross_triangle(const grid *work, const gel_vec3 corners[3], gel_box 
     uint32_t first[2], end[2], ray[2];
     double flat[3][2];
     for (uint32_t i = 0; i < 2; i++) {
-        first[i] = (uint32_t)greater(vec_axis(bounds.low, across[i]) + 0.499f, 0);
+        first[i] = (uint32_t)max_f(vec_axis(bounds.low, across[i]) + 0.499f, 0);
         end[i] = (uint32_t)clamp(vec_axis(bounds.high, across[i]) + 0.5f, 0, (float)work->size[across[i]]);
         for (uint32_t k = 0; k < 3; k++)
             flat[k][i] = vec_axis(corners[k], across[i]);
@@ -189,7 +189,7 @@ static void count_votes(const grid *work)
     }
 }
 
-static void scan_surface(const grid *work, const geli_surface *surface, uint32_t axis)
+static void scan_surface(const grid *work, const geli_triangle_soup *surface, uint32_t axis)
 {
     for (size_t t = 0; t < surface->triangle_count; t++) {
         gel_vec3 corners[3];
@@ -204,12 +204,12 @@ static void scan_surface(const grid *work, const geli_surface *surface, uint32_t
     }
 }
 
-bool geli_voxelise(const geli_building *building, const geli_surface *surface, uint32_t detail, geli_voxels *voxels)
+bool geli_voxelise(const geli_builder *builder, const geli_triangle_soup *surface, uint32_t detail, geli_voxels *voxels)
 {
     grid work = {.voxels = voxels};
     size_t count = 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        voxels->cells[axis] = (uint32_t)greater(vec_axis(building->shape->extent, axis) * (float)detail + 0.999f, 1);
+        voxels->cells[axis] = (uint32_t)max_f(vec_axis(builder->shape->extent, axis) * (float)detail + 0.999f, 1);
         work.size[axis] = voxels->cells[axis] * SIDE;
         work.stride[axis] = count;
         count *= work.size[axis];
@@ -217,19 +217,19 @@ bool geli_voxelise(const geli_building *building, const geli_surface *surface, u
     voxels->cell_size = 1 / (float)detail;
     voxels->low = vec_scale(vec((float)voxels->cells[0], (float)voxels->cells[1], (float)voxels->cells[2]),
                             -voxels->cell_size / 2);
-    voxels->inside = geli_arena_zeroed(building->scratch, count / 64, sizeof(uint64_t));
-    voxels->material = geli_arena_zeroed(building->scratch, count / 64, sizeof(uint64_t));
-    work.crossings = geli_arena_zeroed(building->scratch, count, 1);
-    work.votes = geli_arena_zeroed(building->scratch, count, 1);
-    work.totals = geli_arena_zeroed(building->scratch, (size_t)detail * detail * SIDE * SIDE, sizeof *work.totals);
-    if (!geli_has_memory(building))
+    voxels->inside = geli_arena_zeroed(builder->scratch, count / 64, sizeof(uint64_t));
+    voxels->material = geli_arena_zeroed(builder->scratch, count / 64, sizeof(uint64_t));
+    work.crossings = geli_arena_zeroed(builder->scratch, count, 1);
+    work.votes = geli_arena_zeroed(builder->scratch, count, 1);
+    work.totals = geli_arena_zeroed(builder->scratch, (size_t)detail * detail * SIDE * SIDE, sizeof *work.totals);
+    if (!geli_has_memory(builder))
         return false;
     for (uint32_t axis = 0; axis < 3; axis++) {
         scan_surface(&work, surface, axis);
         vote_along(&work, axis);
     }
     count_votes(&work);
-    geli_arena_free(building->scratch, work.crossings);
-    geli_arena_free(building->scratch, work.votes);
+    geli_arena_free(builder->scratch, work.crossings);
+    geli_arena_free(builder->scratch, work.votes);
     return true;
 }

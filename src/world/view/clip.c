@@ -17,7 +17,7 @@ static gel_vec3 stop_at_box(gel_vec3 from, gel_vec3 to, gel_box box)
         if (way == 0)
             continue;
         float near = way > 0 ? low : high, far = way > 0 ? high : low;
-        leaves = lesser((far - start) / way, leaves);
+        leaves = min_f((far - start) / way, leaves);
         if ((near - start) / way > enters) {
             enters = (near - start) / way;
             face = near;
@@ -38,7 +38,7 @@ static gel_vec3 stop_at_sphere(gel_vec3 from, gel_vec3 to, gel_box bounds)
     return vec_add_scaled(centre, vec_unit(vec_sub(to, centre)), radius);
 }
 
-static gel_vec3 stop_at(const geli_fixture *obstacle, gel_vec3 from, gel_vec3 to)
+static gel_vec3 stop_at(const geli_obstacle *obstacle, gel_vec3 from, gel_vec3 to)
 {
     if (obstacle->surface)
         return gel_surface_stop(obstacle->surface, from, to);
@@ -47,38 +47,38 @@ static gel_vec3 stop_at(const geli_fixture *obstacle, gel_vec3 from, gel_vec3 to
 }
 
 /* Each point travels from its nearest skin particle, which is on the right side. */
-static void trim_to(geli_body *body, const geli_fixture *obstacle)
+static void clip_to(geli_body *body, const geli_obstacle *obstacle)
 {
     const geli_shape *shape = body->state.shape;
     for (uint32_t i = 0; i < shape->mesh->particle_count; i++) {
         gel_vec3 skin = gel_particle_place(&body->state.particles[shape->core.riders[i].frames[0]]);
-        if (box_overlaps(obstacle->view.bounds, box_with((gel_box){skin, skin}, body->trimmed[i])))
-            body->trimmed[i] = stop_at(obstacle, skin, body->trimmed[i]);
+        if (box_overlaps(obstacle->view.bounds, box_with((gel_box){skin, skin}, body->clipped[i])))
+            body->clipped[i] = stop_at(obstacle, skin, body->clipped[i]);
     }
 }
 
-static void trim(const gel_world *world, geli_body *body)
+static void clip(const gel_world *world, geli_body *body)
 {
     const geli_state *state = &body->state;
     uint32_t count = state->shape->mesh->particle_count;
-    memcpy(body->trimmed, body->positions, count * sizeof *body->trimmed);
+    memcpy(body->clipped, body->positions, count * sizeof *body->clipped);
     for (uint32_t i = 0; i < world->obstacle_count; i++)
         if (box_overlaps(world->obstacles[i]->view.bounds, body->bounds))
-            trim_to(body, world->obstacles[i]);
+            clip_to(body, world->obstacles[i]);
     for (uint32_t i = 0; i < state->pinning.pin_count; i++)
-        body->trimmed[state->pinning.pins[i].particle] = state->pinning.pins[i].target;
-    body->trimmed_bounds = box_empty();
+        body->clipped[state->pinning.pins[i].particle] = state->pinning.pins[i].target;
+    body->clipped_bounds = box_empty();
     for (uint32_t i = 0; i < count; i++)
-        body->trimmed_bounds = box_with(body->trimmed_bounds, body->trimmed[i]);
-    body->fresh_parts |= VIEW_TRIMMED;
+        body->clipped_bounds = box_with(body->clipped_bounds, body->clipped[i]);
+    body->fresh_parts |= VIEW_CLIPPED;
 }
 
-void geli_trim_view(const gel_world *world, geli_body *body)
+void geli_clip_view(const gel_world *world, geli_body *body)
 {
     if (!geli_has_core(body->state.shape) || !body->state.supported || world->obstacle_count == 0)
         return;
-    if (!(body->fresh_parts & VIEW_TRIMMED))
-        trim(world, body);
-    body->view.positions = body->trimmed;
-    body->view.bounds = body->trimmed_bounds;
+    if (!(body->fresh_parts & VIEW_CLIPPED))
+        clip(world, body);
+    body->view.positions = body->clipped;
+    body->view.bounds = body->clipped_bounds;
 }

@@ -24,7 +24,7 @@ static void add_motion(const geli_state *state, gel_vec3 gravity, gel_measures *
 static void add_edges(const geli_body *body, gel_measures *sum)
 {
     const geli_state *state = &body->state;
-    double stiffness = body->physique.edge_compliance > 0 ? 1.0 / body->physique.edge_compliance : 0;
+    double stiffness = body->params.edge_compliance > 0 ? 1.0 / body->params.edge_compliance : 0;
     for (size_t i = 0; i < state->shape->edge_count; i++) {
         uint32_t a = state->shape->edges[2 * i], b = state->shape->edges[2 * i + 1];
         double rest = vec_distance(body->skin_rest[a], body->skin_rest[b]);
@@ -44,7 +44,7 @@ static double volume_of(geli_body *body, const gel_context *context)
     if (!geli_has_core(shape)) /* a sheet may billow either way, and a limp shell turn inside out */
         return fabsf(geli_skin_volume(body, context));
     if (shape->drawn.triangle_count > 0)
-        return geli_hull_volume(&shape->drawn, geli_body_positions(body, context));
+        return geli_capped_volume(&shape->drawn, geli_body_positions(body, context));
     double volume = geli_skin_volume(body, context), unit = shape->mesh->unit * shape->longest;
     bool carried = geli_has_core(shape) && shape->mesh->closed && shape->skin.volume > 0;
     return carried ? volume * shape->mesh->volume / (unit * unit * unit) / shape->skin.volume : volume;
@@ -65,7 +65,7 @@ const gel_measures *gel_world_measure(gel_world *world)
         }
         sum.volume += volume_of(body, &world->context);
         sum.contacts += state->touching;
-        sum.awake += !geli_is_asleep(body) || state->calm_frames == 0;
+        sum.awake += !geli_is_asleep(body) || state->sleep_timer == 0;
         edge_count += state->shape->edge_count;
     }
     sum.mean_strain = edge_count > 0 ? sum.mean_strain / edge_count : 0;

@@ -58,8 +58,8 @@ static void finish_positions(geli_body *body, const gel_context *context)
     const geli_state *state = &body->state;
     finish_job job = {.positions = body->positions, .lowest = -FLT_MAX, .highest = FLT_MAX};
     if (geli_has_core(state->shape) && state->touching > 0) {
-        job.lowest = lesser(state->bounds.low.y, state->plate.frames_left ? state->plate.anvil : 0);
-        job.highest = state->plate.frames_left ? greater(state->bounds.high.y, state->plate.height) : FLT_MAX;
+        job.lowest = min_f(state->bounds.low.y, state->plate.frames_left ? state->plate.anvil : 0);
+        job.highest = state->plate.frames_left ? max_f(state->bounds.high.y, state->plate.height) : FLT_MAX;
     }
     uint32_t slices = geli_sweep_slices(context, finish_slice, &job, state->shape->mesh->particle_count);
     body->bounds = box_empty();
@@ -103,18 +103,17 @@ const gel_vec3 *geli_body_positions(geli_body *body, const gel_context *context)
 
 static uint32_t notices_of(const geli_body *body, const gel_world_def *world)
 {
-    bool coarse =
-        body->physique.def.material != GEL_MATERIAL_CLASSIC && geli_coarseness(body->state.shape) > TOO_COARSE;
-    bool capped = body->physique.capped && world->substeps == GEL_AUTO;
+    bool coarse = body->params.def.material != GEL_MATERIAL_CLASSIC && geli_coarseness(body->state.shape) > TOO_COARSE;
+    bool capped = body->params.capped && world->substeps == GEL_AUTO;
     return (coarse ? GEL_NOTICE_COARSE : 0u) | (capped ? GEL_NOTICE_SUBSTEPS_CAPPED : 0u) |
            (body->state.recovered ? GEL_NOTICE_RECOVERED : 0u);
 }
 
-void geli_fill_view(geli_body *body, const geli_setting *setting, uint32_t parts)
+void geli_fill_view(geli_body *body, const geli_step_context *step, uint32_t parts)
 {
     const geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
-    find_parts(body, setting->context, parts | VIEW_POSITIONS);
+    find_parts(body, step->context, parts | VIEW_POSITIONS);
     double scale = (double)state->built_size / shape->longest;
     body->view = (gel_body_view){
         .body = state->id,
@@ -123,10 +122,10 @@ void geli_fill_view(geli_body *body, const geli_setting *setting, uint32_t parts
         .positions = body->positions,
         .normals = body->fresh_parts & GEL_VIEW_NORMALS ? body->normals : NULL,
         .bounds = body->bounds,
-        .material = body->physique.def.material,
-        .awake = !geli_is_asleep(body) || state->calm_frames == 0,
-        .notices = notices_of(body, setting->def),
-        .substeps = setting->def->substeps == GEL_AUTO ? body->physique.substeps : (uint32_t)setting->def->substeps,
+        .material = body->params.def.material,
+        .awake = !geli_is_asleep(body) || state->sleep_timer == 0,
+        .notices = notices_of(body, step->def),
+        .substeps = step->def->substeps == GEL_AUTO ? body->params.substeps : (uint32_t)step->def->substeps,
         .pin_set = geli_pin_set_in_force(body),
         .pin_step = state->pin_choice.step,
         .pin_count = state->pinning.pin_count,
