@@ -7,8 +7,8 @@
 #include "app/save.h"
 #include "app/status.h"
 #include "record/file.h"
-#include "record/path.h"
 #include "util/guess.h"
+#include "util/path.h"
 
 #define FRESH_STEM "gelatin"
 #define SAME_TIME 1e-6 /* frames */

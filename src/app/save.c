@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "record/path.h"
 #include "util/path.h"
 
 /* Both formats name other files as seen from where they themselves lie. */

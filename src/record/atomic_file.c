@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "record/path.h"
+#include "util/path.h"
 
 gel_status cannot_write(const char *path, gel_error *error)
 {

@@ -4,8 +4,9 @@
 
 #include "base/error.h"
 #include "record/atomic_file.h"
-#include "record/path.h"
 #include "record/writer.h"
+#include "util/frame_pattern.h"
+#include "util/path.h"
 
 gel_status destination_frame_path(const destination *to, uint64_t frame, char path[FILE_PATH_SIZE], gel_error *error)
 {

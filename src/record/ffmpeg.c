@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "record/path.h"
+#include "util/path.h"
 
 #define MAX_WORDS 96
 

@@ -1,11 +1,10 @@
 #include "record/file.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "record/atomic_file.h"
-#include "record/path.h"
+#include "util/path.h"
 
 gel_status file_replace(const char *path, const void *data, size_t size, gel_error *error)
 {
@@ -25,15 +24,4 @@ gel_status file_fresh_name(const char *stem, const char *extension, char path[FI
            lstat(path, &found) == 0)
         number++;
     return errno == ENOENT ? GEL_OK : cannot_write(path, error);
-}
-
-bool file_same(const char *a, const char *b)
-{
-    char first[FILE_PATH_SIZE], second[FILE_PATH_SIZE];
-    if (!path_resolve(a, first) || !path_resolve(b, second))
-        return strcmp(a, b) == 0;
-    struct stat one, other;
-    if (stat(first, &one) == 0 && stat(second, &other) == 0)
-        return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
-    return strcmp(first, second) == 0;
 }

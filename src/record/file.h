@@ -4,7 +4,7 @@
 
 #include <gelatin/base.h>
 
-#define FILE_PATH_SIZE 4096
+#include "util/path.h"
 
 /* Makes missing folders, then writes the file whole or leaves the old one as it was. */
 gel_status file_replace(const char *path, const void *data, size_t size, gel_error *error);
@@ -12,8 +12,5 @@ gel_status file_replace(const char *path, const void *data, size_t size, gel_err
 /* The first of STEM-001.EXTENSION, STEM-002.EXTENSION and so on that does not exist. `extension` has no dot; if it is
  * empty, the name suits a folder. */
 gel_status file_fresh_name(const char *stem, const char *extension, char path[FILE_PATH_SIZE], gel_error *error);
-
-/* Whether two paths lead to one file, which need not exist yet. */
-bool file_same(const char *a, const char *b);
 
 #endif

@@ -6,7 +6,7 @@
 #include "record/decimal.h"
 #include "record/geometry.h"
 #include "record/obj.h"
-#include "record/path.h"
+#include "util/path.h"
 
 static const char first_line[] = "# Materials written by Gelatin, which may replace this file\n";
 static const char plain_name[] = "gelatin_plain";

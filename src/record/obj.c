@@ -10,7 +10,7 @@
 #include "record/atomic_file.h"
 #include "record/decimal.h"
 #include "record/geometry.h"
-#include "record/path.h"
+#include "util/path.h"
 
 /* As many of the model's size as the solver's floats hold. */
 #define POSITION_DIGITS 8

@@ -6,7 +6,7 @@
 #include "record/decimal.h"
 #include "record/geometry.h"
 #include "record/obj.h"
-#include "record/path.h"
+#include "util/path.h"
 
 static const char rest_first_line[] =
     "# The rest shape of a point cache, written by Gelatin, which may replace this file\n";

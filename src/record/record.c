@@ -7,9 +7,10 @@
 #include "base/error.h"
 #include "record/atomic_file.h"
 #include "record/ffmpeg.h"
-#include "record/path.h"
 #include "record/picture_queue.h"
 #include "record/writer.h"
+#include "util/frame_pattern.h"
+#include "util/path.h"
 
 /* Browsers play any GIF delay under 2/100 s at 1/10 s. */
 #define GIF_MAX_FPS 50
@@ -61,7 +62,7 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
         return geli_fail(error, GEL_ERROR_ARGUMENT,
                          "%.800s: an output ends in .png, .obj, .pc2, .glb, .csv, .mp4, .webm, .gif, .gel or .gelmesh",
                          path);
-    pattern number, second;
+    frame_pattern number, second;
     bool sequence = pattern_find(path, &number);
     if (sequence && !formats[format].numbered)
         return geli_fail(error, GEL_ERROR_ARGUMENT, "%s: only a .png or .obj output takes a frame number", path);

@@ -11,8 +11,8 @@
 #include "base/error.h"
 #include "record/atomic_file.h"
 #include "record/ffmpeg.h"
-#include "record/path.h"
 #include "record/writer.h"
+#include "util/path.h"
 
 #define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p"
 #define TAG_BT709 "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"

@@ -7,8 +7,9 @@
 #include <unistd.h>
 
 #include "record/decimal.h"
-#include "record/path.h"
 #include "tests/support/record_fixture.h"
+#include "util/frame_pattern.h"
+#include "util/path.h"
 
 static record_plan plan_of(const char *path, uint32_t fps)
 {

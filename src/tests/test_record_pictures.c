@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "record/ffmpeg.h"
-#include "record/path.h"
 #include "tests/support/record_fixture.h"
+#include "util/path.h"
 
 enum {
     WIDTH = 65,
