@@ -46,10 +46,10 @@ static char *next_in_bundle(const char *name)
 /* After a model that will not load, the next try goes on from that one. */
 static bool browse(run *run, char answer[ANSWER_SIZE], gel_error *error)
 {
-    const model *now = simulation_model(run->player.simulation);
+    const model *now = simulation_active_model(run->player.simulation);
     const char *from = run->browsed ? run->browsed : !now ? "" : now->path ? now->path : now->name;
     command load = command_of(COMMAND_LOAD, (value){.form = VALUE_GIVEN});
-    load.path = run->browsed = arena_own(&run->pool, from[0] == '/' ? next_in_folder(from) : next_in_bundle(from));
+    load.path = run->browsed = arena_own(&run->arena, from[0] == '/' ? next_in_folder(from) : next_in_bundle(from));
     if (!run_command(run, &load, answer, error))
         return false;
     snprintf(answer, ANSWER_SIZE, "%s", load.model->name);
@@ -62,10 +62,10 @@ static void check_hash(run *run, uint64_t expected, char answer[ANSWER_SIZE])
     if (hash == expected)
         snprintf(answer, ANSWER_SIZE, "the replay is exact");
     else
-        say(&run->voice, TONE_WARNING,
-            "the replay has diverged: frame %" PRId64 " has hash %016" PRIx64 ", not %016" PRIx64
-            "; a model, a setting or the solver differs from when it was saved",
-            run->player.frame, hash, expected);
+        log_message(&run->logger, LOG_WARNING,
+                    "the replay has diverged: frame %" PRId64 " has hash %016" PRIx64 ", not %016" PRIx64
+                    "; a model, a setting or the solver differs from when it was saved",
+                    run->player.frame, hash, expected);
 }
 
 static bool move_in_time(run *run, const command *asked, char answer[ANSWER_SIZE], gel_error *error)
@@ -156,10 +156,10 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
 
 bool run_command(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
-    finder finder = library_finder(&run->library);
+    file_resolver resolver = model_cache_resolver(&run->cache);
     double asked = command->values[0].numbers[0];
     answer[0] = 0;
-    if (!command_find_files(command, &finder, NULL, error))
+    if (!command_resolve_files(command, &resolver, NULL, error))
         return false;
     if (!outputs_spare(&run->outputs, command, error))
         return false;
@@ -168,13 +168,13 @@ bool run_command(run *run, command *command, char answer[ANSWER_SIZE], gel_error
     if (!player_run(&run->player, command, error))
         return false;
     if (command_table[command->id].kind == KIND_SIMULATION) {
-        staging_forget(&run->staging);
+        scene_builder_discard_poses(&run->builder);
         notices_heed(&run->notices, command);
     }
     if (command->id == COMMAND_LOAD)
         run->browsed = NULL;
     if (command->id == COMMAND_REWIND && command->values[0].numbers[0] < asked)
-        say(&run->voice, run->headless ? TONE_WARNING : TONE_TOAST, "the history goes back no further than %.0f frames",
-            command->values[0].numbers[0]);
+        log_message(&run->logger, run->headless ? LOG_WARNING : LOG_TOAST,
+                    "the history goes back no further than %.0f frames", command->values[0].numbers[0]);
     return true;
 }

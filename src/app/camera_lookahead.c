@@ -12,17 +12,18 @@ typedef struct sighting {
     bool cut; /* the camera jumps at this frame */
 } sighting;
 
-struct scout {
+struct camera_lookahead {
     player player;
-    staging staging;
+    scene_builder builder;
     int64_t last_frame;
     sighting seen[KEPT]; /* a ring, by frame */
     gel_box ahead[CAMERA_LOOK_AHEAD];
 };
 
-scout *scout_create(const player_def *def, const script *plan, int64_t last_frame, gel_error *error)
+camera_lookahead *camera_lookahead_create(const player_def *def, const script *plan, int64_t last_frame,
+                                          gel_error *error)
 {
-    scout *made = or_exit(calloc(1, sizeof *made));
+    camera_lookahead *made = or_exit(calloc(1, sizeof *made));
     made->last_frame = last_frame;
     if (!player_create(&made->player, def, error)) {
         free(made);
@@ -32,42 +33,42 @@ scout *scout_create(const player_def *def, const script *plan, int64_t last_fram
     return made;
 }
 
-void scout_destroy(scout *scout)
+void camera_lookahead_destroy(camera_lookahead *lookahead)
 {
-    if (!scout)
+    if (!lookahead)
         return;
-    player_destroy(&scout->player);
-    staging_free(&scout->staging);
-    free(scout);
+    player_destroy(&lookahead->player);
+    scene_builder_free(&lookahead->builder);
+    free(lookahead);
 }
 
 /* The run itself reports a failure when it gets there. */
-static bool advance(scout *scout)
+static bool advance(camera_lookahead *lookahead)
 {
-    player *player = &scout->player;
+    player *player = &lookahead->player;
     gel_error ignored;
-    for (cue due; player_due(player, &due);)
+    for (timed_command due; player_take_due(player, &due);)
         if (command_table[due.command.id].kind != KIND_APP && !player_run(player, &due.command, &ignored))
             return false;
     if (!player_advance(player, &ignored))
         return false;
-    const scene *scene = staging_outline(&scout->staging, player->simulation, 0, &ignored);
+    const scene *scene = scene_build_geometry(&lookahead->builder, player->simulation, 0, &ignored);
     if (scene)
-        scout->seen[player->frame % KEPT] = (sighting){scene_bounds(scene), player->reframe};
+        lookahead->seen[player->frame % KEPT] = (sighting){scene_bounds(scene), player->reframe};
     player->reframe = false;
     return scene != NULL;
 }
 
-void scout_look(scout *scout, int64_t frame, camera_subject *subject)
+void camera_lookahead_predict(camera_lookahead *lookahead, int64_t frame, camera_subject *subject)
 {
-    subject->ahead = scout->ahead;
+    subject->ahead = lookahead->ahead;
     subject->ahead_count = 0;
     for (int64_t next = frame + 1; next <= frame + CAMERA_LOOK_AHEAD; next++) {
-        while (scout->player.frame < next && next <= scout->last_frame)
-            if (signal_caught() || !advance(scout))
-                scout->last_frame = next - 1;
-        if (next > scout->last_frame || scout->seen[next % KEPT].cut)
+        while (lookahead->player.frame < next && next <= lookahead->last_frame)
+            if (signal_caught() || !advance(lookahead))
+                lookahead->last_frame = next - 1;
+        if (next > lookahead->last_frame || lookahead->seen[next % KEPT].cut)
             return;
-        scout->ahead[subject->ahead_count++] = scout->seen[next % KEPT].bounds;
+        lookahead->ahead[subject->ahead_count++] = lookahead->seen[next % KEPT].bounds;
     }
 }

@@ -5,13 +5,14 @@
 #include "control/player.h"
 #include "render/scene/camera.h"
 
-typedef struct scout scout;
+typedef struct camera_lookahead camera_lookahead;
 
-scout *scout_create(const player_def *def, const script *plan, int64_t last_frame, gel_error *error);
-void scout_destroy(scout *scout);
+camera_lookahead *camera_lookahead_create(const player_def *def, const script *plan, int64_t last_frame,
+                                          gel_error *error);
+void camera_lookahead_destroy(camera_lookahead *lookahead);
 
 /* Gives the subject the bounds of the frames after this one, as far as the next change of scene. Frames must not be
  * asked for out of order. */
-void scout_look(scout *scout, int64_t frame, camera_subject *subject);
+void camera_lookahead_predict(camera_lookahead *lookahead, int64_t frame, camera_subject *subject);
 
 #endif

@@ -14,7 +14,7 @@ static const void *find_asset(void *user, const char *name, size_t *size)
     if (canvas->shader_folder && text_ends_with(name, ".glsl")) {
         gel_error ignored;
         char *path = path_join(canvas->shader_folder, name);
-        library_note(canvas->library, path, INPUT_SHADER);
+        model_cache_track_input(canvas->cache, path, INPUT_SHADER);
         free(canvas->shader);
         canvas->shader = path_is_file(path) ? file_read(path, MAX_SHADER_BYTES, size, &ignored) : NULL;
         free(path);
@@ -29,7 +29,7 @@ static const void *find_asset(void *user, const char *name, size_t *size)
 static void warn(void *user, const char *message)
 {
     const canvas *canvas = user;
-    say(canvas->library->voice, TONE_WARNING, "%s", message);
+    log_message(canvas->cache->logger, LOG_WARNING, "%s", message);
 }
 
 bool canvas_start(canvas *canvas, gel_error *error)

@@ -9,7 +9,7 @@
 
 /* Set the first three and zero the rest. */
 typedef struct canvas {
-    library *library;
+    model_cache *cache;
     const char *shader_folder; /* or NULL */
     bool windowed;             /* a window's context is current */
     bool lost;                 /* with its display, so GL must not be called */

@@ -18,7 +18,7 @@ static void show_progress(run *run, double elapsed)
         text_append(line, sizeof line, "%c", i < share * BAR_WIDTH ? '#' : '.');
     text_append(line, sizeof line, "] frame %" PRId64 " of %" PRId64 ", %.0f %s left", done, total,
                 left > 120 ? left / 60 : left, left > 120 ? "min" : "s");
-    voice_progress(&run->voice, line);
+    log_progress(&run->logger, line);
 }
 
 void headless_play(run *run)
@@ -37,9 +37,9 @@ void headless_play(run *run)
             show_progress(run, shown - start);
         }
     }
-    voice_progress(&run->voice, NULL);
+    log_progress(&run->logger, NULL);
     if (!run->ended)
-        say(&run->voice, TONE_WARNING, "interrupted after %" PRId64 " frames; finishing the outputs",
-            run->player.frame + 1);
+        log_message(&run->logger, LOG_WARNING, "interrupted after %" PRId64 " frames; finishing the outputs",
+                    run->player.frame + 1);
     outputs_finish(run);
 }

@@ -19,17 +19,18 @@
 static bool examine(run *run, gel_error *error)
 {
     const options *options = run->options;
-    const names *models = &options->models;
+    const string_list *models = &options->models;
     if (options->outputs.count && !outputs_all(&run->outputs, RECORD_MESH))
         return set_error(error, GEL_ERROR_ARGUMENT,
                          "--info does not run the model, so its only output can be a .gelmesh");
     if (options->outputs.count && models->count > 1)
         return set_error(error, GEL_ERROR_ARGUMENT, "a .gelmesh holds one model; convert them one at a time");
-    if (models->count == 0 && (options->passage_count || script_find(&options->commands, COMMAND_LOAD) ||
+    if (models->count == 0 && (options->script_count || script_find(&options->commands, COMMAND_LOAD) ||
                                script_find(&options->commands, COMMAND_ADD)))
         return set_error(error, GEL_ERROR_ARGUMENT, "--info and .gelmesh need a model, not a script or a command");
     for (size_t i = 0; i == 0 || i < models->count; i++) {
-        const model *model = library_operand(&run->library, models->count ? models->items[i] : DEFAULT_MODEL, error);
+        const model *model =
+            model_cache_load_operand(&run->cache, models->count ? models->items[i] : DEFAULT_MODEL, error);
         if (!model || !outputs_spare_inputs(run, error))
             return false;
         if (options->given[OPTION_JSON])
@@ -58,8 +59,8 @@ static bool add_piped_commands(run *run, script *plan, gel_error *error)
     size_t size = 0;
     char *text = file_read("-", SCRIPT_MAX_BYTES, &size, error);
     script_free(plan);
-    bool good = text && script_read(&piped, text, size, piped_source(), &run->pool, error) &&
-                plan_build(plan, run->options, &run->library, &piped, error);
+    bool good = text && script_read(&piped, text, size, stdin_origin(), &run->arena, error) &&
+                plan_build(plan, run->options, &run->cache, &piped, error);
     script_free(&piped);
     free(text);
     return good;
@@ -70,7 +71,7 @@ static bool prepare(run *run, script *plan, gel_error *error)
     const options *options = run->options;
     if (options->shaders && access(options->shaders, R_OK | X_OK) != 0)
         return set_error(error, GEL_ERROR_FILE, "--shaders %s: %s", options->shaders, strerror(errno));
-    if (!plan_build(plan, options, &run->library, NULL, error))
+    if (!plan_build(plan, options, &run->cache, NULL, error))
         return false;
     run->headless = is_headless(options, plan);
     if ((run->headless && options->piped && !add_piped_commands(run, plan, error)) || !outputs_spare_inputs(run, error))
@@ -79,7 +80,7 @@ static bool prepare(run *run, script *plan, gel_error *error)
         return set_error(error, GEL_ERROR_ARGUMENT,
                          "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
     if (run->headless && options->given[OPTION_WATCH])
-        say(&run->voice, TONE_WARNING, "--watch does nothing in a headless run");
+        log_message(&run->logger, LOG_WARNING, "--watch does nothing in a headless run");
     return run_set_up(run, plan, error);
 }
 
@@ -100,7 +101,7 @@ static bool play(run *run, gel_error *error)
 static int report(const gel_error *error)
 {
     fprintf(stderr, "gelatin: %s\n", error->message);
-    return error->status == GEL_ERROR_ARGUMENT ? EXIT_WRONG_CALL : EXIT_FAILURE;
+    return error->status == GEL_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }
 
 static int perform(const options *options)

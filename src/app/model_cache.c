@@ -14,20 +14,20 @@
 
 #define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
 
-void library_free(library *library)
+void model_cache_free(model_cache *cache)
 {
-    for (size_t i = 0; i < library->model_count; i++)
-        gel_mesh_release(library->models[i]->mesh);
-    free(library->models);
-    free(library->inputs);
+    for (size_t i = 0; i < cache->model_count; i++)
+        gel_mesh_release(cache->models[i]->mesh);
+    free(cache->models);
+    free(cache->inputs);
 }
 
-input *library_note(library *library, const char *path, input_kind kind)
+input *model_cache_track_input(model_cache *cache, const char *path, input_kind kind)
 {
     char *absolute = path_absolute(path);
     uint64_t stamp = file_stamp(absolute);
-    for (size_t i = 0; i < library->input_count; i++) {
-        input *known = &library->inputs[i];
+    for (size_t i = 0; i < cache->input_count; i++) {
+        input *known = &cache->inputs[i];
         if (known->kind != kind || strcmp(known->path, absolute) != 0)
             continue;
         free(absolute);
@@ -35,58 +35,58 @@ input *library_note(library *library, const char *path, input_kind kind)
         known->stamp = known->seen = stamp;
         return known;
     }
-    library->inputs = grow(library->inputs, library->input_count, sizeof *library->inputs);
-    input *added = &library->inputs[library->input_count++];
-    *added = (input){.path = arena_own(library->pool, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
+    cache->inputs = array_grow(cache->inputs, cache->input_count, sizeof *cache->inputs);
+    input *added = &cache->inputs[cache->input_count++];
+    *added = (input){.path = arena_own(cache->arena, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
     return added;
 }
 
-void library_note_standard_input(library *library)
+void model_cache_track_standard_input(model_cache *cache)
 {
     char *path = realpath("/dev/stdin", NULL);
     if (path && path_is_file(path))
-        library_note(library, path, INPUT_REDIRECTED);
+        model_cache_track_input(cache, path, INPUT_REDIRECTED);
     free(path);
 }
 
-static const model *keep(library *library, model made)
+static const model *keep(model_cache *cache, model made)
 {
     const gel_mesh *mesh = made.mesh;
     for (uint32_t i = 0; i < mesh->warning_count; i++)
-        say(library->voice, TONE_WARNING, "%s", mesh->warnings[i]);
+        log_message(cache->logger, LOG_WARNING, "%s", mesh->warnings[i]);
     for (uint32_t i = 0; i < mesh->finish_count; i++)
         if (mesh->finishes[i].texture_path)
-            library_note(library, mesh->finishes[i].texture_path, INPUT_IMAGE);
+            model_cache_track_input(cache, mesh->finishes[i].texture_path, INPUT_IMAGE);
     for (uint32_t i = 0; i < mesh->library_count; i++)
-        library_note(library, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
-    model *kept = arena_own(library->pool, malloc(sizeof *kept));
+        model_cache_track_input(cache, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
+    model *kept = arena_own(cache->arena, malloc(sizeof *kept));
     *kept = made;
-    library->models = grow(library->models, library->model_count, sizeof(const model *));
-    return library->models[library->model_count++] = kept;
+    cache->models = array_grow(cache->models, cache->model_count, sizeof(const model *));
+    return cache->models[cache->model_count++] = kept;
 }
 
-static const model *load_file(library *library, const char *path, gel_error *error)
+static const model *load_file(model_cache *cache, const char *path, gel_error *error)
 {
-    input *file = library_note(library, path, INPUT_MODEL);
-    size_t index = (size_t)(file - library->inputs);
+    input *file = model_cache_track_input(cache, path, INPUT_MODEL);
+    size_t index = (size_t)(file - cache->inputs);
     model made = {.name = path_name(file->path), .path = file->path};
-    if (file->model || gel_mesh_load(library->context, path, &made.mesh, error) != GEL_OK)
+    if (file->model || gel_mesh_load(cache->context, path, &made.mesh, error) != GEL_OK)
         return file->model;
-    const model *kept = keep(library, made); /* may move the inputs */
-    return library->inputs[index].model = kept;
+    const model *kept = keep(cache, made); /* may move the inputs */
+    return cache->inputs[index].model = kept;
 }
 
-static const model *load_bundled(library *library, const asset *asset, gel_error *error)
+static const model *load_bundled(model_cache *cache, const asset *asset, gel_error *error)
 {
     char stem[ASSET_NAME_SIZE];
     asset_stem(asset, ".obj", stem);
-    for (size_t i = 0; i < library->model_count; i++)
-        if (!library->models[i]->path && !library->models[i]->piped && strcmp(library->models[i]->name, stem) == 0)
-            return library->models[i];
-    model made = {.name = arena_copy(library->pool, stem, sizeof stem)};
-    if (gel_mesh_parse(library->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
+    for (size_t i = 0; i < cache->model_count; i++)
+        if (!cache->models[i]->path && !cache->models[i]->piped && strcmp(cache->models[i]->name, stem) == 0)
+            return cache->models[i];
+    model made = {.name = arena_copy(cache->arena, stem, sizeof stem)};
+    if (gel_mesh_parse(cache->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
         return NULL;
-    return keep(library, made);
+    return keep(cache, made);
 }
 
 /* A script from Windows may give a name with backslashes, a drive, the wrong case or Latin-1, as an OBJ may. A name
@@ -134,36 +134,37 @@ static const char *find_image(void *user, const char *name, const char *folder, 
 {
     char *path = locate(folder, name);
     image decoded = {0};
-    const char *found = image_load(path, &decoded, error) ? library_note(user, path, INPUT_IMAGE)->path : NULL;
+    const char *found =
+        image_load(path, &decoded, error) ? model_cache_track_input(user, path, INPUT_IMAGE)->path : NULL;
     image_free(&decoded);
     free(path);
     return found;
 }
 
-finder library_finder(library *library)
+file_resolver model_cache_resolver(model_cache *cache)
 {
-    return (finder){find_model, find_image, library};
+    return (file_resolver){find_model, find_image, cache};
 }
 
-const model *library_operand(library *library, const char *name, gel_error *error)
+const model *model_cache_load_operand(model_cache *cache, const char *name, gel_error *error)
 {
     struct stat status;
     bool standard = is_standard_input(name);
     if (!standard && (stat(name, &status) != 0 || !S_ISFIFO(status.st_mode)))
-        return find_model(library, name, NULL, error);
+        return find_model(cache, name, NULL, error);
     model made = {.name = standard ? "stdin" : name, .piped = true};
-    for (size_t i = 0; i < library->model_count; i++)
-        if (library->models[i]->piped && strcmp(library->models[i]->name, made.name) == 0)
-            return library->models[i];
+    for (size_t i = 0; i < cache->model_count; i++)
+        if (cache->models[i]->piped && strcmp(cache->models[i]->name, made.name) == 0)
+            return cache->models[i];
     if (standard)
-        library_note_standard_input(library);
+        model_cache_track_standard_input(cache);
     size_t size = 0;
     char *data = file_read(name, MAX_PIPED_BYTES, &size, error);
     bool read =
         data && (size <= MAX_PIPED_BYTES ||
                  set_error(error, GEL_ERROR_LIMIT, "%s: a piped model may be up to %zu GB; name its file instead",
                            made.name, MAX_PIPED_BYTES >> 30));
-    read = read && gel_mesh_parse(library->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
+    read = read && gel_mesh_parse(cache->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
     free(data);
-    return read ? keep(library, made) : NULL;
+    return read ? keep(cache, made) : NULL;
 }

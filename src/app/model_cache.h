@@ -2,8 +2,8 @@
 #ifndef GELATIN_APP_MODEL_CACHE_H
 #define GELATIN_APP_MODEL_CACHE_H
 
-#include "app/log.h"
 #include "control/command.h"
+#include "util/log.h"
 
 typedef enum input_kind {
     INPUT_MODEL,
@@ -24,28 +24,28 @@ typedef struct input {
 } input;
 
 /* Set the first three and zero the rest. Models are kept until the end, since a rewind may bring one back. */
-typedef struct library {
+typedef struct model_cache {
     const gel_context *context;
-    voice *voice;
-    pool *pool;
+    logger *logger;
+    arena *arena;
     const model **models;
     size_t model_count;
     input *inputs;
     size_t input_count;
-} library;
+} model_cache;
 
-void library_free(library *library);
+void model_cache_free(model_cache *cache);
 
 /* Opens regular files and bundled models only, since scripts come from other people. */
-finder library_finder(library *library);
+file_resolver model_cache_resolver(model_cache *cache);
 
 /* A model that the user named, which may also be "-" or a pipe. NULL on an error. */
-const model *library_operand(library *library, const char *name, gel_error *error);
+const model *model_cache_load_operand(model_cache *cache, const char *name, gel_error *error);
 
 /* Records the file that standard input is redirected from, if it is. */
-void library_note_standard_input(library *library);
+void model_cache_track_standard_input(model_cache *cache);
 
 /* Records that a file is being read. The result lasts until the next call. */
-input *library_note(library *library, const char *path, input_kind kind);
+input *model_cache_track_input(model_cache *cache, const char *path, input_kind kind);
 
 #endif

@@ -10,34 +10,36 @@ enum {
     NOTICE_NO_PINS = 1 << 18
 };
 
-static uint32_t notices_of(gel_world *world, const member *member)
+static uint32_t notices_of(gel_world *world, const body_entry *entry)
 {
-    const gel_body_view *view = gel_body_look(world, member->body, 0);
+    const gel_body_view *view = gel_body_look(world, entry->body, 0);
     gel_body_def def = gel_default_body_def();
-    gel_body_get_def(world, member->body, false, &def);
+    gel_body_get_def(world, entry->body, false, &def);
     bool shell = view->material == GEL_MATERIAL_CLOTH || view->material == GEL_MATERIAL_BALLOON;
     bool by_place = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
-    return view->notices | (member->outfit.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
+    return view->notices | (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
            (def.tear > 0 && !shell ? NOTICE_CANNOT_TEAR : 0) | (by_place && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
 }
 
-static void tell(voice *voice, uint32_t fresh, const char *name, int64_t frame)
+static void tell(logger *logger, uint32_t fresh, const char *name, int64_t frame)
 {
     if (fresh & GEL_NOTICE_COARSE)
-        say(voice, TONE_HINT, "%s has too few vertices to bend; try --subdivide 3", name);
+        log_message(logger, LOG_HINT, "%s has too few vertices to bend; try --subdivide 3", name);
     if (fresh & GEL_NOTICE_SUBSTEPS_CAPPED)
-        say(voice, TONE_WARNING,
+        log_message(
+            logger, LOG_WARNING,
             "%s needs more than %d substeps, so it is softer than asked; set substeps, or lower young or detail", name,
             GEL_MAX_AUTO_SUBSTEPS);
     if (fresh & GEL_NOTICE_RECOVERED)
-        say(voice, TONE_WARNING, "%s became unstable at frame %" PRId64 " and was put back; try more substeps", name,
-            frame);
+        log_message(logger, LOG_WARNING, "%s became unstable at frame %" PRId64 " and was put back; try more substeps",
+                    name, frame);
     if (fresh & NOTICE_NO_UVS)
-        say(voice, TONE_WARNING, "%s has no UVs, so the texture cannot be laid on it", name);
+        log_message(logger, LOG_WARNING, "%s has no UVs, so the texture cannot be laid on it", name);
     if (fresh & NOTICE_CANNOT_TEAR)
-        say(voice, TONE_HINT, "%s will not tear; only cloth and balloons do", name);
+        log_message(logger, LOG_HINT, "%s will not tear; only cloth and balloons do", name);
     if (fresh & NOTICE_NO_PINS)
-        say(voice, TONE_WARNING, "the pins hold no vertex of %s; --info gives its open edges and its bounds", name);
+        log_message(logger, LOG_WARNING, "the pins hold no vertex of %s; --info gives its open edges and its bounds",
+                    name);
 }
 
 void notices_free(notices *notices)
@@ -51,20 +53,20 @@ static told *told_of(notices *notices, const model *model)
     for (size_t i = 0; i < notices->count; i++)
         if (notices->items[i].model == model)
             return &notices->items[i];
-    notices->items = grow(notices->items, notices->count, sizeof *notices->items);
+    notices->items = array_grow(notices->items, notices->count, sizeof *notices->items);
     notices->items[notices->count] = (told){.model = model};
     return &notices->items[notices->count++];
 }
 
-void notices_tell(notices *notices, const player *player, voice *voice)
+void notices_tell(notices *notices, const player *player, logger *logger)
 {
     const simulation *simulation = player->simulation;
-    for (uint32_t i = 0; i < simulation->cast.count; i++) {
-        const member *member = &simulation->members[i];
-        told *told = told_of(notices, member->model);
-        uint32_t fresh = notices_of(simulation->world, member) & ~told->notices;
+    for (uint32_t i = 0; i < simulation->bodies.count; i++) {
+        const body_entry *entry = &simulation->bodies.entries[i];
+        told *told = told_of(notices, entry->model);
+        uint32_t fresh = notices_of(simulation->world, entry) & ~told->notices;
         told->notices |= fresh;
-        tell(voice, fresh, member->model->name, player->frame);
+        tell(logger, fresh, entry->model->name, player->frame);
     }
 }
 

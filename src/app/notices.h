@@ -2,8 +2,8 @@
 #ifndef GELATIN_APP_NOTICES_H
 #define GELATIN_APP_NOTICES_H
 
-#include "app/log.h"
 #include "control/player.h"
+#include "util/log.h"
 
 typedef struct told {
     const model *model;
@@ -19,7 +19,7 @@ typedef struct notices {
 void notices_free(notices *notices);
 
 /* Call after each frame. */
-void notices_tell(notices *notices, const player *player, voice *voice);
+void notices_tell(notices *notices, const player *player, logger *logger);
 
 /* Call after each simulation command, which may make a notice news again. */
 void notices_heed(notices *notices, const command *command);

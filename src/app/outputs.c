@@ -7,7 +7,7 @@
 #include "app/save.h"
 #include "app/status.h"
 #include "record/file.h"
-#include "util/guess.h"
+#include "util/nearest_word.h"
 #include "util/path.h"
 
 #define FRESH_STEM "gelatin"
@@ -15,7 +15,7 @@
 
 static output *add_output(outputs *outputs, const record_plan *plan)
 {
-    outputs->items = grow(outputs->items, outputs->count, sizeof *outputs->items);
+    outputs->items = array_grow(outputs->items, outputs->count, sizeof *outputs->items);
     outputs->items[outputs->count] = (output){.plan = *plan};
     return &outputs->items[outputs->count++];
 }
@@ -23,11 +23,11 @@ static output *add_output(outputs *outputs, const record_plan *plan)
 static void suggest_extension(const char *path, gel_error *error)
 {
     const char *dot = path + path_stem_length(path), *typed = dot + (*dot != 0);
-    guess guess = {.typed = typed, .length = strlen(typed)};
+    nearest_word nearest = {.typed = typed, .length = strlen(typed)};
     for (record_format format = 0; format < RECORD_FORMAT_COUNT; format++)
-        guess_offer(&guess, record_extension(format));
-    if (guess.best && guess.distance > 0)
-        text_append(error->message, sizeof error->message, "; did you mean .%s?", guess.best);
+        nearest_word_consider(&nearest, record_extension(format));
+    if (nearest.best && nearest.distance > 0)
+        text_append(error->message, sizeof error->message, "; did you mean .%s?", nearest.best);
 }
 
 static bool plan_one(run *run, const char *path, gel_error *error)
@@ -59,7 +59,7 @@ bool outputs_plan(run *run, gel_error *error)
         other_picture = other_picture || (plan->needs_picture && plan->format != RECORD_GIF);
     }
     if (options->given[OPTION_RANGE] && !sequence)
-        say(&run->voice, TONE_WARNING, "--range acts only on sequences, such as -o frames/%%04d.png");
+        log_message(&run->logger, LOG_WARNING, "--range acts only on sequences, such as -o frames/%%04d.png");
     int divisor = gif && !other_picture ? 2 : 1;
     run->width = options->width ? options->width : 1280 / divisor;
     run->height = options->height ? options->height : 720 / divisor;
@@ -100,8 +100,8 @@ bool outputs_spare(const outputs *outputs, const command *command, gel_error *er
 
 bool outputs_spare_inputs(const run *run, gel_error *error)
 {
-    for (size_t i = 0; i < run->library.input_count; i++)
-        if (!spare_file(&run->outputs, run->library.inputs[i].path, error))
+    for (size_t i = 0; i < run->cache.input_count; i++)
+        if (!spare_file(&run->outputs, run->cache.inputs[i].path, error))
             return false;
     return true;
 }
@@ -132,23 +132,23 @@ bool outputs_fall_between(const outputs *outputs, int64_t frame)
     return false;
 }
 
-static void pass_on(void *voice, const char *message)
+static void pass_on(void *logger, const char *message)
 {
-    say(voice, TONE_WARNING, "%s", message);
+    log_message(logger, LOG_WARNING, "%s", message);
 }
 
 static bool open_output(run *run, output *output, gel_error *error)
 {
-    for (size_t i = 0; i < run->library.input_count; i++)
-        names_add(&output->taken, run->library.inputs[i].path);
+    for (size_t i = 0; i < run->cache.input_count; i++)
+        string_list_add(&output->taken, run->cache.inputs[i].path);
     for (size_t i = 0; i < run->outputs.count; i++)
-        names_add(&output->taken, run->outputs.items[i].plan.path);
+        string_list_add(&output->taken, run->outputs.items[i].plan.path);
     record_settings settings = {.first = output->live ? 0 : run->options->first,
                                 .last = output->live ? UINT64_MAX : run->options->last,
                                 .taken = output->taken.items,
                                 .taken_count = output->taken.count,
                                 .notify = pass_on,
-                                .listener = &run->voice};
+                                .listener = &run->logger};
     output->next_time = (double)run->player.frame;
     return record_open(&output->plan, &settings, &output->recorder, error) == GEL_OK;
 }
@@ -165,7 +165,7 @@ static bool draw(run *run, float share, gel_error *error)
     if (run->player.view.record_hud)
         shot.hud.status = status_line(run, status);
     else
-        run->staging.scene.active = 0;
+        run->builder.scene.active = 0;
     outputs->picture_share = share;
     outputs->picture = (record_picture){.pixels = canvas_read(&run->canvas, &shot.picture, error),
                                         .width = (uint32_t)run->width,
@@ -175,24 +175,24 @@ static bool draw(run *run, float share, gel_error *error)
 }
 
 /* So that `color` and `texture` reach an exported model. */
-static gel_finish coat_of(const outfit *outfit)
+static gel_finish coat_of(const body_extras *extras)
 {
-    return (gel_finish){.name = outfit->colored || outfit->texture ? "paint" : NULL,
-                        .diffuse = outfit->colored ? outfit->color : (gel_vec3){1, 1, 1},
+    return (gel_finish){.name = extras->colored || extras->texture ? "paint" : NULL,
+                        .diffuse = extras->colored ? extras->color : (gel_vec3){1, 1, 1},
                         .opacity = 1,
-                        .texture_path = outfit->texture,
+                        .texture_path = extras->texture,
                         .texture_scale = {1, 1}};
 }
 
 static bool gather_bodies(run *run, record_frame *frame, gel_error *error)
 {
     simulation *simulation = run->player.simulation;
-    uint32_t count = simulation->cast.count;
+    uint32_t count = simulation->bodies.count;
     gel_body_view *views = buffer_reserve(&run->outputs.views, count * sizeof *views, error);
     gel_finish *coats = buffer_reserve(&run->outputs.coats, count * sizeof *coats, error);
     for (uint32_t i = 0; views && coats && i < count; i++) {
-        views[i] = *gel_body_look(simulation->world, simulation->members[i].body, 0);
-        coats[i] = coat_of(&simulation->members[i].outfit);
+        views[i] = *gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0);
+        coats[i] = coat_of(&simulation->bodies.entries[i].extras);
     }
     frame->bodies = views;
     frame->coats = coats;
@@ -241,7 +241,7 @@ static bool write_frame(run *run, output *output, gel_error *error)
 
 static bool write_ending(run *run, output *output, gel_error *error)
 {
-    const model *model = simulation_model(run->player.simulation);
+    const model *model = simulation_active_model(run->player.simulation);
     run->outputs.picture.pixels = NULL;
     if (output->plan.format == RECORD_SCRIPT)
         return save_replay(&run->player, output->plan.path, error);
@@ -301,11 +301,11 @@ void outputs_finish(run *run)
         if (!close_output(each, write_ending(run, each, &error), &error))
             run_fail(run, &error);
         else if (empty)
-            say(&run->voice, TONE_WARNING, "no frame was recorded for %s", each->plan.path);
+            log_message(&run->logger, LOG_WARNING, "no frame was recorded for %s", each->plan.path);
         else if (each->plan.sequence && !each->live && run->options->first > (uint64_t)run->player.frame)
-            say(&run->voice, TONE_WARNING, "%s: the run ended before --range began", each->plan.path);
+            log_message(&run->logger, LOG_WARNING, "%s: the run ended before --range began", each->plan.path);
         else
-            say(&run->voice, TONE_NEWS, "wrote %s", each->plan.path);
+            log_message(&run->logger, LOG_INFO, "wrote %s", each->plan.path);
     }
 }
 
@@ -328,7 +328,7 @@ static bool plan_fresh(run *run, const char *extension, const char *tail, record
     if (file_fresh_name(FRESH_STEM, extension, path, error) != GEL_OK)
         return false;
     text_append(path, sizeof path, "%s", tail);
-    return record_check(arena_copy(&run->pool, path, sizeof path), run->options->fps, plan, error) == GEL_OK;
+    return record_check(arena_copy(&run->arena, path, sizeof path), run->options->fps, plan, error) == GEL_OK;
 }
 
 bool outputs_record(run *run, bool on, char *answer, gel_error *error)

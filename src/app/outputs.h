@@ -13,8 +13,8 @@ typedef struct output {
     recorder *recorder; /* from its first frame */
     bool live;          /* started by `record`, not by -o */
     bool closed;
-    double next_time; /* of a video's next picture, in frames of the run */
-    names taken;      /* what the recorder keeps its side files clear of */
+    double next_time;  /* of a video's next picture, in frames of the run */
+    string_list taken; /* what the recorder keeps its side files clear of */
 } output;
 
 /* A zeroed one is empty. */

@@ -9,13 +9,13 @@
 #define STAGE_SMOOTHING 0.1
 
 /* --watch on a program that was built in place also follows the shaders that it was built from. */
-static const char *shader_folder(const options *options, pool *pool)
+static const char *shader_folder(const options *options, arena *arena)
 {
     char *program = options->given[OPTION_WATCH] && !options->shaders ? realpath("/proc/self/exe", NULL) : NULL;
     if (!program)
         return options->shaders;
-    const char *folder = arena_own(pool, path_folder(arena_own(pool, program)));
-    return arena_own(pool, path_join(folder, "../shaders"));
+    const char *folder = arena_own(arena, path_folder(arena_own(arena, program)));
+    return arena_own(arena, path_join(folder, "../shaders"));
 }
 
 run *run_create(const options *options, gel_error *error)
@@ -24,9 +24,9 @@ run *run_create(const options *options, gel_error *error)
     made->options = options;
     made->context = gel_default_context();
     made->context.simd = options->simd;
-    made->library = (library){.context = &made->context, .voice = &made->voice, .pool = &made->pool};
-    made->canvas = (canvas){.library = &made->library, .shader_folder = shader_folder(options, &made->pool)};
-    made->bindings = bindings_defaults(&made->pool);
+    made->cache = (model_cache){.context = &made->context, .logger = &made->logger, .arena = &made->arena};
+    made->canvas = (canvas){.cache = &made->cache, .shader_folder = shader_folder(options, &made->arena)};
+    made->bindings = bindings_defaults(&made->arena);
     gel_pool *threads = NULL;
     if (gel_pool_create(&made->context, options->threads, &threads, error) != GEL_OK) {
         run_destroy(made);
@@ -43,34 +43,34 @@ void run_destroy(run *run)
         return;
     outputs_free(&run->outputs);
     canvas_free(&run->canvas);
-    staging_free(&run->staging);
-    scout_destroy(run->scout);
+    scene_builder_free(&run->builder);
+    camera_lookahead_destroy(run->lookahead);
     notices_free(&run->notices);
     player_destroy(&run->player);
     bindings_free(&run->bindings);
-    library_free(&run->library);
+    model_cache_free(&run->cache);
     if (run->context.scheduler)
         gel_pool_destroy(run->context.scheduler);
-    arena_free(&run->pool);
+    arena_free(&run->arena);
     free(run);
 }
 
 void run_fail(run *run, const gel_error *error)
 {
-    say(&run->voice, TONE_ERROR, "%s", error->message);
+    log_message(&run->logger, LOG_ERROR, "%s", error->message);
     run->failed = true;
 }
 
-static bool run_cue(run *run, cue *cue, gel_error *error)
+static bool run_cue(run *run, timed_command *timed, gel_error *error)
 {
     char answer[ANSWER_SIZE];
-    if (!run_command(run, &cue->command, answer, error))
-        return cue_blame(cue, error);
-    if (cue->command.id == COMMAND_STATUS) {
+    if (!run_command(run, &timed->command, answer, error))
+        return timed_command_locate_error(timed, error);
+    if (timed->command.id == COMMAND_STATUS) {
         puts(answer);
         fflush(stdout);
     } else if (answer[0]) {
-        say(&run->voice, command_has(&cue->command, TRAIT_WRITES) ? TONE_NEWS : TONE_TOAST, "%s", answer);
+        log_message(&run->logger, command_has(&timed->command, TRAIT_WRITES) ? LOG_INFO : LOG_TOAST, "%s", answer);
     }
     return true;
 }
@@ -79,7 +79,7 @@ static bool run_cue(run *run, cue *cue, gel_error *error)
 void run_cues(run *run)
 {
     gel_error error;
-    for (cue due; !run->ended && player_due(&run->player, &due);)
+    for (timed_command due; !run->ended && player_take_due(&run->player, &due);)
         if (!run_cue(run, &due, &error)) {
             run_fail(run, &error);
             run->ended = run->headless;
@@ -89,23 +89,23 @@ void run_cues(run *run)
 static bool shows_stages(const script *plan)
 {
     for (size_t i = 0; i < plan->count; i++)
-        if (plan->cues[i].command.id == COMMAND_VIEW && (plan->cues[i].command.values[0].word == COLORING_STAGES ||
-                                                         plan->cues[i].command.values[0].form == VALUE_CYCLE))
+        if (plan->items[i].command.id == COMMAND_VIEW && (plan->items[i].command.values[0].word == COLORING_STAGES ||
+                                                          plan->items[i].command.values[0].form == VALUE_CYCLE))
             return true;
     return false;
 }
 
 static bool make_players(run *run, const script *plan, gel_error *error)
 {
-    player_def def = {.context = &run->context, .pool = &run->pool, .profile = !run->headless || shows_stages(plan)};
+    player_def def = {.context = &run->context, .arena = &run->arena, .profile = !run->headless || shows_stages(plan)};
     def.rewind_bytes = !run->headless || script_find(plan, COMMAND_REWIND) ? HISTORY_BYTES : 0;
     if (!player_create(&run->player, &def, error))
         return false;
     player_schedule(&run->player, plan, false);
     if (!run->headless || !run->pictured || run->last_frame == 0)
         return true;
-    run->scout = scout_create(&def, plan, run->last_frame, error);
-    return run->scout != NULL;
+    run->lookahead = camera_lookahead_create(&def, plan, run->last_frame, error);
+    return run->lookahead != NULL;
 }
 
 /* These need a frame to act on, so with no @N they follow frame 0. */
@@ -121,10 +121,10 @@ bool run_set_up(run *run, const script *plan, gel_error *error)
                     script_find(plan, COMMAND_SCREENSHOT);
     if (!make_players(run, plan, error))
         return false;
-    for (cue due; player_due(&run->player, &due);) {
+    for (timed_command due; player_take_due(&run->player, &due);) {
         if (needs_a_frame(&due.command)) {
             due.command.frame = 0;
-            player_cue(&run->player, &due);
+            player_enqueue(&run->player, &due);
         } else if (!run_cue(run, &due, error)) {
             return false;
         }
@@ -135,12 +135,12 @@ bool run_set_up(run *run, const script *plan, gel_error *error)
 void run_aim(run *run)
 {
     gel_error ignored; /* the picture that follows reports it */
-    const scene *scene = staging_outline(&run->staging, run->player.simulation, 0, &ignored);
+    const scene *scene = scene_build_geometry(&run->builder, run->player.simulation, 0, &ignored);
     if (!scene)
         return;
     camera_subject subject = {.bounds = scene_bounds(scene), .floor = scene->floor, .held = scene->grabbed != 0};
-    if (run->scout)
-        scout_look(run->scout, run->player.frame, &subject);
+    if (run->lookahead)
+        camera_lookahead_predict(run->lookahead, run->player.frame, &subject);
     run->earlier_camera = run->camera;
     if (run->player.reframe || !run->camera.started) {
         camera_snap(&run->camera, &subject);
@@ -166,16 +166,17 @@ static void keep_charts(run *run)
 static bool step(run *run, gel_error *error)
 {
     bool between = outputs_fall_between(&run->outputs, run->player.frame) || (!run->headless && run->player.speed < 1);
-    staging_forget(&run->staging);
-    return (!between || staging_remember(&run->staging, run->player.simulation, error)) &&
+    scene_builder_discard_poses(&run->builder);
+    return (!between || scene_builder_save_poses(&run->builder, run->player.simulation, error)) &&
            player_advance(&run->player, error);
 }
 
 static bool quit_is_due(const player *player)
 {
     const script *schedule = &player->schedule;
-    for (size_t i = player->next_cue; i < schedule->count && schedule->cues[i].command.frame <= player->frame; i++)
-        if (schedule->cues[i].command.id == COMMAND_QUIT)
+    for (size_t i = player->next_scheduled; i < schedule->count && schedule->items[i].command.frame <= player->frame;
+         i++)
+        if (schedule->items[i].command.id == COMMAND_QUIT)
             return true;
     return false;
 }
@@ -188,7 +189,7 @@ void run_advance(run *run)
         run->ended = true;
         return;
     }
-    notices_tell(&run->notices, &run->player, &run->voice);
+    notices_tell(&run->notices, &run->player, &run->logger);
     if (run->pictured) {
         run_aim(run);
         keep_charts(run);
@@ -208,7 +209,7 @@ bool run_compose(run *run, float share, shot *shot, gel_error *error)
     const view_settings *view = &run->player.view;
     shot->camera = share < 1 ? camera_mix(&run->earlier_camera, &run->camera, share) : run->camera;
     shot->hud = (hud){.plots = &run->plots, .stage_seconds = run->stage_seconds};
-    shot->picture = (picture){.scene = staging_scene(&run->staging, run->player.simulation, view, share, error),
+    shot->picture = (picture){.scene = scene_build(&run->builder, run->player.simulation, view, share, error),
                               .view = view,
                               .camera = &shot->camera,
                               .hud = &shot->hud,

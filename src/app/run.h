@@ -7,7 +7,7 @@
 #include "app/cli/options.h"
 #include "app/notices.h"
 #include "app/outputs.h"
-#include "control/keys.h"
+#include "control/bindings.h"
 
 #define ANSWER_SIZE 512
 
@@ -19,10 +19,10 @@ typedef struct controls {
 
 typedef struct run {
     const options *options;
-    pool pool;
-    voice voice;
+    arena arena;
+    logger logger;
     gel_context context;
-    library library;
+    model_cache cache;
 
     player player;
     bindings bindings;
@@ -36,8 +36,8 @@ typedef struct run {
     bool pictured; /* the camera and the plots are kept up */
     int width, height;
     camera camera, earlier_camera;
-    scout *scout;
-    staging staging;
+    camera_lookahead *lookahead;
+    scene_builder builder;
     canvas canvas;
     plots plots;
     double stage_seconds[GEL_STAGE_COUNT];

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "record/file.h"
 #include "util/path.h"
 
 /* Both formats name other files as seen from where they themselves lie. */
@@ -30,21 +31,21 @@ bool save_mesh(const gel_mesh *mesh, const char *path, gel_error *error)
 }
 
 /* Gives each piped model a file, and points its commands at that. */
-static bool save_piped_models(script *journal, const char *script_path, pool *pool, gel_error *error)
+static bool save_piped_models(script *journal, const char *script_path, arena *arena, gel_error *error)
 {
-    const char *stem = arena_copy(pool, script_path, path_stem_length(script_path));
+    const char *stem = arena_copy(arena, script_path, path_stem_length(script_path));
     for (size_t i = 0; i < journal->count; i++) {
-        const model *piped = journal->cues[i].command.model;
+        const model *piped = journal->items[i].command.model;
         char path[FILE_PATH_SIZE];
         if (!piped || !piped->piped)
             continue;
         if (file_fresh_name(stem, "gelmesh", path, error) != GEL_OK || !save_mesh(piped->mesh, path, error))
             return false;
-        model *filed = arena_own(pool, malloc(sizeof *filed));
-        *filed = (model){.name = piped->name, .path = arena_copy(pool, path, sizeof path), .mesh = piped->mesh};
+        model *filed = arena_own(arena, malloc(sizeof *filed));
+        *filed = (model){.name = piped->name, .path = arena_copy(arena, path, sizeof path), .mesh = piped->mesh};
         for (size_t k = i; k < journal->count; k++)
-            if (journal->cues[k].command.model == piped)
-                journal->cues[k].command.model = filed;
+            if (journal->items[k].command.model == piped)
+                journal->items[k].command.model = filed;
     }
     return true;
 }
@@ -52,7 +53,7 @@ static bool save_piped_models(script *journal, const char *script_path, pool *po
 bool save_replay(player *player, const char *path, gel_error *error)
 {
     char absolute[FILE_PATH_SIZE];
-    if (!resolve(path, absolute, error) || !save_piped_models(&player->journal, absolute, player->def.pool, error))
+    if (!resolve(path, absolute, error) || !save_piped_models(&player->journal, absolute, player->def.arena, error))
         return false;
     char *text = player_replay(player, absolute);
     bool saved = file_replace(path, text, strlen(text), error) == GEL_OK;

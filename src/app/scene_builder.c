@@ -3,36 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-void staging_free(staging *staging)
+void scene_builder_free(scene_builder *builder)
 {
-    const buffer buffers[] = {staging->bodies,   staging->obstacles, staging->paints,        staging->values,
-                              staging->contacts, staging->mixed,     staging->earlier_views, staging->earlier_points};
+    const buffer buffers[] = {builder->bodies,   builder->obstacles, builder->paints,        builder->values,
+                              builder->contacts, builder->mixed,     builder->earlier_views, builder->earlier_points};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         free(buffers[i].data);
 }
 
-scene *staging_outline(staging *staging, simulation *simulation, uint32_t parts, gel_error *error)
+scene *scene_build_geometry(scene_builder *builder, simulation *simulation, uint32_t parts, gel_error *error)
 {
-    const cast *cast = &simulation->cast;
+    const body_list *list = &simulation->bodies;
     gel_world_view world = *gel_world_look(simulation->world);
-    scene_body *bodies = buffer_reserve(&staging->bodies, cast->count * sizeof *bodies, error);
-    gel_obstacle_view *obstacles = buffer_reserve(&staging->obstacles, world.obstacle_count * sizeof *obstacles, error);
+    scene_body *bodies = buffer_reserve(&builder->bodies, list->count * sizeof *bodies, error);
+    gel_obstacle_view *obstacles = buffer_reserve(&builder->obstacles, world.obstacle_count * sizeof *obstacles, error);
     if (!bodies || !obstacles)
         return NULL;
-    for (uint32_t i = 0; i < cast->count; i++)
-        bodies[i] = (scene_body){.view = *gel_body_look(simulation->world, simulation->members[i].body, parts)};
+    for (uint32_t i = 0; i < list->count; i++)
+        bodies[i] = (scene_body){.view = *gel_body_look(simulation->world, list->entries[i].body, parts)};
     for (uint32_t i = 0; i < world.obstacle_count; i++)
         obstacles[i] = *gel_obstacle_look(simulation->world, i);
-    staging->scene = (scene){.bodies = bodies,
-                             .body_count = cast->count,
+    builder->scene = (scene){.bodies = bodies,
+                             .body_count = list->count,
                              .obstacles = obstacles,
                              .obstacle_count = world.obstacle_count,
                              .floor = simulation_world_def(simulation).floor,
-                             .active = cast->count ? simulation->members[cast->active].body : 0,
+                             .active = list->count ? list->entries[list->active].body : 0,
                              .grabbed = world.grabbed,
                              .grabbed_particle = world.grabbed_particle,
                              .grab_target = world.grab_target};
-    return &staging->scene;
+    return &builder->scene;
 }
 
 static size_t particles_in(const scene *scene)
@@ -43,19 +43,19 @@ static size_t particles_in(const scene *scene)
     return count;
 }
 
-void staging_forget(staging *staging)
+void scene_builder_discard_poses(scene_builder *builder)
 {
-    staging->earlier_count = 0;
+    builder->earlier_count = 0;
 }
 
-bool staging_remember(staging *staging, simulation *simulation, gel_error *error)
+bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, gel_error *error)
 {
-    staging_forget(staging);
-    const scene *scene = staging_outline(staging, simulation, GEL_VIEW_NORMALS, error);
+    scene_builder_discard_poses(builder);
+    const scene *scene = scene_build_geometry(builder, simulation, GEL_VIEW_NORMALS, error);
     if (!scene)
         return false;
-    gel_body_view *views = buffer_reserve(&staging->earlier_views, scene->body_count * sizeof *views, error);
-    gel_vec3 *points = buffer_reserve(&staging->earlier_points, 2 * particles_in(scene) * sizeof *points, error);
+    gel_body_view *views = buffer_reserve(&builder->earlier_views, scene->body_count * sizeof *views, error);
+    gel_vec3 *points = buffer_reserve(&builder->earlier_points, 2 * particles_in(scene) * sizeof *points, error);
     if (!views || !points)
         return false;
     for (uint32_t i = 0; i < scene->body_count; i++) {
@@ -65,7 +65,7 @@ bool staging_remember(staging *staging, simulation *simulation, gel_error *error
         views[i].normals = memcpy(points + count, views[i].normals, count * sizeof *points);
         points += 2 * count;
     }
-    staging->earlier_count = scene->body_count;
+    builder->earlier_count = scene->body_count;
     return true;
 }
 
@@ -75,12 +75,12 @@ static gel_vec3 mix(gel_vec3 a, gel_vec3 b, float share)
 }
 
 /* A body that has just torn has no earlier pose to match, and is shown as it is now. */
-static bool mix_poses(staging *staging, float share, gel_error *error)
+static bool mix_poses(scene_builder *builder, float share, gel_error *error)
 {
-    gel_vec3 *points = buffer_reserve(&staging->mixed, 2 * particles_in(&staging->scene) * sizeof *points, error);
-    for (uint32_t i = 0; points && i < staging->scene.body_count && i < staging->earlier_count; i++) {
-        gel_body_view *now = &((scene_body *)staging->bodies.data)[i].view;
-        const gel_body_view *then = &((const gel_body_view *)staging->earlier_views.data)[i];
+    gel_vec3 *points = buffer_reserve(&builder->mixed, 2 * particles_in(&builder->scene) * sizeof *points, error);
+    for (uint32_t i = 0; points && i < builder->scene.body_count && i < builder->earlier_count; i++) {
+        gel_body_view *now = &((scene_body *)builder->bodies.data)[i].view;
+        const gel_body_view *then = &((const gel_body_view *)builder->earlier_views.data)[i];
         if (then->body != now->body || then->revision != now->revision)
             continue;
         size_t count = now->mesh->particle_count;
@@ -100,50 +100,51 @@ static bool mix_poses(staging *staging, float share, gel_error *error)
     return points != NULL;
 }
 
-static bool add_paints(staging *staging, const simulation *simulation, gel_error *error)
+static bool add_paints(scene_builder *builder, const simulation *simulation, gel_error *error)
 {
-    paint *paints = buffer_reserve(&staging->paints, simulation->cast.count * sizeof *paints, error);
-    for (uint32_t i = 0; paints && i < simulation->cast.count; i++) {
-        const outfit *outfit = &simulation->members[i].outfit;
-        paints[i].colored = outfit->colored;
-        paints[i].color = outfit->color;
-        snprintf(paints[i].texture, sizeof paints[i].texture, "%s", outfit->texture ? outfit->texture : "");
-        ((scene_body *)staging->bodies.data)[i].paint = &paints[i];
+    paint *paints = buffer_reserve(&builder->paints, simulation->bodies.count * sizeof *paints, error);
+    for (uint32_t i = 0; paints && i < simulation->bodies.count; i++) {
+        const body_extras *extras = &simulation->bodies.entries[i].extras;
+        paints[i].colored = extras->colored;
+        paints[i].color = extras->color;
+        snprintf(paints[i].texture, sizeof paints[i].texture, "%s", extras->texture ? extras->texture : "");
+        ((scene_body *)builder->bodies.data)[i].paint = &paints[i];
     }
     return paints != NULL;
 }
 
-static bool add_values(staging *staging, gel_world *world, gel_field field, gel_error *error)
+static bool add_values(scene_builder *builder, gel_world *world, gel_field field, gel_error *error)
 {
-    float *values = buffer_reserve(&staging->values, particles_in(&staging->scene) * sizeof *values, error);
-    for (uint32_t i = 0; values && i < staging->scene.body_count; i++) {
-        scene_body *body = &((scene_body *)staging->bodies.data)[i];
+    float *values = buffer_reserve(&builder->values, particles_in(&builder->scene) * sizeof *values, error);
+    for (uint32_t i = 0; values && i < builder->scene.body_count; i++) {
+        scene_body *body = &((scene_body *)builder->bodies.data)[i];
         if (gel_body_sample(world, body->view.body, field, values) != GEL_OK)
-            return set_error(error, GEL_ERROR_MEMORY, "out of memory");
+            return set_out_of_memory(error);
         body->values = values;
         values += body->view.mesh->particle_count;
     }
     return values != NULL;
 }
 
-static bool add_contacts(staging *staging, gel_world *world, gel_error *error)
+static bool add_contacts(scene_builder *builder, gel_world *world, gel_error *error)
 {
     uint32_t count = gel_world_contact_points(world, NULL, 0);
-    gel_vec3 *points = buffer_reserve(&staging->contacts, count * sizeof *points, error);
-    staging->scene.contacts = points;
-    staging->scene.contact_count = points ? gel_world_contact_points(world, points, count) : 0;
+    gel_vec3 *points = buffer_reserve(&builder->contacts, count * sizeof *points, error);
+    builder->scene.contacts = points;
+    builder->scene.contact_count = points ? gel_world_contact_points(world, points, count) : 0;
     return points != NULL;
 }
 
-scene *staging_scene(staging *staging, simulation *simulation, const view_settings *view, float share, gel_error *error)
+scene *scene_build(scene_builder *builder, simulation *simulation, const view_settings *view, float share,
+                   gel_error *error)
 {
     gel_world *world = simulation->world;
-    bool good = staging_outline(staging, simulation, view_parts(view), error) &&
-                add_paints(staging, simulation, error) && (share >= 1 || mix_poses(staging, share, error));
+    bool good = scene_build_geometry(builder, simulation, view_parts(view), error) &&
+                add_paints(builder, simulation, error) && (share >= 1 || mix_poses(builder, share, error));
     if (good && (view->coloring == COLORING_STRAIN || view->coloring == COLORING_SPEED))
         good =
-            add_values(staging, world, view->coloring == COLORING_STRAIN ? GEL_FIELD_STRAIN : GEL_FIELD_SPEED, error);
+            add_values(builder, world, view->coloring == COLORING_STRAIN ? GEL_FIELD_STRAIN : GEL_FIELD_SPEED, error);
     if (good && view->coloring == COLORING_CONTACTS)
-        good = add_contacts(staging, world, error);
-    return good ? &staging->scene : NULL;
+        good = add_contacts(builder, world, error);
+    return good ? &builder->scene : NULL;
 }

@@ -6,24 +6,25 @@
 #include "render/scene/scene.h"
 
 /* A zeroed one is ready. */
-typedef struct staging {
+typedef struct scene_builder {
     scene scene;
     buffer bodies, obstacles, paints, values, contacts, mixed;
-    buffer earlier_views, earlier_points; /* what staging_remember kept */
+    buffer earlier_views, earlier_points; /* what scene_builder_save_poses kept */
     uint32_t earlier_count;
-} staging;
+} scene_builder;
 
-void staging_free(staging *staging);
+void scene_builder_free(scene_builder *builder);
 
-/* Keeps the present pose for mixing; call it just before a step. staging_forget is for a step that needs none. */
-bool staging_remember(staging *staging, simulation *simulation, gel_error *error);
-void staging_forget(staging *staging);
+/* Keeps the present pose for mixing; call it just before a step. scene_builder_discard_poses is for a step that needs
+ * none. */
+bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, gel_error *error);
+void scene_builder_discard_poses(scene_builder *builder);
 
 /* The bodies and obstacles alone, with `parts` as for gel_body_look. It lasts until the simulation changes. */
-scene *staging_outline(staging *staging, simulation *simulation, uint32_t parts, gel_error *error);
+scene *scene_build_geometry(scene_builder *builder, simulation *simulation, uint32_t parts, gel_error *error);
 
 /* All that `view` draws. A share below 1 mixes the remembered pose (0) with the present one (1). */
-scene *staging_scene(staging *staging, simulation *simulation, const view_settings *view, float share,
-                     gel_error *error);
+scene *scene_build(scene_builder *builder, simulation *simulation, const view_settings *view, float share,
+                   gel_error *error);
 
 #endif

@@ -28,13 +28,13 @@ static void append_pins(const gel_body_view *body, char *text)
 
 static void append_model(const simulation *simulation, char *text)
 {
-    const cast *cast = &simulation->cast;
+    const body_list *bodies = &simulation->bodies;
     char name[STATUS_SIZE / 4];
-    snprintf(name, sizeof name, "%s", simulation_model(simulation)->name);
+    snprintf(name, sizeof name, "%s", simulation_active_model(simulation)->name);
     geli_make_printable(name);
     text_append(text, STATUS_SIZE, "%s", name);
-    if (cast->count > 1)
-        text_append(text, STATUS_SIZE, " (body %u of %u)", cast->active + 1, cast->count);
+    if (bodies->count > 1)
+        text_append(text, STATUS_SIZE, " (body %u of %u)", bodies->active + 1, bodies->count);
 }
 
 static void append_modes(const simulation *simulation, char *text)
@@ -57,7 +57,7 @@ static void append_modes(const simulation *simulation, char *text)
 const char *status_line(run *run, char text[STATUS_SIZE])
 {
     simulation *simulation = run->player.simulation;
-    const gel_body_view *body = simulation_look(simulation);
+    const gel_body_view *body = simulation_active_view(simulation);
     snprintf(text, STATUS_SIZE, "%s", body ? "" : "no bodies");
     if (body) {
         append_model(simulation, text);
@@ -75,26 +75,26 @@ const char *status_line(run *run, char text[STATUS_SIZE])
 void status_report(run *run, char text[ANSWER_SIZE])
 {
     simulation *simulation = run->player.simulation;
-    const gel_body_view *body = simulation_look(simulation);
+    const gel_body_view *body = simulation_active_view(simulation);
     const gel_world_view *world = gel_world_look(simulation->world);
     snprintf(text, ANSWER_SIZE,
              "frame=%" PRId64 " clock=%" PRIu64 " hash=%016" PRIx64 " paused=%d grabbed=%d bodies=%u",
              run->player.frame < 0 ? 0 : run->player.frame, world->clock, gel_world_hash(simulation->world),
-             run->controls.paused, world->grabbed != 0, simulation->cast.count);
+             run->controls.paused, world->grabbed != 0, simulation->bodies.count);
     if (!body)
         return;
-    text_append(text, ANSWER_SIZE, " active=%u material=%s particles=%u pinned=%u pins=", simulation->cast.active + 1,
+    text_append(text, ANSWER_SIZE, " active=%u material=%s particles=%u pinned=%u pins=", simulation->bodies.active + 1,
                 gel_material_name(body->material), body->mesh->particle_count, body->pin_count);
     append_pin_set(body, text, ANSWER_SIZE);
     gel_box box = body->bounds;
     text_append(text, ANSWER_SIZE, " low=%.4f,%.4f,%.4f high=%.4f,%.4f,%.4f model=%s", box.low.x, box.low.y, box.low.z,
-                box.high.x, box.high.y, box.high.z, simulation_model(simulation)->name);
+                box.high.x, box.high.y, box.high.z, simulation_active_model(simulation)->name);
     geli_make_printable(text);
 }
 
 const char *status_of_command(run *run, const command *done, char text[STATUS_SIZE])
 {
-    const gel_body_view *body = simulation_look(run->player.simulation);
+    const gel_body_view *body = simulation_active_view(run->player.simulation);
     char line[COMMAND_TEXT_SIZE];
     text[0] = 0;
     if (body && done->id == COMMAND_PINS)

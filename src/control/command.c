@@ -77,18 +77,18 @@ const char *command_text(const command *command, char text[COMMAND_TEXT_SIZE])
     return text;
 }
 
-bool command_find_files(command *command, const finder *finder, const char *folder, gel_error *error)
+bool command_resolve_files(command *command, const file_resolver *resolver, const char *folder, gel_error *error)
 {
     if (command->id == COMMAND_BIND)
-        return command_find_files(command->bound, finder, folder, error);
-    if (!command->path || command->found)
+        return command_resolve_files(command->bound, resolver, folder, error);
+    if (!command->path || command->resolved)
         return true;
     const char *image = NULL;
     if (command->id == COMMAND_TEXTURE)
-        image = finder->image(finder->user, command->path, folder, error);
+        image = resolver->image(resolver->user, command->path, folder, error);
     else
-        command->model = finder->model(finder->user, command->path, folder, error);
+        command->model = resolver->model(resolver->user, command->path, folder, error);
     command->path = image ? image : command->path;
-    command->found = image || command->model;
-    return command->found;
+    command->resolved = image || command->model;
+    return command->resolved;
 }

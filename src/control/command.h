@@ -7,6 +7,7 @@
 #include <gelatin/world.h>
 
 #include "control/table.h"
+#include "util/arena.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -36,8 +37,8 @@ typedef struct value {
 
 typedef struct command {
     command_id id;
-    bool all;   /* for every body, and those added later */
-    bool found; /* command_find_files has run */
+    bool all;      /* for every body, and those added later */
+    bool resolved; /* command_resolve_files has run */
     int64_t frame;
     value values[MAX_ARGUMENTS];
     const char *path;   /* a model's or an image's */
@@ -49,12 +50,6 @@ typedef struct command {
     };
 } command;
 
-/* Reads "[@N] [all] NAME [VALUE ...] [# comment]". A line with no command gives COMMAND_NONE. */
-bool command_parse(const char *line, pool *pool, command *command, gel_error *error);
-
-/* The first row whose name starts with this word, or COMMAND_NONE. */
-command_id command_named(const char *word);
-
 /* Writes a line, less its end, that command_parse reads back the same. Paths are written as seen from the file
  * `script`, whose path is absolute; if that is NULL, as they were typed. */
 void command_print(FILE *out, const command *command, const char *script);
@@ -64,14 +59,14 @@ const char *command_text(const command *command, char text[COMMAND_TEXT_SIZE]);
 
 /* How this layer gets at files. Each looks from `folder`, or from the working one if that is NULL, and gives NULL on an
  * error. What they return must outlast every command. */
-typedef struct finder {
+typedef struct file_resolver {
     const model *(*model)(void *user, const char *name, const char *folder, gel_error *error);
     const char *(*image)(void *user, const char *name, const char *folder, gel_error *error); /* an absolute path */
     void *user;
-} finder;
+} file_resolver;
 
 /* Reads the model, or finds the image, that the command names. It must succeed before the command runs. */
-bool command_find_files(command *command, const finder *finder, const char *folder, gel_error *error);
+bool command_resolve_files(command *command, const file_resolver *resolver, const char *folder, gel_error *error);
 
 static inline bool command_has(const command *command, command_trait trait)
 {

@@ -35,8 +35,8 @@ static bool add_keyframe(history *history, gel_error *error)
     if (!made.state)
         return false;
     made.bytes = checkpoint_size(made.state);
-    for (uint32_t i = 0; i < simulation->cast.count; i++) {
-        const gel_body_view *view = gel_body_look(simulation->world, simulation->members[i].body, 0);
+    for (uint32_t i = 0; i < simulation->bodies.count; i++) {
+        const gel_body_view *view = gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0);
         made.topology = made.topology * 1000003 + view->revision;
         made.topology_bytes += (size_t)view->mesh->particle_count * TOPOLOGY_BYTES_A_PARTICLE;
     }
@@ -83,9 +83,9 @@ size_t history_bytes(const history *history)
     return bytes;
 }
 
-void history_note(history *history, const command *command)
+void history_record_command(history *history, const command *command)
 {
-    history->log = grow(history->log, history->log_count, sizeof *history->log);
+    history->log = array_grow(history->log, history->log_count, sizeof *history->log);
     history->log[history->log_count] = *command;
     history->log[history->log_count++].frame = (int64_t)history->tick;
 }
@@ -125,7 +125,7 @@ static size_t least_needed(const history *history)
     return best;
 }
 
-void history_stepped(history *history)
+void history_record_step(history *history)
 {
     history->tick++;
     if (history->tick > history->horizon + HISTORY_FRAMES)
@@ -139,7 +139,7 @@ void history_stepped(history *history)
         drop_keyframe(history, least_needed(history));
 }
 
-uint64_t history_reach(const history *history)
+uint64_t history_available_frames(const history *history)
 {
     return history->tick - history->horizon;
 }
@@ -163,7 +163,7 @@ bool history_rewind(history *history, uint64_t frames, gel_error *error)
         if (gel_world_step(history->simulation->world, error) != GEL_OK)
             return false;
         size_t to_come = history->log_count - next;
-        history_stepped(history); /* may drop the start of the log */
+        history_record_step(history); /* may drop the start of the log */
         next = history->log_count - to_come;
     }
     return true;

@@ -18,13 +18,13 @@ history *history_create(simulation *simulation, size_t budget, gel_error *error)
 void history_destroy(history *history);
 
 /* Call these after each command that simulation_apply has run, and after each step. */
-void history_note(history *history, const command *command);
-void history_stepped(history *history);
+void history_record_command(history *history, const command *command);
+void history_record_step(history *history);
 
 /* How many frames can be undone. */
-uint64_t history_reach(const history *history);
+uint64_t history_available_frames(const history *history);
 
-/* Goes back by 1 to history_reach frames, to before that frame's commands, and forgets what followed. */
+/* Goes back by 1 to history_available_frames frames, to before that frame's commands, and forgets what followed. */
 bool history_rewind(history *history, uint64_t frames, gel_error *error);
 
 size_t history_bytes(const history *history);

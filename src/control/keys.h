@@ -1,8 +1,8 @@
-/* Names of keys, and the commands that they run. */
+/* Key codes and their names. */
 #ifndef GELATIN_CONTROL_KEYS_H
 #define GELATIN_CONTROL_KEYS_H
 
-#include "control/command.h"
+#include <gelatin/base.h>
 
 #define KEY_NAME_SIZE 32
 
@@ -33,35 +33,5 @@ enum {
 /* Reads a name such as "j", "F5" or "ctrl+space". 0, with an error, if there is no such key. */
 int key_parse(const char *name, size_t length, gel_error *error);
 const char *key_name(int key, char name[KEY_NAME_SIZE]);
-
-/* A line of the help: keys that belong together, and the command of each. */
-typedef struct key_row {
-    const char *keys; /* parted by spaces; NULL makes the text a heading */
-    const char *text;
-    const char *commands[4]; /* the last one serves any further keys; the mouse has none */
-} key_row;
-
-extern const key_row key_table[];
-extern const size_t key_table_count;
-
-typedef struct binding {
-    int key;
-    command command;
-    const key_row *row; /* NULL if the user bound it */
-} binding;
-
-typedef struct bindings {
-    binding *items;
-    size_t count;
-} bindings;
-
-bindings bindings_defaults(pool *pool);
-void bindings_free(bindings *bindings);
-
-/* A NULL command unbinds. */
-void bindings_set(bindings *bindings, int key, const command *command);
-
-/* Shift counts only where something is bound to it. NULL if the key does nothing. */
-const binding *bindings_find(const bindings *bindings, int key);
 
 #endif

@@ -1,21 +1,22 @@
-/* Reads a line into a command, by the table's description of its arguments. */
+#include "control/parse.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "control/command.h"
 #include "control/keys.h"
 #include "control/pins.h"
 #include "control/scan.h"
-#include "util/guess.h"
+#include "control/usage.h"
+#include "util/nearest_word.h"
 
 #define SHOWN_LENGTH 40
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
 typedef struct parser {
     const char *at;
-    pool *pool;
+    arena *arena;
     command *command;
     gel_error *error;
 } parser;
@@ -27,10 +28,10 @@ static int shown(size_t length)
     return length < SHOWN_LENGTH ? (int)length : SHOWN_LENGTH;
 }
 
-static guess guess_at(const char *at)
+static nearest_word word_at(const char *at)
 {
     at = scan_blanks(at);
-    return (guess){.typed = at, .length = scan_word_length(at)};
+    return (nearest_word){.typed = at, .length = scan_word_length(at)};
 }
 
 static bool wrong_usage(const parser *parser, const char *cause)
@@ -43,22 +44,22 @@ static bool wrong_usage(const parser *parser, const char *cause)
 static bool wrong_value(const parser *parser, const argument *argument)
 {
     const char *name = command_table[parser->command->id].name;
-    guess guess = guess_at(parser->at);
+    nearest_word nearest = word_at(parser->at);
     for (size_t i = 0; argument->words && argument->words[i]; i++)
-        guess_offer(&guess, argument->words[i]);
-    if (guess.best)
+        nearest_word_consider(&nearest, argument->words[i]);
+    if (nearest.best)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s cannot be '%.*s'; did you mean '%s'?", name,
-                         shown(guess.length), guess.typed, guess.best);
+                         shown(nearest.length), nearest.typed, nearest.best);
     static const char *const wanted[] = {"one of the choices", "a number", "two numbers", "three numbers"};
     size_t width = argument_width(argument);
     const char *advice = "";
-    if (width == 1 && memchr(guess.typed, ',', guess.length))
+    if (width == 1 && memchr(nearest.typed, ',', nearest.length))
         advice = " (write a decimal point, and no commas)";
-    else if (width == 1 && isdigit((unsigned char)*guess.typed))
+    else if (width == 1 && isdigit((unsigned char)*nearest.typed))
         advice = " (write it in SI units, with no unit after it)";
     char cause[USAGE_SIZE];
-    snprintf(cause, sizeof cause, "'%.*s' is not %s%s", shown(width > 1 ? strlen(guess.typed) : guess.length),
-             guess.typed, wanted[width], advice);
+    snprintf(cause, sizeof cause, "'%.*s' is not %s%s", shown(width > 1 ? strlen(nearest.typed) : nearest.length),
+             nearest.typed, wanted[width], advice);
     return wrong_usage(parser, cause);
 }
 
@@ -114,7 +115,7 @@ static bool parse_numbers(parser *parser, const argument *argument, value *value
     size_t width = argument_width(argument);
     if (width == 0 || !scan_numbers(&parser->at, value->numbers, width))
         return wrong_value(parser, argument);
-    bool whole = argument->type == ARGUMENT_WHOLE;
+    bool whole = argument->type == ARGUMENT_INTEGER;
     for (size_t i = 0; i < width; i++) {
         double number = value->numbers[i];
         if (number < argument->low || number > argument->high || (whole && number != floor(number)))
@@ -133,7 +134,7 @@ static bool at_point(const char *rest)
 
 static bool parse_path(parser *parser, bool before_point)
 {
-    parser->command->path = scan_text(&parser->at, parser->pool, before_point ? at_point : NULL);
+    parser->command->path = scan_text(&parser->at, parser->arena, before_point ? at_point : NULL);
     return parser->command->path || wrong_usage(parser, "the name is empty, or its quote is not closed");
 }
 
@@ -150,7 +151,7 @@ static bool parse_hash(parser *parser)
 
 static bool parse_key(parser *parser, value *value)
 {
-    guess word = guess_at(parser->at);
+    nearest_word word = word_at(parser->at);
     value->word = key_parse(word.typed, word.length, parser->error);
     parser->at = word.typed + word.length;
     return value->word != 0;
@@ -158,12 +159,12 @@ static bool parse_key(parser *parser, value *value)
 
 static bool parse_bound(parser *outer)
 {
-    command *bound = arena_own(outer->pool, malloc(sizeof *bound));
+    command *bound = arena_own(outer->arena, malloc(sizeof *bound));
     *bound = command_of(COMMAND_NONE, (value){0});
     const char *at = outer->at;
     if (scan_word(&at, command_table[COMMAND_BIND].name))
         return set_error(outer->error, GEL_ERROR_ARGUMENT, "a key cannot be bound to bind");
-    parser inner = {outer->at, outer->pool, bound, outer->error};
+    parser inner = {outer->at, outer->arena, bound, outer->error};
     outer->command->bound = bound;
     bool parsed = parse_action(&inner);
     outer->at = inner.at;
@@ -187,7 +188,7 @@ static bool parse_argument(parser *parser, size_t index)
     case ARGUMENT_IMAGE:
         return parse_path(parser, row->arguments[1].type != ARGUMENT_NONE);
     case ARGUMENT_PINS:
-        parser->command->pins = pins_parse(&parser->at, parser->pool, parser->error);
+        parser->command->pins = pins_parse(&parser->at, parser->arena, parser->error);
         return parser->command->pins != NULL;
     case ARGUMENT_HASH:
         return parse_hash(parser);
@@ -221,16 +222,16 @@ command_id command_named(const char *word)
 /* The first word is that of `camera` or `collider`, and the second is wrong. */
 static bool wrong_second_word(const parser *parser, command_id first)
 {
-    guess family = guess_at(parser->at), guess = guess_at(family.typed + family.length);
+    nearest_word family = word_at(parser->at), nearest = word_at(family.typed + family.length);
     char choices[USAGE_SIZE] = "";
     for (command_id id = first; same_family(first, id); id++) {
         const char *second = command_table[id].name + family.length + 1;
-        guess_offer(&guess, second);
+        nearest_word_consider(&nearest, second);
         text_append(choices, sizeof choices, "%s%s", id == first ? "" : ", ", second);
     }
-    if (guess.best)
+    if (nearest.best)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no '%.*s %.*s'; did you mean '%s'?",
-                         shown(family.length), family.typed, shown(guess.length), guess.typed, guess.best);
+                         shown(family.length), family.typed, shown(nearest.length), nearest.typed, nearest.best);
     return set_error(parser->error, GEL_ERROR_ARGUMENT, "%.*s needs one of: %s", shown(family.length), family.typed,
                      choices);
 }
@@ -240,16 +241,16 @@ static bool wrong_name(const parser *parser)
     command_id family = command_named(parser->at);
     if (family != COMMAND_NONE)
         return wrong_second_word(parser, family);
-    guess guess = guess_at(parser->at);
-    if (guess.length == 0)
+    nearest_word nearest = word_at(parser->at);
+    if (nearest.length == 0)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "a command is missing");
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++)
-        guess_offer(&guess, command_table[id].name);
-    if (guess.best)
+        nearest_word_consider(&nearest, command_table[id].name);
+    if (nearest.best)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; did you mean '%.*s'?",
-                         shown(guess.length), guess.typed, (int)strcspn(guess.best, " "), guess.best);
+                         shown(nearest.length), nearest.typed, (int)strcspn(nearest.best, " "), nearest.best);
     return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; gelatin --help lists them",
-                     shown(guess.length), guess.typed);
+                     shown(nearest.length), nearest.typed);
 }
 
 static bool parse_action(parser *parser)
@@ -280,9 +281,9 @@ static bool parse_action(parser *parser)
     return true;
 }
 
-bool command_parse(const char *line, pool *pool, command *command, gel_error *error)
+bool command_parse(const char *line, arena *arena, command *command, gel_error *error)
 {
-    parser parser = {scan_blanks(line), pool, command, error};
+    parser parser = {scan_blanks(line), arena, command, error};
     *command = command_of(COMMAND_NONE, (value){0});
     if (scan_ended(line))
         return true;

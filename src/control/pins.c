@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "control/scan.h"
-#include "util/guess.h"
+#include "util/nearest_word.h"
 
 const char *const pin_set_names[] = {"none", "starter", "average:", "top",  "bottom", "corners",
                                      "rim",  "group:",  "list:",    "box:", NULL};
@@ -17,7 +17,7 @@ static bool is_count(double number)
     return number >= 1 && number < UINT32_MAX && number == floor(number);
 }
 
-static bool parse_list(const char **at, gel_pins_def *pins, pool *pool)
+static bool parse_list(const char **at, gel_pins_def *pins, arena *arena)
 {
     size_t count = 0;
     for (const char *next = *at; !scan_ended(next); count++) {
@@ -27,7 +27,7 @@ static bool parse_list(const char **at, gel_pins_def *pins, pool *pool)
         next += *next == ',';
     }
     double *numbers = or_exit(calloc(count + 1, sizeof *numbers));
-    uint32_t *vertices = arena_own(pool, calloc(count + 1, sizeof *vertices));
+    uint32_t *vertices = arena_own(arena, calloc(count + 1, sizeof *vertices));
     bool good = count > 0 && scan_numbers(at, numbers, count);
     for (size_t i = 0; good && i < count; i++) {
         good = is_count(numbers[i]);
@@ -52,7 +52,7 @@ static bool parse_box(const char **at, gel_pins_def *pins)
     return true;
 }
 
-static bool parse_value(const char **at, gel_pins_def *pins, pool *pool, gel_error *error)
+static bool parse_value(const char **at, gel_pins_def *pins, arena *arena, gel_error *error)
 {
     double step = 0;
     switch (pins->set) {
@@ -62,10 +62,10 @@ static bool parse_value(const char **at, gel_pins_def *pins, pool *pool, gel_err
         pins->step = (uint32_t)step;
         return true;
     case GEL_PINS_GROUP:
-        pins->group = scan_text(at, pool, NULL);
+        pins->group = scan_text(at, arena, NULL);
         return pins->group || set_error(error, GEL_ERROR_ARGUMENT, "pins group:NAME needs the name of a g or o line");
     case GEL_PINS_LIST:
-        return parse_list(at, pins, pool) ||
+        return parse_list(at, pins, arena) ||
                set_error(error, GEL_ERROR_ARGUMENT,
                          "pins list: needs vertex numbers, which count from 1, as in list:1,5,9");
     case GEL_PINS_BOX:
@@ -76,23 +76,24 @@ static bool parse_value(const char **at, gel_pins_def *pins, pool *pool, gel_err
     }
 }
 
-const gel_pins_def *pins_parse(const char **at, pool *pool, gel_error *error)
+const gel_pins_def *pins_parse(const char **at, arena *arena, gel_error *error)
 {
     const char *name = scan_blanks(*at);
     size_t word = scan_word_length(name), colon = strcspn(name, ":");
-    guess guess = {.typed = name, .length = colon < word ? colon : word};
+    nearest_word nearest = {.typed = name, .length = colon < word ? colon : word};
     for (int i = 0; pin_set_names[i]; i++) {
-        guess_offer(&guess, pin_set_names[i]);
-        if (strcspn(pin_set_names[i], ":") != guess.length || strncasecmp(name, pin_set_names[i], guess.length) != 0)
+        nearest_word_consider(&nearest, pin_set_names[i]);
+        if (strcspn(pin_set_names[i], ":") != nearest.length ||
+            strncasecmp(name, pin_set_names[i], nearest.length) != 0)
             continue;
-        gel_pins_def *pins = arena_own(pool, malloc(sizeof *pins));
+        gel_pins_def *pins = arena_own(arena, malloc(sizeof *pins));
         *pins = gel_default_pins_def((gel_pin_set)(GEL_PINS_NONE + i));
-        *at = name + guess.length + (colon < word && strchr(pin_set_names[i], ':'));
-        return parse_value(at, pins, pool, error) ? pins : NULL;
+        *at = name + nearest.length + (colon < word && strchr(pin_set_names[i], ':'));
+        return parse_value(at, pins, arena, error) ? pins : NULL;
     }
-    set_error(error, GEL_ERROR_ARGUMENT, "there is no pin set '%.*s'; ", (int)guess.length, name);
-    if (guess.best)
-        text_append(error->message, sizeof error->message, "did you mean '%s'?", guess.best);
+    set_error(error, GEL_ERROR_ARGUMENT, "there is no pin set '%.*s'; ", (int)nearest.length, name);
+    if (nearest.best)
+        text_append(error->message, sizeof error->message, "did you mean '%s'?", nearest.best);
     else
         for (int i = 0; pin_set_names[i]; i++)
             text_append(error->message, sizeof error->message, "%s%s", i ? ", " : "choose from ", pin_set_names[i]);

@@ -4,6 +4,7 @@
 
 #include <gelatin/world.h>
 
+#include "util/arena.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -11,7 +12,7 @@
 extern const char *const pin_set_names[];
 
 /* Reads the rest of the line. The definition and what it points to live in the pool. NULL on an error. */
-const gel_pins_def *pins_parse(const char **at, pool *pool, gel_error *error);
+const gel_pins_def *pins_parse(const char **at, arena *arena, gel_error *error);
 
 /* Writes a set as pins_parse reads it, in a new string. */
 char *pins_text(const gel_pins_def *pins);

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-#include "control/relative.h"
-#include "control/settings.h"
-
 bool player_create(player *player, const player_def *def, gel_error *error)
 {
     *player = (struct player){.def = *def, .view = view_defaults(), .speed = 1, .frame = UNTIMED};
@@ -24,39 +21,41 @@ void player_destroy(player *player)
 void player_schedule(player *player, const script *script, bool from_now)
 {
     script_free(&player->schedule);
-    player->next_cue = 0;
+    player->next_scheduled = 0;
     for (size_t i = 0; i < script->count; i++) {
-        cue each = script->cues[i];
+        timed_command each = script->items[i];
         if (from_now && each.command.frame != UNTIMED)
             each.command.frame += player->frame;
-        script_add(&player->schedule, &each.command, each.source, each.line);
+        script_add(&player->schedule, &each.command, each.origin, each.line);
     }
     script_sort(&player->schedule, 0);
 }
 
-void player_cue(player *player, const cue *added)
+void player_enqueue(player *player, const timed_command *added)
 {
     script *schedule = &player->schedule;
-    script_add(schedule, &added->command, added->source, added->line);
+    script_add(schedule, &added->command, added->origin, added->line);
     size_t first = schedule->count - 1;
-    while (first > player->next_cue && schedule->cues[first - 1].command.frame > added->command.frame)
+    while (first > player->next_scheduled && schedule->items[first - 1].command.frame > added->command.frame)
         first--;
     script_sort(schedule, first);
 }
 
-bool player_due(player *player, cue *cue)
+bool player_take_due(player *player, timed_command *timed)
 {
     const script *schedule = &player->schedule;
-    if (player->next_cue == schedule->count || schedule->cues[player->next_cue].command.frame > player->frame)
+    if (player->next_scheduled == schedule->count ||
+        schedule->items[player->next_scheduled].command.frame > player->frame)
         return false;
-    *cue = schedule->cues[player->next_cue++];
+    *timed = schedule->items[player->next_scheduled++];
     return true;
 }
 
 /* The count becomes what could really be undone, so that a replay goes back by the same. */
 static bool rewind_frames(player *player, value *count, gel_error *error)
 {
-    uint64_t frames = (uint64_t)count->numbers[0], reach = player->history ? history_reach(player->history) : 0;
+    uint64_t frames = (uint64_t)count->numbers[0],
+             reach = player->history ? history_available_frames(player->history) : 0;
     frames = frames < reach ? frames : reach;
     count->numbers[0] = (double)frames;
     return frames == 0 || history_rewind(player->history, frames, error);
@@ -75,7 +74,7 @@ static bool apply(player *player, command *command, gel_error *error)
     if (!simulation_apply(player->simulation, command, error))
         return false;
     if (player->history)
-        history_note(player->history, command);
+        history_record_command(player->history, command);
     if (command->id == COMMAND_CLEAR) {
         camera_settings camera = player->view.camera;
         player->view = view_defaults();
@@ -95,7 +94,7 @@ static bool makes_a_new_scene(command_id id)
 static void add_to_journal(player *player, command done)
 {
     script *journal = &player->journal;
-    const command *last = journal->count ? &journal->cues[journal->count - 1].command : NULL;
+    const command *last = journal->count ? &journal->items[journal->count - 1].command : NULL;
     done.frame = player->frame;
     if (last && last->id == done.id && last->frame == done.frame && command_table[done.id].kind == KIND_VIEW &&
         !command_has(&done, TRAIT_BODY))
@@ -105,7 +104,8 @@ static void add_to_journal(player *player, command done)
 
 bool player_run(player *player, command *command, gel_error *error)
 {
-    make_absolute(player, command);
+    relative_context now = {player->simulation, &player->view, player->speed, &player->toggled, player->def.arena};
+    command_make_absolute(command, &now);
     if (!apply(player, command, error))
         return false;
     player->reframe = player->reframe || makes_a_new_scene(command->id);
@@ -119,7 +119,7 @@ bool player_advance(player *player, gel_error *error)
         if (gel_world_step(player->simulation->world, error) != GEL_OK)
             return false;
         if (player->history)
-            history_stepped(player->history);
+            history_record_step(player->history);
     } else if (player->def.rewind_bytes) {
         player->history = history_create(player->simulation, player->def.rewind_bytes, error);
         if (!player->history)
@@ -145,7 +145,7 @@ char *player_replay(const player *player, const char *path)
     fprintf(out, "# A performance in Gelatin %s. Play it with --script, and add -o clip.mp4 to record it.\nformat %d\n",
             gel_version(), SCRIPT_FORMAT);
     for (size_t i = 0; i < player->journal.count; i++)
-        print_line(out, player->journal.cues[i].command, path);
+        print_line(out, player->journal.items[i].command, path);
     command check = {.id = COMMAND_EXPECT_HASH, .frame = player->frame, .values = {{.form = VALUE_GIVEN}}};
     check.hash = gel_world_hash(player->simulation->world);
     print_line(out, check, path);

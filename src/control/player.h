@@ -4,12 +4,13 @@
 #define GELATIN_CONTROL_PLAYER_H
 
 #include "control/history.h"
+#include "control/relative.h"
 #include "control/script.h"
 #include "control/view.h"
 
 typedef struct player_def {
     const gel_context *context;
-    pool *pool;          /* for what the player's own commands point to */
+    arena *arena;        /* for what the player's own commands point to */
     size_t rewind_bytes; /* 0 if nothing will rewind */
     bool profile;
 } player_def;
@@ -24,10 +25,10 @@ typedef struct player {
     bool reframe;  /* the camera should jump to the scene; whoever moves it clears this */
 
     script schedule;
-    size_t next_cue;
+    size_t next_scheduled;
     script journal; /* every simulation and view command that has run, with its frame */
 
-    value last_gravity, last_wind; /* that `toggle` brings back */
+    toggled_vectors toggled;
 } player;
 
 bool player_create(player *player, const player_def *def, gel_error *error);
@@ -37,10 +38,10 @@ void player_destroy(player *player);
 void player_schedule(player *player, const script *script, bool from_now);
 
 /* Adds one cue to those to come. */
-void player_cue(player *player, const cue *cue);
+void player_enqueue(player *player, const timed_command *timed);
 
 /* Takes the next cue whose time has come. */
-bool player_due(player *player, cue *cue);
+bool player_take_due(player *player, timed_command *timed);
 
 /* Runs a simulation or view command whose files have been found. Relative words such as `toggle` and `next` are first
  * replaced, in `command`, by what they mean now. */

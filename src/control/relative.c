@@ -49,11 +49,11 @@ static uint32_t next_pin_step(const gel_body_view *body, const value *asked)
     return step < 1 || step > count ? 1 : (uint32_t)step;
 }
 
-static void step_pins(player *player, command *command)
+static void step_pins(const relative_context *context, command *command)
 {
-    gel_pins_def *pins = arena_own(player->def.pool, malloc(sizeof *pins));
+    gel_pins_def *pins = arena_own(context->arena, malloc(sizeof *pins));
     *pins = gel_default_pins_def(GEL_PINS_AVERAGE);
-    pins->step = next_pin_step(simulation_look(player->simulation), &command->values[0]);
+    pins->step = next_pin_step(simulation_active_view(context->simulation), &command->values[0]);
     command->values[0] = (value){.form = VALUE_GIVEN};
     command->pins = pins;
 }
@@ -98,11 +98,11 @@ static value next_in_view(const view_settings *view, command_id id)
     }
 }
 
-static value next_value(player *player, command_id id)
+static value next_value(const relative_context *context, command_id id)
 {
-    gel_body_def body = simulation_body_def(player->simulation);
-    gel_world_def world = simulation_world_def(player->simulation);
-    const cast *cast = &player->simulation->cast;
+    gel_body_def body = simulation_body_def(context->simulation);
+    gel_world_def world = simulation_world_def(context->simulation);
+    const body_list *bodies = &context->simulation->bodies;
     gel_vec3 usual = gel_default_world_def().gravity;
     switch (id) {
     case COMMAND_MATERIAL:
@@ -116,36 +116,36 @@ static value next_value(player *player, command_id id)
     case COMMAND_EXPERIMENT:
         return flipped(body.experiment);
     case COMMAND_GRAVITY:
-        return toggled_vector(world.gravity, &player->last_gravity, value_tidy(usual.x, usual.y, usual.z));
+        return toggled_vector(world.gravity, &context->toggled->gravity, value_tidy(usual.x, usual.y, usual.z));
     case COMMAND_WIND:
-        return toggled_vector(world.wind, &player->last_wind, value_of(5, 0, 2));
+        return toggled_vector(world.wind, &context->toggled->wind, value_of(5, 0, 2));
     case COMMAND_FLOOR:
         return flipped(world.floor);
     case COMMAND_SLEEP:
         return flipped(world.sleep);
     case COMMAND_SELECT:
-        return value_of(cast->active + 1 < cast->count ? cast->active + 2 : 1, 0, 0);
+        return value_of(bodies->active + 1 < bodies->count ? bodies->active + 2 : 1, 0, 0);
     default:
-        return next_in_view(&player->view, id);
+        return next_in_view(context->view, id);
     }
 }
 
-void make_absolute(player *player, command *command)
+void command_make_absolute(command *command, const relative_context *context)
 {
     value *first = &command->values[0];
     if (command->id == COMMAND_TILT) {
         command->id = COMMAND_GRAVITY;
-        *first = tilted(simulation_world_def(player->simulation).gravity, first, player->view.camera.yaw);
+        *first = tilted(simulation_world_def(context->simulation).gravity, first, context->view->camera.yaw);
     } else if (command->id == COMMAND_PINS && first->form != VALUE_GIVEN) {
-        step_pins(player, command);
+        step_pins(context, command);
     } else if (command->id == COMMAND_INFLATE && first->form != VALUE_GIVEN) {
         *first =
-            value_of(value_switch(first, simulation_body_def(player->simulation).inflate != 1) ? INFLATED : 1, 0, 0);
+            value_of(value_switch(first, simulation_body_def(context->simulation).inflate != 1) ? INFLATED : 1, 0, 0);
     } else if (command->id == COMMAND_SPEED && first->form == VALUE_WORD) {
-        *first = next_speed(player->speed, first->word == SPEED_FASTER);
+        *first = next_speed(context->speed, first->word == SPEED_FASTER);
     } else if (command->id == COMMAND_PIN && command->values[1].form == VALUE_CYCLE) {
-        command->values[1] = flipped(is_pinned(simulation_look(player->simulation), first));
+        command->values[1] = flipped(is_pinned(simulation_active_view(context->simulation), first));
     } else if (first->form == VALUE_CYCLE) {
-        *first = next_value(player, command->id);
+        *first = next_value(context, command->id);
     }
 }

@@ -97,9 +97,9 @@ bool scan_numbers(const char **at, double *numbers, size_t count)
     return true;
 }
 
-static const char *scan_quoted(const char **at, const char *next, const char *close, pool *pool)
+static const char *scan_quoted(const char **at, const char *next, const char *close, arena *arena)
 {
-    char *text = arena_copy(pool, next, strlen(next)), *out = text;
+    char *text = arena_copy(arena, next, strlen(next)), *out = text;
     while (*next) {
         if (!take(&next, close)) {
             *out++ = *next++;
@@ -114,18 +114,18 @@ static const char *scan_quoted(const char **at, const char *next, const char *cl
     return NULL;
 }
 
-const char *scan_text(const char **at, pool *pool, bool (*stop)(const char *rest))
+const char *scan_text(const char **at, arena *arena, bool (*stop)(const char *rest))
 {
     static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"\xe2\x80\x9c", "\xe2\x80\x9d"}};
     const char *start = scan_blanks(*at), *end = start;
     for (size_t i = 0; i < COUNT_OF(quotes); i++)
         if (take(&end, quotes[i][0]))
-            return scan_quoted(at, end, quotes[i][1], pool);
+            return scan_quoted(at, end, quotes[i][1], arena);
     while (!scan_ended(end) && !(stop && end > start && stop(end)))
         for (end = scan_blanks(end); *end && scan_blanks(end) == end;)
             end++;
     *at = end;
-    return end > start ? arena_copy(pool, start, (size_t)(end - start)) : NULL;
+    return end > start ? arena_copy(arena, start, (size_t)(end - start)) : NULL;
 }
 
 void print_text(FILE *out, const char *text, bool quoted)

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "util/arena.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -25,7 +26,7 @@ bool scan_numbers(const char **at, double *numbers, size_t count);
 
 /* Takes text between quotes, in which a doubled quote stands for one; or else words up to a comment, or up to where
  * `stop`, if there is one, holds. NULL if there is no text, or a quote is not closed. */
-const char *scan_text(const char **at, pool *pool, bool (*stop)(const char *rest));
+const char *scan_text(const char **at, arena *arena, bool (*stop)(const char *rest));
 
 /* Writes text as scan_text reads it, in quotes if asked or needed. */
 void print_text(FILE *out, const char *text, bool quoted);

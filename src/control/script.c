@@ -3,40 +3,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-void script_add(script *script, const command *command, const source *source, uint32_t line)
+#include "control/parse.h"
+
+void script_add(script *script, const command *command, const command_origin *origin, uint32_t line)
 {
-    script->cues = grow(script->cues, script->count, sizeof *script->cues);
-    script->cues[script->count] = (cue){*command, source, line, (uint32_t)script->count};
+    script->items = array_grow(script->items, script->count, sizeof *script->items);
+    script->items[script->count] = (timed_command){*command, origin, line, (uint32_t)script->count};
     script->count++;
 }
 
 void script_free(script *script)
 {
-    free(script->cues);
+    free(script->items);
     *script = (struct script){0};
 }
 
-static bool blame_line(const source *source, uint32_t line, gel_error *error)
+static bool locate_error(const command_origin *origin, uint32_t line, gel_error *error)
 {
-    if (source->name) {
+    if (origin->name) {
         set_error(error, error->status == GEL_ERROR_ARGUMENT ? GEL_ERROR_FORMAT : error->status, "%s:%u: %s",
-                  source->name, line, error->message);
+                  origin->name, line, error->message);
         error->line = line;
     }
     return false;
 }
 
-bool cue_blame(const cue *cue, gel_error *error)
+bool timed_command_locate_error(const timed_command *timed, gel_error *error)
 {
     char text[COMMAND_TEXT_SIZE];
-    command shown = cue->command;
+    command shown = timed->command;
     shown.all = false;
-    if (!cue->source->name && error->status == GEL_ERROR_ARGUMENT)
+    if (!timed->origin->name && error->status == GEL_ERROR_ARGUMENT)
         return set_error(error, error->status, "%s: %s", command_text(&shown, text), error->message);
-    return blame_line(cue->source, cue->line, error);
+    return locate_error(timed->origin, timed->line, error);
 }
 
-bool command_permitted(const command *asked, trust trust, gel_error *error)
+bool command_permitted(const command *asked, trust_level trust, gel_error *error)
 {
     bool binds = asked->id == COMMAND_BIND;
     const command *action = binds ? asked->bound : asked;
@@ -47,7 +49,7 @@ bool command_permitted(const command *asked, trust trust, gel_error *error)
                      command_table[action->id].name, binds ? "bind" : "run");
 }
 
-static bool read_lines(script *script, char *text, const source *source, pool *pool, gel_error *error)
+static bool read_lines(script *script, char *text, const command_origin *origin, arena *arena, gel_error *error)
 {
     for (uint32_t line = 1; *text; line++) {
         size_t length = strcspn(text, "\r\n");
@@ -56,46 +58,47 @@ static bool read_lines(script *script, char *text, const source *source, pool *p
         command command;
         if (length > SCRIPT_MAX_LINE || script->count >= SCRIPT_MAX_COMMANDS) {
             set_error(error, GEL_ERROR_LIMIT, "a script may have %d commands, of up to 1 MB each", SCRIPT_MAX_COMMANDS);
-            return blame_line(source, line, error);
+            return locate_error(origin, line, error);
         }
-        if (!command_parse(text, pool, &command, error) || !command_permitted(&command, source->trust, error))
-            return blame_line(source, line, error);
+        if (!command_parse(text, arena, &command, error) || !command_permitted(&command, origin->trust, error))
+            return locate_error(origin, line, error);
         if (command.id != COMMAND_NONE)
-            script_add(script, &command, source, line);
+            script_add(script, &command, origin, line);
         text = next;
     }
     return true;
 }
 
-bool script_read(script *script, const void *data, size_t size, const source *source, pool *pool, gel_error *error)
+bool script_read(script *script, const void *data, size_t size, const command_origin *origin, arena *arena,
+                 gel_error *error)
 {
     if (size > SCRIPT_MAX_BYTES) {
         set_error(error, GEL_ERROR_LIMIT, "a script may be up to %u MB long", SCRIPT_MAX_BYTES >> 20);
-        return blame_line(source, 1, error);
+        return locate_error(origin, 1, error);
     }
     char *text = text_decode(data, size, error);
     if (!text)
-        return blame_line(source, 1, error);
+        return locate_error(origin, 1, error);
     size_t before = script->count;
-    bool read = read_lines(script, text, source, pool, error);
+    bool read = read_lines(script, text, origin, arena, error);
     script->count = read ? script->count : before;
     free(text);
     return read;
 }
 
-bool script_find_files(script *script, const finder *finder, gel_error *error)
+bool script_resolve_files(script *script, const file_resolver *resolver, gel_error *error)
 {
     for (size_t i = 0; i < script->count; i++) {
-        cue *cue = &script->cues[i];
-        if (!command_find_files(&cue->command, finder, cue->source->folder, error))
-            return blame_line(cue->source, cue->line, error);
+        timed_command *timed = &script->items[i];
+        if (!command_resolve_files(&timed->command, resolver, timed->origin->folder, error))
+            return locate_error(timed->origin, timed->line, error);
     }
     return true;
 }
 
 static int by_time(const void *left, const void *right)
 {
-    const cue *a = left, *b = right;
+    const timed_command *a = left, *b = right;
     if (a->command.frame != b->command.frame)
         return a->command.frame < b->command.frame ? -1 : 1;
     return a->order < b->order ? -1 : a->order > b->order;
@@ -104,13 +107,13 @@ static int by_time(const void *left, const void *right)
 void script_sort(script *script, size_t first)
 {
     if (first < script->count)
-        qsort(script->cues + first, script->count - first, sizeof *script->cues, by_time);
+        qsort(script->items + first, script->count - first, sizeof *script->items, by_time);
 }
 
-const cue *script_find(const script *script, command_id id)
+const timed_command *script_find(const script *script, command_id id)
 {
     for (size_t i = 0; i < script->count; i++)
-        if (script->cues[i].command.id == id)
-            return &script->cues[i];
+        if (script->items[i].command.id == id)
+            return &script->items[i];
     return NULL;
 }

@@ -9,49 +9,50 @@
 #define SCRIPT_MAX_COMMANDS 1000000
 
 /* Who wrote a command decides whether it may make files. */
-typedef enum trust {
-    TRUST_STRANGER, /* a script file: may neither run nor bind those that do */
-    TRUST_CONFIG,   /* may bind them */
-    TRUST_USER      /* options, the console and a pipe */
-} trust;
+typedef enum trust_level {
+    TRUST_SCRIPT, /* a script file: may neither run nor bind those that do */
+    TRUST_CONFIG, /* may bind them */
+    TRUST_USER    /* options, the console and a pipe */
+} trust_level;
 
-bool command_permitted(const command *asked, trust trust, gel_error *error);
+bool command_permitted(const command *asked, trust_level trust, gel_error *error);
 
 /* It must outlast the cues that come from it. */
-typedef struct source {
+typedef struct command_origin {
     const char *name;   /* in messages; NULL for the command line, whose faults are wrong calls */
     const char *folder; /* that its paths start from; NULL for the working one */
-    trust trust;
-} source;
+    trust_level trust;
+} command_origin;
 
-typedef struct cue {
+typedef struct timed_command {
     command command;
-    const source *source;
+    const command_origin *origin;
     uint32_t line;
     uint32_t order; /* in which it was added */
-} cue;
+} timed_command;
 
 /* A zeroed one is empty. */
 typedef struct script {
-    cue *cues;
+    timed_command *items;
     size_t count;
 } script;
 
-void script_add(script *script, const command *command, const source *source, uint32_t line);
+void script_add(script *script, const command *command, const command_origin *origin, uint32_t line);
 void script_free(script *script);
 
 /* Adds every command of a file's bytes, or none of them if a line is wrong. */
-bool script_read(script *script, const void *data, size_t size, const source *source, pool *pool, gel_error *error);
+bool script_read(script *script, const void *data, size_t size, const command_origin *origin, arena *arena,
+                 gel_error *error);
 
-bool script_find_files(script *script, const finder *finder, gel_error *error);
+bool script_resolve_files(script *script, const file_resolver *resolver, gel_error *error);
 
 /* Orders the cues from `first` on by frame, untimed ones first, and those of one frame as they were added. */
 void script_sort(script *script, size_t first);
 
 /* The first cue with this command, or NULL. */
-const cue *script_find(const script *script, command_id id);
+const timed_command *script_find(const script *script, command_id id);
 
 /* Starts the error's message with where the cue was written, and returns false. */
-bool cue_blame(const cue *cue, gel_error *error);
+bool timed_command_locate_error(const timed_command *timed, gel_error *error);
 
 #endif

@@ -86,22 +86,22 @@ bool edit_body_def(gel_body_def *def, const command *command)
     }
 }
 
-bool edit_outfit(outfit *outfit, const command *command)
+bool edit_body_extras(body_extras *extras, const command *command)
 {
     const value *value = &command->values[0];
     switch (command->id) {
     case COMMAND_PINS:
-        outfit->pins = command->pins;
+        extras->pins = command->pins;
         return true;
     case COMMAND_SCALE:
-        outfit->scale *= (float)value->numbers[0];
+        extras->scale *= (float)value->numbers[0];
         return true;
     case COMMAND_COLOR:
-        outfit->colored = value->form == VALUE_GIVEN;
-        outfit->color = value_vector(value);
+        extras->colored = value->form == VALUE_GIVEN;
+        extras->color = value_vector(value);
         return true;
     case COMMAND_TEXTURE:
-        outfit->texture = command->path;
+        extras->texture = command->path;
         return true;
     default:
         return false;

@@ -3,17 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "control/settings.h"
-
 struct checkpoint {
     gel_snapshot *world;
-    cast cast;
-    member members[];
+    uint32_t body_count, active;
+    body_defaults defaults;
+    body_entry entries[];
 };
 
-static cast empty_cast(void)
+static body_defaults initial_defaults(void)
 {
-    return (cast){.def = gel_default_body_def(), .outfit = {.scale = 1}};
+    return (body_defaults){.def = gel_default_body_def(), .extras = {.scale = 1}};
 }
 
 simulation *simulation_create(const gel_context *context, bool profile, gel_error *error)
@@ -21,9 +20,9 @@ simulation *simulation_create(const gel_context *context, bool profile, gel_erro
     simulation *made = or_exit(calloc(1, sizeof *made));
     gel_world_def def = gel_default_world_def();
     def.profile = profile;
-    made->cast = empty_cast();
+    made->defaults = initial_defaults();
     if (gel_world_create(context, &def, &made->world, error) == GEL_OK &&
-        gel_world_save(made->world, &made->blank, error) == GEL_OK)
+        gel_world_save(made->world, &made->empty_world, error) == GEL_OK)
         return made;
     simulation_destroy(made);
     return NULL;
@@ -33,17 +32,19 @@ void simulation_destroy(simulation *simulation)
 {
     if (!simulation)
         return;
-    gel_snapshot_destroy(simulation->blank);
+    gel_snapshot_destroy(simulation->empty_world);
     gel_world_destroy(simulation->world);
     free(simulation);
 }
 
 checkpoint *simulation_save(const simulation *simulation, gel_error *error)
 {
-    size_t size = simulation->cast.count * sizeof(member);
+    size_t size = simulation->bodies.count * sizeof(body_entry);
     checkpoint *saved = or_exit(malloc(sizeof *saved + size));
-    saved->cast = simulation->cast;
-    memcpy(saved->members, simulation->members, size);
+    saved->body_count = simulation->bodies.count;
+    saved->active = simulation->bodies.active;
+    saved->defaults = simulation->defaults;
+    memcpy(saved->entries, simulation->bodies.entries, size);
     if (gel_world_save(simulation->world, &saved->world, error) == GEL_OK)
         return saved;
     free(saved);
@@ -54,14 +55,16 @@ bool simulation_restore(simulation *simulation, const checkpoint *checkpoint, ge
 {
     if (gel_world_restore(simulation->world, checkpoint->world, error) != GEL_OK)
         return false;
-    simulation->cast = checkpoint->cast;
-    memcpy(simulation->members, checkpoint->members, checkpoint->cast.count * sizeof(member));
+    simulation->bodies.count = checkpoint->body_count;
+    simulation->bodies.active = checkpoint->active;
+    simulation->defaults = checkpoint->defaults;
+    memcpy(simulation->bodies.entries, checkpoint->entries, checkpoint->body_count * sizeof(body_entry));
     return true;
 }
 
 size_t checkpoint_size(const checkpoint *checkpoint)
 {
-    return sizeof *checkpoint + checkpoint->cast.count * sizeof(member) + gel_snapshot_size(checkpoint->world);
+    return sizeof *checkpoint + checkpoint->body_count * sizeof(body_entry) + gel_snapshot_size(checkpoint->world);
 }
 
 void checkpoint_destroy(checkpoint *checkpoint)
@@ -71,28 +74,28 @@ void checkpoint_destroy(checkpoint *checkpoint)
     free(checkpoint);
 }
 
-const gel_body_view *simulation_look(simulation *simulation)
+const gel_body_view *simulation_active_view(simulation *simulation)
 {
-    const cast *cast = &simulation->cast;
-    return cast->count ? gel_body_look(simulation->world, simulation->members[cast->active].body, 0) : NULL;
+    const body_list *bodies = &simulation->bodies;
+    return bodies->count ? gel_body_look(simulation->world, bodies->entries[bodies->active].body, 0) : NULL;
 }
 
-const model *simulation_model(const simulation *simulation)
+const model *simulation_active_model(const simulation *simulation)
 {
-    return simulation->cast.count ? simulation->members[simulation->cast.active].model : NULL;
+    return simulation->bodies.count ? simulation->bodies.entries[simulation->bodies.active].model : NULL;
 }
 
 static gel_body_def def_of(const simulation *simulation, uint32_t index, bool resolved)
 {
-    gel_body_def def = simulation->cast.def;
-    if (index < simulation->cast.count)
-        gel_body_get_def(simulation->world, simulation->members[index].body, resolved, &def);
+    gel_body_def def = simulation->defaults.def;
+    if (index < simulation->bodies.count)
+        gel_body_get_def(simulation->world, simulation->bodies.entries[index].body, resolved, &def);
     return def;
 }
 
 gel_body_def simulation_body_def(const simulation *simulation)
 {
-    return def_of(simulation, simulation->cast.active, true);
+    return def_of(simulation, simulation->bodies.active, true);
 }
 
 gel_world_def simulation_world_def(const simulation *simulation)
@@ -111,113 +114,113 @@ static bool same_build(const gel_body_def *a, const gel_body_def *b)
 /* The library rebuilds a body only for a change, so a value that is given again goes by way of another definition. */
 static bool rebuild_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
 {
-    member *member = &simulation->members[index];
+    body_entry *entry = &simulation->bodies.entries[index];
     gel_body_def def = def_of(simulation, index, false), detour = def;
     edit_body_def(&def, command);
     detour.keep_clear = !def.keep_clear;
-    member->outfit.scale = 1;
-    return (!same_build(&def, &detour) ||
-            gel_body_set_def(simulation->world, member->body, &detour, error) == GEL_OK) &&
-           gel_body_set_def(simulation->world, member->body, &def, error) == GEL_OK;
+    entry->extras.scale = 1;
+    return (!same_build(&def, &detour) || gel_body_set_def(simulation->world, entry->body, &detour, error) == GEL_OK) &&
+           gel_body_set_def(simulation->world, entry->body, &def, error) == GEL_OK;
 }
 
 static bool apply_to_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
 {
     if (command_has(command, TRAIT_REBUILDS))
         return rebuild_body(simulation, index, command, error);
-    member *member = &simulation->members[index];
+    body_entry *entry = &simulation->bodies.entries[index];
     gel_body_def def = def_of(simulation, index, false);
     float number = (float)command->values[0].numbers[0];
     gel_status status = GEL_OK;
     if (edit_body_def(&def, command))
-        status = gel_body_set_def(simulation->world, member->body, &def, error);
+        status = gel_body_set_def(simulation->world, entry->body, &def, error);
     else if (command->id == COMMAND_PINS)
-        status = gel_body_set_pins(simulation->world, member->body, command->pins, error);
+        status = gel_body_set_pins(simulation->world, entry->body, command->pins, error);
     else if (command->id == COMMAND_SCALE)
-        status = gel_body_scale(simulation->world, member->body, number, error);
+        status = gel_body_scale(simulation->world, entry->body, number, error);
     else if (command->id == COMMAND_SQUASH)
-        status = gel_body_squash(simulation->world, member->body, number, error);
+        status = gel_body_squash(simulation->world, entry->body, number, error);
     if (status == GEL_OK)
-        edit_outfit(&member->outfit, command);
+        edit_body_extras(&entry->extras, command);
     return status == GEL_OK;
 }
 
 /* With no body yet, a setting is for those to come. */
 static bool apply_to_bodies(simulation *simulation, const command *command, gel_error *error)
 {
-    cast *cast = &simulation->cast;
-    if (!command->all && cast->count)
-        return apply_to_body(simulation, cast->active, command, error);
-    for (uint32_t i = 0; i < cast->count; i++)
+    body_list *bodies = &simulation->bodies;
+    if (!command->all && bodies->count)
+        return apply_to_body(simulation, bodies->active, command, error);
+    for (uint32_t i = 0; i < bodies->count; i++)
         if (!apply_to_body(simulation, i, command, error))
             return false;
-    edit_body_def(&cast->def, command);
-    edit_outfit(&cast->outfit, command);
+    edit_body_def(&simulation->defaults.def, command);
+    edit_body_extras(&simulation->defaults.extras, command);
     return true;
 }
 
-static bool add_member(simulation *simulation, member member, const gel_body_def *def, gel_error *error)
+static bool add_body(simulation *simulation, body_entry entry, const gel_body_def *def, gel_error *error)
 {
     gel_world *world = simulation->world;
-    const outfit *outfit = &member.outfit;
-    if (gel_world_add_body(world, member.model->mesh, def, &member.body, error) != GEL_OK ||
-        (outfit->pins && gel_body_set_pins(world, member.body, outfit->pins, error) != GEL_OK) ||
-        (outfit->scale != 1 && gel_body_scale(world, member.body, outfit->scale, error) != GEL_OK))
+    const body_extras *extras = &entry.extras;
+    if (gel_world_add_body(world, entry.model->mesh, def, &entry.body, error) != GEL_OK ||
+        (extras->pins && gel_body_set_pins(world, entry.body, extras->pins, error) != GEL_OK) ||
+        (extras->scale != 1 && gel_body_scale(world, entry.body, extras->scale, error) != GEL_OK))
         return false;
-    simulation->cast.active = simulation->cast.count++;
-    simulation->members[simulation->cast.active] = member;
+    simulation->bodies.active = simulation->bodies.count++;
+    simulation->bodies.entries[simulation->bodies.active] = entry;
     return true;
 }
 
 static bool add_model(simulation *simulation, const command *command, gel_error *error)
 {
-    gel_body_def def = simulation->cast.def;
+    gel_body_def def = simulation->defaults.def;
     if (command->values[1].form == VALUE_GIVEN) {
         def.base = value_vector(&command->values[1]);
         def.keep_clear = false;
     }
-    return add_member(simulation, (member){.model = command->model, .outfit = simulation->cast.outfit}, &def, error);
+    return add_body(simulation, (body_entry){.model = command->model, .extras = simulation->defaults.extras}, &def,
+                    error);
 }
 
-static bool remove_member(simulation *simulation, uint32_t index, gel_error *error)
+static bool remove_body(simulation *simulation, uint32_t index, gel_error *error)
 {
-    cast *cast = &simulation->cast;
-    if (index >= cast->count)
+    body_list *bodies = &simulation->bodies;
+    if (index >= bodies->count)
         return set_error(error, GEL_ERROR_ARGUMENT, "there is no body to remove");
-    if (gel_world_remove_body(simulation->world, simulation->members[index].body, error) != GEL_OK)
+    if (gel_world_remove_body(simulation->world, simulation->bodies.entries[index].body, error) != GEL_OK)
         return false;
-    cast->count--;
-    memmove(&simulation->members[index], &simulation->members[index + 1], (cast->count - index) * sizeof(member));
-    cast->active -= cast->active > 0 && cast->active >= cast->count;
+    bodies->count--;
+    memmove(&bodies->entries[index], &bodies->entries[index + 1], (bodies->count - index) * sizeof(body_entry));
+    bodies->active -= bodies->active > 0 && bodies->active >= bodies->count;
     return true;
 }
 
-static bool remove_members(simulation *simulation, gel_error *error)
+static bool remove_all_bodies(simulation *simulation, gel_error *error)
 {
-    while (simulation->cast.count)
-        if (!remove_member(simulation, simulation->cast.count - 1, error))
+    while (simulation->bodies.count)
+        if (!remove_body(simulation, simulation->bodies.count - 1, error))
             return false;
     return true;
 }
 
 /* Every body is made again, since a body's place in the order can only be kept that way. */
-static bool reload(simulation *simulation, const model *fresh, gel_error *error)
+static bool reload(simulation *simulation, const model *reloaded, gel_error *error)
 {
-    cast before = simulation->cast;
-    gel_body_def *defs = or_exit(calloc(before.count + 1, sizeof *defs));
-    member *members = or_exit(calloc(before.count + 1, sizeof *members));
-    for (uint32_t i = 0; i < before.count; i++) {
+    uint32_t count = simulation->bodies.count, active = simulation->bodies.active;
+    gel_body_def *defs = or_exit(calloc(count + 1, sizeof *defs));
+    body_entry *entries = or_exit(calloc(count + 1, sizeof *entries));
+    for (uint32_t i = 0; i < count; i++) {
         defs[i] = def_of(simulation, i, false);
-        members[i] = simulation->members[i];
-        if (fresh->path && members[i].model->path && strcmp(fresh->path, members[i].model->path) == 0)
-            members[i].model = fresh;
+        entries[i] = simulation->bodies.entries[i];
+        if (reloaded->path && entries[i].model->path && strcmp(reloaded->path, entries[i].model->path) == 0)
+            entries[i].model = reloaded;
     }
-    bool done = remove_members(simulation, error);
-    for (uint32_t i = 0; done && i < before.count; i++)
-        done = add_member(simulation, members[i], &defs[i], error);
-    simulation->cast.active = before.active;
+    bool done = remove_all_bodies(simulation, error);
+    for (uint32_t i = 0; done && i < count; i++)
+        done = add_body(simulation, entries[i], &defs[i], error);
+    simulation->bodies.active = active;
     free(defs);
-    free(members);
+    free(entries);
     return done;
 }
 
@@ -235,30 +238,30 @@ static bool add_collider(simulation *simulation, const command *command, gel_err
         def.kind = GEL_OBSTACLE_MESH;
         def.mesh = command->model->mesh;
         def.size = values[2].form == VALUE_GIVEN ? (float)values[2].numbers[0] : GEL_AUTO;
-        def.z_up = simulation->cast.def.z_up;
+        def.z_up = simulation->defaults.def.z_up;
     }
     return gel_world_add_obstacle(simulation->world, &def, error) == GEL_OK;
 }
 
-static bool find_member(const simulation *simulation, const value *number, uint32_t *index, gel_error *error)
+static bool find_body(const simulation *simulation, const value *number, uint32_t *index, gel_error *error)
 {
-    if (number->numbers[0] > simulation->cast.count)
+    if (number->numbers[0] > simulation->bodies.count)
         return set_error(error, GEL_ERROR_ARGUMENT, "there is no body %.0f; the scene has %u", number->numbers[0],
-                         simulation->cast.count);
+                         simulation->bodies.count);
     *index = (uint32_t)number->numbers[0] - 1;
     return true;
 }
 
 /* Both `grab BODY VERTEX` and `pin VERTEX on|off`. */
-static bool hold_vertex(simulation *simulation, const command *command, gel_error *error)
+static bool grab_or_pin(simulation *simulation, const command *command, gel_error *error)
 {
     bool grab = command->id == COMMAND_GRAB;
-    uint32_t index = simulation->cast.active, vertex = (uint32_t)command->values[grab].numbers[0];
-    if (grab && !find_member(simulation, &command->values[0], &index, error))
+    uint32_t index = simulation->bodies.active, vertex = (uint32_t)command->values[grab].numbers[0];
+    if (grab && !find_body(simulation, &command->values[0], &index, error))
         return false;
-    if (simulation->cast.count == 0)
+    if (simulation->bodies.count == 0)
         return set_error(error, GEL_ERROR_ARGUMENT, "there is no body to pin");
-    gel_body body = simulation->members[index].body;
+    gel_body body = simulation->bodies.entries[index].body;
     uint32_t particle = gel_mesh_find_particle(gel_body_look(simulation->world, body, 0)->mesh, vertex);
     if (particle == GEL_NONE)
         return set_error(error, GEL_ERROR_ARGUMENT, "body %u has no vertex %u in use", index + 1, vertex);
@@ -282,7 +285,7 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
         return gel_world_reset(world, error) == GEL_OK;
     case COMMAND_GRAB:
     case COMMAND_PIN:
-        return hold_vertex(simulation, command, error);
+        return grab_or_pin(simulation, command, error);
     case COMMAND_DRAG:
         return gel_world_drag(world, value_vector(&command->values[0]), error) == GEL_OK;
     case COMMAND_RELEASE:
@@ -290,13 +293,13 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
         return true;
     case COMMAND_LOAD:
         gel_world_clear_obstacles(world);
-        return remove_members(simulation, error) && add_model(simulation, command, error);
+        return remove_all_bodies(simulation, error) && add_model(simulation, command, error);
     case COMMAND_ADD:
         return add_model(simulation, command, error);
     case COMMAND_SELECT:
-        return find_member(simulation, &command->values[0], &simulation->cast.active, error);
+        return find_body(simulation, &command->values[0], &simulation->bodies.active, error);
     case COMMAND_REMOVE:
-        return remove_member(simulation, simulation->cast.active, error);
+        return remove_body(simulation, simulation->bodies.active, error);
     case COMMAND_RELOAD:
         return reload(simulation, command->model, error);
     case COMMAND_COLLIDER_SPHERE:
@@ -307,8 +310,9 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
         gel_world_clear_obstacles(world);
         return true;
     case COMMAND_CLEAR:
-        simulation->cast = empty_cast();
-        return gel_world_restore(world, simulation->blank, error) == GEL_OK;
+        simulation->bodies.count = simulation->bodies.active = 0;
+        simulation->defaults = initial_defaults();
+        return gel_world_restore(world, simulation->empty_world, error) == GEL_OK;
     default:
         return set_error(error, GEL_ERROR_ARGUMENT, "%s does not act on the scene", command_table[command->id].name);
     }

@@ -2,35 +2,30 @@
 #ifndef GELATIN_CONTROL_SIMULATION_H
 #define GELATIN_CONTROL_SIMULATION_H
 
-#include "control/command.h"
+#include "control/settings.h"
 
-/* What a body is given beyond its gel_body_def. */
-typedef struct outfit {
-    const gel_pins_def *pins; /* NULL: the material's */
-    float scale;
-    bool colored;
-    gel_vec3 color;
-    const char *texture; /* or NULL */
-} outfit;
-
-typedef struct member {
+typedef struct body_entry {
     gel_body body;
     const model *model;
-    outfit outfit;
-} member;
+    body_extras extras;
+} body_entry;
 
-/* The part of a simulation's state that is not in its world. */
-typedef struct cast {
+typedef struct body_list {
     uint32_t count, active;
-    gel_body_def def; /* this and `outfit` are what the next body gets */
-    outfit outfit;
-} cast;
+    body_entry entries[GEL_MAX_BODIES];
+} body_list;
+
+/* The settings that a new body starts with. */
+typedef struct body_defaults {
+    gel_body_def def;
+    body_extras extras;
+} body_defaults;
 
 typedef struct simulation {
     gel_world *world;
-    gel_snapshot *blank; /* the world as it was made */
-    cast cast;
-    member members[GEL_MAX_BODIES];
+    gel_snapshot *empty_world; /* as it was created, for `clear` */
+    body_list bodies;
+    body_defaults defaults;
 } simulation;
 
 /* NULL on an error. `profile` times the solver's stages. */
@@ -42,10 +37,10 @@ void simulation_destroy(simulation *simulation);
 bool simulation_apply(simulation *simulation, const command *command, gel_error *error);
 
 /* The active body, or NULL if there is none. */
-const gel_body_view *simulation_look(simulation *simulation);
+const gel_body_view *simulation_active_view(simulation *simulation);
 
 /* The active body's model, or NULL if there is none. */
-const model *simulation_model(const simulation *simulation);
+const model *simulation_active_model(const simulation *simulation);
 
 /* The active body's settings with the material's values filled in, or else those that the next body gets. */
 gel_body_def simulation_body_def(const simulation *simulation);

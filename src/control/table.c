@@ -8,16 +8,16 @@ static const char *const materials[] = {"classic", "jelly", "rubber", "clay", "b
 static const char *const on_off[] = {"on", "off", NULL}, *const on_off_auto[] = {"on", "off", "auto", NULL};
 static const char *const automatic[] = {"auto", NULL}, *const off[] = {"off", NULL}, *const none[] = {"none", NULL};
 static const char *const file[] = {"file", NULL}, *const axes[] = {"y", "z", NULL};
-static const char *const pin_steps[] = {"double", "half", NULL}, *const paces[] = {"slower", "faster", NULL};
+static const char *const pin_steps[] = {"double", "half", NULL}, *const speed_steps[] = {"slower", "faster", NULL};
 static const char *const backdrops[] = {"transparent", "studio", NULL};
 
 // clang-format off
-#define VALUE(kind, name, least, most) .type = ARGUMENT_##kind, .label = (name), .low = (least), .high = (most)
+#define VALUE(kind, name, min, max) .type = ARGUMENT_##kind, .label = (name), .low = (min), .high = (max)
 #define TEXT(kind, name) .type = ARGUMENT_##kind, .label = (name)
 #define CHOICE(list) .type = ARGUMENT_WORD, .words = (list), .cycle = "next"
 #define SWITCH .type = ARGUMENT_WORD, .words = on_off, .cycle = "toggle"
 #define POINT VALUE(TRIPLE, "X,Y,Z", -10000, 10000)
-#define VERTEX VALUE(WHOLE, "VERTEX", 1, UINT32_MAX - 1)
+#define VERTEX VALUE(INTEGER, "VERTEX", 1, UINT32_MAX - 1)
 
 #define BODY_SETTING .kind = KIND_SIMULATION, .traits = TRAIT_BODY | TRAIT_SETTING
 #define BUILD_SETTING .kind = KIND_SIMULATION, .traits = TRAIT_BODY | TRAIT_SETTING | TRAIT_REBUILDS
@@ -56,9 +56,9 @@ const command_row command_table[COMMAND_COUNT] = {
         {{.type = ARGUMENT_WORD, .words = axes}}},
     [COMMAND_SUBDIVIDE] = {"subdivide", BUILD_SETTING,
         .help = "Split faces N times, so that a coarse model can bend; rebuilds the body", "0",
-        {{VALUE(WHOLE, "N", 0, 30)}}},
+        {{VALUE(INTEGER, "N", 0, 30)}}},
     [COMMAND_DETAIL] = {"detail", BUILD_SETTING, .help = "Core cells along the longest side; rebuilds the body",
-        "auto", {{VALUE(WHOLE, "CELLS", 1, GEL_MAX_DETAIL), automatic}}},
+        "auto", {{VALUE(INTEGER, "CELLS", 1, GEL_MAX_DETAIL), automatic}}},
 
     [COMMAND_JIGGLE] = {"jiggle", BODY_SETTING, .section = "Playing", .help = "Seeded shaking", "off", {{SWITCH}}},
     [COMMAND_PUFF] = {"puff", BODY_SETTING, .help = "Pulsing along the normals", "off", {{SWITCH}}},
@@ -75,7 +75,7 @@ const command_row command_table[COMMAND_COUNT] = {
         {{VALUE(TRIPLE, "VX,VY,VZ", -1000, 1000)}}},
     [COMMAND_RESET] = {"reset", KIND_SIMULATION, .help = "Put every body back in its start shape, at rest"},
     [COMMAND_GRAB] = {"grab", KIND_SIMULATION, .help = "Take hold of a vertex; both count from 1", NULL,
-        {{VALUE(WHOLE, "BODY", 1, GEL_MAX_BODIES)}, {VERTEX}}},
+        {{VALUE(INTEGER, "BODY", 1, GEL_MAX_BODIES)}, {VERTEX}}},
     [COMMAND_DRAG] = {"drag", KIND_SIMULATION, .help = "Pull what is held toward a point", NULL, {{POINT}}},
     [COMMAND_RELEASE] = {"release", KIND_SIMULATION, .help = "Let go of it"},
     [COMMAND_PIN] = {"pin", KIND_SIMULATION, .help = "Hold one vertex of the active body, or free it", NULL,
@@ -91,17 +91,17 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_DAMPING] = {"damping", WORLD_SETTING, .help = "Drag on all motion; 0 turns it off", "auto",
         {{VALUE(NUMBER, "PER_SECOND", 0, 1000), automatic}}},
     [COMMAND_SUBSTEPS] = {"substeps", WORLD_SETTING, .help = "Solver steps a frame; auto stops at 400", "auto",
-        {{VALUE(WHOLE, "N", 1, GEL_MAX_SUBSTEPS), automatic}}},
+        {{VALUE(INTEGER, "N", 1, GEL_MAX_SUBSTEPS), automatic}}},
     [COMMAND_SLEEP] = {"sleep", WORLD_SETTING, .help = "Let resting bodies sleep", "on", {{SWITCH}}},
     [COMMAND_SEED] = {"seed", WORLD_SETTING, .help = "The noise behind jiggle and gusts", NULL,
-        {{VALUE(WHOLE, "N", 0, UINT32_MAX)}}},
+        {{VALUE(INTEGER, "N", 0, UINT32_MAX)}}},
     [COMMAND_LOAD] = {"load", KIND_SIMULATION, .help = "Replace every body and collider with this model", NULL,
         {{TEXT(MODEL, "MODEL")}}},
     [COMMAND_ADD] = {"add", KIND_SIMULATION,
         .help = "Add a body, with the centre of its base at the point or else in a clear place, and make it active",
         NULL, {{TEXT(MODEL, "MODEL")}, {POINT, .optional = true}}},
     [COMMAND_SELECT] = {"select", KIND_SIMULATION, .help = "Make a body the active one; they count from 1", NULL,
-        {{VALUE(WHOLE, "N", 1, GEL_MAX_BODIES), .cycle = "next"}}},
+        {{VALUE(INTEGER, "N", 1, GEL_MAX_BODIES), .cycle = "next"}}},
     [COMMAND_REMOVE] = {"remove", KIND_SIMULATION, .help = "Remove the active body"},
     [COMMAND_RELOAD] = {"reload", KIND_SIMULATION,
         .help = "Read a model's file again and restart the bodies, keeping their settings", NULL,
@@ -148,18 +148,18 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_CAMERA_RESET] = {"camera reset", KIND_VIEW, .help = "Put every camera setting back to its default"},
 
     [COMMAND_SPEED] = {"speed", KIND_VIEW, .section = "Time", .help = "Slow motion, in a window and in videos", "1",
-        {{VALUE(NUMBER, "X", MIN_SPEED, MAX_SPEED), paces}}},
+        {{VALUE(NUMBER, "X", MIN_SPEED, MAX_SPEED), speed_steps}}},
     [COMMAND_REWIND] = {"rewind", KIND_SIMULATION, TRAIT_REPEATS,
         .help = "Put the scene back as it was N frames ago; the frame count goes on", NULL,
-        {{VALUE(WHOLE, "N", 0, MAX_FRAME)}}},
+        {{VALUE(INTEGER, "N", 0, MAX_FRAME)}}},
     [COMMAND_PAUSE] = {"pause", KIND_APP, .help = "Stop time in a window, or start it again", NULL,
         {{SWITCH, .optional = true}}},
     [COMMAND_STEP] = {"step", KIND_APP, TRAIT_REPEATS, .help = "Pause a window, and go on by one frame or by N", NULL,
-        {{VALUE(WHOLE, "N", 1, MAX_FRAME), .optional = true}}},
+        {{VALUE(INTEGER, "N", 1, MAX_FRAME), .optional = true}}},
     [COMMAND_BACK] = {"back", KIND_APP, TRAIT_REPEATS, .help = "Pause a window, and rewind by one frame or by N", NULL,
-        {{VALUE(WHOLE, "N", 1, MAX_FRAME), .optional = true}}},
+        {{VALUE(INTEGER, "N", 1, MAX_FRAME), .optional = true}}},
     [COMMAND_LENGTH] = {"length", KIND_APP, .help = "How long a recording lasts, unless an option gives its end", NULL,
-        {{VALUE(WHOLE, "FRAMES", 1, MAX_FRAME)}}},
+        {{VALUE(INTEGER, "FRAMES", 1, MAX_FRAME)}}},
     [COMMAND_QUIT] = {"quit", KIND_APP, .help = "Finish every output and end the run"},
 
     [COMMAND_RECORD] = {"record", KIND_APP, TRAIT_WRITES, .section = "The program",
@@ -167,7 +167,7 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_SCREENSHOT] = {"screenshot", KIND_APP, TRAIT_WRITES, .help = "Write a picture, as gelatin-001.png"},
     [COMMAND_SAVE] = {"save", KIND_APP, TRAIT_WRITES, .help = "Write the performance so far, as gelatin-001.gel"},
     [COMMAND_FORMAT] = {"format", KIND_APP, .help = "The format version of a script", NULL,
-        {{VALUE(WHOLE, "N", 1, UINT32_MAX)}}},
+        {{VALUE(INTEGER, "N", 1, UINT32_MAX)}}},
     [COMMAND_EXPECT_HASH] = {"expect-hash", KIND_APP, .help = "Warn unless the scene's state has this hash", NULL,
         {{TEXT(HASH, "H")}}},
     [COMMAND_STATUS] = {"status", KIND_APP, .help = "Answer with the frame, the state's hash and the active body"},
@@ -181,3 +181,19 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_ESCAPE] = {"escape", KIND_APP, .help = "Close an overlay, or else quit"},
 };
 // clang-format on
+
+size_t argument_width(const argument *argument)
+{
+    switch (argument->type) {
+    case ARGUMENT_INTEGER:
+    case ARGUMENT_NUMBER:
+        return 1;
+    case ARGUMENT_PAIR:
+        return 2;
+    case ARGUMENT_TRIPLE:
+    case ARGUMENT_COLOR:
+        return 3;
+    default:
+        return 0;
+    }
+}

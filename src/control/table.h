@@ -9,7 +9,6 @@
 #define MAX_FRAME 1000000000
 #define MIN_SPEED 0.01
 #define MAX_SPEED 8.0
-#define USAGE_SIZE 160
 
 typedef enum command_id {
     COMMAND_NONE, /* a blank line */
@@ -122,7 +121,7 @@ typedef enum command_trait {
 typedef enum argument_type {
     ARGUMENT_NONE,
     ARGUMENT_WORD,
-    ARGUMENT_WHOLE,
+    ARGUMENT_INTEGER,
     ARGUMENT_NUMBER,
     ARGUMENT_PAIR,
     ARGUMENT_TRIPLE,
@@ -172,23 +171,14 @@ typedef struct command_row {
     command_kind kind;
     unsigned traits;
     const char *help;
-    const char *initial; /* the default as the help gives it, or NULL */
+    const char *default_text; /* the default as the help gives it, or NULL */
     argument arguments[MAX_ARGUMENTS];
     const char *section; /* the heading that starts at this row, or NULL */
 } command_row;
 
 extern const command_row command_table[COMMAND_COUNT];
 
-/* As in "wind X,Y,Z|off|toggle". */
-const char *command_usage(command_id id, char text[USAGE_SIZE]);
-
 /* How many numbers an argument holds. */
 size_t argument_width(const argument *argument);
-
-typedef void offer_fn(void *listener, const char *word);
-
-/* Offers each word that may follow `line`, which holds whole words only. Returns the type of argument that comes next,
- * so that the caller can add models or files. */
-argument_type command_complete(const char *line, offer_fn *offer, void *listener);
 
 #endif

@@ -1,26 +1,10 @@
-/* What the table tells a user about a command: its usage, and the words that may come next. */
+#include "control/usage.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "control/pins.h"
 #include "control/scan.h"
-#include "control/table.h"
-
-size_t argument_width(const argument *argument)
-{
-    switch (argument->type) {
-    case ARGUMENT_WHOLE:
-    case ARGUMENT_NUMBER:
-        return 1;
-    case ARGUMENT_PAIR:
-        return 2;
-    case ARGUMENT_TRIPLE:
-    case ARGUMENT_COLOR:
-        return 3;
-    default:
-        return 0;
-    }
-}
 
 const char *command_usage(command_id id, char text[USAGE_SIZE])
 {
@@ -38,7 +22,7 @@ const char *command_usage(command_id id, char text[USAGE_SIZE])
 }
 
 /* Offers the first word of each name once, or the second words that follow the one word in `line`. */
-static void offer_names(const char *line, offer_fn *offer, void *listener)
+static void offer_names(const char *line, completion_fn *offer, void *listener)
 {
     char last[USAGE_SIZE] = "";
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
@@ -53,7 +37,7 @@ static void offer_names(const char *line, offer_fn *offer, void *listener)
     }
 }
 
-static void offer_values(const argument *next, offer_fn *offer, void *listener)
+static void offer_values(const argument *next, completion_fn *offer, void *listener)
 {
     for (size_t i = 0; next->type == ARGUMENT_PINS && pin_set_names[i]; i++)
         offer(listener, pin_set_names[i]);
@@ -63,7 +47,7 @@ static void offer_values(const argument *next, offer_fn *offer, void *listener)
         offer(listener, next->cycle);
 }
 
-argument_type command_complete(const char *line, offer_fn *offer, void *listener)
+argument_type command_complete(const char *line, completion_fn *offer, void *listener)
 {
     line = scan_blanks(line);
     if (*line == '@')

@@ -3,32 +3,34 @@
 #include <string.h>
 
 #include "app/cli/manual.h"
-#include "control/keys.h"
+#include "control/bindings.h"
+#include "control/parse.h"
+#include "control/usage.h"
 #include "tests/support/player_fixture.h"
 #include "util/files.h"
 
 static void assert_reads_as(const char *typed, const char *canonical)
 {
-    pool pool = {0};
+    arena arena = {0};
     command command;
     gel_error error;
     char text[COMMAND_TEXT_SIZE];
-    if (!command_parse(typed, &pool, &command, &error))
+    if (!command_parse(typed, &arena, &command, &error))
         fail_msg("%s: %s", typed, error.message);
     assert_string_equal(command_text(&command, text), canonical);
-    arena_free(&pool);
+    arena_free(&arena);
 }
 
 static void assert_refused(const char *typed, const char *part)
 {
-    pool pool = {0};
+    arena arena = {0};
     command command;
     gel_error error;
-    if (command_parse(typed, &pool, &command, &error))
+    if (command_parse(typed, &arena, &command, &error))
         fail_msg("%s is accepted", typed);
     if (!strstr(error.message, part))
         fail_msg("%s gives \"%s\", with no \"%s\"", typed, error.message, part);
-    arena_free(&pool);
+    arena_free(&arena);
 }
 
 static void every_row_is_whole(void **state)
@@ -50,8 +52,8 @@ static void every_row_is_whole(void **state)
 static void the_library_takes_both_ends_of_every_setting(void **state)
 {
     (void)state;
-    rig *rig = rig_create(0);
-    rig_run(rig, "material classic\nload cube");
+    player_fixture *fixture = player_fixture_create(0);
+    play_lines(fixture, "material classic\nload cube");
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
         const command_row *row = &command_table[id];
         const argument *first = &row->arguments[0];
@@ -61,11 +63,11 @@ static void the_library_takes_both_ends_of_every_setting(void **state)
         for (int end = 0; end < 2; end++) {
             double number = end ? first->high : first->low;
             command command = command_of(id, value_of(number, number, number));
-            if (!player_run(&rig->player, &command, &rig->error))
-                fail_msg("%s %g: %s", row->name, number, rig->error.message);
+            if (!player_run(&fixture->player, &command, &fixture->error))
+                fail_msg("%s %g: %s", row->name, number, fixture->error.message);
         }
     }
-    rig_destroy(rig);
+    player_fixture_destroy(fixture);
 }
 
 static void values_may_be_typed_in_many_ways(void **state)
@@ -146,8 +148,8 @@ static void wrong_values_are_refused(void **state)
 static void every_key_in_the_help_is_bound(void **state)
 {
     (void)state;
-    pool pool = {0};
-    bindings bindings = bindings_defaults(&pool);
+    arena arena = {0};
+    bindings bindings = bindings_defaults(&arena);
     size_t count = 0;
     for (const key_row *row = key_table; row < key_table + key_table_count; row++)
         for (const char *at = row->keys; row->commands[0] && at; at = strchr(at + 1, ' '))
@@ -165,17 +167,17 @@ static void every_key_in_the_help_is_bound(void **state)
     assert_int_equal(bindings_find(&bindings, 'j')->command.id, COMMAND_RESET);
     assert_null(bindings_find(&bindings, 'q'));
     bindings_free(&bindings);
-    arena_free(&pool);
+    arena_free(&arena);
 }
 
 static void gather(void *list, const char *word)
 {
-    text_append(list, VOICE_LINE_SIZE, "%s ", word);
+    text_append(list, LOG_LINE_SIZE, "%s ", word);
 }
 
 static void assert_completes(const char *line, const char *words, argument_type type)
 {
-    char list[VOICE_LINE_SIZE] = "";
+    char list[LOG_LINE_SIZE] = "";
     assert_int_equal(command_complete(line, gather, list), type);
     assert_string_equal(list, words);
 }

@@ -9,57 +9,59 @@
 
 #define QUICK "all material classic\nsubsteps 2\n"
 
-static gel_material material_of(rig *rig, uint32_t index)
+static gel_material material_of(player_fixture *fixture, uint32_t index)
 {
-    const simulation *simulation = rig->player.simulation;
-    return gel_body_look(simulation->world, simulation->members[index].body, 0)->material;
+    const simulation *simulation = fixture->player.simulation;
+    return gel_body_look(simulation->world, simulation->bodies.entries[index].body, 0)->material;
 }
 
 static void settings_go_to_the_active_body_or_to_all(void **state)
 {
     (void)state;
-    rig *rig = rig_create(0);
-    rig_run(rig, "all material classic\nall detail 3\nall pins none\nadd cube\nadd torus\nmaterial clay\nadd sphere");
-    assert_int_equal(material_of(rig, 0), GEL_MATERIAL_CLASSIC);
-    assert_int_equal(material_of(rig, 1), GEL_MATERIAL_CLAY);
-    assert_int_equal(material_of(rig, 2), GEL_MATERIAL_CLASSIC);
-    assert_int_equal(simulation_look(rig->player.simulation)->pin_count, 0);
-    rig_run(rig, "select 1\nremove\nall material cloth\nselect next");
-    assert_int_equal(rig->player.simulation->cast.count, 2);
-    assert_int_equal(material_of(rig, 0), GEL_MATERIAL_CLOTH);
-    assert_string_equal(rig->player.simulation->members[rig->player.simulation->cast.active].model->name, "sphere");
+    player_fixture *fixture = player_fixture_create(0);
+    play_lines(fixture,
+               "all material classic\nall detail 3\nall pins none\nadd cube\nadd torus\nmaterial clay\nadd sphere");
+    assert_int_equal(material_of(fixture, 0), GEL_MATERIAL_CLASSIC);
+    assert_int_equal(material_of(fixture, 1), GEL_MATERIAL_CLAY);
+    assert_int_equal(material_of(fixture, 2), GEL_MATERIAL_CLASSIC);
+    assert_int_equal(simulation_active_view(fixture->player.simulation)->pin_count, 0);
+    play_lines(fixture, "select 1\nremove\nall material cloth\nselect next");
+    assert_int_equal(fixture->player.simulation->bodies.count, 2);
+    assert_int_equal(material_of(fixture, 0), GEL_MATERIAL_CLOTH);
+    assert_string_equal(
+        fixture->player.simulation->bodies.entries[fixture->player.simulation->bodies.active].model->name, "sphere");
 
-    rig_run(rig, "add cube 3,2,1");
-    gel_box box = simulation_look(rig->player.simulation)->bounds;
+    play_lines(fixture, "add cube 3,2,1");
+    gel_box box = simulation_active_view(fixture->player.simulation)->bounds;
     assert_float_equal(box.low.y, 2, 1e-5);
     assert_float_equal(box.low.x + box.high.x, 6, 1e-5);
-    rig_run(rig, "collider sphere 0,0,0 1\nload sheet");
-    assert_int_equal(rig->player.simulation->cast.count, 1);
-    assert_int_equal(gel_world_look(rig->player.simulation->world)->obstacle_count, 0);
-    rig_destroy(rig);
+    play_lines(fixture, "collider sphere 0,0,0 1\nload sheet");
+    assert_int_equal(fixture->player.simulation->bodies.count, 1);
+    assert_int_equal(gel_world_look(fixture->player.simulation->world)->obstacle_count, 0);
+    player_fixture_destroy(fixture);
 }
 
 static void a_command_that_fails_changes_nothing(void **state)
 {
     (void)state;
     static const char *const wrong[] = {"load cube", "add cube", "select 2", "grab 1 999999", "pins group:none-such"};
-    rig *rig = rig_create(0);
-    rig_run(rig, QUICK "all pins group:pole\nadd flag");
-    rig_advance(rig, 5);
-    uint64_t hash = rig_hash(rig);
-    size_t kept = rig->player.journal.count;
+    player_fixture *fixture = player_fixture_create(0);
+    play_lines(fixture, QUICK "all pins group:pole\nadd flag");
+    play_frames(fixture, 5);
+    uint64_t hash = player_hash(fixture);
+    size_t kept = fixture->player.journal.count;
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
-        assert_false(rig_try(rig, wrong[i]));
-        assert_int_equal(rig_hash(rig), hash);
+        assert_false(try_lines(fixture, wrong[i]));
+        assert_int_equal(player_hash(fixture), hash);
     }
-    assert_int_equal(rig->player.journal.count, kept);
-    assert_string_equal(rig->player.simulation->members[0].model->name, "flag");
-    rig_destroy(rig);
+    assert_int_equal(fixture->player.journal.count, kept);
+    assert_string_equal(fixture->player.simulation->bodies.entries[0].model->name, "flag");
+    player_fixture_destroy(fixture);
 }
 
-static void assert_unit_cube_at_its_start(rig *rig)
+static void assert_unit_cube_at_its_start(player_fixture *fixture)
 {
-    gel_box box = simulation_look(rig->player.simulation)->bounds;
+    gel_box box = simulation_active_view(fixture->player.simulation)->bounds;
     assert_float_equal(box.low.y, 0.5, 1e-5);
     assert_float_equal(box.high.y, 1.5, 1e-5);
 }
@@ -68,17 +70,17 @@ static void a_body_is_rebuilt_even_by_the_value_that_it_has(void **state)
 {
     (void)state;
     static const char *const lines[] = {"size 1", "drop 0.5", "up y", "subdivide 0", "detail auto"};
-    rig *rig = rig_create(0);
-    rig_run(rig, QUICK "all pins none\nload cube");
+    player_fixture *fixture = player_fixture_create(0);
+    play_lines(fixture, QUICK "all pins none\nload cube");
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        rig_run(rig, "scale 2");
-        rig_advance(rig, 9);
-        rig_run(rig, lines[i]);
-        assert_unit_cube_at_its_start(rig);
+        play_lines(fixture, "scale 2");
+        play_frames(fixture, 9);
+        play_lines(fixture, lines[i]);
+        assert_unit_cube_at_its_start(fixture);
     }
-    rig_run(rig, "reload cube");
-    assert_unit_cube_at_its_start(rig);
-    rig_destroy(rig);
+    play_lines(fixture, "reload cube");
+    assert_unit_cube_at_its_start(fixture);
+    player_fixture_destroy(fixture);
 }
 
 static void relative_commands_are_kept_as_what_they_meant(void **state)
@@ -108,99 +110,99 @@ static void relative_commands_are_kept_as_what_they_meant(void **state)
         {"speed 8\nspeed faster", "speed 8"},
         {"draw points\ndraw next", "draw quads"},
     };
-    rig *rig = rig_create(0);
-    rig_run(rig, QUICK "load cube");
+    player_fixture *fixture = player_fixture_create(0);
+    play_lines(fixture, QUICK "load cube");
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        rig_run(rig, steps[i][0]);
-        assert_last_command(rig, steps[i][1]);
+        play_lines(fixture, steps[i][0]);
+        assert_last_command(fixture, steps[i][1]);
     }
-    rig_destroy(rig);
+    player_fixture_destroy(fixture);
 }
 
 static void rewind_brings_back_the_scene_its_settings_and_its_clock(void **state)
 {
     (void)state;
     uint64_t hashes[50];
-    rig *rig = rig_create(HISTORY_BYTES);
-    rig_run(rig, QUICK "load cube\njiggle on");
+    player_fixture *fixture = player_fixture_create(HISTORY_BYTES);
+    play_lines(fixture, QUICK "load cube\njiggle on");
     for (int frame = 0; frame < 50; frame++) {
-        rig_advance(rig, 1);
-        hashes[frame] = rig_hash(rig);
-        rig_run(rig, frame == 15 ? "kick 1,0,0" : frame == 20 ? "add torus" : frame == 33 ? "load sheet" : "");
+        play_frames(fixture, 1);
+        hashes[frame] = player_hash(fixture);
+        play_lines(fixture, frame == 15 ? "kick 1,0,0" : frame == 20 ? "add torus" : frame == 33 ? "load sheet" : "");
     }
     for (int frame = 48; frame >= 10; frame--) {
-        rig_run(rig, "rewind 1");
-        assert_int_equal(rig_hash(rig), hashes[frame]);
+        play_lines(fixture, "rewind 1");
+        assert_int_equal(player_hash(fixture), hashes[frame]);
     }
-    assert_int_equal(rig->player.frame, 49);
-    assert_string_equal(rig->player.simulation->members[0].model->name, "cube");
+    assert_int_equal(fixture->player.frame, 49);
+    assert_string_equal(fixture->player.simulation->bodies.entries[0].model->name, "cube");
 
-    rig_advance(rig, 5);
-    assert_int_equal(rig_hash(rig), hashes[15]);
-    rig_advance(rig, 1);
-    assert_int_not_equal(rig_hash(rig), hashes[16]); /* the kick went with the future that it was in */
-    rig_run(rig, "rewind 999");
-    assert_last_command(rig, "rewind 16");
-    assert_int_equal(rig_hash(rig), hashes[0]);
-    rig_destroy(rig);
+    play_frames(fixture, 5);
+    assert_int_equal(player_hash(fixture), hashes[15]);
+    play_frames(fixture, 1);
+    assert_int_not_equal(player_hash(fixture), hashes[16]); /* the kick went with the future that it was in */
+    play_lines(fixture, "rewind 999");
+    assert_last_command(fixture, "rewind 16");
+    assert_int_equal(player_hash(fixture), hashes[0]);
+    player_fixture_destroy(fixture);
 }
 
 static void rewind_reaches_30_seconds_within_its_budget(void **state)
 {
     (void)state;
     const size_t budget = 400000;
-    rig *rig = rig_create(budget);
-    rig_run(rig, "all material classic\nsubsteps 1\nload stairs\njiggle on");
-    rig_advance(rig, 38);
-    uint64_t hash = rig_hash(rig);
+    player_fixture *fixture = player_fixture_create(budget);
+    play_lines(fixture, "all material classic\nsubsteps 1\nload stairs\njiggle on");
+    play_frames(fixture, 38);
+    uint64_t hash = player_hash(fixture);
     for (int second = 0; second < 30; second++) {
-        rig_run(rig, "kick 0,0.1,0");
-        rig_advance(rig, GEL_FRAME_RATE);
-        assert_true(history_bytes(rig->player.history) <= budget);
+        play_lines(fixture, "kick 0,0.1,0");
+        play_frames(fixture, GEL_FRAME_RATE);
+        assert_true(history_bytes(fixture->player.history) <= budget);
     }
-    assert_true(history_bytes(rig->player.history) > budget / 2);
-    rig_run(rig, "rewind 1800");
-    assert_int_equal(rig_hash(rig), hash);
-    rig_destroy(rig);
+    assert_true(history_bytes(fixture->player.history) > budget / 2);
+    play_lines(fixture, "rewind 1800");
+    assert_int_equal(player_hash(fixture), hash);
+    player_fixture_destroy(fixture);
 }
 
 static void history_ends_at_its_stated_length(void **state)
 {
     (void)state;
-    rig *rig = rig_create(HISTORY_BYTES);
-    rig_advance(rig, 1);
+    player_fixture *fixture = player_fixture_create(HISTORY_BYTES);
+    play_frames(fixture, 1);
     for (uint64_t frame = 0; frame < HISTORY_FRAMES + 1000; frame += 100) {
         command seed = command_of(COMMAND_SEED, value_of((double)frame, 0, 0));
-        assert_true(player_run(&rig->player, &seed, &rig->error));
-        rig_advance(rig, 100);
+        assert_true(player_run(&fixture->player, &seed, &fixture->error));
+        play_frames(fixture, 100);
     }
-    rig_run(rig, "rewind 1000000");
-    assert_int_equal(gel_world_look(rig->player.simulation->world)->clock, 1000);
-    assert_int_equal(simulation_world_def(rig->player.simulation).seed, 900);
-    rig_destroy(rig);
+    play_lines(fixture, "rewind 1000000");
+    assert_int_equal(gel_world_look(fixture->player.simulation->world)->clock, 1000);
+    assert_int_equal(simulation_world_def(fixture->player.simulation).seed, 900);
+    player_fixture_destroy(fixture);
 }
 
 /* Plays a saved script as a run does, and checks its closing hash. */
 static void assert_replays(const char *text)
 {
-    static const source file = {"run.gel", NULL, TRUST_STRANGER};
-    rig *rig = rig_create(1); /* so that it keeps other keyframes than the performance did */
-    finder finder = library_finder(&rig->library);
+    static const command_origin file = {"run.gel", NULL, TRUST_SCRIPT};
+    player_fixture *fixture = player_fixture_create(1); /* so that it keeps other keyframes than the performance did */
+    file_resolver resolver = model_cache_resolver(&fixture->cache);
     script script = {0};
-    if (!script_read(&script, text, strlen(text), &file, &rig->pool, &rig->error) ||
-        !script_find_files(&script, &finder, &rig->error))
-        fail_msg("%s", rig->error.message);
-    player_schedule(&rig->player, &script, false);
-    for (cue due = {0}; due.command.id != COMMAND_EXPECT_HASH;) {
-        if (!player_due(&rig->player, &due))
-            rig_advance(rig, 1);
+    if (!script_read(&script, text, strlen(text), &file, &fixture->arena, &fixture->error) ||
+        !script_resolve_files(&script, &resolver, &fixture->error))
+        fail_msg("%s", fixture->error.message);
+    player_schedule(&fixture->player, &script, false);
+    for (timed_command due = {0}; due.command.id != COMMAND_EXPECT_HASH;) {
+        if (!player_take_due(&fixture->player, &due))
+            play_frames(fixture, 1);
         else if (command_table[due.command.id].kind != KIND_APP)
-            assert_true(player_run(&rig->player, &due.command, &rig->error));
-        else if (due.command.id == COMMAND_EXPECT_HASH && due.command.hash != rig_hash(rig))
+            assert_true(player_run(&fixture->player, &due.command, &fixture->error));
+        else if (due.command.id == COMMAND_EXPECT_HASH && due.command.hash != player_hash(fixture))
             fail_msg("this does not replay:\n%s", text);
     }
     script_free(&script);
-    rig_destroy(rig);
+    player_fixture_destroy(fixture);
 }
 
 static void random_performances_replay_exactly(void **state)
@@ -215,64 +217,66 @@ static void random_performances_replay_exactly(void **state)
         "reload stairs", "tear 0.05",   "drop 0.1",       "floor toggle",  "collider sphere 0,0,0 .3"};
     for (uint64_t round = 1; round <= 6; round++) {
         uint64_t seed = round;
-        rig *rig = rig_create(HISTORY_BYTES);
-        rig_run(rig, "all detail 3\nall size 0.5\nsubsteps 4\nall young 20000\nadd stairs");
-        rig_advance(rig, 1);
+        player_fixture *fixture = player_fixture_create(HISTORY_BYTES);
+        play_lines(fixture, "all detail 3\nall size 0.5\nsubsteps 4\nall young 20000\nadd stairs");
+        play_frames(fixture, 1);
         for (int move = 0; move < 50; move++) {
-            rig_try(rig, moves[playing_random(&seed, COUNT_OF(moves))]);
-            rig_advance(rig, (int)playing_random(&seed, 4));
+            try_lines(fixture, moves[random_index(&seed, COUNT_OF(moves))]);
+            play_frames(fixture, (int)random_index(&seed, 4));
         }
-        assert_replays(arena_own(&rig->pool, player_replay(&rig->player, "/run.gel")));
-        rig_destroy(rig);
+        assert_replays(arena_own(&fixture->arena, player_replay(&fixture->player, "/run.gel")));
+        player_fixture_destroy(fixture);
     }
 }
 
 static void a_moment_between_frames_mixes_their_poses(void **state)
 {
     (void)state;
-    rig *rig = rig_create(0);
-    staging staging = {0};
-    simulation *simulation = rig->player.simulation;
-    rig_run(rig, QUICK "gravity off\ndamping 0\nall pins none\nload cube\nkick 6,0,0");
-    rig_advance(rig, 1);
-    float start = simulation_look(simulation)->positions[7].x;
-    assert_true(staging_remember(&staging, simulation, &rig->error));
-    rig_advance(rig, 1);
+    player_fixture *fixture = player_fixture_create(0);
+    scene_builder builder = {0};
+    simulation *simulation = fixture->player.simulation;
+    play_lines(fixture, QUICK "gravity off\ndamping 0\nall pins none\nload cube\nkick 6,0,0");
+    play_frames(fixture, 1);
+    float start = simulation_active_view(simulation)->positions[7].x;
+    assert_true(scene_builder_save_poses(&builder, simulation, &fixture->error));
+    play_frames(fixture, 1);
     for (int quarter = 0; quarter <= 4; quarter++) {
-        const scene *scene = staging_scene(&staging, simulation, &rig->player.view, (float)quarter / 4, &rig->error);
+        const scene *scene =
+            scene_build(&builder, simulation, &fixture->player.view, (float)quarter / 4, &fixture->error);
         assert_float_equal(scene->bodies[0].view.positions[7].x, start + 0.025f * (float)quarter, 1e-5);
     }
-    staging_free(&staging);
-    rig_destroy(rig);
+    scene_builder_free(&builder);
+    player_fixture_destroy(fixture);
 }
 
 static void the_scout_sees_what_will_happen_as_far_as_the_next_scene(void **state)
 {
     (void)state;
     static const char text[] = QUICK "all pins none\nload stairs\n@20 kick 2,5,0\n@150 load cube";
-    static const source file = {"a.gel", NULL, TRUST_STRANGER};
-    rig *rig = rig_create(0);
-    finder finder = library_finder(&rig->library);
+    static const command_origin file = {"a.gel", NULL, TRUST_SCRIPT};
+    player_fixture *fixture = player_fixture_create(0);
+    file_resolver resolver = model_cache_resolver(&fixture->cache);
     script plan = {0};
-    assert_true(script_read(&plan, text, strlen(text), &file, &rig->pool, &rig->error));
-    assert_true(script_find_files(&plan, &finder, &rig->error));
-    scout *scout = scout_create(&rig->player.def, &plan, 160, &rig->error);
+    assert_true(script_read(&plan, text, strlen(text), &file, &fixture->arena, &fixture->error));
+    assert_true(script_resolve_files(&plan, &resolver, &fixture->error));
+    camera_lookahead *lookahead = camera_lookahead_create(&fixture->player.def, &plan, 160, &fixture->error);
     camera_subject subject = {0};
-    scout_look(scout, 0, &subject);
+    camera_lookahead_predict(lookahead, 0, &subject);
     assert_int_equal(subject.ahead_count, CAMERA_LOOK_AHEAD);
 
-    rig_run(rig, QUICK "all pins none\nload stairs");
-    rig_advance(rig, 21);
-    rig_run(rig, "kick 2,5,0");
-    rig_advance(rig, 30);
-    assert_memory_equal(&subject.ahead[49], &simulation_look(rig->player.simulation)->bounds, sizeof(gel_box));
-    scout_look(scout, 100, &subject);
+    play_lines(fixture, QUICK "all pins none\nload stairs");
+    play_frames(fixture, 21);
+    play_lines(fixture, "kick 2,5,0");
+    play_frames(fixture, 30);
+    assert_memory_equal(&subject.ahead[49], &simulation_active_view(fixture->player.simulation)->bounds,
+                        sizeof(gel_box));
+    camera_lookahead_predict(lookahead, 100, &subject);
     assert_int_equal(subject.ahead_count, 50);
-    scout_look(scout, 155, &subject);
+    camera_lookahead_predict(lookahead, 155, &subject);
     assert_int_equal(subject.ahead_count, 5);
-    scout_destroy(scout);
+    camera_lookahead_destroy(lookahead);
     script_free(&plan);
-    rig_destroy(rig);
+    player_fixture_destroy(fixture);
 }
 
 static int steps_in(pacing *pacing, double seconds, int pictures, double speed, int most_a_picture)

@@ -12,24 +12,24 @@
 static gel_error error;
 
 /* The commands in the order they would run, parted by semicolons; or NULL if the script is refused. */
-static const char *read_as(trust trust, const void *data, size_t size)
+static const char *read_as(trust_level trust, const void *data, size_t size)
 {
     static char list[8 * SCRIPT_SIZE];
     char text[COMMAND_TEXT_SIZE];
     script script = {0};
-    pool pool = {0};
-    source source = {"a.gel", NULL, trust};
-    bool read = script_read(&script, data, size, &source, &pool, &error);
+    arena arena = {0};
+    command_origin origin = {"a.gel", NULL, trust};
+    bool read = script_read(&script, data, size, &origin, &arena, &error);
     script_sort(&script, 0);
     list[0] = 0;
     for (size_t i = 0; i < script.count; i++)
-        text_append(list, sizeof list, "%s;", command_text(&script.cues[i].command, text));
+        text_append(list, sizeof list, "%s;", command_text(&script.items[i].command, text));
     script_free(&script);
-    arena_free(&pool);
+    arena_free(&arena);
     return read ? list : NULL;
 }
 
-#define READ(literal) read_as(TRUST_STRANGER, literal, sizeof(literal) - 1)
+#define READ(literal) read_as(TRUST_SCRIPT, literal, sizeof(literal) - 1)
 
 static void any_editor_may_save_a_script(void **state)
 {
@@ -66,12 +66,12 @@ static void only_the_user_may_write_files(void **state)
     (void)state;
     static const char *const writers[] = {"record on", "screenshot", "save"};
     for (size_t i = 0; i < COUNT_OF(writers); i++)
-        for (trust trust = TRUST_STRANGER; trust <= TRUST_USER; trust++) {
+        for (trust_level trust = TRUST_SCRIPT; trust <= TRUST_USER; trust++) {
             char line[COMMAND_TEXT_SIZE];
             size_t length = (size_t)snprintf(line, sizeof line, "@3 %s", writers[i]);
             assert_int_equal(read_as(trust, line, length) != NULL, trust == TRUST_USER);
             length = (size_t)snprintf(line, sizeof line, "bind j %s", writers[i]);
-            assert_int_equal(read_as(trust, line, length) != NULL, trust != TRUST_STRANGER);
+            assert_int_equal(read_as(trust, line, length) != NULL, trust != TRUST_SCRIPT);
         }
 }
 
@@ -79,8 +79,8 @@ static void a_line_past_the_limit_is_refused(void **state)
 {
     (void)state;
     char *text = memset(or_exit(malloc(SCRIPT_MAX_LINE + 1)), '#', SCRIPT_MAX_LINE + 1);
-    assert_non_null(read_as(TRUST_STRANGER, text, SCRIPT_MAX_LINE));
-    assert_null(read_as(TRUST_STRANGER, text, SCRIPT_MAX_LINE + 1));
+    assert_non_null(read_as(TRUST_SCRIPT, text, SCRIPT_MAX_LINE));
+    assert_null(read_as(TRUST_SCRIPT, text, SCRIPT_MAX_LINE + 1));
     assert_int_equal(error.status, GEL_ERROR_LIMIT);
     free(text);
 }
@@ -92,7 +92,7 @@ static void the_demos_are_scripts_with_a_length(void **state)
     int count = 0;
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ".gel", stem)) {
-            const char *commands = read_as(TRUST_STRANGER, each->data, each->size);
+            const char *commands = read_as(TRUST_SCRIPT, each->data, each->size);
             assert_true(commands && strstr(commands, "length "));
             assert_null(asset_find(stem, ".obj"));
             count++;
@@ -105,7 +105,7 @@ static const char *pick(uint64_t *seed, const char *const *words)
     uint32_t count = 1;
     while (words[count])
         count++;
-    return words[playing_random(seed, count)];
+    return words[random_index(seed, count)];
 }
 
 static void append_command(char *text, uint64_t *seed, bool bound);
@@ -117,12 +117,12 @@ static void append_argument(char *text, const argument *argument, uint64_t *seed
     static const char *const pins[] = {"top", "average:12", "list:3,1", "group:a b", "box:0,0,0,1e-3,2,3", NULL};
     static const char *const keys[] = {"a", "Hash", "alt+F4", "\"", "Ctrl++", NULL};
     text_append(text, SCRIPT_SIZE, " ");
-    if (argument->words && (argument->type == ARGUMENT_WORD || playing_random(seed, 4) == 0))
+    if (argument->words && (argument->type == ARGUMENT_WORD || random_index(seed, 4) == 0))
         text_append(text, SCRIPT_SIZE, "%s", pick(seed, argument->words));
     else if (argument->type == ARGUMENT_COMMAND)
         append_command(text, seed, true);
     else if (argument->type == ARGUMENT_HASH)
-        text_append(text, SCRIPT_SIZE, "%x", playing_random(seed, UINT32_MAX));
+        text_append(text, SCRIPT_SIZE, "%x", random_index(seed, UINT32_MAX));
     else if (!argument_width(argument))
         text_append(text, SCRIPT_SIZE, "%s",
                     pick(seed, argument->type == ARGUMENT_PINS  ? pins
@@ -130,15 +130,15 @@ static void append_argument(char *text, const argument *argument, uint64_t *seed
                                                                 : paths));
     else
         for (size_t i = 0; i < argument_width(argument); i++)
-            text_append(text, SCRIPT_SIZE, argument->type == ARGUMENT_WHOLE ? "%s%.0f" : "%s%.17g", i ? "," : "",
-                        argument->low + (argument->high - argument->low) * playing_random(seed, 1000) / 1000);
+            text_append(text, SCRIPT_SIZE, argument->type == ARGUMENT_INTEGER ? "%s%.0f" : "%s%.17g", i ? "," : "",
+                        argument->low + (argument->high - argument->low) * random_index(seed, 1000) / 1000);
 }
 
 static void append_command(char *text, uint64_t *seed, bool bound)
 {
     command_id id = COMMAND_NONE;
     while (!id || id == COMMAND_FORMAT || (bound && id == COMMAND_BIND) || (command_table[id].traits & TRAIT_WRITES))
-        id = (command_id)playing_random(seed, COMMAND_COUNT);
+        id = (command_id)random_index(seed, COMMAND_COUNT);
     text_append(text, SCRIPT_SIZE, "%s", command_table[id].name);
     for (size_t i = 0; i < MAX_ARGUMENTS && command_table[id].arguments[i].type; i++)
         append_argument(text, &command_table[id].arguments[i], seed);
@@ -151,9 +151,9 @@ static void random_scripts_read_back_and_damaged_ones_fail_cleanly(void **state)
     int refused = 0;
     for (int round = 0; round < ROUNDS; round++) {
         char text[SCRIPT_SIZE] = "";
-        for (uint32_t lines = 1 + playing_random(&seed, 3); lines; lines--) {
-            if (playing_random(&seed, 2))
-                text_append(text, sizeof text, "@%u ", playing_random(&seed, 1000));
+        for (uint32_t lines = 1 + random_index(&seed, 3); lines; lines--) {
+            if (random_index(&seed, 2))
+                text_append(text, sizeof text, "@%u ", random_index(&seed, 1000));
             append_command(text, &seed, false);
             text_append(text, sizeof text, "%s", pick(&seed, (const char *const[]){"\n", "\r\n", " # no\r", NULL}));
         }
@@ -164,7 +164,7 @@ static void random_scripts_read_back_and_damaged_ones_fail_cleanly(void **state)
             if (broken || (!accepted && damage == 0))
                 fail_msg("%s: %s", broken ? broken : "a good script is refused", text);
             refused += !accepted;
-            text[playing_random(&seed, (uint32_t)size)] = (char)playing_random(&seed, 256);
+            text[random_index(&seed, (uint32_t)size)] = (char)random_index(&seed, 256);
         }
     }
     assert_true(refused > ROUNDS);

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "util/text.h"
 
@@ -16,30 +15,11 @@ void *or_exit(void *block)
 }
 
 /* The room is the next power of two, so it need not be stored. */
-void *grow(void *items, size_t count, size_t item_size)
+void *array_grow(void *items, size_t count, size_t item_size)
 {
     if (items && (count & (count - 1)))
         return items;
     return or_exit(reallocarray(items, count ? count * 2 : 1, item_size));
-}
-
-void *arena_own(pool *pool, void *block)
-{
-    pool->blocks = grow(pool->blocks, pool->count, sizeof *pool->blocks);
-    return pool->blocks[pool->count++] = or_exit(block);
-}
-
-char *arena_copy(pool *pool, const char *text, size_t length)
-{
-    return arena_own(pool, strndup(text, length));
-}
-
-void arena_free(pool *pool)
-{
-    while (pool->count)
-        free(pool->blocks[--pool->count]);
-    free(pool->blocks);
-    pool->blocks = NULL;
 }
 
 void *buffer_reserve(buffer *buffer, size_t size, gel_error *error)
@@ -50,12 +30,12 @@ void *buffer_reserve(buffer *buffer, size_t size, gel_error *error)
     if (larger)
         *buffer = (struct buffer){larger, size};
     else
-        set_error(error, GEL_ERROR_MEMORY, "out of memory");
+        set_out_of_memory(error);
     return larger;
 }
 
-void names_add(names *names, const char *name)
+void string_list_add(string_list *list, const char *name)
 {
-    names->items = grow(names->items, names->count, sizeof *names->items);
-    names->items[names->count++] = name;
+    list->items = array_grow(list->items, list->count, sizeof *list->items);
+    list->items[list->count++] = name;
 }

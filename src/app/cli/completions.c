@@ -3,6 +3,8 @@
 
 #include "app/assets.h"
 #include "app/cli/manual.h"
+#include "control/parse.h"
+#include "control/usage.h"
 
 #define WORDS_SIZE 1024
 

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "app/assets.h"
-#include "control/keys.h"
+#include "control/bindings.h"
+#include "control/usage.h"
 
 #define PAGE_WIDTH 100
 #define TERM_WIDTH 34
@@ -36,7 +37,7 @@ static const char *const statuses[][2] = {
 typedef struct style {
     void (*heading)(FILE *out, const char *title);
     void (*paragraph)(FILE *out, const char *text);
-    void (*entry)(FILE *out, const char *term, const char *text, const char *initial);
+    void (*entry)(FILE *out, const char *term, const char *text, const char *default_text);
 } style;
 
 static void wrap(FILE *out, const char *text, int column, int indent)
@@ -53,11 +54,11 @@ static void wrap(FILE *out, const char *text, int column, int indent)
     fputc('\n', out);
 }
 
-static const char *with_default(const char *text, const char *initial, char whole[TEXT_SIZE])
+static const char *with_default(const char *text, const char *default_text, char whole[TEXT_SIZE])
 {
     snprintf(whole, TEXT_SIZE, "%s", text);
-    if (initial)
-        text_append(whole, TEXT_SIZE, " (%s)", initial);
+    if (default_text)
+        text_append(whole, TEXT_SIZE, " (%s)", default_text);
     return whole;
 }
 
@@ -72,14 +73,14 @@ static void plain_paragraph(FILE *out, const char *text)
     wrap(out, text, 2, 2);
 }
 
-static void plain_entry(FILE *out, const char *term, const char *text, const char *initial)
+static void plain_entry(FILE *out, const char *term, const char *text, const char *default_text)
 {
     char whole[TEXT_SIZE];
     int column = fprintf(out, "  %s", term);
     if (column + 2 > TERM_WIDTH)
         column = fprintf(out, "\n") - 1;
     fprintf(out, "%*s", TERM_WIDTH - column, "");
-    wrap(out, with_default(text, initial, whole), TERM_WIDTH, TERM_WIDTH);
+    wrap(out, with_default(text, default_text, whole), TERM_WIDTH, TERM_WIDTH);
 }
 
 static void roff_line(FILE *out, const char *start, const char *text)
@@ -110,11 +111,11 @@ static void roff_paragraph(FILE *out, const char *text)
     roff_line(out, "", text);
 }
 
-static void roff_entry(FILE *out, const char *term, const char *text, const char *initial)
+static void roff_entry(FILE *out, const char *term, const char *text, const char *default_text)
 {
     char whole[TEXT_SIZE];
     roff_line(out, ".TP\n\\fB", term);
-    roff_line(out, "", with_default(text, initial, whole));
+    roff_line(out, "", with_default(text, default_text, whole));
 }
 
 static void markdown_heading(FILE *out, const char *title)
@@ -123,13 +124,13 @@ static void markdown_heading(FILE *out, const char *title)
     fprintf(out, "\n## %s\n\n| Write | Meaning%s |\n| --- | --- |\n", title, commands ? " (default)" : "");
 }
 
-static void markdown_entry(FILE *out, const char *term, const char *text, const char *initial)
+static void markdown_entry(FILE *out, const char *term, const char *text, const char *default_text)
 {
     char whole[TEXT_SIZE];
     fputs("| `", out);
     for (; *term; term++)
         fprintf(out, "%s%c", *term == '|' ? "\\" : "", *term);
-    fprintf(out, "` | %s |\n", with_default(text, initial, whole));
+    fprintf(out, "` | %s |\n", with_default(text, default_text, whole));
 }
 
 static void list_options(FILE *out, const style *style)
@@ -153,7 +154,7 @@ static void list_commands(FILE *out, const style *style)
             snprintf(text, sizeof text, "Commands: %s", row->section);
             style->heading(out, text);
         }
-        style->entry(out, command_usage(id, text), row->help, row->initial);
+        style->entry(out, command_usage(id, text), row->help, row->default_text);
     }
 }
 

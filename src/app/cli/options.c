@@ -6,11 +6,13 @@
 #include <strings.h>
 
 #include "app/assets.h"
+#include "control/parse.h"
 #include "control/scan.h"
+#include "control/usage.h"
 #include "record/record.h"
 #include "render/scene/image.h"
 #include "util/files.h"
-#include "util/guess.h"
+#include "util/nearest_word.h"
 #include "util/path.h"
 
 #define MAX_THREADS 256
@@ -41,7 +43,7 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", 'V', NULL, "Print the version and exit"},
 };
 
-const source command_line = {.trust = TRUST_USER};
+const command_origin command_line_origin = {.trust = TRUST_USER};
 
 typedef struct reader {
     options *options;
@@ -49,12 +51,12 @@ typedef struct reader {
     gel_error *error;
 } reader;
 
-static passage *add_passage(options *options, const char *path)
+static script_source *add_script_source(options *options, const char *path)
 {
-    options->passages = grow(options->passages, options->passage_count, sizeof *options->passages);
-    options->passages[options->passage_count] = (passage){.path = path};
+    options->scripts = array_grow(options->scripts, options->script_count, sizeof *options->scripts);
+    options->scripts[options->script_count] = (script_source){.path = path};
     options->piped = options->piped || (path && strcmp(path, "-") == 0);
-    return &options->passages[options->passage_count++];
+    return &options->scripts[options->script_count++];
 }
 
 static bool read_number(const char *text, double low, double high, double *number)
@@ -91,17 +93,17 @@ static bool read_count(const reader *reader, option_id id, const char *text, con
 /* The place of `text` among the choices in the option's label. */
 static bool read_choice(const reader *reader, option_id id, const char *text, int *index)
 {
-    char *choices = arena_copy(&reader->options->pool, option_table[id].label, USAGE_SIZE);
-    guess guess = {.typed = text, .length = strlen(text)};
+    char *choices = arena_copy(&reader->options->arena, option_table[id].label, USAGE_SIZE);
+    nearest_word nearest = {.typed = text, .length = strlen(text)};
     for (*index = 0; choices; ++*index) {
         const char *choice = strsep(&choices, "|");
         if (strcasecmp(choice, text) == 0)
             return true;
-        guess_offer(&guess, choice);
+        nearest_word_consider(&nearest, choice);
     }
     wrong_value(reader, id, text, option_table[id].label);
-    if (guess.best)
-        text_append(reader->error->message, sizeof reader->error->message, "; did you mean '%s'?", guess.best);
+    if (nearest.best)
+        text_append(reader->error->message, sizeof reader->error->message, "; did you mean '%s'?", nearest.best);
     return false;
 }
 
@@ -119,8 +121,8 @@ static bool read_simd(const reader *reader, const char *text)
 static bool read_exec(const reader *reader, const char *text)
 {
     options *options = reader->options;
-    return script_read(&add_passage(options, NULL)->commands, text, strlen(text), &command_line, &options->pool,
-                       reader->error) ||
+    return script_read(&add_script_source(options, NULL)->commands, text, strlen(text), &command_line_origin,
+                       &options->arena, reader->error) ||
            set_error(reader->error, GEL_ERROR_ARGUMENT, "-e '%.80s': %s", text, reader->error->message);
 }
 
@@ -162,12 +164,12 @@ static bool read_value(const reader *reader, option_id id, const char *text)
     int index = 0;
     switch (id) {
     case OPTION_OUTPUT:
-        names_add(&options->outputs, text);
+        string_list_add(&options->outputs, text);
         return true;
     case OPTION_EXEC:
         return read_exec(reader, text);
     case OPTION_SCRIPT:
-        add_passage(options, text);
+        add_script_source(options, text);
         return true;
     case OPTION_SHADERS:
         options->shaders = text;
@@ -213,7 +215,7 @@ static bool parse_words(const reader *reader, const char *name, char *const *wor
             fputs(words[i], out);
     }
     fclose(out);
-    bool parsed = command_parse(or_exit(line), &reader->options->pool, command, reader->error);
+    bool parsed = command_parse(or_exit(line), &reader->options->arena, command, reader->error);
     free(line);
     return parsed;
 }
@@ -263,21 +265,21 @@ static bool read_command(reader *reader, const char *name, char *joined)
     if (!(joined ? parse_words(reader, name, &joined, 1, &command) : read_words(reader, name, &command)))
         return set_error(reader->error, GEL_ERROR_ARGUMENT, "--%s: %s", name, reader->error->message);
     command.all = command_has(&command, TRAIT_BODY);
-    script_add(&reader->options->commands, &command, &command_line, 0);
+    script_add(&reader->options->commands, &command, &command_line_origin, 0);
     return true;
 }
 
 static bool unknown_option(const reader *reader, const char *argument)
 {
     const char *name = argument + strspn(argument, "-");
-    guess guess = {.typed = name, .length = strcspn(name, "=")};
+    nearest_word nearest = {.typed = name, .length = strcspn(name, "=")};
     for (option_id id = 0; id < OPTION_COUNT; id++)
-        guess_offer(&guess, option_table[id].name);
+        nearest_word_consider(&nearest, option_table[id].name);
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++)
-        guess_offer(&guess, command_table[id].name);
-    if (guess.best)
+        nearest_word_consider(&nearest, command_table[id].name);
+    if (nearest.best)
         return set_error(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; did you mean --%.*s?", argument,
-                         (int)strcspn(guess.best, " "), guess.best);
+                         (int)strcspn(nearest.best, " "), nearest.best);
     return set_error(reader->error, GEL_ERROR_ARGUMENT, "there is no option %s; gelatin --help lists them", argument);
 }
 
@@ -292,7 +294,7 @@ static option_id option_named(const char *name)
 static bool read_long(reader *reader, char *argument)
 {
     size_t length = strcspn(argument + 2, "=");
-    const char *name = arena_copy(&reader->options->pool, argument + 2, length);
+    const char *name = arena_copy(&reader->options->arena, argument + 2, length);
     char *joined = argument[2 + length] ? argument + 2 + length + 1 : NULL;
     if (option_named(name) < OPTION_COUNT)
         return read_option(reader, option_named(name), joined);
@@ -314,9 +316,9 @@ static bool read_short(reader *reader, const char *argument)
 static void read_operand(options *options, const char *argument)
 {
     if (text_ends_with(argument, ".gel") || (asset_find(argument, ".gel") && !path_is_file(argument)))
-        add_passage(options, argument);
+        add_script_source(options, argument);
     else
-        names_add(&options->models, argument);
+        string_list_add(&options->models, argument);
 }
 
 static bool check_together(const options *options, gel_error *error)
@@ -354,11 +356,11 @@ bool options_parse(options *options, int count, char *const *arguments, gel_erro
 
 void options_free(options *options)
 {
-    for (size_t i = 0; i < options->passage_count; i++)
-        script_free(&options->passages[i].commands);
-    free(options->passages);
+    for (size_t i = 0; i < options->script_count; i++)
+        script_free(&options->scripts[i].commands);
+    free(options->scripts);
     free(options->models.items);
     free(options->outputs.items);
     script_free(&options->commands);
-    arena_free(&options->pool);
+    arena_free(&options->arena);
 }

@@ -4,7 +4,7 @@
 
 #include "control/script.h"
 
-#define EXIT_WRONG_CALL 2
+#define EXIT_USAGE 2
 
 typedef enum option_id {
     OPTION_OUTPUT,
@@ -49,17 +49,17 @@ typedef enum manual_format {
 } manual_format;
 
 /* A script file, or the commands of one -e. */
-typedef struct passage {
+typedef struct script_source {
     const char *path; /* NULL for -e; "-" for standard input */
     script commands;
-} passage;
+} script_source;
 
 typedef struct options {
     bool given[OPTION_COUNT];
-    names models, outputs;
+    string_list models, outputs;
     script commands; /* given as options */
-    passage *passages;
-    size_t passage_count;
+    script_source *scripts;
+    size_t script_count;
     bool piped; /* --script - */
 
     int64_t frames; /* 0 if no option ends the run */
@@ -69,11 +69,11 @@ typedef struct options {
     gel_simd simd;
     manual_format manual;
     const char *shaders;
-    pool pool;
+    arena arena;
 } options;
 
 /* The source of every command on the command line. */
-extern const source command_line;
+extern const command_origin command_line_origin;
 
 /* Every error is a wrong call. Free the options either way. The arguments must outlast them. */
 bool options_parse(options *options, int count, char *const *arguments, gel_error *error);

@@ -10,9 +10,9 @@
 #include "util/files.h"
 #include "util/path.h"
 
-const source *piped_source(void)
+const command_origin *stdin_origin(void)
 {
-    static const source from_pipe = {"stdin", NULL, TRUST_USER}, from_file = {"stdin", NULL, TRUST_STRANGER};
+    static const command_origin from_pipe = {"stdin", NULL, TRUST_USER}, from_file = {"stdin", NULL, TRUST_SCRIPT};
     struct stat status;
     return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) ? &from_file : &from_pipe;
 }
@@ -27,30 +27,30 @@ static char *script_folder(const char *path)
     return folder;
 }
 
-static const source *make_source(pool *pool, const char *path, trust trust)
+static const command_origin *make_origin(arena *arena, const char *path, trust_level trust)
 {
-    source *made = arena_own(pool, malloc(sizeof *made));
-    *made = (source){arena_copy(pool, path, strlen(path)), NULL, trust};
+    command_origin *made = arena_own(arena, malloc(sizeof *made));
+    *made = (command_origin){arena_copy(arena, path, strlen(path)), NULL, trust};
     if (path_is_file(path)) /* a demo or a pipe has no folder of its own */
-        made->folder = arena_own(pool, script_folder(path));
+        made->folder = arena_own(arena, script_folder(path));
     return made;
 }
 
-static bool read_file(script *script, library *library, const char *path, trust trust, gel_error *error)
+static bool read_file(script *script, model_cache *cache, const char *path, trust_level trust, gel_error *error)
 {
     size_t size = 0;
-    library_note(library, path, INPUT_SCRIPT);
+    model_cache_track_input(cache, path, INPUT_SCRIPT);
     char *data = file_read(path, SCRIPT_MAX_BYTES, &size, error);
     if (!data && !file_stamp(path))
         suggest_file(path, path, error);
-    bool read = data && script_read(script, data, size, make_source(library->pool, path, trust), library->pool, error);
+    bool read = data && script_read(script, data, size, make_origin(cache->arena, path, trust), cache->arena, error);
     free(data);
     return read;
 }
 
-static void add_cue(script *script, const cue *cue)
+static void append(script *script, const timed_command *timed)
 {
-    script_add(script, &cue->command, cue->source, cue->line);
+    script_add(script, &timed->command, timed->origin, timed->line);
 }
 
 /* An option decides how a script looks at the start, and anything about a demo. */
@@ -61,32 +61,33 @@ static bool is_overruled(const command *command, const options *options, bool de
            (command_table[command->id].kind == KIND_VIEW || (demo && setting));
 }
 
-static bool add_script(script *plan, const options *options, library *library, const char *path, gel_error *error)
+static bool add_script(script *plan, const options *options, model_cache *cache, const char *path, gel_error *error)
 {
     const asset *demo = path_is_file(path) ? NULL : asset_find(path, ".gel");
     script read = {0};
-    bool good = demo ? script_read(&read, demo->data, demo->size,
-                                   make_source(library->pool, demo->name, TRUST_STRANGER), library->pool, error)
-                     : read_file(&read, library, path, TRUST_STRANGER, error);
+    bool good = demo ? script_read(&read, demo->data, demo->size, make_origin(cache->arena, demo->name, TRUST_SCRIPT),
+                                   cache->arena, error)
+                     : read_file(&read, cache, path, TRUST_SCRIPT, error);
     for (size_t i = 0; i < read.count; i++)
-        if (!is_overruled(&read.cues[i].command, options, demo != NULL))
-            add_cue(plan, &read.cues[i]);
+        if (!is_overruled(&read.items[i].command, options, demo != NULL))
+            append(plan, &read.items[i]);
     script_free(&read);
     return good;
 }
 
-static bool add_passages(script *plan, const options *options, library *library, const script *piped, gel_error *error)
+static bool add_script_sources(script *plan, const options *options, model_cache *cache, const script *piped,
+                               gel_error *error)
 {
-    for (size_t i = 0; i < options->passage_count; i++) {
-        const passage *each = &options->passages[i];
+    for (size_t i = 0; i < options->script_count; i++) {
+        const script_source *each = &options->scripts[i];
         const script *ready = each->path ? piped : &each->commands;
         if (each->path && strcmp(each->path, "-") != 0) {
-            if (!add_script(plan, options, library, each->path, error))
+            if (!add_script(plan, options, cache, each->path, error))
                 return false;
             continue;
         }
         for (size_t k = 0; ready && k < ready->count; k++)
-            add_cue(plan, &ready->cues[k]);
+            append(plan, &ready->items[k]);
     }
     return true;
 }
@@ -97,14 +98,14 @@ static bool is_replay(const script *script)
 }
 
 /* A replay carries its own settings, so it takes only keys and the like from the config. */
-static bool add_config(script *plan, library *library, bool replay, gel_error *error)
+static bool add_config(script *plan, model_cache *cache, bool replay, gel_error *error)
 {
     char *path = user_file("XDG_CONFIG_HOME", ".config", "config.gel");
     script read = {0};
-    bool good = !path || !path_is_file(path) || read_file(&read, library, path, TRUST_CONFIG, error);
+    bool good = !path || !path_is_file(path) || read_file(&read, cache, path, TRUST_CONFIG, error);
     for (size_t i = 0; i < read.count; i++)
-        if (!replay || command_table[read.cues[i].command.id].kind == KIND_APP)
-            add_cue(plan, &read.cues[i]);
+        if (!replay || command_table[read.items[i].command.id].kind == KIND_APP)
+            append(plan, &read.items[i]);
     script_free(&read);
     free(path);
     return good;
@@ -136,16 +137,16 @@ static turn turn_of(const command *command)
 static void add_options(script *plan, const options *options, turn turn)
 {
     for (size_t i = 0; i < options->commands.count; i++)
-        if (turn_of(&options->commands.cues[i].command) == turn)
-            add_cue(plan, &options->commands.cues[i]);
+        if (turn_of(&options->commands.items[i].command) == turn)
+            append(plan, &options->commands.items[i]);
 }
 
 /* `load` removes the colliders, but the options' ones are meant for the scene that the run starts with. */
 static void add_later(script *plan, const options *options, const script *later)
 {
     for (size_t i = 0; i < later->count; i++) {
-        add_cue(plan, &later->cues[i]);
-        if (later->cues[i].command.id == COMMAND_LOAD && later->cues[i].command.frame == UNTIMED)
+        append(plan, &later->items[i]);
+        if (later->items[i].command.id == COMMAND_LOAD && later->items[i].command.frame == UNTIMED)
             add_options(plan, options, TURN_COLLIDER);
     }
 }
@@ -153,55 +154,55 @@ static void add_later(script *plan, const options *options, const script *later)
 static bool brings_a_model(const script *script)
 {
     for (size_t i = 0; i < script->count; i++) {
-        const command *each = &script->cues[i].command;
+        const command *each = &script->items[i].command;
         if (each->frame == UNTIMED && (each->id == COMMAND_LOAD || each->id == COMMAND_ADD))
             return true;
     }
     return false;
 }
 
-static bool add_model(script *plan, library *library, const char *name, gel_error *error)
+static bool add_model(script *plan, model_cache *cache, const char *name, gel_error *error)
 {
     command add = command_of(COMMAND_ADD, (value){.form = VALUE_GIVEN});
     add.path = name;
-    add.model = library_operand(library, name, error);
-    add.found = add.model != NULL;
-    script_add(plan, &add, &command_line, 0);
-    return add.found;
+    add.model = model_cache_load_operand(cache, name, error);
+    add.resolved = add.model != NULL;
+    script_add(plan, &add, &command_line_origin, 0);
+    return add.resolved;
 }
 
-static bool add_models(script *plan, const options *options, library *library, const script *later, gel_error *error)
+static bool add_models(script *plan, const options *options, model_cache *cache, const script *later, gel_error *error)
 {
     if (options->models.count && is_replay(later) && brings_a_model(later)) {
-        say(library->voice, TONE_WARNING, "a replay brings its own models, so %s is left out",
-            options->models.items[0]);
+        log_message(cache->logger, LOG_WARNING, "a replay brings its own models, so %s is left out",
+                    options->models.items[0]);
         return true;
     }
     if (options->models.count == 0 && !brings_a_model(plan) && !brings_a_model(later))
-        return add_model(plan, library, DEFAULT_MODEL, error);
+        return add_model(plan, cache, DEFAULT_MODEL, error);
     for (size_t i = 0; i < options->models.count; i++)
-        if (!add_model(plan, library, options->models.items[i], error))
+        if (!add_model(plan, cache, options->models.items[i], error))
             return false;
     return true;
 }
 
-bool plan_build(script *plan, const options *options, library *library, const script *piped, gel_error *error)
+bool plan_build(script *plan, const options *options, model_cache *cache, const script *piped, gel_error *error)
 {
     script later = {0};
     *plan = (script){0};
     if (options->piped)
-        library_note_standard_input(library);
+        model_cache_track_standard_input(cache);
     add_options(&later, options, TURN_OTHER);
-    bool good = add_passages(&later, options, library, piped, error) &&
-                (options->given[OPTION_NO_CONFIG] || add_config(plan, library, is_replay(&later), error));
+    bool good = add_script_sources(&later, options, cache, piped, error) &&
+                (options->given[OPTION_NO_CONFIG] || add_config(plan, cache, is_replay(&later), error));
     add_options(plan, options, TURN_SETTING);
     add_options(plan, options, TURN_COLLIDER);
-    good = good && add_models(plan, options, library, &later, error);
+    good = good && add_models(plan, options, cache, &later, error);
     add_later(plan, options, &later);
     add_options(plan, options, TURN_BLOW);
     script_free(&later);
-    finder finder = library_finder(library);
-    good = good && script_find_files(plan, &finder, error);
+    file_resolver resolver = model_cache_resolver(cache);
+    good = good && script_resolve_files(plan, &resolver, error);
     if (!good)
         script_free(plan);
     return good;
@@ -211,7 +212,7 @@ int64_t plan_last_frame(const script *plan, const options *options, bool headles
 {
     int64_t last = options->frames - 1, quit = INT64_MAX;
     for (size_t i = 0; i < plan->count; i++) {
-        const command *each = &plan->cues[i].command;
+        const command *each = &plan->items[i].command;
         if (each->id == COMMAND_LENGTH && options->frames == 0 && (headless || options->outputs.count))
             last = (int64_t)each->values[0].numbers[0] - 1;
         if (each->id == COMMAND_QUIT && each->frame < quit)

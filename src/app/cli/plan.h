@@ -7,10 +7,10 @@
 
 /* `piped` holds the commands from standard input if they have been read, and may be NULL. On an error the plan is
  * empty. */
-bool plan_build(script *plan, const options *options, library *library, const script *piped, gel_error *error);
+bool plan_build(script *plan, const options *options, model_cache *cache, const script *piped, gel_error *error);
 
 /* Standard input as a source. Redirected from a file, it is somebody's script like any other. */
-const source *piped_source(void);
+const command_origin *stdin_origin(void);
 
 /* The last frame that the options or the plan ask for, or UNTIMED if there is no end. */
 int64_t plan_last_frame(const script *plan, const options *options, bool headless);

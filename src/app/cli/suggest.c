@@ -7,30 +7,30 @@
 #include <string.h>
 
 #include "app/assets.h"
-#include "control/table.h"
+#include "control/usage.h"
 #include "util/files.h"
-#include "util/guess.h"
+#include "util/nearest_word.h"
 #include "util/path.h"
 #include "util/text.h"
 
 /* Keeps its own copy of the best name, since the candidates do not last. */
 typedef struct suggestion {
-    guess guess;
+    nearest_word nearest;
     char best[NAME_MAX + 1];
 } suggestion;
 
 static void suggest(suggestion *suggestion, const char *name)
 {
-    guess_offer(&suggestion->guess, name);
-    if (suggestion->guess.best == name) {
+    nearest_word_consider(&suggestion->nearest, name);
+    if (suggestion->nearest.best == name) {
         snprintf(suggestion->best, sizeof suggestion->best, "%s", name);
-        suggestion->guess.best = suggestion->best;
+        suggestion->nearest.best = suggestion->best;
     }
 }
 
 static bool suggest_neighbour(const char *path, gel_error *error)
 {
-    suggestion near = {.guess = {.typed = path_name(path), .length = strlen(path_name(path))}};
+    suggestion near = {.nearest = {.typed = path_name(path), .length = strlen(path_name(path))}};
     char *folder = path_folder(path);
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
@@ -39,7 +39,7 @@ static bool suggest_neighbour(const char *path, gel_error *error)
     if (listing)
         closedir(listing);
     free(folder);
-    bool close = near.guess.best && near.guess.distance <= 2 && strcmp(near.best, near.guess.typed) != 0;
+    bool close = near.nearest.best && near.nearest.distance <= 2 && strcmp(near.best, near.nearest.typed) != 0;
     if (close)
         set_error(error, GEL_ERROR_FILE, "%s; did you mean %s?", error->message, near.best);
     return close;
@@ -50,11 +50,11 @@ void suggest_file(const char *name, const char *path, gel_error *error)
     if (suggest_neighbour(path, error))
         return;
     char stem[ASSET_NAME_SIZE], models[USAGE_SIZE], demos[USAGE_SIZE];
-    suggestion near = {.guess = {.typed = name, .length = strcspn(name, ".")}};
+    suggestion near = {.nearest = {.typed = name, .length = strcspn(name, ".")}};
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ".obj", stem) || asset_stem(each, ".gel", stem))
             suggest(&near, stem);
-    if (near.guess.best)
+    if (near.nearest.best)
         set_error(error, GEL_ERROR_FILE, "%s; did you mean the bundled '%s'?", error->message, near.best);
     else if (!strpbrk(name, "./"))
         set_error(error, GEL_ERROR_FILE, "%s; the bundled models are %s, and the demos %s", error->message,

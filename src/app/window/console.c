@@ -9,13 +9,14 @@
 #include "app/window/live.h"
 #include "base/utf8.h"
 #include "control/scan.h"
+#include "control/usage.h"
 #include "util/files.h"
 #include "util/path.h"
 
 static void forget_completions(console *console)
 {
     free(console->completions.items);
-    console->completions = (names){0};
+    console->completions = (string_list){0};
     arena_free(&console->words);
 }
 
@@ -73,7 +74,7 @@ static void offer(void *listener, const char *word)
         return;
     char *kept = arena_copy(&console->words, word, strlen(word));
     geli_make_printable(kept);
-    names_add(&console->completions, kept);
+    string_list_add(&console->completions, kept);
 }
 
 static bool suits(const char *name, argument_type type)
@@ -113,7 +114,7 @@ static void complete(console *console)
             offer(console, stem);
     if (type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE)
         offer_files(console, arena_copy(&console->words, console->line + start, console->cursor - start), type);
-    const names *found = &console->completions;
+    const string_list *found = &console->completions;
     if (found->count == 0)
         return;
     size_t shared = strlen(found->items[0]);
@@ -140,17 +141,17 @@ static void enter(console *console, run *run)
 {
     char answer[ANSWER_SIZE];
     gel_error error;
-    names *history = &console->history;
+    string_list *history = &console->history;
     if (!*scan_blanks(console->line)) {
         run->controls.console = false;
     } else {
         if (history->count == 0 || strcmp(history->items[history->count - 1], console->line) != 0)
-            names_add(history, arena_copy(&run->pool, console->line, sizeof console->line));
-        say(&run->voice, TONE_ECHO, ": %s", console->line);
-        if (!live_line(run, console->line, &command_line, answer, &error))
-            say(&run->voice, TONE_MISTAKE, "%s", error.message);
+            string_list_add(history, arena_copy(&run->arena, console->line, sizeof console->line));
+        log_message(&run->logger, LOG_ECHO, ": %s", console->line);
+        if (!live_line(run, console->line, &command_line_origin, answer, &error))
+            log_message(&run->logger, LOG_ERROR_TOAST, "%s", error.message);
         else if (answer[0])
-            say(&run->voice, TONE_TOAST, "%s", answer);
+            log_message(&run->logger, LOG_TOAST, "%s", answer);
     }
     console->line[0] = 0;
     console->cursor = console->back = 0;

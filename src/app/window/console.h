@@ -11,10 +11,10 @@ typedef struct console {
     char line[CONSOLE_LINE_SIZE];
     size_t cursor;                 /* in bytes */
     char draft[CONSOLE_LINE_SIZE]; /* the new line, while an old one is shown */
-    names history;
+    string_list history;
     size_t back; /* how many lines ago the one shown was typed */
-    names completions;
-    pool words; /* owns the completions */
+    string_list completions;
+    arena words; /* owns the completions */
 } console;
 
 void console_free(console *console);

@@ -6,14 +6,15 @@
 #include <ctype.h>
 #include <math.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "app/log.h"
 #include "base/clock.h"
 #include "base/utf8.h"
 #include "control/keys.h"
+#include "util/log.h"
 
 #define WHEEL_UP 3
 #define WHEEL_DOWN 4
@@ -134,7 +135,7 @@ static void on_close(void)
 /* Neither freeglut nor Xlib lets these handlers return. */
 static void on_glut_error(const char *format, va_list arguments)
 {
-    char cause[VOICE_LINE_SIZE];
+    char cause[LOG_LINE_SIZE];
     vsnprintf(cause, sizeof cause, format, arguments);
     geli_make_printable(cause);
     fprintf(stderr, "gelatin: cannot open a window: %s; %s\n", cause, without_a_window);

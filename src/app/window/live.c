@@ -1,6 +1,7 @@
 #include "app/window/live.h"
 
 #include "app/status.h"
+#include "control/parse.h"
 
 /* A rewind can lead back into a grab that no hand is holding any more. */
 static bool run_now(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
@@ -20,9 +21,10 @@ void live_command(run *run, command command)
     gel_error error;
     bool writes = command_has(&command, TRAIT_WRITES);
     if (!run_now(run, &command, answer, &error))
-        say(&run->voice, error.status == GEL_ERROR_ARGUMENT ? TONE_MISTAKE : TONE_ERROR, "%s", error.message);
+        log_message(&run->logger, error.status == GEL_ERROR_ARGUMENT ? LOG_ERROR_TOAST : LOG_ERROR, "%s",
+                    error.message);
     else if (answer[0] || status_of_command(run, &command, done)[0])
-        say(&run->voice, writes ? TONE_NEWS : TONE_TOAST, "%s", answer[0] ? answer : done);
+        log_message(&run->logger, writes ? LOG_INFO : LOG_TOAST, "%s", answer[0] ? answer : done);
 }
 
 bool live_quietly(run *run, command command)
@@ -31,20 +33,20 @@ bool live_quietly(run *run, command command)
     gel_error error;
     bool done = run_now(run, &command, answer, &error);
     if (!done)
-        say(&run->voice, TONE_MISTAKE, "%s", error.message);
+        log_message(&run->logger, LOG_ERROR_TOAST, "%s", error.message);
     return done;
 }
 
-bool live_line(run *run, const char *line, const source *source, char answer[ANSWER_SIZE], gel_error *error)
+bool live_line(run *run, const char *line, const command_origin *origin, char answer[ANSWER_SIZE], gel_error *error)
 {
     command command;
-    finder finder = library_finder(&run->library);
+    file_resolver resolver = model_cache_resolver(&run->cache);
     answer[0] = 0;
-    if (!command_parse(line, &run->pool, &command, error) || !command_permitted(&command, source->trust, error) ||
-        !command_find_files(&command, &finder, NULL, error))
+    if (!command_parse(line, &run->arena, &command, error) || !command_permitted(&command, origin->trust, error) ||
+        !command_resolve_files(&command, &resolver, NULL, error))
         return false;
     if (command.frame > run->player.frame) {
-        player_cue(&run->player, &(cue){.command = command, .source = &command_line});
+        player_enqueue(&run->player, &(timed_command){.command = command, .origin = &command_line_origin});
         return true;
     }
     return command.id == COMMAND_NONE || run_now(run, &command, answer, error);

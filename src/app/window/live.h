@@ -11,6 +11,6 @@ void live_command(run *run, command command);
 bool live_quietly(run *run, command command);
 
 /* Runs a typed line, or queues it if its frame is yet to come. */
-bool live_line(run *run, const char *line, const source *source, char answer[ANSWER_SIZE], gel_error *error);
+bool live_line(run *run, const char *line, const command_origin *origin, char answer[ANSWER_SIZE], gel_error *error);
 
 #endif

@@ -46,13 +46,13 @@ static gesture touch_scene(mouse *mouse, bool ctrl)
     run *run = mouse->run;
     gel_error error;
     lens lens = lens_of(mouse);
-    const scene *scene = staging_outline(&run->staging, run->player.simulation, 0, &error);
+    const scene *scene = scene_build_geometry(&run->builder, run->player.simulation, 0, &error);
     if (!scene || !pick_body(scene, &lens, mouse->x, mouse->y, &mouse->pick))
         return GESTURE_ORBIT;
     const gel_body_view *body = &scene->bodies[mouse->pick.index].view;
     value number = value_of(mouse->pick.index + 1, 0, 0);
     value vertex = vertex_of(body->mesh, ctrl ? spot_to_pin(mouse, body, &lens) : mouse->pick.particle);
-    if (mouse->pick.index != run->player.simulation->cast.active)
+    if (mouse->pick.index != run->player.simulation->bodies.active)
         live_command(run, command_of(COMMAND_SELECT, number));
     command action = command_of(ctrl ? COMMAND_PIN : COMMAND_GRAB, ctrl ? vertex : number);
     action.values[1] = ctrl ? (value){.form = VALUE_CYCLE} : vertex;

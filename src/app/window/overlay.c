@@ -37,15 +37,15 @@ void end_first_run(void)
     free(path);
 }
 
-static double seconds_left(const remark *remark, double now)
+static double seconds_left(const log_entry *entry, double now)
 {
-    double span = remark->tone == TONE_ECHO ? 0 : remark->tone == TONE_TOAST ? TOAST_SECONDS : WARNING_SECONDS;
-    return remark->time + span - now;
+    double span = entry->level == LOG_ECHO ? 0 : entry->level == LOG_TOAST ? TOAST_SECONDS : WARNING_SECONDS;
+    return entry->time + span - now;
 }
 
-static hud_message message_of(const remark *remark, double opacity)
+static hud_message message_of(const log_entry *entry, double opacity)
 {
-    return (hud_message){remark->text, (float)opacity, remark->tone == TONE_MISTAKE || remark->tone == TONE_ERROR};
+    return (hud_message){entry->text, (float)opacity, entry->level == LOG_ERROR_TOAST || entry->level == LOG_ERROR};
 }
 
 /* Fills the array from its end. A paused window is not drawn often enough to fade them. */
@@ -53,10 +53,10 @@ static uint32_t gather_toasts(const overlay *overlay, double now, hud_message to
 {
     const run *run = overlay->run;
     uint32_t count = 0;
-    const remark *each = NULL;
-    for (uint64_t age = 0; count < MAX_TOASTS && (each = voice_recall(&run->voice, age)); age++) {
+    const log_entry *each = NULL;
+    for (uint64_t age = 0; count < MAX_TOASTS && (each = log_recent(&run->logger, age)); age++) {
         double left = seconds_left(each, now);
-        if (left > 0 && run->voice.count - age > overlay->first_toast)
+        if (left > 0 && run->logger.count - age > overlay->first_toast)
             toasts[MAX_TOASTS - ++count] = message_of(each, run->controls.paused ? 1 : fmin(1, left / FADE_SECONDS));
     }
     return count;
@@ -72,11 +72,11 @@ static const hud_console *fill_console(overlay *overlay)
 {
     const console *console = overlay->console;
     uint32_t count = 0;
-    for (const remark *each; (each = voice_recall(&overlay->run->voice, count));)
-        overlay->lines[VOICE_LINES - ++count] = message_of(each, 1);
+    for (const log_entry *each; (each = log_recent(&overlay->run->logger, count));)
+        overlay->lines[LOG_CAPACITY - ++count] = message_of(each, 1);
     overlay->prompt = (hud_console){.line = console->line,
                                     .cursor = console->cursor,
-                                    .history = overlay->lines + VOICE_LINES - count,
+                                    .history = overlay->lines + LOG_CAPACITY - count,
                                     .history_count = count,
                                     .completions = console->completions.items,
                                     .completion_count = (uint32_t)console->completions.count};
@@ -85,7 +85,7 @@ static const hud_console *fill_console(overlay *overlay)
 
 static void add_help(overlay *overlay, hud *hud, const char *keys, const char *text)
 {
-    overlay->help = grow(overlay->help, hud->help_count, sizeof *overlay->help);
+    overlay->help = array_grow(overlay->help, hud->help_count, sizeof *overlay->help);
     overlay->help[hud->help_count++] = (hud_row){keys, text};
     hud->help = overlay->help;
 }

@@ -17,10 +17,10 @@ typedef struct overlay {
     uint64_t first_toast; /* earlier remarks are no longer shown */
 
     char status[STATUS_SIZE], badge[COMMAND_TEXT_SIZE];
-    hud_message toasts[MAX_TOASTS], lines[VOICE_LINES];
+    hud_message toasts[MAX_TOASTS], lines[LOG_CAPACITY];
     hud_console prompt;
     hud_row *help;
-    pool words;
+    arena words;
 } overlay;
 
 void overlay_fill(overlay *overlay, hud *hud, double now);

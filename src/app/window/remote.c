@@ -28,7 +28,7 @@ static void answer_line(remote *remote, run *run, const char *line)
     gel_error error;
     remote->line++;
     bool good = remote->skipping ? set_error(&error, GEL_ERROR_LIMIT, "a line may be up to 1 MB long")
-                                 : live_line(run, line, piped_source(), answer, &error);
+                                 : live_line(run, line, stdin_origin(), answer, &error);
     remote->skipping = false;
     geli_make_printable(answer);
     if (good)

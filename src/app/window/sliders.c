@@ -27,7 +27,7 @@ void sliders_read(panel *panel, run *run)
     simulation *simulation = run->player.simulation;
     gel_body_def body = simulation_body_def(simulation);
     gel_world_def world = simulation_world_def(simulation);
-    const gel_body_view *view = simulation_look(simulation);
+    const gel_body_view *view = simulation_active_view(simulation);
     bool average = view && view->pin_set == GEL_PINS_AVERAGE;
     slider *sliders = panel->sliders;
     sliders[SLIDER_STIFFNESS] = (slider){"stiffness", "kPa", fmax(body.young, 100) / 1000, 10, 20000, true, false};
@@ -72,8 +72,8 @@ void sliders_move(run *run, int index, double value)
     gel_error error;
     gel_body_def body = simulation_body_def(run->player.simulation);
     write_command(line, run->player.simulation, index, value);
-    if (!live_line(run, line, &command_line, answer, &error))
-        say(&run->voice, TONE_MISTAKE, "%s", error.message);
+    if (!live_line(run, line, &command_line_origin, answer, &error))
+        log_message(&run->logger, LOG_ERROR_TOAST, "%s", error.message);
     if (index == SLIDER_STRENGTH && !body.jiggle && !body.puff && !body.experiment) /* or it would seem to do nothing */
         live_command(run, command_of(COMMAND_JIGGLE, value_word(SWITCH_ON)));
 }

@@ -12,7 +12,7 @@ static bool restart(run *run, gel_error *error)
     script plan;
     char answer[ANSWER_SIZE];
     command clear = command_of(COMMAND_CLEAR, (value){0});
-    bool good = plan_build(&plan, run->options, &run->library, NULL, error) && run_command(run, &clear, answer, error);
+    bool good = plan_build(&plan, run->options, &run->cache, NULL, error) && run_command(run, &clear, answer, error);
     if (good) {
         player_schedule(&run->player, &plan, true);
         if (run->last_frame != UNTIMED && run->options->frames == 0) {
@@ -27,8 +27,8 @@ static bool restart(run *run, gel_error *error)
 
 static bool is_a_body(const simulation *simulation, const char *path)
 {
-    for (uint32_t i = 0; i < simulation->cast.count; i++)
-        if (simulation->members[i].model->path && strcmp(simulation->members[i].model->path, path) == 0)
+    for (uint32_t i = 0; i < simulation->bodies.count; i++)
+        if (simulation->bodies.entries[i].model->path && strcmp(simulation->bodies.entries[i].model->path, path) == 0)
             return true;
     return false;
 }
@@ -36,7 +36,7 @@ static bool is_a_body(const simulation *simulation, const char *path)
 static bool is_scheduled(const script *schedule, const char *path)
 {
     for (size_t i = 0; i < schedule->count; i++) {
-        const model *model = schedule->cues[i].command.model;
+        const model *model = schedule->items[i].command.model;
         if (model && model->path && strcmp(model->path, path) == 0)
             return true;
     }
@@ -49,7 +49,7 @@ static bool reload_model(run *run, const char *path, gel_error *error)
     char answer[ANSWER_SIZE];
     command reload = command_of(COMMAND_RELOAD, (value){.form = VALUE_GIVEN});
     reload.path = path;
-    library_note(&run->library, path, INPUT_MODEL)->model = NULL;
+    model_cache_track_input(&run->cache, path, INPUT_MODEL)->model = NULL;
     if (is_a_body(run->player.simulation, path))
         return run_command(run, &reload, answer, error);
     return !is_scheduled(&run->player.schedule, path) || restart(run, error);
@@ -75,8 +75,8 @@ static bool reload(run *run, const input *changed, gel_error *error)
 bool watch_inputs(run *run)
 {
     bool news = false;
-    for (size_t i = 0; i < run->library.input_count; i++) {
-        input *each = &run->library.inputs[i];
+    for (size_t i = 0; i < run->cache.input_count; i++) {
+        input *each = &run->cache.inputs[i];
         uint64_t stamp = file_stamp(each->path);
         bool settled = stamp == each->seen;
         each->seen = stamp;
@@ -86,9 +86,9 @@ bool watch_inputs(run *run)
         input changed = *each; /* reloading may move the inputs */
         gel_error error;
         if (reload(run, &changed, &error))
-            say(&run->voice, TONE_NEWS, "reloaded %s", path_name(changed.path));
+            log_message(&run->logger, LOG_INFO, "reloaded %s", path_name(changed.path));
         else
-            say(&run->voice, TONE_ERROR, "%s; the old one stays", error.message);
+            log_message(&run->logger, LOG_ERROR, "%s; the old one stays", error.message);
         news = true;
     }
     return news;

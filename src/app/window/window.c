@@ -76,7 +76,7 @@ static void finish(window *window)
 /* Pictures that are still to be drawn are lost with the display, but everything else can be finished. */
 static void lose_display(run *run)
 {
-    say(&run->voice, TONE_ERROR, "the display has gone");
+    log_message(&run->logger, LOG_ERROR, "the display has gone");
     run->canvas.lost = true;
     outputs_finish(run);
 }
@@ -122,7 +122,8 @@ static void warn_if_slow(window *window)
 {
     if (window->warned_slow || window->pacing.pace > VERY_SLOW_PACE)
         return;
-    say(&window->run->voice, TONE_HINT, "this machine cannot keep up, so time is slowed; the result is the same");
+    log_message(&window->run->logger, LOG_HINT,
+                "this machine cannot keep up, so time is slowed; the result is the same");
     window->warned_slow = true;
 }
 
@@ -140,7 +141,7 @@ static void take_steps(window *window)
     pacing_give_up(&window->pacing);
     warn_if_slow(window);
     if (run->controls.paused != window->was_paused) {
-        window->overlay.first_toast = run->voice.count;
+        window->overlay.first_toast = run->logger.count;
         window->stale = true;
     }
     window->was_paused = run->controls.paused;
@@ -148,7 +149,7 @@ static void take_steps(window *window)
 
 static void update_desktop(window *window)
 {
-    const model *model = simulation_model(window->run->player.simulation);
+    const model *model = simulation_active_model(window->run->player.simulation);
     if (model && model != window->titled) {
         char title[COMMAND_TEXT_SIZE];
         snprintf(title, sizeof title, "%.200s - Gelatin", model->name);

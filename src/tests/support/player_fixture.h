@@ -12,29 +12,29 @@
 #include "app/model_cache.h"
 #include "control/player.h"
 
-typedef struct rig {
-    pool pool;
-    voice voice;
-    library library;
+typedef struct player_fixture {
+    arena arena;
+    logger logger;
+    model_cache cache;
     player player;
     gel_error error; /* of the last line that failed */
-} rig;
+} player_fixture;
 
 /* A player before frame 0. */
-rig *rig_create(size_t rewind_bytes);
-void rig_destroy(rig *rig);
+player_fixture *player_fixture_create(size_t rewind_bytes);
+void player_fixture_destroy(player_fixture *fixture);
 
 /* Runs a script's lines at once, until one fails. */
-bool rig_try(rig *rig, const char *lines);
-void rig_run(rig *rig, const char *lines);
-void rig_advance(rig *rig, int frames);
+bool try_lines(player_fixture *fixture, const char *lines);
+void play_lines(player_fixture *fixture, const char *lines);
+void play_frames(player_fixture *fixture, int frames);
 
-uint64_t rig_hash(const rig *rig);
+uint64_t player_hash(const player_fixture *fixture);
 
 /* The last command that ran, as it is kept for replay. */
-void assert_last_command(const rig *rig, const char *text);
+void assert_last_command(const player_fixture *fixture, const char *text);
 
 /* From 0 up to but not including `count`, seeded. */
-uint32_t playing_random(uint64_t *seed, uint32_t count);
+uint32_t random_index(uint64_t *seed, uint32_t count);
 
 #endif

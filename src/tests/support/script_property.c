@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "control/script.h"
 
-static const source stranger = {"any.gel", NULL, TRUST_STRANGER};
+static const command_origin stranger = {"any.gel", NULL, TRUST_SCRIPT};
 
 static char *printed(const script *script)
 {
@@ -14,7 +14,7 @@ static char *printed(const script *script)
     size_t size = 0;
     FILE *out = or_exit(open_memstream(&text, &size));
     for (size_t i = 0; i < script->count; i++) {
-        command_print(out, &script->cues[i].command, NULL);
+        command_print(out, &script->items[i].command, NULL);
         fputc('\n', out);
     }
     fclose(out);
@@ -49,18 +49,18 @@ static const char *check_command(const command *first, const command *again)
     return first->id == COMMAND_BIND ? check_command(first->bound, again->bound) : NULL;
 }
 
-static const char *check_script(const script *first, pool *pool)
+static const char *check_script(const script *first, arena *arena)
 {
     script again = {0};
     gel_error error;
-    char *text = arena_own(pool, printed(first));
+    char *text = arena_own(arena, printed(first));
     const char *broken = NULL;
-    if (!script_read(&again, text, strlen(text), &stranger, pool, &error) || again.count != first->count)
+    if (!script_read(&again, text, strlen(text), &stranger, arena, &error) || again.count != first->count)
         broken = "a written script cannot be read";
-    else if (strcmp(text, arena_own(pool, printed(&again))) != 0)
+    else if (strcmp(text, arena_own(arena, printed(&again))) != 0)
         broken = "a script is written differently the second time";
     for (size_t i = 0; !broken && i < first->count; i++)
-        broken = check_command(&first->cues[i].command, &again.cues[i].command);
+        broken = check_command(&first->items[i].command, &again.items[i].command);
     script_free(&again);
     return broken;
 }
@@ -68,11 +68,11 @@ static const char *check_script(const script *first, pool *pool)
 const char *script_property_broken(const void *data, size_t size, bool *accepted)
 {
     script script = {0};
-    pool pool = {0};
+    arena arena = {0};
     gel_error error;
-    *accepted = script_read(&script, data, size, &stranger, &pool, &error);
-    const char *broken = *accepted ? check_script(&script, &pool) : check_error(&script, &error);
+    *accepted = script_read(&script, data, size, &stranger, &arena, &error);
+    const char *broken = *accepted ? check_script(&script, &arena) : check_error(&script, &error);
     script_free(&script);
-    arena_free(&pool);
+    arena_free(&arena);
     return broken;
 }

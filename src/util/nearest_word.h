@@ -1,17 +1,17 @@
 /* Finds the word that was probably meant. */
-#ifndef GELATIN_UTIL_GUESS_H
-#define GELATIN_UTIL_GUESS_H
+#ifndef GELATIN_UTIL_NEAREST_WORD_H
+#define GELATIN_UTIL_NEAREST_WORD_H
 
 #include <stddef.h>
 
 /* Offer each candidate, then read `best`, which is NULL if none is close. */
-typedef struct guess {
+typedef struct nearest_word {
     const char *typed;
     size_t length;
     const char *best;
     size_t distance;
-} guess;
+} nearest_word;
 
-void guess_offer(guess *guess, const char *candidate);
+void nearest_word_consider(nearest_word *nearest, const char *candidate);
 
 #endif

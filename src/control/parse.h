@@ -1,0 +1,13 @@
+/* Parses a line into a command, by the table's description of its arguments. */
+#ifndef GELATIN_CONTROL_PARSE_H
+#define GELATIN_CONTROL_PARSE_H
+
+#include "control/command.h"
+
+/* Reads "[@N] [all] NAME [VALUE ...] [# comment]". A line with no command gives COMMAND_NONE. */
+bool command_parse(const char *line, arena *arena, command *command, gel_error *error);
+
+/* The first row whose name starts with this word, or COMMAND_NONE. */
+command_id command_named(const char *word);
+
+#endif

@@ -1,0 +1,41 @@
+#include "util/log.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/utf8.h"
+
+void log_progress(logger *logger, const char *line)
+{
+    if (line || logger->progress_shown)
+        fprintf(stderr, "\r%s\033[K", line ? line : "");
+    logger->progress_shown = line != NULL;
+}
+
+void log_message(logger *logger, log_level level, const char *format, ...)
+{
+    log_entry *made = &logger->entries[logger->count++ % LOG_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(made->text, sizeof made->text, format, arguments);
+    va_end(arguments);
+    geli_make_printable(made->text);
+    made->level = level;
+    made->time = seconds_now();
+    if (level < LOG_INFO || (level == LOG_INFO && !isatty(STDERR_FILENO)))
+        return;
+    log_progress(logger, NULL);
+    fprintf(stderr, "gelatin: %s%s\n",
+            level == LOG_WARNING ? "warning: "
+            : level == LOG_HINT  ? "hint: "
+                                 : "",
+            made->text);
+}
+
+const log_entry *log_recent(const logger *logger, uint64_t age)
+{
+    return age < logger->count && age < LOG_CAPACITY ? &logger->entries[(logger->count - 1 - age) % LOG_CAPACITY]
+                                                     : NULL;
+}
