@@ -1,17 +1,24 @@
 /* The ways in: a file, memory, or the caller's polygons. */
 #include "mesh/gelmesh/binary.h"
+#include "mesh/obj/mtl_resolve.h"
 #include "mesh/obj/obj.h"
+#include "mesh/process/build.h"
+#include "mesh/sniff.h"
+#include "mesh/text/source_decode.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 
-static void read_model(geli_source *source, const char *folder)
+/* OBJ has no signature, so it takes whatever no other format claims. */
+static bool may_be_obj(const geli_source *source)
 {
-    if (geli_is_binary_model(source)) {
-        geli_read_binary_model(source, folder);
-        return;
-    }
+    (void)source;
+    return true;
+}
+
+static void read_obj(geli_source *source, const char *folder)
+{
     geli_source_decode(source);
     geli_refuse_foreign(source);
     geli_draft draft = {0};
@@ -20,6 +27,27 @@ static void read_model(geli_source *source, const char *folder)
     geli_source_drop(source);
     geli_build(source->job, &draft);
     geli_apply_materials(&materials, &draft);
+}
+
+typedef struct model_format {
+    /* Looks at the source's first window, and consumes nothing. */
+    bool (*sniff)(const geli_source *source);
+    /* Fills in the job's mesh. Files that the model names are looked for from `folder`, unless it is NULL. */
+    void (*read)(geli_source *source, const char *folder);
+} model_format;
+
+/* Tried in order. A new format is a new row above OBJ's. */
+static const model_format formats[] = {
+    {geli_is_binary_model, geli_read_binary_model},
+    {may_be_obj, read_obj},
+};
+
+static void read_model(geli_source *source, const char *folder)
+{
+    const model_format *format = formats;
+    while (!format->sniff(source))
+        format++;
+    format->read(source, folder);
 }
 
 static void load(geli_job *job, const void *request)

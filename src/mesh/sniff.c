@@ -1,5 +1,6 @@
-/* Recognises the files that people mistake for an OBJ, to say what each is and what to do with it. */
-#include "mesh/text/source.h"
+#include "mesh/sniff.h"
+
+#include "mesh/text/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 /* Subdividing and splitting, the bundled models, and running out of memory. */
 #include "tests/support/mesh_fixture.h"
 
-#include "mesh/process/dvec3.h"
+#include "mesh/process/measure.h"
+#include "mesh/process/topology.h"
 #include "tests/support/failing_allocator.h"
 
 static const gel_mesh *subdivided(const gel_mesh *source, uint32_t times)

@@ -1,7 +1,7 @@
 /* Welding, repair, winding, triangles, smoothing and groups. */
 #include "tests/support/mesh_fixture.h"
 
-#include "mesh/process/ear_index.h"
+#include "mesh/process/monotone.h"
 
 static void repairs_are_counted(void **state)
 {

@@ -2,8 +2,9 @@
 #include "mesh/gelmesh/binary.h"
 
 #include "base/bytes.h"
+#include "mesh/process/raw_mesh.h"
 #include "mesh/process/topology.h"
-#include "mesh/raw_mesh.h"
+#include "mesh/process/triangulate.h"
 #include "mesh/text/paths.h"
 
 #include <float.h>

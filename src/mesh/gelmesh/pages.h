@@ -3,6 +3,7 @@
 #ifndef GELATIN_MESH_GELMESH_PAGES_H
 #define GELATIN_MESH_GELMESH_PAGES_H
 
+#include "mesh/core/unicode.h"
 #include "mesh/text/source.h"
 
 #define GELI_MAGIC "\x89GELMESH"

@@ -1,6 +1,6 @@
-/* The statements of the MTL format. */
 #include "mesh/obj/mtl.h"
 
+#include "mesh/core/unicode.h"
 #include "mesh/text/number.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_OBJ_MTL_H
 #define GELATIN_MESH_OBJ_MTL_H
 
-#include "mesh/raw_mesh.h"
+#include "mesh/core/names.h"
 #include "mesh/text/paths.h"
 
 /* What follows one `newmtl`. */
@@ -30,10 +30,5 @@ typedef struct geli_materials {
 
 /* Ignores a statement that it does not know. */
 void geli_read_material_statement(geli_materials *materials, geli_span keyword, geli_span text, geli_place place);
-
-void geli_note_library(geli_materials *materials, geli_span text, uint32_t line);
-
-/* Reads the libraries, and gives the built mesh the finishes that its faces use. */
-void geli_apply_materials(geli_materials *materials, const geli_draft *draft);
 
 #endif

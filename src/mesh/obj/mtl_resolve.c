@@ -1,7 +1,9 @@
-/* Reads a model's material libraries, and matches the names that its faces use to their entries. */
-#include "mesh/obj/mtl.h"
+#include "mesh/obj/mtl_resolve.h"
 
-#include "mesh/text/source.h"
+#include "mesh/core/unicode.h"
+#include "mesh/text/source_decode.h"
+#include "mesh/text/source_lines.h"
+#include "mesh/text/words.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,7 +1,11 @@
 /* The general OBJ reader, which takes whatever line the fast path leaves. */
 #include "mesh/obj/obj.h"
 
+#include "mesh/obj/mtl_resolve.h"
+#include "mesh/obj/obj_elements.h"
+#include "mesh/obj/obj_fast.h"
 #include "mesh/text/number.h"
+#include "mesh/text/source_lines.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,4 @@
-/* The `f`, `l` and `p` statements, in every form of index. */
-#include "mesh/obj/obj.h"
+#include "mesh/obj/obj_elements.h"
 
 #include "mesh/text/number.h"
 

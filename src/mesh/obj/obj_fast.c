@@ -1,5 +1,5 @@
 /* The OBJ reader's fast path. It works on whole lines in the window, and may load a word past the end of one. */
-#include "mesh/obj/obj.h"
+#include "mesh/obj/obj_fast.h"
 
 #include "base/bytes.h"
 #include "mesh/text/number.h"

@@ -1,7 +1,10 @@
 /* The stages from a draft to a mesh. Each frees what it has used up, so that the peak stays near the mesh's size. */
-#include "mesh/raw_mesh.h"
+#include "mesh/process/build.h"
 
+#include "mesh/process/measure.h"
+#include "mesh/process/stages.h"
 #include "mesh/process/topology.h"
+#include "mesh/process/triangulate.h"
 
 static uint32_t *expand_runs(geli_job *job, const geli_runs *runs, uint32_t face_count, uint32_t initial)
 {

@@ -1,5 +1,5 @@
 /* Drops collapsed and repeated faces, moving the rest down in place. */
-#include "mesh/raw_mesh.h"
+#include "mesh/process/stages.h"
 
 typedef struct face_key {
     const geli_draft *draft;

@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_PROCESS_DVEC3_H
 #define GELATIN_MESH_PROCESS_DVEC3_H
 
-#include "mesh/process/topology.h"
+#include <gelatin/base.h>
 
 #include <math.h>
 
@@ -13,11 +13,6 @@ typedef struct geli_wide {
 static inline geli_wide geli_widen(gel_vec3 v)
 {
     return (geli_wide){v.x, v.y, v.z};
-}
-
-static inline geli_wide geli_corner_position(const gel_mesh *mesh, uint32_t corner)
-{
-    return geli_widen(mesh->positions[geli_corner_particle(mesh, corner)]);
 }
 
 /* a + scale * b */

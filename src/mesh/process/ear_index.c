@@ -1,6 +1,6 @@
 #include "mesh/process/ear_index.h"
 
-#include "mesh/process/hash_index.h"
+#include "mesh/core/hash_index.h"
 
 enum {
     LEAF_SIZE = 8,

@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_PROCESS_EAR_INDEX_H
 #define GELATIN_MESH_PROCESS_EAR_INDEX_H
 
-#include "mesh/job.h"
+#include "mesh/core/job.h"
 
 typedef struct geli_outline_corner {
     float at[2];
@@ -46,8 +46,5 @@ void geli_outline_set_blocking(geli_outline *outline, uint32_t corner, bool bloc
 
 /* Whether a blocking corner lies in or on the triangle that this corner makes with its neighbours. */
 bool geli_outline_is_blocked(geli_outline *outline, uint32_t corner);
-
-/* Writes count - 2 triangles of corners by another method, which needs only their positions. False if that fails. */
-bool geli_sweep_outline(geli_job *job, const geli_outline *outline, uint32_t *triangles);
 
 #endif

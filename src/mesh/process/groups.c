@@ -1,5 +1,5 @@
 /* The particles of each `g` and `o` name. */
-#include "mesh/raw_mesh.h"
+#include "mesh/process/stages.h"
 
 #include "mesh/process/topology.h"
 

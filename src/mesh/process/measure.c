@@ -1,5 +1,6 @@
-/* A mesh's area and volume, and whether it is flat. */
-#include "mesh/process/dvec3.h"
+#include "mesh/process/measure.h"
+
+#include "mesh/process/topology.h"
 
 /* Half of it on either side of the plane. */
 static const double FLAT_THICKNESS = 0.002;

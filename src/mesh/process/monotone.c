@@ -1,8 +1,9 @@
 /* Triangulation in n log n time for any simple polygon: a sweep from the top cuts it into monotone pieces, which a
  * stack then triangulates (de Berg et al., Computational Geometry, chapter 3). Its triangles are thinner than ears, and
  * it may fail where the outline touches itself, so it is kept for the polygons on which ears are slow. */
-#include "mesh/process/ear_index.h"
-#include "mesh/process/hash_index.h"
+#include "mesh/process/monotone.h"
+
+#include "mesh/core/hash_index.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Makes the winding consistent and outward in each patch: a set of faces joined by edges where just two meet. */
-#include "mesh/raw_mesh.h"
+#include "mesh/process/stages.h"
 
-#include "mesh/process/dvec3.h"
+#include "mesh/process/topology.h"
 
 /* An open patch's volume over area^1.5, which is 0.1 for half a sphere. Under the first it is too flat to have an
  * inside; over the second it has one whatever the rest of the model is like. */

@@ -1,7 +1,7 @@
 /* Which corners of a particle share a normal: those whose `vn` agree, or else those of one `s` group. */
-#include "mesh/raw_mesh.h"
+#include "mesh/process/stages.h"
 
-#include "mesh/process/dvec3.h"
+#include "mesh/process/topology.h"
 
 /* cos 2 degrees: wider than any exporter's rounding, and narrower than a crease that anyone means. */
 static const float SAME_DIRECTION = 0.9994f;

@@ -3,6 +3,7 @@
  */
 #include "base/error.h"
 #include "mesh/process/derive.h"
+#include "mesh/process/triangulate.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "mesh/process/topology.h"
 
-#include <stdlib.h>
-
 #include "base/union_find.h"
+
+#include <stdlib.h>
 
 geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
 {

@@ -2,7 +2,8 @@
 #ifndef GELATIN_MESH_PROCESS_TOPOLOGY_H
 #define GELATIN_MESH_PROCESS_TOPOLOGY_H
 
-#include "mesh/process/hash_index.h"
+#include "mesh/core/hash_index.h"
+#include "mesh/process/dvec3.h"
 
 /* Whether vertex v is `v` line v + 1 and particle v, as in most large files. Both arrays are then one geli_counting. */
 static inline bool geli_has_plain_vertices(const gel_mesh *mesh)
@@ -21,6 +22,11 @@ static inline uint32_t geli_corner_particle(const gel_mesh *mesh, uint32_t corne
     return geli_has_plain_vertices(mesh) ? vertex : mesh->vertex_particle[vertex];
 }
 
+static inline geli_wide geli_corner_position(const gel_mesh *mesh, uint32_t corner)
+{
+    return geli_widen(mesh->positions[geli_corner_particle(mesh, corner)]);
+}
+
 /* The distinct sides of the faces, in the order of the corners that they first lead up to, with room for segments.
  * Sets edge_count and edge_faces; the latter is scratch until geli_finish_edges. */
 geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments);
@@ -31,13 +37,7 @@ void geli_finish_edges(geli_job *job, const geli_pairs *edges);
 /* closed, open_edge_count and branched_edge_count, from edge_faces. */
 void geli_count_open_edges(gel_mesh *mesh);
 
-/* triangle_count and triangle_corners. */
-void geli_triangulate(geli_job *job);
-
 void geli_find_triangle_particles(geli_job *job);
-
-/* area, volume and flat. */
-void geli_measure(gel_mesh *mesh);
 
 /* Sorts distinct indices. */
 void geli_sort_indices(uint32_t *indices, uint32_t count);

@@ -1,7 +1,10 @@
 /* Triangles for faces of any shape, by cutting off ears, the shortest cut first. Cutting one changes only whether its
  * neighbours are ears, so each corner is tested about three times. */
-#include "mesh/process/dvec3.h"
+#include "mesh/process/triangulate.h"
+
 #include "mesh/process/ear_index.h"
+#include "mesh/process/monotone.h"
+#include "mesh/process/topology.h"
 
 /* Only a polygon that crosses itself runs out of ears, and then the least bad corner goes. */
 typedef enum grade {

@@ -1,5 +1,5 @@
 /* From a file's `v` lines to vertices and particles. */
-#include "mesh/raw_mesh.h"
+#include "mesh/process/stages.h"
 
 #include "base/bytes.h"
 #include "mesh/process/topology.h"

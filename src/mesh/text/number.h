@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_TEXT_NUMBER_H
 #define GELATIN_MESH_TEXT_NUMBER_H
 
-#include "mesh/text/text.h"
+#include "mesh/text/words.h"
 
 enum {
     GELI_MAX_NUMBERS = 8

@@ -1,5 +1,8 @@
 #include "mesh/text/paths.h"
 
+#include "mesh/core/unicode.h"
+#include "mesh/text/words.h"
+
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>

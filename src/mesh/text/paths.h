@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_TEXT_PATHS_H
 #define GELATIN_MESH_TEXT_PATHS_H
 
-#include "mesh/text/text.h"
+#include "mesh/core/job.h"
 
 #include <limits.h>
 

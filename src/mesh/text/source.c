@@ -1,5 +1,7 @@
 #include "mesh/text/source.h"
 
+#include "mesh/text/words.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>

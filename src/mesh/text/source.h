@@ -2,7 +2,7 @@
 #ifndef GELATIN_MESH_TEXT_SOURCE_H
 #define GELATIN_MESH_TEXT_SOURCE_H
 
-#include "mesh/text/text.h"
+#include "mesh/core/job.h"
 
 enum {
     GELI_WINDOW_PADDING = 64 /* zeroed bytes after the window's end, for readers that load whole words */
@@ -30,15 +30,6 @@ void geli_source_drop(const geli_source *source);
 
 /* Moves the window on, keeping the bytes not yet taken. False if there is no more to read. */
 bool geli_source_refill(geli_source *source);
-
-/* Makes a text source UTF-8 if it starts as UTF-16 or UTF-32. */
-void geli_source_decode(geli_source *source);
-
-/* Takes a line, with its continuations. `place` is where it starts. False at the end. */
-bool geli_take_line(geli_source *source, geli_span *line, geli_place *place);
-
-/* Refuses what is plainly not an OBJ file, judging by the window, and says what it is. */
-void geli_refuse_foreign(const geli_source *source);
 
 _Noreturn void geli_refuse_unreadable(geli_job *job, const char *path, int cause);
 

@@ -1,6 +1,6 @@
-/* Makes a UTF-16 or UTF-32 source UTF-8 before it is read. */
+#include "mesh/text/source_decode.h"
+
 #include "base/wide_text.h"
-#include "mesh/text/source.h"
 
 enum {
     SAMPLE_BYTES = 4096,

@@ -1,5 +1,6 @@
-/* A text source as lines, with any line ends and with continuations. */
-#include "mesh/text/source.h"
+#include "mesh/text/source_lines.h"
+
+#include "mesh/text/words.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A model as its file gives it, and the stages that turn that into a gel_mesh. All of it is the job's scratch. */
-#ifndef GELATIN_MESH_RAW_MESH_H
-#define GELATIN_MESH_RAW_MESH_H
+#ifndef GELATIN_MESH_PROCESS_RAW_MESH_H
+#define GELATIN_MESH_PROCESS_RAW_MESH_H
 
-#include "mesh/text/names.h"
+#include "mesh/core/names.h"
 
 /* Volumes must fit a double. */
 #define GELI_LARGEST_COORDINATE 1e100
@@ -60,23 +60,5 @@ static inline uint32_t geli_draft_faces(const geli_draft *draft)
 {
     return draft->face_start.count - 1;
 }
-
-/* Makes the job's mesh, using up the draft. face_finish is left holding indices into finish_names. */
-void geli_build(geli_job *job, geli_draft *draft);
-
-/* Makes the mesh's vertices and particles, and renumbers corners and links to them. A corner of a collapsed face may
- * become GEL_NONE. */
-void geli_weld(geli_job *job, geli_draft *draft);
-
-void geli_gather_groups(geli_job *job, const geli_draft *draft);
-
-/* Drops collapsed and repeated faces, and repeated corners. */
-void geli_clean_faces(geli_job *job, geli_draft *draft);
-
-/* Makes corner_normal hold the mesh's corner_smooth, or NULL. */
-void geli_match_normals(geli_job *job, geli_draft *draft);
-
-/* Winds the faces consistently and outward, given their sides. */
-void geli_orient(geli_job *job, const geli_draft *draft, geli_pairs *sides);
 
 #endif

@@ -2,10 +2,10 @@
  *
  * An item is first looked for in its home chain. Taking a particle as the home keeps a mesh's lookups in the cache;
  * once a home is full its items spill into hashed chains, so a vertex shared by any number of faces stays cheap. */
-#ifndef GELATIN_MESH_PROCESS_HASH_INDEX_H
-#define GELATIN_MESH_PROCESS_HASH_INDEX_H
+#ifndef GELATIN_MESH_CORE_HASH_INDEX_H
+#define GELATIN_MESH_CORE_HASH_INDEX_H
 
-#include "mesh/job.h"
+#include "mesh/core/job.h"
 
 enum {
     GELI_HOME_SIZE = 8

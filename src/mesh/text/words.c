@@ -1,11 +1,6 @@
-#include "mesh/text/text.h"
+#include "mesh/text/words.h"
 
 #include <string.h>
-
-geli_span geli_span_of(const char *text)
-{
-    return (geli_span){text, text + strlen(text)};
-}
 
 geli_span geli_trim(geli_span text)
 {
@@ -109,24 +104,4 @@ geli_span geli_without_remark(geli_span text)
     while (hash < text.end && is_number_sign(hash, text.end))
         hash = find_hash(hash, text.end);
     return geli_trim((geli_span){text.at, hash});
-}
-
-char *geli_scratch_text(geli_job *job, geli_span text)
-{
-    char *copy = memcpy(geli_scratch(job, geli_length(text) + 1, 1), text.at, geli_length(text));
-    copy[geli_length(text)] = '\0';
-    return copy;
-}
-
-const char *geli_keep_text(geli_job *job, const char *text)
-{
-    size_t size = strlen(text) + 1;
-    return memcpy(geli_kept(job, size, 1), text, size);
-}
-
-const char *geli_keep_printable(geli_job *job, const char *text)
-{
-    char clean[GELI_NAME_SIZE];
-    geli_printable(clean, sizeof clean, geli_span_of(text));
-    return geli_keep_text(job, clean);
 }

@@ -1,9 +1,8 @@
 /* Distinct names, as UTF-8, numbered in the order in which they are met. */
-#ifndef GELATIN_MESH_TEXT_NAMES_H
-#define GELATIN_MESH_TEXT_NAMES_H
+#ifndef GELATIN_MESH_CORE_NAMES_H
+#define GELATIN_MESH_CORE_NAMES_H
 
-#include "mesh/process/hash_index.h"
-#include "mesh/text/text.h"
+#include "mesh/core/hash_index.h"
 
 /* Starts zeroed. */
 typedef struct geli_names {

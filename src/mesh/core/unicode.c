@@ -1,6 +1,6 @@
-/* Names in any encoding, as UTF-8: unchanged, fit to print, or folded for comparing. */
+#include "mesh/core/unicode.h"
+
 #include "base/utf8.h"
-#include "mesh/text/text.h"
 
 /* Windows-1252: Latin-1, but with letters and signs in place of most of its upper control characters. */
 static uint32_t from_byte(uint32_t byte)

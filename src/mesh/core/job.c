@@ -1,8 +1,8 @@
-#include "mesh/job.h"
+#include "mesh/core/job.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "mesh/text/text.h"
+#include "mesh/core/unicode.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -82,6 +82,26 @@ const uint32_t *geli_counting(geli_job *job, size_t count)
     for (size_t i = 0; i < count; i++)
         numbers[i] = (uint32_t)i;
     return numbers;
+}
+
+char *geli_scratch_text(geli_job *job, geli_span text)
+{
+    char *copy = memcpy(geli_scratch(job, geli_length(text) + 1, 1), text.at, geli_length(text));
+    copy[geli_length(text)] = '\0';
+    return copy;
+}
+
+const char *geli_keep_text(geli_job *job, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(geli_kept(job, size, 1), text, size);
+}
+
+const char *geli_keep_printable(geli_job *job, const char *text)
+{
+    char clean[GELI_NAME_SIZE];
+    geli_printable(clean, sizeof clean, geli_span_of(text));
+    return geli_keep_text(job, clean);
 }
 
 void *geli_grow(geli_job *job, void *items, uint32_t *capacity, size_t needed, size_t size)

@@ -1,4 +1,6 @@
-#include "mesh/text/names.h"
+#include "mesh/core/names.h"
+
+#include "mesh/core/unicode.h"
 
 #include <string.h>
 

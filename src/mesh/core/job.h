@@ -1,9 +1,10 @@
 /* One call that makes a mesh. The job owns every block and open file, so a fault at any depth can end it with a jump
  * and leak nothing: the functions that take a job return only when they have succeeded. */
-#ifndef GELATIN_MESH_JOB_H
-#define GELATIN_MESH_JOB_H
+#ifndef GELATIN_MESH_CORE_JOB_H
+#define GELATIN_MESH_CORE_JOB_H
 
 #include "base/arena.h"
+#include "mesh/core/span.h"
 
 #include <gelatin/mesh.h>
 
@@ -80,6 +81,11 @@ void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count
 
 /* 0, 1, 2 and so on, kept with the mesh. Several of a plain triangle mesh's arrays can be this one. */
 const uint32_t *geli_counting(geli_job *job, size_t count);
+
+/* Terminated copies of text. The last is also cleaned by geli_printable. */
+char *geli_scratch_text(geli_job *job, geli_span text);
+const char *geli_keep_text(geli_job *job, const char *text);
+const char *geli_keep_printable(geli_job *job, const char *text);
 
 /* Room for `needed` items and more to come. */
 void *geli_grow(geli_job *job, void *items, uint32_t *capacity, size_t needed, size_t size)

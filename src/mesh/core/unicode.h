@@ -1,0 +1,20 @@
+/* Converts names to terminated UTF-8. Any byte that is not valid UTF-8 is read as Windows-1252. */
+#ifndef GELATIN_MESH_CORE_UNICODE_H
+#define GELATIN_MESH_CORE_UNICODE_H
+
+#include "mesh/core/span.h"
+
+enum {
+    GELI_LONGEST_NAME = 4096, /* bytes; the rest of a longer name is ignored */
+    GELI_NAME_SIZE = 2 * GELI_LONGEST_NAME + 1
+};
+
+void geli_utf8(char *out, size_t size, geli_span text);
+
+/* Also turns control characters into '?'. */
+void geli_printable(char *out, size_t size, geli_span text);
+
+/* A key for comparing names, which ignores case and accents and treats a space as an underscore. */
+void geli_fold(char *out, size_t size, geli_span text);
+
+#endif
