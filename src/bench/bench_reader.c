@@ -22,15 +22,15 @@ enum {
 
 typedef size_t reader_fn(const char *path);
 
-typedef struct reading {
+typedef struct measurement {
     double seconds, peak_bytes;
     size_t faces;
-} reading;
+} measurement;
 
 typedef struct sample {
     const char *name;
     bool has_attributes, has_quads;
-    double bytes_a_vertex; /* roughly */
+    double bytes_per_vertex; /* roughly */
 } sample;
 
 static void write_face(FILE *file, const sample *kind, const long *corners, int count)
@@ -79,10 +79,10 @@ static void parse_job(geli_job *job, const void *request)
     const parse_request *given = request;
     job->model_file = open(given->path, O_RDONLY | O_CLOEXEC);
     geli_source source = geli_source_from_file(job, given->path, job->model_file);
-    geli_draft mesh_builder = {0};
+    geli_raw_mesh raw = {0};
     geli_materials materials = {.job = job};
-    geli_read_obj(&source, &mesh_builder, &materials);
-    *given->faces = geli_draft_faces(&mesh_builder);
+    geli_parse_obj(&source, &raw, &materials);
+    *given->faces = geli_raw_face_count(&raw);
 }
 
 /* The part of loading that other readers do too: from text to arrays of numbers and indices. */
@@ -120,9 +120,9 @@ static double processor_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static reading measure(reader_fn *read_model, const char *path, int output)
+static measurement measure(reader_fn *read_model, const char *path, int output)
 {
-    reading *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    measurement *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     fflush(stdout);
     pid_t child = shared == MAP_FAILED ? -1 : fork();
     if (child == 0) {
@@ -137,14 +137,14 @@ static reading measure(reader_fn *read_model, const char *path, int output)
         fprintf(stderr, "%s could not be read\n", path);
         exit(1);
     }
-    reading result = {shared->seconds, 1024.0 * (double)usage.ru_maxrss, shared->faces};
+    measurement result = {shared->seconds, 1024.0 * (double)usage.ru_maxrss, shared->faces};
     munmap(shared, sizeof *shared);
     return result;
 }
 
-static int compare_readings(const void *first, const void *second)
+static int compare_measurements(const void *first, const void *second)
 {
-    double a = ((const reading *)first)->seconds, b = ((const reading *)second)->seconds;
+    double a = ((const measurement *)first)->seconds, b = ((const measurement *)second)->seconds;
     return (a > b) - (a < b);
 }
 
@@ -167,14 +167,14 @@ static scratch_file make_scratch_file(void)
 
 static double size_of(const scratch_file *scratch)
 {
-    struct stat facts;
-    return fflush(scratch->file) == 0 && fstat(fileno(scratch->file), &facts) == 0 ? (double)facts.st_size : 0;
+    struct stat info;
+    return fflush(scratch->file) == 0 && fstat(fileno(scratch->file), &info) == 0 ? (double)info.st_size : 0;
 }
 
 static void run(const sample *kind, double megabytes)
 {
     scratch_file text = make_scratch_file(), binary = make_scratch_file();
-    write_torus(text.file, kind, lround(sqrt(1e6 * megabytes / kind->bytes_a_vertex)));
+    write_torus(text.file, kind, lround(sqrt(1e6 * megabytes / kind->bytes_per_vertex)));
     double size = size_of(&text);
     size_t faces = measure(convert, text.path, fileno(binary.file)).faces;
     printf("\n%s: %.0f MB, %zu faces; as .gelmesh %.0f%% of that\n", kind->name, size / 1e6, faces,
@@ -190,18 +190,19 @@ static void run(const sample *kind, double megabytes)
     const char *names[] = {"tinyobjloader, parse", "Gelatin, parse", "Gelatin, to welded mesh",
                            "the same from .gelmesh"};
     reader_fn *readers[] = {peer_read_obj, parse, load, load};
-    reading readings[READERS][ROUNDS] = {0};
+    measurement measurements[READERS][ROUNDS] = {0};
     for (int round = 0; round < ROUNDS; round++)
         for (int r = peer_read_obj ? PEER : PARSE; r < READERS; r++)
-            readings[r][round] = measure(readers[r], r == BINARY ? binary.path : text.path, STDOUT_FILENO);
+            measurements[r][round] = measure(readers[r], r == BINARY ? binary.path : text.path, STDOUT_FILENO);
     for (int r = peer_read_obj ? PEER : PARSE; r < READERS; r++) {
-        qsort(readings[r], ROUNDS, sizeof(reading), compare_readings);
-        reading median = readings[r][ROUNDS / 2];
+        qsort(measurements[r], ROUNDS, sizeof(measurement), compare_measurements);
+        measurement median = measurements[r][ROUNDS / 2];
         printf("  %-24s %6.1f ms (%.0f-%.0f) %6.0f MB/s  peak memory %.2f x text", names[r], 1e3 * median.seconds,
-               1e3 * readings[r][0].seconds, 1e3 * readings[r][ROUNDS - 1].seconds, size / 1e6 / median.seconds,
+               1e3 * measurements[r][0].seconds, 1e3 * measurements[r][ROUNDS - 1].seconds, size / 1e6 / median.seconds,
                median.peak_bytes / size);
         if (r == BINARY || (r != PEER && peer_read_obj))
-            printf("  %.1f x as fast as %s", readings[r == BINARY ? LOAD : PEER][ROUNDS / 2].seconds / median.seconds,
+            printf("  %.1f x as fast as %s",
+                   measurements[r == BINARY ? LOAD : PEER][ROUNDS / 2].seconds / median.seconds,
                    r == BINARY ? "text" : "tinyobjloader");
         puts(median.faces == faces ? "" : "  WRONG FACE COUNT");
     }

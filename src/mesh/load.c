@@ -1,4 +1,4 @@
-/* The ways in: a file, memory, or the caller's polygons. */
+/* The public entry points that make a mesh: from a file, from memory, or from the caller's polygons. */
 #include "mesh/gelmesh/binary.h"
 #include "mesh/obj/mtl_resolve.h"
 #include "mesh/obj/obj.h"
@@ -20,13 +20,13 @@ static bool may_be_obj(const geli_source *source)
 static void read_obj(geli_source *source, const char *folder)
 {
     geli_source_decode(source);
-    geli_refuse_foreign(source);
-    geli_draft draft = {0};
+    geli_reject_non_obj(source);
+    geli_raw_mesh raw = {0};
     geli_materials materials = {.job = source->job, .finder = {.folder = folder}};
-    geli_read_obj(source, &draft, &materials);
-    geli_source_drop(source);
-    geli_build(source->job, &draft);
-    geli_apply_materials(&materials, &draft);
+    geli_parse_obj(source, &raw, &materials);
+    geli_source_free(source);
+    geli_build_mesh(source->job, &raw);
+    geli_resolve_materials(&materials, &raw);
 }
 
 typedef struct model_format {
@@ -38,7 +38,7 @@ typedef struct model_format {
 
 /* Tried in order. A new format is a new row above OBJ's. */
 static const model_format formats[] = {
-    {geli_is_binary_model, geli_read_binary_model},
+    {geli_is_gelmesh, geli_read_gelmesh},
     {may_be_obj, read_obj},
 };
 
@@ -53,10 +53,10 @@ static void read_model(geli_source *source, const char *folder)
 static void load(geli_job *job, const void *request)
 {
     const char *path = request;
-    job->mesh->name = geli_keep_printable(job, path);
+    job->mesh->name = geli_owned_printable(job, path);
     job->model_file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (job->model_file < 0)
-        geli_refuse_unreadable(job, path, errno);
+        geli_fail_unreadable(job, path, errno);
     geli_source source = geli_source_from_file(job, job->mesh->name, job->model_file);
     read_model(&source, geli_folder_of(job, path));
 }
@@ -75,7 +75,7 @@ typedef struct parse_request {
 static void parse(geli_job *job, const void *request)
 {
     const parse_request *given = request;
-    job->mesh->name = geli_keep_printable(job, given->name);
+    job->mesh->name = geli_owned_printable(job, given->name);
     geli_source source = geli_source_from_memory(job, job->mesh->name, given->data, given->size);
     read_model(&source, given->folder);
 }
@@ -87,35 +87,36 @@ gel_status gel_mesh_parse(const gel_context *context, const void *data, size_t s
     return geli_run_job(context, parse, &request, mesh, error);
 }
 
-static void copy_vertices(geli_job *job, const gel_polygons *polygons, geli_draft *draft)
+static void copy_vertices(geli_job *job, const gel_polygons *polygons, geli_raw_mesh *raw)
 {
-    GELI_RESERVE(job, draft->points, polygons->vertex_count);
+    GELI_RESERVE(job, raw->points, polygons->vertex_count);
     for (uint32_t v = 0; v < polygons->vertex_count; v++) {
         gel_vec3 p = polygons->vertices[v];
         if (!isfinite(p.x) || !isfinite(p.y) || !isfinite(p.z))
-            geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "vertex %u is not finite", v);
-        GELI_PUSH(job, draft->points) = (geli_point){{p.x, p.y, p.z}};
+            geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "vertex %u is not finite", v);
+        GELI_PUSH(job, raw->points) = (geli_point){{p.x, p.y, p.z}};
     }
 }
 
-static void copy_faces(geli_job *job, const gel_polygons *polygons, geli_draft *draft)
+static void copy_faces(geli_job *job, const gel_polygons *polygons, geli_raw_mesh *raw)
 {
-    GELI_PUSH(job, draft->face_start) = 0;
+    GELI_PUSH(job, raw->face_start) = 0;
     const uint32_t *corners = polygons->corners;
     for (uint32_t f = 0; f < polygons->face_count; corners += polygons->face_sizes[f++]) {
         uint32_t size = polygons->face_sizes[f];
-        geli_check_limit(job, geli_whole(job), (uint64_t)draft->corner_vertex.count + size, GEL_MAX_CORNERS, "corners");
+        geli_check_limit(job, geli_whole_file(job), (uint64_t)raw->corner_vertex.count + size, GEL_MAX_CORNERS,
+                         "corners");
         for (uint32_t i = 0; i < size; i++)
             if (corners[i] >= polygons->vertex_count)
-                geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "face %u has vertex index %u, of %u vertices", f,
-                            corners[i], polygons->vertex_count);
+                geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job),
+                              "face %u has vertex index %u, of %u vertices", f, corners[i], polygons->vertex_count);
         if (size == 1 || size == 2) {
-            GELI_PUSH(job, draft->links) = (geli_link){{corners[0], corners[size - 1]}};
+            GELI_PUSH(job, raw->segments) = (geli_segment){{corners[0], corners[size - 1]}};
             continue;
         }
         for (uint32_t i = 0; i < size; i++)
-            GELI_PUSH(job, draft->corner_vertex) = corners[i];
-        GELI_PUSH(job, draft->face_start) = draft->corner_vertex.count;
+            GELI_PUSH(job, raw->corner_vertex) = corners[i];
+        GELI_PUSH(job, raw->face_start) = raw->corner_vertex.count;
     }
 }
 
@@ -124,13 +125,13 @@ static void create(geli_job *job, const void *request)
     const gel_polygons *polygons = request;
     job->mesh->name = "polygons";
     if (!polygons || !polygons->vertices || !polygons->corners || !polygons->face_sizes || !polygons->face_count)
-        geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "a mesh needs vertices and at least one face");
-    geli_check_limit(job, geli_whole(job), polygons->vertex_count, GEL_MAX_VERTICES, "vertices");
-    geli_check_limit(job, geli_whole(job), polygons->face_count, GEL_MAX_FACES, "faces");
-    geli_draft draft = {0};
-    copy_vertices(job, polygons, &draft);
-    copy_faces(job, polygons, &draft);
-    geli_build(job, &draft);
+        geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "a mesh needs vertices and at least one face");
+    geli_check_limit(job, geli_whole_file(job), polygons->vertex_count, GEL_MAX_VERTICES, "vertices");
+    geli_check_limit(job, geli_whole_file(job), polygons->face_count, GEL_MAX_FACES, "faces");
+    geli_raw_mesh raw = {0};
+    copy_vertices(job, polygons, &raw);
+    copy_faces(job, polygons, &raw);
+    geli_build_mesh(job, &raw);
 }
 
 gel_status gel_mesh_create(const gel_context *context, const gel_polygons *polygons, const gel_mesh **mesh,

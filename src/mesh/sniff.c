@@ -13,7 +13,7 @@
 typedef struct signature {
     const char *start;
     size_t length;
-    const char *verdict;
+    const char *message;
 } signature;
 
 static const signature binary_files[] = {
@@ -66,7 +66,8 @@ static bool has_vertex_line(geli_span text)
     return memmem(text.at, geli_length(text), "\nv ", 3) || memmem(text.at, geli_length(text), "\rv ", 3);
 }
 
-/* Padding at the end does not count, nor do the few control characters that a name may hold. */
+/* Judges by the fraction of control characters, so that a few in a name are allowed. Trailing padding is not counted.
+ */
 static bool is_binary(geli_span head, bool is_whole_file)
 {
     geli_span text = geli_trim(head);
@@ -82,33 +83,33 @@ static bool is_binary(geli_span head, bool is_whole_file)
     return controls > length / 20 && !has_vertex;
 }
 
-static const char *judge(const geli_source *source)
+static const char *identify_format(const geli_source *source)
 {
     geli_span head = {source->at, source->end};
     for (size_t i = 0; i < sizeof binary_files / sizeof *binary_files; i++)
         if (geli_length(head) >= binary_files[i].length &&
             memcmp(head.at, binary_files[i].start, binary_files[i].length) == 0)
-            return binary_files[i].verdict;
+            return binary_files[i].message;
     if (is_binary_stl(head, source->size))
         return "a binary STL file" CONVERT;
 
     geli_span text = {head.at + (geli_starts_with(head, "\xef\xbb\xbf") ? 3 : 0), head.end};
     while (text.at < text.end && (geli_is_blank(*text.at) || geli_is_line_end(*text.at)))
         text.at++;
-    /* A first word such as "solid" may be only a statement that is not known. */
+    /* In a file with `v` lines, a first word such as "solid" is only an unknown statement. */
     bool is_statement =
         !geli_is_empty(text) && (*text.at | 0x20) >= 'a' && (*text.at | 0x20) <= 'z' && has_vertex_line(text);
     for (size_t i = 0; !is_statement && i < sizeof text_files / sizeof *text_files; i++)
         if (geli_starts_with(text, text_files[i].start))
-            return text_files[i].verdict;
-    if (is_binary(head, source->exhausted))
+            return text_files[i].message;
+    if (is_binary(head, source->at_eof))
         return "a binary file, not a Wavefront OBJ, which is text; export the model as OBJ";
-    return geli_is_empty(text) && source->exhausted ? "the file is empty; export or download it again" : NULL;
+    return geli_is_empty(text) && source->at_eof ? "the file is empty; export or download it again" : NULL;
 }
 
-void geli_refuse_foreign(const geli_source *source)
+void geli_reject_non_obj(const geli_source *source)
 {
-    const char *verdict = judge(source);
-    if (verdict)
-        geli_refuse(source->job, GEL_ERROR_FORMAT, (geli_place){source->place.file, 0}, "%s", verdict);
+    const char *message = identify_format(source);
+    if (message)
+        geli_job_fail(source->job, GEL_ERROR_FORMAT, (geli_location){source->location.file, 0}, "%s", message);
 }

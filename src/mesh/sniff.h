@@ -5,6 +5,6 @@
 #include "mesh/text/source.h"
 
 /* Fails the job if the source's first window shows that it is not an OBJ file. */
-void geli_refuse_foreign(const geli_source *source);
+void geli_reject_non_obj(const geli_source *source);
 
 #endif

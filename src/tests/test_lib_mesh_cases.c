@@ -53,7 +53,7 @@ static void check_finishes(const cJSON *answer, const gel_mesh *mesh)
     assert_int_equal(textures, cJSON_GetArraySize(images));
 }
 
-static void check_refusal(const cJSON *answer, const char *path)
+static void check_rejection(const cJSON *answer, const char *path)
 {
     static const char *const wordings[][2] = {{"bad coordinate", "coordinate"}, {"index out of range", "out of range"},
                                               {"truncated", "cut off"},         {"empty file", "is empty"},
@@ -77,7 +77,7 @@ static void check_case(const cJSON *answer)
     char path[256];
     snprintf(path, sizeof path, CASES "/%s", answer->string);
     if (!cJSON_IsTrue(cJSON_GetObjectItem(answer, "ok"))) {
-        check_refusal(answer, path);
+        check_rejection(answer, path);
         return;
     }
     const gel_mesh *mesh = loaded(path);
@@ -136,8 +136,8 @@ static void check_spellings(const char *text, const gel_mesh *wanted, const char
     static const char *const line_ends[] = {"\n", "\r\n", "\r", "\r\r\n"};
     for (unsigned i = 0; i < 5 * 16; i++) {
         spelling way = {(size_t)1 << (i / 16 + 1) / 2, i / 16 % 2, i & 4, i & 8, line_ends[i % 4]};
-        printout out;
-        respell(open_printout(&out), way, text);
+        memory_file out;
+        respell(open_memory_file(&out), way, text);
         fclose(out.file);
         const gel_mesh *mesh = parsed_bytes(out.text, out.size, CASES);
         DEMAND(!mesh_difference(wanted, mesh), "%s differs in spelling %u", name, i);
@@ -174,8 +174,8 @@ static void every_file_is_read_or_refused_cleanly(void **state)
         size_t size = 0;
         char *data = file_bytes(found.gl_pathv[i], &size);
         for (size_t cut = 0; cut <= size; cut += 1 + size / 40) {
-            const char *fault = mesh_try(data, size - cut, CASES);
-            fault = fault ? fault : mesh_try_resealed(data, size - cut);
+            const char *fault = mesh_check_input(data, size - cut, CASES);
+            fault = fault ? fault : mesh_check_with_fixed_checksums(data, size - cut);
             DEMAND(!fault, "%s less %zu bytes: %s", found.gl_pathv[i], cut, fault);
         }
         free(data);

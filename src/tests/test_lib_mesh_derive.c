@@ -10,7 +10,7 @@ static const gel_mesh *subdivided(const gel_mesh *source, uint32_t times)
     const gel_mesh *mesh = NULL;
     gel_error error;
     gel_status status = gel_mesh_subdivide(NULL, source, times, &mesh, &error);
-    return sound(status, mesh, &error);
+    return checked_mesh(status, mesh, &error);
 }
 
 /* Afresh from its triangles, since a subdivided mesh inherits both. */
@@ -62,7 +62,7 @@ static void subdividing_carries_everything_along(void **state)
     for (uint32_t f = 0; f < fine->face_count; f++) {
         assert_int_equal(fine->face_finish[f], f >= 16);
         for (uint32_t c = fine->face_start[f]; c < fine->face_start[f + 1]; c++) {
-            geli_wide at = geli_corner_position(fine, c);
+            geli_dvec3 at = geli_corner_position(fine, c);
             double x = fine->origin[0] + fine->unit * at.x, y = fine->origin[1] + fine->unit * at.y;
             assert_near(fine->uvs[2 * fine->corner_uv[c]], x, 0);
             assert_near(fine->uvs[2 * fine->corner_uv[c] + 1], y, 0);
@@ -110,7 +110,7 @@ static void splitting_opens_the_surface_and_keeps_the_rest(void **state)
     DEMAND(once && twice, "no mesh");
     assert_true(once->open_edge_count == whole->open_edge_count + 8 && once->part_count == whole->part_count + 1);
     gel_mesh_release(once);
-    assert_no_fault(mesh_unsound(twice));
+    assert_no_fault(mesh_check_topology(twice));
     for (uint32_t c = 0; c < geli_corner_count(whole); c++) {
         assert_memory_equal(&twice->positions[geli_corner_particle(twice, c)],
                             &whole->positions[geli_corner_particle(whole, c)], sizeof(gel_vec3));
@@ -166,12 +166,12 @@ static void each_allocation_may_fail(void **state)
 {
     (void)state;
     for (long failing = 0;; failing++) {
-        failing_allocator share = {failing, 0};
+        failing_allocator allocator = {failing, 0};
         gel_error error = {.message = "out of memory"};
-        gel_context context = failing_context(&share);
+        gel_context context = failing_context(&allocator);
         gel_status status = use_everything(&context, &error);
-        assert_int_equal(share.live, 0);
-        if (share.allowed >= 0) {
+        assert_int_equal(allocator.live, 0);
+        if (allocator.allowed >= 0) {
             assert_true(status == GEL_OK && failing > 200);
             return;
         }
@@ -194,8 +194,8 @@ static void bundled_models_are_clean_and_even_quads(void **state)
         assert_int_equal(mesh->triangle_count, 2 * mesh->face_count);
         double shortest = INFINITY, longest = 0;
         for (size_t e = 0; e < mesh->edge_count; e++) {
-            double length = geli_wide_length(geli_wide_minus(geli_widen(mesh->positions[mesh->edges[2 * e]]),
-                                                             geli_widen(mesh->positions[mesh->edges[2 * e + 1]])));
+            double length = geli_dvec3_length(geli_dvec3_sub(geli_dvec3_of(mesh->positions[mesh->edges[2 * e]]),
+                                                             geli_dvec3_of(mesh->positions[mesh->edges[2 * e + 1]])));
             shortest = fmin(shortest, length);
             longest = fmax(longest, length);
         }

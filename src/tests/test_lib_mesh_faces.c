@@ -43,15 +43,15 @@ static void winding_is_made_outward_in_each_part(void **state)
     (void)state;
     static const int faces[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {3, 2, 6, 7}, {0, 4, 6, 2}, {1, 3, 7, 5}};
     for (uint64_t round = 0, seed = 4; round < 50; round++) {
-        printout text;
-        FILE *file = open_printout(&text);
+        memory_file text;
+        FILE *file = open_memory_file(&text);
         uint32_t turned = 0;
         for (int cube = 0; cube < 3; cube++) {
             for (int v = 0, at = cube * cube; v < 8; v++)
                 fprintf(file, "v %d %d %d\nvt 0 0\n", at + v % 2, at + v / 2 % 2, at + v / 4);
-            double share = floor(3 * next_random(&seed)) / 2;
+            double fraction = floor(3 * next_random(&seed)) / 2;
             for (int f = 0; f < 6; f++) {
-                bool turn = next_random(&seed) < share;
+                bool turn = next_random(&seed) < fraction;
                 turned += turn;
                 fputs("f", file);
                 for (int i = 0; i < 4; i++)
@@ -59,7 +59,7 @@ static void winding_is_made_outward_in_each_part(void **state)
                 fputs("\n", file);
             }
         }
-        const gel_mesh *mesh = parsed_printout(&text);
+        const gel_mesh *mesh = parsed_memory_file(&text);
         assert_near(mesh->volume, 3, 1e-6);
         assert_int_equal(mesh->flipped_face_count, turned);
         assert_memory_equal(mesh->corner_uv, mesh->corner_vertex, 72 * sizeof(uint32_t));
@@ -90,7 +90,7 @@ static void flatness_has_its_tolerance_at_any_tilt(void **state)
     gel_mesh_release(far);
 }
 
-typedef void outline_fn(uint32_t i, uint32_t count, uint64_t *seed, double *x, double *y);
+typedef void polygon_fn(uint32_t i, uint32_t count, uint64_t *seed, double *x, double *y);
 
 static void on_circle(double turns, double radius, double *x, double *y)
 {
@@ -136,7 +136,7 @@ static void keyholes(uint32_t i, uint32_t count, uint64_t *seed, double *x, doub
 }
 
 /* The triangles' unsigned areas add up to the polygon's only if none overlaps another or lies outside. */
-static void check_polygon(outline_fn *outline, uint32_t count, uint32_t pose)
+static void check_polygon(polygon_fn *polygon, uint32_t count, uint32_t pose)
 {
     gel_vec3 *points = calloc(count, sizeof *points);
     uint32_t *corners = calloc(count, sizeof *corners);
@@ -144,7 +144,7 @@ static void check_polygon(outline_fn *outline, uint32_t count, uint32_t pose)
     uint64_t seed = pose;
     for (uint32_t i = 0; i < count; i++) {
         double x = 0, y = 0;
-        outline(i, count, &seed, &x, &y);
+        polygon(i, count, &seed, &x, &y);
         points[i] = (gel_vec3){(float)x, (float)y, 0};
         corners[i] = (pose * 7 + (pose % 2 ? count - i : i)) % count;
     }
@@ -156,7 +156,7 @@ static void check_polygon(outline_fn *outline, uint32_t count, uint32_t pose)
     const gel_mesh *mesh = NULL;
     gel_error error;
     gel_status status = gel_mesh_create(NULL, &(gel_polygons){points, count, corners, &count, 1}, &mesh, &error);
-    assert_near(sound(status, mesh, &error)->area, fabs(area), 2e-6 * fabs(area));
+    assert_near(checked_mesh(status, mesh, &error)->area, fabs(area), 2e-6 * fabs(area));
     gel_mesh_release(mesh);
     free(points);
     free(corners);
@@ -165,11 +165,11 @@ static void check_polygon(outline_fn *outline, uint32_t count, uint32_t pose)
 static void awkward_polygons_are_covered_exactly(void **state)
 {
     (void)state;
-    outline_fn *const outlines[] = {disc, star, spiral, comb, keyholes};
-    for (size_t i = 0; i < COUNT_OF(outlines); i++) {
+    polygon_fn *const polygons[] = {disc, star, spiral, comb, keyholes};
+    for (size_t i = 0; i < COUNT_OF(polygons); i++) {
         for (uint32_t pose = 0; pose < 48; pose++)
-            check_polygon(outlines[i], 16 + 8 * pose, pose);
-        check_polygon(outlines[i], 100000, 0);
+            check_polygon(polygons[i], 16 + 8 * pose, pose);
+        check_polygon(polygons[i], 100000, 0);
     }
     for (uint32_t pose = 0; pose < 300; pose++)
         check_polygon(star, 4 + pose % 5, pose);
@@ -183,25 +183,25 @@ static void scribble(uint32_t i, uint32_t count, uint64_t *seed, double *x, doub
 }
 
 /* It must succeed on simple polygons, and be right whenever it says so. */
-static void check_sweep(geli_job *job, outline_fn *shape, uint32_t count, uint64_t seed, bool is_simple)
+static void check_sweep(geli_job *job, polygon_fn *shape, uint32_t count, uint64_t seed, bool is_simple)
 {
-    geli_outline outline = geli_outline_make(job, count);
-    geli_outline_corner *corners = outline.corners;
-    uint32_t *triangles = geli_zeros(job, count - 2, 3 * sizeof *triangles);
+    geli_ear_index polygon = geli_ear_index_make(job, count);
+    geli_ear_corner *corners = polygon.corners;
+    uint32_t *triangles = geli_scratch_zeroed(job, count - 2, 3 * sizeof *triangles);
     for (uint32_t i = 0; i < count; i++) {
         double x = 0, y = 0;
         shape(i, count, &seed, &x, &y);
-        corners[i] = count % 2 ? (geli_outline_corner){.at = {(float)-y, (float)x}}
-                               : (geli_outline_corner){.at = {(float)x, (float)y}};
+        corners[i] =
+            count % 2 ? (geli_ear_corner){.at = {(float)-y, (float)x}} : (geli_ear_corner){.at = {(float)x, (float)y}};
     }
-    outline.count = count;
-    bool is_done = geli_sweep_outline(job, &outline, triangles);
+    polygon.count = count;
+    bool is_done = geli_triangulate_monotone(job, &polygon, triangles);
     assert_true(is_done || !is_simple);
     double area = 0, covered = 0;
     for (size_t t = 0; is_done && t < count - 2; t++) {
         const uint32_t *ends = &triangles[3 * t];
-        area += geli_turn(corners[0].at, corners[t + 1].at, corners[t + 2].at);
-        covered += fabs(geli_turn(corners[ends[0]].at, corners[ends[1]].at, corners[ends[2]].at));
+        area += geli_orient2d(corners[0].at, corners[t + 1].at, corners[t + 2].at);
+        covered += fabs(geli_orient2d(corners[ends[0]].at, corners[ends[1]].at, corners[ends[2]].at));
     }
     assert_near(covered, area, 1e-9 * area);
 }
@@ -245,21 +245,21 @@ static void a_vertex_can_be_in_100000_faces(void **state)
     enum {
         FACES = 100000
     };
-    printout text;
-    fputs("v 0 0 1\n", open_printout(&text));
+    memory_file text;
+    fputs("v 0 0 1\n", open_memory_file(&text));
     for (int i = 0; i < FACES; i++) {
         double x = 0, y = 0;
         on_circle((double)i / FACES, 1, &x, &y);
         fprintf(text.file, "v %f %f 0\nvn %d %d 9\ng g%d\nusemtl m%d\nf 1//-1 %d %d\nf %d %d 1\n", x, y, i % 97, i % 89,
                 i, i, 2 + i, 2 + (i + 1) % FACES, 2 + i, 2 + (i + 1) % FACES);
     }
-    const gel_mesh *mesh = parsed_printout(&text);
+    const gel_mesh *mesh = parsed_memory_file(&text);
     assert_true(mesh->face_count == FACES && mesh->edge_count == 2 * FACES && mesh->group_count == FACES);
     assert_true(mesh->repeated_face_count == FACES && has_warning(mesh, "further warnings are left out"));
     gel_mesh_release(mesh);
 }
 
-/* Of two triangles that share the side from (1,0,0) to (0,1,0), the second through twins. */
+/* Of two triangles that share the side from (1,0,0) to (0,1,0), the second through duplicate vertices. */
 static bool is_smooth(const char *faces)
 {
     char text[256];

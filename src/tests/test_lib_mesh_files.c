@@ -23,9 +23,9 @@ static int make_folder(void **state)
     return *state == NULL;
 }
 
-static int remove_entry(const char *name, const struct stat *facts, int kind, struct FTW *walk)
+static int remove_entry(const char *name, const struct stat *info, int kind, struct FTW *walk)
 {
-    (void)facts, (void)kind, (void)walk;
+    (void)info, (void)kind, (void)walk;
     return remove(name);
 }
 
@@ -173,7 +173,7 @@ static void textures_are_found_however_they_are_named(void **state)
     }
 }
 
-static void libraries_are_found_however_they_are_named(void **state)
+static void mtl_files_are_found_however_they_are_named(void **state)
 {
     put(*state, "lib/my paints.mtl", "newmtl red\nKd 1 0 0\nmap_Kd ../a.png\n");
     put(*state, "a.png", "");
@@ -191,7 +191,7 @@ static void libraries_are_found_however_they_are_named(void **state)
     }
 }
 
-static void every_library_on_a_line_is_read(void **state)
+static void every_mtl_file_on_a_line_is_read(void **state)
 {
     put(*state, "a.mtl", "newmtl red\n");
     put(*state, "b.mtl", "newmtl blue\n");
@@ -243,8 +243,8 @@ static void a_gelmesh_is_the_same_mesh_in_under_half_the_bytes(void **state)
         const gel_mesh *text = loaded(models[i]);
         size_t size = 0, needed = 0;
         void *data = mesh_encoded(text, NULL, &size);
-        struct stat facts;
-        assert_true(stat(models[i], &facts) == 0 && 2 * size < (size_t)facts.st_size);
+        struct stat info;
+        assert_true(stat(models[i], &info) == 0 && 2 * size < (size_t)info.st_size);
         const gel_mesh *binary = parsed_bytes(data, size, NULL);
         assert_no_fault(mesh_difference(text, binary));
         assert_int_equal(gel_mesh_encode(NULL, text, NULL, data, size - 1, &needed, NULL), GEL_ERROR_ARGUMENT);
@@ -262,15 +262,15 @@ static void any_damage_to_a_gelmesh_is_refused(void **state)
     char *data = file_bytes("src/tests/data/mesh/version-1.gelmesh", &size);
     for (size_t bit = 0; bit < 8 * size; bit++) {
         data[bit / 8] = (char)(data[bit / 8] ^ 1 << bit % 8);
-        refusal(data, size, bit < 64 ? "test.obj" : "damaged");
-        assert_no_fault(mesh_try_resealed(data, size));
+        assert_rejected(data, size, bit < 64 ? "test.obj" : "damaged");
+        assert_no_fault(mesh_check_with_fixed_checksums(data, size));
         data[bit / 8] = (char)(data[bit / 8] ^ 1 << bit % 8);
     }
     for (size_t length = 8; length < size; length++)
-        refusal(data, length, "cut off");
-    refusal(data, size + 1, "follows its end");
+        assert_rejected(data, length, "cut off");
+    assert_rejected(data, size + 1, "follows its end");
     data[8] = 2;
-    refusal(data, size, "later Gelatin");
+    assert_rejected(data, size, "later Gelatin");
     free(data);
 }
 
@@ -305,8 +305,8 @@ int main(void)
         cmocka_unit_test(inline_materials_are_read_in_every_spelling),
         cmocka_unit_test(names_match_despite_comments_and_accents),
         IN_FOLDER(textures_are_found_however_they_are_named),
-        IN_FOLDER(libraries_are_found_however_they_are_named),
-        IN_FOLDER(every_library_on_a_line_is_read),
+        IN_FOLDER(mtl_files_are_found_however_they_are_named),
+        IN_FOLDER(every_mtl_file_on_a_line_is_read),
         IN_FOLDER(only_regular_files_are_opened),
         cmocka_unit_test(version_1_still_opens),
         cmocka_unit_test(a_gelmesh_is_the_same_mesh_in_under_half_the_bytes),

@@ -57,13 +57,13 @@ static void wide_text_is_read_either_way_round(void **state)
     (void)state;
     static const uint32_t start[] = U"\ufeffo named \u00e9\U0001f36e\n";
     for (int form = 0; form < 8; form++) {
-        printout text;
-        FILE *file = open_printout(&text);
+        memory_file text;
+        FILE *file = open_memory_file(&text);
         for (size_t i = form & 2 ? 1 : 0; i < 200000 + strlen(TRIANGLE); i++) {
             uint32_t code = i >= 200000 ? (uint32_t)TRIANGLE[i - 200000] : '\n';
             put_wide(file, i < COUNT_OF(start) - 1 ? start[i] : code, form & 4 ? 4 : 2, form & 1);
         }
-        assert_same_model(parsed_printout(&text), "o named \xc3\xa9\xf0\x9f\x8d\xae\n" TRIANGLE);
+        assert_same_model(parsed_memory_file(&text), "o named \xc3\xa9\xf0\x9f\x8d\xae\n" TRIANGLE);
     }
 }
 
@@ -72,11 +72,11 @@ static void wide_text_needs_no_mark_and_no_ascii_start(void **state)
     (void)state;
     static const uint32_t text[] = U"# \u30bc\u30ea\u30fc\no \u00e9\U0001f36e\n" TRIANGLE;
     for (int form = 0; form < 4; form++) {
-        printout wide;
-        open_printout(&wide);
+        memory_file wide;
+        open_memory_file(&wide);
         for (const uint32_t *code = text; *code; code++)
             put_wide(wide.file, *code, form < 2 ? 2 : 4, form % 2);
-        assert_same_model(parsed_printout(&wide), "o \xc3\xa9\xf0\x9f\x8d\xae\n" TRIANGLE);
+        assert_same_model(parsed_memory_file(&wide), "o \xc3\xa9\xf0\x9f\x8d\xae\n" TRIANGLE);
     }
 }
 
@@ -87,7 +87,7 @@ static void a_name_may_end_in_a_backslash(void **state)
     assert_same_model(parsed("g \x95\\\n" TRIANGLE), "g \x95\n" TRIANGLE);
     assert_same_model(parsed("g a\\\nb \\\nf g\n" TRIANGLE), "g a b f g\n" TRIANGLE);
     static const char text[] = "o C:\\\nv 0 0 0\nv x 0 0\n";
-    refusal(text, sizeof text - 1, ":3: the coordinate");
+    assert_rejected(text, sizeof text - 1, ":3: the coordinate");
 }
 
 static void a_last_face_may_mix_forms_without_a_line_end(void **state)
@@ -97,7 +97,7 @@ static void a_last_face_may_mix_forms_without_a_line_end(void **state)
     assert_same_model(parsed(MIXED "f 1/1 2/1 3 # last"), MIXED "f 1/1 2/1 3\n");
     assert_same_model(parsed(MIXED "f 1 2/1 3\nf 3/1 2/1 4"), MIXED "f 1 2/1 3\nf 3/1 2/1 4\n");
     static const char cut[] = MIXED "f 1 2 3\nf 3/1 2/1 4";
-    refusal(cut, sizeof cut - 1, "cut off");
+    assert_rejected(cut, sizeof cut - 1, "cut off");
 }
 
 /* The box is kept in doubles, so it shows exactly what was read, by the fast path (line 2) and the general one. */
@@ -124,13 +124,13 @@ static void positions_lie_on_the_file_at_any_scale(void **state)
     uint64_t seed = 2;
     for (size_t p = 0; p < COUNT_OF(places); p++) {
         double values[300];
-        printout text;
-        FILE *file = open_printout(&text);
+        memory_file text;
+        FILE *file = open_memory_file(&text);
         for (int i = 0; i < 300; i++) {
             values[i] = places[p][0] + places[p][1] * next_random(&seed);
             fprintf(file, "v %.17g 0 0\np -1\n", values[i]);
         }
-        const gel_mesh *mesh = parsed_printout(&text);
+        const gel_mesh *mesh = parsed_memory_file(&text);
         for (uint32_t v = 0; v < 300; v++)
             assert_near(mesh->origin[0] + mesh->unit * mesh->positions[mesh->vertex_particle[v]].x, values[v],
                         6e-8 * places[p][1]);
@@ -158,8 +158,8 @@ static const gel_mesh *random_model(const char *indent)
 {
     static const char *const ends[] = {"\n", "\r\n", "\r", " \n"};
     uint64_t seed = 3;
-    printout text;
-    FILE *file = open_printout(&text);
+    memory_file text;
+    FILE *file = open_memory_file(&text);
     for (int n = 1; n <= 6000; n++) {
         const char *end = ends[n % 4];
         double x = 300 * next_random(&seed) - 150, y = next_random(&seed), z = -next_random(&seed);
@@ -175,7 +175,7 @@ static const gel_mesh *random_model(const char *indent)
         }
         fputs(end, file);
     }
-    return parsed_printout(&text);
+    return parsed_memory_file(&text);
 }
 
 static void the_fast_path_agrees_with_the_general_one(void **state)
@@ -192,13 +192,13 @@ static void lines_are_counted_across_windows(void **state)
 {
     (void)state;
     for (int shift = 0; shift < 9; shift++) {
-        printout text;
-        fprintf(open_printout(&text), "#%*s\r\n", shift, "");
+        memory_file text;
+        fprintf(open_memory_file(&text), "#%*s\r\n", shift, "");
         for (int i = 0; i < 20000; i++)
             fputs("v 0 0 0\r\n", text.file);
         fputs("v 1 x 1\r\n", text.file);
         fclose(text.file);
-        assert_int_equal(refusal(text.text, text.size, "test.obj:20002: the coordinate \"x\"").line, 20002);
+        assert_int_equal(assert_rejected(text.text, text.size, "test.obj:20002: the coordinate \"x\"").line, 20002);
         free(text.text);
     }
 }
@@ -212,7 +212,7 @@ static void bad_uv_and_normal_indices_only_warn(void **state)
     gel_mesh_release(mesh);
 }
 
-static void refusals_say_where_and_why(void **state)
+static void errors_say_where_and_why(void **state)
 {
     (void)state;
 #define BYTES(text) text, sizeof(text) - 1
@@ -252,13 +252,13 @@ static void refusals_say_where_and_why(void **state)
         {BYTES("v 1.5x 0 0\n"), ":1: the coordinate \"1.5x\""},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        refusal(files[i].data, files[i].size, files[i].words);
+        assert_rejected(files[i].data, files[i].size, files[i].words);
 
     char stl[84 + 50] = "made by a CAD program", holed[4096] = TRIANGLE;
     stl[80] = 1;
-    refusal(stl, sizeof stl, "binary STL");
+    assert_rejected(stl, sizeof stl, "binary STL");
     snprintf(holed + 4000, 96, "\nf 3 2 1\n");
-    refusal(holed, sizeof holed, ":5: the file is damaged");
+    assert_rejected(holed, sizeof holed, ":5: the file is damaged");
 }
 
 static void files_that_cannot_be_read_are_named(void **state)
@@ -294,7 +294,7 @@ int main(void)
         cmocka_unit_test(the_fast_path_agrees_with_the_general_one),
         cmocka_unit_test(lines_are_counted_across_windows),
         cmocka_unit_test(bad_uv_and_normal_indices_only_warn),
-        cmocka_unit_test(refusals_say_where_and_why),
+        cmocka_unit_test(errors_say_where_and_why),
         cmocka_unit_test(files_that_cannot_be_read_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* A point at a radius (x) and a height (y), turned about the y axis. */
-static point turned(point profile, double angle)
+static point revolve(point profile, double angle)
 {
     return (point){profile.x * cos(angle), profile.y, -profile.x * sin(angle)};
 }
@@ -23,8 +23,8 @@ static point spline(const point *controls, int count, double t)
     return mix(mix(from, near[1], s), mix(near[1], to, s), s);
 }
 
-/* The t that lies a share of the way along a spline. Bends count as `bend_length` a radian, to get more points. */
-static double along(const point *controls, int count, double share, double bend_length)
+/* The t at a fraction of the way along a spline. Bends count as `bend_length` a radian, to get more points. */
+static double along(const point *controls, int count, double fraction, double bend_length)
 {
     enum {
         STEPS = 2000
@@ -37,13 +37,13 @@ static double along(const point *controls, int count, double share, double bend_
         heading = next;
     }
     int i = 0;
-    while (i < STEPS - 1 && lengths[i + 1] < share * lengths[STEPS])
+    while (i < STEPS - 1 && lengths[i + 1] < fraction * lengths[STEPS])
         i++;
-    return (i + (share * lengths[STEPS] - lengths[i]) / (lengths[i + 1] - lengths[i])) / STEPS;
+    return (i + (fraction * lengths[STEPS] - lengths[i]) / (lengths[i + 1] - lengths[i])) / STEPS;
 }
 
 /* Three tiers of twelve domed flutes. The surface swings between the profile of a groove and that of a crest. */
-static ring mould_ring(double share)
+static ring mould_ring(double fraction)
 {
     static const point crest[] = {{0.465, 0, 0},     {0.506, 0, 0},     {0.497, 0.07, 0},  {0.482, 0.19, 0},
                                   {0.452, 0.272, 0}, {0.385, 0.268, 0}, {0.378, 0.32, 0},  {0.366, 0.405, 0},
@@ -58,18 +58,18 @@ static ring mould_ring(double share)
         ACROSS = MAX_AROUND / FLUTES
     };
     const double arc = 1.1; /* half the angle of a flute's round section */
-    double t = along(crest, COUNT(crest), share, 0.018);
+    double t = along(crest, COUNT(crest), fraction, 0.018);
     point high = spline(crest, COUNT(crest), t), low = spline(groove, COUNT(groove), t);
     ring made = {.count = MAX_AROUND};
     for (int i = 0; i < made.count; i++) {
         int flute = i / ACROSS;
         double phase = arc * (2.0 * (i % ACROSS) / ACROSS - 1), swell = (cos(phase) - cos(arc)) / (1 - cos(arc));
-        made.points[i] = turned(mix(low, high, swell), 2 * M_PI / FLUTES * (flute + sin(phase) / sin(arc) / 2));
+        made.points[i] = revolve(mix(low, high, swell), 2 * M_PI / FLUTES * (flute + sin(phase) / sin(arc) / 2));
     }
     return made;
 }
 
-static void turn_solid(quads *model, ring (*ring_at)(double share), int bands, cap base, cap top)
+static void revolve_solid(quads *model, ring (*ring_at)(double fraction), int bands, cap base, cap top)
 {
     fputs("s 1\n", model->elements);
     ring below = ring_at(0);
@@ -84,26 +84,26 @@ static void turn_solid(quads *model, ring (*ring_at)(double share), int bands, c
 
 static void mould(quads *model)
 {
-    turn_solid(model, mould_ring, 35, (cap){.halvings = 1, .plain_rings = 1, .step = 0.085},
-               (cap){.faces_up = true, .centre_height = 0.578, .halvings = 2, .step = 0.125});
+    revolve_solid(model, mould_ring, 35, (cap){.halvings = 1, .plain_rings = 1, .step = 0.085},
+                  (cap){.faces_up = true, .centre_height = 0.578, .halvings = 2, .step = 0.125});
 }
 
 /* Up the outside, over the lip and down the inside. */
-static ring bowl_ring(double share)
+static ring bowl_ring(double fraction)
 {
     static const point profile[] = {{0.85, 0, 0},   {1.25, 0, 0},   {1.85, 0.55, 0}, {2.0, 1.3, 0},  {2.0, 1.5, 0},
                                     {1.82, 1.5, 0}, {1.82, 1.3, 0}, {1.68, 0.65, 0}, {1.2, 0.22, 0}, {0.85, 0.19, 0}};
-    point at = spline(profile, COUNT(profile), along(profile, COUNT(profile), share, 0.2));
+    point at = spline(profile, COUNT(profile), along(profile, COUNT(profile), fraction, 0.2));
     ring made = {.count = 48};
     for (int i = 0; i < made.count; i++)
-        made.points[i] = turned(at, 2 * M_PI * i / made.count);
+        made.points[i] = revolve(at, 2 * M_PI * i / made.count);
     return made;
 }
 
 static void bowl(quads *model)
 {
-    turn_solid(model, bowl_ring, 24, (cap){.halvings = 1, .step = 0.17},
-               (cap){.faces_up = true, .centre_height = 0.16, .halvings = 1, .step = 0.17});
+    revolve_solid(model, bowl_ring, 24, (cap){.halvings = 1, .step = 0.17},
+                  (cap){.faces_up = true, .centre_height = 0.16, .halvings = 1, .step = 0.17});
 }
 
 static void add_smooth(quads *model, surface_fn *surface, int sides, int columns, int rows)
@@ -148,7 +148,7 @@ static void sphere(quads *model)
 static point torus_surface(double u, double v, int side)
 {
     (void)side;
-    return turned((point){0.35 - 0.15 * cos(2 * M_PI * v), 0.15 - 0.15 * sin(2 * M_PI * v), 0}, 2 * M_PI * u);
+    return revolve((point){0.35 - 0.15 * cos(2 * M_PI * v), 0.15 - 0.15 * sin(2 * M_PI * v), 0}, 2 * M_PI * u);
 }
 
 static void torus(quads *model)
@@ -234,12 +234,12 @@ static void stairs(quads *model)
                     add_stairs_side(model, (point){x, y, z}, side);
 }
 
-typedef struct recipe {
+typedef struct model_def {
     const char *name, *about;
     void (*make)(quads *model);
-} recipe;
+} model_def;
 
-static const recipe recipes[] = {
+static const model_def model_defs[] = {
     {"mould", "A fluted jelly mould in three tiers", mould},
     {"sphere", "A sphere, 1 m across", sphere},
     {"cube", "A cube, 1 m a side", cube},
@@ -251,7 +251,7 @@ static const recipe recipes[] = {
     {"stairs", "Six steps of 0.25 m that go down along x, for an obstacle", stairs},
 };
 
-static bool write_model(const recipe *wanted, quads *model)
+static bool write_model(const model_def *wanted, quads *model)
 {
     char *elements = NULL;
     size_t size = 0;
@@ -271,11 +271,11 @@ int main(int argc, char **argv)
         fputs("usage: models FOLDER\n", stderr);
         return 2;
     }
-    for (int i = 0; i < COUNT(recipes); i++) {
+    for (int i = 0; i < COUNT(model_defs); i++) {
         char path[4096];
-        snprintf(path, sizeof path, "%s/%s.obj", argv[1], recipes[i].name);
+        snprintf(path, sizeof path, "%s/%s.obj", argv[1], model_defs[i].name);
         quads model = {.file = fopen(path, "w")};
-        bool written = model.file && write_model(&recipes[i], &model);
+        bool written = model.file && write_model(&model_defs[i], &model);
         if (!model.file || fclose(model.file) != 0 || !written) {
             perror(path);
             return 1;

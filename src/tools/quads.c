@@ -101,8 +101,8 @@ typedef struct dish {
 
 static point on_dish(const dish *fit, double x, double z)
 {
-    double share = (x * x + z * z) / (fit->radius * fit->radius);
-    return (point){x, fit->shape.centre_height + (fit->rim_height - fit->shape.centre_height) * share, z};
+    double fraction = (x * x + z * z) / (fit->radius * fit->radius);
+    return (point){x, fit->shape.centre_height + (fit->rim_height - fit->shape.centre_height) * fraction, z};
 }
 
 /* Each ring is rounder than the last, so that flutes fade toward the centre. */

@@ -50,7 +50,7 @@ typedef struct cap {
     double centre_height;
     int halvings;    /* of the ring's count on the way in, which keeps the quads even; each needs a multiple of 4 */
     int plain_rings; /* before each halving */
-    double step;     /* inward from ring to ring, as a share of the radius */
+    double step;     /* inward from ring to ring, as a fraction of the radius */
 } cap;
 
 /* Closes a ring with a shallow dish of quads. */

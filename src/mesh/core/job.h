@@ -1,5 +1,5 @@
-/* One call that makes a mesh. The job owns every block and open file, so a fault at any depth can end it with a jump
- * and leak nothing: the functions that take a job return only when they have succeeded. */
+/* A job is one API call that makes a mesh. It owns every allocation and open file, so an error at any depth can end it
+ * with longjmp and leak nothing. Functions that take a job return only on success. */
 #ifndef GELATIN_MESH_CORE_JOB_H
 #define GELATIN_MESH_CORE_JOB_H
 
@@ -11,21 +11,22 @@
 #include <setjmp.h>
 #include <stdatomic.h>
 
-/* What stands behind a gel_mesh pointer. */
+/* The reference-counted allocation behind a gel_mesh pointer. */
 typedef struct geli_mesh_owner {
     gel_mesh mesh;
-    atomic_uint owners;
-    geli_arena kept;
+    atomic_uint ref_count;
+    geli_arena arena;
     const gel_mesh *base; /* a retained mesh whose arrays this one shares, or NULL */
-    bool is_split;        /* then it owns only arrays that a further split makes afresh */
+    bool is_split;        /* made by gel_mesh_split; a further split shares none of its own arrays */
 } geli_mesh_owner;
 
 /* A line of a file, for messages; line 0 is the whole file. */
-typedef struct geli_place {
+typedef struct geli_location {
     const char *file;
     uint32_t line;
-} geli_place;
+} geli_location;
 
+/* A typed growing array in scratch memory. Start it zeroed. */
 #define GELI_LIST(type)                                                                                                \
     struct {                                                                                                           \
         __typeof__(type) *items;                                                                                       \
@@ -38,11 +39,11 @@ typedef struct geli_job {
     geli_mesh_owner *owner;
     gel_mesh *mesh; /* the one being made */
     geli_arena scratch;
-    int model_file, library_file; /* descriptors, or -1 */
+    int model_file, mtl_file; /* descriptors, or -1 */
     GELI_LIST(const char *) warnings;
     gel_error *error;
     gel_status status;
-    jmp_buf escape;
+    jmp_buf on_error;
 } geli_job;
 
 typedef void geli_job_fn(geli_job *job, const void *request);
@@ -51,43 +52,50 @@ typedef void geli_job_fn(geli_job *job, const void *request);
 gel_status geli_run_job(const gel_context *context, geli_job_fn *work, const void *request, const gel_mesh **mesh,
                         gel_error *error);
 
-_Noreturn void geli_refuse(geli_job *job, gel_status status, geli_place place, const char *format, ...)
+/* Ends the job with an error of the form "file:line: cause". */
+_Noreturn void geli_job_fail(geli_job *job, gel_status status, geli_location location, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-void geli_warn(geli_job *job, geli_place place, const char *format, ...) __attribute__((format(printf, 3, 4)));
-void geli_check_limit(geli_job *job, geli_place place, uint64_t count, uint32_t limit, const char *things);
 
-/* The model as a whole. */
-static inline geli_place geli_whole(const geli_job *job)
+/* Adds to the mesh's warnings. */
+void geli_job_warn(geli_job *job, geli_location location, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Fails the job if `count` is over `limit`. `things` is a plural noun for the message. */
+void geli_check_limit(geli_job *job, geli_location location, uint64_t count, uint32_t limit, const char *things);
+
+/* The location for a message about the whole model. */
+static inline geli_location geli_whole_file(const geli_job *job)
 {
-    return (geli_place){job->mesh->name, 0};
+    return (geli_location){job->mesh->name, 0};
 }
 
-/* Scratch blocks last until they are dropped or the job ends. Only they may be resized, dropped or kept. */
+/* Scratch blocks last until they are freed or the job ends. Only they may be passed to geli_scratch_resize,
+ * geli_scratch_free and geli_owned_adopt. geli_scratch_indices gives indices that are all GEL_NONE. */
 void *geli_scratch(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
-void *geli_zeros(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
-uint32_t *geli_nones(geli_job *job, size_t count) __attribute__((returns_nonnull));
-void *geli_rescratch(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));
-void geli_drop(geli_job *job, const void *block);
+void *geli_scratch_zeroed(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
+uint32_t *geli_scratch_indices(geli_job *job, size_t count) __attribute__((returns_nonnull));
+void *geli_scratch_resize(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+void geli_scratch_free(geli_job *job, const void *block);
 
-/* Kept blocks last as long as the mesh. */
-void *geli_kept(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
-void geli_drop_kept(geli_job *job, const void *block);
+/* Owned blocks last as long as the mesh. */
+void *geli_owned_alloc(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
+void geli_owned_free(geli_job *job, const void *block);
 
-/* Trims a scratch block, which may be NULL, and gives it to the mesh. */
-void *geli_keep(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Resizes a scratch block, which may be NULL, to `count` items and hands it to the mesh. */
+void *geli_owned_adopt(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* A kept array of `count` items that starts with a copy of `old_count` of them. */
-void *geli_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size);
+/* An owned array of `count` items, of which the first `old_count` are copied from `old`. */
+void *geli_owned_extend(geli_job *job, const void *old, size_t old_count, size_t count, size_t size);
 
-/* 0, 1, 2 and so on, kept with the mesh. Several of a plain triangle mesh's arrays can be this one. */
-const uint32_t *geli_counting(geli_job *job, size_t count);
+/* An owned array of 0, 1, 2 and so on. In a simple triangle mesh, several index arrays share one of these. */
+const uint32_t *geli_owned_iota(geli_job *job, size_t count);
 
-/* Terminated copies of text. The last is also cleaned by geli_printable. */
-char *geli_scratch_text(geli_job *job, geli_span text);
-const char *geli_keep_text(geli_job *job, const char *text);
-const char *geli_keep_printable(geli_job *job, const char *text);
+/* Terminated copies of text. The last is also cleaned by geli_to_printable. */
+char *geli_scratch_strdup(geli_job *job, geli_span text);
+const char *geli_owned_strdup(geli_job *job, const char *text);
+const char *geli_owned_printable(geli_job *job, const char *text);
 
-/* Room for `needed` items and more to come. */
+/* Grows a list's scratch array to at least `needed` items, geometrically. */
 void *geli_grow(geli_job *job, void *items, uint32_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 

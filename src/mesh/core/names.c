@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct name_key {
-    const geli_names *names;
+    const geli_name_table *names;
     const char *name;
 } name_key;
 
@@ -15,39 +15,40 @@ static bool name_matches(const void *key, uint32_t item)
     return strcmp(wanted->names->list.items[item], wanted->name) == 0;
 }
 
-static uint32_t *name_link(const geli_names *names, const char *name)
+static uint32_t *name_link(const geli_name_table *names, const char *name)
 {
     uint64_t hash = 0;
     for (const char *c = name; *c; c++)
         hash = geli_hash(hash, (unsigned char)*c);
     name_key key = {names, name};
-    return geli_chains_find(&names->chains, geli_hash_slot(hash, names->chains.home_count), hash, name_matches, &key);
+    return geli_hash_index_find(&names->index, geli_hash_slot(hash, names->index.bucket_count), hash, name_matches,
+                                &key);
 }
 
-uint32_t geli_name_find(const geli_names *names, const char *name)
+uint32_t geli_find_name(const geli_name_table *names, const char *name)
 {
     return names->list.count ? *name_link(names, name) : GEL_NONE;
 }
 
-static void make_room(geli_job *job, geli_names *names)
+static void grow_table(geli_job *job, geli_name_table *names)
 {
     GELI_RESERVE(job, names->list, 1);
-    geli_chains_drop(job, &names->chains);
-    names->chains = geli_chains_make(job, names->list.capacity, names->list.capacity);
+    geli_hash_index_free(job, &names->index);
+    names->index = geli_hash_index_make(job, names->list.capacity, names->list.capacity);
     for (uint32_t i = 0; i < names->list.count; i++)
-        geli_chains_add(&names->chains, name_link(names, names->list.items[i]), i);
+        geli_hash_index_add(&names->index, name_link(names, names->list.items[i]), i);
 }
 
-uint32_t geli_name_add(geli_job *job, geli_names *names, geli_span name)
+uint32_t geli_intern_name(geli_job *job, geli_name_table *names, geli_span name)
 {
     char text[GELI_NAME_SIZE];
-    geli_utf8(text, sizeof text, name);
+    geli_to_utf8(text, sizeof text, name);
     if (names->list.count == names->list.capacity)
-        make_room(job, names);
+        grow_table(job, names);
     uint32_t *link = name_link(names, text);
     if (*link == GEL_NONE) {
-        names->list.items[names->list.count] = geli_scratch_text(job, geli_span_of(text));
-        geli_chains_add(&names->chains, link, names->list.count++);
+        names->list.items[names->list.count] = geli_scratch_strdup(job, geli_span_of(text));
+        geli_hash_index_add(&names->index, link, names->list.count++);
     }
     return *link;
 }

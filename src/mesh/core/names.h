@@ -1,16 +1,17 @@
-/* Distinct names, as UTF-8, numbered in the order in which they are met. */
+/* A table of interned UTF-8 names, numbered in order of insertion. */
 #ifndef GELATIN_MESH_CORE_NAMES_H
 #define GELATIN_MESH_CORE_NAMES_H
 
 #include "mesh/core/hash_index.h"
 
 /* Starts zeroed. */
-typedef struct geli_names {
+typedef struct geli_name_table {
     GELI_LIST(const char *) list;
-    geli_chains chains;
-} geli_names;
+    geli_hash_index index;
+} geli_name_table;
 
-uint32_t geli_name_add(geli_job *job, geli_names *names, geli_span name);
-uint32_t geli_name_find(const geli_names *names, const char *name); /* or GEL_NONE */
+/* Returns the name's number, adding the name if it is new. */
+uint32_t geli_intern_name(geli_job *job, geli_name_table *names, geli_span name);
+uint32_t geli_find_name(const geli_name_table *names, const char *name); /* or GEL_NONE */
 
 #endif

@@ -44,18 +44,18 @@ static uint32_t lower_case(uint32_t code)
 
 static uint32_t folded(uint32_t code)
 {
-    /* The plain letters of U+00E0 to U+017F; a dot marks those that have none. */
-    static const char plain[] = "aaaaaa.ceeeeiiii.nooooo..uuuuy.y"
-                                "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.lllllll"
-                                "lllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzz.";
+    /* The unaccented letters of U+00E0 to U+017F; a dot marks those that have none. */
+    static const char unaccented[] = "aaaaaa.ceeeeiiii.nooooo..uuuuy.y"
+                                     "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.lllllll"
+                                     "lllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzz.";
     code = lower_case(code);
-    if (code >= 0xe0 && code < 0x180 && plain[code - 0xe0] != '.')
-        return (uint32_t)plain[code - 0xe0];
+    if (code >= 0xe0 && code < 0x180 && unaccented[code - 0xe0] != '.')
+        return (uint32_t)unaccented[code - 0xe0];
     if (code >= 0x100 && code < 0x180) /* each capital that is left precedes its small letter */
         return code | 1;
     if (code >= 0x300 && code < 0x370) /* combining accents, which macOS puts in file names */
         return 0;
-    if (code == 0x439 || code == 0x451) /* the Russian letters that it takes apart likewise */
+    if (code == 0x439 || code == 0x451) /* the Russian letters that macOS also decomposes */
         return code == 0x439 ? 0x438 : 0x435;
     return code == ' ' ? '_' : code;
 }
@@ -70,19 +70,19 @@ static void convert(char *out, size_t size, geli_span text, uint32_t (*change)(u
     *out = '\0';
 }
 
-void geli_utf8(char *out, size_t size, geli_span text)
+void geli_to_utf8(char *out, size_t size, geli_span text)
 {
-    if (geli_length(text) > GELI_LONGEST_NAME)
-        text.end = text.at + GELI_LONGEST_NAME;
+    if (geli_length(text) > GELI_MAX_NAME_LENGTH)
+        text.end = text.at + GELI_MAX_NAME_LENGTH;
     convert(out, size, text, unchanged);
 }
 
-void geli_printable(char *out, size_t size, geli_span text)
+void geli_to_printable(char *out, size_t size, geli_span text)
 {
     convert(out, size, text, printable);
 }
 
-void geli_fold(char *out, size_t size, geli_span text)
+void geli_to_folded(char *out, size_t size, geli_span text)
 {
     convert(out, size, text, folded);
 }

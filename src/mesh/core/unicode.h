@@ -5,16 +5,16 @@
 #include "mesh/core/span.h"
 
 enum {
-    GELI_LONGEST_NAME = 4096, /* bytes; the rest of a longer name is ignored */
-    GELI_NAME_SIZE = 2 * GELI_LONGEST_NAME + 1
+    GELI_MAX_NAME_LENGTH = 4096, /* bytes; the rest of a longer name is ignored */
+    GELI_NAME_SIZE = 2 * GELI_MAX_NAME_LENGTH + 1
 };
 
-void geli_utf8(char *out, size_t size, geli_span text);
+void geli_to_utf8(char *out, size_t size, geli_span text);
 
 /* Also turns control characters into '?'. */
-void geli_printable(char *out, size_t size, geli_span text);
+void geli_to_printable(char *out, size_t size, geli_span text);
 
 /* A key for comparing names, which ignores case and accents and treats a space as an underscore. */
-void geli_fold(char *out, size_t size, geli_span text);
+void geli_to_folded(char *out, size_t size, geli_span text);
 
 #endif

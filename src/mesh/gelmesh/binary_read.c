@@ -1,4 +1,5 @@
-/* A checksum shows only that a file is as it was written, so every index and number is checked as well. */
+/* Reads a .gelmesh file. A checksum shows only that a file is as it was written, so every index and number is validated
+ * as well. */
 #include "mesh/gelmesh/binary.h"
 
 #include "base/bytes.h"
@@ -14,7 +15,7 @@
 static void *allocate_words(geli_page_reader *reader, size_t count)
 {
     geli_require_words(reader, count);
-    return geli_kept(reader->source->job, count, sizeof(uint32_t));
+    return geli_owned_alloc(reader->source->job, count, sizeof(uint32_t));
 }
 
 /* Each word plus `bias` must be below `limit`; a bias of 1 lets GEL_NONE through. */
@@ -44,16 +45,16 @@ static uint32_t *read_optional_indices(geli_page_reader *reader, size_t count, u
     return indices;
 }
 
-static uint32_t *read_rising(geli_page_reader *reader, size_t count, uint32_t limit, uint32_t least_step)
+static uint32_t *read_rising(geli_page_reader *reader, size_t count, uint32_t limit, uint32_t min_step)
 {
     uint32_t *words = read_indices(reader, count, limit), faults = 0;
     for (size_t i = 1; i < count; i++)
-        faults |= words[i] < words[i - 1] + least_step;
+        faults |= words[i] < words[i - 1] + min_step;
     geli_require(reader, !faults);
     return words;
 }
 
-static void *read_floats(geli_page_reader *reader, size_t count, float largest)
+static void *read_floats(geli_page_reader *reader, size_t count, float limit)
 {
     float *values = allocate_words(reader, count);
     uint32_t run[GELI_RUN_LENGTH];
@@ -63,20 +64,20 @@ static void *read_floats(geli_page_reader *reader, size_t count, float largest)
         memcpy(values + done, run, length * sizeof *run);
         uint32_t faults = 0;
         for (size_t i = 0; i < length; i++)
-            faults |= !(fabsf(values[done + i]) <= largest);
+            faults |= !(fabsf(values[done + i]) <= limit);
         geli_require(reader, !faults);
     }
     return values;
 }
 
-static double read_within(geli_page_reader *reader, double largest)
+static double read_within(geli_page_reader *reader, double limit)
 {
     double value = geli_read_double(reader);
-    geli_require(reader, fabs(value) <= largest);
+    geli_require(reader, fabs(value) <= limit);
     return value;
 }
 
-static uint32_t read_head(geli_page_reader *reader, gel_mesh *mesh)
+static uint32_t read_header(geli_page_reader *reader, gel_mesh *mesh)
 {
     uint32_t flags = geli_read_word(reader);
 #define READ_WORD(field) mesh->field = geli_read_word(reader);
@@ -87,7 +88,7 @@ static uint32_t read_head(geli_page_reader *reader, gel_mesh *mesh)
     int exponent = 0;
     geli_require(reader, flags <= GELI_ALL_FLAGS && frexp(mesh->unit, &exponent) == 0.5 && abs(exponent) < 340);
     for (int axis = 0; axis < 3; axis++)
-        geli_require(reader, fabs(mesh->origin[axis]) <= 2 * GELI_LARGEST_COORDINATE &&
+        geli_require(reader, fabs(mesh->origin[axis]) <= 2 * GELI_MAX_COORDINATE &&
                                  mesh->low[axis] <= mesh->high[axis] && mesh->area >= 0 &&
                                  fabs(mesh->low[axis] - mesh->origin[axis]) <= 2 * mesh->unit &&
                                  fabs(mesh->high[axis] - mesh->origin[axis]) <= 2 * mesh->unit);
@@ -104,20 +105,20 @@ static void read_vertices(geli_page_reader *reader, gel_mesh *mesh)
     mesh->vertex_particle = read_indices(reader, mesh->vertex_count, mesh->particle_count);
     mesh->vertex_number = read_rising(reader, mesh->vertex_count, 2 * GEL_MAX_VERTICES + 1, 1);
     geli_require(reader, mesh->vertex_number[0] >= 1);
-    uint8_t *has_vertex = geli_zeros(reader->source->job, mesh->particle_count, 1);
+    uint8_t *has_vertex = geli_scratch_zeroed(reader->source->job, mesh->particle_count, 1);
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         has_vertex[mesh->vertex_particle[v]] = 1;
     geli_require(reader, !memchr(has_vertex, 0, mesh->particle_count));
-    geli_drop(reader->source->job, has_vertex);
+    geli_scratch_free(reader->source->job, has_vertex);
 }
 
 static void read_points(geli_page_reader *reader, gel_mesh *mesh, uint32_t flags)
 {
     mesh->positions = read_floats(reader, 3 * (size_t)mesh->particle_count, 2);
     mesh->particle_part = read_indices(reader, mesh->particle_count, mesh->part_count);
-    if (flags & GELI_HAS_PLAIN_VERTICES) {
+    if (flags & GELI_HAS_IDENTITY_VERTICES) {
         geli_require(reader, mesh->vertex_count == mesh->particle_count);
-        mesh->vertex_particle = geli_counting(reader->source->job, (size_t)mesh->vertex_count + 1);
+        mesh->vertex_particle = geli_owned_iota(reader->source->job, (size_t)mesh->vertex_count + 1);
         mesh->vertex_number = mesh->vertex_particle + 1;
     } else {
         read_vertices(reader, mesh);
@@ -153,12 +154,12 @@ static void make_fans(const gel_mesh *restrict mesh, uint32_t *restrict corners,
 {
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         uint32_t start = mesh->face_start[f], end = mesh->face_start[f + 1];
-        uint32_t hub = geli_corner_particle(mesh, start), previous = geli_corner_particle(mesh, start + 1);
+        uint32_t apex = geli_corner_particle(mesh, start), previous = geli_corner_particle(mesh, start + 1);
         for (uint32_t c = start + 2; c < end; c++) {
             *corners++ = start;
             *corners++ = c - 1;
             *corners++ = c;
-            *particles++ = hub;
+            *particles++ = apex;
             *particles++ = previous;
             *particles++ = previous = geli_corner_particle(mesh, c);
         }
@@ -181,8 +182,8 @@ static void read_other_triangles(geli_page_reader *reader, uint32_t count, uint3
             particles[at] = geli_corner_particle(mesh, corners[at]);
         }
     }
-    geli_drop_kept(reader->source->job, faces);
-    geli_drop_kept(reader->source->job, offsets);
+    geli_owned_free(reader->source->job, faces);
+    geli_owned_free(reader->source->job, offsets);
 }
 
 static void read_triangles(geli_page_reader *reader, gel_mesh *mesh)
@@ -196,15 +197,15 @@ static void read_triangles(geli_page_reader *reader, gel_mesh *mesh)
         geli_find_triangle_particles(job);
         return;
     }
-    uint32_t *corners = geli_kept(job, mesh->triangle_count, 3 * sizeof *corners);
-    uint32_t *particles = geli_kept(job, mesh->triangle_count, 3 * sizeof *particles);
+    uint32_t *corners = geli_owned_alloc(job, mesh->triangle_count, 3 * sizeof *corners);
+    uint32_t *particles = geli_owned_alloc(job, mesh->triangle_count, 3 * sizeof *particles);
     make_fans(mesh, corners, particles);
     read_other_triangles(reader, others, corners, particles);
     mesh->triangle_corners = corners;
     mesh->triangle_particles = particles;
 }
 
-/* Every side is written, and only a marked one is stepped past, which saves a branch that could not be predicted. */
+/* Always writes the side, but advances only if it is marked as a new edge. This saves an unpredictable branch. */
 static inline uint32_t *put_side(uint32_t *edge, uint32_t from, uint32_t to, uint64_t marks)
 {
     edge[0] = from < to ? from : to;
@@ -250,26 +251,26 @@ static void read_edges(geli_page_reader *reader, gel_mesh *mesh)
 {
     geli_job *job = reader->source->job;
     size_t corners = geli_corner_count(mesh), size = (corners + 7) / 8, marked = 0;
-    uint8_t *bits = geli_zeros(job, size + 8, 1);
+    uint8_t *bits = geli_scratch_zeroed(job, size + 8, 1);
     geli_read_bytes(reader, bits, size);
     for (size_t at = 0; at < size; at += 8)
         marked += (size_t)__builtin_popcountll(geli_load64(bits + at));
     geli_require(reader, marked == mesh->edge_count && (corners % 8 == 0 || bits[size - 1] >> corners % 8 == 0));
     geli_require_words(reader, 2 * (uint64_t)mesh->segment_count);
     size_t count = marked + mesh->segment_count;
-    uint32_t *edges = geli_kept(job, count + 1, 2 * sizeof *edges), faults = 0;
+    uint32_t *edges = geli_owned_alloc(job, count + 1, 2 * sizeof *edges), faults = 0;
     geli_require(reader, list_sides(mesh, bits, edges));
     read_below(reader, edges + 2 * marked, 2 * (size_t)mesh->segment_count, mesh->particle_count, 0);
     for (size_t e = marked; e < count; e++)
         faults |= edges[2 * e] >= edges[2 * e + 1];
     geli_require(reader, !faults);
     mesh->edges = edges;
-    geli_drop(job, bits);
+    geli_scratch_free(job, bits);
 }
 
 static void read_edge_faces(geli_page_reader *reader, gel_mesh *mesh)
 {
-    uint8_t *faces = geli_kept(reader->source->job, mesh->edge_count, 1);
+    uint8_t *faces = geli_owned_alloc(reader->source->job, mesh->edge_count, 1);
     uint32_t run[GELI_RUN_LENGTH];
     for (size_t done = 0; done < mesh->edge_count; done += GELI_RUN_LENGTH) {
         size_t length = geli_run_length(done, mesh->edge_count);
@@ -285,7 +286,7 @@ static const char *read_name(geli_page_reader *reader)
 {
     char text[GELI_NAME_SIZE];
     geli_read_text(reader, text);
-    return geli_keep_printable(reader->source->job, text);
+    return geli_owned_printable(reader->source->job, text);
 }
 
 static gel_finish read_finish(geli_page_reader *reader, geli_finder *finder)
@@ -301,7 +302,7 @@ static gel_finish read_finish(geli_page_reader *reader, geli_finder *finder)
     if (geli_find_file(finder, NULL, geli_span_of(texture), &found))
         geli_set_texture(job, finder, &found, &finish);
     else if (*texture)
-        geli_warn(job, geli_whole(job), "texture \"%.300s\" not found; put it beside the model", texture);
+        geli_job_warn(job, geli_whole_file(job), "texture \"%.300s\" not found; put it beside the model", texture);
     return finish;
 }
 
@@ -310,10 +311,10 @@ static void read_finishes_and_groups(geli_page_reader *reader, gel_mesh *mesh, c
     geli_job *job = reader->source->job;
     geli_require_words(reader, ((uint64_t)mesh->finish_count + mesh->group_count) * GELI_RUN_LENGTH);
     geli_finder finder = {.folder = folder};
-    gel_finish *finishes = mesh->finish_count ? geli_kept(job, mesh->finish_count, sizeof *finishes) : NULL;
+    gel_finish *finishes = mesh->finish_count ? geli_owned_alloc(job, mesh->finish_count, sizeof *finishes) : NULL;
     for (uint32_t i = 0; finishes && i < mesh->finish_count; i++)
         finishes[i] = read_finish(reader, &finder);
-    gel_group *groups = mesh->group_count ? geli_kept(job, mesh->group_count, sizeof *groups) : NULL;
+    gel_group *groups = mesh->group_count ? geli_owned_alloc(job, mesh->group_count, sizeof *groups) : NULL;
     for (uint32_t g = 0; groups && g < mesh->group_count; g++) {
         groups[g].name = read_name(reader);
         groups[g].particle_count = geli_read_word(reader);
@@ -324,16 +325,16 @@ static void read_finishes_and_groups(geli_page_reader *reader, gel_mesh *mesh, c
     mesh->groups = groups;
 }
 
-bool geli_is_binary_model(const geli_source *source)
+bool geli_is_gelmesh(const geli_source *source)
 {
     return geli_load64(source->at) == geli_load64(GELI_MAGIC);
 }
 
-void geli_read_binary_model(geli_source *source, const char *folder)
+void geli_read_gelmesh(geli_source *source, const char *folder)
 {
     gel_mesh *mesh = source->job->mesh;
     geli_page_reader reader = geli_open_pages(source);
-    uint32_t flags = read_head(&reader, mesh);
+    uint32_t flags = read_header(&reader, mesh);
     read_points(&reader, mesh, flags);
     read_faces(&reader, mesh, flags);
     read_triangles(&reader, mesh);

@@ -1,3 +1,4 @@
+/* Writes a mesh as a .gelmesh file: gel_mesh_encode. */
 #include "mesh/gelmesh/binary.h"
 
 #include "base/error.h"
@@ -11,11 +12,11 @@ typedef struct encode_request {
     size_t capacity, *size;
 } encode_request;
 
-static void write_head(geli_page_writer *writer, const gel_mesh *mesh)
+static void write_header(geli_page_writer *writer, const gel_mesh *mesh)
 {
     geli_write_word(writer, (mesh->vertex_colors ? GELI_HAS_COLORS : 0u) |
                                 (mesh->corner_smooth ? GELI_HAS_SMOOTHING : 0u) | (mesh->flat ? GELI_IS_FLAT : 0u) |
-                                (geli_has_plain_vertices(mesh) ? GELI_HAS_PLAIN_VERTICES : 0u));
+                                (geli_has_identity_vertices(mesh) ? GELI_HAS_IDENTITY_VERTICES : 0u));
 #define WRITE_WORD(field) geli_write_word(writer, mesh->field);
 #define WRITE_DOUBLE(field) geli_write_double(writer, mesh->field);
     GELI_BINARY_WORDS(WRITE_WORD)
@@ -26,7 +27,7 @@ static void write_points(geli_page_writer *writer, const gel_mesh *mesh)
 {
     geli_write_words(writer, mesh->positions, 3 * (size_t)mesh->particle_count);
     geli_write_words(writer, mesh->particle_part, mesh->particle_count);
-    if (!geli_has_plain_vertices(mesh)) {
+    if (!geli_has_identity_vertices(mesh)) {
         geli_write_words(writer, mesh->vertex_particle, mesh->vertex_count);
         geli_write_words(writer, mesh->vertex_number, mesh->vertex_count);
     }
@@ -74,11 +75,11 @@ static void write_triangles(geli_page_writer *writer, const gel_mesh *mesh)
     geli_write_words(writer, corners.items, corners.count);
 }
 
-/* Sides are in the order of the corners that they first lead up to, so one bit a corner gives them all. */
+/* Edges are numbered in the order of the first corner at which each ends, so one bit a corner encodes them all. */
 static void write_edges(geli_page_writer *writer, const gel_mesh *mesh)
 {
     size_t size = ((size_t)geli_corner_count(mesh) + 7) / 8;
-    uint8_t *bits = geli_zeros(writer->job, size, 1);
+    uint8_t *bits = geli_scratch_zeroed(writer->job, size, 1);
     const uint32_t *edge = mesh->edges, *segments = mesh->edges + 2 * (size_t)mesh->edge_count;
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         uint32_t from = geli_corner_particle(mesh, mesh->face_start[f + 1] - 1);
@@ -97,7 +98,7 @@ static void write_edges(geli_page_writer *writer, const gel_mesh *mesh)
     for (uint32_t e = 0; e < mesh->edge_count; e++)
         faces[e] = mesh->edge_faces[e];
     geli_write_words(writer, faces, mesh->edge_count);
-    geli_drop(writer->job, faces);
+    geli_scratch_free(writer->job, faces);
 }
 
 static void write_finish(geli_page_writer *writer, const gel_finish *finish, const char *folder)
@@ -119,7 +120,7 @@ static void encode(geli_job *job, const void *request)
     const gel_mesh *mesh = given->mesh;
     geli_page_writer writer = {.job = job};
     job->mesh->name = mesh->name;
-    write_head(&writer, mesh);
+    write_header(&writer, mesh);
     write_points(&writer, mesh);
     write_faces(&writer, mesh);
     write_triangles(&writer, mesh);
@@ -133,8 +134,8 @@ static void encode(geli_job *job, const void *request)
     }
     *given->size = geli_paged_size(writer.size);
     if (given->data && given->capacity < *given->size)
-        geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "its .gelmesh needs %zu bytes, and was given %zu",
-                    *given->size, given->capacity);
+        geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "its .gelmesh needs %zu bytes, and was given %zu",
+                      *given->size, given->capacity);
     if (given->data)
         geli_write_pages(given->data, writer.body, writer.size);
 }

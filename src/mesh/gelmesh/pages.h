@@ -13,17 +13,17 @@ enum {
     GELI_HEADER_SIZE = 24,
     GELI_PAGE_SIZE = 32768,
     GELI_CHECKSUM_SIZE = 8,
-    GELI_RUN_LENGTH = 256, /* words that are packed alike */
+    GELI_RUN_LENGTH = 256, /* words that share one set of packing parameters */
     GELI_RUN_HEADER_SIZE = 7
 };
 
-/* Of the next run, with `done` of an array's words behind it. */
+/* The length of the next run, after `done` of an array's `count` words. */
 static inline size_t geli_run_length(size_t done, size_t count)
 {
     return count - done < GELI_RUN_LENGTH ? count - done : GELI_RUN_LENGTH;
 }
 
-/* Of the page at `offset` in a body of `body_size` bytes. */
+/* The checksum of the page at `offset` in a body of `body_size` bytes. */
 uint64_t geli_page_checksum(const void *page, size_t size, uint64_t offset, uint64_t body_size);
 
 /* Starts zeroed but for the job. */
@@ -48,17 +48,17 @@ void geli_write_pages(unsigned char *out, const unsigned char *body, size_t body
 
 typedef struct geli_page_reader {
     geli_source *source;
-    uint64_t body_size, offset; /* the latter of the next page */
+    uint64_t body_size, offset; /* the offset is that of the next page */
     unsigned char *buffer;
     const unsigned char *at, *end;
 } geli_page_reader;
 
-/* Each refuses the file if it is damaged. */
+/* Each fails the job if the file is damaged. */
 geli_page_reader geli_open_pages(geli_source *source);
 void geli_close_pages(geli_page_reader *reader);
-void geli_require(const geli_page_reader *reader, bool is_sound);
+void geli_require(const geli_page_reader *reader, bool is_valid);
 
-/* Refuses before anything is allocated for more words than the rest of the file could hold. */
+/* Fails if the rest of the file could not hold `count` words. Call it before allocating for them. */
 void geli_require_words(const geli_page_reader *reader, uint64_t count);
 
 void geli_read_bytes(geli_page_reader *reader, void *bytes, size_t size);

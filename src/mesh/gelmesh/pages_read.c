@@ -1,21 +1,22 @@
+/* Reads a .gelmesh file's pages, verifying their checksums, and unpacks their arrays. */
 #include "mesh/gelmesh/pages.h"
 
 #include "base/bytes.h"
 
 enum {
-    LONGEST_TAKE = 16384 /* at once */
+    MAX_TAKE = 16384 /* bytes in one call of take() */
 };
 
-static _Noreturn void refuse(const geli_page_reader *reader, const char *fault)
+static _Noreturn void fail_damaged(const geli_page_reader *reader, const char *fault)
 {
-    geli_refuse(reader->source->job, GEL_ERROR_FORMAT, geli_whole(reader->source->job),
-                "the .gelmesh file is damaged: %s; copy it again, or convert the OBJ again", fault);
+    geli_job_fail(reader->source->job, GEL_ERROR_FORMAT, geli_whole_file(reader->source->job),
+                  "the .gelmesh file is damaged: %s; copy it again, or convert the OBJ again", fault);
 }
 
-void geli_require(const geli_page_reader *reader, bool is_sound)
+void geli_require(const geli_page_reader *reader, bool is_valid)
 {
-    if (!is_sound)
-        refuse(reader, "its contents do not fit together");
+    if (!is_valid)
+        fail_damaged(reader, "its contents do not fit together");
 }
 
 void geli_require_words(const geli_page_reader *reader, uint64_t count)
@@ -29,7 +30,7 @@ static const char *take_from_file(const geli_page_reader *reader, size_t size)
     geli_source *source = reader->source;
     while ((size_t)(source->end - source->at) < size)
         if (!geli_source_refill(source))
-            refuse(reader, "it is cut off");
+            fail_damaged(reader, "it is cut off");
     source->at += size;
     return source->at - size;
 }
@@ -40,13 +41,13 @@ geli_page_reader geli_open_pages(geli_source *source)
     source->is_binary = true;
     const char *header = take_from_file(&reader, GELI_HEADER_SIZE);
     if (geli_load64(header + 8) != GELI_FORMAT_VERSION)
-        geli_refuse(source->job, GEL_ERROR_FORMAT, geli_whole(source->job),
-                    "the .gelmesh file is damaged, or from a later Gelatin: this one reads version %d, not %llu",
-                    GELI_FORMAT_VERSION, (unsigned long long)geli_load64(header + 8));
+        geli_job_fail(source->job, GEL_ERROR_FORMAT, geli_whole_file(source->job),
+                      "the .gelmesh file is damaged, or from a later Gelatin: this one reads version %d, not %llu",
+                      GELI_FORMAT_VERSION, (unsigned long long)geli_load64(header + 8));
     reader.body_size = geli_load64(header + 16);
     if (source->size && reader.body_size > source->size)
-        refuse(&reader, "it is cut off");
-    reader.buffer = geli_zeros(source->job, LONGEST_TAKE + GELI_PAGE_SIZE + GELI_WINDOW_PADDING, 1);
+        fail_damaged(&reader, "it is cut off");
+    reader.buffer = geli_scratch_zeroed(source->job, MAX_TAKE + GELI_PAGE_SIZE + GELI_WINDOW_PADDING, 1);
     reader.at = reader.end = reader.buffer;
     return reader;
 }
@@ -56,17 +57,17 @@ void geli_close_pages(geli_page_reader *reader)
     geli_require(reader, reader->at == reader->end && reader->offset == reader->body_size);
     geli_source_refill(reader->source);
     if (reader->source->at != reader->source->end)
-        refuse(reader, "something follows its end");
+        fail_damaged(reader, "something follows its end");
 }
 
-static void turn_page(geli_page_reader *reader)
+static void load_next_page(geli_page_reader *reader)
 {
     uint64_t unread = reader->body_size - reader->offset;
     size_t size = unread < GELI_PAGE_SIZE ? (size_t)unread : GELI_PAGE_SIZE, left = (size_t)(reader->end - reader->at);
     geli_require(reader, size > 0);
     const char *page = take_from_file(reader, size + GELI_CHECKSUM_SIZE);
     if (geli_load64(page + size) != geli_page_checksum(page, size, reader->offset, reader->body_size))
-        refuse(reader, "a checksum is wrong");
+        fail_damaged(reader, "a checksum is wrong");
     memmove(reader->buffer, reader->at, left);
     memcpy(reader->buffer + left, page, size);
     reader->at = reader->buffer;
@@ -78,15 +79,15 @@ static void turn_page(geli_page_reader *reader)
 static const unsigned char *take(geli_page_reader *reader, size_t size)
 {
     while ((size_t)(reader->end - reader->at) < size)
-        turn_page(reader);
+        load_next_page(reader);
     reader->at += size;
     return reader->at - size;
 }
 
 void geli_read_bytes(geli_page_reader *reader, void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size; done += LONGEST_TAKE) {
-        size_t length = size - done < LONGEST_TAKE ? size - done : LONGEST_TAKE;
+    for (size_t done = 0; done < size; done += MAX_TAKE) {
+        size_t length = size - done < MAX_TAKE ? size - done : MAX_TAKE;
         memcpy((char *)bytes + done, take(reader, length), length);
     }
 }

@@ -1,3 +1,4 @@
+/* Packs arrays, and writes them as checksummed .gelmesh pages. */
 #include "mesh/gelmesh/pages.h"
 
 #include "base/bytes.h"
@@ -8,7 +9,7 @@ static uint64_t stir(uint64_t state, uint64_t word)
     return state << 29 | state >> 35;
 }
 
-/* Every step can be undone, so a change within any one word always shows. Four lanes keep the multiplier busy. */
+/* Every step is invertible, so a change within any one word is always detected. Four lanes keep the multiplier busy. */
 uint64_t geli_page_checksum(const void *page, size_t size, uint64_t offset, uint64_t body_size)
 {
     uint64_t a = offset, b = body_size, c = 2, d = 3;
@@ -30,7 +31,7 @@ void geli_write_bytes(geli_page_writer *writer, const void *bytes, size_t size)
         return;
     if (writer->size + size > writer->capacity) {
         writer->capacity = 2 * writer->size + size;
-        writer->body = geli_rescratch(writer->job, writer->body, writer->capacity, 1);
+        writer->body = geli_scratch_resize(writer->job, writer->body, writer->capacity, 1);
     }
     memcpy(writer->body + writer->size, bytes, size);
     writer->size += size;
@@ -63,40 +64,40 @@ typedef struct packing {
     uint32_t base, step, shift, width;
 } packing;
 
-static packing fit(const uint32_t *words, uint32_t count, uint32_t step)
+static packing fit_packing(const uint32_t *words, uint32_t count, uint32_t step)
 {
     /* Measured from the first word, so that GEL_NONE lies next to 0. */
-    int32_t least = 0;
+    int32_t min_offset = 0;
     for (uint32_t i = 0; i < count; i++) {
         int32_t offset = (int32_t)(words[i] - step * i - words[0]);
-        least = offset < least ? offset : least;
+        min_offset = offset < min_offset ? offset : min_offset;
     }
-    packing way = {.base = words[0] + (uint32_t)least, .step = step};
+    packing format = {.base = words[0] + (uint32_t)min_offset, .step = step};
     uint32_t bits = 0;
     for (uint32_t i = 0; i < count; i++)
-        bits |= words[i] - step * i - way.base;
+        bits |= words[i] - step * i - format.base;
     if (bits) {
-        way.shift = (uint32_t)__builtin_ctz(bits);
-        way.width = 32 - (uint32_t)__builtin_clz(bits) - way.shift;
+        format.shift = (uint32_t)__builtin_ctz(bits);
+        format.width = 32 - (uint32_t)__builtin_clz(bits) - format.shift;
     }
-    return way;
+    return format;
 }
 
 static void write_run(geli_page_writer *writer, const uint32_t *words, uint32_t count)
 {
-    packing way = fit(words, count, 0);
+    packing format = fit_packing(words, count, 0);
     uint32_t step = count > 1 ? (words[count - 1] - words[0]) / (count - 1) : 0;
-    if (step && step <= UINT8_MAX && fit(words, count, step).width < way.width)
-        way = fit(words, count, step);
-    geli_write_word(writer, way.base);
-    write_number(writer, way.step | way.shift << 8 | way.width << 16, 3);
+    if (step && step <= UINT8_MAX && fit_packing(words, count, step).width < format.width)
+        format = fit_packing(words, count, step);
+    geli_write_word(writer, format.base);
+    write_number(writer, format.step | format.shift << 8 | format.width << 16, 3);
     unsigned char fields[4 * GELI_RUN_LENGTH + 8];
     uint64_t pending = 0;
     uint32_t size = 0, bits = 0;
     for (uint32_t i = 0; i < count; i++) {
-        pending |= (uint64_t)((words[i] - way.step * i - way.base) >> way.shift) << bits;
+        pending |= (uint64_t)((words[i] - format.step * i - format.base) >> format.shift) << bits;
         geli_store64(&fields[size], pending);
-        bits += way.width;
+        bits += format.width;
         size += bits / 8;
         pending >>= bits / 8 * 8;
         bits %= 8;

@@ -83,11 +83,11 @@ static void take_option(geli_span option, geli_span *text, gel_finish *finish)
 }
 
 /* The image's name, which may hold spaces, is the words between the options that lead and those that follow. */
-static void read_map(geli_job *job, geli_span text, geli_place place, geli_material *entry)
+static void read_map(geli_job *job, geli_span text, geli_location location, geli_material *entry)
 {
     geli_span name = {NULL, NULL};
     bool is_named = false;
-    text = geli_name_part(text);
+    text = geli_strip_comment(text);
     while (!geli_is_empty(text)) {
         geli_span word = geli_take_phrase(&text);
         if (option_size(word)) {
@@ -99,19 +99,19 @@ static void read_map(geli_job *job, geli_span text, geli_place place, geli_mater
     }
     if (!name.at)
         return;
-    geli_drop(job, entry->image);
-    entry->image = geli_scratch_text(job, name);
-    entry->image_place = place;
+    geli_scratch_free(job, entry->image);
+    entry->image = geli_scratch_strdup(job, name);
+    entry->image_location = location;
     if (!entry->has_diffuse)
         entry->finish.diffuse = (gel_vec3){1, 1, 1};
 }
 
-static void start_entry(geli_materials *materials, geli_span text, geli_place place)
+static void start_entry(geli_materials *materials, geli_span text, geli_location location)
 {
-    geli_check_limit(materials->job, place, materials->entries.count + 1, MAX_MATERIALS, "materials");
+    geli_check_limit(materials->job, location, materials->entries.count + 1, MAX_MATERIALS, "materials");
     char name[GELI_NAME_SIZE];
-    geli_utf8(name, sizeof name, geli_unquote(geli_name_part(text)));
-    gel_finish finish = {.name = geli_scratch_text(materials->job, geli_span_of(name)),
+    geli_to_utf8(name, sizeof name, geli_unquote(geli_strip_comment(text)));
+    gel_finish finish = {.name = geli_scratch_strdup(materials->job, geli_span_of(name)),
                          .diffuse = {0.8f, 0.8f, 0.8f},
                          .opacity = 1,
                          .texture_scale = {1, 1}};
@@ -119,10 +119,10 @@ static void start_entry(geli_materials *materials, geli_span text, geli_place pl
     materials->is_in_entry = true;
 }
 
-void geli_read_material_statement(geli_materials *materials, geli_span keyword, geli_span text, geli_place place)
+void geli_read_material_statement(geli_materials *materials, geli_span keyword, geli_span text, geli_location location)
 {
     if (geli_is_word(keyword, "newmtl"))
-        start_entry(materials, text, place);
+        start_entry(materials, text, location);
     if (!materials->is_in_entry)
         return;
     geli_material *entry = &materials->entries.items[materials->entries.count - 1];
@@ -141,5 +141,5 @@ void geli_read_material_statement(geli_materials *materials, geli_span keyword, 
     else if (geli_is_word(keyword, "tr") && !entry->has_dissolve && read_value(text, 1, &transparency))
         finish->opacity = transparency == 1 ? 1 : 1 - transparency; /* nobody exports an invisible material */
     else if (geli_is_word(keyword, "map_kd"))
-        read_map(materials->job, text, place, entry);
+        read_map(materials->job, text, location, entry);
 }

@@ -1,4 +1,4 @@
-/* Materials: MTL statements, from libraries or from the OBJ itself, and the finishes that the faces end up with. */
+/* Parses MTL statements, whether they are in an MTL file or in the OBJ itself. */
 #ifndef GELATIN_MESH_OBJ_MTL_H
 #define GELATIN_MESH_OBJ_MTL_H
 
@@ -9,8 +9,8 @@
 typedef struct geli_material {
     gel_finish finish;  /* its name is scratch, and it has no texture yet */
     const char *image;  /* as written after map_Kd, less the options, or NULL */
-    const char *folder; /* of its library, or NULL */
-    geli_place image_place;
+    const char *folder; /* of its MTL file, or NULL */
+    geli_location image_location;
     bool has_diffuse, has_dissolve;
 } geli_material;
 
@@ -20,15 +20,16 @@ typedef struct geli_materials {
     geli_finder finder;
     GELI_LIST(geli_material) entries;
     bool is_in_entry;
-    const char *folder; /* of the library being read */
-    geli_names libraries, library_paths;
-    GELI_LIST(const char *) found_libraries;
-    geli_indices library_lines; /* where each library is first named */
-    geli_indices use_lines;     /* where each of the draft's finish_names is first used */
-    uint64_t library_bytes;
+    const char *folder;          /* of the MTL file being read */
+    geli_name_table mtllib_args; /* the text of each distinct `mtllib` statement */
+    geli_name_table mtl_paths;   /* the files opened so far, so that none is read twice */
+    GELI_LIST(const char *) found_mtl_files;
+    geli_indices mtllib_lines; /* the line on which each of `mtllib_args` first appears */
+    geli_indices use_lines;    /* the line on which each of the raw mesh's finish_names is first used */
+    uint64_t mtl_bytes;
 } geli_materials;
 
 /* Ignores a statement that it does not know. */
-void geli_read_material_statement(geli_materials *materials, geli_span keyword, geli_span text, geli_place place);
+void geli_read_material_statement(geli_materials *materials, geli_span keyword, geli_span text, geli_location location);
 
 #endif

@@ -12,36 +12,36 @@
 #include <unistd.h>
 
 enum {
-    MAX_LIBRARIES = 10000,
-    MAX_NAMES_A_LINE = 64,
-    MAX_HASHES = 4,      /* in a name, that are tried as the start of a comment */
-    MAX_LIBRARY_MB = 256 /* of all together */
+    MAX_MTLLIB_LINES = 10000,
+    MAX_NAMES_PER_LINE = 64,
+    MAX_HASHES = 4,  /* how many of the hashes in a name are tried as the start of a comment */
+    MAX_MTL_MB = 256 /* of all MTL files together */
 };
 
-void geli_note_library(geli_materials *materials, geli_span text, uint32_t line)
+void geli_add_mtllib(geli_materials *materials, geli_span text, uint32_t line)
 {
-    text = geli_name_part(text);
+    text = geli_strip_comment(text);
     if (geli_is_empty(text) ||
-        geli_name_add(materials->job, &materials->libraries, text) < materials->library_lines.count)
+        geli_intern_name(materials->job, &materials->mtllib_args, text) < materials->mtllib_lines.count)
         return;
-    if (materials->library_lines.count == MAX_LIBRARIES)
-        geli_refuse(materials->job, GEL_ERROR_LIMIT, (geli_place){materials->job->mesh->name, line},
-                    "more material libraries than the limit of %d; merge them", MAX_LIBRARIES);
-    GELI_PUSH(materials->job, materials->library_lines) = line;
+    if (materials->mtllib_lines.count == MAX_MTLLIB_LINES)
+        geli_job_fail(materials->job, GEL_ERROR_LIMIT, (geli_location){materials->job->mesh->name, line},
+                      "more material libraries than the limit of %d; merge them", MAX_MTLLIB_LINES);
+    GELI_PUSH(materials->job, materials->mtllib_lines) = line;
 }
 
 static void read_statements(geli_materials *materials, const char *path)
 {
-    geli_source source = geli_source_from_file(materials->job, path, materials->job->library_file);
+    geli_source source = geli_source_from_file(materials->job, path, materials->job->mtl_file);
     geli_source_decode(&source);
     materials->folder = geli_folder_of(materials->job, path);
     materials->is_in_entry = false;
-    geli_place place;
-    for (geli_span line; geli_take_line(&source, &line, &place);) {
+    geli_location location;
+    for (geli_span line; geli_take_line(&source, &line, &location);) {
         geli_span keyword = geli_take_word(&line);
-        geli_read_material_statement(materials, keyword, line, place);
+        geli_read_material_statement(materials, keyword, line, location);
     }
-    geli_source_drop(&source);
+    geli_source_free(&source);
 }
 
 /* A hash may be part of a file's name, but one that follows its extension more likely starts a comment. */
@@ -60,46 +60,46 @@ static bool find_file(geli_materials *materials, const char *near, geli_span nam
 }
 
 /* False if there is no such file. */
-static bool read_library(geli_materials *materials, geli_span name)
+static bool read_mtl_file(geli_materials *materials, geli_span name)
 {
     geli_job *job = materials->job;
     geli_path found;
     if (!find_file(materials, NULL, name, &found))
         return false;
-    uint32_t known = materials->library_paths.list.count;
-    if (geli_name_add(job, &materials->library_paths, geli_span_of(found.text)) < known)
+    uint32_t known = materials->mtl_paths.list.count;
+    if (geli_intern_name(job, &materials->mtl_paths, geli_span_of(found.text)) < known)
         return true;
 
-    geli_place place = {geli_keep_text(job, found.text), 0};
-    GELI_PUSH(job, materials->found_libraries) = place.file;
-    struct stat facts;
-    job->library_file = open(place.file, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (job->library_file < 0 || fstat(job->library_file, &facts) != 0 || !S_ISREG(facts.st_mode)) {
-        geli_warn(job, place, "the material library cannot be read; check its permissions");
-    } else if (materials->library_bytes + (uint64_t)facts.st_size > (uint64_t)MAX_LIBRARY_MB << 20) {
-        geli_warn(job, place, "left out: material libraries are past the limit of %d MB", MAX_LIBRARY_MB);
-    } else if (facts.st_size > 0) { /* the kernel's endless files claim to be empty */
-        materials->library_bytes += (uint64_t)facts.st_size;
-        read_statements(materials, place.file);
+    geli_location location = {geli_owned_strdup(job, found.text), 0};
+    GELI_PUSH(job, materials->found_mtl_files) = location.file;
+    struct stat info;
+    job->mtl_file = open(location.file, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (job->mtl_file < 0 || fstat(job->mtl_file, &info) != 0 || !S_ISREG(info.st_mode)) {
+        geli_job_warn(job, location, "the material library cannot be read; check its permissions");
+    } else if (materials->mtl_bytes + (uint64_t)info.st_size > (uint64_t)MAX_MTL_MB << 20) {
+        geli_job_warn(job, location, "left out: material libraries are past the limit of %d MB", MAX_MTL_MB);
+    } else if (info.st_size > 0) { /* the kernel's endless files claim to be empty */
+        materials->mtl_bytes += (uint64_t)info.st_size;
+        read_statements(materials, location.file);
     }
-    if (job->library_file >= 0)
-        close(job->library_file);
-    job->library_file = -1;
+    if (job->mtl_file >= 0)
+        close(job->mtl_file);
+    job->mtl_file = -1;
     return true;
 }
 
-static bool has_library_ending(geli_span name)
+static bool has_mtl_extension(geli_span name)
 {
     return geli_length(name) >= 4 && geli_is_word((geli_span){name.end - 4, name.end}, ".mtl");
 }
 
 /* The words in quotes, or up to one that ends in .mtl; failing that, one word. */
-static geli_span take_library_name(geli_span *text)
+static geli_span take_mtl_name(geli_span *text)
 {
     geli_span first = geli_take_phrase(text), rest = *text;
     bool is_quoted = geli_unquote(first).at != first.at;
     for (geli_span word = first; !is_quoted && !geli_is_empty(word); word = geli_take_word(&rest)) {
-        if (has_library_ending(word)) {
+        if (has_mtl_extension(word)) {
             *text = rest;
             return (geli_span){first.at, word.end};
         }
@@ -111,106 +111,108 @@ static geli_span take_library_name(geli_span *text)
 static bool lists_paths(geli_span text)
 {
     const char *start = text.at;
-    geli_span first = take_library_name(&text);
-    return (first.at != start || has_library_ending(first)) &&
+    geli_span first = take_mtl_name(&text);
+    return (first.at != start || has_mtl_extension(first)) &&
            (memchr(text.at, '/', geli_length(text)) || memchr(text.at, '\\', geli_length(text)));
 }
 
 /* One name with spaces in it, or several names. */
-static void read_library_line(geli_materials *materials, geli_span text, geli_place place)
+static void read_mtllib_line(geli_materials *materials, geli_span text, geli_location location)
 {
-    if (!lists_paths(text) && read_library(materials, text))
+    if (!lists_paths(text) && read_mtl_file(materials, text))
         return;
-    for (int i = 0; i < MAX_NAMES_A_LINE; i++) {
-        geli_span name = take_library_name(&text);
+    for (int i = 0; i < MAX_NAMES_PER_LINE; i++) {
+        geli_span name = take_mtl_name(&text);
         if (geli_is_empty(name) || (i && *name.at == '#'))
             return;
-        if (!read_library(materials, name))
-            geli_warn(materials->job, place, "material library \"%.*s\" not found; put it beside the model",
-                      (int)geli_length(name), name.at);
+        if (!read_mtl_file(materials, name))
+            geli_job_warn(materials->job, location, "material library \"%.*s\" not found; put it beside the model",
+                          (int)geli_length(name), name.at);
     }
 }
 
-/* People rename a model and its library together, and the model still names the old one. */
-static void read_namesake(geli_materials *materials)
+/* Tries the MTL file with the model's own name: people rename both files, and the model still names the old one. */
+static void read_same_name_mtl(geli_materials *materials)
 {
     const char *name = materials->job->mesh->name, *slash = strrchr(name, '/');
     name = slash ? slash + 1 : name;
     const char *dot = strrchr(name, '.');
     geli_path path;
     (void)snprintf(path.text, sizeof path.text, "%.*s.mtl", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
-    read_library(materials, geli_span_of(path.text));
+    read_mtl_file(materials, geli_span_of(path.text));
 }
 
-/* Each way of comparing names forgives more than the one before. */
-typedef enum leniency {
-    EXACT,
-    FOLDED,
-    UNCOMMENTED,
-    UNHASHED, /* "red #1" is "red", but not "red #2" */
-    LENIENCIES
-} leniency;
+/* Ways to compare material names, from the strictest to the loosest. */
+typedef enum match_level {
+    MATCH_EXACT,
+    MATCH_FOLDED,
+    MATCH_WITHOUT_COMMENT,
+    MATCH_BEFORE_HASH, /* "red #1" is "red", but not "red #2" */
+    MATCH_LEVELS
+} match_level;
 
 /* The first entry for each key. */
 typedef struct entry_index {
-    geli_names keys;
+    geli_name_table keys;
     geli_indices entries;
     uint32_t entries_seen;
 } entry_index;
 
-static const char *key_of(const char *name, leniency level, char buffer[GELI_NAME_SIZE])
+static const char *key_of(const char *name, match_level level, char buffer[GELI_NAME_SIZE])
 {
-    if (level == EXACT)
+    if (level == MATCH_EXACT)
         return name;
-    geli_span text = level == UNHASHED ? geli_trim((geli_span){name, name + strcspn(name, "#")}) : geli_span_of(name);
-    geli_fold(buffer, GELI_NAME_SIZE, level == UNCOMMENTED ? geli_without_remark(text) : text);
+    geli_span text =
+        level == MATCH_BEFORE_HASH ? geli_trim((geli_span){name, name + strcspn(name, "#")}) : geli_span_of(name);
+    geli_to_folded(buffer, GELI_NAME_SIZE, level == MATCH_WITHOUT_COMMENT ? geli_strip_likely_comment(text) : text);
     return buffer;
 }
 
-static uint32_t find_entry(geli_materials *materials, entry_index indices[LENIENCIES], const char *name, leniency level)
+static uint32_t find_entry(geli_materials *materials, entry_index indices[MATCH_LEVELS], const char *name,
+                           match_level level)
 {
     char buffer[GELI_NAME_SIZE];
     entry_index *index = &indices[level];
     for (; index->entries_seen < materials->entries.count; index->entries_seen++) {
         const char *key = key_of(materials->entries.items[index->entries_seen].finish.name, level, buffer);
-        if (geli_name_add(materials->job, &index->keys, geli_span_of(key)) == index->entries.count)
+        if (geli_intern_name(materials->job, &index->keys, geli_span_of(key)) == index->entries.count)
             GELI_PUSH(materials->job, index->entries) = index->entries_seen;
     }
-    uint32_t found = geli_name_find(&index->keys, key_of(name, level, buffer));
+    uint32_t found = geli_find_name(&index->keys, key_of(name, level, buffer));
     if (found >= index->entries.count)
         return GEL_NONE;
     uint32_t entry = index->entries.items[found];
     bool both_hashed = strchr(name, '#') && strchr(materials->entries.items[entry].finish.name, '#');
-    return level == UNHASHED && both_hashed ? GEL_NONE : entry;
+    return level == MATCH_BEFORE_HASH && both_hashed ? GEL_NONE : entry;
 }
 
 /* For each name that a face uses, its entry; GEL_NONE for the others. */
-static uint32_t *match_names(geli_materials *materials, const geli_draft *draft)
+static uint32_t *match_names(geli_materials *materials, const geli_raw_mesh *raw)
 {
     geli_job *job = materials->job;
-    uint32_t count = draft->finish_names.list.count, *entries = geli_nones(job, count);
+    uint32_t count = raw->finish_names.list.count, *entries = geli_scratch_indices(job, count);
     for (uint32_t f = 0; f < job->mesh->face_count; f++)
-        if (draft->face_finish[f] != GEL_NONE)
-            entries[draft->face_finish[f]] = 0;
+        if (raw->face_finish[f] != GEL_NONE)
+            entries[raw->face_finish[f]] = 0;
 
-    entry_index indices[LENIENCIES] = {0};
-    bool tried_namesake = false;
+    entry_index indices[MATCH_LEVELS] = {0};
+    bool tried_same_name = false;
     for (uint32_t i = 0; i < count; i++) {
-        const char *name = draft->finish_names.list.items[i];
+        const char *name = raw->finish_names.list.items[i];
         if (entries[i] == GEL_NONE)
             continue;
-        if (!tried_namesake && find_entry(materials, indices, name, EXACT) == GEL_NONE) {
-            tried_namesake = true;
-            read_namesake(materials);
+        if (!tried_same_name && find_entry(materials, indices, name, MATCH_EXACT) == GEL_NONE) {
+            tried_same_name = true;
+            read_same_name_mtl(materials);
         }
         entries[i] = GEL_NONE;
-        for (leniency level = EXACT; level < LENIENCIES && entries[i] == GEL_NONE; level++)
+        for (match_level level = MATCH_EXACT; level < MATCH_LEVELS && entries[i] == GEL_NONE; level++)
             entries[i] = find_entry(materials, indices, name, level);
-        bool is_explained =
-            materials->libraries.list.count && !materials->found_libraries.count && !materials->entries.count;
-        if (entries[i] == GEL_NONE && !is_explained)
-            geli_warn(job, (geli_place){job->mesh->name, materials->use_lines.items[i]},
-                      "material \"%.200s\" is not defined; its faces get the default colour", name);
+        bool already_warned =
+            materials->mtllib_args.list.count && !materials->found_mtl_files.count && !materials->entries.count;
+        if (entries[i] == GEL_NONE && !already_warned)
+            geli_job_warn(job, (geli_location){job->mesh->name, materials->use_lines.items[i]},
+                          "material \"%.200s\" is not defined; its faces get the default colour", name);
     }
     return entries;
 }
@@ -218,25 +220,25 @@ static uint32_t *match_names(geli_materials *materials, const geli_draft *draft)
 static gel_finish make_finish(geli_materials *materials, const geli_material *entry)
 {
     gel_finish finish = entry->finish;
-    finish.name = geli_keep_printable(materials->job, finish.name);
+    finish.name = geli_owned_printable(materials->job, finish.name);
     if (!entry->image)
         return finish;
     geli_path found;
     if (find_file(materials, entry->folder, geli_span_of(entry->image), &found))
         geli_set_texture(materials->job, &materials->finder, &found, &finish);
     else
-        geli_warn(materials->job, entry->image_place, "texture \"%.300s\" not found; put it beside the model",
-                  entry->image);
+        geli_job_warn(materials->job, entry->image_location, "texture \"%.300s\" not found; put it beside the model",
+                      entry->image);
     return finish;
 }
 
-static void choose_finishes(geli_materials *materials, const geli_draft *draft)
+static void choose_finishes(geli_materials *materials, const geli_raw_mesh *raw)
 {
     geli_job *job = materials->job;
     gel_mesh *mesh = job->mesh;
-    uint32_t *chosen = match_names(materials, draft), *entry_finish = geli_nones(job, materials->entries.count);
-    gel_finish *finishes = geli_scratch(job, draft->finish_names.list.count, sizeof *finishes);
-    for (uint32_t i = 0; i < draft->finish_names.list.count; i++) {
+    uint32_t *chosen = match_names(materials, raw), *entry_finish = geli_scratch_indices(job, materials->entries.count);
+    gel_finish *finishes = geli_scratch(job, raw->finish_names.list.count, sizeof *finishes);
+    for (uint32_t i = 0; i < raw->finish_names.list.count; i++) {
         uint32_t entry = chosen[i];
         if (entry == GEL_NONE)
             continue;
@@ -249,22 +251,22 @@ static void choose_finishes(geli_materials *materials, const geli_draft *draft)
     if (mesh->finish_count == 0)
         return;
     for (uint32_t f = 0; f < mesh->face_count; f++)
-        if (draft->face_finish[f] != GEL_NONE)
-            draft->face_finish[f] = chosen[draft->face_finish[f]];
-    mesh->finishes = geli_keep(job, finishes, mesh->finish_count, sizeof *finishes);
-    mesh->face_finish = geli_keep(job, draft->face_finish, mesh->face_count, sizeof(uint32_t));
+        if (raw->face_finish[f] != GEL_NONE)
+            raw->face_finish[f] = chosen[raw->face_finish[f]];
+    mesh->finishes = geli_owned_adopt(job, finishes, mesh->finish_count, sizeof *finishes);
+    mesh->face_finish = geli_owned_adopt(job, raw->face_finish, mesh->face_count, sizeof(uint32_t));
 }
 
-void geli_apply_materials(geli_materials *materials, const geli_draft *draft)
+void geli_resolve_materials(geli_materials *materials, const geli_raw_mesh *raw)
 {
     gel_mesh *mesh = materials->job->mesh;
-    for (uint32_t i = 0; i < materials->libraries.list.count; i++)
-        read_library_line(materials, geli_span_of(materials->libraries.list.items[i]),
-                          (geli_place){mesh->name, materials->library_lines.items[i]});
-    if (draft->face_finish)
-        choose_finishes(materials, draft);
-    mesh->library_count = materials->found_libraries.count;
+    for (uint32_t i = 0; i < materials->mtllib_args.list.count; i++)
+        read_mtllib_line(materials, geli_span_of(materials->mtllib_args.list.items[i]),
+                         (geli_location){mesh->name, materials->mtllib_lines.items[i]});
+    if (raw->face_finish)
+        choose_finishes(materials, raw);
+    mesh->library_count = materials->found_mtl_files.count;
     if (mesh->library_count)
-        mesh->libraries =
-            geli_keep(materials->job, (void *)materials->found_libraries.items, mesh->library_count, sizeof(char *));
+        mesh->libraries = geli_owned_adopt(materials->job, (void *)materials->found_mtl_files.items,
+                                           mesh->library_count, sizeof(char *));
 }

@@ -6,9 +6,9 @@
 #include "mesh/process/raw_mesh.h"
 
 /* Records what follows `mtllib`, to be read by geli_resolve_materials. */
-void geli_note_library(geli_materials *materials, geli_span text, uint32_t line);
+void geli_add_mtllib(geli_materials *materials, geli_span text, uint32_t line);
 
-/* Reads the libraries, and gives the built mesh the finishes that its faces use. */
-void geli_apply_materials(geli_materials *materials, const geli_draft *draft);
+/* Reads the MTL files, and gives the built mesh the finishes that its faces use. */
+void geli_resolve_materials(geli_materials *materials, const geli_raw_mesh *raw);
 
 #endif

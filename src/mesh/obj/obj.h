@@ -1,4 +1,4 @@
-/* The OBJ reader: from text to a draft. */
+/* The OBJ parser: from text to a raw mesh. */
 #ifndef GELATIN_MESH_OBJ_OBJ_H
 #define GELATIN_MESH_OBJ_OBJ_H
 
@@ -6,7 +6,7 @@
 #include "mesh/process/raw_mesh.h"
 #include "mesh/text/source.h"
 
-/* Reads the whole source into a zeroed draft. Material statements go to `materials`. */
-void geli_read_obj(geli_source *source, geli_draft *draft, geli_materials *materials);
+/* Parses the whole source into a zeroed raw mesh. Material statements go to `materials`. */
+void geli_parse_obj(geli_source *source, geli_raw_mesh *raw, geli_materials *materials);
 
 #endif

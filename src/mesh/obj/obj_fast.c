@@ -1,4 +1,5 @@
-/* The OBJ reader's fast path. It works on whole lines in the window, and may load a word past the end of one. */
+/* The OBJ parser's fast path. It works on whole lines in the source's window, and may load 8 bytes past the end of one.
+ */
 #include "mesh/obj/obj_fast.h"
 
 #include "base/bytes.h"
@@ -102,57 +103,57 @@ INLINE const char *scan_numbers(const char *at, const char *end, widths *usual, 
     return skip_spaces(at);
 }
 
-static const char *read_color(const char *at, const char *end, geli_draft *draft)
+static const char *read_color(const char *at, const char *end, geli_raw_mesh *raw)
 {
     double rgba[4] = {0, 0, 0, -1};
     widths usual = {.places = 6};
-    if (draft->colors.count != draft->points.count || draft->colors.count == draft->colors.capacity)
+    if (raw->colors.count != raw->points.count || raw->colors.count == raw->colors.capacity)
         return NULL;
     at = scan_numbers(at, end, &usual, rgba, 3);
     if (at && !geli_is_line_end(*at))
         at = scan_numbers(at, end, &usual, &rgba[3], 1);
     if (!at || !geli_is_line_end(*at))
         return NULL;
-    draft->colors.items[draft->colors.count++] =
+    raw->colors.items[raw->colors.count++] =
         (geli_color){{(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3]}};
     return at;
 }
 
 /* Each of these returns the line's end, or NULL having changed nothing. */
-INLINE const char *read_vertex(const char *at, const char *end, widths *usual, geli_draft *draft)
+INLINE const char *read_vertex(const char *at, const char *end, widths *usual, geli_raw_mesh *raw)
 {
-    if (UNLIKELY(draft->points.count == draft->points.capacity))
+    if (UNLIKELY(raw->points.count == raw->points.capacity))
         return NULL;
-    at = scan_numbers(at, end, usual, draft->points.items[draft->points.count].at, 3);
+    at = scan_numbers(at, end, usual, raw->points.items[raw->points.count].at, 3);
     if (at && UNLIKELY(!geli_is_line_end(*at)))
-        at = read_color(at, end, draft);
-    draft->points.count += at != NULL;
+        at = read_color(at, end, raw);
+    raw->points.count += at != NULL;
     return at;
 }
 
-INLINE const char *read_uv(const char *at, const char *end, widths *usual, geli_draft *draft)
+INLINE const char *read_uv(const char *at, const char *end, widths *usual, geli_raw_mesh *raw)
 {
     double uvw[3];
     at = scan_numbers(at, end, usual, uvw, 2);
     if (at && !geli_is_line_end(*at))
         at = scan_numbers(at, end, usual, &uvw[2], 1);
-    if (UNLIKELY(!at || !geli_is_line_end(*at) || draft->uvs.count == draft->uvs.capacity))
+    if (UNLIKELY(!at || !geli_is_line_end(*at) || raw->uvs.count == raw->uvs.capacity))
         return NULL;
-    draft->uvs.items[draft->uvs.count++] = (geli_uv){(float)uvw[0], (float)uvw[1]};
+    raw->uvs.items[raw->uvs.count++] = (geli_uv){(float)uvw[0], (float)uvw[1]};
     return at;
 }
 
-INLINE const char *read_normal(const char *at, const char *end, widths *usual, geli_draft *draft)
+INLINE const char *read_normal(const char *at, const char *end, widths *usual, geli_raw_mesh *raw)
 {
     double xyz[3];
     at = scan_numbers(at, end, usual, xyz, 3);
-    if (UNLIKELY(!at || !geli_is_line_end(*at) || draft->normals.count == draft->normals.capacity))
+    if (UNLIKELY(!at || !geli_is_line_end(*at) || raw->normals.count == raw->normals.capacity))
         return NULL;
-    draft->normals.items[draft->normals.count++] = (gel_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};
+    raw->normals.items[raw->normals.count++] = (gel_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]};
     return at;
 }
 
-/* Steps past an index to one of `count` things. */
+/* Parses an index into an array of `count` items, and advances `at`. False if it is out of range. */
 INLINE bool scan_index(const char **at, unsigned *usual, uint32_t count, uint32_t *index)
 {
     uint64_t value = 0;
@@ -167,37 +168,37 @@ INLINE bool scan_index(const char **at, unsigned *usual, uint32_t count, uint32_
 }
 
 /* Fails on a slot that the file has not used before, for which there is no array yet. */
-INLINE bool scan_corner(const char **at, widths *usual, const geli_draft *draft, uint32_t corner, slots used)
+INLINE bool scan_corner(const char **at, widths *usual, const geli_raw_mesh *raw, uint32_t corner, slots used)
 {
     uint32_t vertex = 0, uv = GEL_NONE, normal = GEL_NONE;
-    if (!scan_index(at, &usual->vertex, draft->points.count, &vertex))
+    if (!scan_index(at, &usual->vertex, raw->points.count, &vertex))
         return false;
     if ((used.uv || used.normal) && **at == '/') {
-        if (*++*at != '/' && !(used.uv && scan_index(at, &usual->uv, draft->uvs.count, &uv)))
+        if (*++*at != '/' && !(used.uv && scan_index(at, &usual->uv, raw->uvs.count, &uv)))
             return false;
         if (used.normal && **at == '/') {
             ++*at;
-            if (!scan_index(at, &usual->normal, draft->normals.count, &normal))
+            if (!scan_index(at, &usual->normal, raw->normals.count, &normal))
                 return false;
         }
     }
-    draft->corner_vertex.items[corner] = vertex;
+    raw->corner_vertex.items[corner] = vertex;
     if (used.uv)
-        draft->corner_uv[corner] = uv;
+        raw->corner_uv[corner] = uv;
     if (used.normal)
-        draft->corner_normal[corner] = normal;
+        raw->corner_normal[corner] = normal;
     return ends_word(**at);
 }
 
-INLINE const char *read_face(const char *at, widths *usual, geli_draft *draft, slots used)
+INLINE const char *read_face(const char *at, widths *usual, geli_raw_mesh *raw, slots used)
 {
-    uint32_t corner = draft->corner_vertex.count;
+    uint32_t corner = raw->corner_vertex.count;
     for (at = skip_spaces(at); !geli_is_line_end(*at); at = skip_spaces(at), corner++)
-        if (UNLIKELY(corner == draft->corner_vertex.capacity || !scan_corner(&at, usual, draft, corner, used)))
+        if (UNLIKELY(corner == raw->corner_vertex.capacity || !scan_corner(&at, usual, raw, corner, used)))
             return NULL;
-    if (UNLIKELY(corner - draft->corner_vertex.count < 3 || draft->face_start.count == draft->face_start.capacity))
+    if (UNLIKELY(corner - raw->corner_vertex.count < 3 || raw->face_start.count == raw->face_start.capacity))
         return NULL;
-    draft->face_start.items[draft->face_start.count++] = draft->corner_vertex.count = corner;
+    raw->face_start.items[raw->face_start.count++] = raw->corner_vertex.count = corner;
     return at;
 }
 
@@ -209,55 +210,55 @@ INLINE const char *next_line(const char *line_end)
 }
 
 /* Faces and vertices each have a loop of their own, small enough to keep its state in registers. */
-INLINE void read_faces_with(geli_source *source, geli_draft *restrict draft, slots used)
+INLINE void read_faces_with(geli_source *source, geli_raw_mesh *restrict raw, slots used)
 {
     const char *at = source->at, *end = source->lines_end, *line_end = NULL;
     widths usual = {0};
-    uint32_t first = draft->face_start.count;
-    while (at < end && at[0] == 'f' && is_space(at[1]) && (line_end = read_face(at + 1, &usual, draft, used)))
+    uint32_t first = raw->face_start.count;
+    while (at < end && at[0] == 'f' && is_space(at[1]) && (line_end = read_face(at + 1, &usual, raw, used)))
         at = next_line(line_end);
     source->at = at;
-    source->place.line += draft->face_start.count - first;
+    source->location.line += raw->face_start.count - first;
 }
 
-static void read_faces(geli_source *source, geli_draft *restrict draft)
+static void read_faces(geli_source *source, geli_raw_mesh *restrict raw)
 {
-    if (draft->corner_uv && draft->corner_normal)
-        read_faces_with(source, draft, (slots){true, true});
-    else if (draft->corner_uv || draft->corner_normal)
-        read_faces_with(source, draft, (slots){draft->corner_uv, draft->corner_normal});
+    if (raw->corner_uv && raw->corner_normal)
+        read_faces_with(source, raw, (slots){true, true});
+    else if (raw->corner_uv || raw->corner_normal)
+        read_faces_with(source, raw, (slots){raw->corner_uv, raw->corner_normal});
     else
-        read_faces_with(source, draft, (slots){false, false});
+        read_faces_with(source, raw, (slots){false, false});
 }
 
 /* A `v`, `vt` or `vn` line, or an empty one. */
-INLINE const char *read_any_vertex(const char *at, const char *end, widths *usual, geli_draft *draft)
+INLINE const char *read_any_vertex(const char *at, const char *end, widths *usual, geli_raw_mesh *raw)
 {
     if (at[0] != 'v')
         return geli_is_line_end(at[0]) ? at : NULL;
     if (is_space(at[1]))
-        return read_vertex(at + 1, end, usual, draft);
+        return read_vertex(at + 1, end, usual, raw);
     if (at[1] == 't' && is_space(at[2]))
-        return read_uv(at + 2, end, usual, draft);
-    return at[1] == 'n' && is_space(at[2]) ? read_normal(at + 2, end, usual, draft) : NULL;
+        return read_uv(at + 2, end, usual, raw);
+    return at[1] == 'n' && is_space(at[2]) ? read_normal(at + 2, end, usual, raw) : NULL;
 }
 
-static void read_vertices(geli_source *source, geli_draft *restrict draft)
+static void read_vertices(geli_source *source, geli_raw_mesh *restrict raw)
 {
     const char *at = source->at, *end = source->lines_end, *line_end = NULL;
     widths usual = {.places = 6};
     uint32_t lines = 0;
-    for (; at < end && (line_end = read_any_vertex(at, end, &usual, draft)); lines++)
+    for (; at < end && (line_end = read_any_vertex(at, end, &usual, raw)); lines++)
         at = next_line(line_end);
     source->at = at;
-    source->place.line += lines;
+    source->location.line += lines;
 }
 
-void geli_read_plain_lines(geli_source *source, geli_draft *draft)
+void geli_read_fast_lines(geli_source *source, geli_raw_mesh *raw)
 {
     for (const char *before = NULL; source->at != before;) {
         before = source->at;
-        read_vertices(source, draft);
-        read_faces(source, draft);
+        read_vertices(source, raw);
+        read_faces(source, raw);
     }
 }

@@ -5,8 +5,8 @@
 #include "mesh/process/raw_mesh.h"
 #include "mesh/text/source.h"
 
-/* Takes the plain `v`, `vt`, `vn` and `f` lines that make up nearly all of a file. It stops before any line that is
- * unusual, wrong or in need of more room, and leaves that to the general reader. */
-void geli_read_plain_lines(geli_source *source, geli_draft *draft);
+/* Parses the ordinary `v`, `vt`, `vn` and `f` lines that make up nearly all of a file. It stops before any line that is
+ * unusual, is wrong or needs an array to grow, and leaves that to the general parser. */
+void geli_read_fast_lines(geli_source *source, geli_raw_mesh *raw);
 
 #endif

@@ -1,4 +1,5 @@
-/* The stages from a draft to a mesh. Each frees what it has used up, so that the peak stays near the mesh's size. */
+/* Runs the stages from a raw mesh to a gel_mesh. Each frees its inputs, so that peak memory stays near the mesh's size.
+ */
 #include "mesh/process/build.h"
 
 #include "mesh/process/measure.h"
@@ -6,7 +7,7 @@
 #include "mesh/process/topology.h"
 #include "mesh/process/triangulate.h"
 
-static uint32_t *expand_runs(geli_job *job, const geli_runs *runs, uint32_t face_count, uint32_t initial)
+static uint32_t *expand_runs(geli_job *job, const geli_face_runs *runs, uint32_t face_count, uint32_t initial)
 {
     if (runs->count == 0)
         return NULL;
@@ -19,59 +20,59 @@ static uint32_t *expand_runs(geli_job *job, const geli_runs *runs, uint32_t face
     return values;
 }
 
-static void keep_faces(geli_job *job, geli_draft *draft)
+static void adopt_faces(geli_job *job, geli_raw_mesh *raw)
 {
     gel_mesh *mesh = job->mesh;
-    mesh->face_count = geli_draft_faces(draft);
-    mesh->face_start = geli_keep(job, draft->face_start.items, draft->face_start.count, sizeof(uint32_t));
-    mesh->corner_vertex = draft->corner_vertex.items =
-        geli_keep(job, draft->corner_vertex.items, draft->corner_vertex.count, sizeof(uint32_t));
+    mesh->face_count = geli_raw_face_count(raw);
+    mesh->face_start = geli_owned_adopt(job, raw->face_start.items, raw->face_start.count, sizeof(uint32_t));
+    mesh->corner_vertex = raw->corner_vertex.items =
+        geli_owned_adopt(job, raw->corner_vertex.items, raw->corner_vertex.count, sizeof(uint32_t));
 }
 
-static void keep_corner_attributes(geli_job *job, const geli_draft *draft)
+static void adopt_corner_attributes(geli_job *job, const geli_raw_mesh *raw)
 {
     gel_mesh *mesh = job->mesh;
-    uint32_t count = draft->corner_vertex.count, first_uv = 0;
-    while (draft->corner_uv && first_uv < count && draft->corner_uv[first_uv] == GEL_NONE)
+    uint32_t count = raw->corner_vertex.count, first_uv = 0;
+    while (raw->corner_uv && first_uv < count && raw->corner_uv[first_uv] == GEL_NONE)
         first_uv++;
-    if (draft->corner_uv && first_uv < count) {
-        mesh->corner_uv = geli_keep(job, draft->corner_uv, count, sizeof(uint32_t));
-        mesh->uv_count = draft->uvs.count;
-        mesh->uvs = geli_keep(job, draft->uvs.items, draft->uvs.count, sizeof(geli_uv));
+    if (raw->corner_uv && first_uv < count) {
+        mesh->corner_uv = geli_owned_adopt(job, raw->corner_uv, count, sizeof(uint32_t));
+        mesh->uv_count = raw->uvs.count;
+        mesh->uvs = geli_owned_adopt(job, raw->uvs.items, raw->uvs.count, sizeof(geli_uv));
     }
-    if (draft->corner_normal)
-        mesh->corner_smooth = geli_keep(job, draft->corner_normal, count, sizeof(uint32_t));
+    if (raw->corner_normal)
+        mesh->corner_smooth = geli_owned_adopt(job, raw->corner_normal, count, sizeof(uint32_t));
 }
 
-static void orient_and_find_edges(geli_job *job, const geli_draft *draft)
+static void orient_and_find_edges(geli_job *job, const geli_raw_mesh *raw)
 {
     const gel_mesh *mesh = job->mesh;
-    geli_pairs edges = geli_find_sides(job, draft->links.count);
-    geli_orient(job, draft, &edges);
+    geli_pair_set edges = geli_find_sides(job, raw->segments.count);
+    geli_orient(job, raw, &edges);
     if (mesh->flipped_face_count) { /* the edges' order follows the corners' */
-        geli_pairs_drop(job, &edges);
-        geli_drop(job, mesh->edge_faces);
-        edges = geli_find_sides(job, draft->links.count);
+        geli_pair_set_free(job, &edges);
+        geli_scratch_free(job, mesh->edge_faces);
+        edges = geli_find_sides(job, raw->segments.count);
     }
-    for (uint32_t i = 0; i < draft->links.count; i++) {
-        const uint32_t *ends = draft->links.items[i].ends;
+    for (uint32_t i = 0; i < raw->segments.count; i++) {
+        const uint32_t *ends = raw->segments.items[i].ends;
         if (mesh->vertex_particle[ends[0]] != mesh->vertex_particle[ends[1]])
-            geli_edge_number(&edges, mesh->vertex_particle[ends[0]], mesh->vertex_particle[ends[1]]);
+            geli_intern_edge(&edges, mesh->vertex_particle[ends[0]], mesh->vertex_particle[ends[1]]);
     }
     geli_finish_edges(job, &edges);
 }
 
-void geli_build(geli_job *job, geli_draft *draft)
+void geli_build_mesh(geli_job *job, geli_raw_mesh *raw)
 {
-    geli_weld(job, draft);
-    geli_gather_groups(job, draft);
-    draft->face_finish = expand_runs(job, &draft->finish_runs, geli_draft_faces(draft), GEL_NONE);
-    draft->face_smoothing = expand_runs(job, &draft->smoothing_runs, geli_draft_faces(draft), 0);
-    geli_clean_faces(job, draft);
-    keep_faces(job, draft);
-    geli_match_normals(job, draft);
-    orient_and_find_edges(job, draft);
-    keep_corner_attributes(job, draft);
+    geli_weld(job, raw);
+    geli_gather_groups(job, raw);
+    raw->face_finish = expand_runs(job, &raw->finish_runs, geli_raw_face_count(raw), GEL_NONE);
+    raw->face_smoothing = expand_runs(job, &raw->smoothing_runs, geli_raw_face_count(raw), 0);
+    geli_clean_faces(job, raw);
+    adopt_faces(job, raw);
+    geli_find_smoothing(job, raw);
+    orient_and_find_edges(job, raw);
+    adopt_corner_attributes(job, raw);
     geli_triangulate(job);
     geli_find_triangle_particles(job);
     geli_measure(job->mesh);

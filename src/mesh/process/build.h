@@ -5,6 +5,6 @@
 #include "mesh/process/raw_mesh.h"
 
 /* Fills in the job's mesh, consuming `raw`. raw->face_finish is left holding indices into finish_names. */
-void geli_build(geli_job *job, geli_draft *draft);
+void geli_build_mesh(geli_job *job, geli_raw_mesh *raw);
 
 #endif

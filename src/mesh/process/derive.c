@@ -10,13 +10,13 @@ geli_vertices geli_add_vertices(geli_job *job, uint32_t added)
 {
     gel_mesh *mesh = job->mesh;
     uint32_t old = mesh->vertex_count, count = old + added;
-    uint32_t *numbers = geli_extend(job, mesh->vertex_number, old, count, sizeof *numbers);
+    uint32_t *numbers = geli_owned_extend(job, mesh->vertex_number, old, count, sizeof *numbers);
     uint32_t last = numbers[old - 1] > mesh->file_vertex_count ? numbers[old - 1] : mesh->file_vertex_count;
     for (uint32_t v = old; v < count; v++)
         numbers[v] = ++last;
-    geli_vertices vertices = {geli_extend(job, mesh->vertex_particle, old, count, sizeof(uint32_t)), NULL};
+    geli_vertices vertices = {geli_owned_extend(job, mesh->vertex_particle, old, count, sizeof(uint32_t)), NULL};
     if (mesh->vertex_colors)
-        vertices.colors = geli_extend(job, mesh->vertex_colors, old, count, 4);
+        vertices.colors = geli_owned_extend(job, mesh->vertex_colors, old, count, 4);
     mesh->vertex_count = count;
     mesh->vertex_number = numbers;
     mesh->vertex_particle = vertices.particles;
@@ -24,11 +24,12 @@ geli_vertices geli_add_vertices(geli_job *job, uint32_t added)
     return vertices;
 }
 
-/* Lists each new particle under the parent that is in the fewest groups, so that a hub costs no more than others. */
+/* Lists each new particle under whichever of its parents is in the fewest groups, so that a particle in many groups
+ * does not make the time quadratic. */
 static void list_children(geli_job *job, const geli_parents *parents, uint32_t added, uint32_t *first, uint32_t *next)
 {
     const gel_mesh *mesh = job->mesh;
-    uint32_t *memberships = geli_zeros(job, mesh->particle_count, sizeof *memberships);
+    uint32_t *memberships = geli_scratch_zeroed(job, mesh->particle_count, sizeof *memberships);
     for (uint32_t g = 0; g < mesh->group_count; g++)
         for (uint32_t i = 0; i < mesh->groups[g].particle_count; i++)
             memberships[mesh->groups[g].particles[i]]++;
@@ -40,7 +41,7 @@ static void list_children(geli_job *job, const geli_parents *parents, uint32_t a
         next[child] = first[rarest];
         first[rarest] = child;
     }
-    geli_drop(job, memberships);
+    geli_scratch_free(job, memberships);
 }
 
 static bool all_marked(geli_parents parents, const uint32_t *marks, uint32_t mark)
@@ -54,10 +55,11 @@ static bool all_marked(geli_parents parents, const uint32_t *marks, uint32_t mar
 static void extend_groups(geli_job *job, const geli_parents *parents, uint32_t added)
 {
     gel_mesh *mesh = job->mesh;
-    uint32_t old = mesh->particle_count, *first = geli_nones(job, old), *next = geli_nones(job, added);
-    uint32_t *last_group = geli_nones(job, old), *joining = geli_nones(job, added);
+    uint32_t old = mesh->particle_count, *first = geli_scratch_indices(job, old),
+             *next = geli_scratch_indices(job, added);
+    uint32_t *last_group = geli_scratch_indices(job, old), *joining = geli_scratch_indices(job, added);
     list_children(job, parents, added, first, next);
-    gel_group *groups = geli_extend(job, mesh->groups, mesh->group_count, mesh->group_count, sizeof *groups);
+    gel_group *groups = geli_owned_extend(job, mesh->groups, mesh->group_count, mesh->group_count, sizeof *groups);
     for (uint32_t g = 0; g < mesh->group_count; g++) {
         uint32_t count = groups[g].particle_count, joined = 0;
         for (uint32_t i = 0; i < count; i++)
@@ -67,7 +69,7 @@ static void extend_groups(geli_job *job, const geli_parents *parents, uint32_t a
                 if (all_marked(parents[child], last_group, g))
                     joining[joined++] = old + child;
         geli_sort_indices(joining, joined);
-        uint32_t *particles = geli_extend(job, groups[g].particles, count, count + joined, sizeof *particles);
+        uint32_t *particles = geli_owned_extend(job, groups[g].particles, count, count + joined, sizeof *particles);
         for (uint32_t i = 0; i < joined; i++)
             particles[count + i] = joining[i];
         groups[g] = (gel_group){groups[g].name, particles, count + joined};
@@ -79,7 +81,7 @@ void geli_add_particles(geli_job *job, const geli_parents *parents, uint32_t add
 {
     gel_mesh *mesh = job->mesh;
     uint32_t old = mesh->particle_count;
-    gel_vec3 *positions = geli_extend(job, mesh->positions, old, old + added, sizeof *positions);
+    gel_vec3 *positions = geli_owned_extend(job, mesh->positions, old, old + added, sizeof *positions);
     for (uint32_t i = 0; i < added; i++) {
         gel_vec3 a = positions[parents[i].of[0]], b = positions[parents[i].of[1]];
         positions[old + i] = (gel_vec3){(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};

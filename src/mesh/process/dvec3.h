@@ -6,41 +6,41 @@
 
 #include <math.h>
 
-typedef struct geli_wide {
+typedef struct geli_dvec3 {
     double x, y, z;
-} geli_wide;
+} geli_dvec3;
 
-static inline geli_wide geli_widen(gel_vec3 v)
+static inline geli_dvec3 geli_dvec3_of(gel_vec3 v)
 {
-    return (geli_wide){v.x, v.y, v.z};
+    return (geli_dvec3){v.x, v.y, v.z};
 }
 
 /* a + scale * b */
-static inline geli_wide geli_wide_add(geli_wide a, double scale, geli_wide b)
+static inline geli_dvec3 geli_dvec3_add_scaled(geli_dvec3 a, double scale, geli_dvec3 b)
 {
-    return (geli_wide){a.x + scale * b.x, a.y + scale * b.y, a.z + scale * b.z};
+    return (geli_dvec3){a.x + scale * b.x, a.y + scale * b.y, a.z + scale * b.z};
 }
 
-static inline geli_wide geli_wide_minus(geli_wide a, geli_wide b)
+static inline geli_dvec3 geli_dvec3_sub(geli_dvec3 a, geli_dvec3 b)
 {
-    return (geli_wide){a.x - b.x, a.y - b.y, a.z - b.z};
+    return (geli_dvec3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-static inline double geli_wide_dot(geli_wide a, geli_wide b)
+static inline double geli_dvec3_dot(geli_dvec3 a, geli_dvec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static inline double geli_wide_length(geli_wide v)
+static inline double geli_dvec3_length(geli_dvec3 v)
 {
-    return sqrt(geli_wide_dot(v, v));
+    return sqrt(geli_dvec3_dot(v, v));
 }
 
 /* A triangle's normal, as long as twice its area. */
-static inline geli_wide geli_wide_normal(geli_wide a, geli_wide b, geli_wide c)
+static inline geli_dvec3 geli_dvec3_normal(geli_dvec3 a, geli_dvec3 b, geli_dvec3 c)
 {
-    geli_wide u = geli_wide_minus(b, a), v = geli_wide_minus(c, a);
-    return (geli_wide){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+    geli_dvec3 u = geli_dvec3_sub(b, a), v = geli_dvec3_sub(c, a);
+    return (geli_dvec3){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 
 #endif

@@ -3,79 +3,80 @@
 
 #include "mesh/process/topology.h"
 
-typedef struct gathering {
+typedef struct group_builder {
     const gel_mesh *mesh;
     uint32_t group;
     uint32_t *last_group; /* for each particle, the last that took it */
     uint32_t *particles, count;
-} gathering;
+} group_builder;
 
-static void take_vertex(gathering *found, uint32_t vertex)
+static void take_vertex(group_builder *builder, uint32_t vertex)
 {
     if (vertex == GEL_NONE)
         return;
-    uint32_t particle = found->mesh->vertex_particle[vertex];
-    if (found->last_group[particle] != found->group) {
-        found->last_group[particle] = found->group;
-        found->particles[found->count++] = particle;
+    uint32_t particle = builder->mesh->vertex_particle[vertex];
+    if (builder->last_group[particle] != builder->group) {
+        builder->last_group[particle] = builder->group;
+        builder->particles[builder->count++] = particle;
     }
 }
 
-static void take_stretch(gathering *found, const geli_draft *draft, const geli_stretch *stretch)
+static void take_range(group_builder *builder, const geli_raw_mesh *raw, const geli_group_range *range)
 {
-    const uint32_t *face_start = draft->face_start.items;
-    for (uint32_t c = face_start[stretch->first_face]; c < face_start[stretch->end_face]; c++)
-        take_vertex(found, draft->corner_vertex.items[c]);
-    for (uint32_t i = stretch->first_link; i < stretch->end_link; i++) {
-        take_vertex(found, draft->links.items[i].ends[0]);
-        take_vertex(found, draft->links.items[i].ends[1]);
+    const uint32_t *face_start = raw->face_start.items;
+    for (uint32_t c = face_start[range->first_face]; c < face_start[range->end_face]; c++)
+        take_vertex(builder, raw->corner_vertex.items[c]);
+    for (uint32_t i = range->first_segment; i < range->end_segment; i++) {
+        take_vertex(builder, raw->segments.items[i].ends[0]);
+        take_vertex(builder, raw->segments.items[i].ends[1]);
     }
 }
 
 /* A group is nearly always a dense range of particles, and then a scan is quicker than a sort. */
-static void put_in_order(gathering *found)
+static void sort_particles(group_builder *builder)
 {
     uint32_t low = GEL_NONE, high = 0;
-    for (uint32_t i = 0; i < found->count; i++) {
-        low = found->particles[i] < low ? found->particles[i] : low;
-        high = found->particles[i] > high ? found->particles[i] : high;
+    for (uint32_t i = 0; i < builder->count; i++) {
+        low = builder->particles[i] < low ? builder->particles[i] : low;
+        high = builder->particles[i] > high ? builder->particles[i] : high;
     }
-    if ((high - low) / 32 > found->count) {
-        geli_sort_indices(found->particles, found->count);
+    if ((high - low) / 32 > builder->count) {
+        geli_sort_indices(builder->particles, builder->count);
         return;
     }
     for (uint32_t p = low, i = 0; p <= high; p++)
-        if (found->last_group[p] == found->group)
-            found->particles[i++] = p;
+        if (builder->last_group[p] == builder->group)
+            builder->particles[i++] = p;
 }
 
-void geli_gather_groups(geli_job *job, const geli_draft *draft)
+void geli_gather_groups(geli_job *job, const geli_raw_mesh *raw)
 {
     gel_mesh *mesh = job->mesh;
-    uint32_t names = draft->group_names.list.count;
-    if (draft->stretches.count == 0)
+    uint32_t names = raw->group_names.list.count;
+    if (raw->group_ranges.count == 0)
         return;
-    uint32_t *first = geli_nones(job, names), *next = geli_scratch(job, draft->stretches.count, sizeof *next);
-    for (uint32_t s = draft->stretches.count; s--;) {
-        next[s] = first[draft->stretches.items[s].group];
-        first[draft->stretches.items[s].group] = s;
+    uint32_t *first = geli_scratch_indices(job, names),
+             *next = geli_scratch(job, raw->group_ranges.count, sizeof *next);
+    for (uint32_t s = raw->group_ranges.count; s--;) {
+        next[s] = first[raw->group_ranges.items[s].group];
+        first[raw->group_ranges.items[s].group] = s;
     }
-    gel_group *groups = geli_kept(job, names, sizeof *groups);
-    gathering found = {.mesh = mesh, .last_group = geli_nones(job, mesh->particle_count)};
-    found.particles = geli_scratch(job, mesh->particle_count, sizeof(uint32_t));
-    for (; found.group < names; found.group++) {
-        found.count = 0;
-        for (uint32_t s = first[found.group]; s != GEL_NONE; s = next[s])
-            take_stretch(&found, draft, &draft->stretches.items[s]);
-        if (found.count == 0)
+    gel_group *groups = geli_owned_alloc(job, names, sizeof *groups);
+    group_builder builder = {.mesh = mesh, .last_group = geli_scratch_indices(job, mesh->particle_count)};
+    builder.particles = geli_scratch(job, mesh->particle_count, sizeof(uint32_t));
+    for (; builder.group < names; builder.group++) {
+        builder.count = 0;
+        for (uint32_t s = first[builder.group]; s != GEL_NONE; s = next[s])
+            take_range(&builder, raw, &raw->group_ranges.items[s]);
+        if (builder.count == 0)
             continue;
-        put_in_order(&found);
+        sort_particles(&builder);
         gel_group *group = &groups[mesh->group_count++];
-        group->name = geli_keep_printable(job, draft->group_names.list.items[found.group]);
-        group->particles = geli_extend(job, found.particles, found.count, found.count, sizeof(uint32_t));
-        group->particle_count = found.count;
+        group->name = geli_owned_printable(job, raw->group_names.list.items[builder.group]);
+        group->particles = geli_owned_extend(job, builder.particles, builder.count, builder.count, sizeof(uint32_t));
+        group->particle_count = builder.count;
     }
     mesh->groups = groups;
-    geli_drop(job, found.last_group);
-    geli_drop(job, found.particles);
+    geli_scratch_free(job, builder.last_group);
+    geli_scratch_free(job, builder.particles);
 }

@@ -1,6 +1,6 @@
 /* Triangulation in n log n time for any simple polygon: a sweep from the top cuts it into monotone pieces, which a
  * stack then triangulates (de Berg et al., Computational Geometry, chapter 3). Its triangles are thinner than ears, and
- * it may fail where the outline touches itself, so it is kept for the polygons on which ears are slow. */
+ * it may fail where the polygon touches itself, so it is kept for the polygons on which ears are slow. */
 #include "mesh/process/monotone.h"
 
 #include "mesh/core/hash_index.h"
@@ -13,24 +13,24 @@ typedef struct event {
 } event;
 
 /* A corner, and the side that leaves it. Sides that have the inside on their right are in a treap, left to right. */
-typedef struct station {
+typedef struct sweep_vertex {
     uint32_t rank; /* in the sweep */
     uint32_t left, right;
-    uint32_t helper; /* the lowest corner so far that sees this side */
-    bool merges;
-} station;
+    uint32_t helper; /* the lowest corner so far that is horizontally visible from this side */
+    bool is_merge;
+} sweep_vertex;
 
-typedef struct chord {
+typedef struct diagonal {
     uint32_t low, high;
-} chord;
+} diagonal;
 
 typedef struct sweep {
-    const geli_outline_corner *corners;
+    const geli_ear_corner *corners;
     uint32_t count;
-    station *stations;
+    sweep_vertex *vertices;
     uint32_t root;
-    chord *chords;
-    uint32_t chord_count;
+    diagonal *diagonals;
+    uint32_t diagonal_count;
     uint32_t *stack, *out;
     bool failed;
 } sweep;
@@ -45,10 +45,10 @@ static int compare_events(const void *first, const void *second)
     return (a->corner > b->corner) - (a->corner < b->corner);
 }
 
-/* Inner chords first; those that tie are identical. */
-static int compare_chords(const void *first, const void *second)
+/* Inner diagonals first; those that tie are identical. */
+static int compare_diagonals(const void *first, const void *second)
 {
-    const chord *a = first, *b = second;
+    const diagonal *a = first, *b = second;
     if (a->high != b->high)
         return a->high < b->high ? -1 : 1;
     return (a->low < b->low) - (a->low > b->low);
@@ -56,42 +56,42 @@ static int compare_chords(const void *first, const void *second)
 
 static double turn_of(const sweep *self, uint32_t a, uint32_t b, uint32_t c)
 {
-    return geli_turn(self->corners[a].at, self->corners[b].at, self->corners[c].at);
+    return geli_orient2d(self->corners[a].at, self->corners[b].at, self->corners[c].at);
 }
 
 static bool is_above(const sweep *self, uint32_t a, uint32_t b)
 {
-    return self->stations[a].rank < self->stations[b].rank;
+    return self->vertices[a].rank < self->vertices[b].rank;
 }
 
-/* Parts the treap into the sides that lie left of the corner, and the rest. */
-static void part_at(sweep *self, uint32_t corner, uint32_t *before, uint32_t *after)
+/* Splits the treap into the sides that lie left of the corner, and the rest. */
+static void treap_split(sweep *self, uint32_t corner, uint32_t *before, uint32_t *after)
 {
     for (uint32_t side = self->root; side != GEL_NONE;) {
         if (turn_of(self, side, (side + 1) % self->count, corner) > 0) {
             *before = side;
-            before = &self->stations[side].right;
+            before = &self->vertices[side].right;
             side = *before;
         } else {
             *after = side;
-            after = &self->stations[side].left;
+            after = &self->vertices[side].left;
             side = *after;
         }
     }
     *before = *after = GEL_NONE;
 }
 
-static uint32_t joined(station *stations, uint32_t before, uint32_t after)
+static uint32_t treap_merge(sweep_vertex *vertices, uint32_t before, uint32_t after)
 {
     uint32_t root = GEL_NONE, *link = &root;
     while (before != GEL_NONE && after != GEL_NONE) {
         if (geli_hash(0, before) > geli_hash(0, after)) {
             *link = before;
-            link = &stations[before].right;
+            link = &vertices[before].right;
             before = *link;
         } else {
             *link = after;
-            link = &stations[after].left;
+            link = &vertices[after].left;
             after = *link;
         }
     }
@@ -99,43 +99,44 @@ static uint32_t joined(station *stations, uint32_t before, uint32_t after)
     return root;
 }
 
-static void meet_side(sweep *self, uint32_t side, uint32_t corner, bool must_cut)
+static void update_helper(sweep *self, uint32_t side, uint32_t corner, bool must_cut)
 {
-    uint32_t helper = self->stations[side].helper;
-    if (must_cut || self->stations[helper].merges)
-        self->chords[self->chord_count++] = helper < corner ? (chord){helper, corner} : (chord){corner, helper};
-    self->stations[side].helper = corner;
+    uint32_t helper = self->vertices[side].helper;
+    if (must_cut || self->vertices[helper].is_merge)
+        self->diagonals[self->diagonal_count++] =
+            helper < corner ? (diagonal){helper, corner} : (diagonal){corner, helper};
+    self->vertices[side].helper = corner;
 }
 
 /* False if the sides are not in the order that a simple polygon's would be. */
-static bool pass_corner(sweep *self, uint32_t corner)
+static bool handle_corner(sweep *self, uint32_t corner)
 {
-    station *stations = self->stations;
+    sweep_vertex *vertices = self->vertices;
     uint32_t previous = (corner + self->count - 1) % self->count, next = (corner + 1) % self->count;
     bool side_ends = is_above(self, previous, corner), side_starts = is_above(self, corner, next);
     bool is_reflex = turn_of(self, previous, corner, next) < 0;
     uint32_t before = GEL_NONE, after = GEL_NONE;
-    part_at(self, corner, &before, &after);
+    treap_split(self, corner, &before, &after);
     if (side_ends) {
         uint32_t *link = &after;
-        while (*link != GEL_NONE && stations[*link].left != GEL_NONE)
-            link = &stations[*link].left;
+        while (*link != GEL_NONE && vertices[*link].left != GEL_NONE)
+            link = &vertices[*link].left;
         if (*link != previous)
             return false;
-        *link = stations[previous].right;
-        meet_side(self, previous, corner, false);
+        *link = vertices[previous].right;
+        update_helper(self, previous, corner, false);
     }
     if (side_ends == side_starts ? !side_ends : is_reflex) {
         uint32_t nearest = before;
         if (nearest == GEL_NONE)
             return false;
-        while (stations[nearest].right != GEL_NONE)
-            nearest = stations[nearest].right;
-        meet_side(self, nearest, corner, side_starts);
+        while (vertices[nearest].right != GEL_NONE)
+            nearest = vertices[nearest].right;
+        update_helper(self, nearest, corner, side_starts);
     }
-    stations[corner] =
-        (station){stations[corner].rank, GEL_NONE, GEL_NONE, corner, side_ends && !side_starts && is_reflex};
-    self->root = joined(stations, before, side_starts ? joined(stations, corner, after) : after);
+    vertices[corner] =
+        (sweep_vertex){vertices[corner].rank, GEL_NONE, GEL_NONE, corner, side_ends && !side_starts && is_reflex};
+    self->root = treap_merge(vertices, before, side_starts ? treap_merge(vertices, corner, after) : after);
     return true;
 }
 
@@ -176,16 +177,16 @@ static void fill_piece(sweep *self, const uint32_t *piece, uint32_t size)
     }
 }
 
-/* Walks round the outline; each chord that ends at a corner closes the piece back to its other end. */
+/* Walks round the polygon; each diagonal that ends at a corner closes the monotone piece back to its other end. */
 static void fill_pieces(sweep *self, uint32_t *open)
 {
-    qsort(self->chords, self->chord_count, sizeof *self->chords, compare_chords);
+    qsort(self->diagonals, self->diagonal_count, sizeof *self->diagonals, compare_diagonals);
     uint32_t depth = 0, next = 0;
     for (uint32_t corner = 0; corner < self->count; corner++) {
         open[depth++] = corner;
-        for (; next < self->chord_count && self->chords[next].high == corner; next++) {
+        for (; next < self->diagonal_count && self->diagonals[next].high == corner; next++) {
             uint32_t start = depth - 1;
-            while (start && open[start] > self->chords[next].low)
+            while (start && open[start] > self->diagonals[next].low)
                 start--;
             if (depth - start < 3)
                 continue;
@@ -198,26 +199,26 @@ static void fill_pieces(sweep *self, uint32_t *open)
 }
 
 /* However the polygon is tangled, the triangles fit together. So if none is wound backward they cover it exactly. */
-bool geli_sweep_outline(geli_job *job, const geli_outline *outline, uint32_t *triangles)
+bool geli_triangulate_monotone(geli_job *job, const geli_ear_index *polygon, uint32_t *triangles)
 {
-    uint32_t count = outline->count;
-    sweep self = {.corners = outline->corners, .count = count, .root = GEL_NONE, .out = triangles};
-    self.stations = geli_zeros(job, count, sizeof *self.stations);
-    self.chords = geli_scratch(job, count, 2 * sizeof *self.chords);
+    uint32_t count = polygon->count;
+    sweep self = {.corners = polygon->corners, .count = count, .root = GEL_NONE, .out = triangles};
+    self.vertices = geli_scratch_zeroed(job, count, sizeof *self.vertices);
+    self.diagonals = geli_scratch(job, count, 2 * sizeof *self.diagonals);
     self.stack = geli_scratch(job, count, 2 * sizeof *self.stack);
     event *events = geli_scratch(job, count, sizeof *events);
     for (uint32_t i = 0; i < count; i++)
-        events[i] = (event){{outline->corners[i].at[0], outline->corners[i].at[1]}, i};
+        events[i] = (event){{polygon->corners[i].at[0], polygon->corners[i].at[1]}, i};
     qsort(events, count, sizeof *events, compare_events);
     for (uint32_t i = 0; i < count; i++)
-        self.stations[events[i].corner].rank = i;
+        self.vertices[events[i].corner].rank = i;
     for (uint32_t i = 0; i < count && !self.failed; i++)
-        self.failed = !pass_corner(&self, events[i].corner);
+        self.failed = !handle_corner(&self, events[i].corner);
     if (!self.failed)
         fill_pieces(&self, self.stack + count);
-    geli_drop(job, events);
-    geli_drop(job, self.stack);
-    geli_drop(job, self.chords);
-    geli_drop(job, self.stations);
+    geli_scratch_free(job, events);
+    geli_scratch_free(job, self.stack);
+    geli_scratch_free(job, self.diagonals);
+    geli_scratch_free(job, self.vertices);
     return !self.failed;
 }

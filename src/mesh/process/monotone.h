@@ -5,6 +5,6 @@
 #include "mesh/process/ear_index.h"
 
 /* Writes count - 2 triangles of corner numbers, reading only the corners' positions. False if the sweep fails. */
-bool geli_sweep_outline(geli_job *job, const geli_outline *polygon, uint32_t *triangles);
+bool geli_triangulate_monotone(geli_job *job, const geli_ear_index *polygon, uint32_t *triangles);
 
 #endif

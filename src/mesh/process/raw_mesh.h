@@ -1,11 +1,11 @@
-/* A model as its file gives it, and the stages that turn that into a gel_mesh. All of it is the job's scratch. */
+/* A model as its file gives it, before welding and repair. All its arrays are the job's scratch. */
 #ifndef GELATIN_MESH_PROCESS_RAW_MESH_H
 #define GELATIN_MESH_PROCESS_RAW_MESH_H
 
 #include "mesh/core/names.h"
 
 /* Volumes must fit a double. */
-#define GELI_LARGEST_COORDINATE 1e100
+#define GELI_MAX_COORDINATE 1e100
 
 typedef struct geli_point {
     double at[3];
@@ -20,45 +20,45 @@ typedef struct geli_color {
     float channels[4];
 } geli_color;
 
-/* Two vertices joined by an `l` element, or the one of a `p` element twice. */
-typedef struct geli_link {
+/* Two vertices joined by an `l` element. A `p` element is a segment with the same vertex at both ends. */
+typedef struct geli_segment {
     uint32_t ends[2];
-} geli_link;
+} geli_segment;
 
-/* A value that holds from one face up to the next run. */
-typedef struct geli_run {
+/* A run-length encoded face attribute: the value holds from `first_face` up to the next run. */
+typedef struct geli_face_run {
     uint32_t first_face, value;
-} geli_run;
-typedef GELI_LIST(geli_run) geli_runs;
+} geli_face_run;
+typedef GELI_LIST(geli_face_run) geli_face_runs;
 
-/* Faces and links that belong to a group. */
-typedef struct geli_stretch {
-    uint32_t group, first_face, end_face, first_link, end_link;
-} geli_stretch;
+/* Ranges of faces and segments that belong to a group. */
+typedef struct geli_group_range {
+    uint32_t group, first_face, end_face, first_segment, end_segment;
+} geli_group_range;
 
-typedef struct geli_draft {
+typedef struct geli_raw_mesh {
     GELI_LIST(geli_point) points;
-    GELI_LIST(geli_color) colors; /* may stop short of the points */
+    GELI_LIST(geli_color) colors; /* may be shorter than `points` */
     GELI_LIST(geli_uv) uvs;
     GELI_LIST(gel_vec3) normals;
 
     geli_indices face_start; /* one more than there are faces */
     geli_indices corner_vertex;
     uint32_t *corner_uv, *corner_normal; /* NULL, or with the capacity of corner_vertex */
-    GELI_LIST(geli_link) links;
+    GELI_LIST(geli_segment) segments;
 
-    geli_runs finish_runs;    /* into finish_names, or GEL_NONE */
-    geli_runs smoothing_runs; /* 0 is off */
-    geli_names finish_names, group_names;
-    GELI_LIST(geli_stretch) stretches;
+    geli_face_runs finish_runs;    /* into finish_names, or GEL_NONE */
+    geli_face_runs smoothing_runs; /* 0 is off */
+    geli_name_table finish_names, group_names;
+    GELI_LIST(geli_group_range) group_ranges;
 
-    /* Filled in by the stages. */
+    /* Expanded from the runs by geli_build_mesh. */
     uint32_t *face_finish, *face_smoothing;
-} geli_draft;
+} geli_raw_mesh;
 
-static inline uint32_t geli_draft_faces(const geli_draft *draft)
+static inline uint32_t geli_raw_face_count(const geli_raw_mesh *raw)
 {
-    return draft->face_start.count - 1;
+    return raw->face_start.count - 1;
 }
 
 #endif

@@ -29,8 +29,8 @@ static bool normalize_all(gel_vec3 *normals, uint32_t count)
 {
     bool any = false;
     for (uint32_t n = 0; n < count; n++) {
-        geli_wide v = geli_widen(normals[n]);
-        double length = geli_wide_length(v), scale = length > 0 ? 1 / length : 0;
+        geli_dvec3 v = geli_dvec3_of(normals[n]);
+        double length = geli_dvec3_length(v), scale = length > 0 ? 1 / length : 0;
         normals[n] = length > 0 ? (gel_vec3){(float)(v.x * scale), (float)(v.y * scale), (float)(v.z * scale)}
                                 : (gel_vec3){0, 0, 0};
         any |= length > 0;
@@ -38,7 +38,7 @@ static bool normalize_all(gel_vec3 *normals, uint32_t count)
     return any;
 }
 
-static float agreement(const gel_vec3 *normals, uint32_t a, uint32_t b)
+static float normal_dot(const gel_vec3 *normals, uint32_t a, uint32_t b)
 {
     return normals[a].x * normals[b].x + normals[a].y * normals[b].y + normals[a].z * normals[b].z;
 }
@@ -47,7 +47,7 @@ static bool matches(const matcher *self, shading a, shading b)
 {
     if (a.is_normal != b.is_normal)
         return false;
-    return a.is_normal ? agreement(self->normals, a.source, b.source) > SAME_DIRECTION
+    return a.is_normal ? normal_dot(self->normals, a.source, b.source) > SAME_DIRECTION
                        : a.source == b.source && a.source != 0;
 }
 
@@ -67,33 +67,34 @@ static uint32_t shading_number(matcher *self, uint32_t particle, shading wanted)
     return wanted.number;
 }
 
-static void number_corners(geli_job *job, const geli_draft *draft)
+static void number_corners(geli_job *job, const geli_raw_mesh *raw)
 {
     const gel_mesh *mesh = job->mesh;
-    matcher self = {.job = job, .normals = draft->normals.items, .latest = geli_nones(job, mesh->particle_count)};
+    matcher self = {
+        .job = job, .normals = raw->normals.items, .latest = geli_scratch_indices(job, mesh->particle_count)};
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         for (uint32_t c = mesh->face_start[f]; c < mesh->face_start[f + 1]; c++) {
-            uint32_t normal = draft->corner_normal[c];
+            uint32_t normal = raw->corner_normal[c];
             shading wanted = {.source = normal, .is_normal = true};
-            if (normal == GEL_NONE || agreement(self.normals, normal, normal) == 0)
-                wanted = (shading){.source = draft->face_smoothing ? draft->face_smoothing[f] : 0};
-            draft->corner_normal[c] = shading_number(&self, geli_corner_particle(mesh, c), wanted);
+            if (normal == GEL_NONE || normal_dot(self.normals, normal, normal) == 0)
+                wanted = (shading){.source = raw->face_smoothing ? raw->face_smoothing[f] : 0};
+            raw->corner_normal[c] = shading_number(&self, geli_corner_particle(mesh, c), wanted);
         }
     }
-    geli_drop(job, self.latest);
-    geli_drop(job, self.shadings.items);
+    geli_scratch_free(job, self.latest);
+    geli_scratch_free(job, self.shadings.items);
 }
 
-void geli_match_normals(geli_job *job, geli_draft *draft)
+void geli_find_smoothing(geli_job *job, geli_raw_mesh *raw)
 {
-    if (!normalize_all(draft->normals.items, draft->normals.count)) {
-        geli_drop(job, draft->corner_normal);
-        draft->corner_normal = NULL;
+    if (!normalize_all(raw->normals.items, raw->normals.count)) {
+        geli_scratch_free(job, raw->corner_normal);
+        raw->corner_normal = NULL;
     }
-    if (!draft->corner_normal && draft->face_smoothing)
-        draft->corner_normal = geli_nones(job, draft->corner_vertex.count);
-    if (draft->corner_normal)
-        number_corners(job, draft);
-    geli_drop(job, draft->normals.items);
-    geli_drop(job, draft->face_smoothing);
+    if (!raw->corner_normal && raw->face_smoothing)
+        raw->corner_normal = geli_scratch_indices(job, raw->corner_vertex.count);
+    if (raw->corner_normal)
+        number_corners(job, raw);
+    geli_scratch_free(job, raw->normals.items);
+    geli_scratch_free(job, raw->face_smoothing);
 }

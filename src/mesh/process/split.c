@@ -20,16 +20,17 @@ static uint32_t find_parents(geli_job *job, const split_request *cut, geli_paren
         if (wanted == own)
             continue;
         if (wanted < old || wanted >= cut->particle_count)
-            geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "corner %u must keep its particle or get a new one",
-                        c);
+            geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job),
+                          "corner %u must keep its particle or get a new one", c);
         if (parents[wanted - old].of[0] != GEL_NONE && parents[wanted - old].of[0] != own)
-            geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "new particle %u comes from two old ones", wanted);
+            geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "new particle %u comes from two old ones",
+                          wanted);
         parents[wanted - old] = (geli_parents){{own, own, own, own}};
         moved++;
     }
     for (uint32_t p = old; p < cut->particle_count; p++)
         if (parents[p - old].of[0] == GEL_NONE)
-            geli_refuse(job, GEL_ERROR_ARGUMENT, geli_whole(job), "new particle %u has no corner", p);
+            geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "new particle %u has no corner", p);
     return moved;
 }
 
@@ -38,15 +39,16 @@ static void move_corners(geli_job *job, const split_request *cut, uint32_t moved
 {
     const gel_mesh *source = cut->source;
     uint32_t corners = geli_corner_count(source), old = source->particle_count;
-    uint32_t *corner_vertex = geli_extend(job, source->corner_vertex, corners, corners, sizeof *corner_vertex);
-    geli_pairs copies = geli_pairs_make(job, cut->particle_count - old, moved);
+    uint32_t *corner_vertex = geli_owned_extend(job, source->corner_vertex, corners, corners, sizeof *corner_vertex);
+    geli_pair_set copies = geli_pair_set_make(job, cut->particle_count - old, moved);
     for (uint32_t c = 0; c < corners; c++)
         if (cut->corner_particle[c] >= old)
             corner_vertex[c] =
-                source->vertex_count + geli_pair_number(&copies, cut->corner_particle[c] - old, corner_vertex[c]);
+                source->vertex_count + geli_intern_pair(&copies, cut->corner_particle[c] - old, corner_vertex[c]);
     job->mesh->corner_vertex = corner_vertex;
 
-    geli_check_limit(job, geli_whole(job), (uint64_t)source->vertex_count + copies.count, GEL_MAX_VERTICES, "vertices");
+    geli_check_limit(job, geli_whole_file(job), (uint64_t)source->vertex_count + copies.count, GEL_MAX_VERTICES,
+                     "vertices");
     geli_vertices vertices = geli_add_vertices(job, copies.count);
     for (size_t i = 0, v = source->vertex_count; i < copies.count; i++, v++) {
         vertices.particles[v] = old + copies.ends[2 * i];
@@ -59,7 +61,7 @@ static void split(geli_job *job, const void *request)
 {
     const split_request *cut = request;
     const gel_mesh *source = cut->source;
-    /* Sharing with the first whole mesh alone lets every torn one in between be freed. */
+    /* Arrays are shared only with the original, unsplit mesh, so that each torn mesh in between can be freed. */
     const geli_mesh_owner *owner = (const geli_mesh_owner *)source;
     geli_derive(job, source, owner->is_split ? owner->base : source);
     job->owner->is_split = true;
@@ -69,9 +71,9 @@ static void split(geli_job *job, const void *request)
     move_corners(job, cut, find_parents(job, cut, parents));
     geli_add_particles(job, parents, added);
 
-    geli_pairs edges = geli_find_sides(job, source->segment_count);
+    geli_pair_set edges = geli_find_sides(job, source->segment_count);
     for (size_t e = source->edge_count; e < source->edge_count + source->segment_count; e++)
-        geli_edge_number(&edges, source->edges[2 * e], source->edges[2 * e + 1]);
+        geli_intern_edge(&edges, source->edges[2 * e], source->edges[2 * e + 1]);
     geli_finish_edges(job, &edges);
     geli_find_triangle_particles(job);
 }

@@ -4,19 +4,20 @@
 
 #include "mesh/process/raw_mesh.h"
 
-/* Makes the mesh's vertices and particles, and renumbers corners and links to them. A corner of a collapsed face may
- * become GEL_NONE. */
-void geli_weld(geli_job *job, geli_draft *draft);
+/* Makes the mesh's vertices and particles, and renumbers corners and segments to match. A corner of a collapsed face
+ * may become GEL_NONE. */
+void geli_weld(geli_job *job, geli_raw_mesh *raw);
 
-void geli_gather_groups(geli_job *job, const geli_draft *draft);
+/* Lists the particles of each group. */
+void geli_gather_groups(geli_job *job, const geli_raw_mesh *raw);
 
 /* Drops collapsed and repeated faces, and repeated corners. */
-void geli_clean_faces(geli_job *job, geli_draft *draft);
+void geli_clean_faces(geli_job *job, geli_raw_mesh *raw);
 
-/* Makes corner_normal hold the mesh's corner_smooth, or NULL. */
-void geli_match_normals(geli_job *job, geli_draft *draft);
+/* Overwrites corner_normal with the mesh's corner_smooth values, or sets it to NULL. */
+void geli_find_smoothing(geli_job *job, geli_raw_mesh *raw);
 
 /* Winds the faces consistently and outward, given their sides. */
-void geli_orient(geli_job *job, const geli_draft *draft, geli_pairs *sides);
+void geli_orient(geli_job *job, const geli_raw_mesh *raw, geli_pair_set *sides);
 
 #endif

@@ -7,12 +7,12 @@
 
 #include <string.h>
 
-/* The middles of pairs of one kind of thing: vertices, particles or UVs. Quads' centres come first, one a quad. */
-typedef struct middles {
+/* The midpoints of pairs of vertices, or of UVs. Quads' centres come first, one a quad. */
+typedef struct midpoints {
     uint32_t old_count, centre_count;
     uint32_t *centre_ends; /* 2 a centre */
-    geli_pairs sides;
-} middles;
+    geli_pair_set sides;
+} midpoints;
 
 typedef struct corner {
     uint32_t vertex, uv, smooth;
@@ -20,20 +20,21 @@ typedef struct corner {
 
 typedef struct divider {
     const gel_mesh *source;
-    middles vertices, uvs;
+    midpoints vertices, uvs;
     geli_parents *centre_parents;
     uint32_t quad_count, face_count, corner_count; /* so far */
     uint32_t *face_start, *face_finish, *corner_vertex, *corner_uv, *corner_smooth;
 } divider;
 
-/* What decides the size of the next level. */
-typedef struct census {
+/* The counts that decide the size of the next level. */
+typedef struct element_counts {
     uint64_t vertices, inner_sides, sides, segments, quads, triangles;
-} census;
+} element_counts;
 
-static census take_census(const gel_mesh *mesh)
+static element_counts count_elements(const gel_mesh *mesh)
 {
-    census counts = {.vertices = mesh->vertex_count, .sides = mesh->edge_count, .segments = mesh->segment_count};
+    element_counts counts = {
+        .vertices = mesh->vertex_count, .sides = mesh->edge_count, .segments = mesh->segment_count};
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         uint32_t size = mesh->face_start[f + 1] - mesh->face_start[f];
         counts.quads += size == 4;
@@ -44,37 +45,37 @@ static census take_census(const gel_mesh *mesh)
 }
 
 /* The vertex count is a lower bound, since a side on a seam gets a vertex for each face. */
-static uint32_t most_levels(census now)
+static uint32_t max_levels(element_counts now)
 {
     for (uint32_t levels = 0;; levels++) {
         uint64_t sides = now.sides + now.inner_sides;
-        now = (census){.vertices = now.vertices + sides + now.segments + now.quads,
-                       .sides = 2 * sides + 4 * now.quads + 3 * now.triangles,
-                       .segments = 2 * now.segments,
-                       .quads = 4 * now.quads,
-                       .triangles = 4 * now.triangles};
+        now = (element_counts){.vertices = now.vertices + sides + now.segments + now.quads,
+                               .sides = 2 * sides + 4 * now.quads + 3 * now.triangles,
+                               .segments = 2 * now.segments,
+                               .quads = 4 * now.quads,
+                               .triangles = 4 * now.triangles};
         if (now.vertices > GEL_MAX_VERTICES || now.quads + now.triangles > GEL_MAX_FACES)
             return levels;
     }
 }
 
-static middles make_middles(geli_job *job, uint32_t old_count, uint32_t centre_count, size_t most_sides)
+static midpoints make_midpoints(geli_job *job, uint32_t old_count, uint32_t centre_count, size_t max_sides)
 {
-    return (middles){old_count, centre_count, geli_zeros(job, centre_count, 2 * sizeof(uint32_t)),
-                     geli_pairs_make(job, old_count, most_sides)};
+    return (midpoints){old_count, centre_count, geli_scratch_zeroed(job, centre_count, 2 * sizeof(uint32_t)),
+                       geli_pair_set_make(job, old_count, max_sides)};
 }
 
 /* `centre` is a quad's number, or GEL_NONE for a side. */
-static uint32_t middle_of(middles *made, uint32_t a, uint32_t b, uint32_t centre)
+static uint32_t midpoint_of(midpoints *made, uint32_t a, uint32_t b, uint32_t centre)
 {
     if (centre == GEL_NONE)
-        return made->old_count + made->centre_count + geli_edge_number(&made->sides, a, b);
+        return made->old_count + made->centre_count + geli_intern_edge(&made->sides, a, b);
     made->centre_ends[2 * (size_t)centre] = a;
     made->centre_ends[2 * (size_t)centre + 1] = b;
     return made->old_count + centre;
 }
 
-static const uint32_t *ends_of(const middles *made, size_t i)
+static const uint32_t *ends_of(const midpoints *made, size_t i)
 {
     return i < made->centre_count ? &made->centre_ends[2 * i] : &made->sides.ends[2 * (i - made->centre_count)];
 }
@@ -87,9 +88,9 @@ static corner old_corner(const gel_mesh *mesh, uint32_t c)
 
 static corner between(divider *self, corner a, corner b, uint32_t centre)
 {
-    corner made = {middle_of(&self->vertices, a.vertex, b.vertex, centre), GEL_NONE, 0};
+    corner made = {midpoint_of(&self->vertices, a.vertex, b.vertex, centre), GEL_NONE, 0};
     if (a.uv != GEL_NONE && b.uv != GEL_NONE)
-        made.uv = middle_of(&self->uvs, a.uv, b.uv, centre);
+        made.uv = midpoint_of(&self->uvs, a.uv, b.uv, centre);
     /* Two faces are smooth at the middle of a side if they are at both its ends. */
     bool rises = self->source->vertex_particle[a.vertex] < self->source->vertex_particle[b.vertex];
     uint64_t both = rises ? (uint64_t)a.smooth << 32 | b.smooth : (uint64_t)b.smooth << 32 | a.smooth;
@@ -145,19 +146,19 @@ static void divide_triangle(divider *self, uint32_t face, size_t triangle)
     add_face(self, face, sides, 3);
 }
 
-static void divide_faces(geli_job *job, divider *self, census counts)
+static void divide_faces(geli_job *job, divider *self, element_counts counts)
 {
     const gel_mesh *source = self->source;
     size_t faces = 4 * (counts.quads + counts.triangles), corners = 16 * counts.quads + 12 * counts.triangles;
     gel_mesh *mesh = job->mesh;
-    mesh->face_start = self->face_start = geli_kept(job, faces + 1, sizeof(uint32_t));
-    mesh->corner_vertex = self->corner_vertex = geli_kept(job, corners, sizeof(uint32_t));
+    mesh->face_start = self->face_start = geli_owned_alloc(job, faces + 1, sizeof(uint32_t));
+    mesh->corner_vertex = self->corner_vertex = geli_owned_alloc(job, corners, sizeof(uint32_t));
     if (source->face_finish)
-        mesh->face_finish = self->face_finish = geli_kept(job, faces, sizeof(uint32_t));
+        mesh->face_finish = self->face_finish = geli_owned_alloc(job, faces, sizeof(uint32_t));
     if (source->corner_uv)
-        mesh->corner_uv = self->corner_uv = geli_kept(job, corners, sizeof(uint32_t));
+        mesh->corner_uv = self->corner_uv = geli_owned_alloc(job, corners, sizeof(uint32_t));
     if (source->corner_smooth)
-        mesh->corner_smooth = self->corner_smooth = geli_kept(job, corners, sizeof(uint32_t));
+        mesh->corner_smooth = self->corner_smooth = geli_owned_alloc(job, corners, sizeof(uint32_t));
     self->face_start[0] = 0;
     for (uint32_t f = 0; f < source->face_count; f++) {
         size_t triangle = source->face_start[f] - 2 * f, end = source->face_start[f + 1] - 2 * (f + 1);
@@ -174,29 +175,30 @@ static void divide_faces(geli_job *job, divider *self, census counts)
 static uint32_t *divide_segments(geli_job *job, divider *self)
 {
     const gel_mesh *source = self->source;
-    uint32_t *particle_vertex = geli_nones(job, source->particle_count), *made = geli_nones(job, source->segment_count);
+    uint32_t *particle_vertex = geli_scratch_indices(job, source->particle_count),
+             *made = geli_scratch_indices(job, source->segment_count);
     for (uint32_t v = source->vertex_count; v--;)
         particle_vertex[source->vertex_particle[v]] = v;
     for (size_t s = 0; s < source->segment_count; s++) {
         const uint32_t *ends = &source->edges[2 * (source->edge_count + s)];
-        made[s] = middle_of(&self->vertices, particle_vertex[ends[0]], particle_vertex[ends[1]], GEL_NONE);
+        made[s] = midpoint_of(&self->vertices, particle_vertex[ends[0]], particle_vertex[ends[1]], GEL_NONE);
     }
     return made;
 }
 
-/* The middles of twin sides are twins. */
+/* Adds the new vertices. Those on sides that join the same two particles share one new particle. */
 static void add_points(geli_job *job, const divider *self)
 {
     const gel_mesh *source = self->source;
     uint32_t quads = self->quad_count, added = quads + self->vertices.sides.count;
-    geli_check_limit(job, geli_whole(job), (uint64_t)source->vertex_count + added, GEL_MAX_VERTICES, "vertices");
+    geli_check_limit(job, geli_whole_file(job), (uint64_t)source->vertex_count + added, GEL_MAX_VERTICES, "vertices");
     geli_vertices vertices = geli_add_vertices(job, added);
-    geli_parents *parents = geli_rescratch(job, self->centre_parents, added, sizeof *parents);
-    geli_pairs sides = geli_pairs_make(job, source->particle_count, added - quads);
+    geli_parents *parents = geli_scratch_resize(job, self->centre_parents, added, sizeof *parents);
+    geli_pair_set sides = geli_pair_set_make(job, source->particle_count, added - quads);
     for (size_t i = 0, v = source->vertex_count; i < added; i++, v++) {
         const uint32_t *ends = ends_of(&self->vertices, i);
         uint32_t a = source->vertex_particle[ends[0]], b = source->vertex_particle[ends[1]];
-        uint32_t particle = i < quads ? (uint32_t)i : quads + geli_edge_number(&sides, a, b);
+        uint32_t particle = i < quads ? (uint32_t)i : quads + geli_intern_edge(&sides, a, b);
         if (i >= quads)
             parents[particle] = (geli_parents){{a, b, a, b}};
         vertices.particles[v] = source->particle_count + particle;
@@ -206,17 +208,18 @@ static void add_points(geli_job *job, const divider *self)
                           2);
     }
     geli_add_particles(job, parents, quads + sides.count);
-    geli_pairs_drop(job, &sides);
-    geli_pairs_drop(job, &self->vertices.sides);
-    geli_drop(job, parents);
+    geli_pair_set_free(job, &sides);
+    geli_pair_set_free(job, &self->vertices.sides);
+    geli_scratch_free(job, parents);
 }
 
-static void add_uvs(geli_job *job, const middles *made)
+static void add_uvs(geli_job *job, const midpoints *made)
 {
     gel_mesh *mesh = job->mesh;
     uint32_t added = made->centre_count + made->sides.count;
-    geli_check_limit(job, geli_whole(job), (uint64_t)made->old_count + added, GEL_MAX_VERTICES, "texture coordinates");
-    float *uvs = geli_extend(job, mesh->uvs, made->old_count, made->old_count + added, 2 * sizeof *uvs);
+    geli_check_limit(job, geli_whole_file(job), (uint64_t)made->old_count + added, GEL_MAX_VERTICES,
+                     "texture coordinates");
+    float *uvs = geli_owned_extend(job, mesh->uvs, made->old_count, made->old_count + added, 2 * sizeof *uvs);
     for (size_t i = 0; i < added; i++) {
         const uint32_t *ends = ends_of(made, i);
         for (size_t k = 0; k < 2; k++)
@@ -224,29 +227,29 @@ static void add_uvs(geli_job *job, const middles *made)
     }
     mesh->uvs = uvs;
     mesh->uv_count += added;
-    geli_pairs_drop(job, &made->sides);
+    geli_pair_set_free(job, &made->sides);
 }
 
 static void divide(geli_job *job, const void *request)
 {
     const gel_mesh *source = request;
     geli_derive(job, source, source);
-    census counts = take_census(source);
+    element_counts counts = count_elements(source);
     size_t sides = 4 * counts.quads + 3 * counts.triangles;
     divider self = {.source = source, .centre_parents = geli_scratch(job, counts.quads, sizeof(geli_parents))};
-    self.vertices = make_middles(job, source->vertex_count, (uint32_t)counts.quads, sides + counts.segments);
+    self.vertices = make_midpoints(job, source->vertex_count, (uint32_t)counts.quads, sides + counts.segments);
     if (source->corner_uv)
-        self.uvs = make_middles(job, source->uv_count, (uint32_t)counts.quads, sides);
+        self.uvs = make_midpoints(job, source->uv_count, (uint32_t)counts.quads, sides);
     divide_faces(job, &self, counts);
-    const uint32_t *segment_middles = divide_segments(job, &self);
+    const uint32_t *segment_midpoints = divide_segments(job, &self);
     add_points(job, &self);
     if (source->corner_uv)
         add_uvs(job, &self.uvs);
 
-    geli_pairs edges = geli_find_sides(job, 2 * source->segment_count);
+    geli_pair_set edges = geli_find_sides(job, 2 * source->segment_count);
     for (size_t i = 0; i < 2 * (size_t)source->segment_count; i++)
-        geli_edge_number(&edges, source->edges[2 * (size_t)source->edge_count + i],
-                         job->mesh->vertex_particle[segment_middles[i / 2]]);
+        geli_intern_edge(&edges, source->edges[2 * (size_t)source->edge_count + i],
+                         job->mesh->vertex_particle[segment_midpoints[i / 2]]);
     geli_finish_edges(job, &edges);
     geli_triangulate(job);
     geli_find_triangle_particles(job);
@@ -259,13 +262,13 @@ gel_status gel_mesh_subdivide(const gel_context *context, const gel_mesh *source
         return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no mesh to subdivide");
     if (source->edge_count + source->segment_count == 0)
         times = 0;
-    uint32_t most = times ? most_levels(take_census(source)) : 0;
-    if (times > most)
+    uint32_t allowed = times ? max_levels(count_elements(source)) : 0;
+    if (times > allowed)
         return geli_fail(
             error, GEL_ERROR_LIMIT,
             "%.500s: subdividing %u times would pass the limit of %u million vertices or %u million faces; "
             "this model allows at most %u",
-            source->name, times, GEL_MAX_VERTICES / 1000000, GEL_MAX_FACES / 1000000, most);
+            source->name, times, GEL_MAX_VERTICES / 1000000, GEL_MAX_FACES / 1000000, allowed);
     const gel_mesh *level = gel_mesh_retain(source);
     for (uint32_t i = 0; i < times; i++) {
         const gel_mesh *finer = NULL;

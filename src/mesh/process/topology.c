@@ -4,15 +4,15 @@
 
 #include <stdlib.h>
 
-geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
+geli_pair_set geli_find_sides(geli_job *job, uint32_t max_segments)
 {
     gel_mesh *mesh = job->mesh;
-    geli_pairs sides = geli_pairs_make(job, mesh->particle_count, (size_t)geli_corner_count(mesh) + most_segments);
+    geli_pair_set sides = geli_pair_set_make(job, mesh->particle_count, (size_t)geli_corner_count(mesh) + max_segments);
     uint8_t *faces = geli_scratch(job, geli_corner_count(mesh), 1);
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         uint32_t end = mesh->face_start[f + 1], from = geli_corner_particle(mesh, end - 1);
         for (uint32_t c = mesh->face_start[f]; c < end; c++) {
-            uint32_t to = geli_corner_particle(mesh, c), known = sides.count, side = geli_edge_number(&sides, from, to);
+            uint32_t to = geli_corner_particle(mesh, c), known = sides.count, side = geli_intern_edge(&sides, from, to);
             if (side == known)
                 faces[side] = 1;
             else if (faces[side] < UINT8_MAX)
@@ -21,18 +21,18 @@ geli_pairs geli_find_sides(geli_job *job, uint32_t most_segments)
         }
     }
     /* Memory is at its peak just after this, and about half of each array was not needed. */
-    size_t room = (size_t)sides.count + most_segments;
-    sides.ends = geli_rescratch(job, sides.ends, room, 2 * sizeof(uint32_t));
-    sides.chains.next = geli_rescratch(job, sides.chains.next, room, sizeof(uint32_t));
+    size_t capacity = (size_t)sides.count + max_segments;
+    sides.ends = geli_scratch_resize(job, sides.ends, capacity, 2 * sizeof(uint32_t));
+    sides.index.next = geli_scratch_resize(job, sides.index.next, capacity, sizeof(uint32_t));
     mesh->edge_count = sides.count;
-    mesh->edge_faces = geli_rescratch(job, faces, sides.count, 1);
+    mesh->edge_faces = geli_scratch_resize(job, faces, sides.count, 1);
     return sides;
 }
 
 static void find_parts(geli_job *job)
 {
     gel_mesh *mesh = job->mesh;
-    uint32_t *parts = geli_kept(job, mesh->particle_count, sizeof *parts);
+    uint32_t *parts = geli_owned_alloc(job, mesh->particle_count, sizeof *parts);
     sets_start(parts, mesh->particle_count);
     for (size_t e = 0; e < (size_t)mesh->edge_count + mesh->segment_count; e++)
         sets_join(parts, mesh->edges[2 * e], mesh->edges[2 * e + 1]);
@@ -52,13 +52,13 @@ void geli_count_open_edges(gel_mesh *mesh)
     mesh->closed = mesh->face_count && !open && !branched;
 }
 
-void geli_finish_edges(geli_job *job, const geli_pairs *edges)
+void geli_finish_edges(geli_job *job, const geli_pair_set *edges)
 {
     gel_mesh *mesh = job->mesh;
-    geli_chains_drop(job, &edges->chains);
+    geli_hash_index_free(job, &edges->index);
     mesh->segment_count = edges->count - mesh->edge_count;
-    mesh->edges = geli_keep(job, edges->ends, edges->count, 2 * sizeof(uint32_t));
-    mesh->edge_faces = geli_keep(job, (void *)mesh->edge_faces, mesh->edge_count, 1);
+    mesh->edges = geli_owned_adopt(job, edges->ends, edges->count, 2 * sizeof(uint32_t));
+    mesh->edge_faces = geli_owned_adopt(job, (void *)mesh->edge_faces, mesh->edge_count, 1);
     geli_count_open_edges(mesh);
     find_parts(job);
 }
@@ -66,11 +66,11 @@ void geli_finish_edges(geli_job *job, const geli_pairs *edges)
 void geli_find_triangle_particles(geli_job *job)
 {
     gel_mesh *mesh = job->mesh;
-    if (mesh->triangle_count == mesh->face_count && geli_has_plain_vertices(mesh)) {
+    if (mesh->triangle_count == mesh->face_count && geli_has_identity_vertices(mesh)) {
         mesh->triangle_particles = mesh->corner_vertex;
         return;
     }
-    uint32_t *particles = geli_kept(job, mesh->triangle_count, 3 * sizeof *particles);
+    uint32_t *particles = geli_owned_alloc(job, mesh->triangle_count, 3 * sizeof *particles);
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
         particles[i] = geli_corner_particle(mesh, mesh->triangle_corners[i]);
     mesh->triangle_particles = particles;

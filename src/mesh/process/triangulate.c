@@ -1,37 +1,37 @@
-/* Triangles for faces of any shape, by cutting off ears, the shortest cut first. Cutting one changes only whether its
- * neighbours are ears, so each corner is tested about three times. */
+/* Ear clipping, shortest diagonal first. Clipping an ear changes only whether its neighbours are ears, so each corner
+ * is tested about three times. */
 #include "mesh/process/triangulate.h"
 
 #include "mesh/process/ear_index.h"
 #include "mesh/process/monotone.h"
 #include "mesh/process/topology.h"
 
-/* Only a polygon that crosses itself runs out of ears, and then the least bad corner goes. */
-typedef enum grade {
+/* Corners are clipped in this order. Only a polygon that crosses itself runs out of ears and reaches the last three. */
+typedef enum priority {
     SPIKE, /* two of its three points coincide */
     EAR,   /* convex, and not yet known to be blocked */
     STRAIGHT,
     BLOCKED,
     REFLEX
-} grade;
+} priority;
 
 typedef struct candidate {
-    grade grade;
-    float cut; /* its squared length */
+    priority priority;
+    float diagonal_squared; /* the squared length of the diagonal that would clip it */
     uint32_t corner, stamp;
 } candidate;
 
 typedef struct clipper {
-    geli_outline outline;
+    geli_ear_index polygon;
     candidate *heap;
     size_t heap_size;
 } clipper;
 
 static bool goes_before(candidate a, candidate b)
 {
-    if (a.grade != b.grade)
-        return a.grade < b.grade;
-    return a.cut != b.cut ? a.cut < b.cut : a.corner < b.corner;
+    if (a.priority != b.priority)
+        return a.priority < b.priority;
+    return a.diagonal_squared != b.diagonal_squared ? a.diagonal_squared < b.diagonal_squared : a.corner < b.corner;
 }
 
 static void push(clipper *self, candidate added)
@@ -56,17 +56,17 @@ static candidate pop(clipper *self)
     return first;
 }
 
-static void consider(clipper *self, uint32_t corner)
+static void classify_corner(clipper *self, uint32_t corner)
 {
-    geli_outline_corner *corners = self->outline.corners, *tip = &corners[corner];
+    geli_ear_corner *corners = self->polygon.corners, *tip = &corners[corner];
     const float *a = corners[tip->previous].at, *c = corners[tip->next].at;
-    double turn = geli_turn(a, tip->at, c);
-    grade found = turn < 0 ? REFLEX : STRAIGHT;
+    double turn = geli_orient2d(a, tip->at, c);
+    priority found = turn < 0 ? REFLEX : STRAIGHT;
     if (turn > 0)
         found = EAR;
-    if (geli_same_spot(a, c) || geli_same_spot(a, tip->at) || geli_same_spot(c, tip->at))
+    if (geli_same_point(a, c) || geli_same_point(a, tip->at) || geli_same_point(c, tip->at))
         found = SPIKE;
-    geli_outline_set_blocking(&self->outline, corner, found != EAR);
+    geli_ear_index_set_blocking(&self->polygon, corner, found != EAR);
     float x = c[0] - a[0], y = c[1] - a[1];
     push(self, (candidate){found, x * x + y * y, corner, ++tip->stamp});
 }
@@ -75,22 +75,22 @@ static uint32_t choose_corner(clipper *self)
 {
     for (;;) {
         candidate best = pop(self);
-        if (best.stamp != self->outline.corners[best.corner].stamp)
+        if (best.stamp != self->polygon.corners[best.corner].stamp)
             continue;
-        if (best.grade != EAR || !geli_outline_is_blocked(&self->outline, best.corner))
+        if (best.priority != EAR || !geli_ear_index_is_blocked(&self->polygon, best.corner))
             return best.corner;
-        best.grade = BLOCKED;
+        best.priority = BLOCKED;
         push(self, best);
     }
 }
 
 /* Looks along the axis nearest to the face's normal, which leaves the coordinates exact. */
-static void project(geli_outline *outline, const gel_mesh *mesh, uint32_t start, uint32_t count)
+static void project(geli_ear_index *polygon, const gel_mesh *mesh, uint32_t start, uint32_t count)
 {
-    geli_wide sum = {0, 0, 0}, first = geli_corner_position(mesh, start);
+    geli_dvec3 sum = {0, 0, 0}, first = geli_corner_position(mesh, start);
     for (uint32_t c = start + 2; c < start + count; c++)
-        sum = geli_wide_add(sum, 1,
-                            geli_wide_normal(first, geli_corner_position(mesh, c - 1), geli_corner_position(mesh, c)));
+        sum = geli_dvec3_add_scaled(
+            sum, 1, geli_dvec3_normal(first, geli_corner_position(mesh, c - 1), geli_corner_position(mesh, c)));
     double normal[3] = {sum.x, sum.y, sum.z};
     int axis = fabs(normal[1]) > fabs(normal[0]);
     axis = fabs(normal[2]) > fabs(normal[axis]) ? 2 : axis;
@@ -98,23 +98,23 @@ static void project(geli_outline *outline, const gel_mesh *mesh, uint32_t start,
     for (uint32_t i = 0; i < count; i++) {
         gel_vec3 p = mesh->positions[geli_corner_particle(mesh, start + i)];
         float xyz[3] = {p.x, p.y, p.z};
-        outline->corners[i] =
-            (geli_outline_corner){{xyz[across], xyz[up]}, (i + count - 1) % count, (i + 1) % count, 0, 0, false};
+        polygon->corners[i] =
+            (geli_ear_corner){{xyz[across], xyz[up]}, (i + count - 1) % count, (i + 1) % count, 0, 0, false};
     }
-    outline->count = count;
-    geli_outline_index(outline);
+    polygon->count = count;
+    geli_ear_index_build(polygon);
 }
 
-/* Once the outline's patience has run out, it either gives up and returns false, or goes on without testing. */
+/* Once the visit budget is spent, it either gives up and returns false, or goes on without testing for blocked ears. */
 static bool clip_ears(clipper *self, bool may_give_up, uint32_t *out)
 {
-    geli_outline_corner *corners = self->outline.corners;
+    geli_ear_corner *corners = self->polygon.corners;
     self->heap_size = 0;
-    for (uint32_t i = 0; i < self->outline.count; i++)
-        consider(self, i);
-    for (uint32_t left = self->outline.count; left >= 3; left--) {
+    for (uint32_t i = 0; i < self->polygon.count; i++)
+        classify_corner(self, i);
+    for (uint32_t left = self->polygon.count; left >= 3; left--) {
         uint32_t corner = choose_corner(self), previous = corners[corner].previous, next = corners[corner].next;
-        if (may_give_up && self->outline.patience < 0)
+        if (may_give_up && self->polygon.visit_budget < 0)
             return false;
         *out++ = previous;
         *out++ = corner;
@@ -122,26 +122,26 @@ static bool clip_ears(clipper *self, bool may_give_up, uint32_t *out)
         corners[previous].next = next;
         corners[next].previous = previous;
         corners[corner].stamp++;
-        geli_outline_set_blocking(&self->outline, corner, false);
-        consider(self, previous);
-        consider(self, next);
+        geli_ear_index_set_blocking(&self->polygon, corner, false);
+        classify_corner(self, previous);
+        classify_corner(self, next);
     }
     return true;
 }
 
-/* Ears make the better triangles, but testing thousands of long thin ones is slow. Each try has a bound that is linear.
- */
+/* Ears make the better triangles, but testing thousands of long thin ones is slow. So it tries ears on a small budget,
+ * then the monotone sweep, then ears on a large budget. Both budgets are linear in the corner count. */
 static void split_polygon(geli_job *job, clipper *self, uint32_t start, uint32_t count, uint32_t *out)
 {
     enum {
         USUAL_VISITS = 60,
         MAX_VISITS = 1000
     };
-    project(&self->outline, job->mesh, start, count);
-    self->outline.patience = (int64_t)USUAL_VISITS * count;
-    if (!clip_ears(self, true, out) && !geli_sweep_outline(job, &self->outline, out)) {
-        project(&self->outline, job->mesh, start, count);
-        self->outline.patience = (int64_t)MAX_VISITS * count;
+    project(&self->polygon, job->mesh, start, count);
+    self->polygon.visit_budget = (int64_t)USUAL_VISITS * count;
+    if (!clip_ears(self, true, out) && !geli_triangulate_monotone(job, &self->polygon, out)) {
+        project(&self->polygon, job->mesh, start, count);
+        self->polygon.visit_budget = (int64_t)MAX_VISITS * count;
         clip_ears(self, false, out);
     }
     for (size_t i = 0; i < 3 * (size_t)(count - 2); i++)
@@ -151,10 +151,10 @@ static void split_polygon(geli_job *job, clipper *self, uint32_t start, uint32_t
 /* Along the diagonal from the first corner, as other programs do, unless that one folds and the other is better. */
 static void split_quad(const gel_mesh *mesh, uint32_t start, uint32_t *out)
 {
-    geli_wide a = geli_corner_position(mesh, start), b = geli_corner_position(mesh, start + 1);
-    geli_wide c = geli_corner_position(mesh, start + 2), d = geli_corner_position(mesh, start + 3);
-    double agreement = geli_wide_dot(geli_wide_normal(a, b, c), geli_wide_normal(a, c, d));
-    uint32_t from = agreement <= 0 && geli_wide_dot(geli_wide_normal(b, c, d), geli_wide_normal(b, d, a)) > 0;
+    geli_dvec3 a = geli_corner_position(mesh, start), b = geli_corner_position(mesh, start + 1);
+    geli_dvec3 c = geli_corner_position(mesh, start + 2), d = geli_corner_position(mesh, start + 3);
+    double agreement = geli_dvec3_dot(geli_dvec3_normal(a, b, c), geli_dvec3_normal(a, c, d));
+    uint32_t from = agreement <= 0 && geli_dvec3_dot(geli_dvec3_normal(b, c, d), geli_dvec3_normal(b, d, a)) > 0;
     static const uint32_t steps[6] = {0, 1, 2, 0, 2, 3};
     for (int i = 0; i < 6; i++)
         out[i] = start + (from + steps[i]) % 4;
@@ -165,16 +165,16 @@ void geli_triangulate(geli_job *job)
     gel_mesh *mesh = job->mesh;
     mesh->triangle_count = geli_corner_count(mesh) - 2 * mesh->face_count;
     if (mesh->triangle_count == mesh->face_count) {
-        mesh->triangle_corners = geli_counting(job, geli_corner_count(mesh));
+        mesh->triangle_corners = geli_owned_iota(job, geli_corner_count(mesh));
         return;
     }
-    uint32_t most = 0;
+    uint32_t max_corners = 0;
     for (uint32_t f = 0; f < mesh->face_count; f++)
-        if (mesh->face_start[f + 1] - mesh->face_start[f] > most)
-            most = mesh->face_start[f + 1] - mesh->face_start[f];
-    clipper self = {.outline = geli_outline_make(job, most)};
-    self.heap = geli_scratch(job, most, 3 * sizeof(candidate));
-    uint32_t *out = geli_kept(job, mesh->triangle_count, 3 * sizeof *out);
+        if (mesh->face_start[f + 1] - mesh->face_start[f] > max_corners)
+            max_corners = mesh->face_start[f + 1] - mesh->face_start[f];
+    clipper self = {.polygon = geli_ear_index_make(job, max_corners)};
+    self.heap = geli_scratch(job, max_corners, 3 * sizeof(candidate));
+    uint32_t *out = geli_owned_alloc(job, mesh->triangle_count, 3 * sizeof *out);
     mesh->triangle_corners = out;
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         uint32_t start = mesh->face_start[f], count = mesh->face_start[f + 1] - start;
@@ -188,6 +188,6 @@ void geli_triangulate(geli_job *job)
         }
         out += 3 * (size_t)(count - 2);
     }
-    geli_outline_drop(job, &self.outline);
-    geli_drop(job, self.heap);
+    geli_ear_index_free(job, &self.polygon);
+    geli_scratch_free(job, self.heap);
 }

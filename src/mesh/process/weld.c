@@ -1,4 +1,4 @@
-/* From a file's `v` lines to vertices and particles. */
+/* Welds a file's `v` lines into vertices and particles, and picks the origin and unit of their positions. */
 #include "mesh/process/stages.h"
 
 #include "base/bytes.h"
@@ -7,9 +7,9 @@
 #include <math.h>
 
 enum {
-    NAMED = 1,  /* by some element */
-    NEEDED = 2, /* on the first vertex at a position: an element that stays has a corner there */
-    LOOK_AHEAD = 16
+    REFERENCED = 1, /* used by some element */
+    NEEDED = 2,     /* set on the first vertex at a position, if an element that is not dropped has a corner there */
+    PREFETCH_DISTANCE = 16
 };
 
 /* Adding zero makes -0 and 0 alike. */
@@ -22,15 +22,15 @@ static uint64_t hash_point(const geli_point *point)
 }
 
 /* For each `v` line, the first at exactly its position. */
-static uint32_t *find_twins(geli_job *job, const geli_point *points, uint32_t count)
+static uint32_t *find_canonical(geli_job *job, const geli_point *points, uint32_t count)
 {
     /* A slot holds a line's index under some bits of its hash, so that a miss seldom has to look at the point. */
     const uint32_t index_mask = (1u << 26) - 1, slot_count = 2 * count + 1;
     _Static_assert(GEL_MAX_VERTICES < (1u << 26) - 1, "an index must fit under the hash bits");
-    uint32_t *slots = geli_nones(job, slot_count), *twins = geli_scratch(job, count, sizeof *twins);
+    uint32_t *slots = geli_scratch_indices(job, slot_count), *canonical = geli_scratch(job, count, sizeof *canonical);
     for (uint32_t v = 0; v < count; v++) {
-        if (v + LOOK_AHEAD < count)
-            __builtin_prefetch(&slots[geli_hash_slot(hash_point(&points[v + LOOK_AHEAD]), slot_count)]);
+        if (v + PREFETCH_DISTANCE < count)
+            __builtin_prefetch(&slots[geli_hash_slot(hash_point(&points[v + PREFETCH_DISTANCE]), slot_count)]);
         uint64_t hash = hash_point(&points[v]);
         uint32_t slot = geli_hash_slot(hash, slot_count), tag = (uint32_t)hash & ~index_mask;
         for (; slots[slot] != GEL_NONE; slot = slot + 1 < slot_count ? slot + 1 : 0) {
@@ -40,85 +40,85 @@ static uint32_t *find_twins(geli_job *job, const geli_point *points, uint32_t co
         }
         if (slots[slot] == GEL_NONE)
             slots[slot] = tag | v;
-        twins[v] = slots[slot] & index_mask;
+        canonical[v] = slots[slot] & index_mask;
     }
-    geli_drop(job, slots);
-    return twins;
+    geli_scratch_free(job, slots);
+    return canonical;
 }
 
-static bool has_three_positions(const uint32_t *vertices, uint32_t count, const uint32_t *twins)
+static bool has_three_positions(const uint32_t *vertices, uint32_t count, const uint32_t *canonical)
 {
     uint32_t second = 1;
-    while (second < count && twins[vertices[second]] == twins[vertices[0]])
+    while (second < count && canonical[vertices[second]] == canonical[vertices[0]])
         second++;
     for (uint32_t c = second + 1; c < count; c++)
-        if (twins[vertices[c]] != twins[vertices[0]] && twins[vertices[c]] != twins[vertices[second]])
+        if (canonical[vertices[c]] != canonical[vertices[0]] && canonical[vertices[c]] != canonical[vertices[second]])
             return true;
     return false;
 }
 
-static uint8_t *mark_uses(geli_job *job, const geli_draft *draft, const uint32_t *twins)
+static uint8_t *mark_uses(geli_job *job, const geli_raw_mesh *raw, const uint32_t *canonical)
 {
-    uint8_t *marks = geli_zeros(job, draft->points.count, 1);
-    for (uint32_t f = 0; f < geli_draft_faces(draft); f++) {
-        const uint32_t *start = &draft->face_start.items[f], *vertices = draft->corner_vertex.items;
-        uint8_t need = start[1] > start[0] && has_three_positions(vertices + start[0], start[1] - start[0], twins);
+    uint8_t *marks = geli_scratch_zeroed(job, raw->points.count, 1);
+    for (uint32_t f = 0; f < geli_raw_face_count(raw); f++) {
+        const uint32_t *start = &raw->face_start.items[f], *vertices = raw->corner_vertex.items;
+        uint8_t need = start[1] > start[0] && has_three_positions(vertices + start[0], start[1] - start[0], canonical);
         for (uint32_t c = start[0], end = start[1]; c < end; c++) {
-            marks[vertices[c]] |= NAMED;
-            marks[twins[vertices[c]]] |= need ? NEEDED : 0;
+            marks[vertices[c]] |= REFERENCED;
+            marks[canonical[vertices[c]]] |= need ? NEEDED : 0;
         }
     }
-    for (uint32_t i = 0; i < draft->links.count; i++) {
+    for (uint32_t i = 0; i < raw->segments.count; i++) {
         for (int end = 0; end < 2; end++) {
-            marks[draft->links.items[i].ends[end]] |= NAMED;
-            marks[twins[draft->links.items[i].ends[end]]] |= NEEDED;
+            marks[raw->segments.items[i].ends[end]] |= REFERENCED;
+            marks[canonical[raw->segments.items[i].ends[end]]] |= NEEDED;
         }
     }
     return marks;
 }
 
 /* Returns the vertex of each `v` line, or GEL_NONE. */
-static uint32_t *number_vertices(geli_job *job, const geli_draft *draft)
+static uint32_t *number_vertices(geli_job *job, const geli_raw_mesh *raw)
 {
     gel_mesh *mesh = job->mesh;
-    uint32_t lines = draft->points.count, *twins = find_twins(job, draft->points.items, lines);
-    uint8_t *marks = mark_uses(job, draft, twins);
-    uint32_t *twin_particle = geli_nones(job, lines);
+    uint32_t lines = raw->points.count, *canonical = find_canonical(job, raw->points.items, lines);
+    uint8_t *marks = mark_uses(job, raw, canonical);
+    uint32_t *particle_at = geli_scratch_indices(job, lines);
     uint32_t *particles = geli_scratch(job, lines, sizeof *particles),
              *numbers = geli_scratch(job, lines, sizeof *numbers);
     for (uint32_t v = 0; v < lines; v++) {
-        uint32_t twin = twins[v];
-        twins[v] = GEL_NONE;
-        if (!(marks[v] & NAMED) || !(marks[twin] & NEEDED))
+        uint32_t first = canonical[v];
+        canonical[v] = GEL_NONE;
+        if (!(marks[v] & REFERENCED) || !(marks[first] & NEEDED))
             continue;
-        if (twin_particle[twin] == GEL_NONE)
-            twin_particle[twin] = mesh->particle_count++;
-        particles[mesh->vertex_count] = twin_particle[twin];
+        if (particle_at[first] == GEL_NONE)
+            particle_at[first] = mesh->particle_count++;
+        particles[mesh->vertex_count] = particle_at[first];
         numbers[mesh->vertex_count] = v + 1;
-        twins[v] = mesh->vertex_count++;
+        canonical[v] = mesh->vertex_count++;
     }
-    geli_drop(job, marks);
-    geli_drop(job, twin_particle);
+    geli_scratch_free(job, marks);
+    geli_scratch_free(job, particle_at);
     if (mesh->particle_count == lines) {
-        geli_drop(job, particles);
-        geli_drop(job, numbers);
-        mesh->vertex_particle = geli_counting(job, (size_t)lines + 1);
+        geli_scratch_free(job, particles);
+        geli_scratch_free(job, numbers);
+        mesh->vertex_particle = geli_owned_iota(job, (size_t)lines + 1);
         mesh->vertex_number = mesh->vertex_particle + 1;
     } else {
-        mesh->vertex_particle = geli_keep(job, particles, mesh->vertex_count, sizeof *particles);
-        mesh->vertex_number = geli_keep(job, numbers, mesh->vertex_count, sizeof *numbers);
+        mesh->vertex_particle = geli_owned_adopt(job, particles, mesh->vertex_count, sizeof *particles);
+        mesh->vertex_number = geli_owned_adopt(job, numbers, mesh->vertex_count, sizeof *numbers);
     }
     mesh->file_vertex_count = lines;
     mesh->unused_vertex_count = lines - mesh->vertex_count;
     mesh->welded_vertex_count = mesh->vertex_count - mesh->particle_count;
-    return twins;
+    return canonical;
 }
 
 /* The greatest power of two up to `length`, within the range that keeps volumes finite. */
 static double power_below(double length)
 {
     int exponent = 0;
-    frexp(length > 1 / GELI_LARGEST_COORDINATE ? length : 1 / GELI_LARGEST_COORDINATE, &exponent);
+    frexp(length > 1 / GELI_MAX_COORDINATE ? length : 1 / GELI_MAX_COORDINATE, &exponent);
     return ldexp(1, exponent - 1);
 }
 
@@ -148,7 +148,7 @@ static void place_particles(geli_job *job, const geli_point *points)
 {
     gel_mesh *mesh = job->mesh;
     choose_frame(mesh, points);
-    gel_vec3 *positions = geli_kept(job, mesh->particle_count, sizeof *positions);
+    gel_vec3 *positions = geli_owned_alloc(job, mesh->particle_count, sizeof *positions);
     double scale = 1 / mesh->unit;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         const double *at = points[mesh->vertex_number[v] - 1].at;
@@ -159,20 +159,21 @@ static void place_particles(geli_job *job, const geli_point *points)
     mesh->positions = positions;
 }
 
-/* Channels run to 255 if any in the file is well above 1; alpha is judged by itself. Those not given are full. */
-static void convert_colors(geli_job *job, const geli_draft *draft)
+/* Colours are read as 0 to 255 if any channel in the file reaches 2, and otherwise as 0 to 1; alpha is judged
+ * separately. A channel that was not given is 255. */
+static void convert_colors(geli_job *job, const geli_raw_mesh *raw)
 {
     gel_mesh *mesh = job->mesh;
     float scales[2] = {255, 255};
-    for (uint32_t v = 0; v < draft->colors.count; v++)
+    for (uint32_t v = 0; v < raw->colors.count; v++)
         for (int i = 0; i < 4; i++)
-            if (draft->colors.items[v].channels[i] >= 2)
+            if (raw->colors.items[v].channels[i] >= 2)
                 scales[i / 3] = 1;
-    uint8_t *colors = geli_kept(job, mesh->vertex_count, 4);
+    uint8_t *colors = geli_owned_alloc(job, mesh->vertex_count, 4);
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         uint32_t line = mesh->vertex_number[v] - 1;
         for (size_t i = 0; i < 4; i++) {
-            float given = line < draft->colors.count ? draft->colors.items[line].channels[i] : -1;
+            float given = line < raw->colors.count ? raw->colors.items[line].channels[i] : -1;
             float level = given > 0 ? given * scales[i / 3] : 0;
             colors[4 * v + i] = (uint8_t)(given > -1 && level < 255 ? floorf(level + 0.5f) : 255);
         }
@@ -180,24 +181,24 @@ static void convert_colors(geli_job *job, const geli_draft *draft)
     mesh->vertex_colors = colors;
 }
 
-void geli_weld(geli_job *job, geli_draft *draft)
+void geli_weld(geli_job *job, geli_raw_mesh *raw)
 {
-    uint32_t *line_vertex = number_vertices(job, draft);
+    uint32_t *line_vertex = number_vertices(job, raw);
     if (job->mesh->vertex_count == 0)
-        geli_refuse(job, GEL_ERROR_FORMAT, geli_whole(job),
-                    "no usable faces: each has collapsed to a line or a point; export the model again, with more "
-                    "decimal places if it is tiny");
+        geli_job_fail(job, GEL_ERROR_FORMAT, geli_whole_file(job),
+                      "no usable faces: each has collapsed to a line or a point; export the model again, with more "
+                      "decimal places if it is tiny");
     if (job->mesh->unused_vertex_count) {
-        for (uint32_t c = 0; c < draft->corner_vertex.count; c++)
-            draft->corner_vertex.items[c] = line_vertex[draft->corner_vertex.items[c]];
-        for (uint32_t i = 0; i < draft->links.count; i++)
+        for (uint32_t c = 0; c < raw->corner_vertex.count; c++)
+            raw->corner_vertex.items[c] = line_vertex[raw->corner_vertex.items[c]];
+        for (uint32_t i = 0; i < raw->segments.count; i++)
             for (int end = 0; end < 2; end++)
-                draft->links.items[i].ends[end] = line_vertex[draft->links.items[i].ends[end]];
+                raw->segments.items[i].ends[end] = line_vertex[raw->segments.items[i].ends[end]];
     }
-    geli_drop(job, line_vertex);
-    place_particles(job, draft->points.items);
-    if (draft->colors.count)
-        convert_colors(job, draft);
-    geli_drop(job, draft->points.items);
-    geli_drop(job, draft->colors.items);
+    geli_scratch_free(job, line_vertex);
+    place_particles(job, raw->points.items);
+    if (raw->colors.count)
+        convert_colors(job, raw);
+    geli_scratch_free(job, raw->points.items);
+    geli_scratch_free(job, raw->colors.items);
 }

@@ -15,12 +15,12 @@ enum {
 
 /* digits * 10^exponent */
 typedef struct decimal {
-    char digits[MAX_DIGITS + 16]; /* with room for an exponent */
+    char digits[MAX_DIGITS + 16]; /* with space for an exponent */
     int count, exponent;
     uint64_t whole; /* the digits' value, if there are few enough */
 } decimal;
 
-static const char *scan_digits(const char *at, const char *end, bool is_fraction, decimal *number)
+static const char *append_digits(const char *at, const char *end, bool is_fraction, decimal *number)
 {
     for (; at < end && geli_is_digit(*at); at++) {
         if (number->count == MAX_DIGITS) {
@@ -79,7 +79,7 @@ static double to_double(decimal *number)
     if (number->count <= WORD_DIGITS && number->exponent <= 0 && number->exponent >= -27)
         return divide_exactly(number->whole, -number->exponent);
 #endif
-    /* With no decimal mark in the text, the locale has no say. */
+    /* The text has no decimal mark, so the locale cannot affect strtod. */
     (void)snprintf(number->digits + number->count, 16, "e%d", number->exponent);
     return strtod(number->digits, NULL);
 }
@@ -91,10 +91,10 @@ const char *geli_scan_number(geli_span text, char point, double *value)
     decimal number;
     number.count = number.exponent = 0;
     number.whole = 0;
-    const char *at = scan_digits(start, text.end, false, &number);
+    const char *at = append_digits(start, text.end, false, &number);
     bool has_point = at < text.end && *at == point;
     if (has_point)
-        at = scan_digits(at + 1, text.end, true, &number);
+        at = append_digits(at + 1, text.end, true, &number);
     if (at - start == has_point)
         return NULL;
     at = scan_exponent(at, text.end, &number);

@@ -10,7 +10,7 @@
 
 enum {
     MAX_ENTRIES = 2000000,
-    LONGEST_TAIL = 12, /* folders */
+    MAX_TAIL_DEPTH = 12, /* folders */
     KEY_SIZE = 2 * NAME_MAX + 8
 };
 
@@ -33,7 +33,7 @@ static bool start_at(geli_path *path, const char *folder)
 }
 
 /* Takes the next name off a path; it is empty at the end. */
-static geli_span take_part(const char **path)
+static geli_span take_component(const char **path)
 {
     const char *start = *path + strspn(*path, "/");
     *path = start + strcspn(start, "/");
@@ -42,8 +42,8 @@ static geli_span take_part(const char **path)
 
 static bool is_regular(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
 /* Appends the entry that differs from `part` only in case, accents or encoding; of several, the first by its bytes. */
@@ -53,10 +53,10 @@ static bool append_similar(geli_finder *finder, geli_path *path, geli_span part)
     if (!folder)
         return false;
     char wanted[KEY_SIZE], key[KEY_SIZE], best[NAME_MAX + 1] = "";
-    geli_fold(wanted, sizeof wanted, part);
+    geli_to_folded(wanted, sizeof wanted, part);
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder), finder->entries_seen++) {
         geli_span name = geli_span_of(entry->d_name);
-        geli_fold(key, sizeof key, name);
+        geli_to_folded(key, sizeof key, name);
         if (strcmp(key, wanted) == 0 && geli_length(name) < sizeof best && (!*best || strcmp(name.at, best) < 0))
             memcpy(best, name.at, geli_length(name) + 1);
     }
@@ -64,14 +64,14 @@ static bool append_similar(geli_finder *finder, geli_path *path, geli_span part)
     return *best && append(path, geli_span_of(best));
 }
 
-static bool follow(geli_finder *finder, const char *folder, const char *tail, geli_path *path)
+static bool match_path(geli_finder *finder, const char *folder, const char *tail, geli_path *path)
 {
     if (!start_at(path, folder))
         return false;
-    for (geli_span part = take_part(&tail); !geli_is_empty(part); part = take_part(&tail)) {
+    for (geli_span part = take_component(&tail); !geli_is_empty(part); part = take_component(&tail)) {
         size_t length = strlen(path->text);
-        struct stat facts;
-        if (geli_is_word(part, ".") || (append(path, part) && stat(path->text, &facts) == 0))
+        struct stat info;
+        if (geli_is_word(part, ".") || (append(path, part) && stat(path->text, &info) == 0))
             continue;
         path->text[length] = '\0';
         if (!append_similar(finder, path, part))
@@ -80,7 +80,7 @@ static bool follow(geli_finder *finder, const char *folder, const char *tail, ge
     return is_regular(path->text);
 }
 
-/* Tries the whole name, then ever shorter tails of it, and last the folder where downloads keep their images. */
+/* Tries the whole path, then drops its leading folders one by one, and last looks in a folder named "textures". */
 static bool find_tail(geli_finder *finder, const char *near, const char *name, geli_path *found)
 {
     if (*name == '/' && is_regular(name))
@@ -90,15 +90,15 @@ static bool find_tail(geli_finder *finder, const char *near, const char *name, g
         slashes += *c == '/';
     const char *tail = name;
     for (;; slashes--) {
-        if ((tail == name || slashes <= LONGEST_TAIL) &&
-            ((near && follow(finder, near, tail, found)) || follow(finder, finder->folder, tail, found)))
+        if ((tail == name || slashes <= MAX_TAIL_DEPTH) &&
+            ((near && match_path(finder, near, tail, found)) || match_path(finder, finder->folder, tail, found)))
             return true;
         if (!slashes)
             break;
         tail += strcspn(tail, "/") + 1;
     }
-    geli_path usual = {"textures"};
-    return append(&usual, geli_span_of(tail)) && follow(finder, finder->folder, usual.text, found);
+    geli_path in_textures = {"textures"};
+    return append(&in_textures, geli_span_of(tail)) && match_path(finder, finder->folder, in_textures.text, found);
 }
 
 static int hex_digit(char c)
@@ -146,7 +146,7 @@ bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_
 const char *geli_folder_of(geli_job *job, const char *path)
 {
     const char *slash = strrchr(path, '/');
-    return slash ? geli_scratch_text(job, (geli_span){path, slash + (slash == path)}) : ".";
+    return slash ? geli_scratch_strdup(job, (geli_span){path, slash + (slash == path)}) : ".";
 }
 
 /* Like realpath, but what does not exist yet is taken as it is written. */
@@ -154,7 +154,7 @@ static bool resolve_folder(const char *folder, geli_path *path)
 {
     if (!realpath(*folder == '/' ? "/" : ".", path->text))
         return false;
-    for (geli_span part = take_part(&folder); !geli_is_empty(part); part = take_part(&folder)) {
+    for (geli_span part = take_component(&folder); !geli_is_empty(part); part = take_component(&folder)) {
         geli_path real;
         char *slash = strrchr(path->text, '/');
         if (geli_is_word(part, "..") && slash)
@@ -175,13 +175,13 @@ bool geli_relative_path(const char *folder, const char *file, geli_path *relativ
         !resolve_folder(file_folder.text, &to))
         return false;
     const char *from_rest = from.text, *to_rest = to.text;
-    geli_span up = take_part(&from_rest), down = take_part(&to_rest);
+    geli_span up = take_component(&from_rest), down = take_component(&to_rest);
     while (!geli_is_empty(up) && geli_length(up) == geli_length(down) && memcmp(up.at, down.at, geli_length(up)) == 0) {
-        up = take_part(&from_rest);
-        down = take_part(&to_rest);
+        up = take_component(&from_rest);
+        down = take_component(&to_rest);
     }
     relative->text[0] = '\0';
-    for (; !geli_is_empty(up); up = take_part(&from_rest))
+    for (; !geli_is_empty(up); up = take_component(&from_rest))
         if (!append(relative, geli_span_of("..")))
             return false;
     return append(relative, geli_span_of(down.at)) && append(relative, geli_span_of(name));
@@ -196,6 +196,6 @@ void geli_set_texture(geli_job *job, const geli_finder *finder, const geli_path 
         name += length + 1;
     else if (geli_relative_path(finder->folder, name, &relative))
         name = relative.text;
-    finish->texture = geli_keep_printable(job, name);
-    finish->texture_path = geli_keep_text(job, path->text);
+    finish->texture = geli_owned_printable(job, name);
+    finish->texture_path = geli_owned_strdup(job, path->text);
 }

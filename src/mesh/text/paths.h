@@ -1,4 +1,4 @@
-/* Finding the files that a model names, as they were named on someone else's computer. */
+/* Finds the files that a model names, even if the paths were written on another computer. */
 #ifndef GELATIN_MESH_TEXT_PATHS_H
 #define GELATIN_MESH_TEXT_PATHS_H
 
@@ -12,19 +12,19 @@ typedef struct geli_path {
 
 typedef struct geli_finder {
     const char *folder;    /* the model's, or NULL if nothing is to be looked for */
-    uint32_t entries_seen; /* in folder listings, which stop at a limit so that time stays linear */
+    uint32_t entries_seen; /* directory entries read so far; capped, so that time stays linear */
 } geli_finder;
 
 /* Looks for a regular file from `near`, which may be NULL, and from the model's folder. */
 bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_path *found);
 
-/* Gives the finish the image at a path that was found. */
+/* Sets the finish's texture to an image that geli_find_file found. */
 void geli_set_texture(geli_job *job, const geli_finder *finder, const geli_path *path, gel_finish *finish);
 
 /* "." for a bare name. The text is scratch. */
 const char *geli_folder_of(geli_job *job, const char *path);
 
-/* The way from a folder, which need not exist yet, to a file. */
+/* The relative path from a folder, which need not exist yet, to a file. */
 bool geli_relative_path(const char *folder, const char *file, geli_path *relative);
 
 #endif

@@ -9,21 +9,21 @@
 
 enum {
     WINDOW_SIZE = 128 << 10, /* stays in the second-level cache */
-    LARGEST_FILE_GB = 16
+    MAX_FILE_GB = 16
 };
 
-void geli_refuse_unreadable(geli_job *job, const char *path, int cause)
+void geli_fail_unreadable(geli_job *job, const char *path, int cause)
 {
     char buffer[128];
-    geli_refuse(job, GEL_ERROR_FILE, (geli_place){path, 0}, "cannot be read: %s",
-                strerror_r(cause, buffer, sizeof buffer));
+    geli_job_fail(job, GEL_ERROR_FILE, (geli_location){path, 0}, "cannot be read: %s",
+                  strerror_r(cause, buffer, sizeof buffer));
 }
 
 static void check_file_size(const geli_source *source, uint64_t size)
 {
-    if (size > (uint64_t)LARGEST_FILE_GB << 30)
-        geli_refuse(source->job, GEL_ERROR_LIMIT, (geli_place){source->place.file, 0},
-                    "the file is larger than the limit of %d GB; use a simpler model", LARGEST_FILE_GB);
+    if (size > (uint64_t)MAX_FILE_GB << 30)
+        geli_job_fail(source->job, GEL_ERROR_LIMIT, (geli_location){source->location.file, 0},
+                      "the file is larger than the limit of %d GB; use a simpler model", MAX_FILE_GB);
 }
 
 static size_t read_bytes(geli_source *source, char *out, size_t wanted)
@@ -42,31 +42,31 @@ static size_t read_bytes(geli_source *source, char *out, size_t wanted)
         if (got > 0)
             count += (size_t)got;
         else if (errno != EINTR)
-            geli_refuse_unreadable(source->job, source->place.file, errno);
+            geli_fail_unreadable(source->job, source->location.file, errno);
     }
     return count;
 }
 
 bool geli_source_refill(geli_source *source)
 {
-    if (source->exhausted)
+    if (source->at_eof)
         return false;
     size_t left = (size_t)(source->end - source->at);
     memmove(source->window, source->at, left);
     if (left > source->capacity / 2) {
         source->capacity *= 2;
-        source->window = geli_rescratch(source->job, source->window, source->capacity + GELI_WINDOW_PADDING, 1);
+        source->window = geli_scratch_resize(source->job, source->window, source->capacity + GELI_WINDOW_PADDING, 1);
     }
     size_t got = read_bytes(source, source->window + left, source->capacity - left);
     source->bytes_read += got;
     check_file_size(source, source->bytes_read);
-    source->exhausted = left + got < source->capacity;
+    source->at_eof = left + got < source->capacity;
     memset(source->window + left + got, 0, GELI_WINDOW_PADDING);
     source->at = source->window;
     source->end = source->window + left + got;
 
     /* A CR at the very end may be half of a CRLF. */
-    const char *last = source->end - (!source->exhausted && source->end[-1] == '\r');
+    const char *last = source->end - (!source->at_eof && source->end[-1] == '\r');
     while (last > source->at && !geli_is_line_end(last[-1]) && !source->is_binary)
         last--;
     source->lines_end = last;
@@ -85,20 +85,20 @@ static geli_source open_window(geli_source source)
 
 geli_source geli_source_from_file(geli_job *job, const char *name, int file)
 {
-    struct stat facts;
-    uint64_t size = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : 0;
-    return open_window((geli_source){.job = job, .place = {name, 0}, .file = file, .size = size});
+    struct stat info;
+    uint64_t size = fstat(file, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
+    return open_window((geli_source){.job = job, .location = {name, 0}, .file = file, .size = size});
 }
 
 geli_source geli_source_from_memory(geli_job *job, const char *name, const void *data, size_t size)
 {
     const char *bytes = size ? data : "";
     return open_window(
-        (geli_source){.job = job, .place = {name, 0}, .file = -1, .memory = {bytes, bytes + size}, .size = size});
+        (geli_source){.job = job, .location = {name, 0}, .file = -1, .memory = {bytes, bytes + size}, .size = size});
 }
 
-void geli_source_drop(const geli_source *source)
+void geli_source_free(const geli_source *source)
 {
-    geli_drop(source->job, source->window);
-    geli_drop(source->job, source->joined.items);
+    geli_scratch_free(source->job, source->window);
+    geli_scratch_free(source->job, source->joined.items);
 }

@@ -39,8 +39,8 @@ void geli_source_decode(geli_source *source)
     size_t size = (size_t)(source->end - source->at), invalid = 0;
     char *text = geli_scratch(source->job, size, 2);
     if (!geli_wide_to_utf8(encoding, source->at, &size, text, &invalid))
-        geli_refuse(source->job, GEL_ERROR_FORMAT, source->place,
-                    "this system cannot convert %s; save the file as UTF-8", encoding->name);
-    geli_source_drop(source);
-    *source = geli_source_from_memory(source->job, source->place.file, text, size);
+        geli_job_fail(source->job, GEL_ERROR_FORMAT, source->location,
+                      "this system cannot convert %s; save the file as UTF-8", encoding->name);
+    geli_source_free(source);
+    *source = geli_source_from_memory(source->job, source->location.file, text, size);
 }

@@ -5,14 +5,14 @@
 #include <string.h>
 
 enum {
-    LONGEST_LINE = 256 << 20
+    MAX_LINE_LENGTH = 256 << 20
 };
 
 static void check_line_length(const geli_source *source, size_t length)
 {
-    if (length >= LONGEST_LINE)
-        geli_refuse(source->job, GEL_ERROR_LIMIT, (geli_place){source->place.file, source->place.line + 1},
-                    "the line is longer than the limit of %d MB", LONGEST_LINE >> 20);
+    if (length >= MAX_LINE_LENGTH)
+        geli_job_fail(source->job, GEL_ERROR_LIMIT, (geli_location){source->location.file, source->location.line + 1},
+                      "the line is longer than the limit of %d MB", MAX_LINE_LENGTH >> 20);
 }
 
 static bool take_physical_line(geli_source *source, geli_span *line)
@@ -28,15 +28,15 @@ static bool take_physical_line(geli_source *source, geli_span *line)
     if (!source->line_ended && at == source->at)
         return false;
     source->at = at + source->line_ended + (at[0] == '\r' && at[1] == '\n');
-    source->place.line += source->place.line < UINT32_MAX;
+    source->location.line += source->location.line < UINT32_MAX;
     /* Files that were joined together have byte-order marks further down too. */
     while (geli_starts_with(*line, "\xef\xbb\xbf"))
         line->at += 3;
     return true;
 }
 
-/* Takes off the backslash that continues a line, and any comment after it. One at the end of a comment is only the end
- * of a Windows path, and one that a hash touches is within a path. */
+/* Removes the backslash that continues a line, and any comment after it. A backslash within a comment, or directly
+ * before a hash, is part of a Windows path and continues nothing. */
 static bool is_continued(geli_span *line)
 {
     const char *hash = memchr(line->at, '#', geli_length(*line));
@@ -67,8 +67,8 @@ static bool starts_statement(geli_span line)
     return false;
 }
 
-/* Replaces a line that has lost its backslash with the next. A backslash that touches a word may be part of it, as in a
- * Windows folder or a Shift JIS name, so there a line that starts a statement is left. */
+/* Replaces `line`, whose backslash has been removed, with the next line. A backslash that touches a word may be part of
+ * it, as in a Windows folder or a Shift JIS name; then a next line that starts a statement is put back. */
 static bool take_continuation(geli_source *source, geli_span *line)
 {
     bool may_be_name = !geli_is_empty(*line) && !geli_is_blank(line->end[-1]), ends_in_cr = source->at[-1] == '\r';
@@ -80,16 +80,16 @@ static bool take_continuation(geli_source *source, geli_span *line)
     if (!may_be_name || !starts_statement(*line))
         return true;
     source->at = line->at;
-    source->place.line--;
+    source->location.line--;
     source->line_ended = true;
     return false;
 }
 
-bool geli_take_line(geli_source *source, geli_span *line, geli_place *place)
+bool geli_take_line(geli_source *source, geli_span *line, geli_location *location)
 {
     if (!take_physical_line(source, line))
         return false;
-    *place = source->place;
+    *location = source->location;
     if (!is_continued(line))
         return true;
     source->joined.count = 0;

@@ -77,7 +77,7 @@ static const char *find_hash(const char *start, const char *end)
     return end;
 }
 
-geli_span geli_name_part(geli_span text)
+geli_span geli_strip_comment(geli_span text)
 {
     const char *hash = find_hash(text.at, text.end);
     geli_span before = geli_trim((geli_span){text.at, hash});
@@ -98,7 +98,7 @@ static bool is_number_sign(const char *hash, const char *end)
            (word.at == hash + 1 || geli_is_empty(geli_take_word(&rest)));
 }
 
-geli_span geli_without_remark(geli_span text)
+geli_span geli_strip_likely_comment(geli_span text)
 {
     const char *hash = find_hash(text.at, text.end);
     while (hash < text.end && is_number_sign(hash, text.end))

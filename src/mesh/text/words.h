@@ -21,7 +21,7 @@ static inline bool geli_is_digit(char c)
 }
 
 /* How much of a word a message shows, for "%.*s". */
-static inline int geli_shown(geli_span text)
+static inline int geli_shown_length(geli_span text)
 {
     return geli_length(text) < 40 ? (int)geli_length(text) : 40;
 }
@@ -39,10 +39,12 @@ geli_span geli_take_phrase(geli_span *text);
 bool geli_starts_with(geli_span text, const char *lower);
 bool geli_is_word(geli_span text, const char *lower);
 
-/* A name without what is surely a comment after it. The hash in "Paint #1" or "Paint #FF0000" starts none. */
-geli_span geli_name_part(geli_span text);
+/* Strips what is certainly a comment from after a name. The hash in "Paint #1" or "Paint #FF0000" does not start one.
+ */
+geli_span geli_strip_comment(geli_span text);
 
-/* Also without what is likely one: all from a hash that starts a word, unless a number follows as in "Paint #1". */
-geli_span geli_without_remark(geli_span text);
+/* Strips what is probably a comment: everything from a hash that starts a word, unless a number follows as in "Paint
+ * #1". */
+geli_span geli_strip_likely_comment(geli_span text);
 
 #endif

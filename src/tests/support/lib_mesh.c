@@ -21,10 +21,10 @@ static bool all_below(const uint32_t *indices, size_t count, uint32_t limit, boo
     return true;
 }
 
-static bool is_rising(const uint32_t *values, size_t count, uint32_t least_step)
+static bool is_rising(const uint32_t *values, size_t count, uint32_t min_step)
 {
     for (size_t i = 1; i < count; i++)
-        if (values[i] < values[i - 1] + least_step)
+        if (values[i] < values[i - 1] + min_step)
             return false;
     return true;
 }
@@ -37,7 +37,7 @@ static bool is_printable(const char *text)
     return true;
 }
 
-static const char *unsafe_labels(const gel_mesh *mesh)
+static const char *check_labels(const gel_mesh *mesh)
 {
     for (uint32_t g = 0; g < mesh->group_count; g++) {
         const gel_group *group = &mesh->groups[g];
@@ -54,7 +54,7 @@ static const char *unsafe_labels(const gel_mesh *mesh)
     return NULL;
 }
 
-const char *mesh_unsafe(const gel_mesh *mesh)
+const char *mesh_check_ranges(const gel_mesh *mesh)
 {
     uint32_t corners = geli_corner_count(mesh), particles = mesh->particle_count;
     for (uint32_t p = 0; p < particles; p++)
@@ -77,7 +77,7 @@ const char *mesh_unsafe(const gel_mesh *mesh)
             REQUIRE(mesh->triangle_particles[i] == mesh->vertex_particle[mesh->corner_vertex[corner]]);
         }
     }
-    return unsafe_labels(mesh);
+    return check_labels(mesh);
 }
 
 static uint64_t side_key(uint32_t a, uint32_t b)
@@ -103,7 +103,7 @@ static size_t rank_of(const uint64_t *keys, size_t count, uint64_t key)
 }
 
 /* Counts sides by sorting, which shares nothing with the library's way. */
-static const char *unsound_edges(const gel_mesh *mesh, uint64_t *keys)
+static const char *check_edges(const gel_mesh *mesh, uint64_t *keys)
 {
     size_t corners = geli_corner_count(mesh), matched = 0, open = 0;
     for (uint32_t f = 0; f < mesh->face_count; f++)
@@ -123,12 +123,12 @@ static const char *unsound_edges(const gel_mesh *mesh, uint64_t *keys)
     return NULL;
 }
 
-const char *mesh_unsound(const gel_mesh *mesh)
+const char *mesh_check_topology(const gel_mesh *mesh)
 {
-    const char *fault = mesh_unsafe(mesh);
+    const char *fault = mesh_check_ranges(mesh);
     uint64_t *keys = malloc(((size_t)geli_corner_count(mesh) + 1) * sizeof *keys);
     if (!fault)
-        fault = keys ? unsound_edges(mesh, keys) : "out of memory";
+        fault = keys ? check_edges(mesh, keys) : "out of memory";
     free(keys);
     return fault;
 }
@@ -199,7 +199,7 @@ void *mesh_encoded(const gel_mesh *mesh, const char *folder, size_t *size)
 static const char *check_and_round_trip(const gel_mesh *mesh)
 {
     size_t size = 0;
-    const char *fault = mesh_unsound(mesh);
+    const char *fault = mesh_check_topology(mesh);
     void *data = mesh_encoded(mesh, NULL, &size);
     const gel_mesh *again = NULL;
     if (!fault && gel_mesh_parse(NULL, data, size, "again", NULL, &again, NULL) == GEL_OK)
@@ -223,19 +223,19 @@ static const char *try_deriving(const gel_mesh *mesh)
         return NULL;
     const gel_mesh *made = NULL;
     REQUIRE(gel_mesh_subdivide(NULL, mesh, 1, &made, NULL) == GEL_OK);
-    const char *fault = made == mesh ? NULL : mesh_unsound(made);
+    const char *fault = made == mesh ? NULL : mesh_check_topology(made);
     gel_mesh_release(made);
     if (fault)
         return fault;
     for (uint32_t c = 0; c < corners; c++)
         particles[c] = c < mesh->face_start[1] ? count++ : geli_corner_particle(mesh, c);
     REQUIRE(gel_mesh_split(NULL, mesh, particles, count, &made, NULL) == GEL_OK);
-    fault = mesh_unsound(made);
+    fault = mesh_check_topology(made);
     gel_mesh_release(made);
     return fault;
 }
 
-const char *mesh_try(const void *data, size_t size, const char *folder)
+const char *mesh_check_input(const void *data, size_t size, const char *folder)
 {
     const gel_mesh *mesh = NULL;
     gel_error error;
@@ -243,7 +243,7 @@ const char *mesh_try(const void *data, size_t size, const char *folder)
         REQUIRE(!mesh && strncmp(error.message, "tried:", 6) == 0 && is_printable(error.message));
         return NULL;
     }
-    const char *fault = mesh_unsafe(mesh);
+    const char *fault = mesh_check_ranges(mesh);
     if (!fault)
         fault = try_deriving(mesh);
     /* A forged .gelmesh may misstate its edges; it need only be safe. */
@@ -253,15 +253,15 @@ const char *mesh_try(const void *data, size_t size, const char *folder)
     return fault;
 }
 
-const char *mesh_try_resealed(const void *data, size_t size)
+const char *mesh_check_with_fixed_checksums(const void *data, size_t size)
 {
     if (size <= GELI_HEADER_SIZE + GELI_CHECKSUM_SIZE)
         return NULL;
     size_t body_size = size - GELI_HEADER_SIZE - GELI_CHECKSUM_SIZE;
-    unsigned char *sealed = malloc(geli_paged_size(body_size));
-    REQUIRE(sealed);
-    geli_write_pages(sealed, (const unsigned char *)data + GELI_HEADER_SIZE, body_size);
-    const char *fault = mesh_try(sealed, geli_paged_size(body_size), NULL);
-    free(sealed);
+    unsigned char *fixed = malloc(geli_paged_size(body_size));
+    REQUIRE(fixed);
+    geli_write_pages(fixed, (const unsigned char *)data + GELI_HEADER_SIZE, body_size);
+    const char *fault = mesh_check_input(fixed, geli_paged_size(body_size), NULL);
+    free(fixed);
     return fault;
 }

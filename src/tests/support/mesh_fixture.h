@@ -42,10 +42,10 @@ static inline void assert_no_fault(const char *fault)
     DEMAND(!fault, "failed: %s", fault);
 }
 
-static inline const gel_mesh *sound(gel_status status, const gel_mesh *mesh, const gel_error *error)
+static inline const gel_mesh *checked_mesh(gel_status status, const gel_mesh *mesh, const gel_error *error)
 {
     DEMAND(status == GEL_OK && mesh, "%s", error->message);
-    assert_no_fault(mesh_unsound(mesh));
+    assert_no_fault(mesh_check_topology(mesh));
     return mesh;
 }
 
@@ -54,7 +54,7 @@ static inline const gel_mesh *loaded(const char *path)
     const gel_mesh *mesh = NULL;
     gel_error error;
     gel_status status = gel_mesh_load(NULL, path, &mesh, &error);
-    return sound(status, mesh, &error);
+    return checked_mesh(status, mesh, &error);
 }
 
 static inline const gel_mesh *parsed_bytes(const void *data, size_t size, const char *folder)
@@ -62,7 +62,7 @@ static inline const gel_mesh *parsed_bytes(const void *data, size_t size, const 
     const gel_mesh *mesh = NULL;
     gel_error error;
     gel_status status = gel_mesh_parse(NULL, data, size, "test.obj", folder, &mesh, &error);
-    return sound(status, mesh, &error);
+    return checked_mesh(status, mesh, &error);
 }
 
 static inline const gel_mesh *parsed(const char *text)
@@ -78,7 +78,7 @@ static inline bool has_warning(const gel_mesh *mesh, const char *words)
     return false;
 }
 
-static inline gel_error refusal(const void *data, size_t size, const char *words)
+static inline gel_error assert_rejected(const void *data, size_t size, const char *words)
 {
     const gel_mesh *mesh = NULL;
     gel_error error = {0};
@@ -87,21 +87,21 @@ static inline gel_error refusal(const void *data, size_t size, const char *words
     return error;
 }
 
-/* A text that a test prints into, and then reads as a model. */
-typedef struct printout {
+/* An in-memory file that a test prints into, and then reads as a model. */
+typedef struct memory_file {
     FILE *file;
     char *text;
     size_t size;
-} printout;
+} memory_file;
 
-static inline FILE *open_printout(printout *made)
+static inline FILE *open_memory_file(memory_file *made)
 {
     made->file = open_memstream(&made->text, &made->size);
     DEMAND(made->file, "out of memory");
     return made->file;
 }
 
-static inline const gel_mesh *parsed_printout(printout *made)
+static inline const gel_mesh *parsed_memory_file(memory_file *made)
 {
     fclose(made->file);
     const gel_mesh *mesh = parsed_bytes(made->text, made->size, NULL);
@@ -112,8 +112,8 @@ static inline const gel_mesh *parsed_printout(printout *made)
 /* Terminated; the caller frees it. */
 static inline char *file_bytes(const char *path, size_t *size)
 {
-    printout copy;
-    FILE *file = fopen(path, "rb"), *out = open_printout(&copy);
+    memory_file copy;
+    FILE *file = fopen(path, "rb"), *out = open_memory_file(&copy);
     DEMAND(file, "%s cannot be read", path);
     for (int c = getc(file); c != EOF; c = getc(file))
         putc(c, out);
