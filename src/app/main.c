@@ -8,19 +8,20 @@
 #include "app/cli/info.h"
 #include "app/cli/manual.h"
 #include "app/cli/plan.h"
-#include "app/headless.h"
-#include "app/save.h"
-#include "app/signals.h"
-#include "app/window/desktop.h"
+#include "app/run/headless.h"
+#include "app/run/save.h"
+#include "app/run/setup.h"
+#include "app/run/signals.h"
+#include "app/window/platform.h"
 #include "app/window/window.h"
 #include "util/files.h"
 
 /* --info, and converting to .gelmesh. */
-static bool examine(run *run, gel_error *error)
+static bool inspect_models(run *run, gel_error *error)
 {
     const options *options = run->options;
     const string_list *models = &options->models;
-    if (options->outputs.count && !outputs_all(&run->outputs, RECORD_MESH))
+    if (options->outputs.count && !outputs_all_have_format(&run->outputs, RECORD_MESH))
         return set_error(error, GEL_ERROR_ARGUMENT,
                          "--info does not run the model, so its only output can be a .gelmesh");
     if (options->outputs.count && models->count > 1)
@@ -31,7 +32,7 @@ static bool examine(run *run, gel_error *error)
     for (size_t i = 0; i == 0 || i < models->count; i++) {
         const model *model =
             model_cache_load_operand(&run->cache, models->count ? models->items[i] : DEFAULT_MODEL, error);
-        if (!model || !outputs_spare_inputs(run, error))
+        if (!model || !outputs_check_inputs(&run->outputs, error))
             return false;
         if (options->given[OPTION_JSON])
             info_print_json(stdout, model);
@@ -50,7 +51,7 @@ static bool is_headless(const options *options, const script *plan)
     if (options->given[OPTION_HEADLESS] || options->given[OPTION_WINDOW])
         return options->given[OPTION_HEADLESS];
     return options->outputs.count &&
-           (plan_last_frame(plan, options, false) != UNTIMED || (options->piped && !desktop_named()));
+           (plan_last_frame(plan, options, false) != UNTIMED || (options->piped && !platform_has_display()));
 }
 
 static bool add_piped_commands(run *run, script *plan, gel_error *error)
@@ -74,17 +75,18 @@ static bool prepare(run *run, script *plan, gel_error *error)
     if (!plan_build(plan, options, &run->cache, NULL, error))
         return false;
     run->headless = is_headless(options, plan);
-    if ((run->headless && options->piped && !add_piped_commands(run, plan, error)) || !outputs_spare_inputs(run, error))
+    if ((run->headless && options->piped && !add_piped_commands(run, plan, error)) ||
+        !outputs_check_inputs(&run->outputs, error))
         return false;
     if (run->headless && plan_last_frame(plan, options, true) == UNTIMED)
         return set_error(error, GEL_ERROR_ARGUMENT,
                          "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
     if (run->headless && options->given[OPTION_WATCH])
         log_message(&run->logger, LOG_WARNING, "--watch does nothing in a headless run");
-    return run_set_up(run, plan, error);
+    return setup_scene(run, plan, error);
 }
 
-static bool play(run *run, gel_error *error)
+static bool simulate(run *run, gel_error *error)
 {
     script plan = {0};
     bool ready = prepare(run, &plan, error);
@@ -93,26 +95,27 @@ static bool play(run *run, gel_error *error)
         return false;
     signals_catch();
     if (!run->headless)
-        return window_play(run, error);
-    headless_play(run);
+        return window_run(run, error);
+    headless_loop(run);
     return true;
 }
 
-static int report(const gel_error *error)
+static int report_error(const gel_error *error)
 {
     fprintf(stderr, "gelatin: %s\n", error->message);
     return error->status == GEL_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }
 
-static int perform(const options *options)
+static int run_program(const options *options)
 {
     gel_error error;
     run *run = run_create(options, &error);
-    bool good = run && outputs_plan(run, &error);
+    bool good = run && outputs_plan(&run->outputs, &error);
     if (good)
-        good = options->given[OPTION_INFO] || outputs_all(&run->outputs, RECORD_MESH) ? examine(run, &error)
-                                                                                      : play(run, &error);
-    int status = !good ? report(&error) : run->failed ? EXIT_FAILURE : EXIT_SUCCESS;
+        good = options->given[OPTION_INFO] || outputs_all_have_format(&run->outputs, RECORD_MESH)
+                   ? inspect_models(run, &error)
+                   : simulate(run, &error);
+    int status = !good ? report_error(&error) : run_has_failed(run) ? EXIT_FAILURE : EXIT_SUCCESS;
     if (status == EXIT_SUCCESS && run->headless && !run->ended)
         status = 128 + signal_caught();
     run_destroy(run);
@@ -129,7 +132,7 @@ int main(int argc, char **argv)
     gel_error error;
     int status = EXIT_SUCCESS;
     if (!options_parse(&options, argc, argv, &error))
-        status = report(&error);
+        status = report_error(&error);
     else if (options.given[OPTION_HELP])
         manual_help(stdout);
     else if (options.given[OPTION_VERSION])
@@ -137,7 +140,7 @@ int main(int argc, char **argv)
     else if (options.given[OPTION_GENERATE])
         manual_generate(stdout, options.manual);
     else
-        status = perform(&options);
+        status = run_program(&options);
     options_free(&options);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == EXIT_SUCCESS) {
         fprintf(stderr, "gelatin: standard output: %s\n", strerror(errno));

@@ -15,6 +15,9 @@
 #define UNTIMED (-1)
 #define COMMAND_TEXT_SIZE 256
 
+/* Bytes for the text that a command answers with. */
+#define ANSWER_SIZE 512
+
 typedef struct model {
     const char *name; /* a bundled model's, or the last part of the path */
     const char *path; /* absolute; NULL for a bundled model and for standard input */

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/camera_lookahead.h"
-#include "app/scene_builder.h"
+#include "app/run/camera_lookahead.h"
+#include "app/run/scene_builder.h"
 #include "app/window/pacing.h"
 #include "tests/support/player_fixture.h"
 

@@ -1,8 +1,8 @@
-/* Completions for bash, zsh and fish. */
+#include "app/cli/completions.h"
+
 #include <string.h>
 
 #include "app/assets.h"
-#include "app/cli/manual.h"
 #include "control/parse.h"
 #include "control/usage.h"
 

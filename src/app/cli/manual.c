@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/assets.h"
+#include "app/cli/completions.h"
 #include "control/bindings.h"
 #include "control/usage.h"
 

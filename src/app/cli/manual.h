@@ -7,7 +7,4 @@
 void manual_help(FILE *out);
 void manual_generate(FILE *out, manual_format format);
 
-/* The part of manual_generate that serves the three shells. */
-void completions_generate(FILE *out, manual_format shell);
-
 #endif

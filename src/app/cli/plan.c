@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "app/assets.h"
-#include "app/cli/suggest.h"
+#include "app/inputs/suggest.h"
 #include "util/files.h"
 #include "util/path.h"
 

@@ -3,7 +3,7 @@
 #define GELATIN_APP_CLI_PLAN_H
 
 #include "app/cli/options.h"
-#include "app/model_cache.h"
+#include "app/inputs/model_cache.h"
 
 /* `piped` holds the commands from standard input if they have been read, and may be NULL. On an error the plan is
  * empty. */

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "app/assets.h"
-#include "app/window/live.h"
+#include "app/window/interactive.h"
 #include "base/utf8.h"
 #include "control/scan.h"
 #include "control/usage.h"
@@ -148,7 +148,7 @@ static void enter(console *console, run *run)
         if (history->count == 0 || strcmp(history->items[history->count - 1], console->line) != 0)
             string_list_add(history, arena_copy(&run->arena, console->line, sizeof console->line));
         log_message(&run->logger, LOG_ECHO, ": %s", console->line);
-        if (!live_line(run, console->line, &command_line_origin, answer, &error))
+        if (!interactive_line(run, console->line, &command_line_origin, answer, &error))
             log_message(&run->logger, LOG_ERROR_TOAST, "%s", error.message);
         else if (answer[0])
             log_message(&run->logger, LOG_TOAST, "%s", answer);

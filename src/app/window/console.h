@@ -2,7 +2,7 @@
 #ifndef GELATIN_APP_WINDOW_CONSOLE_H
 #define GELATIN_APP_WINDOW_CONSOLE_H
 
-#include "app/run.h"
+#include "app/run/run.h"
 
 #define CONSOLE_LINE_SIZE 1024
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/window/live.h"
+#include "app/window/interactive.h"
 #include "app/window/sliders.h"
 
 #define REACH 10000 /* metres */
@@ -10,7 +10,7 @@
 static lens lens_of(const mouse *mouse)
 {
     const run *run = mouse->run;
-    return camera_lens(&run->camera, &run->player.view.camera, mouse->screen.width, mouse->screen.height);
+    return camera_lens(&run->viewport.camera, &run->player.view.camera, mouse->screen.width, mouse->screen.height);
 }
 
 static value vertex_of(const gel_mesh *mesh, uint32_t particle)
@@ -46,19 +46,19 @@ static gesture touch_scene(mouse *mouse, bool ctrl)
     run *run = mouse->run;
     gel_error error;
     lens lens = lens_of(mouse);
-    const scene *scene = scene_build_geometry(&run->builder, run->player.simulation, 0, &error);
+    const scene *scene = scene_build_geometry(&run->viewport.builder, run->player.simulation, 0, &error);
     if (!scene || !pick_body(scene, &lens, mouse->x, mouse->y, &mouse->pick))
         return GESTURE_ORBIT;
     const gel_body_view *body = &scene->bodies[mouse->pick.index].view;
     value number = value_of(mouse->pick.index + 1, 0, 0);
     value vertex = vertex_of(body->mesh, ctrl ? spot_to_pin(mouse, body, &lens) : mouse->pick.particle);
     if (mouse->pick.index != run->player.simulation->bodies.active)
-        live_command(run, command_of(COMMAND_SELECT, number));
+        interactive_command(run, command_of(COMMAND_SELECT, number));
     command action = command_of(ctrl ? COMMAND_PIN : COMMAND_GRAB, ctrl ? vertex : number);
     action.values[1] = ctrl ? (value){.form = VALUE_CYCLE} : vertex;
     if (ctrl)
-        live_command(run, action);
-    return !ctrl && live_quietly(run, action) ? GESTURE_GRAB : GESTURE_NONE;
+        interactive_command(run, action);
+    return !ctrl && interactive_silent_command(run, action) ? GESTURE_GRAB : GESTURE_NONE;
 }
 
 void mouse_press(mouse *mouse, bool main, bool ctrl, float x, float y)
@@ -90,13 +90,14 @@ void mouse_move(mouse *mouse, float x, float y)
     lens lens = lens_of(mouse);
     if (mouse->gesture == GESTURE_ORBIT) {
         camera_orbit(&camera, &lens, x - mouse->x, y - mouse->y);
-        live_quietly(mouse->run,
-                     command_of(COMMAND_CAMERA_ORBIT, value_tidy(remainderf(camera.yaw, 360), camera.pitch, 0)));
+        interactive_silent_command(
+            mouse->run, command_of(COMMAND_CAMERA_ORBIT, value_tidy(remainderf(camera.yaw, 360), camera.pitch, 0)));
     } else if (mouse->gesture == GESTURE_PAN) {
         double limit = command_table[COMMAND_CAMERA_PAN].arguments[0].high;
         camera_pan(&camera, &lens, x - mouse->x, y - mouse->y);
-        live_quietly(mouse->run, command_of(COMMAND_CAMERA_PAN,
-                                            value_tidy(within(camera.pan[0], limit), within(camera.pan[1], limit), 0)));
+        interactive_silent_command(
+            mouse->run,
+            command_of(COMMAND_CAMERA_PAN, value_tidy(within(camera.pan[0], limit), within(camera.pan[1], limit), 0)));
     }
     mouse->x = x;
     mouse->y = y;
@@ -108,8 +109,9 @@ void mouse_follow(mouse *mouse)
     if (mouse->moved && mouse->gesture == GESTURE_GRAB) {
         lens lens = lens_of(mouse);
         gel_vec3 to = pick_drag(&mouse->pick, &lens, mouse->x, mouse->y);
-        live_quietly(mouse->run, command_of(COMMAND_DRAG,
-                                            value_tidy(within(to.x, REACH), within(to.y, REACH), within(to.z, REACH))));
+        interactive_silent_command(
+            mouse->run,
+            command_of(COMMAND_DRAG, value_tidy(within(to.x, REACH), within(to.y, REACH), within(to.z, REACH))));
     } else if (mouse->moved && mouse->gesture == GESTURE_SLIDE) {
         double value = panel_value(&mouse->panel, mouse->screen, mouse->panel.held, mouse->x);
         if (value != mouse->slid)
@@ -123,7 +125,7 @@ void mouse_release(mouse *mouse)
 {
     mouse_follow(mouse);
     if (mouse->gesture == GESTURE_GRAB)
-        live_quietly(mouse->run, command_of(COMMAND_RELEASE, (value){0}));
+        interactive_silent_command(mouse->run, command_of(COMMAND_RELEASE, (value){0}));
     mouse->gesture = GESTURE_NONE;
     mouse->panel.held = PANEL_NO_SLIDER;
 }
@@ -132,5 +134,5 @@ void mouse_wheel(mouse *mouse, float steps)
 {
     camera_settings camera = mouse->run->player.view.camera;
     camera_zoom(&camera, steps);
-    live_quietly(mouse->run, command_of(COMMAND_CAMERA_ZOOM, value_tidy(camera.zoom, 0, 0)));
+    interactive_silent_command(mouse->run, command_of(COMMAND_CAMERA_ZOOM, value_tidy(camera.zoom, 0, 0)));
 }

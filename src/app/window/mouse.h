@@ -2,7 +2,7 @@
 #ifndef GELATIN_APP_WINDOW_MOUSE_H
 #define GELATIN_APP_WINDOW_MOUSE_H
 
-#include "app/run.h"
+#include "app/run/run.h"
 #include "render/scene/pick.h"
 
 typedef enum gesture {

@@ -5,8 +5,6 @@
 #include <string.h>
 
 #include "app/window/sliders.h"
-#include "record/file.h"
-#include "util/files.h"
 
 #define TOAST_SECONDS 2.0
 #define WARNING_SECONDS 7.0
@@ -15,27 +13,6 @@
 
 static const hud_row first_keys[] = {{NULL, "Drag it, or try"}, {"j", "jiggle"},        {"i", "inflate"},
                                      {"x", "squash"},           {"m", "next material"}, {"h", "all the keys"}};
-
-static char *marker_path(void)
-{
-    return user_file("XDG_STATE_HOME", ".local/state", "welcomed");
-}
-
-bool is_first_run(void)
-{
-    char *path = marker_path();
-    bool first = !path || !file_stamp(path);
-    free(path);
-    return first;
-}
-
-void end_first_run(void)
-{
-    char *path = marker_path();
-    if (path)
-        file_replace(path, "", 0, NULL); /* at worst the hint shows again */
-    free(path);
-}
 
 static double seconds_left(const log_entry *entry, double now)
 {
@@ -132,7 +109,7 @@ static const char *fill_badge(overlay *overlay)
         text_append(badge, sizeof overlay->badge, "time slowed to %.0f%% to keep up", fmax(1, overlay->pace * 100));
     if (run->player.speed != 1)
         text_append(badge, sizeof overlay->badge, "%sspeed %g", badge[0] ? ", " : "", run->player.speed);
-    if (outputs_recording(&run->outputs))
+    if (outputs_are_recording(&run->outputs))
         text_append(badge, sizeof overlay->badge, "%srecording", badge[0] ? ", " : "");
     return badge[0] ? badge : NULL;
 }
@@ -150,10 +127,10 @@ void overlay_fill(overlay *overlay, hud *hud, double now)
     const controls *controls = &run->controls;
     overlay_free(overlay);
     if (run->player.view.hud) {
-        hud->status = status_line(run, overlay->status);
+        hud->status = status_line(&run->player, run->viewport.frame_rate, overlay->status);
         text_append(overlay->status, sizeof overlay->status, "\th for help");
         hud->badge = fill_badge(overlay);
-        hud->recording = outputs_recording(&run->outputs);
+        hud->recording = outputs_are_recording(&run->outputs);
         hud->message_count = controls->console ? 0 : gather_toasts(overlay, now, overlay->toasts);
         hud->messages = overlay->toasts + MAX_TOASTS - hud->message_count;
         hud->hint = overlay->hint ? first_keys : NULL;

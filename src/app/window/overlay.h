@@ -2,7 +2,7 @@
 #ifndef GELATIN_APP_WINDOW_OVERLAY_H
 #define GELATIN_APP_WINDOW_OVERLAY_H
 
-#include "app/status.h"
+#include "app/run/status.h"
 #include "app/window/console.h"
 
 #define MAX_TOASTS 4
@@ -28,9 +28,5 @@ void overlay_free(overlay *overlay);
 
 /* How many messages are showing. A paused window is drawn again when that changes. */
 uint32_t overlay_toast_count(const overlay *overlay, double now);
-
-/* Whether this user has yet to press a key in Gelatin; and noting that they have. */
-bool is_first_run(void);
-void end_first_run(void);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/window/live.h"
+#include "app/window/interactive.h"
 
 #define USUAL_DAMPING 0.1 /* shown while damping is left to the materials */
 #define MAX_PIN_STEP 500
@@ -72,8 +72,8 @@ void sliders_move(run *run, int index, double value)
     gel_error error;
     gel_body_def body = simulation_body_def(run->player.simulation);
     write_command(line, run->player.simulation, index, value);
-    if (!live_line(run, line, &command_line_origin, answer, &error))
+    if (!interactive_line(run, line, &command_line_origin, answer, &error))
         log_message(&run->logger, LOG_ERROR_TOAST, "%s", error.message);
     if (index == SLIDER_STRENGTH && !body.jiggle && !body.puff && !body.experiment) /* or it would seem to do nothing */
-        live_command(run, command_of(COMMAND_JIGGLE, value_word(SWITCH_ON)));
+        interactive_command(run, command_of(COMMAND_JIGGLE, value_word(SWITCH_ON)));
 }

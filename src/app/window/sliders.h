@@ -2,7 +2,7 @@
 #ifndef GELATIN_APP_WINDOW_SLIDERS_H
 #define GELATIN_APP_WINDOW_SLIDERS_H
 
-#include "app/run.h"
+#include "app/run/run.h"
 
 /* Fills in the sliders from the scene, and leaves `held` alone. */
 void sliders_read(panel *panel, run *run);

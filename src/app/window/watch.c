@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/plan.h"
+#include "app/run/dispatch.h"
 #include "util/files.h"
 #include "util/path.h"
 
@@ -12,14 +13,15 @@ static bool restart(run *run, gel_error *error)
     script plan;
     char answer[ANSWER_SIZE];
     command clear = command_of(COMMAND_CLEAR, (value){0});
-    bool good = plan_build(&plan, run->options, &run->cache, NULL, error) && run_command(run, &clear, answer, error);
+    bool good =
+        plan_build(&plan, run->options, &run->cache, NULL, error) && dispatch_command(run, &clear, answer, error);
     if (good) {
         player_schedule(&run->player, &plan, true);
         if (run->last_frame != UNTIMED && run->options->frames == 0) {
             int64_t last = plan_last_frame(&plan, run->options, false);
             run->last_frame = last == UNTIMED ? UNTIMED : run->player.frame + last;
         }
-        run_cues(run);
+        dispatch_due_commands(run);
     }
     script_free(&plan);
     return good;
@@ -51,7 +53,7 @@ static bool reload_model(run *run, const char *path, gel_error *error)
     reload.path = path;
     model_cache_track_input(&run->cache, path, INPUT_MODEL)->model = NULL;
     if (is_a_body(run->player.simulation, path))
-        return run_command(run, &reload, answer, error);
+        return dispatch_command(run, &reload, answer, error);
     return !is_scheduled(&run->player.schedule, path) || restart(run, error);
 }
 
@@ -63,10 +65,10 @@ static bool reload(run *run, const input *changed, gel_error *error)
     case INPUT_MATERIALS:
         return !changed->owner || reload_model(run, changed->owner, error);
     case INPUT_IMAGE:
-        renderer_reload_textures(run->canvas.renderer);
+        renderer_reload_textures(run->viewport.graphics.renderer);
         return true;
     case INPUT_SHADER:
-        return renderer_reload_shaders(run->canvas.renderer, error);
+        return renderer_reload_shaders(run->viewport.graphics.renderer, error);
     default:
         return restart(run, error);
     }

@@ -2,7 +2,7 @@
 #ifndef GELATIN_APP_WINDOW_WATCH_H
 #define GELATIN_APP_WINDOW_WATCH_H
 
-#include "app/run.h"
+#include "app/run/run.h"
 
 #define WATCH_SECONDS 0.15
 

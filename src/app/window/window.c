@@ -3,13 +3,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "app/signals.h"
-#include "app/window/desktop.h"
-#include "app/window/live.h"
+#include "app/run/frame.h"
+#include "app/run/signals.h"
+#include "app/window/command_pipe.h"
+#include "app/window/first_run.h"
+#include "app/window/interactive.h"
 #include "app/window/mouse.h"
 #include "app/window/overlay.h"
 #include "app/window/pacing.h"
-#include "app/window/remote.h"
+#include "app/window/platform.h"
 #include "app/window/watch.h"
 #include "base/clock.h"
 #include "base/utf8.h"
@@ -24,11 +26,11 @@
 
 typedef struct window {
     run *run;
-    desktop desktop;
+    platform platform;
     mouse mouse;
     console console;
     overlay overlay;
-    remote remote;
+    command_pipe pipe;
     pacing pacing;
     auto_quality auto_quality;
     bool stale; /* the picture is out of date */
@@ -44,10 +46,10 @@ static void resize(window *window, int width, int height)
     screen *screen = &window->mouse.screen;
     if (width != screen->width || height != screen->height)
         window->auto_quality = auto_quality_start();
-    *screen = (struct screen){width, height, window->desktop.density};
+    *screen = (struct screen){width, height, window->platform.density};
     if (!run->options->width) {
-        run->width = width;
-        run->height = height;
+        run->viewport.width = width;
+        run->viewport.height = height;
     }
 }
 
@@ -63,22 +65,22 @@ static void press_key(window *window, const event *event)
     else if (run->controls.console)
         console_key(&window->console, run, event->key);
     else if (binding && (!event->repeated || command_has(&binding->command, TRAIT_REPEATS)))
-        live_command(run, binding->command);
+        interactive_command(run, binding->command);
 }
 
 static void finish(window *window)
 {
     window->run->ended = true;
-    outputs_finish(window->run);
-    canvas_free(&window->run->canvas);
+    outputs_finish(&window->run->outputs);
+    graphics_free(&window->run->viewport.graphics);
 }
 
 /* Pictures that are still to be drawn are lost with the display, but everything else can be finished. */
 static void lose_display(run *run)
 {
     log_message(&run->logger, LOG_ERROR, "the display has gone");
-    run->canvas.lost = true;
-    outputs_finish(run);
+    run->viewport.graphics.lost = true;
+    outputs_finish(&run->outputs);
 }
 
 static void listen(void *listener, const event *event)
@@ -135,7 +137,7 @@ static void take_steps(window *window)
         window->pacing = pacing_start(now);
     pacing_tick(&window->pacing, now, run->player.speed);
     while (!run->ended && !signal_caught() && seconds_now() < deadline && take_step(window)) {
-        run_advance(run);
+        frame_advance(run);
         window->stale = true;
     }
     pacing_give_up(&window->pacing);
@@ -147,18 +149,18 @@ static void take_steps(window *window)
     window->was_paused = run->controls.paused;
 }
 
-static void update_desktop(window *window)
+static void update_title_and_fullscreen(window *window)
 {
     const model *model = simulation_active_model(window->run->player.simulation);
     if (model && model != window->titled) {
         char title[COMMAND_TEXT_SIZE];
         snprintf(title, sizeof title, "%.200s - Gelatin", model->name);
         geli_make_printable(title);
-        desktop_set_title(title);
+        platform_set_title(title);
         window->titled = model;
         window->auto_quality = auto_quality_start();
     }
-    desktop_set_fullscreen(&window->desktop, window->run->controls.fullscreen);
+    platform_set_fullscreen(&window->platform, window->run->controls.fullscreen);
 }
 
 static bool is_slow_motion(const run *run)
@@ -166,29 +168,30 @@ static bool is_slow_motion(const run *run)
     return run->player.speed < 1 && !run->controls.paused;
 }
 
-static bool draw(window *window, gel_error *error)
+static bool draw_frame(window *window, gel_error *error)
 {
     run *run = window->run;
     double start = seconds_now();
-    shot shot;
+    composed_picture composed;
     if (run->player.reframe)
-        run_aim(run);
-    if (!run_compose(run, is_slow_motion(run) ? (float)fmin(window->pacing.owed, 1) : 1, &shot, error))
+        viewport_update_camera(&run->viewport);
+    if (!viewport_compose(&run->viewport, is_slow_motion(run) ? (float)fmin(window->pacing.owed, 1) : 1, &composed,
+                          error))
         return false;
-    run->frame_rate = window->pacing.frame_rate;
+    run->viewport.frame_rate = window->pacing.frame_rate;
     window->overlay.pace = window->pacing.pace;
-    overlay_fill(&window->overlay, &shot.hud, start);
-    shot.hud.scale = window->desktop.density;
-    shot.picture.quality = window->auto_quality.quality;
-    shot.picture.width = window->mouse.screen.width;
-    shot.picture.height = window->mouse.screen.height;
-    if (!renderer_draw(run->canvas.renderer, &shot.picture, error))
+    overlay_fill(&window->overlay, &composed.hud, start);
+    composed.hud.scale = window->platform.density;
+    composed.picture.quality = window->auto_quality.quality;
+    composed.picture.width = window->mouse.screen.width;
+    composed.picture.height = window->mouse.screen.height;
+    if (!renderer_draw(run->viewport.graphics.renderer, &composed.picture, error))
         return false;
-    renderer_finish(run->canvas.renderer);
+    renderer_finish(run->viewport.graphics.renderer);
     window->draw_seconds = seconds_now() - start;
     if (run->player.view.quality == QUALITY_AUTO)
         auto_quality_report(&window->auto_quality, window->draw_seconds);
-    desktop_show();
+    platform_swap_buffers();
     pacing_drew(&window->pacing);
     return true;
 }
@@ -210,8 +213,8 @@ static void draw_if_due(window *window)
     gel_error error;
     window->stale = false;
     window->drawn_at = now;
-    update_desktop(window);
-    if (!window->desktop.hidden && !draw(window, &error)) {
+    update_title_and_fullscreen(window);
+    if (!window->platform.hidden && !draw_frame(window, &error)) {
         run_fail(window->run, &error);
         window->run->ended = true;
     }
@@ -225,27 +228,27 @@ static double seconds_to_sleep(const window *window)
         sleep = seconds_until_picture(window, now);
     if (!run->controls.paused)
         return fmin(sleep, window->pacing.time + (1 - window->pacing.owed) * FRAME_SECONDS / run->player.speed - now);
-    return run->controls.steps || remote_has_a_line(&window->remote) ? 0 : sleep;
+    return run->controls.steps || command_pipe_has_line(&window->pipe) ? 0 : sleep;
 }
 
 static void take_input(window *window)
 {
     run *run = window->run;
-    desktop_poll(&window->desktop);
+    platform_poll(&window->platform);
     if (run->ended)
         return;
     mouse_follow(&window->mouse);
-    window->stale = remote_serve(&window->remote, run) || window->stale;
+    window->stale = command_pipe_serve(&window->pipe, run) || window->stale;
     if (run->options->given[OPTION_WATCH] && seconds_now() >= window->watched_at + WATCH_SECONDS) {
         window->watched_at = seconds_now();
         window->stale = watch_inputs(run) || window->stale;
     }
 }
 
-static void loop(window *window)
+static void window_loop(window *window)
 {
     run *run = window->run;
-    run_advance(run);
+    frame_advance(run);
     window->stale = true;
     draw_if_due(window);
     window->was_paused = run->controls.paused;
@@ -256,31 +259,31 @@ static void loop(window *window)
         if (!run->ended)
             draw_if_due(window);
         if (!run->ended)
-            desktop_wait(seconds_to_sleep(window), remote_is_listening(&window->remote, run));
+            platform_wait(seconds_to_sleep(window), command_pipe_is_listening(&window->pipe, run));
     }
 }
 
-bool window_play(run *run, gel_error *error)
+bool window_run(run *run, gel_error *error)
 {
     window *window = or_exit(calloc(1, sizeof *window));
     window->run = run;
-    window->desktop = (desktop){.listen = listen, .listener = window};
+    window->platform = (platform){.listen = listen, .listener = window};
     window->mouse = (mouse){.run = run, .panel = {.held = PANEL_NO_SLIDER}};
     window->overlay = (overlay){.run = run, .console = &window->console, .panel = &window->mouse.panel};
     window->overlay.hint = !run->options->given[OPTION_NO_CONFIG] && is_first_run();
-    window->remote.open = run->options->piped;
-    run->canvas.windowed = true;
+    window->pipe.open = run->options->piped;
+    run->viewport.graphics.windowed = true;
 
-    int size[] = {run->width, run->height};
-    bool opened = desktop_open(&window->desktop, size, run->options->width != 0, error);
-    bool ready = opened && context_load(error) && canvas_start(&run->canvas, error);
+    int size[] = {run->viewport.width, run->viewport.height};
+    bool opened = platform_open(&window->platform, size, run->options->width != 0, error);
+    bool ready = opened && context_load(error) && graphics_start(&run->viewport.graphics, error);
     if (ready) {
         resize(window, size[0], size[1]);
-        loop(window);
+        window_loop(window);
     }
     if (opened)
-        desktop_close(&window->desktop);
-    remote_free(&window->remote);
+        platform_close(&window->platform);
+    command_pipe_free(&window->pipe);
     overlay_free(&window->overlay);
     console_free(&window->console);
     free(window);

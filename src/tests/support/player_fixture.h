@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "app/model_cache.h"
+#include "app/inputs/model_cache.h"
 #include "control/player.h"
 
 typedef struct player_fixture {

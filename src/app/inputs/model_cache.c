@@ -1,0 +1,170 @@
+#include "app/inputs/model_cache.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "app/assets.h"
+#include "app/inputs/suggest.h"
+#include "mesh/text/paths.h"
+#include "render/scene/image.h"
+#include "util/files.h"
+#include "util/path.h"
+
+#define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
+
+void model_cache_free(model_cache *cache)
+{
+    for (size_t i = 0; i < cache->model_count; i++)
+        gel_mesh_release(cache->models[i]->mesh);
+    free(cache->models);
+    free(cache->inputs);
+}
+
+input *model_cache_track_input(model_cache *cache, const char *path, input_kind kind)
+{
+    char *absolute = path_absolute(path);
+    uint64_t stamp = file_stamp(absolute);
+    for (size_t i = 0; i < cache->input_count; i++) {
+        input *known = &cache->inputs[i];
+        if (known->kind != kind || strcmp(known->path, absolute) != 0)
+            continue;
+        free(absolute);
+        known->model = known->stamp == stamp ? known->model : NULL;
+        known->stamp = known->seen = stamp;
+        return known;
+    }
+    cache->inputs = array_grow(cache->inputs, cache->input_count, sizeof *cache->inputs);
+    input *added = &cache->inputs[cache->input_count++];
+    *added = (input){.path = arena_own(cache->arena, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
+    return added;
+}
+
+void model_cache_track_standard_input(model_cache *cache)
+{
+    char *path = realpath("/dev/stdin", NULL);
+    if (path && path_is_file(path))
+        model_cache_track_input(cache, path, INPUT_REDIRECTED);
+    free(path);
+}
+
+static const model *keep(model_cache *cache, model made)
+{
+    const gel_mesh *mesh = made.mesh;
+    for (uint32_t i = 0; i < mesh->warning_count; i++)
+        log_message(cache->logger, LOG_WARNING, "%s", mesh->warnings[i]);
+    for (uint32_t i = 0; i < mesh->finish_count; i++)
+        if (mesh->finishes[i].texture_path)
+            model_cache_track_input(cache, mesh->finishes[i].texture_path, INPUT_IMAGE);
+    for (uint32_t i = 0; i < mesh->library_count; i++)
+        model_cache_track_input(cache, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
+    model *kept = arena_own(cache->arena, malloc(sizeof *kept));
+    *kept = made;
+    cache->models = array_grow(cache->models, cache->model_count, sizeof(const model *));
+    return cache->models[cache->model_count++] = kept;
+}
+
+static const model *load_file(model_cache *cache, const char *path, gel_error *error)
+{
+    input *file = model_cache_track_input(cache, path, INPUT_MODEL);
+    size_t index = (size_t)(file - cache->inputs);
+    model made = {.name = path_name(file->path), .path = file->path};
+    if (file->model || gel_mesh_load(cache->context, path, &made.mesh, error) != GEL_OK)
+        return file->model;
+    const model *kept = keep(cache, made); /* may move the inputs */
+    return cache->inputs[index].model = kept;
+}
+
+static const model *load_bundled(model_cache *cache, const asset *asset, gel_error *error)
+{
+    char stem[ASSET_NAME_SIZE];
+    asset_stem(asset, ".obj", stem);
+    for (size_t i = 0; i < cache->model_count; i++)
+        if (!cache->models[i]->path && !cache->models[i]->piped && strcmp(cache->models[i]->name, stem) == 0)
+            return cache->models[i];
+    model made = {.name = arena_copy(cache->arena, stem, sizeof stem)};
+    if (gel_mesh_parse(cache->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
+        return NULL;
+    return keep(cache, made);
+}
+
+/* A script from Windows may give a name with backslashes, a drive, the wrong case or Latin-1, as an OBJ may. A name
+ * with a slash in it is taken at its word, or a mistyped folder could lead to some other file. */
+static char *locate(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    geli_path found;
+    bool foreign = strchr(name, '\\') || (folder && !strchr(name, '/') && strchr(name, '.'));
+    if (!foreign || file_stamp(path) ||
+        !geli_find_file(&(geli_finder){.folder = folder ? folder : "."}, NULL, geli_span_of(name), &found))
+        return path;
+    free(path);
+    return or_exit(strdup(found.text));
+}
+
+static void explain_missing(const char *name, const char *path, gel_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        set_error(error, GEL_ERROR_FILE, "%s: this is %s", path,
+                  S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+        return;
+    }
+    set_error(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
+    suggest_file(name, path, error);
+}
+
+static const model *find_model(void *user, const char *name, const char *folder, gel_error *error)
+{
+    char *path = locate(folder, name);
+    const asset *bundled = asset_find(name, ".obj");
+    const model *found = NULL;
+    if (path_is_file(path))
+        found = load_file(user, path, error);
+    else if (bundled)
+        found = load_bundled(user, bundled, error);
+    else
+        explain_missing(name, path, error);
+    free(path);
+    return found;
+}
+
+static const char *find_image(void *user, const char *name, const char *folder, gel_error *error)
+{
+    char *path = locate(folder, name);
+    image decoded = {0};
+    const char *found =
+        image_load(path, &decoded, error) ? model_cache_track_input(user, path, INPUT_IMAGE)->path : NULL;
+    image_free(&decoded);
+    free(path);
+    return found;
+}
+
+file_resolver model_cache_resolver(model_cache *cache)
+{
+    return (file_resolver){find_model, find_image, cache};
+}
+
+const model *model_cache_load_operand(model_cache *cache, const char *name, gel_error *error)
+{
+    struct stat status;
+    bool standard = is_standard_input(name);
+    if (!standard && (stat(name, &status) != 0 || !S_ISFIFO(status.st_mode)))
+        return find_model(cache, name, NULL, error);
+    model made = {.name = standard ? "stdin" : name, .piped = true};
+    for (size_t i = 0; i < cache->model_count; i++)
+        if (cache->models[i]->piped && strcmp(cache->models[i]->name, made.name) == 0)
+            return cache->models[i];
+    if (standard)
+        model_cache_track_standard_input(cache);
+    size_t size = 0;
+    char *data = file_read(name, MAX_PIPED_BYTES, &size, error);
+    bool read =
+        data && (size <= MAX_PIPED_BYTES ||
+                 set_error(error, GEL_ERROR_LIMIT, "%s: a piped model may be up to %zu GB; name its file instead",
+                           made.name, MAX_PIPED_BYTES >> 30));
+    read = read && gel_mesh_parse(cache->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
+    free(data);
+    return read ? keep(cache, made) : NULL;
+}

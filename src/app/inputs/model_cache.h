@@ -1,0 +1,51 @@
+/* Finds and keeps the models that commands name, and knows every file that the run has read. */
+#ifndef GELATIN_APP_INPUTS_MODEL_CACHE_H
+#define GELATIN_APP_INPUTS_MODEL_CACHE_H
+
+#include "control/command.h"
+#include "util/log.h"
+
+typedef enum input_kind {
+    INPUT_MODEL,
+    INPUT_MATERIALS,
+    INPUT_IMAGE,
+    INPUT_SCRIPT,
+    INPUT_SHADER,
+    INPUT_REDIRECTED /* to standard input, so it is read only once */
+} input_kind;
+
+typedef struct input {
+    const char *path; /* absolute */
+    input_kind kind;
+    const char *owner;  /* for INPUT_MATERIALS, the model's path */
+    const model *model; /* for INPUT_MODEL, as it was last read; NULL if it must be read again */
+    uint64_t stamp;     /* file_stamp when it was read */
+    uint64_t seen;      /* the same when --watch last looked */
+} input;
+
+/* Set the first three and zero the rest. Models are kept until the end, since a rewind may bring one back. */
+typedef struct model_cache {
+    const gel_context *context;
+    logger *logger;
+    arena *arena;
+    const model **models;
+    size_t model_count;
+    input *inputs;
+    size_t input_count;
+} model_cache;
+
+void model_cache_free(model_cache *cache);
+
+/* Opens regular files and bundled models only, since scripts come from other people. */
+file_resolver model_cache_resolver(model_cache *cache);
+
+/* A model that the user named, which may also be "-" or a pipe. NULL on an error. */
+const model *model_cache_load_operand(model_cache *cache, const char *name, gel_error *error);
+
+/* Records the file that standard input is redirected from, if it is. */
+void model_cache_track_standard_input(model_cache *cache);
+
+/* Records that a file is being read. The result lasts until the next call. */
+input *model_cache_track_input(model_cache *cache, const char *path, input_kind kind);
+
+#endif

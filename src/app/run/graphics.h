@@ -1,0 +1,27 @@
+/* The renderer, its context and its shaders, none of which start until a picture is needed. */
+#ifndef GELATIN_APP_RUN_GRAPHICS_H
+#define GELATIN_APP_RUN_GRAPHICS_H
+
+#include "app/inputs/model_cache.h"
+#include "render/gl/context.h"
+#include "render/gl/renderer.h"
+
+/* Set the first three and zero the rest. */
+typedef struct graphics {
+    model_cache *cache;
+    const char *shader_folder; /* or NULL */
+    bool windowed;             /* a window's context is current */
+    bool lost;                 /* with its display, so GL must not be called */
+    offscreen *offscreen;
+    renderer *renderer;
+    char *shader; /* the last one read from the folder */
+    buffer pixels;
+} graphics;
+
+bool graphics_start(graphics *graphics, gel_error *error);
+void graphics_free(graphics *graphics);
+
+/* The picture's pixels, top row first, until the next call. NULL on an error. */
+const uint8_t *graphics_read_pixels(graphics *graphics, const picture *picture, gel_error *error);
+
+#endif

@@ -1,0 +1,150 @@
+#include "app/run/scene_builder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void scene_builder_free(scene_builder *builder)
+{
+    const buffer buffers[] = {builder->bodies,   builder->obstacles, builder->paints,        builder->values,
+                              builder->contacts, builder->mixed,     builder->earlier_views, builder->earlier_points};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        free(buffers[i].data);
+}
+
+scene *scene_build_geometry(scene_builder *builder, simulation *simulation, uint32_t parts, gel_error *error)
+{
+    const body_list *list = &simulation->bodies;
+    gel_world_view world = *gel_world_look(simulation->world);
+    scene_body *bodies = buffer_reserve(&builder->bodies, list->count * sizeof *bodies, error);
+    gel_obstacle_view *obstacles = buffer_reserve(&builder->obstacles, world.obstacle_count * sizeof *obstacles, error);
+    if (!bodies || !obstacles)
+        return NULL;
+    for (uint32_t i = 0; i < list->count; i++)
+        bodies[i] = (scene_body){.view = *gel_body_look(simulation->world, list->entries[i].body, parts)};
+    for (uint32_t i = 0; i < world.obstacle_count; i++)
+        obstacles[i] = *gel_obstacle_look(simulation->world, i);
+    builder->scene = (scene){.bodies = bodies,
+                             .body_count = list->count,
+                             .obstacles = obstacles,
+                             .obstacle_count = world.obstacle_count,
+                             .floor = simulation_world_def(simulation).floor,
+                             .active = list->count ? list->entries[list->active].body : 0,
+                             .grabbed = world.grabbed,
+                             .grabbed_particle = world.grabbed_particle,
+                             .grab_target = world.grab_target};
+    return &builder->scene;
+}
+
+static size_t particles_in(const scene *scene)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        count += scene->bodies[i].view.mesh->particle_count;
+    return count;
+}
+
+void scene_builder_discard_poses(scene_builder *builder)
+{
+    builder->earlier_count = 0;
+}
+
+bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, gel_error *error)
+{
+    scene_builder_discard_poses(builder);
+    const scene *scene = scene_build_geometry(builder, simulation, GEL_VIEW_NORMALS, error);
+    if (!scene)
+        return false;
+    gel_body_view *views = buffer_reserve(&builder->earlier_views, scene->body_count * sizeof *views, error);
+    gel_vec3 *points = buffer_reserve(&builder->earlier_points, 2 * particles_in(scene) * sizeof *points, error);
+    if (!views || !points)
+        return false;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        views[i] = scene->bodies[i].view;
+        size_t count = views[i].mesh->particle_count;
+        views[i].positions = memcpy(points, views[i].positions, count * sizeof *points);
+        views[i].normals = memcpy(points + count, views[i].normals, count * sizeof *points);
+        points += 2 * count;
+    }
+    builder->earlier_count = scene->body_count;
+    return true;
+}
+
+static gel_vec3 mix(gel_vec3 a, gel_vec3 b, float fraction)
+{
+    return (gel_vec3){a.x + (b.x - a.x) * fraction, a.y + (b.y - a.y) * fraction, a.z + (b.z - a.z) * fraction};
+}
+
+/* A body that has just torn has no earlier pose to match, and is shown as it is now. */
+static bool mix_poses(scene_builder *builder, float fraction, gel_error *error)
+{
+    gel_vec3 *points = buffer_reserve(&builder->mixed, 2 * particles_in(&builder->scene) * sizeof *points, error);
+    for (uint32_t i = 0; points && i < builder->scene.body_count && i < builder->earlier_count; i++) {
+        gel_body_view *now = &((scene_body *)builder->bodies.data)[i].view;
+        const gel_body_view *then = &((const gel_body_view *)builder->earlier_views.data)[i];
+        if (then->body != now->body || then->revision != now->revision)
+            continue;
+        size_t count = now->mesh->particle_count;
+        for (size_t k = 0; k < count; k++) {
+            points[k] = mix(then->positions[k], now->positions[k], fraction);
+            points[count + k] = mix(then->normals[k], now->normals[k], fraction);
+        }
+        now->positions = points;
+        now->normals = points + count;
+        now->bounds = (gel_box){mix(then->bounds.low, now->bounds.low, fraction),
+                                mix(then->bounds.high, now->bounds.high, fraction)};
+        if (then->squashing && now->squashing)
+            now->plate = (gel_box){mix(then->plate.low, now->plate.low, fraction),
+                                   mix(then->plate.high, now->plate.high, fraction)};
+        points += 2 * count;
+    }
+    return points != NULL;
+}
+
+static bool add_paints(scene_builder *builder, const simulation *simulation, gel_error *error)
+{
+    paint *paints = buffer_reserve(&builder->paints, simulation->bodies.count * sizeof *paints, error);
+    for (uint32_t i = 0; paints && i < simulation->bodies.count; i++) {
+        const body_extras *extras = &simulation->bodies.entries[i].extras;
+        paints[i].colored = extras->colored;
+        paints[i].color = extras->color;
+        snprintf(paints[i].texture, sizeof paints[i].texture, "%s", extras->texture ? extras->texture : "");
+        ((scene_body *)builder->bodies.data)[i].paint = &paints[i];
+    }
+    return paints != NULL;
+}
+
+static bool add_values(scene_builder *builder, gel_world *world, gel_field field, gel_error *error)
+{
+    float *values = buffer_reserve(&builder->values, particles_in(&builder->scene) * sizeof *values, error);
+    for (uint32_t i = 0; values && i < builder->scene.body_count; i++) {
+        scene_body *body = &((scene_body *)builder->bodies.data)[i];
+        if (gel_body_sample(world, body->view.body, field, values) != GEL_OK)
+            return set_out_of_memory(error);
+        body->values = values;
+        values += body->view.mesh->particle_count;
+    }
+    return values != NULL;
+}
+
+static bool add_contacts(scene_builder *builder, gel_world *world, gel_error *error)
+{
+    uint32_t count = gel_world_contact_points(world, NULL, 0);
+    gel_vec3 *points = buffer_reserve(&builder->contacts, count * sizeof *points, error);
+    builder->scene.contacts = points;
+    builder->scene.contact_count = points ? gel_world_contact_points(world, points, count) : 0;
+    return points != NULL;
+}
+
+scene *scene_build(scene_builder *builder, simulation *simulation, const view_settings *view, float fraction,
+                   gel_error *error)
+{
+    gel_world *world = simulation->world;
+    bool good = scene_build_geometry(builder, simulation, view_parts(view), error) &&
+                add_paints(builder, simulation, error) && (fraction >= 1 || mix_poses(builder, fraction, error));
+    if (good && (view->coloring == COLORING_STRAIN || view->coloring == COLORING_SPEED))
+        good =
+            add_values(builder, world, view->coloring == COLORING_STRAIN ? GEL_FIELD_STRAIN : GEL_FIELD_SPEED, error);
+    if (good && view->coloring == COLORING_CONTACTS)
+        good = add_contacts(builder, world, error);
+    return good ? &builder->scene : NULL;
+}

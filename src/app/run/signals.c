@@ -1,0 +1,35 @@
+#include "app/run/signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "util/text.h"
+
+/* Tools such as timeout send a signal twice, so it takes more than that to give up on the outputs. */
+#define SIGNALS_TO_GIVE_UP 4
+
+static atomic_int caught, count;
+
+static void on_signal(int number)
+{
+    atomic_store(&caught, number);
+    if (atomic_fetch_add(&count, 1) + 1 >= SIGNALS_TO_GIVE_UP)
+        _exit(128 + number);
+}
+
+void signals_catch(void)
+{
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, before;
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        sigaction(stops[i], NULL, &before);
+        if (stops[i] != SIGHUP || before.sa_handler != SIG_IGN) /* nohup */
+            sigaction(stops[i], &action, NULL);
+    }
+}
+
+int signal_caught(void)
+{
+    return atomic_load(&caught);
+}

@@ -1,0 +1,10 @@
+/* Turns Ctrl+C and its kin into a request to finish the outputs and stop. */
+#ifndef GELATIN_APP_RUN_SIGNALS_H
+#define GELATIN_APP_RUN_SIGNALS_H
+
+void signals_catch(void);
+
+/* The signal that asked the run to stop, or 0. */
+int signal_caught(void);
+
+#endif
