@@ -66,8 +66,7 @@ static bool has_vertex_line(geli_span text)
     return memmem(text.at, geli_length(text), "\nv ", 3) || memmem(text.at, geli_length(text), "\rv ", 3);
 }
 
-/* Judges by the fraction of control characters, so that a few in a name are allowed. Trailing padding is not counted.
- */
+/* Judges by the fraction of control characters, since a name may hold a few. Trailing padding is not counted. */
 static bool is_binary(geli_span head, bool is_whole_file)
 {
     geli_span text = geli_trim(head);

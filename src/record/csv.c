@@ -1,3 +1,4 @@
+/* The CSV log: one row of measurements a frame. */
 #include <string.h>
 
 #include "record/atomic_file.h"
@@ -8,7 +9,7 @@ static const char heading[] = "frame,time,kinetic,potential,volume,mean_strain,m
 
 static gel_status write_row(void *state, const destination *to, const record_frame *frame, gel_error *error)
 {
-    draft *out = state;
+    atomic_file *out = state;
     const gel_measures *measures = frame->measures;
     const double columns[] = {(double)frame->number / GEL_FRAME_RATE,
                               measures->kinetic,
@@ -23,24 +24,24 @@ static gel_status write_row(void *state, const destination *to, const record_fra
     };
     char row[sizeof heading + (size_t)(COLUMN_COUNT + 1) * (DECIMAL_SIZE + 1)], *end = row;
     if (!out->file) {
-        gel_status status = draft_open(out, to->plan.path, error);
+        gel_status status = atomic_file_open(out, to->plan.path, error);
         if (status != GEL_OK)
             return status;
         end = stpcpy(end, heading);
     }
-    end = decimal_whole(end, frame->number);
+    end = decimal_integer(end, frame->number);
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         *end++ = ',';
         end = decimal_significant(end, columns[i], 10);
     }
     *end++ = '\n';
-    return draft_append(out, row, (size_t)(end - row), error);
+    return atomic_file_append(out, row, (size_t)(end - row), error);
 }
 
 static gel_status finish_csv(void *state, const destination *to, gel_error *error)
 {
     (void)to;
-    return draft_end_appending(state, error);
+    return atomic_file_end_appending(state, error);
 }
 
-const writer csv_writer = {sizeof(draft), write_row, finish_csv};
+const writer csv_writer = {sizeof(atomic_file), write_row, finish_csv};

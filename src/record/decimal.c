@@ -7,7 +7,7 @@
 /* Numbers that would need more zeros than this get an exponent. */
 #define MAX_ZEROS 12
 
-char *decimal_whole(char *text, uint64_t value)
+char *decimal_integer(char *text, uint64_t value)
 {
     char digits[20];
     size_t start = sizeof digits;
@@ -52,10 +52,10 @@ char *decimal_rounded(char *text, double value, int place)
         *text++ = '-';
 
     char digits[DECIMAL_SIZE];
-    int count = (int)(decimal_whole(digits, whole) - digits), before_point = count + place;
+    int count = (int)(decimal_integer(digits, whole) - digits), before_point = count + place;
     if (place > MAX_ZEROS || before_point < -MAX_ZEROS) {
         text = mempcpy(mempcpy(text, digits, (size_t)count), "e-", place < 0 ? 2 : 1);
-        return decimal_whole(text, (uint64_t)abs(place));
+        return decimal_integer(text, (uint64_t)abs(place));
     }
     if (place >= 0)
         return zeros(mempcpy(text, digits, (size_t)count), place);

@@ -1,12 +1,13 @@
+#include "record/destination.h"
+
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "record/atomic_file.h"
-#include "record/writer.h"
+#include "record/io.h"
 #include "util/frame_pattern.h"
-#include "util/path.h"
 
 gel_status destination_frame_path(const destination *to, uint64_t frame, char path[FILE_PATH_SIZE], gel_error *error)
 {
@@ -35,14 +36,14 @@ static bool starts_with(const char *path, const char *first_line)
     return same;
 }
 
-bool destination_may_add(const destination *to, const char *path, const char *first_line)
+bool destination_may_write_beside(const destination *to, const char *path, const char *first_line)
 {
     for (size_t i = 0; i < to->settings.taken_count; i++)
         if (file_same(to->settings.taken[i], path) || pattern_covers(to->settings.taken[i], path))
             return false;
     struct stat found;
     if (lstat(path, &found) != 0)
-        return true; /* if the reason is not that it is new, writing will say so */
+        return true; /* if lstat failed for another reason than absence, writing will report it */
     return S_ISREG(found.st_mode) && starts_with(path, first_line);
 }
 

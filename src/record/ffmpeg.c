@@ -35,7 +35,7 @@ bool ffmpeg_installed(void)
 /* Returns an errno value. */
 static int connect_streams(posix_spawn_file_actions_t *actions, const ffmpeg_call *call, int log)
 {
-    /* Each is moved out of the way first, in case its own number is one that another is about to take. */
+    /* Each descriptor is first duplicated to a spare number, in case its own is one that another is about to take. */
     const int sources[] = {call->streams[0], call->streams[1], log, call->streams[2]};
     int spare = 4, failure = 0;
     for (int i = 0; i < 4; i++)
@@ -82,7 +82,7 @@ gel_status ffmpeg_start(ffmpeg *self, const ffmpeg_call *call, gel_error *error)
         *stpncpy(stpcpy(output, "file:"), call->output, FILE_PATH_SIZE - 1) = '\0';
         words[count] = output;
     }
-    *self = (ffmpeg){.log = memfd_create("ffmpeg-log", MFD_CLOEXEC)}; /* in memory, to hear of a full disk */
+    *self = (ffmpeg){.log = memfd_create("ffmpeg-log", MFD_CLOEXEC)}; /* in memory, so that it works on a full disk */
     int failure = self->log < 0 ? errno : spawn(self, call, words);
     if (!failure)
         return GEL_OK;
@@ -97,19 +97,19 @@ gel_status ffmpeg_wait(ffmpeg *self, const char *subject, gel_error *error)
     int result = 0;
     while (waitpid(self->process, &result, 0) < 0 && errno == EINTR)
         continue;
-    char said[400];
-    ssize_t length = pread(self->log, said, sizeof said - 1, 0);
-    said[length > 0 ? length : 0] = '\0';
-    said[strcspn(said, "\r\n")] = '\0';
+    char message[400];
+    ssize_t length = pread(self->log, message, sizeof message - 1, 0);
+    message[length > 0 ? length : 0] = '\0';
+    message[strcspn(message, "\r\n")] = '\0';
     close(self->log);
     *self = (ffmpeg){0};
 
     /* Only errors are logged, and some, such as failing to close the file, leave the exit status at 0. */
     if (WIFSIGNALED(result))
         return geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg died: %s", subject, strsignal(WTERMSIG(result)));
-    if (WEXITSTATUS(result) != 0 || strncmp(said, "Error", strlen("Error")) == 0)
+    if (WEXITSTATUS(result) != 0 || strncmp(message, "Error", strlen("Error")) == 0)
         return geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg failed (status %d)%s%s", subject, WEXITSTATUS(result),
-                         said[0] ? ": " : "", said);
+                         message[0] ? ": " : "", message);
     return GEL_OK;
 }
 

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "record/file.h"
+#include <gelatin/base.h>
 
 /* All zeros is a process that is not running. */
 typedef struct ffmpeg {
@@ -13,7 +13,7 @@ typedef struct ffmpeg {
 } ffmpeg;
 
 typedef struct ffmpeg_call {
-    const char *options; /* the program's own text, split at spaces */
+    const char *options; /* split at spaces, so never text from the user */
     const char *output;  /* a file for the last argument, or NULL */
     int streams[3];      /* the descriptors that it sees as pipe:0, pipe:1 and pipe:3; -1 for none */
     const char *subject; /* the file that messages name */
@@ -23,7 +23,7 @@ bool ffmpeg_installed(void);
 
 gel_status ffmpeg_start(ffmpeg *self, const ffmpeg_call *call, gel_error *error);
 
-/* If it failed, the error holds what it said. */
+/* If ffmpeg failed, the error holds the first line of its log. */
 gel_status ffmpeg_wait(ffmpeg *self, const char *subject, gel_error *error);
 
 gel_status ffmpeg_run(const ffmpeg_call *call, gel_error *error);

@@ -4,16 +4,17 @@
 #include <sys/stat.h>
 
 #include "record/atomic_file.h"
+#include "record/io.h"
 #include "util/path.h"
 
 gel_status file_replace(const char *path, const void *data, size_t size, gel_error *error)
 {
-    draft out;
-    gel_status status = draft_open(&out, path, error);
+    atomic_file out;
+    gel_status status = atomic_file_open(&out, path, error);
     if (status != GEL_OK)
         return status;
     fwrite(data, 1, size, out.file);
-    return draft_commit(&out, error);
+    return atomic_file_commit(&out, error);
 }
 
 gel_status file_fresh_name(const char *stem, const char *extension, char path[FILE_PATH_SIZE], gel_error *error)

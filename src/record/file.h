@@ -1,4 +1,4 @@
-/* Writing files without losing what is there. */
+/* Replaces a file atomically, and finds a name that is not in use. */
 #ifndef GELATIN_RECORD_FILE_H
 #define GELATIN_RECORD_FILE_H
 

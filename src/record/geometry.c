@@ -7,19 +7,19 @@
 
 #include "base/error.h"
 
-/* This many sizes from the origin, a float is good to a ten-thousandth of the size. */
-#define FAR_OUT 1000
+/* At this many times its size from the origin, floats hold a model to a ten-thousandth of that size. */
+#define FAR_FROM_ORIGIN 1000
 
 void geometry_point(const record_frame *frame, const gel_body_view *body, uint32_t vertex, double point[3])
 {
-    gel_vec3 place = body->positions[body->mesh->vertex_particle[vertex]];
+    gel_vec3 position = body->positions[body->mesh->vertex_particle[vertex]];
     if (frame->body_count == 1) {
-        gel_body_view_to_file(body, place, point);
+        gel_body_view_to_file(body, position, point);
         return;
     }
-    point[0] = place.x;
-    point[1] = place.y;
-    point[2] = place.z;
+    point[0] = position.x;
+    point[1] = position.y;
+    point[2] = position.z;
 }
 
 double geometry_size(const record_frame *frame)
@@ -34,25 +34,25 @@ double geometry_size(const record_frame *frame)
     return size;
 }
 
-static bool coated(const record_frame *frame, uint32_t body)
+static bool is_overridden(const record_frame *frame, uint32_t body)
 {
     return frame->coats && frame->coats[body].name;
 }
 
 uint32_t geometry_finish_count(const record_frame *frame, uint32_t body)
 {
-    return coated(frame, body) ? 1 : frame->bodies[body].mesh->finish_count;
+    return is_overridden(frame, body) ? 1 : frame->bodies[body].mesh->finish_count;
 }
 
 const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint32_t index)
 {
-    return coated(frame, body) ? &frame->coats[body] : &frame->bodies[body].mesh->finishes[index];
+    return is_overridden(frame, body) ? &frame->coats[body] : &frame->bodies[body].mesh->finishes[index];
 }
 
 uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face)
 {
     const uint32_t *finishes = frame->bodies[body].mesh->face_finish;
-    return coated(frame, body) ? 0 : finishes ? finishes[face] : GEL_NONE;
+    return is_overridden(frame, body) ? 0 : finishes ? finishes[face] : GEL_NONE;
 }
 
 typedef struct line_end {
@@ -60,7 +60,7 @@ typedef struct line_end {
     uint32_t neighbour; /* some particle that an edge joins it to, or itself */
 } line_end;
 
-static size_t pair_up(const gel_mesh *mesh, line_end *ends, bool *used, uint32_t *pairs)
+static size_t list_line_pairs(const gel_mesh *mesh, line_end *ends, bool *used, uint32_t *pairs)
 {
     for (uint32_t v = mesh->vertex_count; v-- > 0;)
         ends[mesh->vertex_particle[v]] = (line_end){v, mesh->vertex_particle[v]};
@@ -92,13 +92,14 @@ uint32_t *geometry_lines(const gel_mesh *mesh, size_t *pair_count)
     bool *used = calloc((size_t)mesh->vertex_count + 1, sizeof *used);
     uint32_t *pairs =
         ends && used ? calloc((size_t)mesh->segment_count + mesh->vertex_count + 1, 2 * sizeof *pairs) : NULL;
-    *pair_count = pairs ? pair_up(mesh, ends, used, pairs) : 0;
+    *pair_count = pairs ? list_line_pairs(mesh, ends, used, pairs) : 0;
     free(ends);
     free(used);
     return pairs;
 }
 
-static gel_status fix_meshes(fixed_geometry *self, const destination *to, const record_frame *frame, gel_error *error)
+static gel_status retain_meshes(fixed_topology *self, const destination *to, const record_frame *frame,
+                                gel_error *error)
 {
     self->vertex_count = 0;
     for (uint32_t i = 0; i < frame->body_count; i++)
@@ -116,7 +117,7 @@ static gel_status fix_meshes(fixed_geometry *self, const destination *to, const 
 
     const double *origin = frame->bodies[0].mesh->origin;
     double distance = fmax(fabs(origin[0]), fmax(fabs(origin[1]), fabs(origin[2])));
-    if (frame->body_count == 1 && distance > FAR_OUT * geometry_size(frame))
+    if (frame->body_count == 1 && distance > FAR_FROM_ORIGIN * geometry_size(frame))
         memcpy(self->origin, origin, sizeof self->origin);
     return GEL_OK;
 }
@@ -133,7 +134,7 @@ static bool same_topology(const gel_mesh *a, const gel_mesh *b)
             memcmp(a->corner_vertex, b->corner_vertex, a->face_start[a->face_count] * sizeof(uint32_t)) == 0);
 }
 
-static const char *change_in(const fixed_geometry *self, const record_frame *frame)
+static const char *describe_change(const fixed_topology *self, const record_frame *frame)
 {
     if (frame->body_count != self->mesh_count)
         return frame->body_count > self->mesh_count ? "a body was added" : "a body was removed";
@@ -143,18 +144,19 @@ static const char *change_in(const fixed_geometry *self, const record_frame *fra
     return NULL;
 }
 
-gel_status fixed_geometry_take(fixed_geometry *self, const destination *to, const record_frame *frame, gel_error *error)
+gel_status fixed_topology_add_frame(fixed_topology *self, const destination *to, const record_frame *frame,
+                                    gel_error *error)
 {
-    gel_status status = self->points ? GEL_OK : fix_meshes(self, to, frame, error);
+    gel_status status = self->points ? GEL_OK : retain_meshes(self, to, frame, error);
     if (!self->points)
         return status;
-    const char *change = change_in(self, frame);
+    const char *change = describe_change(self, frame);
     if (change)
         return geli_fail(error, GEL_ERROR_LIMIT,
                          "%s: stopped at frame %" PRIu64
                          ", where %s; it keeps the frames so far. A .%s cannot follow a "
                          "changing mesh, but a sequence can: -o 'frames/%%04d.obj'",
-                         to->plan.path, frame->number, change, record_extension(to->plan.format));
+                         to->plan.path, frame->number, change, to->extension);
     gel_vec3 *next = self->points;
     for (const gel_body_view *body = frame->bodies; body < frame->bodies + frame->body_count; body++) {
         for (uint32_t v = 0; v < body->mesh->vertex_count; v++) {
@@ -168,7 +170,7 @@ gel_status fixed_geometry_take(fixed_geometry *self, const destination *to, cons
     return GEL_OK;
 }
 
-void fixed_geometry_free(fixed_geometry *self)
+void fixed_topology_free(fixed_topology *self)
 {
     for (uint32_t i = 0; i < self->mesh_count; i++)
         gel_mesh_release(self->meshes[i]);

@@ -1,5 +1,5 @@
-/* glTF's binary form. The first frame is the mesh, and each later key is a morph target that has all the weight at its
- * own time. Frames wait in a working file until the run's length is known. */
+/* GLB, glTF's binary form. The first frame is the mesh, and each later keyframe is a morph target whose weight is 1 at
+ * its own time. Frames wait in a temporary file until the run's length is known. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,19 +10,21 @@
 #include "base/vector.h"
 #include "record/atomic_file.h"
 #include "record/glb_scene.h"
+#include "record/io.h"
+#include "record/writer.h"
 
 /* Viewers can be relied on for 256 morph targets, and for files of 2 GB. */
 #define MAX_KEYS 257
 #define MAX_BYTES 2000000000
 
 typedef struct glb_output {
-    fixed_geometry geometry;
+    fixed_topology geometry;
     glb_scene scene;
-    bool spooling;
-    int spool;
+    bool has_temp_file;
+    int temp_file;
     size_t key_limit;
 
-    /* The spool holds every stride-th frame, then the latest if that is not one of them. */
+    /* The temporary file holds every stride-th frame, then the latest if that is not one of them. */
     uint64_t stride, slot_frames[2 * MAX_KEYS + 1];
     size_t slot_count;
 } glb_output;
@@ -35,22 +37,22 @@ typedef struct glb_export {
     gltf document;
 } glb_export;
 
-static bool move_points(glb_output *self, size_t slot, gel_vec3 *points, bool store)
+static bool transfer_slot(glb_output *self, size_t slot, gel_vec3 *points, bool store)
 {
     size_t size = self->geometry.vertex_count * sizeof *points;
-    off_t place = (off_t)(slot * size);
+    off_t offset = (off_t)(slot * size);
     if (store)
-        return lseek(self->spool, place, SEEK_SET) == place && write_all(self->spool, points, size);
-    return pread(self->spool, points, size, place) == (ssize_t)size;
+        return lseek(self->temp_file, offset, SEEK_SET) == offset && write_all(self->temp_file, points, size);
+    return pread(self->temp_file, points, size, offset) == (ssize_t)size;
 }
 
-/* Drops every other frame, so that the spool's size is bounded too. */
-static bool thin_spool(glb_output *self)
+/* Drops every other frame, which bounds the temporary file's size. */
+static bool decimate_frames(glb_output *self)
 {
     gel_vec3 *points = calloc(self->geometry.vertex_count, sizeof *points);
     size_t kept = 1;
     for (; points && 2 * kept < self->slot_count; kept++) {
-        if (!move_points(self, 2 * kept, points, false) || !move_points(self, kept, points, true))
+        if (!transfer_slot(self, 2 * kept, points, false) || !transfer_slot(self, kept, points, true))
             break;
         self->slot_frames[kept] = self->slot_frames[2 * kept];
     }
@@ -62,34 +64,34 @@ static bool thin_spool(glb_output *self)
     return done;
 }
 
-static gel_status start_spool(glb_output *self, const destination *to, const record_frame *frame, gel_error *error)
+static gel_status start_output(glb_output *self, const destination *to, const record_frame *frame, gel_error *error)
 {
     gel_status status = glb_scene_build(&self->scene, to, frame, error);
     if (status != GEL_OK)
         return status;
-    size_t still = self->scene.byte_count, key_size = 2 * sizeof(gel_vec3) * self->scene.vertex_count;
-    size_t fitting = still < MAX_BYTES ? (MAX_BYTES - still) / key_size : 0;
+    size_t static_size = self->scene.byte_count, key_size = 2 * sizeof(gel_vec3) * self->scene.vertex_count;
+    size_t fitting = static_size < MAX_BYTES ? (MAX_BYTES - static_size) / key_size : 0;
     if (fitting < 2)
         return geli_fail(error, GEL_ERROR_LIMIT, "%s: the scene is too large for a .glb; use .pc2", to->plan.path);
     self->key_limit = fitting < MAX_KEYS ? fitting : MAX_KEYS;
     self->stride = 1;
-    status = open_spool(&self->spool, error);
-    self->spooling = status == GEL_OK;
+    status = open_temp_file(&self->temp_file, error);
+    self->has_temp_file = status == GEL_OK;
     return status;
 }
 
 static gel_status write_frame(void *state, const destination *to, const record_frame *frame, gel_error *error)
 {
     glb_output *self = state;
-    gel_status status = fixed_geometry_take(&self->geometry, to, frame, error);
-    if (status == GEL_OK && !self->spooling)
-        status = start_spool(self, to, frame, error);
+    gel_status status = fixed_topology_add_frame(&self->geometry, to, frame, error);
+    if (status == GEL_OK && !self->has_temp_file)
+        status = start_output(self, to, frame, error);
     if (status != GEL_OK)
         return status;
     if (self->slot_count > 0 && self->slot_frames[self->slot_count - 1] % self->stride != 0)
         self->slot_count--;
-    if ((self->slot_count > 2 * self->key_limit && !thin_spool(self)) ||
-        !move_points(self, self->slot_count, self->geometry.points, true))
+    if ((self->slot_count > 2 * self->key_limit && !decimate_frames(self)) ||
+        !transfer_slot(self, self->slot_count, self->geometry.points, true))
         return geli_fail(error, GEL_ERROR_FILE, "%s: cannot write its working file in TMPDIR: %s", to->plan.path,
                          strerror(errno));
     self->slot_frames[self->slot_count++] = self->geometry.frame_count - 1;
@@ -123,7 +125,7 @@ static void find_normals(const glb_scene *scene, const gel_vec3 *positions, gel_
 static bool load_key(glb_export *self, size_t key)
 {
     const glb_scene *scene = &self->output->scene;
-    if (!move_points(self->output, self->slots[key], self->pose, false))
+    if (!transfer_slot(self->output, self->slots[key], self->pose, false))
         return false;
     for (size_t v = self->output->geometry.vertex_count; v < scene->vertex_count; v++)
         self->pose[v] = self->pose[scene->vertices[v].source];
@@ -137,7 +139,7 @@ static bool load_key(glb_export *self, size_t key)
     return true;
 }
 
-static void describe_key(glb_export *self, cJSON *mesh, size_t key)
+static void add_key_json(glb_export *self, cJSON *mesh, size_t key)
 {
     gltf *document = &self->document;
     size_t count = self->output->scene.vertex_count;
@@ -163,7 +165,7 @@ static float key_time(const glb_export *self, size_t key)
     return (float)((double)self->output->slot_frames[self->slots[key]] / GEL_FRAME_RATE);
 }
 
-static void describe_animation(glb_export *self)
+static void add_animation_json(glb_export *self)
 {
     gltf *document = &self->document;
     int times, weights, index;
@@ -185,18 +187,18 @@ static void describe_animation(glb_export *self)
 }
 
 /* Returns the JSON chunk's text, or NULL with errno set. */
-static char *describe(glb_export *self)
+static char *build_json(glb_export *self)
 {
     const glb_output *output = self->output;
     gltf *document = &self->document;
-    *document = (gltf){cJSON_Duplicate(output->scene.document.root, true), output->scene.document.size, false};
+    *document = (gltf){.root = cJSON_Duplicate(output->scene.document.root, true), .size = output->scene.document.size};
     cJSON *mesh = cJSON_GetArrayItem(cJSON_GetObjectItem(document->root, "meshes"), 0);
     for (size_t key = 0; key < self->key_count && !document->failed; key++) {
         document->failed = !load_key(self, key);
-        describe_key(self, mesh, key);
+        add_key_json(self, mesh, key);
     }
     if (self->key_count > 1)
-        describe_animation(self);
+        add_animation_json(self);
     int index;
     cJSON *node = gltf_entry(document, "nodes", &index);
     gltf_string(document, node, "name", "Gelatin");
@@ -232,19 +234,19 @@ static bool put_chunks(glb_export *self, const char *json, FILE *file)
     return true;
 }
 
-/* Writes the run as far as its first `slot_count` spooled frames reach. */
+/* Writes the part of the run that its first `slot_count` stored frames cover. */
 static gel_status export_slots(glb_export *self, const char *path, size_t slot_count, gel_error *error)
 {
     self->key_count = slot_count < self->output->key_limit ? slot_count : self->output->key_limit;
     for (size_t key = 1; key < self->key_count; key++)
         self->slots[key] = key * (slot_count - 1) / (self->key_count - 1);
-    draft out;
-    gel_status status = draft_open(&out, path, error);
+    atomic_file out;
+    gel_status status = atomic_file_open(&out, path, error);
     if (status != GEL_OK)
         return status;
-    char *json = describe(self);
-    status = json && put_chunks(self, json, out.file) ? draft_commit(&out, error) : cannot_write(path, error);
-    draft_close(&out);
+    char *json = build_json(self);
+    status = json && put_chunks(self, json, out.file) ? atomic_file_commit(&out, error) : cannot_write(path, error);
+    atomic_file_close(&out);
     cJSON_free(json);
     return status;
 }
@@ -275,10 +277,10 @@ static gel_status finish_glb(void *state, const destination *to, gel_error *erro
 {
     glb_output *self = state;
     gel_status status = self->slot_count > 0 ? export_run(self, to, error) : GEL_OK;
-    if (self->spooling)
-        close(self->spool);
+    if (self->has_temp_file)
+        close(self->temp_file);
     glb_scene_free(&self->scene);
-    fixed_geometry_free(&self->geometry);
+    fixed_topology_free(&self->geometry);
     return status;
 }
 

@@ -1,3 +1,5 @@
+#include "record/glb_material.h"
+
 #include <math.h>
 #include <stb_image.h>
 #include <stdlib.h>
@@ -5,13 +7,12 @@
 #include <sys/stat.h>
 
 #include "base/vector.h"
-#include "record/glb_scene.h"
 #include "record/png_file.h"
 
-#define LARGEST_IMAGE 16384
+#define MAX_IMAGE_SIDE 16384
 #define GLTF_CLAMP_TO_EDGE 33071
 
-float glb_linear(float srgb)
+float glb_srgb_to_linear(float srgb)
 {
     srgb = clamp(srgb, 0, 1);
     return srgb <= 0.04045f ? srgb / 12.92f : min_f(powf((srgb + 0.055f) / 1.055f, 2.4f), 1);
@@ -45,8 +46,8 @@ static const char *read_image(const char *path, FILE *into, bool *has_alpha)
     char magic[3] = "";
     int width = 0, height = 0, channels = 0;
     bool readable = fread(magic, 1, sizeof magic, file) == sizeof magic && fseek(file, 0, SEEK_SET) == 0 &&
-                    stbi_info_from_file(file, &width, &height, &channels) && width <= LARGEST_IMAGE &&
-                    abs(height) <= LARGEST_IMAGE;
+                    stbi_info_from_file(file, &width, &height, &channels) && width <= MAX_IMAGE_SIDE &&
+                    abs(height) <= MAX_IMAGE_SIDE;
     bool jpeg = memcmp(magic, "\xff\xd8\xff", 3) == 0, png = memcmp(magic, "\x89PN", 3) == 0;
     readable = readable && (jpeg || png ? copy_file(file, into) : convert_to_png(file, into));
     fclose(file);
@@ -68,9 +69,8 @@ static cJSON *find_image(gltf *document, const char *path, int *index)
     return NULL;
 }
 
-static cJSON *add_image(glb_scene *scene, const char *path, int *index)
+static cJSON *add_image(gltf *document, const char *path, int *index)
 {
-    gltf *document = &scene->document;
     char *bytes = NULL;
     size_t size = 0;
     bool has_alpha = false;
@@ -83,7 +83,7 @@ static cJSON *add_image(glb_scene *scene, const char *path, int *index)
         image = gltf_entry(document, "images", index);
         gltf_string(document, image, "mimeType", type);
         gltf_number(document, image, "bufferView", gltf_view(document, size, 0));
-        glb_scene_store(scene, bytes, size);
+        gltf_store(document, bytes, size);
         cJSON *source = gltf_object(document, image, "extras");
         gltf_string(document, source, "path", path);
         gltf_add(document, source, "alpha", cJSON_CreateBool(has_alpha));
@@ -109,12 +109,11 @@ static void add_transform(gltf *document, cJSON *reference, const gel_finish *fi
 }
 
 /* Returns the image, or NULL if it cannot be read. */
-static const cJSON *add_texture(glb_scene *scene, cJSON *surface, const gel_finish *finish)
+static const cJSON *add_texture(gltf *document, cJSON *surface, const gel_finish *finish)
 {
-    gltf *document = &scene->document;
     int source, index, sampler;
     cJSON *image = find_image(document, finish->texture_path, &source);
-    if (!image && !(image = add_image(scene, finish->texture_path, &source)))
+    if (!image && !(image = add_image(document, finish->texture_path, &source)))
         return NULL;
     cJSON *texture = gltf_entry(document, "textures", &index);
     gltf_number(document, texture, "source", source);
@@ -130,11 +129,11 @@ static const cJSON *add_texture(glb_scene *scene, cJSON *surface, const gel_fini
     return image;
 }
 
-int glb_add_material(glb_scene *scene, const destination *to, const gel_finish *finish, bool has_uvs)
+int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, bool has_uvs)
 {
-    static const gel_finish plain = {.name = "plain", .diffuse = {0.8f, 0.8f, 0.8f}, .shininess = 250, .opacity = 1};
-    gltf *document = &scene->document;
-    finish = finish ? finish : &plain;
+    static const gel_finish default_finish = {
+        .name = "plain", .diffuse = {0.8f, 0.8f, 0.8f}, .shininess = 250, .opacity = 1};
+    finish = finish ? finish : &default_finish;
     int index;
     cJSON *material = gltf_entry(document, "materials", &index);
     gltf_string(document, material, "name", finish->name);
@@ -142,13 +141,14 @@ int glb_add_material(glb_scene *scene, const destination *to, const gel_finish *
     cJSON *surface = gltf_object(document, material, "pbrMetallicRoughness");
 
     bool textured = finish->texture_path && has_uvs;
-    const cJSON *image = textured ? add_texture(scene, surface, finish) : NULL;
+    const cJSON *image = textured ? add_texture(document, surface, finish) : NULL;
     if (textured && !image)
         destination_notify(to, "%s cannot be read as an image, and is left out", finish->texture_path);
 
     /* Some exporters write a black Kd beside a texture that is meant to show. */
     gel_vec3 color = image && vec_is_zero(finish->diffuse) ? vec_all(1) : finish->diffuse;
-    float base[] = {glb_linear(color.x), glb_linear(color.y), glb_linear(color.z), clamp(finish->opacity, 0, 1)};
+    float base[] = {glb_srgb_to_linear(color.x), glb_srgb_to_linear(color.y), glb_srgb_to_linear(color.z),
+                    clamp(finish->opacity, 0, 1)};
     gltf_add(document, surface, "baseColorFactor", cJSON_CreateFloatArray(base, 4));
     gltf_number(document, surface, "metallicFactor", 0);
     gltf_number(document, surface, "roughnessFactor", 1 - sqrtf(clamp(finish->shininess / 1000, 0, 1)));

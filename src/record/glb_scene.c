@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "record/glb_material.h"
 
 typedef struct corner_key {
     uint32_t particle, smooth, vertex, uv, corner;
@@ -21,12 +22,6 @@ typedef struct builder {
 static size_t corner_count(const gel_mesh *mesh)
 {
     return mesh->face_count ? mesh->face_start[mesh->face_count] : 0;
-}
-
-void glb_scene_store(glb_scene *scene, const void *data, size_t size)
-{
-    fwrite(data, 1, size, scene->stream);
-    fwrite("\0\0", 1, -size % 4, scene->stream);
 }
 
 static int compare_corners(const void *first, const void *second)
@@ -50,12 +45,12 @@ static void fill_vertex(builder *self, uint32_t index, const corner_key *key, ui
     }
     for (size_t channel = 0; self->colors && channel < 4; channel++) {
         float value = mesh->vertex_colors ? (float)mesh->vertex_colors[4 * (size_t)key->vertex + channel] / 255 : 1;
-        self->colors[4 * (size_t)index + channel] = channel < 3 ? glb_linear(value) : value;
+        self->colors[4 * (size_t)index + channel] = channel < 3 ? glb_srgb_to_linear(value) : value;
     }
 }
 
 /* Sorting brings together the corners that share a normal, and within those the ones that share a vertex. */
-static void share_vertices(builder *self, corner_key *keys, bool *claimed)
+static void split_vertices(builder *self, corner_key *keys, bool *claimed)
 {
     const gel_mesh *mesh = self->frame->bodies[self->body].mesh;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
@@ -88,14 +83,14 @@ static void add_primitive(builder *self, int mode, const uint32_t *indices, size
     gltf *document = &self->scene->document;
     int accessor;
     gltf_accessor(document, count, 1, GLTF_INDICES, &accessor);
-    glb_scene_store(self->scene, indices, count * sizeof *indices);
+    gltf_store(document, indices, count * sizeof *indices);
     cJSON *primitive = gltf_object(document, self->primitives, NULL);
     gltf_number(document, primitive, "mode", mode);
     gltf_number(document, primitive, "indices", accessor);
     gltf_object(document, primitive, "attributes");
-    const gel_finish *look = finish == GEL_NONE ? NULL : geometry_finish(self->frame, self->body, finish);
+    const gel_finish *material = finish == GEL_NONE ? NULL : geometry_finish(self->frame, self->body, finish);
     bool has_uvs = self->frame->bodies[self->body].mesh->corner_uv != NULL;
-    gltf_number(document, primitive, "material", glb_add_material(self->scene, self->to, look, has_uvs));
+    gltf_number(document, primitive, "material", glb_add_material(document, self->to, material, has_uvs));
 }
 
 /* One primitive a finish. Slot 0 is for faces with none, which is what GEL_NONE + 1 comes to. */
@@ -114,9 +109,9 @@ static bool add_faces(builder *self)
     uint32_t *indices = self->scene->triangles + 3 * self->scene->triangle_count;
     const uint32_t *corner = mesh->triangle_corners;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
-        size_t *place = &next[geometry_face_finish(self->frame, self->body, face) + 1];
+        size_t *cursor = &next[geometry_face_finish(self->frame, self->body, face) + 1];
         for (size_t i = 3 * (size_t)(mesh->face_start[face + 1] - mesh->face_start[face] - 2); i > 0; i--)
-            indices[(*place)++] = self->corner_vertex[*corner++];
+            indices[(*cursor)++] = self->corner_vertex[*corner++];
     }
     for (uint32_t slot = 0; slot < slots; slot++) {
         size_t start = slot ? next[slot - 1] : 0;
@@ -138,7 +133,8 @@ static bool add_lines(builder *self)
         uint32_t a = self->first_vertex + pairs[2 * i], b = self->first_vertex + pairs[2 * i + 1];
         if (a == b) {
             points[point_count++] = a;
-        } else if (i < mesh->segment_count) { /* the rest would be drawn, and glTF needs no such help */
+        } else if (i < mesh->segment_count) { /* later pairs only keep unused vertices in an OBJ; here they would be
+                                                 drawn */
             pairs[line_ends++] = a;
             pairs[line_ends++] = b;
         }
@@ -158,7 +154,7 @@ static bool add_body(builder *self)
     self->corner_vertex = calloc(corner_count(mesh) + 1, sizeof *self->corner_vertex);
     bool done = keys && claimed && self->corner_vertex;
     if (done)
-        share_vertices(self, keys, claimed);
+        split_vertices(self, keys, claimed);
     done = done && add_faces(self) && add_lines(self);
     self->first_vertex += mesh->vertex_count;
     free(keys);
@@ -174,13 +170,13 @@ static void add_attribute(builder *self, const char *name, const float *values, 
     gltf *document = &self->scene->document;
     int accessor;
     gltf_accessor(document, self->scene->vertex_count, width, GLTF_VERTICES, &accessor);
-    glb_scene_store(self->scene, values, self->scene->vertex_count * width * sizeof *values);
+    gltf_store(document, values, self->scene->vertex_count * width * sizeof *values);
     cJSON *primitive;
     cJSON_ArrayForEach (primitive, self->primitives)
         gltf_number(document, cJSON_GetObjectItem(primitive, "attributes"), name, accessor);
 }
 
-static bool make_room(builder *self)
+static bool allocate_arrays(builder *self)
 {
     glb_scene *scene = self->scene;
     size_t vertices = 1, triangles = 1;
@@ -193,12 +189,13 @@ static bool make_room(builder *self)
         uvs |= mesh->corner_uv != NULL;
         colors |= mesh->vertex_colors != NULL;
     }
-    scene->stream = open_memstream(&scene->bytes, &scene->byte_count);
+    scene->document.binary = open_memstream(&scene->bytes, &scene->byte_count);
     scene->vertices = calloc(vertices, sizeof *scene->vertices);
     scene->triangles = calloc(triangles, 3 * sizeof *scene->triangles);
     self->uvs = uvs ? calloc(vertices, 2 * sizeof(float)) : NULL;
     self->colors = colors ? calloc(vertices, 4 * sizeof(float)) : NULL;
-    return scene->stream && scene->vertices && scene->triangles && (self->uvs || !uvs) && (self->colors || !colors);
+    return scene->document.binary && scene->vertices && scene->triangles && (self->uvs || !uvs) &&
+           (self->colors || !colors);
 }
 
 gel_status glb_scene_build(glb_scene *scene, const destination *to, const record_frame *frame, gel_error *error)
@@ -211,7 +208,7 @@ gel_status glb_scene_build(glb_scene *scene, const destination *to, const record
     int mesh;
     builder self = {scene, to, frame,
                     .primitives = gltf_list(document, gltf_entry(document, "meshes", &mesh), "primitives")};
-    bool done = make_room(&self);
+    bool done = allocate_arrays(&self);
     for (; done && self.body < frame->body_count; self.body++)
         done = add_body(&self);
     if (done) {
@@ -225,14 +222,14 @@ gel_status glb_scene_build(glb_scene *scene, const destination *to, const record
     cJSON *image;
     cJSON_ArrayForEach (image, cJSON_GetObjectItem(document->root, "images"))
         cJSON_DeleteItemFromObject(image, "extras");
-    done = done && !document->failed && fflush(scene->stream) == 0 && !ferror(scene->stream);
+    done = done && !document->failed && fflush(scene->document.binary) == 0 && !ferror(scene->document.binary);
     return done ? GEL_OK : geli_out_of_memory(error);
 }
 
 void glb_scene_free(glb_scene *scene)
 {
-    if (scene->stream)
-        fclose(scene->stream);
+    if (scene->document.binary)
+        fclose(scene->document.binary);
     free(scene->bytes);
     free(scene->vertices);
     free(scene->triangles);

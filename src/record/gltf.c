@@ -50,6 +50,12 @@ int gltf_view(gltf *document, size_t size, int target)
     return index;
 }
 
+void gltf_store(gltf *document, const void *data, size_t size)
+{
+    fwrite(data, 1, size, document->binary);
+    fwrite("\0\0", 1, -size % 4, document->binary);
+}
+
 cJSON *gltf_accessor(gltf *document, size_t count, size_t width, int target, int *index)
 {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};

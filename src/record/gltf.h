@@ -4,6 +4,7 @@
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* glTF's numbers for component types, buffer targets and primitive modes. */
 enum {
@@ -21,6 +22,7 @@ typedef struct gltf {
     cJSON *root;
     size_t size; /* of the binary chunk so far */
     bool failed;
+    FILE *binary; /* where gltf_store writes */
 } gltf;
 
 /* Each adds to `parent`: under `key` if that is an object, and at the end if it is an array and `key` is NULL. */
@@ -38,8 +40,10 @@ cJSON *gltf_entry(gltf *document, const char *list, int *index);
 /* Claims the next `size` bytes of the binary chunk, padded to a multiple of 4. `target` may be 0. */
 int gltf_view(gltf *document, size_t size, int target);
 
-/* An accessor over a view of its own, for `count` elements of `width` numbers: integers for GLTF_INDICES, else floats.
- */
+/* Writes `size` bytes and their padding to `binary`, for the view that has just been claimed. */
+void gltf_store(gltf *document, const void *data, size_t size);
+
+/* An accessor with its own view, for `count` elements of `width` numbers: integers for GLTF_INDICES, else floats. */
 cJSON *gltf_accessor(gltf *document, size_t count, size_t width, int target, int *index);
 
 #endif

@@ -1,17 +1,19 @@
+#include "record/mtl.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "record/atomic_file.h"
 #include "record/decimal.h"
+#include "record/file.h"
 #include "record/geometry.h"
-#include "record/obj.h"
+#include "record/io.h"
 #include "util/path.h"
 
 static const char first_line[] = "# Materials written by Gelatin, which may replace this file\n";
-static const char plain_name[] = "gelatin_plain";
+static const char default_name[] = "gelatin_plain";
 
-static bool is_word(const char *name)
+static bool is_safe_name(const char *name)
 {
     for (const unsigned char *c = (const unsigned char *)name; *c; c++)
         if (*c <= ' ' || *c == '#' || *c == '\\' || *c == 0x7f)
@@ -19,10 +21,10 @@ static bool is_word(const char *name)
     return name[0] != '\0';
 }
 
-void obj_put_word(FILE *file, const char *name, size_t length)
+void put_safe_name(FILE *file, const char *name, size_t length)
 {
     for (size_t i = 0; i < length; i++)
-        fputc(is_word((char[]){name[i], '\0'}) ? name[i] : '_', file);
+        fputc(is_safe_name((char[]){name[i], '\0'}) ? name[i] : '_', file);
     if (length == 0)
         fputc('_', file);
 }
@@ -30,13 +32,13 @@ void obj_put_word(FILE *file, const char *name, size_t length)
 void mtl_put_name(FILE *file, const record_frame *frame, uint32_t body, uint32_t finish)
 {
     if (finish == GEL_NONE) {
-        fputs(plain_name, file);
+        fputs(default_name, file);
         return;
     }
-    /* The numbers keep apart names that two bodies share, or that differ only in what obj_put_word replaces. */
+    /* The numbers keep apart names that two bodies share, or that differ only in what put_safe_name replaces. */
     const char *name = geometry_finish(frame, body, finish)->name;
-    obj_put_word(file, name, strlen(name));
-    if (!is_word(name))
+    put_safe_name(file, name, strlen(name));
+    if (!is_safe_name(name))
         fprintf(file, "_%u", finish + 1);
     if (frame->body_count > 1)
         fprintf(file, ".%u", body + 1);
@@ -70,7 +72,7 @@ static void put_texture(FILE *file, const gel_finish *finish, const char *beside
     fprintf(file, "%s %s%s", finish->texture_clamp ? " -clamp on" : "", path[0] == '-' ? "./" : "", path);
 }
 
-static bool has_plain_faces(const record_frame *frame)
+static bool has_default_faces(const record_frame *frame)
 {
     for (uint32_t body = 0; body < frame->body_count; body++)
         for (uint32_t face = 0; face < frame->bodies[body].mesh->face_count; face++)
@@ -79,7 +81,7 @@ static bool has_plain_faces(const record_frame *frame)
     return false;
 }
 
-static void put_library(FILE *file, const record_frame *frame, const char *beside)
+static void put_materials(FILE *file, const record_frame *frame, const char *beside)
 {
     fputs(first_line, file);
     for (uint32_t body = 0; body < frame->body_count; body++) {
@@ -96,50 +98,52 @@ static void put_library(FILE *file, const record_frame *frame, const char *besid
             fputc('\n', file);
         }
     }
-    if (has_plain_faces(frame))
-        fprintf(file, "\nnewmtl %s\nKd 0.8 0.8 0.8\n", plain_name);
+    if (has_default_faces(frame))
+        fprintf(file, "\nnewmtl %s\nKd 0.8 0.8 0.8\n", default_name);
 }
 
-/* A sequence's library is named for its content, so that frames share it, a change of scene gets another, and a run
+/* A sequence's MTL file is named for its content, so that frames share it, a change of scene gets another, and a run
  * that writes only some of the frames still picks the same name. */
-static bool library_stem(const obj_file *self, const destination *to, const char *text, char stem[FILE_PATH_SIZE])
+static bool mtl_stem(const char *obj_path, const destination *to, const char *text, char stem[FILE_PATH_SIZE])
 {
-    size_t folder = path_folder_length(self->path);
+    size_t folder = path_folder_length(obj_path);
     if (to->plan.sequence) {
         uint32_t hash = 2166136261U; /* FNV-1a */
         for (const char *c = text; *c; c++)
             hash = (hash ^ (uint8_t)*c) * 16777619U;
-        return path_print(stem, "%.*smaterials-%08x", (int)folder, self->path, hash);
+        return path_print(stem, "%.*smaterials-%08x", (int)folder, obj_path, hash);
     }
-    if (!path_print(stem, "%.*s", (int)path_stem_length(self->path), self->path))
+    if (!path_print(stem, "%.*s", (int)path_stem_length(obj_path), obj_path))
         return false;
     for (char *c = stem + folder; *c; c++)
-        if (!is_word((char[]){*c, '\0'}))
+        if (!is_safe_name((char[]){*c, '\0'}))
             *c = '_';
     return true;
 }
 
-static gel_status save_text(obj_file *self, const destination *to, const char *text, gel_error *error)
+static gel_status save_text(const char *obj_path, char mtl_path[FILE_PATH_SIZE], const destination *to,
+                            const char *text, gel_error *error)
 {
     char stem[FILE_PATH_SIZE], path[FILE_PATH_SIZE];
-    bool named = library_stem(self, to, text, stem) && path_print(path, "%s.mtl", stem);
-    for (unsigned number = 2; named && !destination_may_add(to, path, first_line); number++)
+    bool named = mtl_stem(obj_path, to, text, stem) && path_print(path, "%s.mtl", stem);
+    for (unsigned number = 2; named && !destination_may_write_beside(to, path, first_line); number++)
         named = path_print(path, "%s-%u.mtl", stem, number);
     if (!named)
-        return cannot_write(self->path, error);
-    if (to->plan.sequence && strcmp(path, self->library) == 0)
+        return cannot_write(obj_path, error);
+    if (to->plan.sequence && strcmp(path, mtl_path) == 0)
         return GEL_OK;
-    memcpy(self->library, path, sizeof path);
+    memcpy(mtl_path, path, sizeof path);
     return file_replace(path, text, strlen(text), error);
 }
 
-gel_status mtl_save(obj_file *self, const destination *to, const record_frame *frame, gel_error *error)
+gel_status mtl_save(const char *obj_path, char mtl_path[FILE_PATH_SIZE], const destination *to,
+                    const record_frame *frame, gel_error *error)
 {
     uint32_t body = 0;
     while (body < frame->body_count && geometry_finish_count(frame, body) == 0)
         body++;
     if (body == frame->body_count) {
-        self->library[0] = '\0';
+        mtl_path[0] = '\0';
         return GEL_OK;
     }
     char *text = NULL;
@@ -147,10 +151,10 @@ gel_status mtl_save(obj_file *self, const destination *to, const record_frame *f
     FILE *file = open_memstream(&text, &size);
     if (!file)
         return geli_out_of_memory(error);
-    put_library(file, frame, self->path);
+    put_materials(file, frame, obj_path);
     bool whole = !ferror(file);
     whole &= fclose(file) == 0;
-    gel_status status = whole && text ? save_text(self, to, text, error) : geli_out_of_memory(error);
+    gel_status status = whole && text ? save_text(obj_path, mtl_path, to, text, error) : geli_out_of_memory(error);
     free(text);
     return status;
 }

@@ -10,9 +10,11 @@
 #include "record/atomic_file.h"
 #include "record/decimal.h"
 #include "record/geometry.h"
+#include "record/mtl.h"
+#include "record/writer.h"
 #include "util/path.h"
 
-/* As many of the model's size as the solver's floats hold. */
+/* Significant digits, relative to the model's size: as many as the solver's floats hold. */
 #define POSITION_DIGITS 8
 
 /* The groups of particle p are groups[start[p]] to groups[start[p + 1] - 1], in rising order. */
@@ -23,21 +25,22 @@ typedef struct memberships {
     size_t current_count;
 } memberships;
 
-typedef struct obj_pen {
+typedef struct obj_stream {
     FILE *file;
     const record_frame *frame;
     bool materials;
     uint32_t body;
     uint64_t first_vertex, first_uv; /* the body's, as the file numbers them */
-} obj_pen;
+} obj_stream;
 
 static void put_span(FILE *file, const char *start, const char *end)
 {
     fwrite_unlocked(start, 1, (size_t)(end - start), file);
 }
 
-/* A coordinate that has not left the file's, but for the rounding of floats, gets the file's short number back. */
-static double tidied(double value, double rest, double size)
+/* A coordinate within float rounding of its rest value is snapped to the shortest decimal that fits, which gives back
+ * the number in the input file. */
+static double snap_to_rest(double value, double rest, double size)
 {
     if (fabs(value - rest) > 4 * FLT_EPSILON * size)
         return value;
@@ -49,29 +52,29 @@ static double tidied(double value, double rest, double size)
     return rest;
 }
 
-static void put_vertices(const obj_pen *pen, const double origin[3])
+static void put_vertices(const obj_stream *out, const double origin[3])
 {
-    const gel_body_view *body = &pen->frame->bodies[pen->body];
+    const gel_body_view *body = &out->frame->bodies[out->body];
     const gel_mesh *mesh = body->mesh;
-    double size = geometry_size(pen->frame);
+    double size = geometry_size(out->frame);
     int place = decimal_place(size, POSITION_DIGITS);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         char line[7 * (DECIMAL_SIZE + 1)] = "v", *end = line + 1;
         double point[3];
-        geometry_point(pen->frame, body, v, point);
+        geometry_point(out->frame, body, v, point);
         gel_vec3 rest = mesh->positions[mesh->vertex_particle[v]];
-        for (uint32_t axis = 0; axis < 3 && pen->frame->body_count == 1; axis++)
-            point[axis] = tidied(point[axis], mesh->origin[axis] + mesh->unit * vec_axis(rest, axis), size);
+        for (uint32_t axis = 0; axis < 3 && out->frame->body_count == 1; axis++)
+            point[axis] = snap_to_rest(point[axis], mesh->origin[axis] + mesh->unit * vec_axis(rest, axis), size);
         for (size_t axis = 0; axis < 3; axis++)
             end = decimal_rounded(stpcpy(end, " "), point[axis] - origin[axis], place);
         for (size_t channel = 0; mesh->vertex_colors && channel < 3; channel++)
             end = decimal_rounded(stpcpy(end, " "), mesh->vertex_colors[4 * (size_t)v + channel] / 255.0, -4);
-        put_span(pen->file, line, stpcpy(end, "\n"));
+        put_span(out->file, line, stpcpy(end, "\n"));
     }
     for (size_t i = 0; i < mesh->uv_count; i++) {
         char line[3 * (DECIMAL_SIZE + 1)], *end = decimal_rounded(stpcpy(line, "vt "), mesh->uvs[2 * i], -6);
         end = decimal_rounded(stpcpy(end, " "), mesh->uvs[2 * i + 1], -6);
-        put_span(pen->file, line, stpcpy(end, "\n"));
+        put_span(out->file, line, stpcpy(end, "\n"));
     }
 }
 
@@ -112,11 +115,11 @@ static bool group_covers(const gel_mesh *mesh, const gel_group *group, const uin
 }
 
 /* An element is in each group that has all its particles. Writes a `g` line if those are not the last element's. */
-static void put_groups(const obj_pen *pen, memberships *index, const uint32_t *vertices, size_t count)
+static void put_groups(const obj_stream *out, memberships *index, const uint32_t *vertices, size_t count)
 {
     if (!index->start)
         return;
-    const gel_mesh *mesh = pen->frame->bodies[pen->body].mesh;
+    const gel_mesh *mesh = out->frame->bodies[out->body].mesh;
     const size_t *fewest = &index->start[mesh->vertex_particle[vertices[0]]];
     for (size_t i = 1; i < count; i++) {
         const size_t *range = &index->start[mesh->vertex_particle[vertices[i]]];
@@ -130,66 +133,66 @@ static void put_groups(const obj_pen *pen, memberships *index, const uint32_t *v
         return;
     memcpy(index->current, index->next, found * sizeof(uint32_t));
     index->current_count = found;
-    fputs(found ? "g" : "g default", pen->file);
+    fputs(found ? "g" : "g default", out->file);
     for (size_t i = 0; i < found; i++) {
         const char *name = mesh->groups[index->current[i]].name;
-        fputc(' ', pen->file);
-        obj_put_word(pen->file, name, strlen(name));
+        fputc(' ', out->file);
+        put_safe_name(out->file, name, strlen(name));
     }
-    fputc('\n', pen->file);
+    fputc('\n', out->file);
 }
 
 /* `uvs` may be NULL. A face has UVs at all its corners or none, since readers refuse a mix. */
-static void put_element(const obj_pen *pen, const uint32_t *vertices, const uint32_t *uvs, size_t count)
+static void put_element(const obj_stream *out, const uint32_t *vertices, const uint32_t *uvs, size_t count)
 {
     for (size_t i = 0; uvs && i < count; i++)
         if (uvs[i] == GEL_NONE)
             uvs = NULL;
-    fputc_unlocked(count > 2 ? 'f' : count == 2 ? 'l' : 'p', pen->file);
+    fputc_unlocked(count > 2 ? 'f' : count == 2 ? 'l' : 'p', out->file);
     for (size_t i = 0; i < count; i++) {
-        char corner[2 * (DECIMAL_SIZE + 1)] = " ", *end = decimal_whole(corner + 1, pen->first_vertex + vertices[i]);
-        put_span(pen->file, corner, uvs ? decimal_whole(stpcpy(end, "/"), pen->first_uv + uvs[i]) : end);
+        char corner[2 * (DECIMAL_SIZE + 1)] = " ", *end = decimal_integer(corner + 1, out->first_vertex + vertices[i]);
+        put_span(out->file, corner, uvs ? decimal_integer(stpcpy(end, "/"), out->first_uv + uvs[i]) : end);
     }
-    fputc_unlocked('\n', pen->file);
+    fputc_unlocked('\n', out->file);
 }
 
-static void put_faces(const obj_pen *pen, memberships *index)
+static void put_faces(const obj_stream *out, memberships *index)
 {
-    const gel_mesh *mesh = pen->frame->bodies[pen->body].mesh;
+    const gel_mesh *mesh = out->frame->bodies[out->body].mesh;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         uint32_t first = mesh->face_start[face], count = mesh->face_start[face + 1] - first;
-        uint32_t finish = geometry_face_finish(pen->frame, pen->body, face);
-        put_groups(pen, index, mesh->corner_vertex + first, count);
-        if (pen->materials && (face == 0 || finish != geometry_face_finish(pen->frame, pen->body, face - 1))) {
-            fputs("usemtl ", pen->file);
-            mtl_put_name(pen->file, pen->frame, pen->body, finish);
-            fputc('\n', pen->file);
+        uint32_t finish = geometry_face_finish(out->frame, out->body, face);
+        put_groups(out, index, mesh->corner_vertex + first, count);
+        if (out->materials && (face == 0 || finish != geometry_face_finish(out->frame, out->body, face - 1))) {
+            fputs("usemtl ", out->file);
+            mtl_put_name(out->file, out->frame, out->body, finish);
+            fputc('\n', out->file);
         }
-        put_element(pen, mesh->corner_vertex + first, mesh->corner_uv ? mesh->corner_uv + first : NULL, count);
+        put_element(out, mesh->corner_vertex + first, mesh->corner_uv ? mesh->corner_uv + first : NULL, count);
     }
 }
 
-static bool put_elements(const obj_pen *pen)
+static bool put_elements(const obj_stream *out)
 {
-    const gel_mesh *mesh = pen->frame->bodies[pen->body].mesh;
-    if (pen->frame->body_count > 1) {
+    const gel_mesh *mesh = out->frame->bodies[out->body].mesh;
+    if (out->frame->body_count > 1) {
         const char *name = mesh->name + path_folder_length(mesh->name);
-        fputs("g ", pen->file);
-        obj_put_word(pen->file, name, path_stem_length(name));
-        fprintf(pen->file, "_%u\n", pen->body + 1);
+        fputs("g ", out->file);
+        put_safe_name(out->file, name, path_stem_length(name));
+        fprintf(out->file, "_%u\n", out->body + 1);
     }
     memberships index = {0};
     size_t pair_count;
     uint32_t *pairs = geometry_lines(mesh, &pair_count);
-    bool ready = pairs && (pen->frame->body_count > 1 || mesh->group_count == 0 || index_groups(&index, mesh));
+    bool ready = pairs && (out->frame->body_count > 1 || mesh->group_count == 0 || index_groups(&index, mesh));
     if (ready)
-        put_faces(pen, &index);
+        put_faces(out, &index);
     for (size_t i = 0; ready && i < pair_count; i++) {
         const uint32_t *pair = pairs + 2 * i;
-        put_groups(pen, &index, pair, 2);
-        put_element(pen, pair, NULL, 2);
+        put_groups(out, &index, pair, 2);
+        put_element(out, pair, NULL, 2);
         if (pair[0] == pair[1]) /* Blender keeps a lone point for its `l` alone, and other readers for its `p` */
-            put_element(pen, pair, NULL, 1);
+            put_element(out, pair, NULL, 1);
     }
     free(pairs);
     free(index.start);
@@ -199,27 +202,27 @@ static bool put_elements(const obj_pen *pen)
 
 gel_status obj_save(obj_file *self, const destination *to, const record_frame *frame, gel_error *error)
 {
-    draft out;
-    gel_status status = mtl_save(self, to, frame, error);
+    atomic_file file;
+    gel_status status = mtl_save(self->path, self->mtl_path, to, frame, error);
     if (status == GEL_OK)
-        status = draft_open(&out, self->path, error);
+        status = atomic_file_open(&file, self->path, error);
     if (status != GEL_OK)
         return status;
-    obj_pen pen = {out.file, frame, self->library[0] != '\0', 0, 1, 1};
-    fputs(self->first_line, out.file);
-    if (pen.materials)
-        fprintf(out.file, "mtllib %s\n", self->library + path_folder_length(self->library));
-    for (pen.body = 0; pen.body < frame->body_count; pen.body++)
-        put_vertices(&pen, self->origin);
-    for (pen.body = 0; pen.body < frame->body_count; pen.body++) {
-        if (!put_elements(&pen)) {
-            draft_close(&out);
+    obj_stream out = {file.file, frame, self->mtl_path[0] != '\0', 0, 1, 1};
+    fputs(self->first_line, file.file);
+    if (out.materials)
+        fprintf(file.file, "mtllib %s\n", self->mtl_path + path_folder_length(self->mtl_path));
+    for (out.body = 0; out.body < frame->body_count; out.body++)
+        put_vertices(&out, self->origin);
+    for (out.body = 0; out.body < frame->body_count; out.body++) {
+        if (!put_elements(&out)) {
+            atomic_file_close(&file);
             return geli_out_of_memory(error);
         }
-        pen.first_vertex += frame->bodies[pen.body].mesh->vertex_count;
-        pen.first_uv += frame->bodies[pen.body].mesh->uv_count;
+        out.first_vertex += frame->bodies[out.body].mesh->vertex_count;
+        out.first_uv += frame->bodies[out.body].mesh->uv_count;
     }
-    return draft_commit(&out, error);
+    return atomic_file_commit(&file, error);
 }
 
 typedef struct obj_output {

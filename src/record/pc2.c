@@ -5,7 +5,9 @@
 #include "record/atomic_file.h"
 #include "record/decimal.h"
 #include "record/geometry.h"
+#include "record/io.h"
 #include "record/obj.h"
+#include "record/writer.h"
 #include "util/path.h"
 
 static const char rest_first_line[] =
@@ -21,8 +23,8 @@ typedef struct pc2_header {
 _Static_assert(sizeof(pc2_header) == 32, "the header has no padding");
 
 typedef struct pc2_output {
-    fixed_geometry geometry;
-    draft out;
+    fixed_topology geometry;
+    atomic_file out;
 } pc2_output;
 
 static void notify_origin(const destination *to, const double origin[3])
@@ -41,7 +43,7 @@ static gel_status save_rest_shape(const pc2_output *self, const destination *to,
     int stem = (int)path_stem_length(to->plan.path);
     unsigned tried = 0;
     bool named = path_print(path, "%.*s.obj", stem, to->plan.path);
-    while (named && !destination_may_add(to, path, rest_first_line))
+    while (named && !destination_may_write_beside(to, path, rest_first_line))
         named = ++tried == 1 ? path_print(path, "%.*s.rest.obj", stem, to->plan.path)
                              : path_print(path, "%.*s.rest-%u.obj", stem, to->plan.path, tried);
     if (!named)
@@ -59,7 +61,7 @@ static gel_status save_rest_shape(const pc2_output *self, const destination *to,
 
 static gel_status start_cache(pc2_output *self, const destination *to, gel_error *error)
 {
-    gel_status status = draft_open(&self->out, to->plan.path, error);
+    gel_status status = atomic_file_open(&self->out, to->plan.path, error);
     if (status != GEL_OK)
         return status;
     pc2_header header = {"POINTCACHE2", 1, (uint32_t)self->geometry.vertex_count, 0, 1, 1};
@@ -71,12 +73,13 @@ static gel_status start_cache(pc2_output *self, const destination *to, gel_error
 static gel_status write_sample(void *state, const destination *to, const record_frame *frame, gel_error *error)
 {
     pc2_output *self = state;
-    gel_status status = fixed_geometry_take(&self->geometry, to, frame, error);
+    gel_status status = fixed_topology_add_frame(&self->geometry, to, frame, error);
     uint32_t count = (uint32_t)self->geometry.frame_count;
     if (status == GEL_OK && count == 1)
         status = start_cache(self, to, error);
     if (status == GEL_OK)
-        status = draft_append(&self->out, self->geometry.points, self->geometry.vertex_count * sizeof(gel_vec3), error);
+        status = atomic_file_append(&self->out, self->geometry.points, self->geometry.vertex_count * sizeof(gel_vec3),
+                                    error);
     if (status != GEL_OK)
         return status;
     if (count == 1)
@@ -92,8 +95,8 @@ static gel_status finish_pc2(void *state, const destination *to, gel_error *erro
 {
     (void)to;
     pc2_output *self = state;
-    fixed_geometry_free(&self->geometry);
-    return draft_end_appending(&self->out, error);
+    fixed_topology_free(&self->geometry);
+    return atomic_file_end_appending(&self->out, error);
 }
 
 const writer pc2_writer = {sizeof(pc2_output), write_sample, finish_pc2};

@@ -12,7 +12,7 @@
 typedef struct slot {
     record_frame frame;
     uint8_t *pixels;
-    size_t room;
+    size_t capacity;
 } slot;
 
 struct picture_queue {
@@ -79,10 +79,10 @@ static bool fill(slot *into, const record_frame *frame)
 {
     record_picture picture = frame->picture;
     size_t size = (size_t)picture.width * picture.height * 4;
-    if (into->room < size) {
+    if (into->capacity < size) {
         free(into->pixels);
         into->pixels = malloc(size);
-        into->room = into->pixels ? size : 0;
+        into->capacity = into->pixels ? size : 0;
     }
     if (!into->pixels)
         return false;

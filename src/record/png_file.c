@@ -3,10 +3,11 @@
 #include <png.h>
 
 #include "record/atomic_file.h"
+#include "record/io.h"
 #include "record/writer.h"
 
 /* libpng's own handler would print. */
-static void give_up(png_structp png, png_const_charp message)
+static void on_png_error(png_structp png, png_const_charp message)
 {
     (void)message;
     png_longjmp(png, 1);
@@ -39,7 +40,7 @@ static bool try_rows(png_structp png, png_infop info, const record_picture *pict
 
 bool png_file_encode(FILE *file, const record_picture *picture)
 {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
     bool done = info && try_rows(png, info, picture);
@@ -51,16 +52,16 @@ static gel_status write_png(void *state, const destination *to, const record_fra
 {
     (void)state;
     char path[FILE_PATH_SIZE];
-    draft out;
+    atomic_file out;
     gel_status status = destination_frame_path(to, frame->number, path, error);
     if (status == GEL_OK)
-        status = draft_open(&out, path, error);
+        status = atomic_file_open(&out, path, error);
     if (status != GEL_OK)
         return status;
     if (png_file_encode(out.file, &frame->picture))
-        return draft_commit(&out, error);
+        return atomic_file_commit(&out, error);
     status = cannot_write(path, error);
-    draft_close(&out);
+    atomic_file_close(&out);
     return status;
 }
 

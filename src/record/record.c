@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "base/error.h"
-#include "record/atomic_file.h"
 #include "record/ffmpeg.h"
+#include "record/io.h"
 #include "record/picture_queue.h"
 #include "record/writer.h"
 #include "util/frame_pattern.h"
@@ -111,9 +111,10 @@ gel_status record_open(const record_plan *plan, const record_settings *settings,
     recorder *self = malloc(sizeof *self);
     if (!self)
         return geli_out_of_memory(error);
-    *self = (recorder){.to = {*plan, settings ? *settings : (record_settings){.last = UINT64_MAX}},
-                       .writer = chosen,
-                       .state = calloc(1, chosen->state_size + 1)};
+    *self = (recorder){
+        .to = {*plan, settings ? *settings : (record_settings){.last = UINT64_MAX}, formats[plan->format].extension},
+        .writer = chosen,
+        .state = calloc(1, chosen->state_size + 1)};
     if (self->state && plan->needs_picture)
         self->queue = picture_queue_start(write_now, self);
     if (!self->state || (plan->needs_picture && !self->queue)) {

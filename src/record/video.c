@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "record/atomic_file.h"
 #include "record/ffmpeg.h"
+#include "record/io.h"
 #include "record/writer.h"
 #include "util/path.h"
 
@@ -31,10 +32,10 @@ typedef struct video_output {
     bool started;
     uint32_t width, height;
     uint8_t *pixels;
-    draft out;
+    atomic_file out;
     ffmpeg encoder;
     int feed;            /* the pipe to the encoder */
-    int frames, palette; /* a GIF's working files */
+    int frames, palette; /* a GIF's temporary files */
     bool cut_short;
 } video_output;
 
@@ -65,9 +66,9 @@ static gel_status start_encoder(video_output *self, const record_plan *plan, con
 {
     *self = (video_output){true, first->width, first->height, .feed = -1, .frames = -1, .palette = -1};
     bool gif = plan->format == RECORD_GIF;
-    gel_status status = gif ? open_spool(&self->frames, error) : draft_open(&self->out, plan->path, error);
+    gel_status status = gif ? open_temp_file(&self->frames, error) : atomic_file_open(&self->out, plan->path, error);
     if (status == GEL_OK && gif)
-        status = open_spool(&self->palette, error);
+        status = open_temp_file(&self->palette, error);
     if (status != GEL_OK)
         return status;
     int ends[2];
@@ -79,7 +80,7 @@ static gel_status start_encoder(video_output *self, const record_plan *plan, con
     char options[FILE_PATH_SIZE];
     encoder_options(self, plan, options);
     ffmpeg_call call = {
-        options, gif ? NULL : draft_path(&self->out), {ends[0], self->frames, self->palette}, plan->path};
+        options, gif ? NULL : atomic_file_path(&self->out), {ends[0], self->frames, self->palette}, plan->path};
     status = ffmpeg_start(&self->encoder, &call, error);
     close(ends[0]);
     return status;
@@ -91,10 +92,10 @@ static bool has_content(int descriptor)
     return fstat(descriptor, &found) == 0 && (found.st_size > 0 || !S_ISREG(found.st_mode));
 }
 
-/* The old file stands until the encoder has shown that it works. */
-static gel_status publish_if_begun(draft *out, gel_error *error)
+/* The old file stays until the encoder has written something. */
+static gel_status publish_if_started(atomic_file *out, gel_error *error)
 {
-    return out->file && has_content(fileno(out->file)) ? draft_publish(out, error) : GEL_OK;
+    return out->file && has_content(fileno(out->file)) ? atomic_file_publish(out, error) : GEL_OK;
 }
 
 static size_t picture_bytes(const video_output *self)
@@ -102,7 +103,7 @@ static size_t picture_bytes(const video_output *self)
     return (size_t)self->width * self->height * 4;
 }
 
-/* Room for a picture that has to be changed, or NULL. */
+/* A buffer for a picture that has to be changed; NULL if memory runs out. */
 static uint8_t *own_pixels(video_output *self)
 {
     if (!self->pixels)
@@ -162,7 +163,7 @@ static gel_status write_picture(void *state, const destination *to, const record
     if (!pixels)
         return geli_out_of_memory(error);
     if (write_all(self->feed, pixels, picture_bytes(self)))
-        return publish_if_begun(&self->out, error);
+        return publish_if_started(&self->out, error);
     self->cut_short = true;
     status = stop_encoder(self, to->plan.path, error);
     return status != GEL_OK ? status : geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg stopped early", to->plan.path);
@@ -172,7 +173,7 @@ static gel_status make_gif(video_output *self, const char *path, gel_error *erro
 {
     if (self->frames < 0 || !has_content(self->frames))
         return GEL_OK;
-    gel_status status = draft_open(&self->out, path, error);
+    gel_status status = atomic_file_open(&self->out, path, error);
     if (status != GEL_OK)
         return status;
     lseek(self->frames, 0, SEEK_SET);
@@ -184,22 +185,23 @@ static gel_status make_gif(video_output *self, const char *path, gel_error *erro
                                 ":diff_mode=rectangle -f gif"
                               : "-noxerror -f nut -i pipe:0 -lavfi split[a][b];[b]palettegen=stats_mode=single[p];"
                                 "[a][p]" GIF_DITHER ":new=1 -f gif";
-    return ffmpeg_run(&(ffmpeg_call){options, draft_path(&self->out), {self->frames, -1, self->palette}, path}, error);
+    return ffmpeg_run(&(ffmpeg_call){options, atomic_file_path(&self->out), {self->frames, -1, self->palette}, path},
+                      error);
 }
 
-/* If this fails, as for want of room, the fragments stay, and they are a whole video too. */
-static void index_mp4(const char *path)
+/* If this fails, on a full disk for instance, the fragmented file stays, and that is a whole video too. */
+static void remux_faststart(const char *path)
 {
     struct stat found;
-    draft indexed;
+    atomic_file indexed;
     if (stat(path, &found) != 0 || !S_ISREG(found.st_mode))
         return;
     int fragments = open(path, O_RDONLY | O_CLOEXEC);
-    if (fragments >= 0 && draft_open(&indexed, path, NULL) == GEL_OK) {
+    if (fragments >= 0 && atomic_file_open(&indexed, path, NULL) == GEL_OK) {
         const char *options = "-i file:/dev/stdin -c copy -movflags +faststart -f mp4";
-        if (ffmpeg_run(&(ffmpeg_call){options, draft_path(&indexed), {fragments, -1, -1}, path}, NULL) == GEL_OK)
-            publish_if_begun(&indexed, NULL);
-        draft_close(&indexed);
+        if (ffmpeg_run(&(ffmpeg_call){options, atomic_file_path(&indexed), {fragments, -1, -1}, path}, NULL) == GEL_OK)
+            publish_if_started(&indexed, NULL);
+        atomic_file_close(&indexed);
     }
     close_descriptor(&fragments);
 }
@@ -213,13 +215,13 @@ static gel_status finish_video(void *state, const destination *to, gel_error *er
     gel_status status = stop_encoder(self, path, error);
     gel_status made = make_gif(self, path, status == GEL_OK ? error : NULL);
     status = status == GEL_OK ? made : status;
-    made = publish_if_begun(&self->out, status == GEL_OK ? error : NULL);
+    made = publish_if_started(&self->out, status == GEL_OK ? error : NULL);
     status = status == GEL_OK ? made : status;
     if (status == GEL_OK && (!self->out.file || self->out.temporary[0]))
         status = geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg wrote nothing", path);
-    draft_close(&self->out);
+    atomic_file_close(&self->out);
     if (status == GEL_OK && !self->cut_short && to->plan.format == RECORD_MP4)
-        index_mp4(path);
+        remux_faststart(path);
     close_descriptor(&self->frames);
     close_descriptor(&self->palette);
     free(self->pixels);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "record/decimal.h"
+#include "record/file.h"
 #include "tests/support/record_fixture.h"
 #include "util/frame_pattern.h"
 #include "util/path.h"

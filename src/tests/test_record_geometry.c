@@ -9,7 +9,7 @@
 static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 static const char far_triangle[] = "v 500000.25 0 4000000\nv 500001.25 0 4000000\nv 500000.25 1 4000000\nf 1 2 3\n";
 
-/* An unused vertex, a welded twin, a UV seam, two materials, two groups and a line. */
+/* An unused vertex, a welded duplicate, a UV seam, two materials, two groups and a line. */
 static const char patchwork[] =
     "mtllib looks.mtl\nv 0 0 0\nv 9 9 9\nv 4 0 0\nv 4 2 0\nv 0 2 0\nv 4 0 0\nv 6 1 0\nv 6 1 3\n"
     "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvt 0.5 0.25\n"
@@ -53,7 +53,7 @@ static float float_at(const char *bytes, size_t offset)
     return value;
 }
 
-static void an_obj_keeps_the_files_vertices_faces_and_looks(void **state)
+static void an_obj_keeps_the_files_vertices_faces_and_materials(void **state)
 {
     (void)state;
     gel_body_view body = patchwork_body();
@@ -69,7 +69,7 @@ static void an_obj_keeps_the_files_vertices_faces_and_looks(void **state)
     gel_mesh_release(back);
 }
 
-static void an_obj_keeps_colours_offsets_and_loose_twins(void **state)
+static void an_obj_keeps_colours_offsets_and_loose_duplicates(void **state)
 {
     (void)state;
     gel_body_view painted = posed_body("v 0 0 0 1 0 0.2\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3\n");
@@ -83,7 +83,7 @@ static void an_obj_keeps_colours_offsets_and_loose_twins(void **state)
     assert_recorded("chain.obj", "\nl 3 ");
 }
 
-static void several_bodies_get_a_group_each_and_a_coat_wins(void **state)
+static void several_bodies_get_a_group_each_and_an_override_wins(void **state)
 {
     (void)state;
     gel_body_view bodies[] = {patchwork_body(), posed_body(triangle), posed_body(triangle)};
@@ -306,9 +306,9 @@ static void a_full_disk_leaves_a_cache_and_a_glb_usable(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        recording_test(an_obj_keeps_the_files_vertices_faces_and_looks),
-        recording_test(an_obj_keeps_colours_offsets_and_loose_twins),
-        recording_test(several_bodies_get_a_group_each_and_a_coat_wins),
+        recording_test(an_obj_keeps_the_files_vertices_faces_and_materials),
+        recording_test(an_obj_keeps_colours_offsets_and_loose_duplicates),
+        recording_test(several_bodies_get_a_group_each_and_an_override_wins),
         recording_test(a_sequence_follows_a_changing_mesh),
         recording_test(a_frame_that_links_to_an_input_is_refused),
         recording_test(a_cache_holds_every_frame_beside_its_rest_shape),

@@ -1,4 +1,4 @@
-/* PNG and video, through the real ffmpeg and through stand-ins that fail. */
+/* PNG and video, through the real ffmpeg and through fakes that fail. */
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -173,7 +173,7 @@ static void a_full_disk_leaves_a_video_that_plays(void **state)
 }
 
 /* Puts a script ahead of ffmpeg, which it can still reach under the PATH that it is given. */
-static void stand_in(const char *script)
+static void fake_ffmpeg(const char *script)
 {
     char text[FILE_PATH_SIZE], here[FILE_PATH_SIZE];
     const char *search_path = getenv("PATH");
@@ -193,7 +193,7 @@ static void a_failing_ffmpeg_is_reported_and_spares_the_old_file(void **state)
                                     {"cat >/dev/null", "wrote nothing"},
                                     {"exit 0", "stopped early"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        stand_in(cases[i][0]);
+        fake_ffmpeg(cases[i][0]);
         for (size_t video = 0; video < 3; video++) {
             gel_error error;
             plant_file(videos[video], "old");
@@ -210,8 +210,8 @@ static void an_ffmpeg_killed_midway_leaves_a_video_that_plays(void **state)
     (void)state;
     for (size_t i = 0; i < 3; i++) {
         /* It is killed, and only once, when it has been given 200 frames. */
-        stand_in("rm bin/ffmpeg; mkfifo feed; ffmpeg \"$@\" <feed & exec 4>feed\n"
-                 "head -c 2548000 >&4; rm feed; kill -9 $! $$");
+        fake_ffmpeg("rm bin/ffmpeg; mkfifo feed; ffmpeg \"$@\" <feed & exec 4>feed\n"
+                    "head -c 2548000 >&4; rm feed; kill -9 $! $$");
         gel_error error;
         assert_int_equal(record_painted(videos[i], 1000, true, &error), GEL_ERROR_FILE);
         assert_non_null(strstr(error.message, "ffmpeg died"));

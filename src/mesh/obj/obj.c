@@ -29,8 +29,7 @@ typedef struct reader {
     bool warned_of_commas;
 } reader;
 
-/* Appends a point, UV or normal. The capacity is capped at the limit, because the fast path checks only the capacity.
- */
+/* Appends a point, UV or normal. The fast path checks only the capacity, so that is capped at the limit. */
 #define ADD_LIMITED(obj, list, things, item)                                                                           \
     do {                                                                                                               \
         geli_check_limit((obj)->job, (obj)->location, (list).count + 1, GEL_MAX_VERTICES, things);                     \

@@ -1,5 +1,4 @@
-/* The OBJ parser's fast path. It works on whole lines in the source's window, and may load 8 bytes past the end of one.
- */
+/* Works on whole lines in the source's window, and may load 8 bytes past the end of one. */
 #include "mesh/obj/obj_fast.h"
 
 #include "base/bytes.h"

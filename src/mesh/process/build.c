@@ -1,5 +1,4 @@
-/* Runs the stages from a raw mesh to a gel_mesh. Each frees its inputs, so that peak memory stays near the mesh's size.
- */
+/* Each stage frees its inputs, so that peak memory stays near the size of the finished mesh. */
 #include "mesh/process/build.h"
 
 #include "mesh/process/measure.h"

@@ -1,6 +1,6 @@
-/* A quad becomes four quads and any other face four triangles for each of its own. Every new point is the middle of a
- * triangle's side, a quad's centre included, so neither the shape nor the texture on it moves, even on concave faces.
- */
+/* Subdivision. A quad becomes four quads, and any other face four triangles for each of its own. Every new point, a
+ * quad's centre included, is the midpoint of a triangle's side, so neither the shape nor the texture on it moves, even
+ * on concave faces. */
 #include "base/error.h"
 #include "mesh/process/derive.h"
 #include "mesh/process/triangulate.h"

@@ -1,5 +1,4 @@
-/* Edges, connected parts and triangle particles, from a mesh's faces. Each function fills in fields of the job's mesh.
- */
+/* Finds the edges, connected parts and triangle particles of the job's mesh from its faces. */
 #ifndef GELATIN_MESH_PROCESS_TOPOLOGY_H
 #define GELATIN_MESH_PROCESS_TOPOLOGY_H
 

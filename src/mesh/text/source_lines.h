@@ -4,7 +4,7 @@
 
 #include "mesh/text/source.h"
 
-/* Takes a line, with its continuations. `place` is where it starts. False at the end. */
+/* Takes a line, with its continuations. `location` is where it starts. False at the end. */
 bool geli_take_line(geli_source *source, geli_span *line, geli_location *location);
 
 #endif

@@ -39,8 +39,7 @@ geli_span geli_take_phrase(geli_span *text);
 bool geli_starts_with(geli_span text, const char *lower);
 bool geli_is_word(geli_span text, const char *lower);
 
-/* Strips what is certainly a comment from after a name. The hash in "Paint #1" or "Paint #FF0000" does not start one.
- */
+/* Strips what is certainly a comment after a name. The hash in "Paint #1" or "Paint #FF0000" starts none. */
 geli_span geli_strip_comment(geli_span text);
 
 /* Strips what is probably a comment: everything from a hash that starts a word, unless a number follows as in "Paint

@@ -56,7 +56,7 @@ def check(path: Path) -> bool:
     load(path)
     size = max(bpy.data.objects[0].dimensions)
     frames = sorted(path.parent.glob("frames/*.obj"))
-    chosen = [frames[share * (len(frames) - 1) // 4] for share in range(5)]
+    chosen = [frames[quarter * (len(frames) - 1) // 4] for quarter in range(5)]
     worst = max(gap(shown_points(int(frame.stem)), expected_points(frame)) for frame in chosen) / size
     moved = gap_as_sets(shown_points(0), expected_points(frames[-1])) / size
     images = sum(image.size[0] > 0 for image in bpy.data.images)

@@ -1,0 +1,14 @@
+/* Converts finishes to glTF materials, and embeds their textures. */
+#ifndef GELATIN_RECORD_GLB_MATERIAL_H
+#define GELATIN_RECORD_GLB_MATERIAL_H
+
+#include "record/destination.h"
+#include "record/gltf.h"
+
+/* Returns the material's index. `finish` may be NULL, for a plain one. */
+int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, bool has_uvs);
+
+/* glTF's colours are in linear light. */
+float glb_srgb_to_linear(float srgb);
+
+#endif

@@ -1,0 +1,63 @@
+/* The plain data that outputs are given: a plan, settings, and a frame at a time. */
+#ifndef GELATIN_RECORD_TYPES_H
+#define GELATIN_RECORD_TYPES_H
+
+#include <gelatin/world.h>
+
+typedef enum record_format {
+    RECORD_PNG,
+    RECORD_OBJ,
+    RECORD_PC2,
+    RECORD_GLB,
+    RECORD_CSV,
+    RECORD_MP4,
+    RECORD_WEBM,
+    RECORD_GIF,
+    RECORD_SCRIPT, /* .gel and .gelmesh have no recorder: write them with file_replace */
+    RECORD_MESH,
+    RECORD_FORMAT_COUNT
+} record_format;
+
+/* What an output needs from the run. */
+typedef struct record_plan {
+    const char *path; /* borrowed until record_finish */
+    record_format format;
+    bool sequence;  /* a file a frame */
+    bool last_only; /* one .png or .obj: give it the last frame alone */
+    bool needs_bodies, needs_measures, needs_picture;
+
+    /* Not 0 for a video, which takes this many pictures for each second that it plays, whatever the frame numbers.
+     * Every other output takes each simulated frame once. */
+    uint32_t video_rate;
+} record_plan;
+
+typedef struct record_settings {
+    uint64_t first, last; /* sequences skip frames outside these; 0 and UINT64_MAX for all */
+
+    /* The paths of the run's inputs and outputs, borrowed until record_finish. Companion files (a rest .obj, an .mtl)
+     * never take one of them. */
+    const char *const *taken;
+    size_t taken_count;
+
+    /* Receives notices for the user, such as that a long .glb has fewer keys. May be NULL. */
+    void (*notify)(void *listener, const char *message);
+    void *listener;
+} record_settings;
+
+typedef struct record_picture {
+    const uint8_t *pixels; /* sRGB RGBA, not premultiplied, top row first and rows packed */
+    uint32_t width, height;
+    bool transparent; /* the alpha counts: a .png keeps it, and a video lays the picture on white */
+} record_picture;
+
+/* Only the parts that the plan needs are read, and nothing is used after the call. */
+typedef struct record_frame {
+    uint64_t number;
+    const gel_body_view *bodies; /* copies of the views, in the order the bodies were added; normals are not needed */
+    uint32_t body_count;
+    const gel_finish *coats; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
+    const gel_measures *measures;
+    record_picture picture; /* a video fits pictures of another size to that of its first */
+} record_frame;
+
+#endif
