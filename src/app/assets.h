@@ -17,13 +17,13 @@ typedef struct asset {
 /* In the order of their names within each kind, and ending with a NULL name. */
 extern const asset assets[];
 
-/* The asset called STEM followed by ENDING, in either case, or NULL. */
+/* The asset called STEM followed by ENDING, ignoring case, or NULL. */
 const asset *asset_find(const char *stem, const char *ending);
 
 /* If the asset's name has this ending, gives the rest of it. */
 bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_SIZE]);
 
-/* The stems of the assets with this ending, parted by `between`. */
-const char *asset_list(const char *ending, const char *between, char *list, size_t size);
+/* The stems of the assets with this ending, joined by `separator`. */
+const char *asset_list(const char *ending, const char *separator, char *list, size_t size);
 
 #endif

@@ -1,3 +1,4 @@
+/* The entry point: parses the options, builds the plan, and hands the run to the window or the headless loop. */
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -45,7 +46,7 @@ static bool inspect_models(run *run, gel_error *error)
     return true;
 }
 
-/* Commands on standard input may hold the end, which is worth waiting for where no window could open anyway. */
+/* With no display, a run that reads commands from standard input is headless too, since they may give its end. */
 static bool is_headless(const options *options, const script *plan)
 {
     if (options->given[OPTION_HEADLESS] || options->given[OPTION_WINDOW])

@@ -1,4 +1,4 @@
-/* Names of keys, and the commands that they run. */
+/* Key bindings: the command that each key runs. */
 #ifndef GELATIN_CONTROL_BINDINGS_H
 #define GELATIN_CONTROL_BINDINGS_H
 
@@ -7,7 +7,7 @@
 
 /* A line of the help: keys that belong together, and the command of each. */
 typedef struct key_row {
-    const char *keys; /* parted by spaces; NULL makes the text a heading */
+    const char *keys; /* separated by spaces; NULL makes the text a heading */
     const char *text;
     const char *commands[4]; /* the last one serves any further keys; the mouse has none */
 } key_row;
@@ -32,7 +32,7 @@ void bindings_free(bindings *bindings);
 /* A NULL command unbinds. */
 void bindings_set(bindings *bindings, int key, const command *command);
 
-/* Shift counts only where something is bound to it. NULL if the key does nothing. */
+/* Shift is ignored unless the shifted key has a binding of its own. NULL if the key does nothing. */
 const binding *bindings_find(const bindings *bindings, int key);
 
 #endif

@@ -13,7 +13,7 @@
 #include "util/path.h"
 
 /* Adding zero turns -0 into 0, which is how it would be read back. */
-value value_tidy(double x, double y, double z)
+value value_rounded(double x, double y, double z)
 {
     return value_of(round(x * 1e5) / 1e5 + 0.0, round(y * 1e5) / 1e5 + 0.0, round(z * 1e5) / 1e5 + 0.0);
 }

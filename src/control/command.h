@@ -1,4 +1,4 @@
-/* One command, read from text and written back. Commands are plain data, and what they point to lives in a pool. */
+/* One command, read from text and written back. Commands are plain data, and what they point to lives in an arena. */
 #ifndef GELATIN_CONTROL_COMMAND_H
 #define GELATIN_CONTROL_COMMAND_H
 
@@ -20,16 +20,16 @@
 
 typedef struct model {
     const char *name; /* a bundled model's, or the last part of the path */
-    const char *path; /* absolute; NULL for a bundled model and for standard input */
+    const char *path; /* absolute; NULL for a bundled or piped model */
     const gel_mesh *mesh;
-    bool piped; /* from standard input */
+    bool piped; /* from standard input or a named pipe */
 } model;
 
 typedef enum value_form {
     VALUE_ABSENT,
-    VALUE_GIVEN,
-    VALUE_WORD,
-    VALUE_CYCLE
+    VALUE_GIVEN, /* numbers, a path, a pin set and so on */
+    VALUE_WORD,  /* one of the argument's words */
+    VALUE_CYCLE  /* `toggle` or `next` */
 } value_form;
 
 typedef struct value {
@@ -45,7 +45,7 @@ typedef struct command {
     int64_t frame;
     value values[MAX_ARGUMENTS];
     const char *path;   /* a model's or an image's */
-    const model *model; /* once found */
+    const model *model; /* once resolved */
     union {
         const gel_pins_def *pins;
         struct command *bound;
@@ -53,15 +53,15 @@ typedef struct command {
     };
 } command;
 
-/* Writes a line, less its end, that command_parse reads back the same. Paths are written as seen from the file
+/* Writes a line, with no newline, that command_parse reads back the same. Paths are written relative to the file
  * `script`, whose path is absolute; if that is NULL, as they were typed. */
 void command_print(FILE *out, const command *command, const char *script);
 
 /* The same for a message: cut short if need be, and safe for a terminal. */
 const char *command_text(const command *command, char text[COMMAND_TEXT_SIZE]);
 
-/* How this layer gets at files. Each looks from `folder`, or from the working one if that is NULL, and gives NULL on an
- * error. What they return must outlast every command. */
+/* Callbacks that find the files that commands name. Each looks in `folder`, or in the working folder if that is NULL,
+ * and gives NULL on an error. What they return must outlast every command. */
 typedef struct file_resolver {
     const model *(*model)(void *user, const char *name, const char *folder, gel_error *error);
     const char *(*image)(void *user, const char *name, const char *folder, gel_error *error); /* an absolute path */
@@ -78,15 +78,15 @@ static inline bool command_has(const command *command, command_trait trait)
 
 static inline value value_of(double x, double y, double z)
 {
-    return (value){.form = VALUE_GIVEN, .numbers = {x, y, z}};
+    return (value){.form = VALUE_GIVEN, /* numbers, a path, a pin set and so on */ .numbers = {x, y, z}};
 }
 
-/* Rounded to a hundred-thousandth, so that a saved performance reads well. */
-value value_tidy(double x, double y, double z);
+/* Rounded to a hundred-thousandth, so that a saved replay is easy to read. */
+value value_rounded(double x, double y, double z);
 
 static inline value value_word(int word)
 {
-    return (value){.form = VALUE_WORD, .word = word};
+    return (value){.form = VALUE_WORD, /* one of the argument's words */ .word = word};
 }
 
 static inline command command_of(command_id id, value first)
@@ -100,7 +100,7 @@ static inline gel_vec3 value_vector(const value *value)
     return (gel_vec3){(float)value->numbers[0], (float)value->numbers[1], (float)value->numbers[2]};
 }
 
-/* What a switch that is `now` becomes. With no value, it changes over. */
+/* The new state of a switch whose state is `now`. With no value, it toggles. */
 static inline bool value_switch(const value *value, bool now)
 {
     return value->form == VALUE_WORD ? value->word == SWITCH_ON : !now;

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define KEYFRAME_GAP 15
+#define KEYFRAME_INTERVAL 15 /* frames */
 #define MAX_KEYFRAMES 256
 
-/* Snapshots share their topology, so one that starts a new topology is charged about what that takes. */
-#define TOPOLOGY_BYTES_A_PARTICLE 400
+/* Snapshots share their bodies' topology. One that keeps an outdated topology alive is charged this estimate for it. */
+#define TOPOLOGY_BYTES_PER_PARTICLE 400
 
 typedef struct keyframe {
     uint64_t tick;
@@ -24,8 +24,8 @@ struct history {
     uint64_t horizon; /* the earliest tick that can be reached */
     keyframe keyframes[MAX_KEYFRAMES + 1];
     size_t keyframe_count;
-    command *log; /* each with its tick as its frame */
-    size_t log_count;
+    command *commands; /* each with its tick as its frame */
+    size_t command_count;
 };
 
 static bool add_keyframe(history *history, gel_error *error)
@@ -38,7 +38,7 @@ static bool add_keyframe(history *history, gel_error *error)
     for (uint32_t i = 0; i < simulation->bodies.count; i++) {
         const gel_body_view *view = gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0);
         made.topology = made.topology * 1000003 + view->revision;
-        made.topology_bytes += (size_t)view->mesh->particle_count * TOPOLOGY_BYTES_A_PARTICLE;
+        made.topology_bytes += (size_t)view->mesh->particle_count * TOPOLOGY_BYTES_PER_PARTICLE;
     }
     history->keyframes[history->keyframe_count++] = made;
     return true;
@@ -68,7 +68,7 @@ void history_destroy(history *history)
         return;
     while (history->keyframe_count)
         drop_keyframe(history, history->keyframe_count - 1);
-    free(history->log);
+    free(history->commands);
     free(history);
 }
 
@@ -85,40 +85,40 @@ size_t history_bytes(const history *history)
 
 void history_record_command(history *history, const command *command)
 {
-    history->log = array_grow(history->log, history->log_count, sizeof *history->log);
-    history->log[history->log_count] = *command;
-    history->log[history->log_count++].frame = (int64_t)history->tick;
+    history->commands = array_grow(history->commands, history->command_count, sizeof *history->commands);
+    history->commands[history->command_count] = *command;
+    history->commands[history->command_count++].frame = (int64_t)history->tick;
 }
 
-/* How many commands of the log came before this tick. */
+/* How many of the recorded commands came before this tick. */
 static size_t commands_before(const history *history, uint64_t tick)
 {
-    size_t count = history->log_count;
-    while (count && (uint64_t)history->log[count - 1].frame >= tick)
+    size_t count = history->command_count;
+    while (count && (uint64_t)history->commands[count - 1].frame >= tick)
         count--;
     return count;
 }
 
-static void forget_past_horizon(history *history)
+static void drop_before_horizon(history *history)
 {
     while (history->keyframe_count > 1 && history->keyframes[1].tick <= history->horizon)
         drop_keyframe(history, 0);
     size_t stale = commands_before(history, history->keyframes[0].tick);
-    history->log_count -= stale;
+    history->command_count -= stale;
     if (stale)
-        memmove(history->log, history->log + stale, history->log_count * sizeof *history->log);
+        memmove(history->commands, history->commands + stale, history->command_count * sizeof *history->commands);
 }
 
 /* The keyframe whose loss leaves the smallest gap for its age, so that gaps widen evenly into the past. */
 static size_t least_needed(const history *history)
 {
     size_t best = 1;
-    double least = INFINITY;
+    double min_need = INFINITY;
     for (size_t i = 1; i + 1 < history->keyframe_count; i++) {
         const keyframe *each = &history->keyframes[i];
         double need = (double)(each[1].tick - each[-1].tick) / (double)(history->tick - each->tick);
-        if (need < least) {
-            least = need;
+        if (need < min_need) {
+            min_need = need;
             best = i;
         }
     }
@@ -130,10 +130,10 @@ void history_record_step(history *history)
     history->tick++;
     if (history->tick > history->horizon + HISTORY_FRAMES)
         history->horizon = history->tick - HISTORY_FRAMES;
-    gel_error ignored; /* a keyframe that memory does not allow only makes a wider gap */
-    if (history->tick % KEYFRAME_GAP != 0 || !add_keyframe(history, &ignored))
+    gel_error ignored; /* if memory runs out, the gap to the next keyframe is just wider */
+    if (history->tick % KEYFRAME_INTERVAL != 0 || !add_keyframe(history, &ignored))
         return;
-    forget_past_horizon(history);
+    drop_before_horizon(history);
     while (history->keyframe_count > MAX_KEYFRAMES ||
            (history->keyframe_count > 2 && history_bytes(history) > history->budget))
         drop_keyframe(history, least_needed(history));
@@ -155,16 +155,16 @@ bool history_rewind(history *history, uint64_t frames, gel_error *error)
     while (history->keyframe_count > kept)
         drop_keyframe(history, history->keyframe_count - 1);
     history->tick = history->keyframes[kept - 1].tick;
-    history->log_count = commands_before(history, target);
+    history->command_count = commands_before(history, target);
     for (size_t next = commands_before(history, history->tick); history->tick < target;) {
-        for (; next < history->log_count && (uint64_t)history->log[next].frame == history->tick; next++)
-            if (!simulation_apply(history->simulation, &history->log[next], error))
+        for (; next < history->command_count && (uint64_t)history->commands[next].frame == history->tick; next++)
+            if (!simulation_apply(history->simulation, &history->commands[next], error))
                 return false;
         if (gel_world_step(history->simulation->world, error) != GEL_OK)
             return false;
-        size_t to_come = history->log_count - next;
-        history_record_step(history); /* may drop the start of the log */
-        next = history->log_count - to_come;
+        size_t remaining = history->command_count - next;
+        history_record_step(history); /* may drop the oldest commands */
+        next = history->command_count - remaining;
     }
     return true;
 }

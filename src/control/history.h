@@ -17,14 +17,14 @@ typedef struct history history;
 history *history_create(simulation *simulation, size_t budget, gel_error *error);
 void history_destroy(history *history);
 
-/* Call these after each command that simulation_apply has run, and after each step. */
+/* Call the first after each command that simulation_apply has run, and the second after each step. */
 void history_record_command(history *history, const command *command);
 void history_record_step(history *history);
 
 /* How many frames can be undone. */
 uint64_t history_available_frames(const history *history);
 
-/* Goes back by 1 to history_available_frames frames, to before that frame's commands, and forgets what followed. */
+/* Goes back by 1 to history_available_frames frames, to before that frame's commands, and discards what followed. */
 bool history_rewind(history *history, uint64_t frames, gel_error *error);
 
 size_t history_bytes(const history *history);

@@ -6,7 +6,7 @@
 
 #define KEY_NAME_SIZE 32
 
-/* A key is a character, with letters in lower case, or one of these; and any of the last three added. */
+/* A key code is a character, with letters in lower case, or one of these. The modifier bits may be added to either. */
 enum {
     KEY_BACKSPACE = 8,
     KEY_TAB = 9,

@@ -11,7 +11,7 @@
 #include "control/usage.h"
 #include "util/nearest_word.h"
 
-#define SHOWN_LENGTH 40
+#define MAX_QUOTED_LENGTH 40
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
 typedef struct parser {
@@ -23,9 +23,9 @@ typedef struct parser {
 
 static bool parse_action(parser *parser);
 
-static int shown(size_t length)
+static int quoted_length(size_t length)
 {
-    return length < SHOWN_LENGTH ? (int)length : SHOWN_LENGTH;
+    return length < MAX_QUOTED_LENGTH ? (int)length : MAX_QUOTED_LENGTH;
 }
 
 static nearest_word word_at(const char *at)
@@ -34,14 +34,14 @@ static nearest_word word_at(const char *at)
     return (nearest_word){.typed = at, .length = scan_word_length(at)};
 }
 
-static bool wrong_usage(const parser *parser, const char *cause)
+static bool usage_error(const parser *parser, const char *cause)
 {
     char usage[USAGE_SIZE];
     return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s; the form is: %s", cause,
                      command_usage(parser->command->id, usage));
 }
 
-static bool wrong_value(const parser *parser, const argument *argument)
+static bool value_error(const parser *parser, const argument *argument)
 {
     const char *name = command_table[parser->command->id].name;
     nearest_word nearest = word_at(parser->at);
@@ -49,7 +49,7 @@ static bool wrong_value(const parser *parser, const argument *argument)
         nearest_word_consider(&nearest, argument->words[i]);
     if (nearest.best)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s cannot be '%.*s'; did you mean '%s'?", name,
-                         shown(nearest.length), nearest.typed, nearest.best);
+                         quoted_length(nearest.length), nearest.typed, nearest.best);
     static const char *const wanted[] = {"one of the choices", "a number", "two numbers", "three numbers"};
     size_t width = argument_width(argument);
     const char *advice = "";
@@ -58,9 +58,9 @@ static bool wrong_value(const parser *parser, const argument *argument)
     else if (width == 1 && isdigit((unsigned char)*nearest.typed))
         advice = " (write it in SI units, with no unit after it)";
     char cause[USAGE_SIZE];
-    snprintf(cause, sizeof cause, "'%.*s' is not %s%s", shown(width > 1 ? strlen(nearest.typed) : nearest.length),
-             nearest.typed, wanted[width], advice);
-    return wrong_usage(parser, cause);
+    snprintf(cause, sizeof cause, "'%.*s' is not %s%s",
+             quoted_length(width > 1 ? strlen(nearest.typed) : nearest.length), nearest.typed, wanted[width], advice);
+    return usage_error(parser, cause);
 }
 
 /* Other ways in which people write a switch, or turn something off. */
@@ -102,10 +102,10 @@ static bool scan_color(const char **at, value *value)
     size_t length = *hex == '#' ? scan_word_length(hex + 1) : 0;
     if ((length != 3 && length != 6) || strspn(hex + 1, HEX_DIGITS) != length)
         return false;
-    unsigned long bits = strtoul(hex + 1, NULL, 16), width = length / 3 * 4, most = (1UL << width) - 1;
+    unsigned long bits = strtoul(hex + 1, NULL, 16), width = length / 3 * 4, max = (1UL << width) - 1;
     *value = value_of(0, 0, 0);
     for (unsigned i = 0; i < 3; i++)
-        value->numbers[i] = round((double)(bits >> width * (2 - i) & most) / (double)most * 1000) / 1000;
+        value->numbers[i] = round((double)(bits >> width * (2 - i) & max) / (double)max * 1000) / 1000;
     *at = hex + 1 + length;
     return true;
 }
@@ -114,13 +114,13 @@ static bool parse_numbers(parser *parser, const argument *argument, value *value
 {
     size_t width = argument_width(argument);
     if (width == 0 || !scan_numbers(&parser->at, value->numbers, width))
-        return wrong_value(parser, argument);
-    bool whole = argument->type == ARGUMENT_INTEGER;
+        return value_error(parser, argument);
+    bool integer = argument->type == ARGUMENT_INTEGER;
     for (size_t i = 0; i < width; i++) {
         double number = value->numbers[i];
-        if (number < argument->low || number > argument->high || (whole && number != floor(number)))
+        if (number < argument->low || number > argument->high || (integer && number != floor(number)))
             return set_error(parser->error, GEL_ERROR_ARGUMENT, "%s %s must be %sfrom %.10g to %.10g, not %.10g",
-                             command_table[parser->command->id].name, argument->label, whole ? "a whole number " : "",
+                             command_table[parser->command->id].name, argument->label, integer ? "a whole number " : "",
                              argument->low, argument->high, number);
     }
     return true;
@@ -135,7 +135,7 @@ static bool at_point(const char *rest)
 static bool parse_path(parser *parser, bool before_point)
 {
     parser->command->path = scan_text(&parser->at, parser->arena, before_point ? at_point : NULL);
-    return parser->command->path || wrong_usage(parser, "the name is empty, or its quote is not closed");
+    return parser->command->path || usage_error(parser, "the name is empty, or its quote is not closed");
 }
 
 static bool parse_hash(parser *parser)
@@ -143,7 +143,7 @@ static bool parse_hash(parser *parser)
     const char *at = scan_blanks(parser->at);
     size_t length = scan_word_length(at);
     if (length > 16 || strspn(at, HEX_DIGITS) != length)
-        return wrong_usage(parser, "a hash is up to 16 hexadecimal digits");
+        return usage_error(parser, "a hash is up to 16 hexadecimal digits");
     parser->command->hash = strtoull(at, NULL, 16);
     parser->at = at + length;
     return true;
@@ -179,7 +179,7 @@ static bool parse_argument(parser *parser, size_t index)
     if (argument->type == ARGUMENT_COLOR && scan_color(&parser->at, value))
         return true;
     if (scan_ended(parser->at))
-        return argument->optional || wrong_usage(parser, "a value is missing");
+        return argument->optional || usage_error(parser, "a value is missing");
     if (parse_word(parser, argument, value))
         return true;
     value->form = VALUE_GIVEN;
@@ -219,8 +219,8 @@ command_id command_named(const char *word)
     return COMMAND_NONE;
 }
 
-/* The first word is that of `camera` or `collider`, and the second is wrong. */
-static bool wrong_second_word(const parser *parser, command_id first)
+/* The first word is `camera` or `collider`, and the second is not one of its subcommands. */
+static bool subcommand_error(const parser *parser, command_id first)
 {
     nearest_word family = word_at(parser->at), nearest = word_at(family.typed + family.length);
     char choices[USAGE_SIZE] = "";
@@ -231,16 +231,17 @@ static bool wrong_second_word(const parser *parser, command_id first)
     }
     if (nearest.best)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no '%.*s %.*s'; did you mean '%s'?",
-                         shown(family.length), family.typed, shown(nearest.length), nearest.typed, nearest.best);
-    return set_error(parser->error, GEL_ERROR_ARGUMENT, "%.*s needs one of: %s", shown(family.length), family.typed,
-                     choices);
+                         quoted_length(family.length), family.typed, quoted_length(nearest.length), nearest.typed,
+                         nearest.best);
+    return set_error(parser->error, GEL_ERROR_ARGUMENT, "%.*s needs one of: %s", quoted_length(family.length),
+                     family.typed, choices);
 }
 
-static bool wrong_name(const parser *parser)
+static bool name_error(const parser *parser)
 {
     command_id family = command_named(parser->at);
     if (family != COMMAND_NONE)
-        return wrong_second_word(parser, family);
+        return subcommand_error(parser, family);
     nearest_word nearest = word_at(parser->at);
     if (nearest.length == 0)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "a command is missing");
@@ -248,9 +249,9 @@ static bool wrong_name(const parser *parser)
         nearest_word_consider(&nearest, command_table[id].name);
     if (nearest.best)
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; did you mean '%.*s'?",
-                         shown(nearest.length), nearest.typed, (int)strcspn(nearest.best, " "), nearest.best);
+                         quoted_length(nearest.length), nearest.typed, (int)strcspn(nearest.best, " "), nearest.best);
     return set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no command '%.*s'; gelatin --help lists them",
-                     shown(nearest.length), nearest.typed);
+                     quoted_length(nearest.length), nearest.typed);
 }
 
 static bool parse_action(parser *parser)
@@ -261,7 +262,7 @@ static bool parse_action(parser *parser)
         if (scan_word(&parser->at, command_table[id].name))
             command->id = id;
     if (!command->id)
-        return wrong_name(parser);
+        return name_error(parser);
     const command_row *row = &command_table[command->id];
     if (command->all && !command_has(command, TRAIT_BODY))
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "'all' goes with a body command, and %s is not one",
@@ -271,8 +272,8 @@ static bool parse_action(parser *parser)
             return false;
     if (!scan_ended(parser->at)) {
         char cause[USAGE_SIZE];
-        snprintf(cause, sizeof cause, "'%.*s' is left over", SHOWN_LENGTH, scan_blanks(parser->at));
-        return wrong_usage(parser, cause);
+        snprintf(cause, sizeof cause, "'%.*s' is left over", MAX_QUOTED_LENGTH, scan_blanks(parser->at));
+        return usage_error(parser, cause);
     }
     if (command->id == COMMAND_FORMAT && command->values[0].numbers[0] > SCRIPT_FORMAT)
         return set_error(parser->error, GEL_ERROR_ARGUMENT,

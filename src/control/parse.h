@@ -7,7 +7,7 @@
 /* Reads "[@N] [all] NAME [VALUE ...] [# comment]". A line with no command gives COMMAND_NONE. */
 bool command_parse(const char *line, arena *arena, command *command, gel_error *error);
 
-/* The first row whose name starts with this word, or COMMAND_NONE. */
+/* The first command whose name starts with this word, or COMMAND_NONE. */
 command_id command_named(const char *word);
 
 #endif

@@ -11,7 +11,7 @@
 /* In the order of gel_pin_set from GEL_PINS_NONE, ending in NULL. Those that take a value end in a colon. */
 extern const char *const pin_set_names[];
 
-/* Reads the rest of the line. The definition and what it points to live in the pool. NULL on an error. */
+/* Reads the rest of the line. The definition and what it points to live in the arena. NULL on an error. */
 const gel_pins_def *pins_parse(const char **at, arena *arena, gel_error *error);
 
 /* Writes a set as pins_parse reads it, in a new string. */

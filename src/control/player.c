@@ -51,7 +51,7 @@ bool player_take_due(player *player, timed_command *timed)
     return true;
 }
 
-/* The count becomes what could really be undone, so that a replay goes back by the same. */
+/* Clamps the count to the frames available, so that a replay goes back by the same number. */
 static bool rewind_frames(player *player, value *count, gel_error *error)
 {
     uint64_t frames = (uint64_t)count->numbers[0],

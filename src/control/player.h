@@ -1,4 +1,4 @@
-/* Runs commands against a simulation and its view, frame by frame, and keeps what it takes to rewind and replay them.
+/* Runs commands against a simulation and its view, frame by frame, and records them for rewind and replay.
  */
 #ifndef GELATIN_CONTROL_PLAYER_H
 #define GELATIN_CONTROL_PLAYER_H
@@ -34,20 +34,20 @@ typedef struct player {
 bool player_create(player *player, const player_def *def, gel_error *error);
 void player_destroy(player *player);
 
-/* Replaces the cues to come. With `from_now`, their frames count from the present one. */
+/* Replaces the scheduled commands. With `from_now`, their frames count from the present one. */
 void player_schedule(player *player, const script *script, bool from_now);
 
-/* Adds one cue to those to come. */
+/* Adds one command to the schedule. */
 void player_enqueue(player *player, const timed_command *timed);
 
-/* Takes the next cue whose time has come. */
+/* Takes the next scheduled command, if its frame has come. */
 bool player_take_due(player *player, timed_command *timed);
 
-/* Runs a simulation or view command whose files have been found. Relative words such as `toggle` and `next` are first
- * replaced, in `command`, by what they mean now. */
+/* Runs a simulation or view command whose files have been resolved. Relative words such as `toggle` and `next` are
+ * first replaced, in `command`, by what they mean now. */
 bool player_run(player *player, command *command, gel_error *error);
 
-/* Makes frame 0 of what the untimed commands have set up, and after that steps to the next frame. */
+/* The first call makes frame 0 from the scene that the untimed commands set up. Each later call steps the world. */
 bool player_advance(player *player, gel_error *error);
 
 /* The performance so far as a script, in a new string, for a file at this absolute path. */

@@ -16,11 +16,11 @@ static value toggled_vector(gel_vec3 now, value *last, value otherwise)
 {
     if (now.x == 0 && now.y == 0 && now.z == 0)
         return last->form == VALUE_GIVEN ? *last : otherwise;
-    *last = value_tidy(now.x, now.y, now.z);
+    *last = value_rounded(now.x, now.y, now.z);
     return value_word(0);
 }
 
-static void turn(double *a, double *b, double degrees)
+static void rotate(double *a, double *b, double degrees)
 {
     double c = cos(degrees * DEGREE), s = sin(degrees * DEGREE), old = *a;
     *a = c * old - s * *b;
@@ -30,13 +30,13 @@ static void turn(double *a, double *b, double degrees)
 static value tilted(gel_vec3 gravity, const value *by, double yaw)
 {
     double x = gravity.x, y = gravity.y, z = gravity.z;
-    turn(&x, &z, yaw); /* now x is to the camera's right, and z toward it */
-    turn(&x, &y, by->numbers[0]);
-    turn(&z, &y, -by->numbers[1]);
-    turn(&x, &z, -yaw);
+    rotate(&x, &z, yaw); /* now x is to the camera's right, and z toward it */
+    rotate(&x, &y, by->numbers[0]);
+    rotate(&z, &y, -by->numbers[1]);
+    rotate(&x, &z, -yaw);
     double limit = command_table[COMMAND_GRAVITY].arguments[0].high;
     double shrink = fmin(1, limit / fmax(limit, sqrt(x * x + y * y + z * z)));
-    return value_tidy(x * shrink, y * shrink, z * shrink);
+    return value_rounded(x * shrink, y * shrink, z * shrink);
 }
 
 static uint32_t next_pin_step(const gel_body_view *body, const value *asked)
@@ -103,7 +103,7 @@ static value next_value(const relative_context *context, command_id id)
     gel_body_def body = simulation_body_def(context->simulation);
     gel_world_def world = simulation_world_def(context->simulation);
     const body_list *bodies = &context->simulation->bodies;
-    gel_vec3 usual = gel_default_world_def().gravity;
+    gel_vec3 default_gravity = gel_default_world_def().gravity;
     switch (id) {
     case COMMAND_MATERIAL:
         return value_word(((int)body.material + 1) % GEL_MATERIAL_COUNT);
@@ -116,7 +116,8 @@ static value next_value(const relative_context *context, command_id id)
     case COMMAND_EXPERIMENT:
         return flipped(body.experiment);
     case COMMAND_GRAVITY:
-        return toggled_vector(world.gravity, &context->toggled->gravity, value_tidy(usual.x, usual.y, usual.z));
+        return toggled_vector(world.gravity, &context->toggled->gravity,
+                              value_rounded(default_gravity.x, default_gravity.y, default_gravity.z));
     case COMMAND_WIND:
         return toggled_vector(world.wind, &context->toggled->wind, value_of(5, 0, 2));
     case COMMAND_FLOOR:

@@ -13,9 +13,9 @@
 static bool take(const char **at, const char *text)
 {
     size_t length = strlen(text);
-    bool there = strncmp(*at, text, length) == 0;
-    *at += there ? length : 0;
-    return there;
+    bool matches = strncmp(*at, text, length) == 0;
+    *at += matches ? length : 0;
+    return matches;
 }
 
 /* Text pasted from a web page brings no-break and zero-width spaces, and joined files bring byte order marks. */
@@ -69,10 +69,10 @@ static bool scan_number(const char **at, double *number)
     if (!isdigit((unsigned char)*start) && *start != '.')
         return false;
     char *end = NULL;
-    double size = strtod(start, &end);
-    if (end == start || !isfinite(size) || tolower((unsigned char)start[1]) == 'x')
+    double magnitude = strtod(start, &end);
+    if (end == start || !isfinite(magnitude) || tolower((unsigned char)start[1]) == 'x')
         return false;
-    *number = negative ? 0 - size : size;
+    *number = negative ? 0 - magnitude : magnitude;
     *at = end;
     return true;
 }

@@ -1,4 +1,5 @@
-/* The words and numbers of a command line. Each reader skips blanks, and moves the cursor only if it succeeds. */
+/* A scanner for the words and numbers of a command. Each reader skips blanks, and moves the cursor only if it succeeds.
+ */
 #ifndef GELATIN_CONTROL_SCAN_H
 #define GELATIN_CONTROL_SCAN_H
 
@@ -18,14 +19,14 @@ bool scan_ended(const char *at);
 /* The length of the word that starts exactly here. */
 size_t scan_word_length(const char *at);
 
-/* Takes `word`, in either case and with _ for -. */
+/* Takes `word`, ignoring case and accepting _ for -. */
 bool scan_word(const char **at, const char *word);
 
-/* Takes `count` finite decimal numbers, parted by commas or blanks and perhaps in brackets. */
+/* Takes `count` finite decimal numbers, separated by commas or blanks and perhaps in brackets. */
 bool scan_numbers(const char **at, double *numbers, size_t count);
 
-/* Takes text between quotes, in which a doubled quote stands for one; or else words up to a comment, or up to where
- * `stop`, if there is one, holds. NULL if there is no text, or a quote is not closed. */
+/* Takes text between quotes, in which a doubled quote stands for one. Unquoted text runs up to a comment, or until
+ * `stop`, which may be NULL, returns true. NULL if there is no text, or a quote is not closed. */
 const char *scan_text(const char **at, arena *arena, bool (*stop)(const char *rest));
 
 /* Writes text as scan_text reads it, in quotes if asked or needed. */

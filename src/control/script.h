@@ -8,22 +8,23 @@
 #define SCRIPT_MAX_LINE (1U << 20)
 #define SCRIPT_MAX_COMMANDS 1000000
 
-/* Who wrote a command decides whether it may make files. */
+/* Whether a command may write files depends on where it came from. */
 typedef enum trust_level {
-    TRUST_SCRIPT, /* a script file: may neither run nor bind those that do */
-    TRUST_CONFIG, /* may bind them */
-    TRUST_USER    /* options, the console and a pipe */
+    TRUST_SCRIPT, /* a script file, which may be anyone's: may neither run nor bind commands that write */
+    TRUST_CONFIG, /* the config file: may bind them */
+    TRUST_USER    /* options, the console and a pipe: may run them */
 } trust_level;
 
 bool command_permitted(const command *asked, trust_level trust, gel_error *error);
 
-/* It must outlast the cues that come from it. */
+/* Where commands came from. It must outlast them. */
 typedef struct command_origin {
-    const char *name;   /* in messages; NULL for the command line, whose faults are wrong calls */
-    const char *folder; /* that its paths start from; NULL for the working one */
+    const char *name;   /* in messages; NULL for the command line, whose errors are usage errors */
+    const char *folder; /* that its paths are relative to; NULL for the working folder */
     trust_level trust;
 } command_origin;
 
+/* A command in a script. It runs after command.frame. */
 typedef struct timed_command {
     command command;
     const command_origin *origin;
@@ -46,13 +47,13 @@ bool script_read(script *script, const void *data, size_t size, const command_or
 
 bool script_resolve_files(script *script, const file_resolver *resolver, gel_error *error);
 
-/* Orders the cues from `first` on by frame, untimed ones first, and those of one frame as they were added. */
+/* Sorts the commands from `first` on by frame, untimed ones first, and those of one frame as they were added. */
 void script_sort(script *script, size_t first);
 
-/* The first cue with this command, or NULL. */
+/* The first command with this id, or NULL. */
 const timed_command *script_find(const script *script, command_id id);
 
-/* Starts the error's message with where the cue was written, and returns false. */
+/* Prefixes the error's message with where the command was written, and returns false. */
 bool timed_command_locate_error(const timed_command *timed, gel_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define TURNTABLE_RATE 30.0f
+#define TURNTABLE_RATE 30.0f /* degrees a second */
 
 /* The words `auto` and `file` leave the value to the library. */
 static float number_or_auto(const value *value)
@@ -15,7 +15,7 @@ static bool is_on(const value *value)
     return value->word == SWITCH_ON;
 }
 
-static bool edit_substance(gel_body_def *def, command_id id, const value *value)
+static bool edit_material(gel_body_def *def, command_id id, const value *value)
 {
     switch (id) {
     case COMMAND_MATERIAL:
@@ -82,7 +82,7 @@ bool edit_body_def(gel_body_def *def, const command *command)
         def->inflate = (float)value->numbers[0];
         return true;
     default:
-        return edit_substance(def, command->id, value);
+        return edit_material(def, command->id, value);
     }
 }
 

@@ -1,11 +1,12 @@
-/* The field that each setting's command sets. Each function is false, and does nothing, for any other command. */
+/* Applies the commands that set a field of a settings struct. Each function returns false, and does nothing, for a
+ * command that is not one of its own. */
 #ifndef GELATIN_CONTROL_SETTINGS_H
 #define GELATIN_CONTROL_SETTINGS_H
 
 #include "control/command.h"
 #include "control/view.h"
 
-/* What a body is given beyond its gel_body_def. */
+/* The settings of a body that are not in its gel_body_def. */
 typedef struct body_extras {
     const gel_pins_def *pins; /* NULL: the material's */
     float scale;

@@ -111,15 +111,17 @@ static bool same_build(const gel_body_def *a, const gel_body_def *b)
            a->detail == b->detail;
 }
 
-/* The library rebuilds a body only for a change, so a value that is given again goes by way of another definition. */
+/* The library rebuilds a body only if its definition changes. To force that for a value that is given again, this sets
+ * a slightly different definition first. */
 static bool rebuild_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
 {
     body_entry *entry = &simulation->bodies.entries[index];
-    gel_body_def def = def_of(simulation, index, false), detour = def;
+    gel_body_def def = def_of(simulation, index, false), different = def;
     edit_body_def(&def, command);
-    detour.keep_clear = !def.keep_clear;
+    different.keep_clear = !def.keep_clear;
     entry->extras.scale = 1;
-    return (!same_build(&def, &detour) || gel_body_set_def(simulation->world, entry->body, &detour, error) == GEL_OK) &&
+    return (!same_build(&def, &different) ||
+            gel_body_set_def(simulation->world, entry->body, &different, error) == GEL_OK) &&
            gel_body_set_def(simulation->world, entry->body, &def, error) == GEL_OK;
 }
 
@@ -144,7 +146,7 @@ static bool apply_to_body(simulation *simulation, uint32_t index, const command 
     return status == GEL_OK;
 }
 
-/* With no body yet, a setting is for those to come. */
+/* With `all`, or with no body yet, a setting also becomes the default for new bodies. */
 static bool apply_to_bodies(simulation *simulation, const command *command, gel_error *error)
 {
     body_list *bodies = &simulation->bodies;
@@ -203,7 +205,7 @@ static bool remove_all_bodies(simulation *simulation, gel_error *error)
     return true;
 }
 
-/* Every body is made again, since a body's place in the order can only be kept that way. */
+/* Every body is added again, since that is the only way to keep their order. */
 static bool reload(simulation *simulation, const model *reloaded, gel_error *error)
 {
     uint32_t count = simulation->bodies.count, active = simulation->bodies.active;

@@ -1,4 +1,4 @@
-/* A world, and what commands know of its bodies beyond their physics. */
+/* A gel_world that commands act on, with the model, pins and colours of each of its bodies. */
 #ifndef GELATIN_CONTROL_SIMULATION_H
 #define GELATIN_CONTROL_SIMULATION_H
 
@@ -32,8 +32,8 @@ typedef struct simulation {
 simulation *simulation_create(const gel_context *context, bool profile, gel_error *error);
 void simulation_destroy(simulation *simulation);
 
-/* Runs a body command or a simulation row but for `rewind`, with its files found and no relative word left in it. If it
- * fails, nothing has changed. */
+/* Runs a body command, or any simulation command except `rewind`. Its files must be resolved and its values absolute.
+ * If it fails, nothing has changed. */
 bool simulation_apply(simulation *simulation, const command *command, gel_error *error);
 
 /* The active body, or NULL if there is none. */
@@ -46,6 +46,7 @@ const model *simulation_active_model(const simulation *simulation);
 gel_body_def simulation_body_def(const simulation *simulation);
 gel_world_def simulation_world_def(const simulation *simulation);
 
+/* A saved state of the whole simulation. */
 typedef struct checkpoint checkpoint;
 
 checkpoint *simulation_save(const simulation *simulation, gel_error *error);

@@ -107,15 +107,15 @@ typedef enum command_id {
 typedef enum command_kind {
     KIND_SIMULATION, /* changes what happens; is rewound and replayed */
     KIND_VIEW,       /* changes what is seen; is replayed */
-    KIND_APP         /* concerns this run alone */
+    KIND_APP         /* controls the program; is not replayed */
 } command_kind;
 
 typedef enum command_trait {
     TRAIT_BODY = 1,     /* acts on the active body, or after `all` on every one */
-    TRAIT_SETTING = 2,  /* is given before the bodies are made, when it is an option */
-    TRAIT_WRITES = 4,   /* makes a file, so other people's scripts may not use it */
+    TRAIT_SETTING = 2,  /* as an option, it runs before the bodies are added */
+    TRAIT_WRITES = 4,   /* writes a file, so other people's scripts may not use it */
     TRAIT_REPEATS = 8,  /* runs again while its key is held */
-    TRAIT_REBUILDS = 16 /* makes the body anew, at its start */
+    TRAIT_REBUILDS = 16 /* rebuilds the body in its start pose */
 } command_trait;
 
 typedef enum argument_type {
@@ -143,7 +143,7 @@ typedef struct argument {
     bool optional;
 } argument;
 
-/* Places in the word lists that are not the names of an enum. */
+/* Indices into the word lists that have no enum of their own. */
 enum {
     SWITCH_ON,
     SWITCH_OFF,

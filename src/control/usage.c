@@ -21,8 +21,8 @@ const char *command_usage(command_id id, char text[USAGE_SIZE])
     return text;
 }
 
-/* Offers the first word of each name once, or the second words that follow the one word in `line`. */
-static void offer_names(const char *line, completion_fn *offer, void *listener)
+/* Adds the first word of each name once, or the second words that follow the one word in `line`. */
+static void complete_names(const char *line, completion_fn *add, void *user)
 {
     char last[USAGE_SIZE] = "";
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
@@ -30,24 +30,24 @@ static void offer_names(const char *line, completion_fn *offer, void *listener)
         char first[USAGE_SIZE];
         snprintf(first, sizeof first, "%.*s", (int)strcspn(name, " "), name);
         if (scan_ended(line) && strcmp(first, last) != 0)
-            offer(listener, first);
+            add(user, first);
         else if (space && scan_word(&at, first) && scan_ended(at))
-            offer(listener, space + 1);
+            add(user, space + 1);
         memcpy(last, first, sizeof last);
     }
 }
 
-static void offer_values(const argument *next, completion_fn *offer, void *listener)
+static void complete_values(const argument *next, completion_fn *add, void *user)
 {
     for (size_t i = 0; next->type == ARGUMENT_PINS && pin_set_names[i]; i++)
-        offer(listener, pin_set_names[i]);
+        add(user, pin_set_names[i]);
     for (size_t i = 0; next->words && next->words[i]; i++)
-        offer(listener, next->words[i]);
+        add(user, next->words[i]);
     if (next->cycle)
-        offer(listener, next->cycle);
+        add(user, next->cycle);
 }
 
-argument_type command_complete(const char *line, completion_fn *offer, void *listener)
+argument_type command_complete(const char *line, completion_fn *add, void *user)
 {
     line = scan_blanks(line);
     if (*line == '@')
@@ -59,9 +59,9 @@ argument_type command_complete(const char *line, completion_fn *offer, void *lis
         for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
             const argument *next = &command_table[id].arguments[i];
             if (next->type == ARGUMENT_COMMAND)
-                return command_complete(line, offer, listener);
+                return command_complete(line, add, user);
             if (scan_ended(line)) {
-                offer_values(next, offer, listener);
+                complete_values(next, add, user);
                 return next->type;
             }
             line = scan_blanks(line);
@@ -69,6 +69,6 @@ argument_type command_complete(const char *line, completion_fn *offer, void *lis
         }
         return ARGUMENT_NONE;
     }
-    offer_names(line, offer, listener);
+    complete_names(line, add, user);
     return ARGUMENT_NONE;
 }

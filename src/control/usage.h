@@ -9,10 +9,10 @@
 /* As in "wind X,Y,Z|off|toggle". */
 const char *command_usage(command_id id, char text[USAGE_SIZE]);
 
-typedef void completion_fn(void *listener, const char *word);
+typedef void completion_fn(void *user, const char *word);
 
-/* Offers each word that may follow `line`, which holds whole words only. Returns the type of argument that comes next,
- * so that the caller can add models or files. */
-argument_type command_complete(const char *line, completion_fn *offer, void *listener);
+/* Calls `add` with each word that may follow `line`, which holds whole words only. Returns the type of argument that
+ * comes next, so that the caller can add models or files. */
+argument_type command_complete(const char *line, completion_fn *add, void *user);
 
 #endif

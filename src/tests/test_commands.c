@@ -33,7 +33,7 @@ static void assert_refused(const char *typed, const char *part)
     arena_free(&arena);
 }
 
-static void every_row_is_whole(void **state)
+static void every_row_has_help_and_a_unique_name(void **state)
 {
     (void)state;
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
@@ -211,7 +211,7 @@ static void the_reference_page_ends_with_the_table(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_row_is_whole),
+        cmocka_unit_test(every_row_has_help_and_a_unique_name),
         cmocka_unit_test(the_library_takes_both_ends_of_every_setting),
         cmocka_unit_test(values_may_be_typed_in_many_ways),
         cmocka_unit_test(names_of_files_keep_their_spaces_and_case),

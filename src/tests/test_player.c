@@ -229,7 +229,7 @@ static void random_performances_replay_exactly(void **state)
     }
 }
 
-static void a_moment_between_frames_mixes_their_poses(void **state)
+static void poses_are_interpolated_between_frames(void **state)
 {
     (void)state;
     player_fixture *fixture = player_fixture_create(0);
@@ -249,7 +249,7 @@ static void a_moment_between_frames_mixes_their_poses(void **state)
     player_fixture_destroy(fixture);
 }
 
-static void the_scout_sees_what_will_happen_as_far_as_the_next_scene(void **state)
+static void the_lookahead_predicts_the_bounds_up_to_the_next_scene(void **state)
 {
     (void)state;
     static const char text[] = QUICK "all pins none\nload stairs\n@20 kick 2,5,0\n@150 load cube";
@@ -279,15 +279,15 @@ static void the_scout_sees_what_will_happen_as_far_as_the_next_scene(void **stat
     player_fixture_destroy(fixture);
 }
 
-static int steps_in(pacing *pacing, double seconds, int pictures, double speed, int most_a_picture)
+static int steps_in(pacing *pacing, double seconds, int pictures, double speed, int max_per_picture)
 {
     int steps = 0;
     double start = pacing->time;
     for (int picture = 1; picture <= pictures; picture++) {
         pacing_tick(pacing, start + seconds * picture / pictures + 1e-9, speed);
-        for (int taken = 0; taken < most_a_picture && pacing_take(pacing); taken++)
+        for (int taken = 0; taken < max_per_picture && pacing_take_step(pacing); taken++)
             steps++;
-        pacing_give_up(pacing);
+        pacing_drop_backlog(pacing);
     }
     return steps;
 }
@@ -299,12 +299,12 @@ static void time_runs_at_one_rate_and_catching_up_is_capped(void **state)
         pacing pacing = pacing_start(0);
         assert_int_equal(steps_in(&pacing, 4, 4 * rate, 1, 1000), 240);
         assert_int_equal(steps_in(&pacing, 4, 4 * rate, 0.25, 1000), 60);
-        assert_true(pacing.pace > 0.99);
+        assert_true(pacing.real_time_factor > 0.99);
     }
     pacing pacing = pacing_start(0);
-    assert_int_equal(steps_in(&pacing, 100, 1, 1, 1000), (int)(MAX_CATCHING_UP * GEL_FRAME_RATE));
+    assert_int_equal(steps_in(&pacing, 100, 1, 1, 1000), (int)(MAX_CATCH_UP_SECONDS * GEL_FRAME_RATE));
     assert_int_equal(steps_in(&pacing, 4, 120, 1, 1), 120);
-    assert_float_equal(pacing.pace, 0.5, 0.05);
+    assert_float_equal(pacing.real_time_factor, 0.5, 0.05);
     assert_true(steps_in(&pacing, 1, 60, 1, 1000) < 65);
 }
 
@@ -319,8 +319,8 @@ int main(void)
         cmocka_unit_test(rewind_reaches_30_seconds_within_its_budget),
         cmocka_unit_test(history_ends_at_its_stated_length),
         cmocka_unit_test(random_performances_replay_exactly),
-        cmocka_unit_test(a_moment_between_frames_mixes_their_poses),
-        cmocka_unit_test(the_scout_sees_what_will_happen_as_far_as_the_next_scene),
+        cmocka_unit_test(poses_are_interpolated_between_frames),
+        cmocka_unit_test(the_lookahead_predicts_the_bounds_up_to_the_next_scene),
         cmocka_unit_test(time_runs_at_one_rate_and_catching_up_is_capped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

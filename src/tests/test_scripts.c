@@ -11,7 +11,7 @@
 
 static gel_error error;
 
-/* The commands in the order they would run, parted by semicolons; or NULL if the script is refused. */
+/* The commands in the order they would run, separated by semicolons; or NULL if the script is refused. */
 static const char *read_as(trust_level trust, const void *data, size_t size)
 {
     static char list[8 * SCRIPT_SIZE];

@@ -24,30 +24,30 @@ uint64_t file_stamp(const char *path)
     return ((time * 1000003 + (uint64_t)status.st_size) * 1000003 + status.st_ino) * 2 + 1;
 }
 
-static char *read_stream(FILE *file, size_t most, size_t *size)
+static char *read_stream(FILE *file, size_t max_size, size_t *size)
 {
     char *data = NULL;
     *size = 0;
-    for (size_t room = FIRST_READ_BYTES;; room *= 2) {
-        room = room > most ? most + 1 : room;
-        char *larger = realloc(data, room);
+    for (size_t capacity = FIRST_READ_BYTES;; capacity *= 2) {
+        capacity = capacity > max_size ? max_size + 1 : capacity;
+        char *larger = realloc(data, capacity);
         if (larger) {
             data = larger;
-            *size += fread(data + *size, 1, room - *size, file);
+            *size += fread(data + *size, 1, capacity - *size, file);
         }
         if (!larger || ferror(file)) {
             free(data);
             return NULL;
         }
-        if (feof(file) || *size > most)
+        if (feof(file) || *size > max_size)
             return data;
     }
 }
 
-char *file_read(const char *path, size_t most, size_t *size, gel_error *error)
+char *file_read(const char *path, size_t max_size, size_t *size, gel_error *error)
 {
     FILE *file = is_standard_input(path) ? stdin : fopen(path, "rbe");
-    char *data = file ? read_stream(file, most, size) : NULL;
+    char *data = file ? read_stream(file, max_size, size) : NULL;
     if (!data)
         set_error(error, GEL_ERROR_FILE, "%s: %s", file == stdin ? "standard input" : path, strerror(errno));
     if (file && file != stdin)

@@ -16,14 +16,14 @@ void log_progress(logger *logger, const char *line)
 
 void log_message(logger *logger, log_level level, const char *format, ...)
 {
-    log_entry *made = &logger->entries[logger->count++ % LOG_CAPACITY];
+    log_entry *entry = &logger->entries[logger->count++ % LOG_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made->text, sizeof made->text, format, arguments);
+    vsnprintf(entry->text, sizeof entry->text, format, arguments);
     va_end(arguments);
-    geli_make_printable(made->text);
-    made->level = level;
-    made->time = seconds_now();
+    geli_make_printable(entry->text);
+    entry->level = level;
+    entry->time = seconds_now();
     if (level < LOG_INFO || (level == LOG_INFO && !isatty(STDERR_FILENO)))
         return;
     log_progress(logger, NULL);
@@ -31,7 +31,7 @@ void log_message(logger *logger, log_level level, const char *format, ...)
             level == LOG_WARNING ? "warning: "
             : level == LOG_HINT  ? "hint: "
                                  : "",
-            made->text);
+            entry->text);
 }
 
 const log_entry *log_recent(const logger *logger, uint64_t age)

@@ -14,7 +14,7 @@ void *or_exit(void *block)
     return block;
 }
 
-/* The room is the next power of two, so it need not be stored. */
+/* The capacity is the next power of two, so it need not be stored. */
 void *array_grow(void *items, size_t count, size_t item_size)
 {
     if (items && (count & (count - 1)))
@@ -34,8 +34,8 @@ void *buffer_reserve(buffer *buffer, size_t size, gel_error *error)
     return larger;
 }
 
-void string_list_add(string_list *list, const char *name)
+void string_list_add(string_list *list, const char *text)
 {
     list->items = array_grow(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = name;
+    list->items[list->count++] = text;
 }

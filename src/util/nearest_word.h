@@ -1,10 +1,10 @@
-/* Finds the word that was probably meant. */
+/* Finds the word that was probably meant, for "did you mean" messages. */
 #ifndef GELATIN_UTIL_NEAREST_WORD_H
 #define GELATIN_UTIL_NEAREST_WORD_H
 
 #include <stddef.h>
 
-/* Offer each candidate, then read `best`, which is NULL if none is close. */
+/* Set `typed` and `length`, consider each candidate, then read `best`, which is NULL if none is close. */
 typedef struct nearest_word {
     const char *typed;
     size_t length;

@@ -14,7 +14,7 @@ typedef struct flag {
     char letter;
     char help[USAGE_SIZE]; /* with nothing in it that a shell would need quoted */
     bool takes_value, takes_file;
-    char words[WORDS_SIZE]; /* parted by spaces */
+    char words[WORDS_SIZE]; /* separated by spaces */
 } flag;
 
 static void describe(flag *flag, const char *help)
@@ -25,9 +25,9 @@ static void describe(flag *flag, const char *help)
             text_append(flag->help, sizeof flag->help, "%c", help[i]);
 }
 
-static void add_word(void *listener, const char *word)
+static void add_word(void *user, const char *word)
 {
-    flag *flag = listener;
+    flag *flag = user;
     text_append(flag->words, sizeof flag->words, "%s%s", flag->words[0] ? " " : "", word);
 }
 

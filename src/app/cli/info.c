@@ -8,16 +8,16 @@
 
 #define MAX_LISTED 12
 
-static char *cleaned(const char *text)
+static char *printable_copy(const char *text)
 {
     char *copy = or_exit(strdup(text));
     geli_make_printable(copy);
     return copy;
 }
 
-static void print_clean(FILE *out, const char *before, const char *text)
+static void print_printable(FILE *out, const char *before, const char *text)
 {
-    char *clean = cleaned(text);
+    char *clean = printable_copy(text);
     fprintf(out, "%s%s", before, clean);
     free(clean);
 }
@@ -60,18 +60,18 @@ static void print_names(FILE *out, const gel_mesh *mesh)
 {
     for (uint32_t i = 0; i < mesh->finish_count && i < MAX_LISTED; i++) {
         const gel_finish *finish = &mesh->finishes[i];
-        print_clean(out, i ? "             " : "  Materials  ", finish->name);
+        print_printable(out, i ? "             " : "  Materials  ", finish->name);
         fprintf(out, ": colour %.3g,%.3g,%.3g", finish->diffuse.x, finish->diffuse.y, finish->diffuse.z);
         if (finish->opacity < 1)
             fprintf(out, ", opacity %.3g", finish->opacity);
         if (finish->texture)
-            print_clean(out, ", texture ", finish->texture);
+            print_printable(out, ", texture ", finish->texture);
         fputc('\n', out);
     }
     if (mesh->finish_count > MAX_LISTED)
         fprintf(out, "             and %u more\n", mesh->finish_count - MAX_LISTED);
     for (uint32_t i = 0; i < mesh->group_count && i < MAX_LISTED; i++)
-        print_clean(out, i ? ", " : "  Groups     ", mesh->groups[i].name);
+        print_printable(out, i ? ", " : "  Groups     ", mesh->groups[i].name);
     if (mesh->group_count > MAX_LISTED)
         fprintf(out, " and %u more", mesh->group_count - MAX_LISTED);
     if (mesh->group_count)
@@ -82,7 +82,7 @@ void info_print(FILE *out, const model *model)
 {
     const gel_mesh *mesh = model->mesh;
     const double *low = mesh->low, *high = mesh->high;
-    print_clean(out, "", model->name);
+    print_printable(out, "", model->name);
     fprintf(out, "\n  Size       %.6g x %.6g x %.6g in the file's units, from %.8g,%.8g,%.8g to %.8g,%.8g,%.8g\n",
             high[0] - low[0], high[1] - low[1], high[2] - low[2], low[0], low[1], low[2], high[0], high[1], high[2]);
     fprintf(out, "  Vertices   %u%s%s\n", mesh->file_vertex_count, mesh->corner_uv ? ", with UVs" : "",
@@ -99,8 +99,8 @@ void info_print(FILE *out, const model *model)
     print_names(out, mesh);
 }
 
-/* The number as the file had it, without the digits that widening a float makes up. */
-static double widened(float number)
+/* The number as the file had it, without the digits that converting a float to a double adds. */
+static double as_written(float number)
 {
     char text[32];
     snprintf(text, sizeof text, "%.7g", number);
@@ -109,11 +109,11 @@ static double widened(float number)
 
 static void add_finish(cJSON *materials, cJSON *textures, const gel_finish *finish)
 {
-    double diffuse[] = {widened(finish->diffuse.x), widened(finish->diffuse.y), widened(finish->diffuse.z)};
-    char *name = cleaned(finish->name), *texture = finish->texture ? cleaned(finish->texture) : NULL;
+    double diffuse[] = {as_written(finish->diffuse.x), as_written(finish->diffuse.y), as_written(finish->diffuse.z)};
+    char *name = printable_copy(finish->name), *texture = finish->texture ? printable_copy(finish->texture) : NULL;
     cJSON *entry = cJSON_AddObjectToObject(materials, name), *listed = textures->child;
     cJSON_AddItemToObject(entry, "Kd", cJSON_CreateDoubleArray(diffuse, 3));
-    cJSON_AddNumberToObject(entry, "d", widened(finish->opacity));
+    cJSON_AddNumberToObject(entry, "d", as_written(finish->opacity));
     while (texture && listed && strcmp(listed->valuestring, texture) != 0)
         listed = listed->next;
     if (texture && !listed)

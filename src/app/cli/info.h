@@ -1,4 +1,4 @@
-/* --info. */
+/* --info: describes a model, as text or as JSON. */
 #ifndef GELATIN_APP_CLI_INFO_H
 #define GELATIN_APP_CLI_INFO_H
 

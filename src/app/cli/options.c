@@ -64,21 +64,22 @@ static bool read_number(const char *text, double low, double high, double *numbe
     return scan_numbers(&text, number, 1) && !*scan_blanks(text) && *number >= low && *number <= high;
 }
 
-static bool read_whole(const char *text, double low, double high, double *number)
+static bool read_integer(const char *text, double low, double high, double *number)
 {
     return read_number(text, low, high, number) && *number == floor(*number);
 }
 
-/* Two whole numbers with one of `marks` between them. */
-static bool read_pair(const char *text, const char *marks, double low, double high, double pair[2])
+/* Two integers with one of `separators` between them. */
+static bool read_pair(const char *text, const char *separators, double low, double high, double pair[2])
 {
     char first[NUMBER_SIZE];
-    size_t length = strcspn(text, marks);
+    size_t length = strcspn(text, separators);
     snprintf(first, sizeof first, "%.*s", (int)length, text);
-    return text[length] && read_whole(first, low, high, &pair[0]) && read_whole(text + length + 1, low, high, &pair[1]);
+    return text[length] && read_integer(first, low, high, &pair[0]) &&
+           read_integer(text + length + 1, low, high, &pair[1]);
 }
 
-static bool wrong_value(const reader *reader, option_id id, const char *text, const char *wanted)
+static bool value_error(const reader *reader, option_id id, const char *text, const char *wanted)
 {
     return set_error(reader->error, GEL_ERROR_ARGUMENT, "--%s needs %s, not '%s'", option_table[id].name, wanted, text);
 }
@@ -87,10 +88,10 @@ static bool read_count(const reader *reader, option_id id, const char *text, con
 {
     char wanted[USAGE_SIZE];
     snprintf(wanted, sizeof wanted, "a whole number from %.0f to %.0f", range[0], range[1]);
-    return read_whole(text, range[0], range[1], number) || wrong_value(reader, id, text, wanted);
+    return read_integer(text, range[0], range[1], number) || value_error(reader, id, text, wanted);
 }
 
-/* The place of `text` among the choices in the option's label. */
+/* The index of `text` among the choices in the option's label. */
 static bool read_choice(const reader *reader, option_id id, const char *text, int *index)
 {
     char *choices = arena_copy(&reader->options->arena, option_table[id].label, USAGE_SIZE);
@@ -101,7 +102,7 @@ static bool read_choice(const reader *reader, option_id id, const char *text, in
             return true;
         nearest_word_consider(&nearest, choice);
     }
-    wrong_value(reader, id, text, option_table[id].label);
+    value_error(reader, id, text, option_table[id].label);
     if (nearest.best)
         text_append(reader->error->message, sizeof reader->error->message, "; did you mean '%s'?", nearest.best);
     return false;
@@ -126,7 +127,7 @@ static bool read_exec(const reader *reader, const char *text)
            set_error(reader->error, GEL_ERROR_ARGUMENT, "-e '%.80s': %s", text, reader->error->message);
 }
 
-static bool read_measure(const reader *reader, option_id id, const char *text)
+static bool read_numeric_option(const reader *reader, option_id id, const char *text)
 {
     options *options = reader->options;
     double numbers[2] = {0, 0};
@@ -136,7 +137,7 @@ static bool read_measure(const reader *reader, option_id id, const char *text)
         options->frames = good ? (int64_t)numbers[0] : 0;
     } else if (id == OPTION_DURATION) {
         good = (read_number(text, 0, (double)MAX_FRAME / GEL_FRAME_RATE, numbers) && numbers[0] > 0) ||
-               wrong_value(reader, id, text, "a number of seconds above 0, such as 2.5");
+               value_error(reader, id, text, "a number of seconds above 0, such as 2.5");
         options->frames = good ? (int64_t)fmax(1, round(numbers[0] * GEL_FRAME_RATE)) : 0;
     } else if (id == OPTION_FPS) {
         good = read_count(reader, id, text, (double[]){1, RECORD_MAX_FPS}, numbers);
@@ -146,12 +147,12 @@ static bool read_measure(const reader *reader, option_id id, const char *text)
         options->threads = good ? (uint32_t)numbers[0] : 0;
     } else if (id == OPTION_RESOLUTION) {
         good = read_pair(text, "xX,", 1, IMAGE_MAX_SIDE, numbers) ||
-               wrong_value(reader, id, text, "a width and a height of up to 16384, such as 1920x1080");
+               value_error(reader, id, text, "a width and a height of up to 16384, such as 1920x1080");
         options->width = good ? (int)numbers[0] : 0;
         options->height = good ? (int)numbers[1] : 0;
     } else {
         good = (read_pair(text, ":", 0, MAX_FRAME, numbers) && numbers[0] <= numbers[1]) ||
-               wrong_value(reader, id, text, "a first and a last frame, such as 100:199");
+               value_error(reader, id, text, "a first and a last frame, such as 100:199");
         options->first = good ? (uint64_t)numbers[0] : 0;
         options->last = good ? (uint64_t)numbers[1] : 0;
     }
@@ -182,7 +183,7 @@ static bool read_value(const reader *reader, option_id id, const char *text)
         options->manual = (manual_format)index;
         return true;
     default:
-        return read_measure(reader, id, text);
+        return read_numeric_option(reader, id, text);
     }
 }
 
@@ -240,23 +241,24 @@ static size_t words_before_an_option(const reader *reader)
     return (size_t)(word - reader->next);
 }
 
-/* Takes the fewest arguments that make the command whole, and then any numbers and switches that fit, so that
+/* Takes the fewest arguments that complete the command, and then any numbers and switches that fit, so that
  * `--collider mesh bowl 0,0,0 2` needs no quotes and a model may follow it. */
 static bool read_words(reader *reader, const char *name, command *command)
 {
     const command_row *row = &command_table[command_named(name)];
-    size_t left = words_before_an_option(reader), least = 0;
-    while (least <= left && !parse_words(reader, name, reader->next, least, command))
-        least++;
-    size_t most = least && least <= left ? least : left && (row->arguments[0].type || strchr(row->name, ' '));
-    while (most && most < left && (is_numeric(reader->next[most]) || is_switch(reader->next[most])))
-        most++;
-    if (least > left) /* again, for an error that speaks of no model that follows */
-        return parse_words(reader, name, reader->next, most, command);
-    while (most > least && !parse_words(reader, name, reader->next, most, command))
-        most--;
-    reader->next += most;
-    return parse_words(reader, name, reader->next - most, most, command);
+    size_t left = words_before_an_option(reader), min_words = 0;
+    while (min_words <= left && !parse_words(reader, name, reader->next, min_words, command))
+        min_words++;
+    size_t max_words =
+        min_words && min_words <= left ? min_words : left && (row->arguments[0].type || strchr(row->name, ' '));
+    while (max_words && max_words < left && (is_numeric(reader->next[max_words]) || is_switch(reader->next[max_words])))
+        max_words++;
+    if (min_words > left) /* parse again, so that the error does not quote a model that follows */
+        return parse_words(reader, name, reader->next, max_words, command);
+    while (max_words > min_words && !parse_words(reader, name, reader->next, max_words, command))
+        max_words--;
+    reader->next += max_words;
+    return parse_words(reader, name, reader->next - max_words, max_words, command);
 }
 
 static bool read_command(reader *reader, const char *name, char *joined)
@@ -305,8 +307,8 @@ static bool read_long(reader *reader, char *argument)
 
 static bool read_short(reader *reader, const char *argument)
 {
-    bool lost_a_dash = option_named(argument + 1) < OPTION_COUNT || command_named(argument + 1) != COMMAND_NONE;
-    for (option_id id = 0; id < OPTION_COUNT && !lost_a_dash; id++)
+    bool is_long_name = option_named(argument + 1) < OPTION_COUNT || command_named(argument + 1) != COMMAND_NONE;
+    for (option_id id = 0; id < OPTION_COUNT && !is_long_name; id++)
         if (option_table[id].letter == argument[1])
             return read_option(reader, id, argument[2] ? argument + 2 : NULL);
     return unknown_option(reader, argument);

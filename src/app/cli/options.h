@@ -1,4 +1,4 @@
-/* The command line. */
+/* Parses the command line. */
 #ifndef GELATIN_APP_CLI_OPTIONS_H
 #define GELATIN_APP_CLI_OPTIONS_H
 
@@ -72,10 +72,10 @@ typedef struct options {
     arena arena;
 } options;
 
-/* The source of every command on the command line. */
+/* The origin of every command on the command line. */
 extern const command_origin command_line_origin;
 
-/* Every error is a wrong call. Free the options either way. The arguments must outlast them. */
+/* Every error is a usage error. Free the options either way. The arguments must outlast them. */
 bool options_parse(options *options, int count, char *const *arguments, gel_error *error);
 void options_free(options *options);
 

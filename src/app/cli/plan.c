@@ -17,7 +17,7 @@ const command_origin *stdin_origin(void)
     return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) ? &from_file : &from_pipe;
 }
 
-/* A replay that was written through a link names its models from where it really lies. */
+/* A replay's paths are relative to the file itself, not to a link to it. */
 static char *script_folder(const char *path)
 {
     struct stat status;
@@ -53,8 +53,8 @@ static void append(script *script, const timed_command *timed)
     script_add(script, &timed->command, timed->origin, timed->line);
 }
 
-/* An option decides how a script looks at the start, and anything about a demo. */
-static bool is_overruled(const command *command, const options *options, bool demo)
+/* An option overrides a script's untimed view commands, and a demo's untimed settings too. */
+static bool is_overridden(const command *command, const options *options, bool demo)
 {
     bool setting = command_has(command, TRAIT_SETTING);
     return command->frame == UNTIMED && script_find(&options->commands, command->id) &&
@@ -69,7 +69,7 @@ static bool add_script(script *plan, const options *options, model_cache *cache,
                                    cache->arena, error)
                      : read_file(&read, cache, path, TRUST_SCRIPT, error);
     for (size_t i = 0; i < read.count; i++)
-        if (!is_overruled(&read.items[i].command, options, demo != NULL))
+        if (!is_overridden(&read.items[i].command, options, demo != NULL))
             append(plan, &read.items[i]);
     script_free(&read);
     return good;
@@ -97,7 +97,7 @@ static bool is_replay(const script *script)
     return script_find(script, COMMAND_EXPECT_HASH) != NULL;
 }
 
-/* A replay carries its own settings, so it takes only keys and the like from the config. */
+/* A replay carries its own settings, so it takes only app commands, such as `bind`, from the config. */
 static bool add_config(script *plan, model_cache *cache, bool replay, gel_error *error)
 {
     char *path = user_file("XDG_CONFIG_HOME", ".config", "config.gel");
@@ -112,32 +112,32 @@ static bool add_config(script *plan, model_cache *cache, bool replay, gel_error 
 }
 
 /* Where in the plan an option goes. */
-typedef enum turn {
-    TURN_SETTING,  /* before the models, so that each body is built once */
-    TURN_COLLIDER, /* likewise, so that bodies start clear of it */
-    TURN_OTHER,    /* after the models */
-    TURN_BLOW      /* after the scripts too, since a body that they load or rebuild starts at rest */
-} turn;
+typedef enum option_phase {
+    PHASE_SETTING,  /* before the models, so that each body is built once */
+    PHASE_COLLIDER, /* likewise, so that bodies start clear of it */
+    PHASE_OTHER,    /* after the models */
+    PHASE_IMPULSE   /* after the scripts too, since a body that they load or rebuild starts at rest */
+} option_phase;
 
-static turn turn_of(const command *command)
+static option_phase phase_of(const command *command)
 {
     switch (command->id) {
     case COMMAND_COLLIDER_SPHERE:
     case COMMAND_COLLIDER_BOX:
     case COMMAND_COLLIDER_MESH:
-        return TURN_COLLIDER;
+        return PHASE_COLLIDER;
     case COMMAND_KICK:
     case COMMAND_SQUASH:
-        return TURN_BLOW;
+        return PHASE_IMPULSE;
     default:
-        return command_has(command, TRAIT_SETTING) ? TURN_SETTING : TURN_OTHER;
+        return command_has(command, TRAIT_SETTING) ? PHASE_SETTING : PHASE_OTHER;
     }
 }
 
-static void add_options(script *plan, const options *options, turn turn)
+static void add_options(script *plan, const options *options, option_phase phase)
 {
     for (size_t i = 0; i < options->commands.count; i++)
-        if (turn_of(&options->commands.items[i].command) == turn)
+        if (phase_of(&options->commands.items[i].command) == phase)
             append(plan, &options->commands.items[i]);
 }
 
@@ -147,11 +147,11 @@ static void add_later(script *plan, const options *options, const script *later)
     for (size_t i = 0; i < later->count; i++) {
         append(plan, &later->items[i]);
         if (later->items[i].command.id == COMMAND_LOAD && later->items[i].command.frame == UNTIMED)
-            add_options(plan, options, TURN_COLLIDER);
+            add_options(plan, options, PHASE_COLLIDER);
     }
 }
 
-static bool brings_a_model(const script *script)
+static bool adds_a_model(const script *script)
 {
     for (size_t i = 0; i < script->count; i++) {
         const command *each = &script->items[i].command;
@@ -173,12 +173,12 @@ static bool add_model(script *plan, model_cache *cache, const char *name, gel_er
 
 static bool add_models(script *plan, const options *options, model_cache *cache, const script *later, gel_error *error)
 {
-    if (options->models.count && is_replay(later) && brings_a_model(later)) {
+    if (options->models.count && is_replay(later) && adds_a_model(later)) {
         log_message(cache->logger, LOG_WARNING, "a replay brings its own models, so %s is left out",
                     options->models.items[0]);
         return true;
     }
-    if (options->models.count == 0 && !brings_a_model(plan) && !brings_a_model(later))
+    if (options->models.count == 0 && !adds_a_model(plan) && !adds_a_model(later))
         return add_model(plan, cache, DEFAULT_MODEL, error);
     for (size_t i = 0; i < options->models.count; i++)
         if (!add_model(plan, cache, options->models.items[i], error))
@@ -192,14 +192,14 @@ bool plan_build(script *plan, const options *options, model_cache *cache, const 
     *plan = (script){0};
     if (options->piped)
         model_cache_track_standard_input(cache);
-    add_options(&later, options, TURN_OTHER);
+    add_options(&later, options, PHASE_OTHER);
     bool good = add_script_sources(&later, options, cache, piped, error) &&
                 (options->given[OPTION_NO_CONFIG] || add_config(plan, cache, is_replay(&later), error));
-    add_options(plan, options, TURN_SETTING);
-    add_options(plan, options, TURN_COLLIDER);
+    add_options(plan, options, PHASE_SETTING);
+    add_options(plan, options, PHASE_COLLIDER);
     good = good && add_models(plan, options, cache, &later, error);
     add_later(plan, options, &later);
-    add_options(plan, options, TURN_BLOW);
+    add_options(plan, options, PHASE_IMPULSE);
     script_free(&later);
     file_resolver resolver = model_cache_resolver(cache);
     good = good && script_resolve_files(plan, &resolver, error);

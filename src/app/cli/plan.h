@@ -1,4 +1,4 @@
-/* Gathers the config, the options, the models and the scripts into one list of commands, and checks it all. */
+/* The plan: one checked list of commands, gathered from the config, the options, the models and the scripts. */
 #ifndef GELATIN_APP_CLI_PLAN_H
 #define GELATIN_APP_CLI_PLAN_H
 
@@ -9,7 +9,7 @@
  * empty. */
 bool plan_build(script *plan, const options *options, model_cache *cache, const script *piped, gel_error *error);
 
-/* Standard input as a source. Redirected from a file, it is somebody's script like any other. */
+/* The origin of commands on standard input. A pipe is trusted as the user is; a redirected file only as a script is. */
 const command_origin *stdin_origin(void);
 
 /* The last frame that the options or the plan ask for, or UNTIMED if there is no end. */

@@ -32,12 +32,12 @@ input *model_cache_track_input(model_cache *cache, const char *path, input_kind 
             continue;
         free(absolute);
         known->model = known->stamp == stamp ? known->model : NULL;
-        known->stamp = known->seen = stamp;
+        known->stamp = known->watched_stamp = stamp;
         return known;
     }
     cache->inputs = array_grow(cache->inputs, cache->input_count, sizeof *cache->inputs);
     input *added = &cache->inputs[cache->input_count++];
-    *added = (input){.path = arena_own(cache->arena, absolute), .kind = kind, .stamp = stamp, .seen = stamp};
+    *added = (input){.path = arena_own(cache->arena, absolute), .kind = kind, .stamp = stamp, .watched_stamp = stamp};
     return added;
 }
 
@@ -49,7 +49,7 @@ void model_cache_track_standard_input(model_cache *cache)
     free(path);
 }
 
-static const model *keep(model_cache *cache, model made)
+static const model *add_to_cache(model_cache *cache, model made)
 {
     const gel_mesh *mesh = made.mesh;
     for (uint32_t i = 0; i < mesh->warning_count; i++)
@@ -59,10 +59,10 @@ static const model *keep(model_cache *cache, model made)
             model_cache_track_input(cache, mesh->finishes[i].texture_path, INPUT_IMAGE);
     for (uint32_t i = 0; i < mesh->library_count; i++)
         model_cache_track_input(cache, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
-    model *kept = arena_own(cache->arena, malloc(sizeof *kept));
-    *kept = made;
+    model *cached = arena_own(cache->arena, malloc(sizeof *cached));
+    *cached = made;
     cache->models = array_grow(cache->models, cache->model_count, sizeof(const model *));
-    return cache->models[cache->model_count++] = kept;
+    return cache->models[cache->model_count++] = cached;
 }
 
 static const model *load_file(model_cache *cache, const char *path, gel_error *error)
@@ -72,8 +72,8 @@ static const model *load_file(model_cache *cache, const char *path, gel_error *e
     model made = {.name = path_name(file->path), .path = file->path};
     if (file->model || gel_mesh_load(cache->context, path, &made.mesh, error) != GEL_OK)
         return file->model;
-    const model *kept = keep(cache, made); /* may move the inputs */
-    return cache->inputs[index].model = kept;
+    const model *cached = add_to_cache(cache, made); /* may move the inputs */
+    return cache->inputs[index].model = cached;
 }
 
 static const model *load_bundled(model_cache *cache, const asset *asset, gel_error *error)
@@ -86,17 +86,17 @@ static const model *load_bundled(model_cache *cache, const asset *asset, gel_err
     model made = {.name = arena_copy(cache->arena, stem, sizeof stem)};
     if (gel_mesh_parse(cache->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
         return NULL;
-    return keep(cache, made);
+    return add_to_cache(cache, made);
 }
 
 /* A script from Windows may give a name with backslashes, a drive, the wrong case or Latin-1, as an OBJ may. A name
- * with a slash in it is taken at its word, or a mistyped folder could lead to some other file. */
+ * with a slash in it is used exactly as written, or else a mistyped folder could lead to some other file. */
 static char *locate(const char *folder, const char *name)
 {
     char *path = path_join(folder, name);
     geli_path found;
-    bool foreign = strchr(name, '\\') || (folder && !strchr(name, '/') && strchr(name, '.'));
-    if (!foreign || file_stamp(path) ||
+    bool may_be_foreign = strchr(name, '\\') || (folder && !strchr(name, '/') && strchr(name, '.'));
+    if (!may_be_foreign || file_stamp(path) ||
         !geli_find_file(&(geli_finder){.folder = folder ? folder : "."}, NULL, geli_span_of(name), &found))
         return path;
     free(path);
@@ -166,5 +166,5 @@ const model *model_cache_load_operand(model_cache *cache, const char *name, gel_
                            made.name, MAX_PIPED_BYTES >> 30));
     read = read && gel_mesh_parse(cache->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
     free(data);
-    return read ? keep(cache, made) : NULL;
+    return read ? add_to_cache(cache, made) : NULL;
 }

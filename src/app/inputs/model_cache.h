@@ -1,4 +1,4 @@
-/* Finds and keeps the models that commands name, and knows every file that the run has read. */
+/* Finds, loads and caches the models that commands name, and lists every file that the run has read. */
 #ifndef GELATIN_APP_INPUTS_MODEL_CACHE_H
 #define GELATIN_APP_INPUTS_MODEL_CACHE_H
 
@@ -11,16 +11,16 @@ typedef enum input_kind {
     INPUT_IMAGE,
     INPUT_SCRIPT,
     INPUT_SHADER,
-    INPUT_REDIRECTED /* to standard input, so it is read only once */
+    INPUT_REDIRECTED /* a file redirected to standard input, which cannot be read again */
 } input_kind;
 
 typedef struct input {
     const char *path; /* absolute */
     input_kind kind;
-    const char *owner;  /* for INPUT_MATERIALS, the model's path */
-    const model *model; /* for INPUT_MODEL, as it was last read; NULL if it must be read again */
-    uint64_t stamp;     /* file_stamp when it was read */
-    uint64_t seen;      /* the same when --watch last looked */
+    const char *owner;      /* for INPUT_MATERIALS, the model's path */
+    const model *model;     /* for INPUT_MODEL, as it was last read; NULL if it must be read again */
+    uint64_t stamp;         /* file_stamp when it was read */
+    uint64_t watched_stamp; /* file_stamp when --watch last looked */
 } input;
 
 /* Set the first three and zero the rest. Models are kept until the end, since a rewind may bring one back. */
@@ -42,10 +42,10 @@ file_resolver model_cache_resolver(model_cache *cache);
 /* A model that the user named, which may also be "-" or a pipe. NULL on an error. */
 const model *model_cache_load_operand(model_cache *cache, const char *name, gel_error *error);
 
-/* Records the file that standard input is redirected from, if it is. */
+/* If standard input is redirected from a file, adds that file to the inputs. */
 void model_cache_track_standard_input(model_cache *cache);
 
-/* Records that a file is being read. The result lasts until the next call. */
+/* Adds a file to the inputs, or updates its stamp. The result lasts until the next call. */
 input *model_cache_track_input(model_cache *cache, const char *path, input_kind kind);
 
 #endif

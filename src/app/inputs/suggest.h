@@ -1,4 +1,4 @@
-/* Says which file a user may have meant. */
+/* "Did you mean" for the name of a model or script that is missing. */
 #ifndef GELATIN_APP_INPUTS_SUGGEST_H
 #define GELATIN_APP_INPUTS_SUGGEST_H
 

@@ -5,18 +5,18 @@
 #include "app/run/scene_builder.h"
 #include "app/run/signals.h"
 
-#define KEPT (CAMERA_LOOK_AHEAD + 1)
+#define RING_SIZE (CAMERA_LOOK_AHEAD + 1)
 
-typedef struct sighting {
+typedef struct future_frame {
     gel_box bounds;
     bool cut; /* the camera jumps at this frame */
-} sighting;
+} future_frame;
 
 struct camera_lookahead {
     player player;
     scene_builder builder;
     int64_t last_frame;
-    sighting seen[KEPT]; /* a ring, by frame */
+    future_frame frames[RING_SIZE]; /* a ring buffer, indexed by frame */
     gel_box ahead[CAMERA_LOOK_AHEAD];
 };
 
@@ -54,7 +54,7 @@ static bool advance(camera_lookahead *lookahead)
         return false;
     const scene *scene = scene_build_geometry(&lookahead->builder, player->simulation, 0, &ignored);
     if (scene)
-        lookahead->seen[player->frame % KEPT] = (sighting){scene_bounds(scene), player->reframe};
+        lookahead->frames[player->frame % RING_SIZE] = (future_frame){scene_bounds(scene), player->reframe};
     player->reframe = false;
     return scene != NULL;
 }
@@ -67,8 +67,8 @@ void camera_lookahead_predict(camera_lookahead *lookahead, int64_t frame, camera
         while (lookahead->player.frame < next && next <= lookahead->last_frame)
             if (signal_caught() || !advance(lookahead))
                 lookahead->last_frame = next - 1;
-        if (next > lookahead->last_frame || lookahead->seen[next % KEPT].cut)
+        if (next > lookahead->last_frame || lookahead->frames[next % RING_SIZE].cut)
             return;
-        lookahead->ahead[subject->ahead_count++] = lookahead->seen[next % KEPT].bounds;
+        lookahead->ahead[subject->ahead_count++] = lookahead->frames[next % RING_SIZE].bounds;
     }
 }

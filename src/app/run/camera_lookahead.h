@@ -11,8 +11,8 @@ camera_lookahead *camera_lookahead_create(const player_def *def, const script *p
                                           gel_error *error);
 void camera_lookahead_destroy(camera_lookahead *lookahead);
 
-/* Gives the subject the bounds of the frames after this one, as far as the next change of scene. Frames must not be
- * asked for out of order. */
+/* Fills subject->ahead with the scene's bounds in the frames after this one, up to the next camera cut. `frame` must
+ * not decrease from one call to the next. */
 void camera_lookahead_predict(camera_lookahead *lookahead, int64_t frame, camera_subject *subject);
 
 #endif

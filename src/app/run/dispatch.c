@@ -15,7 +15,7 @@ static int is_model_entry(const struct dirent *entry)
     return is_model_name(entry->d_name);
 }
 
-/* The model that follows this one by name, going round at the end. */
+/* The model that follows this one by name, wrapping round at the end. */
 static char *next_in_folder(const char *path)
 {
     char *folder = path_folder(path);
@@ -68,7 +68,7 @@ static void check_hash(run *run, uint64_t expected, char answer[ANSWER_SIZE])
                     run->player.frame, hash, expected);
 }
 
-static bool move_in_time(run *run, const command *asked, char answer[ANSWER_SIZE], gel_error *error)
+static bool step_or_rewind(run *run, const command *asked, char answer[ANSWER_SIZE], gel_error *error)
 {
     if (run->headless)
         return true;
@@ -124,7 +124,7 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
         return true;
     case COMMAND_STEP:
     case COMMAND_BACK:
-        return move_in_time(run, command, answer, error);
+        return step_or_rewind(run, command, answer, error);
     case COMMAND_BROWSE:
         return browse(run, answer, error);
     case COMMAND_QUIT:
@@ -150,7 +150,7 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
     case COMMAND_UNBIND:
         bindings_set(&run->bindings, value->word, command->id == COMMAND_BIND ? command->bound : NULL);
         return true;
-    default: /* `format` and `length` were dealt with when the script was read */
+    default: /* the switches are set above; `format` and `length` were handled when the script was read */
         return true;
     }
 }
@@ -194,7 +194,7 @@ bool dispatch_timed_command(run *run, timed_command *timed, gel_error *error)
     return true;
 }
 
-/* A window plays on past a command that fails, since its user can put things right. */
+/* A window carries on after a command fails, since its user can correct it. */
 void dispatch_due_commands(run *run)
 {
     gel_error error;

@@ -1,4 +1,4 @@
-/* The renderer, its context and its shaders, none of which start until a picture is needed. */
+/* The renderer, its GL context and its shader files. Nothing is started until a picture is needed. */
 #ifndef GELATIN_APP_RUN_GRAPHICS_H
 #define GELATIN_APP_RUN_GRAPHICS_H
 
@@ -11,7 +11,7 @@ typedef struct graphics {
     model_cache *cache;
     const char *shader_folder; /* or NULL */
     bool windowed;             /* a window's context is current */
-    bool lost;                 /* with its display, so GL must not be called */
+    bool lost;                 /* the display has gone, so GL must not be called */
     offscreen *offscreen;
     renderer *renderer;
     char *shader; /* the last one read from the folder */

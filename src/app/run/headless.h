@@ -1,4 +1,4 @@
-/* The loop with no window. */
+/* The frame loop with no window. */
 #ifndef GELATIN_APP_RUN_HEADLESS_H
 #define GELATIN_APP_RUN_HEADLESS_H
 

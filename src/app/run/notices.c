@@ -16,28 +16,28 @@ static uint32_t notices_of(gel_world *world, const body_entry *entry)
     gel_body_def def = gel_default_body_def();
     gel_body_get_def(world, entry->body, false, &def);
     bool shell = view->material == GEL_MATERIAL_CLOTH || view->material == GEL_MATERIAL_BALLOON;
-    bool by_place = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
+    bool by_region = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
     return view->notices | (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
-           (def.tear > 0 && !shell ? NOTICE_CANNOT_TEAR : 0) | (by_place && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
+           (def.tear > 0 && !shell ? NOTICE_CANNOT_TEAR : 0) | (by_region && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
 }
 
-static void tell(logger *logger, uint32_t fresh, const char *name, int64_t frame)
+static void log_notices(logger *logger, uint32_t unreported, const char *name, int64_t frame)
 {
-    if (fresh & GEL_NOTICE_COARSE)
+    if (unreported & GEL_NOTICE_COARSE)
         log_message(logger, LOG_HINT, "%s has too few vertices to bend; try --subdivide 3", name);
-    if (fresh & GEL_NOTICE_SUBSTEPS_CAPPED)
+    if (unreported & GEL_NOTICE_SUBSTEPS_CAPPED)
         log_message(
             logger, LOG_WARNING,
             "%s needs more than %d substeps, so it is softer than asked; set substeps, or lower young or detail", name,
             GEL_MAX_AUTO_SUBSTEPS);
-    if (fresh & GEL_NOTICE_RECOVERED)
+    if (unreported & GEL_NOTICE_RECOVERED)
         log_message(logger, LOG_WARNING, "%s became unstable at frame %" PRId64 " and was put back; try more substeps",
                     name, frame);
-    if (fresh & NOTICE_NO_UVS)
+    if (unreported & NOTICE_NO_UVS)
         log_message(logger, LOG_WARNING, "%s has no UVs, so the texture cannot be laid on it", name);
-    if (fresh & NOTICE_CANNOT_TEAR)
+    if (unreported & NOTICE_CANNOT_TEAR)
         log_message(logger, LOG_HINT, "%s will not tear; only cloth and balloons do", name);
-    if (fresh & NOTICE_NO_PINS)
+    if (unreported & NOTICE_NO_PINS)
         log_message(logger, LOG_WARNING, "the pins hold no vertex of %s; --info gives its open edges and its bounds",
                     name);
 }
@@ -48,13 +48,13 @@ void notices_free(notices *notices)
     *notices = (struct notices){0};
 }
 
-static told *told_of(notices *notices, const model *model)
+static reported_notices *reported_for(notices *notices, const model *model)
 {
     for (size_t i = 0; i < notices->count; i++)
         if (notices->items[i].model == model)
             return &notices->items[i];
     notices->items = array_grow(notices->items, notices->count, sizeof *notices->items);
-    notices->items[notices->count] = (told){.model = model};
+    notices->items[notices->count] = (reported_notices){.model = model};
     return &notices->items[notices->count++];
 }
 
@@ -63,10 +63,10 @@ void notices_report(notices *notices, const player *player, logger *logger)
     const simulation *simulation = player->simulation;
     for (uint32_t i = 0; i < simulation->bodies.count; i++) {
         const body_entry *entry = &simulation->bodies.entries[i];
-        told *told = told_of(notices, entry->model);
-        uint32_t fresh = notices_of(simulation->world, entry) & ~told->notices;
-        told->notices |= fresh;
-        tell(logger, fresh, entry->model->name, player->frame);
+        reported_notices *reported = reported_for(notices, entry->model);
+        uint32_t unreported = notices_of(simulation->world, entry) & ~reported->notices;
+        reported->notices |= unreported;
+        log_notices(logger, unreported, entry->model->name, player->frame);
     }
 }
 

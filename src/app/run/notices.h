@@ -5,14 +5,15 @@
 #include "control/player.h"
 #include "util/log.h"
 
-typedef struct told {
+typedef struct reported_notices {
     const model *model;
     uint32_t notices;
-} told;
+} reported_notices;
 
-/* What has been told of each model, so that it is told once, even of a pile of copies. A zeroed one is ready. */
+/* The notices reported for each model, so that each is reported once, even for a pile of copies. A zeroed one is ready.
+ */
 typedef struct notices {
-    told *items;
+    reported_notices *items;
     size_t count;
 } notices;
 
@@ -21,7 +22,7 @@ void notices_free(notices *notices);
 /* Call after each frame. */
 void notices_report(notices *notices, const player *player, logger *logger);
 
-/* Call after each simulation command, which may make a notice news again. */
+/* Call after each simulation command, after which some notices may be reported again. */
 void notices_on_command(notices *notices, const command *command);
 
 #endif

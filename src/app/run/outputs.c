@@ -9,7 +9,7 @@
 #include "util/path.h"
 
 #define NEW_FILE_STEM "gelatin"
-#define SAME_TIME 1e-6 /* frames */
+#define TIME_TOLERANCE 1e-6 /* frames */
 
 static output *add_output(outputs *outputs, const record_plan *plan)
 {
@@ -123,7 +123,7 @@ bool outputs_need_interpolation(const outputs *outputs, int64_t frame)
 {
     for (size_t i = 0; i < outputs->count; i++) {
         const output *each = &outputs->items[i];
-        if (each->plan.video_rate && each->recorder && each->next_time < (double)frame + 1 - SAME_TIME)
+        if (each->plan.video_rate && each->recorder && each->next_time < (double)frame + 1 - TIME_TOLERANCE)
             return true;
     }
     return false;
@@ -159,12 +159,12 @@ static bool write_sample(outputs *outputs, output *output, float fraction, gel_e
            record_write(output->recorder, &frame, error) == GEL_OK;
 }
 
-/* Writes a video's pictures from before `time`. Those past the present frame repeat it. */
+/* Writes the video's pictures that are due before `time`, in frames. Those after the present frame repeat it. */
 static bool write_video(outputs *outputs, output *output, double time, gel_error *error)
 {
     while (output->next_time < time) {
         double behind = (double)outputs->player->frame - output->next_time;
-        if (!write_sample(outputs, output, behind > SAME_TIME ? (float)(1 - behind) : 1, error))
+        if (!write_sample(outputs, output, behind > TIME_TOLERANCE ? (float)(1 - behind) : 1, error))
             return false;
         output->next_time += outputs->player->speed * GEL_FRAME_RATE / output->plan.video_rate;
     }
@@ -181,7 +181,7 @@ static bool write_frame(outputs *outputs, output *output, gel_error *error)
     if (!output->recorder && !open_output(outputs, output, error))
         return false;
     if (output->plan.video_rate)
-        return write_video(outputs, output, (double)outputs->player->frame + SAME_TIME, error);
+        return write_video(outputs, output, (double)outputs->player->frame + TIME_TOLERANCE, error);
     return write_sample(outputs, output, 1, error);
 }
 
@@ -197,10 +197,10 @@ static bool write_final(outputs *outputs, output *output, gel_error *error)
     if (output->plan.last_only)
         return write_frame(outputs, output, error);
     return !output->plan.video_rate || !output->recorder ||
-           write_video(outputs, output, (double)outputs->player->frame + 1 - SAME_TIME, error);
+           write_video(outputs, output, (double)outputs->player->frame + 1 - TIME_TOLERANCE, error);
 }
 
-/* `good` is false if `error` already holds a failure, which then stands. */
+/* `good` is false if `error` already holds a failure, which is then kept. */
 static bool close_output(output *output, bool good, gel_error *error)
 {
     good = record_finish(output->recorder, good ? error : NULL) == GEL_OK && good;

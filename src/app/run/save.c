@@ -7,7 +7,7 @@
 #include "record/file.h"
 #include "util/path.h"
 
-/* Both formats name other files as seen from where they themselves lie. */
+/* Both formats name other files by paths relative to their own folder. */
 static bool resolve(const char *path, char absolute[FILE_PATH_SIZE], gel_error *error)
 {
     return path_resolve(path, absolute) || set_error(error, GEL_ERROR_FILE, "%s: %s", path, strerror(errno));
@@ -41,11 +41,11 @@ static bool save_piped_models(script *journal, const char *script_path, arena *a
             continue;
         if (file_fresh_name(stem, "gelmesh", path, error) != GEL_OK || !save_mesh(piped->mesh, path, error))
             return false;
-        model *filed = arena_own(arena, malloc(sizeof *filed));
-        *filed = (model){.name = piped->name, .path = arena_copy(arena, path, sizeof path), .mesh = piped->mesh};
+        model *saved = arena_own(arena, malloc(sizeof *saved));
+        *saved = (model){.name = piped->name, .path = arena_copy(arena, path, sizeof path), .mesh = piped->mesh};
         for (size_t k = i; k < journal->count; k++)
             if (journal->items[k].command.model == piped)
-                journal->items[k].command.model = filed;
+                journal->items[k].command.model = saved;
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* The two outputs that are written whole: a performance's script, and a model in the binary format. */
+/* The two outputs that are written in one go: a replay script, and a model as .gelmesh. */
 #ifndef GELATIN_APP_RUN_SAVE_H
 #define GELATIN_APP_RUN_SAVE_H
 

@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/vector.h"
+
 void scene_builder_free(scene_builder *builder)
 {
-    const buffer buffers[] = {builder->bodies,   builder->obstacles, builder->paints,        builder->values,
-                              builder->contacts, builder->mixed,     builder->earlier_views, builder->earlier_points};
+    const buffer buffers[] = {builder->bodies,         builder->obstacles,      builder->paints,
+                              builder->values,         builder->contacts,       builder->interpolated,
+                              builder->previous_views, builder->previous_points};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         free(buffers[i].data);
 }
@@ -45,7 +48,7 @@ static size_t particles_in(const scene *scene)
 
 void scene_builder_discard_poses(scene_builder *builder)
 {
-    builder->earlier_count = 0;
+    builder->previous_count = 0;
 }
 
 bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, gel_error *error)
@@ -54,8 +57,8 @@ bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, ge
     const scene *scene = scene_build_geometry(builder, simulation, GEL_VIEW_NORMALS, error);
     if (!scene)
         return false;
-    gel_body_view *views = buffer_reserve(&builder->earlier_views, scene->body_count * sizeof *views, error);
-    gel_vec3 *points = buffer_reserve(&builder->earlier_points, 2 * particles_in(scene) * sizeof *points, error);
+    gel_body_view *views = buffer_reserve(&builder->previous_views, scene->body_count * sizeof *views, error);
+    gel_vec3 *points = buffer_reserve(&builder->previous_points, 2 * particles_in(scene) * sizeof *points, error);
     if (!views || !points)
         return false;
     for (uint32_t i = 0; i < scene->body_count; i++) {
@@ -65,36 +68,32 @@ bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, ge
         views[i].normals = memcpy(points + count, views[i].normals, count * sizeof *points);
         points += 2 * count;
     }
-    builder->earlier_count = scene->body_count;
+    builder->previous_count = scene->body_count;
     return true;
 }
 
-static gel_vec3 mix(gel_vec3 a, gel_vec3 b, float fraction)
-{
-    return (gel_vec3){a.x + (b.x - a.x) * fraction, a.y + (b.y - a.y) * fraction, a.z + (b.z - a.z) * fraction};
-}
-
 /* A body that has just torn has no earlier pose to match, and is shown as it is now. */
-static bool mix_poses(scene_builder *builder, float fraction, gel_error *error)
+static bool interpolate_poses(scene_builder *builder, float fraction, gel_error *error)
 {
-    gel_vec3 *points = buffer_reserve(&builder->mixed, 2 * particles_in(&builder->scene) * sizeof *points, error);
-    for (uint32_t i = 0; points && i < builder->scene.body_count && i < builder->earlier_count; i++) {
+    gel_vec3 *points =
+        buffer_reserve(&builder->interpolated, 2 * particles_in(&builder->scene) * sizeof *points, error);
+    for (uint32_t i = 0; points && i < builder->scene.body_count && i < builder->previous_count; i++) {
         gel_body_view *now = &((scene_body *)builder->bodies.data)[i].view;
-        const gel_body_view *then = &((const gel_body_view *)builder->earlier_views.data)[i];
-        if (then->body != now->body || then->revision != now->revision)
+        const gel_body_view *previous = &((const gel_body_view *)builder->previous_views.data)[i];
+        if (previous->body != now->body || previous->revision != now->revision)
             continue;
         size_t count = now->mesh->particle_count;
         for (size_t k = 0; k < count; k++) {
-            points[k] = mix(then->positions[k], now->positions[k], fraction);
-            points[count + k] = mix(then->normals[k], now->normals[k], fraction);
+            points[k] = vec_mix(previous->positions[k], now->positions[k], fraction);
+            points[count + k] = vec_mix(previous->normals[k], now->normals[k], fraction);
         }
         now->positions = points;
         now->normals = points + count;
-        now->bounds = (gel_box){mix(then->bounds.low, now->bounds.low, fraction),
-                                mix(then->bounds.high, now->bounds.high, fraction)};
-        if (then->squashing && now->squashing)
-            now->plate = (gel_box){mix(then->plate.low, now->plate.low, fraction),
-                                   mix(then->plate.high, now->plate.high, fraction)};
+        now->bounds = (gel_box){vec_mix(previous->bounds.low, now->bounds.low, fraction),
+                                vec_mix(previous->bounds.high, now->bounds.high, fraction)};
+        if (previous->squashing && now->squashing)
+            now->plate = (gel_box){vec_mix(previous->plate.low, now->plate.low, fraction),
+                                   vec_mix(previous->plate.high, now->plate.high, fraction)};
         points += 2 * count;
     }
     return points != NULL;
@@ -140,7 +139,8 @@ scene *scene_build(scene_builder *builder, simulation *simulation, const view_se
 {
     gel_world *world = simulation->world;
     bool good = scene_build_geometry(builder, simulation, view_parts(view), error) &&
-                add_paints(builder, simulation, error) && (fraction >= 1 || mix_poses(builder, fraction, error));
+                add_paints(builder, simulation, error) &&
+                (fraction >= 1 || interpolate_poses(builder, fraction, error));
     if (good && (view->coloring == COLORING_STRAIN || view->coloring == COLORING_SPEED))
         good =
             add_values(builder, world, view->coloring == COLORING_STRAIN ? GEL_FIELD_STRAIN : GEL_FIELD_SPEED, error);

@@ -8,22 +8,21 @@
 /* A zeroed one is ready. */
 typedef struct scene_builder {
     scene scene;
-    buffer bodies, obstacles, paints, values, contacts, mixed;
-    buffer earlier_views, earlier_points; /* what scene_builder_save_poses kept */
-    uint32_t earlier_count;
+    buffer bodies, obstacles, paints, values, contacts, interpolated;
+    buffer previous_views, previous_points; /* the saved poses */
+    uint32_t previous_count;
 } scene_builder;
 
 void scene_builder_free(scene_builder *builder);
 
-/* Keeps the present pose for mixing; call it just before a step. scene_builder_discard_poses is for a step that needs
- * none. */
+/* Saves the present poses for interpolation; call it just before a step. */
 bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, gel_error *error);
 void scene_builder_discard_poses(scene_builder *builder);
 
 /* The bodies and obstacles alone, with `parts` as for gel_body_look. It lasts until the simulation changes. */
 scene *scene_build_geometry(scene_builder *builder, simulation *simulation, uint32_t parts, gel_error *error);
 
-/* All that `view` draws. A share below 1 mixes the remembered pose (0) with the present one (1). */
+/* All that `view` draws. `fraction` interpolates from the saved poses (0) to the present ones (1). */
 scene *scene_build(scene_builder *builder, simulation *simulation, const view_settings *view, float fraction,
                    gel_error *error);
 

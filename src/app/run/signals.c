@@ -6,26 +6,26 @@
 
 #include "util/text.h"
 
-/* Tools such as timeout send a signal twice, so it takes more than that to give up on the outputs. */
-#define SIGNALS_TO_GIVE_UP 4
+/* Tools such as timeout send a signal twice, so it takes more than two to exit without finishing the outputs. */
+#define SIGNALS_TO_EXIT 4
 
 static atomic_int caught, count;
 
 static void on_signal(int number)
 {
     atomic_store(&caught, number);
-    if (atomic_fetch_add(&count, 1) + 1 >= SIGNALS_TO_GIVE_UP)
+    if (atomic_fetch_add(&count, 1) + 1 >= SIGNALS_TO_EXIT)
         _exit(128 + number);
 }
 
 void signals_catch(void)
 {
-    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, before;
-    for (size_t i = 0; i < COUNT_OF(stops); i++) {
-        sigaction(stops[i], NULL, &before);
-        if (stops[i] != SIGHUP || before.sa_handler != SIG_IGN) /* nohup */
-            sigaction(stops[i], &action, NULL);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        sigaction(stop_signals[i], NULL, &before);
+        if (stop_signals[i] != SIGHUP || before.sa_handler != SIG_IGN) /* nohup */
+            sigaction(stop_signals[i], &action, NULL);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Turns Ctrl+C and its kin into a request to finish the outputs and stop. */
+/* Turns SIGINT, SIGTERM and SIGHUP into a request to finish the outputs and stop. */
 #ifndef GELATIN_APP_RUN_SIGNALS_H
 #define GELATIN_APP_RUN_SIGNALS_H
 

@@ -1,4 +1,4 @@
-/* The state of a run in words. */
+/* The state of the simulation as text. */
 #ifndef GELATIN_APP_RUN_STATUS_H
 #define GELATIN_APP_RUN_STATUS_H
 
@@ -12,7 +12,7 @@ const char *status_line(const player *player, double frame_rate, char text[STATU
 /* The answer to `status`: NAME=VALUE pairs for other programs to read. */
 void status_report(const player *player, bool paused, char text[ANSWER_SIZE]);
 
-/* What a command that has just run did, for a message in the window; empty if that is plain to see. */
+/* What a command that has just run did, for a message in the window; empty for an app command. */
 const char *status_of_command(const player *player, const command *done, char text[STATUS_SIZE]);
 
 #endif

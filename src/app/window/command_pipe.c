@@ -36,7 +36,7 @@ static void answer_line(command_pipe *pipe, run *run, const char *line)
     else
         printf("error: stdin:%u: %s\n", pipe->line, error.message);
     fflush(stdout);
-    clearerr(stdout); /* a program that only gives commands need not listen */
+    clearerr(stdout); /* a program that only gives commands need not read the answers */
 }
 
 static void read_more(command_pipe *pipe)

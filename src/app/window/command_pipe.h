@@ -1,4 +1,4 @@
-/* Reads `--script -` without waiting, and answers each line on standard output. */
+/* Reads the commands of `--script -` without blocking, and answers each line on standard output. */
 #ifndef GELATIN_APP_WINDOW_COMMAND_PIPE_H
 #define GELATIN_APP_WINDOW_COMMAND_PIPE_H
 
@@ -7,7 +7,7 @@
 /* Set `open` and zero the rest. */
 typedef struct command_pipe {
     bool open;
-    bool skipping; /* the rest of a line that is too long */
+    bool skipping; /* discarding the rest of a line that is too long */
     buffer text;
     size_t start, end;
     uint32_t line;

@@ -13,16 +13,16 @@
 #include "util/files.h"
 #include "util/path.h"
 
-static void forget_completions(console *console)
+static void clear_completions(console *console)
 {
     free(console->completions.items);
     console->completions = (string_list){0};
-    arena_free(&console->words);
+    arena_free(&console->arena);
 }
 
 void console_free(console *console)
 {
-    forget_completions(console);
+    clear_completions(console);
     free(console->history.items);
 }
 
@@ -40,21 +40,21 @@ static void replace(console *console, size_t from, size_t to, const char *text, 
 void console_type(console *console, unsigned char character)
 {
     char wide[] = {(char)(0xc0 | character >> 6), (char)(0x80 | (character & 0x3f))};
-    forget_completions(console);
+    clear_completions(console);
     if (character < 0x80)
         replace(console, console->cursor, console->cursor, (const char *)&character, 1);
     else
         replace(console, console->cursor, console->cursor, wide, sizeof wide);
 }
 
-/* The place one character before (-1) or after (1) the cursor. */
-static size_t beside_cursor(const console *console, int way)
+/* The offset one character before (-1) or after (1) the cursor. */
+static size_t beside_cursor(const console *console, int direction)
 {
     size_t at = console->cursor;
-    if (way < 0 ? at == 0 : console->line[at] == 0)
+    if (direction < 0 ? at == 0 : console->line[at] == 0)
         return at;
     do
-        at += (size_t)way;
+        at += (size_t)direction;
     while (at > 0 && (console->line[at] & 0xc0) == 0x80);
     return at;
 }
@@ -66,18 +66,18 @@ static size_t word_start(const console *console, size_t at)
     return at;
 }
 
-static void offer(void *listener, const char *word)
+static void add_completion(void *user, const char *word)
 {
-    console *console = listener;
+    console *console = user;
     size_t start = word_start(console, console->cursor);
     if (strncasecmp(word, console->line + start, console->cursor - start) != 0)
         return;
-    char *kept = arena_copy(&console->words, word, strlen(word));
+    char *kept = arena_copy(&console->arena, word, strlen(word));
     geli_make_printable(kept);
     string_list_add(&console->completions, kept);
 }
 
-static bool suits(const char *name, argument_type type)
+static bool has_wanted_extension(const char *name, argument_type type)
 {
     static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
     for (size_t i = 0; type == ARGUMENT_IMAGE && i < COUNT_OF(images); i++)
@@ -86,34 +86,34 @@ static bool suits(const char *name, argument_type type)
     return type == ARGUMENT_MODEL && is_model_name(name);
 }
 
-static void offer_files(console *console, const char *typed, argument_type type)
+static void complete_files(console *console, const char *typed, argument_type type)
 {
     int prefix = (int)(path_name(typed) - typed);
-    char *start = arena_copy(&console->words, typed, (size_t)prefix);
+    char *start = arena_copy(&console->arena, typed, (size_t)prefix);
     struct dirent **entries = NULL;
-    int count = scandir(arena_own(&console->words, path_join(NULL, prefix ? start : ".")), &entries, NULL, alphasort);
+    int count = scandir(arena_own(&console->arena, path_join(NULL, prefix ? start : ".")), &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         char word[CONSOLE_LINE_SIZE];
         bool folder = entries[i]->d_type == DT_DIR;
         snprintf(word, sizeof word, "%s%s%s", start, entries[i]->d_name, folder ? "/" : "");
-        if (entries[i]->d_name[0] != '.' && (folder || suits(word, type)))
-            offer(console, word);
+        if (entries[i]->d_name[0] != '.' && (folder || has_wanted_extension(word, type)))
+            add_completion(console, word);
         free(entries[i]);
     }
     free(entries);
 }
 
-/* Adds what all the candidates share, and lists them if there are several. */
+/* Inserts the common prefix of the candidates, and lists them if there are several. */
 static void complete(console *console)
 {
     size_t start = word_start(console, console->cursor);
-    argument_type type = command_complete(arena_copy(&console->words, console->line, start), offer, console);
+    argument_type type = command_complete(arena_copy(&console->arena, console->line, start), add_completion, console);
     char stem[ASSET_NAME_SIZE];
     for (const asset *each = assets; type == ARGUMENT_MODEL && each->name; each++)
         if (asset_stem(each, ".obj", stem))
-            offer(console, stem);
+            add_completion(console, stem);
     if (type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE)
-        offer_files(console, arena_copy(&console->words, console->line + start, console->cursor - start), type);
+        complete_files(console, arena_copy(&console->arena, console->line + start, console->cursor - start), type);
     const string_list *found = &console->completions;
     if (found->count == 0)
         return;
@@ -126,14 +126,14 @@ static void complete(console *console)
         console_type(console, ' ');
 }
 
-static void recall(console *console, size_t back)
+static void recall(console *console, size_t history_index)
 {
-    if (back > console->history.count)
+    if (history_index > console->history.count)
         return;
-    if (console->back == 0)
+    if (console->history_index == 0)
         memcpy(console->draft, console->line, sizeof console->draft);
-    const char *text = back ? console->history.items[console->history.count - back] : console->draft;
-    console->back = back;
+    const char *text = history_index ? console->history.items[console->history.count - history_index] : console->draft;
+    console->history_index = history_index;
     replace(console, 0, strlen(console->line), text, strlen(text));
 }
 
@@ -154,7 +154,7 @@ static void enter(console *console, run *run)
             log_message(&run->logger, LOG_TOAST, "%s", answer);
     }
     console->line[0] = 0;
-    console->cursor = console->back = 0;
+    console->cursor = console->history_index = 0;
 }
 
 static void edit(console *console, int key)
@@ -195,7 +195,7 @@ static void edit(console *console, int key)
 
 void console_key(console *console, run *run, int key)
 {
-    forget_completions(console);
+    clear_completions(console);
     key &= ~KEY_SHIFT;
     if (key == KEY_ENTER)
         enter(console, run);
@@ -204,7 +204,7 @@ void console_key(console *console, run *run, int key)
     else if (key == KEY_TAB)
         complete(console);
     else if (key == KEY_UP || key == KEY_DOWN)
-        recall(console, key == KEY_UP ? console->back + 1 : console->back - 1);
+        recall(console, key == KEY_UP ? console->history_index + 1 : console->history_index - 1);
     else
         edit(console, key);
 }

@@ -12,9 +12,9 @@ typedef struct console {
     size_t cursor;                 /* in bytes */
     char draft[CONSOLE_LINE_SIZE]; /* the new line, while an old one is shown */
     string_list history;
-    size_t back; /* how many lines ago the one shown was typed */
+    size_t history_index; /* how many lines ago the one shown was typed */
     string_list completions;
-    arena words; /* owns the completions */
+    arena arena; /* owns the completions */
 } console;
 
 void console_free(console *console);

@@ -4,7 +4,7 @@
 #include "app/run/status.h"
 #include "control/parse.h"
 
-/* A rewind can lead back into a grab that no hand is holding any more. */
+/* A rewind can lead back into a grab after the mouse button has been released. */
 static bool run_now(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
     if (!dispatch_command(run, command, answer, error))

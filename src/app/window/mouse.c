@@ -5,7 +5,7 @@
 #include "app/window/interactive.h"
 #include "app/window/sliders.h"
 
-#define REACH 10000 /* metres */
+#define MAX_DRAG_COORDINATE 10000 /* metres */
 
 static lens lens_of(const mouse *mouse)
 {
@@ -22,7 +22,7 @@ static value vertex_of(const gel_mesh *mesh, uint32_t particle)
 }
 
 /* A pin's mark is wider than the gap between particles, so a click frees any pin close by. */
-static uint32_t spot_to_pin(const mouse *mouse, const gel_body_view *body, const lens *lens)
+static uint32_t particle_to_pin(const mouse *mouse, const gel_body_view *body, const lens *lens)
 {
     uint32_t particle = mouse->pick.particle;
     float nearest = 6 * screen_unit(mouse->screen), pixel[2];
@@ -41,7 +41,7 @@ static uint32_t spot_to_pin(const mouse *mouse, const gel_body_view *body, const
     return particle;
 }
 
-static gesture touch_scene(mouse *mouse, bool ctrl)
+static gesture click_scene(mouse *mouse, bool ctrl)
 {
     run *run = mouse->run;
     gel_error error;
@@ -51,7 +51,7 @@ static gesture touch_scene(mouse *mouse, bool ctrl)
         return GESTURE_ORBIT;
     const gel_body_view *body = &scene->bodies[mouse->pick.index].view;
     value number = value_of(mouse->pick.index + 1, 0, 0);
-    value vertex = vertex_of(body->mesh, ctrl ? spot_to_pin(mouse, body, &lens) : mouse->pick.particle);
+    value vertex = vertex_of(body->mesh, ctrl ? particle_to_pin(mouse, body, &lens) : mouse->pick.particle);
     if (mouse->pick.index != run->player.simulation->bodies.active)
         interactive_command(run, command_of(COMMAND_SELECT, number));
     command action = command_of(ctrl ? COMMAND_PIN : COMMAND_GRAB, ctrl ? vertex : number);
@@ -61,25 +61,25 @@ static gesture touch_scene(mouse *mouse, bool ctrl)
     return !ctrl && interactive_silent_command(run, action) ? GESTURE_GRAB : GESTURE_NONE;
 }
 
-void mouse_press(mouse *mouse, bool main, bool ctrl, float x, float y)
+void mouse_press(mouse *mouse, bool left_button, bool ctrl, float x, float y)
 {
     mouse_release(mouse);
     mouse->x = x;
     mouse->y = y;
     sliders_read(&mouse->panel, mouse->run);
-    if (!main) {
+    if (!left_button) {
         mouse->gesture = GESTURE_PAN;
     } else if (mouse->run->controls.panel && panel_covers(&mouse->panel, mouse->screen, x, y)) {
         mouse->panel.held = panel_hit(&mouse->panel, mouse->screen, x, y);
         mouse->gesture = mouse->panel.held == PANEL_NO_SLIDER ? GESTURE_NONE : GESTURE_SLIDE;
-        mouse->slid = -1;
+        mouse->slider_value = -1;
         mouse->moved = true;
     } else {
-        mouse->gesture = touch_scene(mouse, ctrl);
+        mouse->gesture = click_scene(mouse, ctrl);
     }
 }
 
-static double within(double number, double limit)
+static double clamp_magnitude(double number, double limit)
 {
     return fmax(-limit, fmin(number, limit));
 }
@@ -91,39 +91,40 @@ void mouse_move(mouse *mouse, float x, float y)
     if (mouse->gesture == GESTURE_ORBIT) {
         camera_orbit(&camera, &lens, x - mouse->x, y - mouse->y);
         interactive_silent_command(
-            mouse->run, command_of(COMMAND_CAMERA_ORBIT, value_tidy(remainderf(camera.yaw, 360), camera.pitch, 0)));
+            mouse->run, command_of(COMMAND_CAMERA_ORBIT, value_rounded(remainderf(camera.yaw, 360), camera.pitch, 0)));
     } else if (mouse->gesture == GESTURE_PAN) {
         double limit = command_table[COMMAND_CAMERA_PAN].arguments[0].high;
         camera_pan(&camera, &lens, x - mouse->x, y - mouse->y);
         interactive_silent_command(
-            mouse->run,
-            command_of(COMMAND_CAMERA_PAN, value_tidy(within(camera.pan[0], limit), within(camera.pan[1], limit), 0)));
+            mouse->run, command_of(COMMAND_CAMERA_PAN, value_rounded(clamp_magnitude(camera.pan[0], limit),
+                                                                     clamp_magnitude(camera.pan[1], limit), 0)));
     }
     mouse->x = x;
     mouse->y = y;
     mouse->moved = true;
 }
 
-void mouse_follow(mouse *mouse)
+void mouse_flush(mouse *mouse)
 {
     if (mouse->moved && mouse->gesture == GESTURE_GRAB) {
         lens lens = lens_of(mouse);
         gel_vec3 to = pick_drag(&mouse->pick, &lens, mouse->x, mouse->y);
-        interactive_silent_command(
-            mouse->run,
-            command_of(COMMAND_DRAG, value_tidy(within(to.x, REACH), within(to.y, REACH), within(to.z, REACH))));
+        interactive_silent_command(mouse->run,
+                                   command_of(COMMAND_DRAG, value_rounded(clamp_magnitude(to.x, MAX_DRAG_COORDINATE),
+                                                                          clamp_magnitude(to.y, MAX_DRAG_COORDINATE),
+                                                                          clamp_magnitude(to.z, MAX_DRAG_COORDINATE))));
     } else if (mouse->moved && mouse->gesture == GESTURE_SLIDE) {
         double value = panel_value(&mouse->panel, mouse->screen, mouse->panel.held, mouse->x);
-        if (value != mouse->slid)
+        if (value != mouse->slider_value)
             sliders_move(mouse->run, mouse->panel.held, value);
-        mouse->slid = value;
+        mouse->slider_value = value;
     }
     mouse->moved = false;
 }
 
 void mouse_release(mouse *mouse)
 {
-    mouse_follow(mouse);
+    mouse_flush(mouse);
     if (mouse->gesture == GESTURE_GRAB)
         interactive_silent_command(mouse->run, command_of(COMMAND_RELEASE, (value){0}));
     mouse->gesture = GESTURE_NONE;
@@ -134,5 +135,5 @@ void mouse_wheel(mouse *mouse, float steps)
 {
     camera_settings camera = mouse->run->player.view.camera;
     camera_zoom(&camera, steps);
-    interactive_silent_command(mouse->run, command_of(COMMAND_CAMERA_ZOOM, value_tidy(camera.zoom, 0, 0)));
+    interactive_silent_command(mouse->run, command_of(COMMAND_CAMERA_ZOOM, value_rounded(camera.zoom, 0, 0)));
 }

@@ -1,4 +1,4 @@
-/* Turns the mouse into commands in scene terms, so that what it does can be replayed. */
+/* Turns mouse events into commands in world coordinates, so that they can be replayed. */
 #ifndef GELATIN_APP_WINDOW_MOUSE_H
 #define GELATIN_APP_WINDOW_MOUSE_H
 
@@ -20,19 +20,19 @@ typedef struct mouse {
     panel panel;
     gesture gesture;
     float x, y;
-    bool moved; /* since the hand or the slider last followed it */
+    bool moved; /* since the last mouse_flush */
     pick pick;
-    double slid; /* the value that the held slider last sent */
+    double slider_value; /* the value that the held slider last sent */
 } mouse;
 
-/* `main` is the left button; any other pans. */
-void mouse_press(mouse *mouse, bool main, bool ctrl, float x, float y);
+/* Any button but the left one pans. */
+void mouse_press(mouse *mouse, bool left_button, bool ctrl, float x, float y);
 void mouse_move(mouse *mouse, float x, float y);
 void mouse_release(mouse *mouse);
 void mouse_wheel(mouse *mouse, float steps);
 
-/* Sends where the hand or the slider is now. A mouse reports far more often than frames go by, so this is called once
+/* Sends the latest position of a grab or a slider. A mouse reports many times a frame, so this is called once
  * for each batch of events. */
-void mouse_follow(mouse *mouse);
+void mouse_flush(mouse *mouse);
 
 #endif

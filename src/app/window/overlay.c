@@ -9,7 +9,7 @@
 #define TOAST_SECONDS 2.0
 #define WARNING_SECONDS 7.0
 #define FADE_SECONDS 0.4
-#define SLOW_PACE 0.9
+#define BADGE_REAL_TIME_FACTOR 0.9
 
 static const hud_row first_keys[] = {{NULL, "Drag it, or try"}, {"j", "jiggle"},        {"i", "inflate"},
                                      {"x", "squash"},           {"m", "next material"}, {"h", "all the keys"}};
@@ -75,7 +75,7 @@ static const char *keys_left(overlay *overlay, const key_row *row)
     for (size_t i = 0; i < bindings->count; i++)
         if (bindings->items[i].row == row)
             text_append(keys, sizeof keys, "%s%s", keys[0] ? " " : "", key_name(bindings->items[i].key, name));
-    return arena_copy(&overlay->words, keys, sizeof keys);
+    return arena_copy(&overlay->arena, keys, sizeof keys);
 }
 
 static void fill_help(overlay *overlay, hud *hud)
@@ -93,8 +93,8 @@ static void fill_help(overlay *overlay, hud *hud)
             continue;
         if (i == 0 || each[-1].row)
             add_help(overlay, hud, NULL, "Yours");
-        add_help(overlay, hud, arena_copy(&overlay->words, key_name(each->key, name), sizeof name),
-                 arena_copy(&overlay->words, command_text(&each->command, text), sizeof text));
+        add_help(overlay, hud, arena_copy(&overlay->arena, key_name(each->key, name), sizeof name),
+                 arena_copy(&overlay->arena, command_text(&each->command, text), sizeof text));
     }
 }
 
@@ -105,8 +105,9 @@ static const char *fill_badge(overlay *overlay)
     badge[0] = 0;
     if (run->controls.paused)
         text_append(badge, sizeof overlay->badge, "paused");
-    else if (overlay->pace < SLOW_PACE)
-        text_append(badge, sizeof overlay->badge, "time slowed to %.0f%% to keep up", fmax(1, overlay->pace * 100));
+    else if (overlay->real_time_factor < BADGE_REAL_TIME_FACTOR)
+        text_append(badge, sizeof overlay->badge, "time slowed to %.0f%% to keep up",
+                    fmax(1, overlay->real_time_factor * 100));
     if (run->player.speed != 1)
         text_append(badge, sizeof overlay->badge, "%sspeed %g", badge[0] ? ", " : "", run->player.speed);
     if (outputs_are_recording(&run->outputs))
@@ -118,7 +119,7 @@ void overlay_free(overlay *overlay)
 {
     free(overlay->help);
     overlay->help = NULL;
-    arena_free(&overlay->words);
+    arena_free(&overlay->arena);
 }
 
 void overlay_fill(overlay *overlay, hud *hud, double now)

@@ -18,7 +18,7 @@
 
 #define WHEEL_UP 3
 #define WHEEL_DOWN 4
-#define LONGEST_REPEAT_DELAY 1.0 /* seconds; after that, the key's release must have gone to another window */
+#define MAX_REPEAT_DELAY 1.0 /* seconds; after that, the key's release must have gone to another window */
 #define MAX_SCREEN_FRACTION 0.92
 
 static const char without_a_window[] = "to run with no window, add --headless, or an end and an output such as "
@@ -33,7 +33,7 @@ static void send(event event)
 {
     platform *platform = current_platform();
     if (platform && !platform->closed)
-        platform->listen(platform->listener, &event);
+        platform->on_event(platform->user, &event);
 }
 
 static int modifiers(void)
@@ -54,7 +54,7 @@ static void send_key(int key, unsigned char typed)
 {
     platform *platform = current_platform();
     double now = seconds_now();
-    bool repeated = key == platform->held_key && now - platform->held_at < LONGEST_REPEAT_DELAY;
+    bool repeated = key == platform->held_key && now - platform->held_at < MAX_REPEAT_DELAY;
     platform->held_key = key;
     platform->held_at = now;
     send((event){.kind = EVENT_KEY, .key = key, .typed = typed, .repeated = repeated});
@@ -98,7 +98,7 @@ static void on_button(int button, int state, int x, int y)
     if (button <= GLUT_RIGHT_BUTTON)
         send((event){.kind = state == GLUT_DOWN ? EVENT_PRESS : EVENT_RELEASE,
                      .key = modifiers(),
-                     .main = button == GLUT_LEFT_BUTTON,
+                     .left_button = button == GLUT_LEFT_BUTTON,
                      .x = x,
                      .y = y});
     else if (state == GLUT_DOWN && button <= WHEEL_DOWN)
@@ -163,28 +163,28 @@ bool platform_has_display(void)
     return (x11 && *x11) || (wayland && *wayland);
 }
 
-/* Desktops publish their scale as Xft.dpi. The screen's stated size in millimetres is too often made up. */
-static float screen_density(void)
+/* Desktops publish their scale as Xft.dpi. The screen's stated size in millimetres is too often wrong. */
+static float screen_dpi_scale(void)
 {
     static const char key[] = "Xft.dpi:";
     Display *display = XOpenDisplay(NULL);
     const char *resources = display ? XResourceManagerString(display) : NULL;
     const char *entry = resources ? strstr(resources, key) : NULL;
-    double density = entry ? strtod(entry + strlen(key), NULL) / 96 : 1;
+    double dpi_scale = entry ? strtod(entry + strlen(key), NULL) / 96 : 1;
     if (display)
         XCloseDisplay(display);
-    return density >= 1 && density <= 8 ? (float)density : 1;
+    return dpi_scale >= 1 && dpi_scale <= 8 ? (float)dpi_scale : 1;
 }
 
-static void fit_to_screen(int size[2], double density)
+static void fit_to_screen(int size[2], double dpi_scale)
 {
-    double scale = fmin(density, MAX_SCREEN_FRACTION * fmin((double)glutGet(GLUT_SCREEN_WIDTH) / size[0],
-                                                            (double)glutGet(GLUT_SCREEN_HEIGHT) / size[1]));
+    double scale = fmin(dpi_scale, MAX_SCREEN_FRACTION * fmin((double)glutGet(GLUT_SCREEN_WIDTH) / size[0],
+                                                              (double)glutGet(GLUT_SCREEN_HEIGHT) / size[1]));
     for (int i = 0; i < 2 && scale > 0; i++)
         size[i] = (int)fmax(2, 2 * round(size[i] * scale / 2));
 }
 
-static void listen_to_window(platform *platform)
+static void register_callbacks(platform *platform)
 {
     glutSetWindowData(platform);
     glutDisplayFunc(on_display);
@@ -211,9 +211,9 @@ bool platform_open(platform *platform, int size[2], bool exact, gel_error *error
     int count = 1;
     glutInitErrorFunc(on_glut_error);
     glutInit(&count, arguments);
-    platform->density = screen_density();
+    platform->dpi_scale = screen_dpi_scale();
     if (!exact)
-        fit_to_screen(size, platform->density);
+        fit_to_screen(size, platform->dpi_scale);
     glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_GLUTMAINLOOP_RETURNS);
     glutInitContextVersion(3, 3);
     glutInitContextProfile(GLUT_CORE_PROFILE);
@@ -223,7 +223,7 @@ bool platform_open(platform *platform, int size[2], bool exact, gel_error *error
     glutCreateWindow("Gelatin");
     XSetErrorHandler(usual);
     XSetIOErrorHandler(on_lost_display);
-    listen_to_window(platform);
+    register_callbacks(platform);
     return true;
 }
 

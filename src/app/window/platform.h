@@ -1,4 +1,4 @@
-/* The freeglut window and its events, with the little that has to be asked of X itself. There is one at most. */
+/* The freeglut window and its events, with the few direct calls to X. There is one window at most. */
 #ifndef GELATIN_APP_WINDOW_PLATFORM_H
 #define GELATIN_APP_WINDOW_PLATFORM_H
 
@@ -13,7 +13,7 @@ typedef enum event_kind {
     EVENT_RESIZE,
     EVENT_EXPOSE,
     EVENT_CLOSE, /* the last chance to use GL */
-    EVENT_LOST   /* the display is gone, and the program exits when the listener returns */
+    EVENT_LOST   /* the display is gone, and the program exits when the handler returns */
 } event_kind;
 
 typedef struct event {
@@ -21,14 +21,14 @@ typedef struct event {
     int key;             /* as in control/keys.h; for a press, the modifiers alone */
     unsigned char typed; /* the printable character, or 0 */
     bool repeated;       /* the key is being held */
-    bool main;           /* the left button */
-    int x, y;            /* the pointer, or the new size; the wheel's steps are in y */
+    bool left_button;
+    int x, y; /* the pointer, or the new size; the wheel's steps are in y */
 } event;
 
 typedef struct platform {
-    void (*listen)(void *listener, const event *event);
-    void *listener;
-    float density; /* 1 at 96 dots an inch */
+    void (*on_event)(void *user, const event *event);
+    void *user;
+    float dpi_scale; /* 1 at 96 dots an inch */
     bool hidden, closed, fullscreen;
     int held_key;
     double held_at;
@@ -37,13 +37,14 @@ typedef struct platform {
 /* Whether the environment names a display. */
 bool platform_has_display(void);
 
-/* Set `listen` and `listener` first. With `exact` false the size suits 96 dots an inch, and is fitted to the screen. */
+/* Set `on_event` and `user` first. Unless `exact`, the size is for 96 dots an inch, and is scaled to suit the screen.
+ */
 bool platform_open(platform *platform, int size[2], bool exact, gel_error *error);
 
 /* Sends EVENT_CLOSE unless the user has closed it already. */
 void platform_close(platform *platform);
 
-/* Hands over every event that has come. */
+/* Calls on_event for every pending event. */
 void platform_poll(platform *platform);
 
 /* Sleeps until an event comes, or input on standard input if asked, or for this long. */

@@ -4,7 +4,7 @@
 
 #include "app/window/interactive.h"
 
-#define USUAL_DAMPING 0.1 /* shown while damping is left to the materials */
+#define TYPICAL_DAMPING 0.1 /* shown while damping is left to the materials */
 #define MAX_PIN_STEP 500
 
 enum {
@@ -17,7 +17,7 @@ enum {
     SLIDER_COUNT
 };
 
-static double size_of(gel_vec3 v)
+static double magnitude(gel_vec3 v)
 {
     return sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
 }
@@ -33,12 +33,12 @@ void sliders_read(panel *panel, run *run)
     sliders[SLIDER_STIFFNESS] = (slider){"stiffness", "kPa", fmax(body.young, 100) / 1000, 10, 20000, true, false};
     sliders[SLIDER_DAMPING] = (slider){world.damping < 0 ? "damping (auto)" : "damping",
                                        "/s",
-                                       world.damping < 0 ? USUAL_DAMPING : world.damping,
+                                       world.damping < 0 ? TYPICAL_DAMPING : world.damping,
                                        0,
                                        10,
                                        false,
                                        false};
-    sliders[SLIDER_GRAVITY] = (slider){"gravity", "m/s²", size_of(world.gravity), 0, 30, false, false};
+    sliders[SLIDER_GRAVITY] = (slider){"gravity", "m/s²", magnitude(world.gravity), 0, 30, false, false};
     sliders[SLIDER_INFLATION] = (slider){"inflation", "×", body.inflate, 0.2, 8, true, false};
     sliders[SLIDER_STRENGTH] = (slider){"jiggle strength", NULL, body.strength, 0, 5, false, false};
     sliders[SLIDER_PIN_STEP] = (slider){average ? "pin step" : "pin step (off)",
@@ -56,9 +56,9 @@ static void write_command(char line[COMMAND_TEXT_SIZE], const simulation *simula
     static const char *const starts[SLIDER_COUNT] = {"young ",   "damping ",  "gravity ",
                                                      "inflate ", "strength ", "pins average:"};
     gel_vec3 down = simulation_world_def(simulation).gravity;
-    if (size_of(down) == 0)
+    if (magnitude(down) == 0)
         down.y = -1;
-    double scale = value / size_of(down);
+    double scale = value / magnitude(down);
     snprintf(line, COMMAND_TEXT_SIZE, "%s", starts[index]);
     if (index == SLIDER_GRAVITY)
         text_append(line, COMMAND_TEXT_SIZE, "%.4g,%.4g,%.4g", down.x * scale, down.y * scale, down.z * scale);

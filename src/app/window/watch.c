@@ -7,7 +7,7 @@
 #include "util/files.h"
 #include "util/path.h"
 
-/* Plays the options and scripts again from their start, if they all still read well. */
+/* Plays the options and scripts again from their start, if they all still parse. */
 static bool restart(run *run, gel_error *error)
 {
     script plan;
@@ -76,12 +76,12 @@ static bool reload(run *run, const input *changed, gel_error *error)
 
 bool watch_inputs(run *run)
 {
-    bool news = false;
+    bool any_saved = false;
     for (size_t i = 0; i < run->cache.input_count; i++) {
         input *each = &run->cache.inputs[i];
         uint64_t stamp = file_stamp(each->path);
-        bool settled = stamp == each->seen;
-        each->seen = stamp;
+        bool settled = stamp == each->watched_stamp;
+        each->watched_stamp = stamp;
         if (!stamp || !settled || stamp == each->stamp || each->kind == INPUT_REDIRECTED)
             continue;
         each->stamp = stamp;
@@ -91,7 +91,7 @@ bool watch_inputs(run *run)
             log_message(&run->logger, LOG_INFO, "reloaded %s", path_name(changed.path));
         else
             log_message(&run->logger, LOG_ERROR, "%s; the old one stays", error.message);
-        news = true;
+        any_saved = true;
     }
-    return news;
+    return any_saved;
 }

@@ -20,9 +20,9 @@
 #define FRAME_SECONDS (1.0 / GEL_FRAME_RATE)
 
 /* Stepping may go on for this many times as long as drawing takes, or for two frames, before a picture is due. */
-#define STEPPING_SHARE 4
+#define MAX_STEP_TO_DRAW_RATIO 4
 
-#define VERY_SLOW_PACE 0.5
+#define WARNING_REAL_TIME_FACTOR 0.5
 
 typedef struct window {
     run *run;
@@ -33,10 +33,10 @@ typedef struct window {
     command_pipe pipe;
     pacing pacing;
     auto_quality auto_quality;
-    bool stale; /* the picture is out of date */
+    bool needs_redraw;
     bool was_paused, warned_slow;
     uint32_t toast_count; /* in the last picture */
-    const model *titled;
+    const model *title_model;
     double drawn_at, draw_seconds, watched_at;
 } window;
 
@@ -46,7 +46,7 @@ static void resize(window *window, int width, int height)
     screen *screen = &window->mouse.screen;
     if (width != screen->width || height != screen->height)
         window->auto_quality = auto_quality_start();
-    *screen = (struct screen){width, height, window->platform.density};
+    *screen = (struct screen){width, height, window->platform.dpi_scale};
     if (!run->options->width) {
         run->viewport.width = width;
         run->viewport.height = height;
@@ -83,11 +83,11 @@ static void lose_display(run *run)
     outputs_finish(&run->outputs);
 }
 
-static void listen(void *listener, const event *event)
+static void handle_event(void *user, const event *event)
 {
-    window *window = listener;
+    window *window = user;
     mouse *mouse = &window->mouse;
-    window->stale = true;
+    window->needs_redraw = true;
     if (event->kind == EVENT_CLOSE)
         finish(window);
     else if (event->kind == EVENT_LOST)
@@ -99,7 +99,7 @@ static void listen(void *listener, const event *event)
     else if (event->kind == EVENT_KEY)
         press_key(window, event);
     else if (event->kind == EVENT_PRESS)
-        mouse_press(mouse, event->main, event->key & KEY_CTRL, (float)event->x, (float)event->y);
+        mouse_press(mouse, event->left_button, event->key & KEY_CTRL, (float)event->x, (float)event->y);
     else if (event->kind == EVENT_MOVE)
         mouse_move(mouse, (float)event->x, (float)event->y);
     else if (event->kind == EVENT_RELEASE)
@@ -108,12 +108,12 @@ static void listen(void *listener, const event *event)
         mouse_wheel(mouse, (float)event->y);
 }
 
-/* True if a step is due, which then counts as taken. */
+/* Consumes one due step, if there is one. */
 static bool take_step(window *window)
 {
     controls *controls = &window->run->controls;
     if (!controls->paused)
-        return pacing_take(&window->pacing);
+        return pacing_take_step(&window->pacing);
     if (controls->steps == 0)
         return false;
     controls->steps--;
@@ -122,7 +122,7 @@ static bool take_step(window *window)
 
 static void warn_if_slow(window *window)
 {
-    if (window->warned_slow || window->pacing.pace > VERY_SLOW_PACE)
+    if (window->warned_slow || window->pacing.real_time_factor > WARNING_REAL_TIME_FACTOR)
         return;
     log_message(&window->run->logger, LOG_HINT,
                 "this machine cannot keep up, so time is slowed; the result is the same");
@@ -132,19 +132,19 @@ static void warn_if_slow(window *window)
 static void take_steps(window *window)
 {
     run *run = window->run;
-    double now = seconds_now(), deadline = now + fmax(2 * FRAME_SECONDS, STEPPING_SHARE * window->draw_seconds);
+    double now = seconds_now(), deadline = now + fmax(2 * FRAME_SECONDS, MAX_STEP_TO_DRAW_RATIO * window->draw_seconds);
     if (run->controls.paused || window->was_paused)
         window->pacing = pacing_start(now);
     pacing_tick(&window->pacing, now, run->player.speed);
     while (!run->ended && !signal_caught() && seconds_now() < deadline && take_step(window)) {
         frame_advance(run);
-        window->stale = true;
+        window->needs_redraw = true;
     }
-    pacing_give_up(&window->pacing);
+    pacing_drop_backlog(&window->pacing);
     warn_if_slow(window);
     if (run->controls.paused != window->was_paused) {
         window->overlay.first_toast = run->logger.count;
-        window->stale = true;
+        window->needs_redraw = true;
     }
     window->was_paused = run->controls.paused;
 }
@@ -152,12 +152,12 @@ static void take_steps(window *window)
 static void update_title_and_fullscreen(window *window)
 {
     const model *model = simulation_active_model(window->run->player.simulation);
-    if (model && model != window->titled) {
+    if (model && model != window->title_model) {
         char title[COMMAND_TEXT_SIZE];
         snprintf(title, sizeof title, "%.200s - Gelatin", model->name);
         geli_make_printable(title);
         platform_set_title(title);
-        window->titled = model;
+        window->title_model = model;
         window->auto_quality = auto_quality_start();
     }
     platform_set_fullscreen(&window->platform, window->run->controls.fullscreen);
@@ -175,13 +175,13 @@ static bool draw_frame(window *window, gel_error *error)
     composed_picture composed;
     if (run->player.reframe)
         viewport_update_camera(&run->viewport);
-    if (!viewport_compose(&run->viewport, is_slow_motion(run) ? (float)fmin(window->pacing.owed, 1) : 1, &composed,
-                          error))
+    if (!viewport_compose(&run->viewport, is_slow_motion(run) ? (float)fmin(window->pacing.accumulator, 1) : 1,
+                          &composed, error))
         return false;
     run->viewport.frame_rate = window->pacing.frame_rate;
-    window->overlay.pace = window->pacing.pace;
+    window->overlay.real_time_factor = window->pacing.real_time_factor;
     overlay_fill(&window->overlay, &composed.hud, start);
-    composed.hud.scale = window->platform.density;
+    composed.hud.scale = window->platform.dpi_scale;
     composed.picture.quality = window->auto_quality.quality;
     composed.picture.width = window->mouse.screen.width;
     composed.picture.height = window->mouse.screen.height;
@@ -192,11 +192,11 @@ static bool draw_frame(window *window, gel_error *error)
     if (run->player.view.quality == QUALITY_AUTO)
         auto_quality_report(&window->auto_quality, window->draw_seconds);
     platform_swap_buffers();
-    pacing_drew(&window->pacing);
+    pacing_count_picture(&window->pacing);
     return true;
 }
 
-/* Where swapping does not wait for the display, this holds the rate to about that of the simulation. */
+/* Without vsync, this holds the rate to about that of the simulation. */
 static double seconds_until_picture(const window *window, double now)
 {
     return window->drawn_at + 0.9 * FRAME_SECONDS - now;
@@ -206,12 +206,12 @@ static void draw_if_due(window *window)
 {
     double now = seconds_now();
     uint32_t toast_count = overlay_toast_count(&window->overlay, now);
-    window->stale = window->stale || is_slow_motion(window->run) || toast_count != window->toast_count;
+    window->needs_redraw = window->needs_redraw || is_slow_motion(window->run) || toast_count != window->toast_count;
     window->toast_count = toast_count;
-    if (!window->stale || seconds_until_picture(window, now) > 0)
+    if (!window->needs_redraw || seconds_until_picture(window, now) > 0)
         return;
     gel_error error;
-    window->stale = false;
+    window->needs_redraw = false;
     window->drawn_at = now;
     update_title_and_fullscreen(window);
     if (!window->platform.hidden && !draw_frame(window, &error)) {
@@ -224,10 +224,11 @@ static double seconds_to_sleep(const window *window)
 {
     const run *run = window->run;
     double now = seconds_now(), sleep = WATCH_SECONDS; /* also how soon a signal to another thread is noticed */
-    if (window->stale || is_slow_motion(run))
+    if (window->needs_redraw || is_slow_motion(run))
         sleep = seconds_until_picture(window, now);
     if (!run->controls.paused)
-        return fmin(sleep, window->pacing.time + (1 - window->pacing.owed) * FRAME_SECONDS / run->player.speed - now);
+        return fmin(sleep,
+                    window->pacing.time + (1 - window->pacing.accumulator) * FRAME_SECONDS / run->player.speed - now);
     return run->controls.steps || command_pipe_has_line(&window->pipe) ? 0 : sleep;
 }
 
@@ -237,11 +238,11 @@ static void take_input(window *window)
     platform_poll(&window->platform);
     if (run->ended)
         return;
-    mouse_follow(&window->mouse);
-    window->stale = command_pipe_serve(&window->pipe, run) || window->stale;
+    mouse_flush(&window->mouse);
+    window->needs_redraw = command_pipe_serve(&window->pipe, run) || window->needs_redraw;
     if (run->options->given[OPTION_WATCH] && seconds_now() >= window->watched_at + WATCH_SECONDS) {
         window->watched_at = seconds_now();
-        window->stale = watch_inputs(run) || window->stale;
+        window->needs_redraw = watch_inputs(run) || window->needs_redraw;
     }
 }
 
@@ -249,7 +250,7 @@ static void window_loop(window *window)
 {
     run *run = window->run;
     frame_advance(run);
-    window->stale = true;
+    window->needs_redraw = true;
     draw_if_due(window);
     window->was_paused = run->controls.paused;
     window->pacing = pacing_start(seconds_now());
@@ -267,7 +268,7 @@ bool window_run(run *run, gel_error *error)
 {
     window *window = or_exit(calloc(1, sizeof *window));
     window->run = run;
-    window->platform = (platform){.listen = listen, .listener = window};
+    window->platform = (platform){.on_event = handle_event, .user = window};
     window->mouse = (mouse){.run = run, .panel = {.held = PANEL_NO_SLIDER}};
     window->overlay = (overlay){.run = run, .console = &window->console, .panel = &window->mouse.panel};
     window->overlay.hint = !run->options->given[OPTION_NO_CONFIG] && is_first_run();

@@ -1,4 +1,4 @@
-/* The loop with a window. */
+/* The frame loop with a window. */
 #ifndef GELATIN_APP_WINDOW_WINDOW_H
 #define GELATIN_APP_WINDOW_WINDOW_H
 

@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "control/script.h"
 
-static const command_origin stranger = {"any.gel", NULL, TRUST_SCRIPT};
+static const command_origin untrusted = {"any.gel", NULL, TRUST_SCRIPT};
 
 static char *printed(const script *script)
 {
@@ -35,7 +35,7 @@ static const char *check_error(const script *script, const gel_error *error)
 static const char *check_command(const command *first, const command *again)
 {
     if (command_has(first, TRAIT_WRITES))
-        return "a stranger's script may write a file";
+        return "an untrusted script may write a file";
     if (first->id != again->id || first->frame != again->frame || first->all != again->all ||
         memcmp(first->values, again->values, sizeof first->values) != 0 || !first->path != !again->path ||
         (first->path && strcmp(first->path, again->path) != 0))
@@ -55,7 +55,7 @@ static const char *check_script(const script *first, arena *arena)
     gel_error error;
     char *text = arena_own(arena, printed(first));
     const char *broken = NULL;
-    if (!script_read(&again, text, strlen(text), &stranger, arena, &error) || again.count != first->count)
+    if (!script_read(&again, text, strlen(text), &untrusted, arena, &error) || again.count != first->count)
         broken = "a written script cannot be read";
     else if (strcmp(text, arena_own(arena, printed(&again))) != 0)
         broken = "a script is written differently the second time";
@@ -70,7 +70,7 @@ const char *script_property_broken(const void *data, size_t size, bool *accepted
     script script = {0};
     arena arena = {0};
     gel_error error;
-    *accepted = script_read(&script, data, size, &stranger, &arena, &error);
+    *accepted = script_read(&script, data, size, &untrusted, &arena, &error);
     const char *broken = *accepted ? check_script(&script, &arena) : check_error(&script, &error);
     script_free(&script);
     arena_free(&arena);

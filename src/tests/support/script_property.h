@@ -1,6 +1,6 @@
 /* What must hold of any bytes given to the script reader. The property test and the fuzzer share it. */
-#ifndef GELATIN_TESTS_SCRIPT_PROPERTY_H
-#define GELATIN_TESTS_SCRIPT_PROPERTY_H
+#ifndef GELATIN_TESTS_SUPPORT_SCRIPT_PROPERTY_H
+#define GELATIN_TESTS_SUPPORT_SCRIPT_PROPERTY_H
 
 #include <stdbool.h>
 #include <stddef.h>
