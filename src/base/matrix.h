@@ -16,7 +16,7 @@ static inline float matrix_determinant(gel_matrix m)
     return vec_dot(m.x, vec_cross(m.y, m.z));
 }
 
-/* The frame with these axes that takes `rest` to `place`. */
+/* The affine transform with these axes that takes `rest` to `place`. */
 static inline gel_frame frame_through(gel_matrix axes, gel_vec3 rest, gel_vec3 place)
 {
     return (gel_frame){vec_widen(axes.x), vec_widen(axes.y), vec_widen(axes.z),
@@ -73,9 +73,9 @@ static inline gel_symmetric symmetric_add_scaled(gel_symmetric a, gel_symmetric 
     return (gel_symmetric){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
 }
 
-static inline gel_symmetric symmetric_mix(gel_symmetric a, gel_symmetric b, float share)
+static inline gel_symmetric symmetric_mix(gel_symmetric a, gel_symmetric b, float fraction)
 {
-    return symmetric_add_scaled(a, symmetric_add_scaled(b, a, -1), share);
+    return symmetric_add_scaled(a, symmetric_add_scaled(b, a, -1), fraction);
 }
 
 /* The trace of a times b. */
@@ -113,11 +113,11 @@ static inline float wave(float turns)
     return arch * (0.775f + 0.225f * fabsf(arch));
 }
 
-/* From 0 to 1 with level ends. */
-static inline float ease(float share)
+/* Smoothstep. */
+static inline float ease(float fraction)
 {
-    share = clamp(share, 0, 1);
-    return share * share * (3 - 2 * share);
+    fraction = clamp(fraction, 0, 1);
+    return fraction * fraction * (3 - 2 * fraction);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* One 4-vector, for stages that stream through particles. Every target has these, so they need no dispatch. */
+/* A vector of four floats, for stages that stream through particles. Every target has one, so it needs no dispatch. */
 #ifndef GELATIN_BASE_QUAD_H
 #define GELATIN_BASE_QUAD_H
 
@@ -39,7 +39,7 @@ static inline quad quad_select(quad_mask mask, quad a, quad b)
     return (quad)((mask & (quad_mask)a) | (~mask & (quad_mask)b));
 }
 
-/* As `lesser` and `greater`: both give `b` where either is NaN. */
+/* As min_f and max_f: both give `b` where either is NaN. */
 static inline quad quad_min(quad a, quad b)
 {
 #if defined(__SSE__)
@@ -90,12 +90,13 @@ static inline void quad_set_move(gel_particle *particle, quad move)
     quad_store((char *)particle + offsetof(gel_particle, move), move);
 }
 
-/* w of `change` must be 0. */
+/* Adds a correction, whose w must be 0, to the particle's move. */
 static inline void quad_nudge(gel_particle *particle, quad change)
 {
     quad_set_move(particle, quad_move(particle) + change);
 }
 
+/* The predicted position; w is the inverse mass. */
 static inline quad quad_place(const gel_particle *particle)
 {
     return quad_position(particle) + quad_move(particle);

@@ -16,37 +16,37 @@ enum {
     SPINS = 2000 /* about 50 µs: longer than the gap between two stages, far shorter than that between frames */
 };
 
-/* A thread that keeps the caller waiting this much longer than the caller worked has lost its core. The caller then
- * works alone for a while. */
+/* A worker that makes the caller wait this much longer than the caller itself worked has been preempted. The caller
+ * then runs jobs alone for SERIAL_SECONDS. */
 #define STALL_SECONDS 0.001
-#define SOLO_SECONDS 0.1
+#define SERIAL_SECONDS 0.1
 
-/* Each thread starts on its own share of the tasks, so that it meets the same tiles in every stage, then helps others.
- */
+/* Each thread starts on its own range of tasks, so that it gets the same tiles in every stage, then steals from the
+ * others' ranges. */
 typedef struct worker {
     atomic_uint next;
     uint32_t end, index;
     gel_pool *pool;
     pthread_t thread;
-    char apart[2 * CACHE_LINE];
+    char padding[2 * CACHE_LINE]; /* against false sharing */
 } worker;
 
 struct gel_pool {
     gel_context context;
     uint32_t thread_count; /* the caller's included */
-    double solo_until;
+    double serial_until;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
     gel_task_fn *task;
     void *job;
-    atomic_uint round; /* odd while a job is open */
+    atomic_uint generation; /* odd while a job is open */
     atomic_uint working, sleeping;
     atomic_bool closing;
-    char apart[CACHE_LINE];
+    char padding[CACHE_LINE];
     worker workers[];
 };
 
-static void relax(void)
+static void spin_pause(void)
 {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
@@ -55,47 +55,47 @@ static void relax(void)
 #endif
 }
 
-static void work(gel_pool *pool, uint32_t index)
+static void run_job(gel_pool *pool, uint32_t index)
 {
     for (uint32_t k = 0; k < pool->thread_count; k++) {
-        worker *share = &pool->workers[(index + k) % pool->thread_count];
-        while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
-            uint32_t task = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed);
-            if (task < share->end)
+        worker *owner = &pool->workers[(index + k) % pool->thread_count];
+        while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
+            uint32_t task = atomic_fetch_add_explicit(&owner->next, 1, memory_order_relaxed);
+            if (task < owner->end)
                 pool->task(pool->job, task);
         }
     }
 }
 
-static uint32_t await_round(gel_pool *pool, uint32_t seen)
+static uint32_t await_generation(gel_pool *pool, uint32_t seen)
 {
     for (uint32_t spin = 0; spin < SPINS; spin++) {
-        uint32_t round = atomic_load(&pool->round);
-        if (round != seen)
-            return round;
-        relax();
+        uint32_t generation = atomic_load(&pool->generation);
+        if (generation != seen)
+            return generation;
+        spin_pause();
     }
     pthread_mutex_lock(&pool->mutex);
     atomic_fetch_add(&pool->sleeping, 1);
-    while (atomic_load(&pool->round) == seen && !atomic_load(&pool->closing))
+    while (atomic_load(&pool->generation) == seen && !atomic_load(&pool->closing))
         pthread_cond_wait(&pool->wake, &pool->mutex);
     atomic_fetch_sub(&pool->sleeping, 1);
     pthread_mutex_unlock(&pool->mutex);
-    return atomic_load(&pool->round);
+    return atomic_load(&pool->generation);
 }
 
 static void *run_worker(void *data)
 {
     worker *self = data;
     gel_pool *pool = self->pool;
-    for (uint32_t round = 0; !atomic_load(&pool->closing);) {
-        round = await_round(pool, round);
-        if (round % 2 == 0)
+    for (uint32_t generation = 0; !atomic_load(&pool->closing);) {
+        generation = await_generation(pool, generation);
+        if (generation % 2 == 0)
             continue;
         /* The job may have closed in between; once counted as working, it cannot be replaced. */
         atomic_fetch_add(&pool->working, 1);
-        if (atomic_load(&pool->round) == round)
-            work(pool, self->index);
+        if (atomic_load(&pool->generation) == generation)
+            run_job(pool, self->index);
         atomic_fetch_sub(&pool->working, 1);
     }
     return NULL;
@@ -113,21 +113,21 @@ static void await_workers(gel_pool *pool, double started)
     for (uint32_t spin = 0; spin < SPINS; spin++) {
         if (atomic_load(&pool->working) == 0)
             return;
-        relax();
+        spin_pause();
     }
     double idle_from = seconds_now();
     while (atomic_load(&pool->working) > 0)
         sched_yield();
     double now = seconds_now();
     if (now - idle_from > STALL_SECONDS + (idle_from - started))
-        pool->solo_until = now + SOLO_SECONDS;
+        pool->serial_until = now + SERIAL_SECONDS;
 }
 
 void gel_pool_schedule(void *scheduler, gel_task_fn *task, void *job, uint32_t count)
 {
     gel_pool *pool = scheduler;
     double started = seconds_now();
-    if (pool->thread_count == 1 || started < pool->solo_until) {
+    if (pool->thread_count == 1 || started < pool->serial_until) {
         for (uint32_t i = 0; i < count; i++)
             task(job, i);
         return;
@@ -138,11 +138,11 @@ void gel_pool_schedule(void *scheduler, gel_task_fn *task, void *job, uint32_t c
         atomic_store_explicit(&pool->workers[i].next, (uint32_t)(count * i / pool->thread_count), memory_order_relaxed);
         pool->workers[i].end = (uint32_t)(count * (i + 1) / pool->thread_count);
     }
-    atomic_fetch_add(&pool->round, 1);
+    atomic_fetch_add(&pool->generation, 1);
     if (atomic_load(&pool->sleeping) > 0)
         wake_workers(pool);
-    work(pool, 0);
-    atomic_fetch_add(&pool->round, 1);
+    run_job(pool, 0);
+    atomic_fetch_add(&pool->generation, 1);
     await_workers(pool, started);
 }
 
@@ -155,7 +155,7 @@ static uint32_t usable_processors(void)
 }
 
 /* Workers block every signal, so that the program's handlers run on its own threads. If the system has no more threads
- * to give, the pool makes do with fewer. */
+ * to give, the pool runs with fewer. */
 static void start_workers(gel_pool *pool, uint32_t threads)
 {
     sigset_t all, before;

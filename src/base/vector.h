@@ -68,9 +68,9 @@ static inline gel_vec3 vec_add_scaled(gel_vec3 a, gel_vec3 b, float factor)
     return vec_add(a, vec_scale(b, factor));
 }
 
-static inline gel_vec3 vec_mix(gel_vec3 a, gel_vec3 b, float share)
+static inline gel_vec3 vec_mix(gel_vec3 a, gel_vec3 b, float fraction)
 {
-    return vec_add_scaled(a, vec_sub(b, a), share);
+    return vec_add_scaled(a, vec_sub(b, a), fraction);
 }
 
 static inline float vec_dot(gel_vec3 a, gel_vec3 b)

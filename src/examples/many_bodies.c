@@ -84,15 +84,15 @@ static void add_body(scene *world, int team, gel_vec3 at)
     }
 }
 
-/* The broad phase says what is near, and we keep the pairs that we want. */
+/* The broad phase finds the bodies that are near each other, and we keep the pairs (meetings) that we want. */
 static gel_meeting *pick_meetings(const scene *world, uint32_t *count)
 {
-    const float reach = 0.1f; /* more than a body moves in a frame */
+    const float max_travel = 0.1f; /* more than a body moves in a frame */
     gel_box *boxes = resize(NULL, world->count * sizeof *boxes);
     for (uint32_t i = 0; i < world->count; i++) {
         gel_box b = gel_survey_particles(NULL, world->bodies[i].particles, CORNERS, NULL).bounds;
-        boxes[i] = (gel_box){{b.low.x - reach, b.low.y - reach, b.low.z - reach},
-                             {b.high.x + reach, b.high.y + reach, b.high.z + reach}};
+        boxes[i] = (gel_box){{b.low.x - max_travel, b.low.y - max_travel, b.low.z - max_travel},
+                             {b.high.x + max_travel, b.high.y + max_travel, b.high.z + max_travel}};
     }
     gel_hash *hash = gel_hash_fill(resize(NULL, gel_hash_size(world->count)), boxes, world->count);
     size_t pair_count = gel_hash_pairs(hash, NULL, 0);

@@ -20,7 +20,7 @@ static float dot(gel_vec3 a, gel_vec3 b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-/* A constraint reads where a particle is headed, and corrects its `move`. */
+/* A constraint reads a particle's predicted position, and corrects its `move`. */
 static void keep_on_wire(gel_particle *bead)
 {
     gel_vec3 place = gel_particle_place(bead);
@@ -30,7 +30,7 @@ static void keep_on_wire(gel_particle *bead)
     bead->move.z += along * WIRE.z - place.z;
 }
 
-/* The batches are a cache in our memory. NULL if there is none to be had. */
+/* The batches are a cache in our memory. NULL if memory runs out. */
 static gel_edges *make_chain(void)
 {
     gel_edge links[LINKS];

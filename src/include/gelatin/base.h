@@ -42,6 +42,7 @@ typedef struct gel_vec4 {
     float x, y, z, w;
 } gel_vec4;
 
+/* An axis-aligned bounding box. */
 typedef struct gel_box {
     gel_vec3 low, high;
 } gel_box;

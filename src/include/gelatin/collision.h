@@ -1,7 +1,7 @@
 /* Collision in immediate mode: stages over the caller's memory, which allocate nothing. base.h has the common rules.
  *
  *   broad phase    gel_hash_fill, then gel_hash_pairs or gel_hash_query: which boxes overlap
- *   narrow phase   gel_surface_fit, then gel_find_contacts on the meetings that the caller picks
+ *   narrow phase   gel_surface_fit, then gel_find_contacts on the pairs (meetings) that the caller picks
  *   solve          gel_solve_contacts, each substep, after the bodies' own constraints
  *
  * Memory for a hash, a surface or contacts is aligned as malloc's is. Its content is opaque and holds no pointers, so
@@ -24,14 +24,15 @@ GEL_API size_t gel_hash_size(uint32_t count);
 /* Makes a hash in `memory` from a copy of the boxes. One that is empty or not finite overlaps nothing. */
 GEL_API gel_hash *gel_hash_fill(void *memory, const gel_box *boxes, uint32_t count);
 
-/* Each returns how many results there are. If that is more than `room`, call again with more. A pair is two indices,
- * the lesser first, and `room` counts pairs. The order depends on the boxes alone. */
-GEL_API size_t gel_hash_pairs(const gel_hash *hash, uint32_t *pairs, size_t room);
-GEL_API size_t gel_hash_query(const gel_hash *hash, gel_box box, uint32_t *indices, size_t room);
+/* Each returns how many results there are. If that is more than `capacity`, call again with more. A pair is two
+ * indices, the lower first, and `capacity` counts pairs. The order depends on the boxes alone. */
+GEL_API size_t gel_hash_pairs(const gel_hash *hash, uint32_t *pairs, size_t capacity);
+GEL_API size_t gel_hash_query(const gel_hash *hash, gel_box box, uint32_t *indices, size_t capacity);
 
 /* ---- Surfaces ---- */
 
-/* A body's or an obstacle's faces, edges and points in a bounding tree, with the positions of the last fit. */
+/* A collision mesh: a body's or an obstacle's faces, edges and points in a bounding volume hierarchy, with the
+ * positions of the last fit. */
 typedef struct gel_surface gel_surface;
 
 /* Any mesh serves: open, non-manifold, self-intersecting, only segments or only points. */
@@ -64,18 +65,18 @@ GEL_API gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
  * up to about half an edge. Call it before the first fit, as often as needed. */
 GEL_API void gel_surface_pad(gel_surface *surface, const gel_vec3 *points, uint32_t count);
 
-/* Takes the particles' `position`. Returns the bounds of their displacements since the fit before. A surface that has
- * not moved need not be fitted again. */
+/* Refits the hierarchy to the particles' `position`. Returns the bounds of their displacements since the fit before. A
+ * surface that has not moved need not be fitted again. */
 GEL_API gel_box gel_surface_fit(gel_surface *surface, const gel_particle *particles);
 
-/* The bounds of the displacements from the last fit to where the particles are headed. */
+/* The bounds of the displacements from the last fit to the particles' predicted positions. */
 GEL_API gel_box gel_surface_drift(const gel_surface *surface, const gel_particle *particles);
 
 /* Of the positions at the last fit, and any padding. */
 GEL_API gel_box gel_surface_bounds(const gel_surface *surface);
 
-/* Where a point that travels from `from` to `to` ends if the surface stops it: at `to` if it meets no face, else at the
- * nearest point to `to` in the plane of the first face that it meets. */
+/* A segment cast with sliding. Returns `to` if the segment from `from` hits no face, else the projection of `to` onto
+ * the plane of the first face that it hits. */
 GEL_API gel_vec3 gel_surface_stop(const gel_surface *surface, gel_vec3 from, gel_vec3 to);
 
 /* ---- Narrow phase ---- */
@@ -99,25 +100,26 @@ typedef struct gel_collider {
     float friction; /* Coulomb's coefficient; a meeting takes the geometric mean */
 } gel_collider;
 
-/* Two colliders to test, or one twice for self-collision, and the contacts between them. */
+/* A contact pair: two colliders to test, or one twice for self-collision, and the contacts between them. */
 typedef struct gel_meeting {
     uint32_t a, b; /* into the colliders */
 
-    /* m. Contacts hold until some part has moved this far against a part of the other; then fit and find again. It must
-     * cover the next substep at least, and beyond about half an edge it costs time and rounds off corners. */
+    /* m: the speculative distance. Contacts stay valid until the two have moved this far relative to each other; then
+     * fit and find again. It must cover the next substep at least, and beyond about half an edge it costs time and
+     * rounds off corners. */
     float margin;
     float spare; /* m of the margin still unused at the end of this substep, or 0; lets the solve skip far contacts */
 
-    uint32_t contact_count;  /* out of gel_find_contacts; set it to 0 to have the solve pass over this meeting */
+    uint32_t contact_count;  /* out of gel_find_contacts; set it to 0 to have the solve skip this meeting */
     uint32_t touching_count; /* out of gel_solve_contacts: how many contacts pushed */
 
     void *memory;  /* the caller's, for the contacts */
-    size_t room;   /* its bytes */
+    size_t room;   /* its capacity in bytes */
     size_t needed; /* out of gel_find_contacts */
 } gel_meeting;
 
-/* Finds each meeting's contacts from the surfaces' last fits, a meeting to a task. Returns false if any needs more room
- * than it has: that one gets no contacts, and should be given `needed` bytes or more and found again. */
+/* Finds each meeting's contacts from the surfaces' last fits, a meeting to a task. Returns false if any needs more
+ * memory than it has: that one gets no contacts, and should be given `needed` bytes or more and found again. */
 GEL_API bool gel_find_contacts(const gel_context *context, const gel_collider *colliders, gel_meeting *meetings,
                                uint32_t count);
 
@@ -129,8 +131,8 @@ GEL_API bool gel_find_contacts(const gel_context *context, const gel_collider *c
 GEL_API void gel_solve_contacts(const gel_context *context, const gel_collider *colliders, gel_meeting *meetings,
                                 uint32_t count, float dt);
 
-/* Writes where the meeting's contacts pushed in the last solve, up to `room` points, and returns how many did. */
+/* Writes where the meeting's contacts pushed in the last solve, up to `capacity` points, and returns how many did. */
 GEL_API uint32_t gel_contact_points(const gel_collider *colliders, const gel_meeting *meeting, gel_vec3 *points,
-                                    uint32_t room);
+                                    uint32_t capacity);
 
 #endif

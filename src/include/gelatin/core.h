@@ -1,5 +1,5 @@
-/* Immediate mode for solids: a core of cubic cells, a skin tied to it, and a fine surface carried on that skin.
- * physics.h has the rules for stages and batches. */
+/* Immediate mode for solids. The core is a lattice of cubic finite elements, the cells. The skin is a coarse surface of
+ * particles tied to it, and a fine surface is embedded in that skin. physics.h has the rules for stages and batches. */
 #ifndef GELATIN_CORE_H
 #define GELATIN_CORE_H
 
@@ -10,13 +10,15 @@ typedef struct gel_matrix {
     gel_vec3 x, y, z;
 } gel_matrix;
 
+/* A hexahedral element. */
 typedef struct gel_cell {
     uint32_t nodes[8]; /* different particles; bits 0, 1 and 2 of the index are the corner's x, y and z */
-    float fill;        /* multiplies the stiffness: the share of the cell that is solid */
+    float fill;        /* multiplies the stiffness: the fraction of the cell that is solid */
     uint32_t first_tie, tie_count;
 } gel_cell;
 
-/* Holds a particle to a point of its cell, pushing both ways. A particle has one tie at most, and is no cell's node. */
+/* An embedding constraint: it holds a particle to a point of its cell, and moves both. A particle has one tie at most,
+ * and is no cell's node. */
 typedef struct gel_tie {
     gel_vec3 point; /* each from -1 to 1 across the cell */
     uint32_t particle;
@@ -47,6 +49,7 @@ typedef struct gel_cell_rest {
     float zero;
 } gel_cell_rest;
 
+/* A solid's material parameters, with its cell size and time step. */
 typedef struct gel_solid {
     float dt;                   /* s; keep sqrt(young / density) * dt under 0.35 cells, or the solid comes out soft */
     float cell_size;            /* m */
@@ -66,40 +69,41 @@ GEL_API void gel_find_gradients(const gel_context *context, const gel_lattice *l
 /* The elastic energy of all cells, J. */
 GEL_API double gel_cells_energy(const gel_lattice *lattice, const gel_particle *particles, const gel_solid *solid);
 
-/* Plastic flow. Each dent is a cell's inverse SᵀS with determinant 1, and starts as the identity; it takes up `share`
- * of the strain beyond `yield`. Call it once a frame. */
-GEL_API void gel_yield_cells(const gel_context *context, const gel_matrix *gradients, gel_symmetric *dents,
-                             uint32_t count, float yield, float share);
+/* Plastic flow. Each plastic strain is a cell's inverse SᵀS with determinant 1, and starts as the identity; it absorbs
+ * the fraction `rate` of the strain beyond `yield`. Call it once a frame. */
+GEL_API void gel_yield_cells(const gel_context *context, const gel_matrix *gradients, gel_symmetric *plastic_strains,
+                             uint32_t count, float yield, float rate);
 
-/* The rest shape of a cell with this dent, then a further small strain, then its lengths multiplied by `growth`. */
-GEL_API gel_cell_rest gel_rest_shape(const gel_symmetric *dent, const gel_symmetric *strain, float growth);
+/* The rest shape of a cell with this plastic strain, then a further small strain, then its lengths multiplied by
+ * `growth`. */
+GEL_API gel_cell_rest gel_rest_shape(const gel_symmetric *plastic_strain, const gel_symmetric *strain, float growth);
 
-/* ---- Carrying a fine surface ---- */
+/* ---- Skinning ---- */
 
-/* Takes a rest point p to origin + x * p.x + y * p.y + z * p.z. Every w is 0. */
+/* An affine transform: it takes a rest point p to origin + x * p.x + y * p.y + z * p.z. Every w is 0. */
 typedef struct gel_frame {
     gel_vec4 x, y, z, origin;
 } gel_frame;
 
-/* A point that follows a blend of frames: Sumner and others, "Embedded Deformation" (2007). */
+/* An embedded vertex, which follows a blend of frames: Sumner and others, "Embedded Deformation" (2007). */
 typedef struct gel_rider {
     uint32_t frames[4];
     float weights[4];       /* they sum to 1 */
     gel_vec4 point, normal; /* at rest; w is 0 */
 } gel_rider;
 
-/* Writes each rider's position, and its unit normal unless `normals` is NULL. */
+/* Linear blend skinning: writes each rider's position, and its unit normal unless `normals` is NULL. */
 GEL_API void gel_carry(const gel_context *context, const gel_rider *riders, uint32_t count, const gel_frame *frames,
                        gel_vec3 *positions, gel_vec3 *normals);
 
-/* ---- Unfolding ---- */
+/* ---- Shape matching ---- */
 
-/* The frame that lays the rest points, times `scale` and otherwise rigid, most nearly over the particles. */
+/* The best-fit rigid transform from the rest points, times `scale`, to the particles. */
 GEL_API gel_frame gel_fit_rigid_frame(const gel_particle *particles, const gel_vec3 *rest, uint32_t count, float scale);
 
-/* Shifts free particles this share of the way to their rest points in a frame, adding no velocity. It undoes folds that
- * no local constraint can. */
+/* Shape matching: shifts free particles this fraction of the way to their rest points in a frame, adding no velocity.
+ * It undoes folds that no local constraint can. */
 GEL_API void gel_draw_toward_frame(gel_particle *particles, const gel_vec3 *rest, uint32_t count,
-                                   const gel_frame *frame, float share);
+                                   const gel_frame *frame, float fraction);
 
 #endif

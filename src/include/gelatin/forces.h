@@ -1,24 +1,26 @@
-/* Immediate mode for what drives a body: the three modes, and wind. Call these once a frame. Each is a pure function
- * of its arguments, so a run can be replayed or rewound. physics.h has the rules for stages. */
+/* Immediate mode for what drives a body: procedural animation (the three modes), and wind. Call these once a frame.
+ * Each is a pure function of its arguments, so a run can be replayed or rewound. physics.h has the rules for stages. */
 #ifndef GELATIN_FORCES_H
 #define GELATIN_FORCES_H
 
 #include "core.h"
 
-/* Rest points given with these lie in a body whose longest side is 1, centred on the origin, with y up. */
+/* The strengths of three procedural animations: random waves (jiggle), a pulse (puff) and a travelling twist
+ * (experiment). Rest points given with these lie in a body whose longest side is 1, centred on the origin, with y
+ * up. */
 typedef struct gel_modes {
     double time; /* s */
     uint32_t seed;
     float jiggle, puff, experiment; /* strengths; 0 is off and 1 is plainly visible */
 } gel_modes;
 
-/* For shells: writes accelerations, in body lengths a second squared. `areas` is from gel_find_areas, and only puff
+/* Animates a shell: writes accelerations, in body lengths per s². `areas` is from gel_find_areas, and only puff
  * reads it. */
 GEL_API void gel_shake_particles(const gel_context *context, const gel_modes *modes, const gel_vec3 *rest,
                                  const gel_vec4 *areas, uint32_t count, gel_vec3 *accelerations);
 
-/* For solids: writes a strain for each cell's gel_rest_shape, which looks the same at any stiffness. `outward` is the
- * unit normal of the surface in a cell, or zero inside. */
+/* Animates a solid: writes a strain for each cell's gel_rest_shape, which looks the same at any stiffness. `outward` is
+ * the unit normal of the surface in a cell, or zero inside. */
 GEL_API void gel_shake_cells(const gel_context *context, const gel_modes *modes, const gel_vec3 *rest,
                              const gel_vec3 *outward, uint32_t count, gel_symmetric *strains);
 
@@ -29,13 +31,13 @@ typedef struct gel_wind {
     double time; /* s */
     uint32_t seed;
     gel_vec3 velocity; /* the mean, m/s */
-    float gusts;       /* their size as a share of the mean */
+    float gusts;       /* their size as a fraction of the mean */
     float density;     /* of the air, kg/m³; halve it for a closed surface, whose faces have one side in the air */
     float dt;          /* s: the substep that the particles' moves are in */
     float duration;    /* s: how long the accelerations will act. Drag is limited so that it cannot overshoot. */
 } gel_wind;
 
-/* Adds each triangle's drag and lift to `accelerations`, m/s², on the calling thread. */
+/* Aerodynamic force: adds each triangle's drag and lift to `accelerations`, m/s², on the calling thread. */
 GEL_API void gel_blow(const gel_wind *wind, const gel_particle *particles, const uint32_t *triangles,
                       uint32_t triangle_count, gel_vec3 *accelerations);
 

@@ -9,7 +9,7 @@
 #define GEL_MAX_FACES 100000000u   /* also segments */
 #define GEL_MAX_CORNERS 400000000u
 
-/* How a face looks, from its MTL entry. Colours run from 0 to 1. */
+/* A surface material: how a face looks, from its MTL entry. Colours run from 0 to 1. */
 typedef struct gel_finish {
     const char *name;
     gel_vec3 diffuse, ambient, specular; /* Kd, Ka, Ks */
@@ -41,7 +41,7 @@ typedef struct gel_mesh {
     double origin[3], unit;
     uint32_t particle_count;
     const gel_vec3 *positions;
-    const uint32_t *particle_part; /* which connected part, from 0 */
+    const uint32_t *particle_part; /* which connected component, from 0 */
 
     uint32_t vertex_count;
     const uint32_t *vertex_particle;
@@ -82,8 +82,8 @@ typedef struct gel_mesh {
     uint32_t warning_count;
     const char *const *warnings; /* what was repaired or missing, each in the form of gel_error's message */
 
-    uint32_t open_edge_count;     /* polygon sides with one face */
-    uint32_t branched_edge_count; /* polygon sides with three faces or more */
+    uint32_t open_edge_count;     /* boundary edges: polygon sides with one face */
+    uint32_t branched_edge_count; /* non-manifold edges: polygon sides with three faces or more */
 
     /* What reading the file did. A mesh made from another keeps these. */
     uint32_t welded_vertex_count;  /* used `v` lines at the position of an earlier one */

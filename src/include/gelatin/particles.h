@@ -4,13 +4,15 @@
 
 #include "base.h"
 
-/* Verlet integration in the form that floats can bear: a position and a displacement.
+/* A Verlet particle, stored as a position and a displacement (`move`), since the usual two positions lose precision in
+ * floats.
  *
- * gel_integrate starts a substep: it adds `move` to `position`, then carries `move` on under gravity. Constraints read
- * position + move, where the particle is headed, and add their corrections to `move` alone, so that small ones are not
- * rounded away. At all times the particle's place is position + move, and its velocity is move / dt.
- * An array of them is about a tenth faster if it is aligned to 32 bytes.
- */
+ * gel_integrate starts a substep: it adds `move` to `position`, then advances `move` under gravity. Constraints read
+ * the predicted position, position + move, which these headers call the particle's place. They add their corrections to
+ * `move` alone, so that small ones are not rounded away. At all times the particle is at its place, and its velocity is
+ * move / dt.
+ *
+ * An array of them is about a tenth faster if it is aligned to 32 bytes. */
 typedef struct gel_particle {
     gel_vec3 position;  /* m, at the start of the substep */
     float inverse_mass; /* 1/kg; 0 holds the particle against every constraint and gravity */
@@ -24,6 +26,7 @@ typedef struct gel_pin {
     gel_vec3 target;
 } gel_pin;
 
+/* The predicted position. */
 static inline gel_vec3 gel_particle_place(const gel_particle *particle)
 {
     gel_vec3 place = {particle->position.x + particle->move.x, particle->position.y + particle->move.y,

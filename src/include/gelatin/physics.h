@@ -34,33 +34,37 @@ typedef struct gel_motion {
 GEL_API void gel_integrate(const gel_context *context, gel_particle *particles, uint32_t count,
                            const gel_motion *motion);
 
-/* Sets move to move * factor + extra on every free particle, and keeps its place. A factor of new dt / old dt keeps
- * velocities when the step changes, 0 stops the particles, and an extra of velocity * dt is a kick. */
+/* Changes velocities: sets move to move * factor + extra on every free particle, and keeps its place. A factor of new
+ * dt / old dt keeps velocities when the step changes, 0 stops the particles, and an extra of velocity * dt adds that
+ * velocity. */
 GEL_API void gel_change_moves(gel_particle *particles, uint32_t count, float factor, gel_vec3 extra);
 
-/* Takes these shares, from 0 to 1, of the motion that is not rigid, and of the spin. Linear momentum is kept, and
- * angular momentum too if `spin` is 0. Call it once a frame. */
+/* Internal damping: removes the fraction `wobble` of the motion that is not rigid, and the fraction `spin` of the
+ * rotation, each from 0 to 1. Linear momentum is kept, and angular momentum too if `spin` is 0. Call it once a
+ * frame. */
 GEL_API void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin);
 
 /* The motion of the free particles as a whole, in one substep. */
 typedef struct gel_rigid_motion {
-    gel_vec3 move; /* m, of their centre of mass */
+    gel_vec3 move; /* m: the displacement of their centre of mass */
     gel_vec3 spin; /* m²: their angular momentum about it, over their mass, times the substep */
 } gel_rigid_motion;
 
 GEL_API gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, uint32_t count);
 
-/* Constraints solved in turn leave a small torque: it slows a spin, and turns a body whose constraints pull hard
- * against each other, as an inflated one's do. To cancel it, find the spin before them and restore it after. */
+/* Restores the angular momentum, `spin`, that gel_find_rigid_motion gave before the constraints were solved.
+ * Constraints solved in turn leave a small torque: it slows a spin, and turns a body whose constraints pull hard
+ * against each other, as an inflated one's do. */
 GEL_API void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin);
 
+/* The bounds of some particles' positions and displacements. */
 typedef struct gel_survey {
     gel_box bounds; /* of the places */
     gel_box moves;  /* of the moves */
     bool finite;    /* if false, the boxes mean nothing */
 } gel_survey;
 
-/* Measures particles, and writes their places unless `places` is NULL. */
+/* Computes the particles' bounds, and writes their places unless `places` is NULL. */
 GEL_API gel_survey gel_survey_particles(const gel_context *context, const gel_particle *particles, uint32_t count,
                                         gel_vec3 *places);
 
@@ -75,11 +79,12 @@ GEL_API gel_survey gel_survey_particles(const gel_context *context, const gel_pa
 /* Bytes of scratch, aligned likewise, that any builder needs while it runs. */
 GEL_API size_t gel_scratch_size(uint32_t constraint_count, uint32_t particle_count);
 
-/* Writes a place in the particle array for each point of a grid, given row by row. In that order, edges and bends that
- * repeat across the grid, each with its particles in the same order, are solved about twice as fast. */
-GEL_API void gel_order_grid(uint32_t columns, uint32_t rows, uint32_t *places);
+/* Writes an index into the particle array for each point of a grid, given row by row. In that order, edges and bends
+ * that repeat across the grid, each with its particles in the same order, are solved about twice as fast. */
+GEL_API void gel_order_grid(uint32_t columns, uint32_t rows, uint32_t *indices);
 
-/* Multiplies what each constraint of a set was built with, so that one set serves any size and stiffness. */
+/* A constraint scale: it multiplies the length and compliance that each constraint of a set was built with, so that one
+ * set serves any size and stiffness. */
 typedef struct gel_tuning {
     float dt; /* s */
     float length, compliance;
@@ -88,6 +93,7 @@ typedef struct gel_tuning {
     bool symmetric;
 } gel_tuning;
 
+/* A distance constraint. */
 typedef struct gel_edge {
     uint32_t a, b;    /* different particles */
     float length;     /* m */
@@ -107,12 +113,12 @@ GEL_API void gel_solve_edges(const gel_context *context, const gel_edges *edges,
 GEL_API void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                                  const gel_motion *motion, const gel_tuning *tuning);
 
-/* Solves a few edges in order on the calling thread, with no batches, and returns the total force, N, that they put on
- * their `a` ends. It suits joints that break under load. */
+/* Solves bonds, which are distance constraints that the caller may break under load: a few edges in order on the
+ * calling thread, with no batches. Returns the total force, N, that they put on their `a` ends. */
 GEL_API gel_vec3 gel_solve_bonds(const gel_edge *bonds, uint32_t count, gel_particle *particles,
                                  const gel_tuning *tuning);
 
-/* Resists bending by keeping `middle` at a set distance from a point on the line from a to b. */
+/* A bending constraint: it keeps `middle` at a set distance from a point on the line from a to b. */
 typedef struct gel_bend {
     uint32_t a, middle, b; /* different particles */
     float along;           /* where the point is: 0 at a, 1 at b */
@@ -137,12 +143,11 @@ GEL_API size_t gel_faces_size(uint32_t count, uint32_t particle_count);
 GEL_API gel_faces *gel_faces_build(const uint32_t *triangles, uint32_t count, uint32_t particle_count, void *memory,
                                    void *scratch);
 
-/* Writes for each particle its share of the surface: a third of the area of its triangles, along their normal, in m².
- */
+/* Writes each particle's vertex area vector: a third of the area of its triangles, along their normal, in m². */
 GEL_API void gel_find_areas(const gel_context *context, const gel_faces *faces, const gel_particle *particles,
                             gel_vec4 *areas);
 
-/* An open edge, directed as in its triangle. Those of one hole are listed together. */
+/* A boundary edge, directed as in its triangle. Those of one hole are listed together. */
 typedef struct gel_rim {
     uint32_t from, to, hole;
 } gel_rim;
@@ -154,12 +159,13 @@ GEL_API void gel_cap_holes(const gel_rim *rims, uint32_t rim_count, const gel_pa
 GEL_API float gel_enclosed_volume(const gel_context *context, const gel_particle *particles, const gel_vec4 *areas,
                                   uint32_t count);
 
+/* A volume constraint, which stands for the gas in a surface. */
 typedef struct gel_gas {
     float volume;   /* m³ to reach */
-    float max_move; /* m: the most that it pushes a typical particle in one call */
+    float max_move; /* m: the furthest that it pushes a typical particle in one call */
 
-    /* m², or 0. The push fades where a typical particle's area is less, as on a skin that is all rim and so its own
-     * cap. */
+    /* m², or 0: the minimum area. The push fades where a typical particle's area is smaller, as on a flat surface,
+     * whose caps cancel its faces. */
     float least_area;
 } gel_gas;
 
@@ -167,14 +173,14 @@ typedef struct gel_gas {
 GEL_API void gel_solve_gas(const gel_context *context, gel_particle *particles, const gel_vec4 *areas, uint32_t count,
                            const gel_gas *gas);
 
-/* ---- Holding ---- */
+/* ---- Attachments and planes ---- */
 
 /* Puts pinned particles at their targets, at rest. Give them an inverse mass of 0 too, so that constraints move only
  * their neighbours. */
 GEL_API void gel_hold_pins(gel_particle *particles, const gel_pin *pins, uint32_t count);
 
-/* Keeps a particle within reach of a fixed point. With a tether from each particle to its nearest pin, cloth holds its
- * length however fine it is: Kim and others, "Long Range Attachments" (2012). */
+/* A long-range attachment: it keeps a particle within `reach` of a fixed point. With a tether from each particle to its
+ * nearest pin, cloth holds its length however fine it is: Kim and others, "Long Range Attachments" (2012). */
 typedef struct gel_tether {
     gel_vec3 target;
     float reach; /* m; FLT_MAX for no tether */
@@ -184,7 +190,7 @@ typedef struct gel_tether {
 GEL_API void gel_solve_tethers(const gel_context *context, gel_particle *particles, const gel_tether *tethers,
                                uint32_t count, uint32_t layers);
 
-/* Pulls a point between particles toward a target. */
+/* A soft attachment: it pulls a weighted mean of particles toward a target. */
 typedef struct gel_anchor {
     uint32_t particles[4]; /* those with a weight are different */
     float weights[4];      /* they sum to 1 */
@@ -195,12 +201,13 @@ typedef struct gel_anchor {
 /* In order, on the calling thread. */
 GEL_API void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint32_t count, float dt);
 
-/* Particles stay where dot(normal, place) >= offset. */
+/* A half-space collider: particles stay where dot(normal, place) >= offset. */
 typedef struct gel_plane {
     gel_vec3 normal; /* of unit length */
     float offset;    /* m */
     float friction;  /* Coulomb's coefficient */
-    float recovery;  /* m: the most that a particle which began the substep behind the plane is brought back */
+    float
+        recovery; /* m: the maximum depenetration in one call, for a particle that began the substep behind the plane */
 } gel_plane;
 
 /* Returns how many particles touch it. */
@@ -209,15 +216,16 @@ GEL_API uint32_t gel_collide_plane(const gel_context *context, gel_particle *par
 
 /* ---- Sleep ---- */
 
+/* A body's sleep state. */
 typedef struct gel_sleeper {
-    uint32_t calm_frames; /* counted by the caller: frames in a row with next to no motion; 0 wakes the island */
-    uint32_t island;      /* the least index among the bodies that it sleeps with; GEL_NONE while awake */
+    uint32_t calm_frames; /* the caller's sleep timer: frames in a row with next to no motion; 0 wakes the island */
+    uint32_t island;      /* the lowest index among the bodies that it sleeps with; GEL_NONE while awake */
 } gel_sleeper;
 
 /* Joins bodies into islands by the pairs of indices in `touching` and by the islands that they sleep in, then puts to
- * sleep each island whose bodies have all been calm for `patience` frames, and wakes every other. An index of GEL_NONE
- * in a pair is passed over. `scratch` has room for `count` numbers. */
+ * sleep each island whose bodies have all been calm for `frames_to_sleep` frames, and wakes every other. An index of
+ * GEL_NONE in a pair is skipped. `scratch` holds `count` numbers. */
 GEL_API void gel_update_sleep(gel_sleeper *bodies, uint32_t count, const uint32_t *touching, uint32_t pair_count,
-                              uint32_t patience, uint32_t *scratch);
+                              uint32_t frames_to_sleep, uint32_t *scratch);
 
 #endif

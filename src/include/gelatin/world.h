@@ -75,7 +75,7 @@ GEL_API gel_status gel_world_step(gel_world *world, gel_error *error);
  * go on. */
 GEL_API gel_status gel_world_reset(gel_world *world, gel_error *error);
 
-/* Adds a velocity, each component within ±1,000 m/s, to every body. */
+/* An impulse: adds a velocity, each component within ±1,000 m/s, to every body. */
 GEL_API gel_status gel_world_kick(gel_world *world, gel_vec3 velocity, gel_error *error);
 
 /* ---- Bodies ---- */
@@ -103,7 +103,7 @@ typedef struct gel_body_def {
     bool keep_clear;    /* start beside `base` if another body is there, or above it if an obstacle is (true) */
     bool z_up;          /* the file's up axis is z (false) */
     uint32_t subdivide; /* split faces this many times first (0) */
-    int32_t detail;     /* core cells along the longest side, 1 to GEL_MAX_DETAIL (GEL_AUTO) */
+    int32_t detail;     /* the lattice's resolution: cells along the longest side, 1 to GEL_MAX_DETAIL (GEL_AUTO) */
 
     /* Changing these keeps the pose and the pins. Each may be GEL_AUTO, and starts so. */
     gel_material material;
@@ -116,7 +116,7 @@ typedef struct gel_body_def {
 
     float tear;     /* the strain, up to 100, at which cloth and balloons tear; 0 is never (0) */
     float inflate;  /* volume to reach, 0.2 to 8 times that at rest (1) */
-    float strength; /* of the three modes below, 0 to 100 (1) */
+    float strength; /* of the three animations below (see gel_modes), 0 to 100 (1) */
     bool jiggle, puff, experiment;
 } gel_body_def;
 
@@ -188,8 +188,8 @@ GEL_API gel_status gel_body_set_pins(gel_world *world, gel_body body, const gel_
 /* Holds one particle where it is now, or frees it. */
 GEL_API gel_status gel_body_pin(gel_world *world, gel_body body, uint32_t particle, bool held, gel_error *error);
 
-/* The world has one hand. It takes hold of a particle and the patch around it, pulls it toward the last target given,
- * and lets go with whatever speed it has. Dragging with an empty hand does nothing. */
+/* A mouse joint, of which the world has one. Grabbing attaches it to a particle and the patch around it, dragging sets
+ * its target, and releasing lets go with whatever speed the patch has. Dragging with nothing grabbed does nothing. */
 GEL_API gel_status gel_world_grab(gel_world *world, gel_body body, uint32_t particle, gel_error *error);
 GEL_API gel_status gel_world_drag(gel_world *world, gel_vec3 target, gel_error *error);
 GEL_API void gel_world_release(gel_world *world);
@@ -222,8 +222,10 @@ static inline gel_obstacle_def gel_default_obstacle_def(gel_obstacle_kind kind)
 GEL_API gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *def, gel_error *error);
 GEL_API void gel_world_clear_obstacles(gel_world *world);
 
-/* ---- Views. The library owns them and may add fields at their ends. They last until the world next changes. ---- */
+/* ---- Views: read-only state. The library owns them and may add fields at their ends. They last until the world next
+ * changes. ---- */
 
+/* Warning flags. */
 typedef enum gel_notice {
     GEL_NOTICE_COARSE = 1,          /* too few vertices to show bending; subdivide helps */
     GEL_NOTICE_SUBSTEPS_CAPPED = 2, /* needs more than GEL_MAX_AUTO_SUBSTEPS, so it is softer than asked */
@@ -255,8 +257,8 @@ typedef struct gel_body_view {
     bool squashing;
     gel_box plate;
 
-    uint32_t skin_particle_count, skin_edge_count; /* what is really simulated */
-    uint32_t node_count, cell_count;               /* the core */
+    uint32_t skin_particle_count, skin_edge_count; /* the skin: the surface that is simulated */
+    uint32_t node_count, cell_count;               /* the core: a solid's lattice */
     const gel_vec3 *nodes;                         /* NULL unless asked for */
     const uint32_t *cells;                         /* 8 nodes a cell; bits 0, 1 and 2 of a corner are its x, y and z */
 } gel_body_view;
@@ -266,7 +268,7 @@ typedef enum gel_view_part {
     GEL_VIEW_CORE = 2
 } gel_view_part;
 
-/* `parts` holds gel_view_part bits. Work is done once after each change. NULL for a bad handle. */
+/* Gets a body's view. `parts` holds gel_view_part bits. Work is done once after each change. NULL for a bad handle. */
 GEL_API const gel_body_view *gel_body_look(gel_world *world, gel_body body, uint32_t parts);
 
 /* A point of the scene in the units and axes of the body's file. */
@@ -288,7 +290,7 @@ typedef struct gel_obstacle_view {
     uint32_t revision;         /* no two obstacles in one world share one */
 } gel_obstacle_view;
 
-/* NULL past the last. */
+/* Gets an obstacle's view; NULL past the last. */
 GEL_API const gel_obstacle_view *gel_obstacle_look(const gel_world *world, uint32_t index);
 
 typedef enum gel_stage {
@@ -307,15 +309,16 @@ GEL_API const char *gel_stage_name(gel_stage stage);
 typedef struct gel_world_view {
     uint64_t clock; /* frames stepped */
     uint32_t obstacle_count;
-    gel_body grabbed; /* 0 if the hand is empty */
+    gel_body grabbed; /* 0 if nothing is grabbed */
     uint32_t grabbed_particle;
     gel_vec3 grab_target;
     const double *stage_seconds; /* GEL_STAGE_COUNT totals for the last frame, over all threads */
 } gel_world_view;
 
+/* Gets the world's view. */
 GEL_API const gel_world_view *gel_world_look(gel_world *world);
 
-/* Totals over all bodies. */
+/* Statistics, totalled over all bodies. */
 typedef struct gel_measures {
     double kinetic, potential; /* J; the potential is elastic plus gravity's, which is zero at the origin */
     double volume;             /* m³, with holes capped */
@@ -327,12 +330,12 @@ typedef struct gel_measures {
 /* Costs about as much as a substep. It lasts as a view does. */
 GEL_API const gel_measures *gel_world_measure(gel_world *world);
 
-/* Writes where things touch, up to `room` points, and returns how many there are. */
-GEL_API uint32_t gel_world_contact_points(gel_world *world, gel_vec3 *points, uint32_t room);
+/* Writes where things touch, up to `capacity` points, and returns how many there are. */
+GEL_API uint32_t gel_world_contact_points(gel_world *world, gel_vec3 *points, uint32_t capacity);
 
 /* ---- Saving and restoring ---- */
 
-/* A snapshot holds all that affects the next step: bodies, obstacles, settings, the hand and the clock. It shares
+/* A snapshot holds all that affects the next step: bodies, obstacles, settings, the grab and the clock. It shares
  * topology with the world, may be restored any number of times into the world it came from, and may outlive it. */
 GEL_API gel_status gel_world_save(const gel_world *world, gel_snapshot **snapshot, gel_error *error);
 GEL_API gel_status gel_world_restore(gel_world *world, const gel_snapshot *snapshot, gel_error *error);

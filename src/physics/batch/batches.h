@@ -1,13 +1,12 @@
-/* Graph-coloured batches of any kind of constraint.
+/* Graph-coloured batches of any kind of constraint, and the sweeps that hand them to kernels.
  *
- * Particles are cut into tiles that fit the cache. A constraint within one tile is coloured among that tile's, so a
- * task sweeps a whole tile with no barrier. The few that cross tiles, the seams, are coloured among themselves and
- * follow, a colour at a time. What finds no colour comes last, one by one.
+ * Particles are divided into tiles that fit the cache. Constraints within one tile are coloured among themselves, so
+ * one task sweeps a whole tile with no barrier. The few that cross tiles, the seams, are coloured separately and solved
+ * next, a colour at a time. Those that get no colour, the overflow, are solved last and serially.
  *
- * A run is eight particles from a multiple of eight. Eight constraints that join runs of one tile, first particle to
- * first and so on, are a bundle. A tile's bundles are solved before its other constraints, with its runs turned into
- * columns, which is several times quicker.
- */
+ * A run is eight consecutive particles that start at a multiple of eight. A bundle is eight constraints that join runs
+ * of one tile lane by lane, so it needs no gather or scatter. A tile's bundles are solved before its other constraints,
+ * with its runs transposed to structure-of-arrays form, which is several times quicker. */
 #ifndef GELATIN_PHYSICS_BATCH_BATCHES_H
 #define GELATIN_PHYSICS_BATCH_BATCHES_H
 
@@ -23,7 +22,7 @@ enum {
     CACHE_LINE = 64
 };
 
-/* Constraints that share no particle. The last block is filled out with copies of the last one. */
+/* Constraints that share no particle. The last block is padded with copies of the last one. */
 typedef struct geli_batch {
     uint32_t first, count;
 } geli_batch;
@@ -73,8 +72,8 @@ typedef void geli_kernel(const void *job, uint32_t first, uint32_t end);
 typedef struct geli_sweep {
     const geli_batches *batches;
     geli_kernel *kernel;
-    geli_kernel *serial_kernel;        /* one lane wide, for the overflow */
-    geli_kernel *bundle_kernel, *turn; /* if there may be bundles; the second takes a range of particles */
+    geli_kernel *serial_kernel;             /* one lane wide, for the overflow */
+    geli_kernel *bundle_kernel, *transpose; /* if there may be bundles; `transpose` takes a range of particles */
     const void *job;
     geli_kernel *prepare; /* if set, runs on each tile's particles just before its constraints */
     const void *prepare_job;
@@ -88,7 +87,8 @@ void geli_sweep_batches_back(const gel_context *context, const geli_sweep *sweep
 /* Runs a kernel over independent items, a tile a task. */
 void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const void *job, uint32_t count);
 
-/* For sums: the items are cut into at most MAX_SLICES slices by their count alone, and each has its own result. */
+/* For reductions: the items are cut into at most MAX_SLICES slices, by their count alone, and each slice has its own
+ * result. */
 enum {
     MAX_SLICES = 64
 };

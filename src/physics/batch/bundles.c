@@ -2,14 +2,14 @@
 #include "physics/batch/batches.h"
 
 enum {
-    MAX_TRIED = 8, /* of the records that start at one particle; a grid has four */
-    PANEL = 128    /* columns of a grid that are ordered together, so that a tile is many rows high */
+    MAX_TRIED = 8,      /* of the records that start at one particle; a grid has four */
+    PANEL_COLUMNS = 128 /* columns of a grid that are ordered together, so that a tile is many rows high */
 };
 
 /* The records that start at each particle, as linked lists. */
-typedef struct chains {
+typedef struct record_lists {
     uint32_t *first, *next;
-} chains;
+} record_lists;
 
 static bool can_lead(const geli_records *records, uint32_t item)
 {
@@ -22,16 +22,16 @@ static bool can_lead(const geli_records *records, uint32_t item)
     return true;
 }
 
-/* The free record whose particles all come `shift` after the leader's. */
-static uint32_t find_twin(const geli_records *records, chains from, const uint32_t *leaders, uint32_t leader,
-                          uint32_t shift)
+/* The record, in no bundle yet, whose particles all come `shift` after the leader's. */
+static uint32_t find_shifted_record(const geli_records *records, record_lists lists, const uint32_t *leaders,
+                                    uint32_t leader, uint32_t shift)
 {
-    uint32_t item = from.first[field_of(records, leader, 0) + shift];
-    for (uint32_t tried = 0; item != GEL_NONE && tried < MAX_TRIED; item = from.next[item], tried++) {
-        bool alike = leaders[item] == GEL_NONE;
+    uint32_t item = lists.first[field_of(records, leader, 0) + shift];
+    for (uint32_t tried = 0; item != GEL_NONE && tried < MAX_TRIED; item = lists.next[item], tried++) {
+        bool matches = leaders[item] == GEL_NONE;
         for (uint32_t k = 1; k < records->arity; k++)
-            alike &= field_of(records, item, k) == field_of(records, leader, k) + shift;
-        if (alike)
+            matches &= field_of(records, item, k) == field_of(records, leader, k) + shift;
+        if (matches)
             return item;
     }
     return GEL_NONE;
@@ -39,17 +39,17 @@ static uint32_t find_twin(const geli_records *records, chains from, const uint32
 
 void geli_find_bundles(const geli_records *records, uint32_t *leaders, uint32_t *scratch)
 {
-    chains from = {scratch, scratch + records->particle_count};
-    memset(from.first, 0xFF, records->particle_count * sizeof *from.first);
+    record_lists lists = {scratch, scratch + records->particle_count};
+    memset(lists.first, 0xFF, records->particle_count * sizeof *lists.first);
     for (uint32_t item = 0; item < records->count; item++) {
         leaders[item] = GEL_NONE;
-        from.next[item] = from.first[field_of(records, item, 0)];
-        from.first[field_of(records, item, 0)] = item;
+        lists.next[item] = lists.first[field_of(records, item, 0)];
+        lists.first[field_of(records, item, 0)] = item;
     }
     for (uint32_t item = 0; item < records->count; item++) {
         uint32_t members[BLOCK] = {item}, found = can_lead(records, item);
         while (found > 0 && found < BLOCK) {
-            members[found] = find_twin(records, from, leaders, item, found);
+            members[found] = find_shifted_record(records, lists, leaders, item, found);
             found = members[found] == GEL_NONE ? 0 : found + 1;
         }
         for (uint32_t k = 0; k < found; k++)
@@ -57,19 +57,20 @@ void geli_find_bundles(const geli_records *records, uint32_t *leaders, uint32_t 
     }
 }
 
-/* A panel is cut into eight strips, and a run holds the same point of each. Columns that are left over come last. */
-void gel_order_grid(uint32_t columns, uint32_t rows, uint32_t *places)
+/* A panel is cut into eight strips, and a run holds the corresponding point of each strip. Columns that are left over
+ * come last. */
+void gel_order_grid(uint32_t columns, uint32_t rows, uint32_t *indices)
 {
-    uint32_t next = 0, strips = columns / BLOCK, panels = (columns + PANEL - 1) / PANEL, left = 0;
+    uint32_t next = 0, strips = columns / BLOCK, panels = (columns + PANEL_COLUMNS - 1) / PANEL_COLUMNS, left = 0;
     for (; panels > 0; panels--) {
         uint32_t width = strips / panels;
         for (size_t row = 0; row < rows; row++)
             for (uint32_t i = 0; i < width * BLOCK; i++)
-                places[row * columns + left + (i % BLOCK * width + i / BLOCK)] = next++;
+                indices[row * columns + left + (i % BLOCK * width + i / BLOCK)] = next++;
         left += width * BLOCK;
         strips -= width;
     }
     for (size_t row = 0; row < rows; row++)
         for (uint32_t column = left; column < columns; column++)
-            places[row * columns + column] = next++;
+            indices[row * columns + column] = next++;
 }

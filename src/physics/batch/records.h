@@ -6,7 +6,7 @@
 
 #include <gelatin/base.h>
 
-/* Records made of 4-byte fields, the first `arity` of them particles. */
+/* Records made of 4-byte fields, the first `arity` of which are particle indices. */
 typedef struct geli_records {
     const void *items;
     uint32_t count, fields, arity;
@@ -15,7 +15,7 @@ typedef struct geli_records {
     bool may_bundle;
     void (*derive)(const void *source, uint32_t item, void *block, uint32_t k);
     const void *source;
-    void (*disable)(void *block, uint32_t k); /* if set, takes the effect out of a copy that fills out a block */
+    void (*disable)(void *block, uint32_t k); /* if set, makes a block's padding lane have no effect */
 } geli_records;
 
 static inline uint32_t field_of(const geli_records *records, uint32_t item, uint32_t field)
@@ -27,7 +27,7 @@ static inline uint32_t field_of(const geli_records *records, uint32_t item, uint
 }
 
 /* Finds the bundles: see batches.h. `leaders` gets, for each record, the first record of its bundle or GEL_NONE.
- * `scratch` has room for a number for each record and each particle. */
+ * `scratch` holds a number for each record and each particle. */
 void geli_find_bundles(const geli_records *records, uint32_t *leaders, uint32_t *scratch);
 
 #endif

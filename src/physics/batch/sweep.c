@@ -4,12 +4,12 @@
 
 /* With fewer tasks than this, waking a thread costs more than it saves. */
 enum {
-    MIN_SHARED_TASKS = 3
+    MIN_PARALLEL_TASKS = 3
 };
 
-static void share_tasks(const gel_context *context, gel_task_fn *task, const void *job, uint32_t count)
+static void dispatch_tasks(const gel_context *context, gel_task_fn *task, const void *job, uint32_t count)
 {
-    run_tasks(count < MIN_SHARED_TASKS ? NULL : context, task, (void *)job, count);
+    run_tasks(count < MIN_PARALLEL_TASKS ? NULL : context, task, (void *)job, count);
 }
 
 typedef struct range_job {
@@ -26,7 +26,7 @@ static void range_task(void *data, uint32_t index)
 
 static void sweep_range(const gel_context *context, geli_kernel *kernel, const void *job, geli_batch range)
 {
-    share_tasks(context, range_task, &(range_job){kernel, job, range}, chunk_count(range.count, TILE));
+    dispatch_tasks(context, range_task, &(range_job){kernel, job, range}, chunk_count(range.count, TILE));
 }
 
 void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const void *job, uint32_t count)
@@ -35,14 +35,14 @@ void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const voi
 }
 
 /* Colours are given out from the first, so the used ones come before any empty one. */
-static void sweep_colours(const gel_context *context, const geli_sweep *sweep, uint32_t group, bool back)
+static void sweep_colours(const gel_context *context, const geli_sweep *sweep, uint32_t group, bool backward)
 {
     const geli_batch *batch = &sweep->batches->batch[(size_t)group * COLOURS];
     uint32_t used = 0;
     while (used < COLOURS && batch[used].count)
         used++;
     for (uint32_t i = 0; i < used; i++)
-        sweep_range(context, sweep->kernel, sweep->job, batch[back ? used - 1 - i : i]);
+        sweep_range(context, sweep->kernel, sweep->job, batch[backward ? used - 1 - i : i]);
 }
 
 static const geli_batch *bundles_in(const geli_sweep *sweep, uint32_t band)
@@ -50,11 +50,11 @@ static const geli_batch *bundles_in(const geli_sweep *sweep, uint32_t band)
     return &sweep->batches->batch[(size_t)bundle_group(sweep->batches->tile_count, band) * COLOURS];
 }
 
-static void sweep_band(const geli_sweep *sweep, uint32_t band, bool back)
+static void sweep_band(const geli_sweep *sweep, uint32_t band, bool backward)
 {
     const geli_batch *batches = bundles_in(sweep, band);
     for (uint32_t i = 0; i < COLOURS; i++) {
-        geli_batch batch = batches[back ? COLOURS - 1 - i : i];
+        geli_batch batch = batches[backward ? COLOURS - 1 - i : i];
         if (batch.count)
             sweep->bundle_kernel(sweep->job, batch.first, batch.first + batch.count);
     }
@@ -75,12 +75,12 @@ static void sweep_tile(void *data, uint32_t tile)
         if (sweep->prepare)
             sweep->prepare(sweep->prepare_job, band * BAND, chunk_end(end, BAND, band));
         if (bundled) {
-            sweep->turn(sweep->job, band * BAND, chunk_end(end, BAND, band));
+            sweep->transpose(sweep->job, band * BAND, chunk_end(end, BAND, band));
             sweep_band(sweep, band, false);
         }
     }
     if (bundled)
-        sweep->turn(sweep->job, tile * TILE, end);
+        sweep->transpose(sweep->job, tile * TILE, end);
     sweep_colours(NULL, sweep, tile, false);
 }
 
@@ -91,25 +91,25 @@ static void sweep_tile_back(void *data, uint32_t tile)
     sweep_colours(NULL, sweep, tile, true);
     if (!has_bundles(sweep, tile))
         return;
-    sweep->turn(sweep->job, tile * TILE, end);
+    sweep->transpose(sweep->job, tile * TILE, end);
     for (uint32_t band = chunk_count(end, BAND); band-- > tile * (TILE / BAND);) {
         sweep_band(sweep, band, true);
-        sweep->turn(sweep->job, band * BAND, chunk_end(end, BAND, band));
+        sweep->transpose(sweep->job, band * BAND, chunk_end(end, BAND, band));
     }
 }
 
-static void sweep_overflow(const geli_sweep *sweep, bool back)
+static void sweep_overflow(const geli_sweep *sweep, bool backward)
 {
     geli_batch overflow = sweep->batches->batch[(size_t)overflow_group(sweep->batches->tile_count) * COLOURS];
     for (uint32_t i = 0; i < overflow.count; i++) {
-        uint32_t slot = overflow.first + (back ? overflow.count - 1 - i : i);
+        uint32_t slot = overflow.first + (backward ? overflow.count - 1 - i : i);
         sweep->serial_kernel(sweep->job, slot, slot + 1);
     }
 }
 
 void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep)
 {
-    share_tasks(context, sweep_tile, sweep, sweep->batches->tile_count);
+    dispatch_tasks(context, sweep_tile, sweep, sweep->batches->tile_count);
     sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), false);
     sweep_overflow(sweep, false);
 }
@@ -118,7 +118,7 @@ void geli_sweep_batches_back(const gel_context *context, const geli_sweep *sweep
 {
     sweep_overflow(sweep, true);
     sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), true);
-    share_tasks(context, sweep_tile_back, sweep, sweep->batches->tile_count);
+    dispatch_tasks(context, sweep_tile_back, sweep, sweep->batches->tile_count);
 }
 
 typedef struct slice_job {
@@ -138,6 +138,6 @@ uint32_t geli_sweep_slices(const gel_context *context, geli_slice_kernel *kernel
     if (count == 0)
         return 0;
     uint32_t length = chunk_count(chunk_count(count, TILE), MAX_SLICES) * TILE, slices = chunk_count(count, length);
-    share_tasks(context, slice_task, &(slice_job){kernel, job, count, length}, slices);
+    dispatch_tasks(context, slice_task, &(slice_job){kernel, job, count, length}, slices);
     return slices;
 }

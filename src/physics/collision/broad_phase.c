@@ -11,7 +11,7 @@ enum {
     LEVELS = 64 /* the last takes every box that is larger still */
 };
 
-#define FARTHEST_CELL 1e9
+#define MAX_CELL_INDEX 1e9
 
 typedef struct hash_entry {
     gel_box box;
@@ -32,7 +32,7 @@ typedef struct hash_search {
     gel_box box;
     uint32_t self; /* the entry whose pairs are wanted, or GEL_NONE for a query */
     uint32_t *out;
-    size_t room, count;
+    size_t capacity, count;
 } hash_search;
 
 size_t gel_hash_size(uint32_t count)
@@ -59,9 +59,9 @@ static void cell_of(gel_vec3 point, uint32_t level, int32_t cell[3])
 {
     double scale = level == LEVELS - 1 ? 0 : ldexp(1, -MIN_EXPONENT - (int)level);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        double place = floor(vec_axis(point, axis) * scale);
-        place = place < FARTHEST_CELL ? place : FARTHEST_CELL;
-        cell[axis] = (int32_t)(place > -FARTHEST_CELL ? place : -FARTHEST_CELL);
+        double index = floor(vec_axis(point, axis) * scale);
+        index = index < MAX_CELL_INDEX ? index : MAX_CELL_INDEX;
+        cell[axis] = (int32_t)(index > -MAX_CELL_INDEX ? index : -MAX_CELL_INDEX);
     }
 }
 
@@ -102,15 +102,15 @@ static void try_entry(hash_search *search, uint32_t index)
     if (!box_overlaps(entries[index].box, search->box) ||
         (self != GEL_NONE && entries[self].level == entries[index].level && index <= self))
         return;
-    size_t place = search->count++;
-    if (place >= search->room)
+    size_t slot = search->count++;
+    if (slot >= search->capacity)
         return;
     if (self == GEL_NONE) {
-        search->out[place] = index;
+        search->out[slot] = index;
         return;
     }
-    search->out[2 * place] = self < index ? self : index;
-    search->out[2 * place + 1] = self < index ? index : self;
+    search->out[2 * slot] = self < index ? self : index;
+    search->out[2 * slot + 1] = self < index ? index : self;
 }
 
 static void search_cell(hash_search *search, const int32_t cell[3], uint32_t level)
@@ -151,9 +151,9 @@ static void search_levels(hash_search *search, uint32_t first)
             search_level(search, level);
 }
 
-size_t gel_hash_pairs(const gel_hash *hash, uint32_t *pairs, size_t room)
+size_t gel_hash_pairs(const gel_hash *hash, uint32_t *pairs, size_t capacity)
 {
-    hash_search search = {.hash = hash, .room = room};
+    hash_search search = {.hash = hash, .capacity = capacity};
     search.out = pairs;
     for (search.self = 0; search.self < hash->count; search.self++) {
         search.box = hash->entries[search.self].box;
@@ -162,9 +162,9 @@ size_t gel_hash_pairs(const gel_hash *hash, uint32_t *pairs, size_t room)
     return search.count;
 }
 
-size_t gel_hash_query(const gel_hash *hash, gel_box box, uint32_t *indices, size_t room)
+size_t gel_hash_query(const gel_hash *hash, gel_box box, uint32_t *indices, size_t capacity)
 {
-    hash_search search = {.hash = hash, .box = box, .self = GEL_NONE, .room = room};
+    hash_search search = {.hash = hash, .box = box, .self = GEL_NONE, .capacity = capacity};
     search.out = indices;
     if (is_usable(box))
         search_levels(&search, 0);

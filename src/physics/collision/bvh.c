@@ -1,10 +1,10 @@
-/* Fits a surface's tree to its particles, and searches it. */
+/* Refits a surface's BVH to its particles, and finds the facets nearest to a point. */
 #include "physics/collision/bvh.h"
 
-surface_view geli_surface_open(const gel_surface *surface)
+surface_view geli_surface_view(const gel_surface *surface)
 {
     char *base = (char *)surface;
-    return (surface_view){.head = surface,
+    return (surface_view){.header = surface,
                           .nodes = (void *)(base + surface->nodes),
                           .points = (void *)(base + surface->points),
                           .rest = (void *)(base + surface->rest),
@@ -12,25 +12,25 @@ surface_view geli_surface_open(const gel_surface *surface)
                           .vertices = (void *)(base + surface->vertices),
                           .patch_vertices = (void *)(base + surface->patch_vertices),
                           .edges = (void *)(base + surface->edges),
-                          .pack_edges = (void *)(base + surface->pack_edges),
+                          .leaf_edges = (void *)(base + surface->leaf_edges),
                           .patch_extremes = (void *)(base + surface->patch_extremes)};
 }
 
-static inline quad3 pack_corner(const facet *pack, const quad *points, uint32_t k)
+static inline quad3 leaf_corner(const facet *leaf, const quad *points, uint32_t k)
 {
-    return quad3_gather(points[pack[0].corners[k]], points[pack[1].corners[k]], points[pack[2].corners[k]],
-                        points[pack[3].corners[k]]);
+    return quad3_gather(points[leaf[0].corners[k]], points[leaf[1].corners[k]], points[leaf[2].corners[k]],
+                        points[leaf[3].corners[k]]);
 }
 
-static inline void fit_pack(tree_node *node, const facet *pack, const quad *points)
+static inline void fit_leaf(bvh_node *node, const facet *leaf, const quad *points)
 {
     quad low[4];
     quad high[4];
 #pragma GCC unroll 4
     for (uint32_t lane = 0; lane < 4; lane++) {
-        quad a = points[pack[lane].corners[0]];
-        quad b = points[pack[lane].corners[1]];
-        quad c = points[pack[lane].corners[2]];
+        quad a = points[leaf[lane].corners[0]];
+        quad b = points[leaf[lane].corners[1]];
+        quad c = points[leaf[lane].corners[2]];
         low[lane] = quad_min(a, quad_min(b, c));
         high[lane] = quad_max(a, quad_max(b, c));
     }
@@ -38,28 +38,28 @@ static inline void fit_pack(tree_node *node, const facet *pack, const quad *poin
     node->high = quad3_gather(high[0], high[1], high[2], high[3]);
 }
 
-/* Lane k of the result is the least, or the greatest, lane of the kth argument. */
-static inline quad reduce_lanes(quad a, quad b, quad c, quad d, bool least)
+/* Lane k of the result is the minimum, or the maximum, lane of the kth argument. */
+static inline quad reduce_lanes(quad a, quad b, quad c, quad d, bool minimum)
 {
     quad3 first = quad3_gather(a, b, c, d);
     quad last = {a[3], b[3], c[3], d[3]};
-    return least ? quad_min(last, quad_min(first.z, quad_min(first.y, first.x)))
-                 : quad_max(last, quad_max(first.z, quad_max(first.y, first.x)));
+    return minimum ? quad_min(last, quad_min(first.z, quad_min(first.y, first.x)))
+                   : quad_max(last, quad_max(first.z, quad_max(first.y, first.x)));
 }
 
-static inline quad3 reduce_corners(const quad3 *a, const quad3 *b, const quad3 *c, const quad3 *d, bool least)
+static inline quad3 reduce_corners(const quad3 *a, const quad3 *b, const quad3 *c, const quad3 *d, bool minimum)
 {
-    return (quad3){reduce_lanes(a->x, b->x, c->x, d->x, least), reduce_lanes(a->y, b->y, c->y, d->y, least),
-                   reduce_lanes(a->z, b->z, c->z, d->z, least)};
+    return (quad3){reduce_lanes(a->x, b->x, c->x, d->x, minimum), reduce_lanes(a->y, b->y, c->y, d->y, minimum),
+                   reduce_lanes(a->z, b->z, c->z, d->z, minimum)};
 }
 
-static void fit_level(tree_node *nodes, const tree_node *children, uint32_t child_count)
+static void fit_level(bvh_node *nodes, const bvh_node *children, uint32_t child_count)
 {
-    const tree_node *last = children + child_count - 1;
-    for (const tree_node *a = children; a <= last; a += 4, nodes++) {
-        const tree_node *b = last - a >= 1 ? a + 1 : last;
-        const tree_node *c = last - a >= 2 ? a + 2 : last;
-        const tree_node *d = last - a >= 3 ? a + 3 : last;
+    const bvh_node *last = children + child_count - 1;
+    for (const bvh_node *a = children; a <= last; a += 4, nodes++) {
+        const bvh_node *b = last - a >= 1 ? a + 1 : last;
+        const bvh_node *c = last - a >= 2 ? a + 2 : last;
+        const bvh_node *d = last - a >= 3 ? a + 3 : last;
         nodes->low = reduce_corners(&a->low, &b->low, &c->low, &d->low, true);
         nodes->high = reduce_corners(&a->high, &b->high, &c->high, &d->high, false);
         if (d == last)
@@ -67,7 +67,7 @@ static void fit_level(tree_node *nodes, const tree_node *children, uint32_t chil
     }
 }
 
-static void blank_unused_lanes(tree_node *last, uint32_t box_count)
+static void blank_unused_lanes(bvh_node *last, uint32_t box_count)
 {
     for (uint32_t lane = (box_count - 1) % 4 + 1; lane < 4; lane++) {
         last->low.x[lane] = last->low.y[lane] = last->low.z[lane] = NAN;
@@ -77,10 +77,10 @@ static void blank_unused_lanes(tree_node *last, uint32_t box_count)
 
 void geli_surface_refit(gel_surface *surface)
 {
-    surface_view view = geli_surface_open(surface);
+    surface_view view = geli_surface_view(surface);
     const uint32_t *start = surface->level_start;
-    for (uint32_t pack = 0; pack < start[1]; pack++)
-        fit_pack(&view.nodes[pack], &view.facets[4 * (size_t)pack], view.points);
+    for (uint32_t leaf = 0; leaf < start[1]; leaf++)
+        fit_leaf(&view.nodes[leaf], &view.facets[4 * (size_t)leaf], view.points);
     blank_unused_lanes(&view.nodes[start[1] - 1], surface->facet_count);
     for (uint32_t level = 1; level < surface->level_count; level++) {
         uint32_t children = start[level] - start[level - 1];
@@ -92,7 +92,7 @@ void geli_surface_refit(gel_surface *surface)
 
 gel_box gel_surface_fit(gel_surface *surface, const gel_particle *particles)
 {
-    quad *points = geli_surface_open(surface).points;
+    quad *points = geli_surface_view(surface).points;
     quad low = quad_all(FLT_MAX);
     quad high = -low;
     for (uint32_t i = 0; i < surface->particle_count; i++) {
@@ -107,7 +107,7 @@ gel_box gel_surface_fit(gel_surface *surface, const gel_particle *particles)
 
 gel_box gel_surface_drift(const gel_surface *surface, const gel_particle *particles)
 {
-    const quad *points = geli_surface_open(surface).points;
+    const quad *points = geli_surface_view(surface).points;
     quad low = quad_all(FLT_MAX);
     quad high = -low;
     for (uint32_t i = 0, j = surface->particle_count - 1; 2 * i < surface->particle_count; i++, j--) {
@@ -121,11 +121,11 @@ gel_box gel_surface_drift(const gel_surface *surface, const gel_particle *partic
 
 gel_box gel_surface_bounds(const gel_surface *surface)
 {
-    return box_widen(surface->bounds, surface->most_pad);
+    return box_widen(surface->bounds, surface->max_padding);
 }
 
 /* Clamped to 0 to 1, and 0 for 0 / 0. */
-static inline quad share_of(quad part, quad whole)
+static inline quad clamped_ratio(quad part, quad whole)
 {
     return quad_min(quad_max(part / whole, quad_all(0)), quad_all(1));
 }
@@ -135,13 +135,13 @@ static inline quad length_squared(quad3 a)
     return quad3_dot(a, a);
 }
 
-/* Without branches: the best of the three sides, unless the point lies over the face. */
-void geli_pack_nearest(const facet *pack, const quad *points, gel_vec3 point, pack_nearest *nearest)
+/* Without branches: the nearest point of the three edges, unless the query point projects onto the face. */
+void geli_leaf_nearest(const facet *leaf, const quad *points, gel_vec3 point, leaf_nearest *nearest)
 {
     const quad zero = quad_all(0);
-    quad3 a = pack_corner(pack, points, 0);
-    quad3 ab = quad3_sub(pack_corner(pack, points, 1), a);
-    quad3 ac = quad3_sub(pack_corner(pack, points, 2), a);
+    quad3 a = leaf_corner(leaf, points, 0);
+    quad3 ab = quad3_sub(leaf_corner(leaf, points, 1), a);
+    quad3 ac = quad3_sub(leaf_corner(leaf, points, 2), a);
     quad3 ap = quad3_sub(quad3_all(point), a);
     quad3 bc = quad3_sub(ac, ab);
     quad3 bp = quad3_sub(ap, ab);
@@ -151,12 +151,12 @@ void geli_pack_nearest(const facet *pack, const quad *points, gel_vec3 point, pa
     quad pb = quad3_dot(ap, ab);
     quad pc = quad3_dot(ap, ac);
 
-    quad on_ab = share_of(pb, bb);
-    quad on_ac = share_of(pc, cc);
-    quad on_bc = share_of(quad3_dot(bp, bc), length_squared(bc));
-    quad to_ab = length_squared(quad3_less_scaled(ap, ab, on_ab));
-    quad to_ac = length_squared(quad3_less_scaled(ap, ac, on_ac));
-    quad to_bc = length_squared(quad3_less_scaled(bp, bc, on_bc));
+    quad on_ab = clamped_ratio(pb, bb);
+    quad on_ac = clamped_ratio(pc, cc);
+    quad on_bc = clamped_ratio(quad3_dot(bp, bc), length_squared(bc));
+    quad to_ab = length_squared(quad3_sub_scaled(ap, ab, on_ab));
+    quad to_ac = length_squared(quad3_sub_scaled(ap, ac, on_ac));
+    quad to_bc = length_squared(quad3_sub_scaled(bp, bc, on_bc));
     quad_mask ac_wins = to_ac < to_ab;
     quad_mask bc_wins = to_bc < quad_min(to_ac, to_ab);
     quad u = quad_select(bc_wins, 1 - on_bc, quad_select(ac_wins, zero, on_ab));
@@ -165,93 +165,94 @@ void geli_pack_nearest(const facet *pack, const quad *points, gel_vec3 point, pa
     quad area = bb * cc - across * across;
     quad face_u = (cc * pb - across * pc) / area;
     quad face_v = (bb * pc - across * pb) / area;
-    nearest->within = (area > 1e-5f * bb * cc) & (face_u >= 0) & (face_v >= 0) & (face_u + face_v <= 1);
-    nearest->u = quad_select(nearest->within, face_u, u);
-    nearest->v = quad_select(nearest->within, face_v, v);
-    nearest->away = quad3_less_scaled(quad3_less_scaled(ap, ab, nearest->u), ac, nearest->v);
-    nearest->distance_squared = length_squared(nearest->away);
+    nearest->interior = (area > 1e-5f * bb * cc) & (face_u >= 0) & (face_v >= 0) & (face_u + face_v <= 1);
+    nearest->u = quad_select(nearest->interior, face_u, u);
+    nearest->v = quad_select(nearest->interior, face_v, v);
+    nearest->offset = quad3_sub_scaled(quad3_sub_scaled(ap, ab, nearest->u), ac, nearest->v);
+    nearest->distance_squared = length_squared(nearest->offset);
 }
 
 /* NaN for unused lanes. */
-static inline quad node_distances_squared(const tree_node *node, quad3 point)
+static inline quad node_distances_squared(const bvh_node *node, quad3 point)
 {
     quad3 outside = quad3_max(quad3_sub(node->low, point), quad3_sub(point, node->high));
     return length_squared(quad3_max(quad3_all(vec_all(0)), outside));
 }
 
-/* The facets that the searching particle is no corner of, and does not lie against at rest. */
-static quad_mask strangers(const surface_view *surface, const facet *pack, const nearest_search *search, quad_mask near)
+/* Masks out the facets that have the query's own particle as a corner, or lie next to it at rest. */
+static quad_mask without_rest_neighbours(const surface_view *surface, const facet *leaf, const nearest_search *search,
+                                         quad_mask near)
 {
     for (uint32_t lane = 0; lane < 4; lane++) {
-        const uint32_t *corners = pack[lane].corners;
+        const uint32_t *corners = leaf[lane].corners;
         near[lane] &= ((corners[0] == search->self) | (corners[1] == search->self) | (corners[2] == search->self)) - 1;
     }
     if (!quad_bits(near))
         return near;
-    pack_nearest at_rest;
-    geli_pack_nearest(pack, surface->rest, quad_xyz(surface->rest[search->self]), &at_rest);
-    return near & (at_rest.distance_squared > search->kin * search->kin);
+    leaf_nearest at_rest;
+    geli_leaf_nearest(leaf, surface->rest, quad_xyz(surface->rest[search->self]), &at_rest);
+    return near & (at_rest.distance_squared > search->rest_neighbour_radius * search->rest_neighbour_radius);
 }
 
-/* Makes room in a full search, and returns the squared distance of the pack that went. */
+/* Frees a slot in a full search, and returns the squared distance of the leaf that it dropped. */
 static float drop_furthest(nearest_search *search)
 {
     uint32_t worst = 0;
-    for (uint32_t i = 1; i < MAX_PACKS; i++)
-        worst = search->least[i] > search->least[worst] ? i : worst;
-    float limit = search->least[worst];
+    for (uint32_t i = 1; i < MAX_LEAVES; i++)
+        worst = search->min_squared[i] > search->min_squared[worst] ? i : worst;
+    float limit = search->min_squared[worst];
     search->count--;
-    search->packs[worst] = search->packs[search->count];
-    search->least[worst] = search->least[search->count];
+    search->leaves[worst] = search->leaves[search->count];
+    search->min_squared[worst] = search->min_squared[search->count];
     search->found[worst] = search->found[search->count];
     return limit;
 }
 
 /* Returns the squared distance that a facet must now be within. */
-static float search_pack(const surface_view *surface, uint32_t pack, quad_mask near, nearest_search *search,
+static float search_leaf(const surface_view *surface, uint32_t leaf, quad_mask near, nearest_search *search,
                          float limit)
 {
-    const facet *facets = &surface->facets[4 * (size_t)pack];
-    pack_nearest *found = &search->found[search->count];
-    geli_pack_nearest(facets, surface->points, search->point, found);
+    const facet *facets = &surface->facets[4 * (size_t)leaf];
+    leaf_nearest *found = &search->found[search->count];
+    geli_leaf_nearest(facets, surface->points, search->point, found);
     near &= found->distance_squared < limit;
     if (search->self != GEL_NONE)
-        near = strangers(surface, facets, search, near);
+        near = without_rest_neighbours(surface, facets, search, near);
     found->distance_squared = quad_select(near, found->distance_squared, quad_all(INFINITY));
-    float least = quad_least(found->distance_squared);
-    search->packs[search->count] = pack;
-    search->least[search->count] = least;
-    search->count += least < INFINITY;
-    limit = min_f(max_f(least, search->keep * search->keep), limit);
-    return search->count == MAX_PACKS ? min_f(drop_furthest(search), limit) : limit;
+    float min_squared = quad_min_lane(found->distance_squared);
+    search->leaves[search->count] = leaf;
+    search->min_squared[search->count] = min_squared;
+    search->count += min_squared < INFINITY;
+    limit = min_f(max_f(min_squared, search->keep_range * search->keep_range), limit);
+    return search->count == MAX_LEAVES ? min_f(drop_furthest(search), limit) : limit;
 }
 
-/* From a few patches: two passes with no branch on what they find, which is what a search mostly waits for. */
-static void search_patches(const surface_view *surface, const tree_starts *starts, nearest_search *search)
+/* From a few patches: two passes with no branch on their results, since mispredictions are a search's main cost. */
+static void search_patches(const surface_view *surface, const bvh_starts *starts, nearest_search *search)
 {
-    uint32_t packs[4 * MAX_STARTS + 1];
+    uint32_t leaves[4 * MAX_STARTS + 1];
     quad_mask near[4 * MAX_STARTS];
     quad3 point = quad3_all(search->point);
     float limit = search->range * search->range;
-    const tree_node *patches = surface->nodes + surface->head->level_start[PATCH_LEVEL];
+    const bvh_node *patches = surface->nodes + surface->header->level_start[PATCH_LEVEL];
     uint32_t count = 0;
     for (uint32_t i = 0; i < starts->count; i++) {
-        uint32_t patch = node_index(starts->names[i]);
+        uint32_t patch = node_index(starts->ids[i]);
         uint32_t lanes = quad_bits(node_distances_squared(&patches[patch], point) < limit);
 #pragma GCC unroll 4
         for (uint32_t lane = 0; lane < 4; lane++) {
-            packs[count] = 4 * patch + lane;
+            leaves[count] = 4 * patch + lane;
             count += lanes >> lane & 1;
         }
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        near[kept] = node_distances_squared(&surface->nodes[packs[i]], point) < limit;
-        packs[kept] = packs[i];
+        near[kept] = node_distances_squared(&surface->nodes[leaves[i]], point) < limit;
+        leaves[kept] = leaves[i];
         kept += quad_bits(near[kept]) != 0;
     }
     for (uint32_t i = 0; i < kept; i++)
-        limit = search_pack(surface, packs[i], near[i], search, limit);
+        limit = search_leaf(surface, leaves[i], near[i], search, limit);
 }
 
 /* From the root: the nearest child goes first, so that the limit shrinks early. */
@@ -262,72 +263,72 @@ static void search_tree(const surface_view *surface, uint32_t root, nearest_sear
     quad3 point = quad3_all(search->point);
     float limit = search->range * search->range;
     for (stack[depth++] = root; depth;) {
-        uint32_t name = stack[--depth];
-        quad distances = node_distances_squared(node_at(surface, name), point);
+        uint32_t id = stack[--depth];
+        quad distances = node_distances_squared(node_at(surface, id), point);
         uint32_t lanes = quad_bits(distances < limit);
         if (!lanes)
             continue;
-        if (name >> LEVEL_SHIFT == PACK_LEVEL) {
-            limit = search_pack(surface, node_index(name), distances < limit, search, limit);
+        if (id >> LEVEL_SHIFT == LEAF_LEVEL) {
+            limit = search_leaf(surface, node_index(id), distances < limit, search, limit);
             continue;
         }
-        uint32_t best = take_bit(&lanes);
+        uint32_t best = pop_lowest_bit(&lanes);
         while (lanes) {
-            uint32_t lane = take_bit(&lanes);
+            uint32_t lane = pop_lowest_bit(&lanes);
             bool nearer = distances[lane] < distances[best];
-            stack[depth++] = node_child(name, nearer ? best : lane);
+            stack[depth++] = node_child(id, nearer ? best : lane);
             best = nearer ? lane : best;
         }
-        stack[depth++] = node_child(name, best);
+        stack[depth++] = node_child(id, best);
     }
 }
 
-void geli_surface_nearest(const surface_view *surface, const tree_starts *starts, nearest_search *search)
+void geli_surface_nearest(const surface_view *surface, const bvh_starts *starts, nearest_search *search)
 {
     search->count = 0;
-    if (starts->names[0] >> LEVEL_SHIFT == PATCH_LEVEL)
+    if (starts->ids[0] >> LEVEL_SHIFT == PATCH_LEVEL)
         search_patches(surface, starts, search);
     else
-        search_tree(surface, starts->names[0], search);
+        search_tree(surface, starts->ids[0], search);
 }
 
-bool geli_take_nearest(nearest_search *search, facet_hit *hit)
+bool geli_pop_nearest(nearest_search *search, facet_hit *hit)
 {
-    float least = INFINITY;
+    float min_squared = INFINITY;
     uint32_t best = 0;
     for (uint32_t i = 0; i < search->count; i++) {
-        float distance = quad_least(search->found[i].distance_squared);
-        best = distance < least ? i : best;
-        least = min_f(distance, least);
+        float distance = quad_min_lane(search->found[i].distance_squared);
+        best = distance < min_squared ? i : best;
+        min_squared = min_f(distance, min_squared);
     }
-    if (least == INFINITY)
+    if (min_squared == INFINITY)
         return false;
-    pack_nearest *found = &search->found[best];
-    quad_mask taken = found->distance_squared == least;
+    leaf_nearest *found = &search->found[best];
+    quad_mask taken = found->distance_squared == min_squared;
     uint32_t lanes = quad_bits(taken);
-    uint32_t lane = take_bit(&lanes);
+    uint32_t lane = pop_lowest_bit(&lanes);
     *hit = (facet_hit){
-        quad3_lane(&found->away, lane), least, found->u[lane], found->v[lane], 4 * search->packs[best] + lane,
-        found->within[lane] != 0};
+        quad3_lane(&found->offset, lane), min_squared, found->u[lane], found->v[lane], 4 * search->leaves[best] + lane,
+        found->interior[lane] != 0};
     taken = (quad_mask){0, 1, 2, 3} == (int32_t)lane;
     found->distance_squared = quad_select(taken, quad_all(INFINITY), found->distance_squared);
     return true;
 }
 
-void geli_surface_starts(const surface_view *surface, gel_box box, tree_starts *starts)
+void geli_surface_starts(const surface_view *surface, gel_box box, bvh_starts *starts)
 {
-    tree_walk walk;
-    tree_starts root = tree_root(surface);
-    *starts = (tree_starts){0};
+    bvh_walk walk;
+    bvh_starts root = bvh_root(surface);
+    *starts = (bvh_starts){0};
     walk_begin(&walk, surface, &root, box, PATCH_LEVEL);
     for (uint32_t patch = walk_next(&walk); patch != GEL_NONE; patch = walk_next(&walk)) {
-        uint32_t name = node_name(PATCH_LEVEL, patch);
-        if (!walk_lanes(&walk, name))
+        uint32_t id = node_id(PATCH_LEVEL, patch);
+        if (!walk_lanes(&walk, id))
             continue;
         if (starts->count == MAX_STARTS) {
             *starts = root;
             return;
         }
-        starts->names[starts->count++] = name;
+        starts->ids[starts->count++] = id;
     }
 }

@@ -1,8 +1,8 @@
-/* The inside of a gel_surface, and the searches of its tree.
+/* The layout of a gel_surface, and queries on its four-wide bounding volume hierarchy (BVH).
  *
- * A facet is a triangle, or a loose segment (a, b, b) or point (a, a, a). Facets are sorted so that neighbours at rest
+ * A facet is a triangle, a loose segment (a, b, b) or a point (a, a, a). Facets are sorted so that neighbours at rest
  * lie together, and the tree over them is implicit: node i of a level holds the boxes of nodes 4i to 4i + 3 of the
- * level below. A node of level 0 is a pack, whose boxes are facets'; one of level 1 is a patch of 16 facets. */
+ * level below. A node of level 0 is a leaf, with the boxes of 4 facets; one of level 1 is a patch of 16 facets. */
 #ifndef GELATIN_PHYSICS_COLLISION_BVH_H
 #define GELATIN_PHYSICS_COLLISION_BVH_H
 
@@ -11,17 +11,17 @@
 #include "physics/collision/quad3.h"
 
 enum {
-    PACK_LEVEL = 0,
+    LEAF_LEVEL = 0,
     PATCH_LEVEL = 1,
     MAX_LEVELS = 14,
-    LEVEL_SHIFT = 28, /* a node's name is its level above its index */
+    LEVEL_SHIFT = 28, /* a node's id is level << LEVEL_SHIFT | index */
     MAX_STARTS = 16,
     WALK_DEPTH = MAX_STARTS + 4 * MAX_LEVELS
 };
 
-typedef struct tree_node {
+typedef struct bvh_node {
     quad3 low, high;
-} tree_node;
+} bvh_node;
 
 typedef struct facet {
     uint32_t corners[3];
@@ -29,12 +29,12 @@ typedef struct facet {
 
 typedef struct surface_edge {
     uint32_t ends[2];
-    uint32_t wings[2]; /* the far corners of up to two triangles, or GEL_NONE */
+    uint32_t wings[2]; /* the opposite corners of up to two triangles, or GEL_NONE */
     float length;      /* at rest */
-    float sharpness;   /* how far the sides may fall away: the tangent of half the bend */
+    float sharpness;   /* the tangent of half the dihedral bend, with an allowance for bending */
 } surface_edge;
 
-/* The most of each among some edges. */
+/* The maximum of each over some edges. */
 typedef struct edge_extremes {
     float length, sharpness;
 } edge_extremes;
@@ -50,70 +50,70 @@ struct gel_surface {
     bool solid, rigid;
     float size, spacing; /* the longest side and the mean edge, at rest */
     edge_extremes extremes;
-    float bead;     /* a fine, even sheet's particles are kept this far apart; else 0 */
-    float most_pad; /* over all particles */
+    float particle_diameter; /* for particle-particle self-collision; 0 if it uses faces */
+    float max_padding;       /* over all particles */
     gel_box bounds;
-    size_t nodes, points, rest, facets, vertices, patch_vertices, edges, pack_edges,
+    size_t nodes, points, rest, facets, vertices, patch_vertices, edges, leaf_edges,
         patch_extremes; /* offsets in bytes */
 };
 
 /* The same with pointers, for the length of a call. */
 typedef struct surface_view {
-    const gel_surface *head;
-    tree_node *nodes;
+    const gel_surface *header;
+    bvh_node *nodes;
     quad *points;
-    quad *rest;    /* the spare lane is the padding: how far the true surface may stand out round there */
-    facet *facets; /* padded to whole packs with copies of the last */
+    quad *rest;    /* w is the padding: how far the drawn surface may stand out there */
+    facet *facets; /* padded to whole leaves with copies of the last */
     surface_vertex *vertices;
     uint32_t *patch_vertices; /* where each patch's vertices start, and the end */
     surface_edge *edges;
-    uint32_t *pack_edges;
+    uint32_t *leaf_edges;
     edge_extremes *patch_extremes;
 } surface_view;
 
-surface_view geli_surface_open(const gel_surface *surface);
+surface_view geli_surface_view(const gel_surface *surface);
 
 /* Brings the tree and the bounds up to date with the points. */
 void geli_surface_refit(gel_surface *surface);
 
-/* The width of a newly built surface's beads, or 0 if it meets itself by its faces. */
-float geli_choose_bead(const surface_view *view);
+/* The particle diameter for a newly built surface's self-collision, or 0 if that uses its faces. */
+float geli_choose_particle_diameter(const surface_view *view);
 
 /* Nodes that a search starts from. */
-typedef struct tree_starts {
+typedef struct bvh_starts {
     uint32_t count;
-    uint32_t names[MAX_STARTS];
-} tree_starts;
+    uint32_t ids[MAX_STARTS];
+} bvh_starts;
 
 /* A search for the nodes of one level that overlap a box. */
-typedef struct tree_walk {
+typedef struct bvh_walk {
     const surface_view *surface;
     quad3 low, high;
     uint32_t level, depth;
     uint32_t stack[WALK_DEPTH];
-} tree_walk;
+} bvh_walk;
 
-static inline uint32_t node_name(uint32_t level, uint32_t index)
+static inline uint32_t node_id(uint32_t level, uint32_t index)
 {
     return level << LEVEL_SHIFT | index;
 }
 
-static inline uint32_t node_index(uint32_t name)
+static inline uint32_t node_index(uint32_t id)
 {
-    return name & ((1U << LEVEL_SHIFT) - 1);
+    return id & ((1U << LEVEL_SHIFT) - 1);
 }
 
-static inline uint32_t node_child(uint32_t name, uint32_t lane)
+static inline uint32_t node_child(uint32_t id, uint32_t lane)
 {
-    return node_name((name >> LEVEL_SHIFT) - 1, 4 * node_index(name) + lane);
+    return node_id((id >> LEVEL_SHIFT) - 1, 4 * node_index(id) + lane);
 }
 
-static inline const tree_node *node_at(const surface_view *surface, uint32_t name)
+static inline const bvh_node *node_at(const surface_view *surface, uint32_t id)
 {
-    return &surface->nodes[surface->head->level_start[name >> LEVEL_SHIFT] + node_index(name)];
+    return &surface->nodes[surface->header->level_start[id >> LEVEL_SHIFT] + node_index(id)];
 }
 
-static inline gel_box node_bounds(const tree_node *node)
+static inline gel_box node_bounds(const bvh_node *node)
 {
     gel_box box = {quad3_lane(&node->low, 0), quad3_lane(&node->high, 0)};
     for (uint32_t lane = 1; lane < 4; lane++)
@@ -121,12 +121,12 @@ static inline gel_box node_bounds(const tree_node *node)
     return box;
 }
 
-static inline tree_starts tree_root(const surface_view *surface)
+static inline bvh_starts bvh_root(const surface_view *surface)
 {
-    return (tree_starts){1, {node_name(surface->head->level_count - 1, 0)}};
+    return (bvh_starts){1, {node_id(surface->header->level_count - 1, 0)}};
 }
 
-static inline void walk_begin(tree_walk *walk, const surface_view *surface, const tree_starts *starts, gel_box box,
+static inline void walk_begin(bvh_walk *walk, const surface_view *surface, const bvh_starts *starts, gel_box box,
                               uint32_t level)
 {
     walk->surface = surface;
@@ -134,34 +134,34 @@ static inline void walk_begin(tree_walk *walk, const surface_view *surface, cons
     walk->high = quad3_all(box.high);
     walk->level = level;
     walk->depth = starts->count;
-    memcpy(walk->stack, starts->names, sizeof starts->names);
+    memcpy(walk->stack, starts->ids, sizeof starts->ids);
 }
 
 /* Which of a node's four boxes overlap the walk's. Unused lanes are NaN, and overlap nothing. */
-static inline uint32_t walk_lanes(const tree_walk *walk, uint32_t name)
+static inline uint32_t walk_lanes(const bvh_walk *walk, uint32_t id)
 {
-    const tree_node *node = node_at(walk->surface, name);
+    const bvh_node *node = node_at(walk->surface, id);
     return quad_bits((node->low.x <= walk->high.x) & (node->low.y <= walk->high.y) & (node->low.z <= walk->high.z) &
                      (node->high.x >= walk->low.x) & (node->high.y >= walk->low.y) & (node->high.z >= walk->low.z));
 }
 
 /* The index of the next node, or GEL_NONE. */
-static inline uint32_t walk_next(tree_walk *walk)
+static inline uint32_t walk_next(bvh_walk *walk)
 {
     while (walk->depth) {
-        uint32_t name = walk->stack[--walk->depth];
-        if (name >> LEVEL_SHIFT == walk->level)
-            return node_index(name);
-        uint32_t lanes = walk_lanes(walk, name);
+        uint32_t id = walk->stack[--walk->depth];
+        if (id >> LEVEL_SHIFT == walk->level)
+            return node_index(id);
+        uint32_t lanes = walk_lanes(walk, id);
         for (uint32_t lane = 0; lane < 4; lane++) {
-            walk->stack[walk->depth] = node_child(name, lane);
+            walk->stack[walk->depth] = node_child(id, lane);
             walk->depth += lanes >> lane & 1;
         }
     }
     return GEL_NONE;
 }
 
-static inline edge_extremes extremes_of(edge_extremes a, edge_extremes b)
+static inline edge_extremes max_extremes(edge_extremes a, edge_extremes b)
 {
     return (edge_extremes){max_f(a.length, b.length), max_f(a.sharpness, b.sharpness)};
 }
@@ -169,8 +169,8 @@ static inline edge_extremes extremes_of(edge_extremes a, edge_extremes b)
 /* Where a patch's edges start, or for the one past the last, where all end. */
 static inline const surface_edge *patch_edges(const surface_view *surface, uint32_t patch)
 {
-    uint32_t packs = surface->head->level_start[1];
-    return &surface->edges[surface->pack_edges[4 * patch < packs ? 4 * patch : packs]];
+    uint32_t leaves = surface->header->level_start[1];
+    return &surface->edges[surface->leaf_edges[4 * patch < leaves ? 4 * patch : leaves]];
 }
 
 static inline gel_vec3 surface_point(const surface_view *surface, uint32_t particle)
@@ -186,54 +186,54 @@ static inline gel_vec3 facet_normal(const surface_view *surface, uint32_t index)
                            surface_point(surface, corners[2]));
 }
 
-/* The points of a pack's four facets that are nearest to some point. */
-typedef struct pack_nearest {
-    quad3 away; /* from each to that point */
+/* The closest point on each of a leaf's four facets to a query point. */
+typedef struct leaf_nearest {
+    quad3 offset; /* from each to the query point */
     quad distance_squared;
-    quad u, v;        /* the weights of the second and third corners */
-    quad_mask within; /* on the face, not its rim */
-} pack_nearest;
+    quad u, v;          /* the weights of the second and third corners */
+    quad_mask interior; /* on the face, not on an edge or a corner */
+} leaf_nearest;
 
-void geli_pack_nearest(const facet *pack, const quad *points, gel_vec3 point, pack_nearest *nearest);
+void geli_leaf_nearest(const facet *leaf, const quad *points, gel_vec3 point, leaf_nearest *nearest);
 
 typedef struct facet_hit {
-    gel_vec3 away;
+    gel_vec3 offset;
     float distance_squared, u, v;
     uint32_t facet;
-    bool within;
+    bool interior;
 } facet_hit;
 
 enum {
-    MAX_PACKS = 12
+    MAX_LEAVES = 12
 };
 
 typedef struct nearest_search {
     gel_vec3 point;
-    float range;   /* the nearest facet is looked for this far */
-    float keep;    /* and others this far */
-    uint32_t self; /* the surface's own particle at `point`, or GEL_NONE */
-    float kin;     /* facets this near to `self` at rest are passed over */
+    float range;                 /* the nearest facet is looked for this far */
+    float keep_range;            /* and others this far */
+    uint32_t self;               /* the surface's own particle at `point`, or GEL_NONE */
+    float rest_neighbour_radius; /* facets this near to `self` at rest are skipped */
     uint32_t count;
-    uint32_t packs[MAX_PACKS];
-    float least[MAX_PACKS];        /* each pack's least squared distance */
-    pack_nearest found[MAX_PACKS]; /* a facet that is out of the running is infinitely far */
+    uint32_t leaves[MAX_LEAVES];
+    float min_squared[MAX_LEAVES];  /* each leaf's minimum squared distance */
+    leaf_nearest found[MAX_LEAVES]; /* a rejected facet has an infinite distance */
 } nearest_search;
 
-void geli_surface_nearest(const surface_view *surface, const tree_starts *starts, nearest_search *search);
+void geli_surface_nearest(const surface_view *surface, const bvh_starts *starts, nearest_search *search);
 
-/* Takes the nearest facet that is left in a finished search. */
-bool geli_take_nearest(nearest_search *search, facet_hit *hit);
+/* Removes the nearest facet from a finished search. False if none is left. */
+bool geli_pop_nearest(nearest_search *search, facet_hit *hit);
 
 /* The patches that overlap a box, or the root if they are many. */
-void geli_surface_starts(const surface_view *surface, gel_box box, tree_starts *starts);
+void geli_surface_starts(const surface_view *surface, gel_box box, bvh_starts *starts);
 
-/* Whether the surface winds round a point between `least` and `most` times, by all six rays along the axes. A ray that
- * leaves by a hole says 0, so the hollow of an open model counts as outside. */
-bool geli_surface_winds(const surface_view *surface, gel_vec3 point, int least, int most);
+/* Whether the winding number round a point is from `min` to `max`, by all six rays along the axes. A ray that leaves by
+ * a hole gives 0, so the hollow of an open model counts as outside. */
+bool geli_winding_in_range(const surface_view *surface, gel_vec3 point, int min, int max);
 
 static inline bool surface_encloses(const surface_view *surface, gel_vec3 point)
 {
-    return surface->head->solid && geli_surface_winds(surface, point, 1, INT32_MAX);
+    return surface->header->solid && geli_winding_in_range(surface, point, 1, INT32_MAX);
 }
 
 #endif

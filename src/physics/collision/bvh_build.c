@@ -1,29 +1,29 @@
-/* Builds a surface: its facets in tree order, its edges with their sharpness, and its measures. */
+/* Builds a surface: its facets in tree order, its edges with their sharpness, and its padding. */
 #include "base/schedule.h"
 #include "physics/collision/bvh.h"
 
 #define MAX_ELEMENTS (1U << 27)
 
 /* What bending may add to an edge's sharpness at rest. */
-#define SOLID_BEND 0.05f
-#define SHEET_BEND 1.0f
-#define MAX_SHARP 4.0f
+#define SOLID_EXTRA_SHARPNESS 0.05f
+#define SHEET_EXTRA_SHARPNESS 1.0f
+#define MAX_SHARPNESS 4.0f
 
-#define MAX_PAD 0.4f /* edges */
+#define MAX_PADDING 0.4f /* in mean edge lengths */
 
 typedef struct sorted_facet {
     float centre[3];
     facet facet;
 } sorted_facet;
 
-/* An open hash table of indices into the edges. */
+/* An open-addressed hash table of indices into the edges. */
 typedef struct edge_table {
     uint32_t *slots;
     uint32_t slot_count, edge_count;
     surface_edge *edges;
 } edge_table;
 
-static size_t most_edges(const gel_surface_def *def)
+static size_t max_edges(const gel_surface_def *def)
 {
     return 3 * (size_t)def->triangle_count + def->edge_count;
 }
@@ -46,8 +46,8 @@ static size_t reserve(size_t *end, size_t count, size_t size)
     return start;
 }
 
-/* Lays out room for the most facets that there can be. The nodes' room is scratch until the tree is fitted: at over 32
- * bytes a facet it holds the edge table, the sort or a flag a particle. */
+/* Lays out memory for the largest possible number of facets. The nodes' memory is scratch until the tree is fitted: at
+ * over 32 bytes per facet it can hold the edge table, the sort, or a flag per particle. */
 static size_t lay_out(const gel_surface_def *def, gel_surface *surface)
 {
     uint64_t elements = (uint64_t)def->triangle_count + def->edge_count + def->particle_count;
@@ -55,18 +55,18 @@ static size_t lay_out(const gel_surface_def *def, gel_surface *surface)
         return 0;
     *surface = (gel_surface){.particle_count = def->particle_count, .facet_count = (uint32_t)elements};
     count_levels(surface);
-    size_t packs = surface->level_start[1];
+    size_t leaves = surface->level_start[1];
     size_t end = 0;
     reserve(&end, 1, sizeof *surface);
     surface->points = reserve(&end, def->particle_count, sizeof(quad));
     surface->rest = reserve(&end, def->particle_count, sizeof(quad));
     surface->vertices = reserve(&end, def->particle_count, sizeof(surface_vertex));
-    surface->patch_vertices = reserve(&end, packs / 4 + 2, sizeof(uint32_t));
-    surface->patch_extremes = reserve(&end, packs / 4 + 1, sizeof(edge_extremes));
-    surface->pack_edges = reserve(&end, packs + 1, sizeof(uint32_t));
-    surface->facets = reserve(&end, 4 * packs, sizeof(facet));
-    surface->nodes = reserve(&end, surface->level_start[surface->level_count], sizeof(tree_node));
-    surface->edges = reserve(&end, most_edges(def), sizeof(surface_edge));
+    surface->patch_vertices = reserve(&end, leaves / 4 + 2, sizeof(uint32_t));
+    surface->patch_extremes = reserve(&end, leaves / 4 + 1, sizeof(edge_extremes));
+    surface->leaf_edges = reserve(&end, leaves + 1, sizeof(uint32_t));
+    surface->facets = reserve(&end, 4 * leaves, sizeof(facet));
+    surface->nodes = reserve(&end, surface->level_start[surface->level_count], sizeof(bvh_node));
+    surface->edges = reserve(&end, max_edges(def), sizeof(surface_edge));
     return end;
 }
 
@@ -84,7 +84,7 @@ static bool indices_fit(const uint32_t *indices, size_t count, uint32_t limit)
     return true;
 }
 
-static bool is_sound(const gel_surface_def *def)
+static bool is_valid(const gel_surface_def *def)
 {
     for (uint32_t i = 0; i < def->particle_count; i++)
         if (!vec_within(def->rest[i], FLT_MAX))
@@ -95,7 +95,7 @@ static bool is_sound(const gel_surface_def *def)
 
 static edge_table empty_table(const surface_view *view, const gel_surface_def *def)
 {
-    edge_table table = {(uint32_t *)view->nodes, (uint32_t)(2 * most_edges(def) + 1), 0, view->edges};
+    edge_table table = {(uint32_t *)view->nodes, (uint32_t)(2 * max_edges(def) + 1), 0, view->edges};
     memset(table.slots, 0xFF, table.slot_count * sizeof *table.slots);
     return table;
 }
@@ -189,10 +189,10 @@ static uint32_t widest_axis(const sorted_facet *facets, uint32_t count)
     return extent.y >= extent.z ? 1 : 2;
 }
 
-/* Halves runs of facets across their widest axis, from the whole down to packs. */
+/* Median splits across the widest axis, from the root down to the leaves. */
 static void sort_facets(const surface_view *view)
 {
-    uint32_t count = view->head->facet_count;
+    uint32_t count = view->header->facet_count;
     sorted_facet *sorted = (sorted_facet *)view->nodes;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *corners = view->facets[i].corners;
@@ -210,10 +210,10 @@ static void sort_facets(const surface_view *view)
 
 static void list_vertices(const surface_view *view)
 {
-    bool *listed = memset(view->nodes, 0, view->head->particle_count * sizeof *listed);
+    bool *listed = memset(view->nodes, 0, view->header->particle_count * sizeof *listed);
     uint32_t count = 0;
     view->patch_vertices[0] = 0;
-    for (uint32_t i = 0; i < view->head->facet_count; i++) {
+    for (uint32_t i = 0; i < view->header->facet_count; i++) {
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t particle = view->facets[i].corners[k];
             if (!listed[particle])
@@ -227,10 +227,10 @@ static void list_vertices(const surface_view *view)
 static uint32_t list_edges(const surface_view *view, const gel_surface_def *def)
 {
     edge_table table = empty_table(view, def);
-    view->pack_edges[0] = 0;
-    for (uint32_t i = 0; i < view->head->facet_count; i++) {
+    view->leaf_edges[0] = 0;
+    for (uint32_t i = 0; i < view->header->facet_count; i++) {
         add_sides(&table, view->facets[i].corners);
-        view->pack_edges[i / 4 + 1] = table.edge_count;
+        view->leaf_edges[i / 4 + 1] = table.edge_count;
     }
     return table.edge_count;
 }
@@ -238,18 +238,18 @@ static uint32_t list_edges(const surface_view *view, const gel_surface_def *def)
 static float edge_sharpness(const surface_view *view, const surface_edge *edge)
 {
     if (edge->wings[0] == GEL_NONE || edge->wings[1] == GEL_NONE)
-        return MAX_SHARP;
+        return MAX_SHARPNESS;
     gel_vec3 a = surface_point(view, edge->ends[0]);
     gel_vec3 b = surface_point(view, edge->ends[1]);
     gel_vec3 far_wing = surface_point(view, edge->wings[1]);
     gel_vec3 first = vec_unit(triangle_normal(a, b, surface_point(view, edge->wings[0])));
     gel_vec3 second = vec_unit(triangle_normal(b, a, far_wing));
     float sharpness = vec_distance(first, second) / max_f(vec_length(vec_add(first, second)), 1e-6f);
-    if (view->head->solid && vec_dot(first, vec_sub(far_wing, a)) > 0 && sharpness < MAX_SHARP)
-        sharpness = -sharpness; /* a valley, which no other edge can reach */
-    if (!view->head->rigid)
-        sharpness += view->head->solid ? SOLID_BEND : SHEET_BEND;
-    return clamp(sharpness, 0, MAX_SHARP);
+    if (view->header->solid && vec_dot(first, vec_sub(far_wing, a)) > 0 && sharpness < MAX_SHARPNESS)
+        sharpness = -sharpness; /* a concave edge, which no other edge can reach */
+    if (!view->header->rigid)
+        sharpness += view->header->solid ? SOLID_EXTRA_SHARPNESS : SHEET_EXTRA_SHARPNESS;
+    return clamp(sharpness, 0, MAX_SHARPNESS);
 }
 
 static void measure_edges(gel_surface *surface, const surface_view *view)
@@ -261,11 +261,11 @@ static void measure_edges(gel_surface *surface, const surface_view *view)
         total += edge->length;
     }
     for (uint32_t patch = 0; patch < chunk_count(surface->facet_count, 16); patch++) {
-        edge_extremes most = {0, 0};
+        edge_extremes extremes = {0, 0};
         for (const surface_edge *edge = patch_edges(view, patch); edge < patch_edges(view, patch + 1); edge++)
-            most = extremes_of((edge_extremes){edge->length, edge->sharpness}, most);
-        view->patch_extremes[patch] = most;
-        surface->extremes = extremes_of(most, surface->extremes);
+            extremes = max_extremes((edge_extremes){edge->length, edge->sharpness}, extremes);
+        view->patch_extremes[patch] = extremes;
+        surface->extremes = max_extremes(extremes, surface->extremes);
     }
     surface->spacing = surface->edge_count ? (float)(total / surface->edge_count) : surface->size;
 }
@@ -273,12 +273,12 @@ static void measure_edges(gel_surface *surface, const surface_view *view)
 gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
 {
     gel_surface *surface = memory;
-    if (!gel_surface_size(def) || !is_sound(def))
+    if (!gel_surface_size(def) || !is_valid(def))
         return NULL;
     lay_out(def, surface);
     surface->solid = def->solid && def->triangle_count;
     surface->rigid = def->rigid;
-    surface_view view = geli_surface_open(surface);
+    surface_view view = geli_surface_view(surface);
     for (uint32_t i = 0; i < def->particle_count; i++)
         view.points[i] = view.rest[i] = quad_from(def->rest[i]);
     surface->facet_count = list_facets(&view, def);
@@ -289,28 +289,28 @@ gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
     geli_surface_refit(surface);
     surface->size = box_longest(surface->bounds);
     measure_edges(surface, &view);
-    surface->bead = geli_choose_bead(&view);
+    surface->particle_diameter = geli_choose_particle_diameter(&view);
     return surface;
 }
 
 void gel_surface_pad(gel_surface *surface, const gel_vec3 *points, uint32_t count)
 {
-    surface_view view = geli_surface_open(surface);
-    tree_starts root = tree_root(&view);
+    surface_view view = geli_surface_view(surface);
+    bvh_starts root = bvh_root(&view);
     nearest_search near = {.range = surface->spacing, .self = GEL_NONE};
     for (uint32_t i = 0; i < count && surface->solid; i++) {
         facet_hit hit;
         near.point = points[i];
         geli_surface_nearest(&view, &root, &near);
-        if (!geli_take_nearest(&near, &hit) || !(vec_dot(hit.away, facet_normal(&view, hit.facet)) > 0))
+        if (!geli_pop_nearest(&near, &hit) || !(vec_dot(hit.offset, facet_normal(&view, hit.facet)) > 0))
             continue;
-        /* Each corner is raised as far as it has a say in the point, so that padding stays where it is needed. */
+        /* Each corner is padded in proportion to its barycentric weight, so that padding stays local. */
         const float weights[3] = {1 - hit.u - hit.v, hit.u, hit.v};
-        float height = min_f(sqrtf(hit.distance_squared), MAX_PAD * surface->spacing);
+        float height = min_f(sqrtf(hit.distance_squared), MAX_PADDING * surface->spacing);
         for (uint32_t k = 0; k < 3; k++) {
             quad *corner = &view.rest[view.facets[hit.facet].corners[k]];
             (*corner)[3] = max_f(height * min_f(4 * weights[k], 1), (*corner)[3]);
         }
-        surface->most_pad = max_f(height, surface->most_pad);
+        surface->max_padding = max_f(height, surface->max_padding);
     }
 }

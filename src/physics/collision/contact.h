@@ -1,4 +1,4 @@
-/* What a meeting's memory holds, and the search that fills it. */
+/* The contacts in a meeting's memory, and the state of the search that finds them. */
 #ifndef GELATIN_PHYSICS_COLLISION_CONTACT_H
 #define GELATIN_PHYSICS_COLLISION_CONTACT_H
 
@@ -10,77 +10,78 @@ typedef struct contact {
     uint32_t particles[4];
     float weights[4]; /* the sign says whose particle it is; unused places repeat the first with a weight of ±0 */
     gel_vec3 normal;
-    float clearance; /* how far the sum may sink from the anchor; negative for an overlap */
-    gel_vec3 anchor; /* the sum when it was found, moved along the plane as it slides */
-    float push;      /* m, in the last substep */
-    gel_vec3 grip;   /* m of slip that friction took back in it */
-    bool sticks;
+    float separation;         /* m that the sum may approach from the anchor; negative if penetrating */
+    gel_vec3 anchor;          /* the sum when it was found, moved along the plane as it slides */
+    float normal_lambda;      /* m of correction along the normal in the last substep */
+    gel_vec3 friction_lambda; /* m of slip that friction undid in that substep */
+    bool sticks;              /* static friction held */
 } contact;
 
 /* Two particles of a sheet that may come too close. */
-typedef struct bead_pair {
+typedef struct particle_pair {
     uint32_t first, second;
-} bead_pair;
+} particle_pair;
 
-/* Contacts, or bead pairs, follow it. */
+/* Contacts, or particle pairs, follow it. */
 typedef struct contact_header {
-    float gap;       /* m */
-    float thickness; /* m: the gap and the most padding; a deeper overlap has really crossed */
-    float speed;     /* at which overlap is undone, m/s */
-    float recovered; /* m of overlap undone so far */
-    float patience;  /* m; overlap beyond this is undone at once */
-    float slack;     /* m; overlap within this is undone ever more slowly */
-    float reach;     /* m; contacts with more clearance cannot have closed yet */
-    bool beads;
+    float gap;                 /* m: the distance at which the two rest */
+    float thickness;           /* m: the gap plus the paddings; deeper than this, the surfaces cross */
+    float depenetration_speed; /* m/s */
+    float depenetrated;        /* m of penetration undone so far */
+    float max_penetration;     /* m; penetration beyond this is undone at once */
+    float linear_slop;         /* m; the further penetration is below this, the more slowly it is undone */
+    float max_distance;        /* m; contacts with more separation cannot have closed yet */
+    bool has_particle_pairs;
 } contact_header;
 
 typedef struct contact_search {
     surface_view sides[2];
-    bool moves[2];
+    bool dynamic[2];
     bool self;
     uint32_t sheet_count; /* sides that bend and have no inside */
     float gap;            /* at which the two rest */
     float margin;
-    float pads[2]; /* the most of each side's padding that is added to the gap */
-    float reach;   /* all three, at most */
-    float size;    /* of the smaller */
-    float deepest; /* overlap seen so far */
+    float paddings[2];  /* the limit on the padding that each side adds to the gap */
+    float max_distance; /* the gap, the margin and both paddings */
+    float size;         /* of the smaller side */
+    float max_depth;    /* of the penetrations found so far */
     contact *contacts;
-    size_t room, count; /* the count goes on past the room */
+    size_t capacity, count; /* the count may exceed the capacity */
 } contact_search;
 
-/* A point of a surface. */
-typedef struct contact_end {
+/* A point on a vertex, an edge or a facet of one side, in barycentric form. */
+typedef struct contact_feature {
     uint32_t side, count;
     uint32_t particles[3];
     float weights[3];
-} contact_end;
+} contact_feature;
 
-static inline contact_end vertex_end(uint32_t side, uint32_t particle)
+static inline contact_feature vertex_feature(uint32_t side, uint32_t particle)
 {
-    return (contact_end){side, 1, {particle}, {1}};
+    return (contact_feature){side, 1, {particle}, {1}};
 }
 
-static inline contact_end facet_end(uint32_t side, const facet *facet, float u, float v)
+static inline contact_feature facet_feature(uint32_t side, const facet *facet, float u, float v)
 {
-    return (contact_end){side, 3, {facet->corners[0], facet->corners[1], facet->corners[2]}, {1 - u - v, u, v}};
+    return (contact_feature){side, 3, {facet->corners[0], facet->corners[1], facet->corners[2]}, {1 - u - v, u, v}};
 }
 
 /* `normal` points from `from` to `to`, which lies `distance` along it. They have at most four particles in all. */
-void geli_add_contact(contact_search *search, const contact_end *to, const contact_end *from, gel_vec3 normal,
+void geli_add_contact(contact_search *search, const contact_feature *to, const contact_feature *from, gel_vec3 normal,
                       float distance);
 
 /* Each searches one patch of a side against the other side, from the given nodes of its tree. */
-void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const tree_starts *starts);
-void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const tree_starts *starts);
+void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
+void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
 
-/* How far the vertex search looks, so as to notice a vertex that has sunk in. */
+/* How far the vertex search looks, so as to notice a vertex that has penetrated. */
 float geli_vertex_range(const contact_search *search);
 
 /* After the patches: adds contacts for what lies deep inside a solid. */
 void geli_find_overlap_contacts(contact_search *search);
 
-/* Lists a sheet's bead pairs in `memory`, and returns the bytes needed. */
-size_t geli_find_bead_pairs(const surface_view *sheet, float margin, void *memory, size_t room, uint32_t *count);
+/* Lists a sheet's particle pairs in `memory`, and returns the bytes needed. */
+size_t geli_find_particle_pairs(const surface_view *sheet, float margin, void *memory, size_t capacity,
+                                uint32_t *count);
 
 #endif

@@ -1,21 +1,22 @@
-/* Self-collision of a fine, even sheet: its particles are beads, too wide to pass between each other. */
+/* Particle-particle self-collision, for a fine, regular sheet: each particle is a sphere too wide to pass between the
+ * others. */
 #include "physics/collision/contact.h"
 
-/* A bead must be this much wider than the largest hole between particles is from them: one edge on a square grid. At
- * 0.9, tight folds cross round a vertex. */
-#define BEAD_PER_HOLE 1.42f
+/* The diameter over the largest hole_radius. On a square grid it comes to one edge. At 0.9, tight folds cross round a
+ * vertex. */
+#define DIAMETER_PER_HOLE 1.42f
 
-/* Particles up to which an uneven sheet meets itself by its faces. A bag crumples into far more layers. */
+/* An irregular sheet with up to this many particles uses its faces instead. A bag crumples into far more layers. */
 enum {
-    MAX_EXACT_SHEET = 5000,
-    MAX_EXACT_BAG = 1000
+    MAX_SHEET_PARTICLES = 5000,
+    MAX_BAG_PARTICLES = 1000
 };
 
-/* Particles nearer than this many beads at rest are neighbours, which the sheet's own edges hold. */
-#define KIN 1.15f
+/* In diameters. Particles this close at rest do not collide, since the sheet's own edges hold them apart. */
+#define REST_NEIGHBOUR_RADIUS 1.15f
 
-/* Beads may press this far into each other unnoticed and still be on their own sides. */
-#define CUSHION 0.55f
+/* In diameters. Particles may overlap this far undetected and still be on their own sides. */
+#define PENETRATION_SLOP 0.55f
 
 enum {
     MAX_RUN = 128, /* particles tried from a row of cells, which bounds the cost of a sheet crushed to a point */
@@ -24,35 +25,35 @@ enum {
     MAX_HITS = 512
 };
 
-/* The particles in order of their cells. The hash is linear, so a cell's neighbours are fixed steps away, and three
- * cells along x are one run. */
-typedef struct bead_grid {
+/* A spatial hash, with the particles sorted by cell. The hash is linear, so a cell's neighbours are at fixed offsets,
+ * and three cells along x are one run of slots. */
+typedef struct particle_grid {
     uint32_t mask, step_y, step_z;
-    uint32_t *starts; /* of each cell, and of three more that repeat none */
+    uint32_t *starts; /* of each cell, then of empty cells past the end */
     uint32_t *cells;  /* of each particle */
     uint32_t *order;
     float *x, *y, *z; /* in that order, padded to read four at a time */
-} bead_grid;
+} particle_grid;
 
 /* Which of the four slots from `first` on are near a slot. */
-typedef struct bead_hit {
+typedef struct particle_hit {
     uint32_t slot, first, lanes;
-} bead_hit;
+} particle_hit;
 
-/* Guessing branches wrongly would cost more than all the arithmetic, so each step writes a list without branching. */
-typedef struct bead_search {
-    bead_grid grid;
+/* Branch mispredictions would cost more than all the arithmetic, so each step writes a list without branching. */
+typedef struct particle_search {
+    particle_grid grid;
     const quad *rest;
-    float reach_squared, kin_squared;
-    bead_pair *pairs;
-    size_t room, count;
+    float max_distance_squared, rest_neighbour_squared;
+    particle_pair *pairs;
+    size_t capacity, count;
     uint32_t quad_count, hit_count;
-    uint32_t quads[MAX_QUADS]; /* the first slots of the fours that lie round the present cell */
-    bead_hit hits[MAX_HITS];
-} bead_search;
+    uint32_t quads[MAX_QUADS]; /* the first slot of each group of four round the current cell */
+    particle_hit hits[MAX_HITS];
+} particle_search;
 
 /* How far a point of the facet can be from its nearest corner, at most. */
-static float facet_hole(const surface_view *view, uint32_t index)
+static float hole_radius(const surface_view *view, uint32_t index)
 {
     const uint32_t *corners = view->facets[index].corners;
     float a = vec_distance(surface_point(view, corners[0]), surface_point(view, corners[1]));
@@ -65,31 +66,31 @@ static float facet_hole(const surface_view *view, uint32_t index)
 }
 
 /* Whether it faces all ways, as a bag or a tube does. */
-static bool is_baggy(const surface_view *view)
+static bool is_bag(const surface_view *view)
 {
     gel_vec3 facing = vec_all(0);
     float area = 0;
-    for (uint32_t i = 0; i < view->head->facet_count; i++) {
+    for (uint32_t i = 0; i < view->header->facet_count; i++) {
         facing = vec_add(facing, facet_normal(view, i));
         area += vec_length(facet_normal(view, i));
     }
     return vec_length(facing) < area / 2;
 }
 
-/* Beads serve where they close every hole without being much wider than an edge, or plain to see. Where faces would be
- * too slow they serve anyway, and the largest faces may then be pierced. */
-float geli_choose_bead(const surface_view *view)
+/* Particles are used if they can close every hole without being much wider than an edge, or visibly large. Where faces
+ * would be too slow they are used anyway, and the largest faces may then be pierced. */
+float geli_choose_particle_diameter(const surface_view *view)
 {
-    const gel_surface *surface = view->head;
+    const gel_surface *surface = view->header;
     if (surface->solid || !surface->edge_count)
         return 0;
     float hole = 0;
     for (uint32_t i = 0; i < surface->facet_count; i++)
-        hole = max_f(facet_hole(view, i), hole);
-    float bead = BEAD_PER_HOLE * hole, widest = min_f(1.25f * surface->spacing, 0.04f * surface->size);
-    if (bead <= widest)
-        return bead;
-    return surface->particle_count > (is_baggy(view) ? MAX_EXACT_BAG : MAX_EXACT_SHEET) ? widest : 0;
+        hole = max_f(hole_radius(view, i), hole);
+    float diameter = DIAMETER_PER_HOLE * hole, max_diameter = min_f(1.25f * surface->spacing, 0.04f * surface->size);
+    if (diameter <= max_diameter)
+        return diameter;
+    return surface->particle_count > (is_bag(view) ? MAX_BAG_PARTICLES : MAX_SHEET_PARTICLES) ? max_diameter : 0;
 }
 
 static uint32_t cell_count(uint32_t particles)
@@ -105,15 +106,15 @@ static size_t grid_size(uint32_t particles)
     return (cell_count(particles) + 4 + 5 * ((size_t)particles + 4)) * sizeof(uint32_t);
 }
 
-static bead_grid place_grid(void *memory, uint32_t particles)
+static particle_grid lay_out_grid(void *memory, uint32_t particles)
 {
     size_t stride = (size_t)particles + 4;
     uint32_t cells = cell_count(particles);
-    /* Steps in these ratios to the table keep cells that share a place far apart. */
-    bead_grid grid = {.mask = cells - 1,
-                      .step_y = (uint32_t)(cells * 0.7548776662) | 1,
-                      .step_z = (uint32_t)(cells * 0.5698402910) | 1,
-                      .starts = memory};
+    /* Steps in these ratios to the table keep cells that share a bucket far apart. */
+    particle_grid grid = {.mask = cells - 1,
+                          .step_y = (uint32_t)(cells * 0.7548776662) | 1,
+                          .step_z = (uint32_t)(cells * 0.5698402910) | 1,
+                          .starts = memory};
     grid.cells = grid.starts + cells + 4;
     grid.order = grid.cells + stride;
     grid.x = (void *)(grid.order + stride);
@@ -122,10 +123,10 @@ static bead_grid place_grid(void *memory, uint32_t particles)
     return grid;
 }
 
-static void fill_grid(const bead_grid *grid, const surface_view *sheet, float width)
+static void fill_grid(const particle_grid *grid, const surface_view *sheet, float width)
 {
-    uint32_t count = sheet->head->particle_count;
-    quad low = quad_from(sheet->head->bounds.low);
+    uint32_t count = sheet->header->particle_count;
+    quad low = quad_from(sheet->header->bounds.low);
     memset(grid->starts, 0, (grid->mask + 5) * sizeof *grid->starts);
     for (uint32_t i = 0; i < count; i++) {
         quad place = quad_min(quad_max((sheet->points[i] - low) * (1 / width), quad_all(0)), quad_all(1e9f));
@@ -150,7 +151,7 @@ static void fill_grid(const bead_grid *grid, const surface_view *sheet, float wi
 }
 
 /* The last four may run on into other cells, whose particles are too far to matter. */
-static inline void list_run(bead_search *search, uint32_t start, uint32_t end)
+static inline void list_run(particle_search *search, uint32_t start, uint32_t end)
 {
     uint32_t count = (end - start < MAX_RUN ? end - start + 3 : MAX_RUN) / 4;
     uint32_t *quads = search->quads + search->quad_count;
@@ -161,10 +162,10 @@ static inline void list_run(bead_search *search, uint32_t start, uint32_t end)
     search->quad_count += count;
 }
 
-/* Each pair is met once: from the particle's own row onward, and from four of the eight rows round it. */
-static void list_quads(bead_search *search, uint32_t cell)
+/* Each pair is visited once: from the particle's own row onward, and from four of the eight rows round it. */
+static void list_quads(particle_search *search, uint32_t cell)
 {
-    const bead_grid *grid = &search->grid;
+    const particle_grid *grid = &search->grid;
     const uint32_t rows[ROWS] = {1, grid->step_y, grid->step_z - grid->step_y, grid->step_z,
                                  grid->step_z + grid->step_y};
     search->quad_count = 0;
@@ -177,71 +178,73 @@ static void list_quads(bead_search *search, uint32_t cell)
     }
 }
 
-static void pair_up_hits(bead_search *search)
+static void flush_hits(particle_search *search)
 {
     const uint32_t *order = search->grid.order;
-    bead_pair near[4 * MAX_HITS];
+    particle_pair near[4 * MAX_HITS];
     uint32_t count = 0;
-    for (const bead_hit *hit = search->hits; hit < search->hits + search->hit_count; hit++) {
+    for (const particle_hit *hit = search->hits; hit < search->hits + search->hit_count; hit++) {
 #pragma GCC unroll 4
         for (uint32_t lane = 0; lane < 4; lane++) {
-            near[count] = (bead_pair){order[hit->slot], order[hit->first + lane]};
+            near[count] = (particle_pair){order[hit->slot], order[hit->first + lane]};
             count += hit->lanes >> lane & 1;
         }
     }
     size_t total = search->count;
     for (uint32_t i = 0; i < count; i++) {
         quad at_rest = search->rest[near[i].first] - search->rest[near[i].second];
-        if (total < search->room)
+        if (total < search->capacity)
             search->pairs[total] = near[i];
-        total += quad_dot(at_rest, at_rest) > search->kin_squared;
+        total += quad_dot(at_rest, at_rest) > search->rest_neighbour_squared;
     }
     search->count = total;
     search->hit_count = 0;
 }
 
-static void try_slot(bead_search *search, uint32_t slot, uint32_t cell_start)
+static void test_slot(particle_search *search, uint32_t slot, uint32_t cell_start)
 {
-    const bead_grid *grid = &search->grid;
+    const particle_grid *grid = &search->grid;
     quad3 point = quad3_all(vec(grid->x[slot], grid->y[slot], grid->z[slot]));
     if (search->hit_count + search->quad_count > MAX_HITS)
-        pair_up_hits(search);
-    bead_hit *hit = search->hits + search->hit_count;
+        flush_hits(search);
+    particle_hit *hit = search->hits + search->hit_count;
     for (uint32_t i = 0, count = search->quad_count; i < count; i++) {
         uint32_t first = search->quads[i];
         quad3 apart = quad3_sub(
             (quad3){quad_load(grid->x + first), quad_load(grid->y + first), quad_load(grid->z + first)}, point);
         quad_mask slots = (quad_mask){0, 1, 2, 3} + (int32_t)first;
         quad_mask is_new = (slots > (int32_t)slot) | (slots < (int32_t)cell_start);
-        *hit = (bead_hit){slot, first, quad_bits((quad3_dot(apart, apart) < search->reach_squared) & is_new)};
+        *hit =
+            (particle_hit){slot, first, quad_bits((quad3_dot(apart, apart) < search->max_distance_squared) & is_new)};
         hit += hit->lanes != 0;
     }
     search->hit_count = (uint32_t)(hit - search->hits);
 }
 
-size_t geli_find_bead_pairs(const surface_view *sheet, float margin, void *memory, size_t room, uint32_t *count)
+size_t geli_find_particle_pairs(const surface_view *sheet, float margin, void *memory, size_t capacity, uint32_t *count)
 {
-    uint32_t particles = sheet->head->particle_count;
-    float bead = sheet->head->bead;
-    float reach = bead + clamp(margin - CUSHION * bead, margin / 3, 2 * bead);
+    uint32_t particles = sheet->header->particle_count;
+    float diameter = sheet->header->particle_diameter;
+    float max_distance = diameter + clamp(margin - PENETRATION_SLOP * diameter, margin / 3, 2 * diameter);
     size_t scratch = grid_size(particles);
-    if (room < scratch)
-        return scratch + 2 * (size_t)particles * sizeof(bead_pair);
-    size_t pair_room = (room - scratch) / sizeof(bead_pair);
-    bead_search search = {.grid = place_grid((bead_pair *)memory + pair_room, particles),
-                          .rest = sheet->rest,
-                          .reach_squared = reach * reach,
-                          .kin_squared = KIN * bead * KIN * bead,
-                          .pairs = memory,
-                          .room = pair_room};
-    fill_grid(&search.grid, sheet, reach);
+    if (capacity < scratch)
+        return scratch + 2 * (size_t)particles * sizeof(particle_pair);
+    size_t pair_capacity = (capacity - scratch) / sizeof(particle_pair);
+    particle_search search = {.grid = lay_out_grid((particle_pair *)memory + pair_capacity, particles),
+                              .rest = sheet->rest,
+                              .max_distance_squared = max_distance * max_distance,
+                              .rest_neighbour_squared =
+                                  REST_NEIGHBOUR_RADIUS * diameter * REST_NEIGHBOUR_RADIUS * diameter,
+                              .pairs = memory,
+                              .capacity = pair_capacity};
+    fill_grid(&search.grid, sheet, max_distance);
     for (uint32_t slot = 0; slot < particles;) {
         uint32_t cell = search.grid.cells[search.grid.order[slot]];
         list_quads(&search, cell);
         for (uint32_t start = slot; slot < search.grid.starts[cell + 1]; slot++)
-            try_slot(&search, slot, start);
+            test_slot(&search, slot, start);
     }
-    pair_up_hits(&search);
+    flush_hits(&search);
     *count = (uint32_t)search.count;
-    return scratch + search.count * sizeof(bead_pair);
+    return scratch + search.count * sizeof(particle_pair);
 }

@@ -37,7 +37,7 @@ static inline uint32_t quad_bits(quad_mask mask)
 }
 
 /* Removes the lowest bit and returns its number. */
-static inline uint32_t take_bit(uint32_t *bits)
+static inline uint32_t pop_lowest_bit(uint32_t *bits)
 {
     uint32_t lane = (uint32_t)__builtin_ctz(*bits);
     *bits &= *bits - 1;
@@ -45,7 +45,7 @@ static inline uint32_t take_bit(uint32_t *bits)
 }
 
 /* No lane may be NaN. */
-static inline float quad_least(quad a)
+static inline float quad_min_lane(quad a)
 {
     a = quad_min(a, (quad){a[2], a[3], a[0], a[1]});
     return min_f(a[0], a[1]);
@@ -83,7 +83,7 @@ static inline quad3 quad3_sub(quad3 a, quad3 b)
     return (quad3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-static inline quad3 quad3_less_scaled(quad3 a, quad3 b, quad factor)
+static inline quad3 quad3_sub_scaled(quad3 a, quad3 b, quad factor)
 {
     return (quad3){a.x - b.x * factor, a.y - b.y * factor, a.z - b.z * factor};
 }

@@ -1,4 +1,4 @@
-/* Vertices against faces. A vertex gets a plane for its nearest facet, and more where it is in a corner. */
+/* Vertex-face contacts. A vertex gets a contact plane for its nearest facet, and more where it is in a corner. */
 #include "physics/collision/contact.h"
 
 enum {
@@ -10,68 +10,70 @@ typedef struct plane {
     float distance; /* of the vertex; negative if it has crossed */
 } plane;
 
-typedef enum verdict {
+typedef enum vertex_side {
     CLEAR,   /* on the side where it should be */
     CROSSED, /* must go back through the facet */
     IGNORED
-} verdict;
+} vertex_side;
 
 float geli_vertex_range(const contact_search *search)
 {
-    float spacing = min_f(search->sides[0].head->spacing, search->sides[1].head->spacing);
-    bool can_sink = search->sides[0].head->solid || search->sides[1].head->solid;
-    return can_sink ? max_f(search->reach, min_f(0.3f * spacing, 0.012f * search->size)) : search->reach;
+    float spacing = min_f(search->sides[0].header->spacing, search->sides[1].header->spacing);
+    bool has_solid = search->sides[0].header->solid || search->sides[1].header->solid;
+    return has_solid ? max_f(search->max_distance, min_f(0.3f * spacing, 0.012f * search->size)) : search->max_distance;
 }
 
-/* Facing tells cheaply where a crossing is possible, and rays settle it: normals alone mislead at holes and on thin
- * parts. */
-static verdict judge_other(const contact_search *search, uint32_t side, surface_vertex vertex, const facet_hit *hit)
+/* The normal tells cheaply whether a crossing is possible, and the winding number confirms it: normals alone are wrong
+ * at holes and on thin parts. */
+static vertex_side classify_against_other(const contact_search *search, uint32_t side, surface_vertex vertex,
+                                          const facet_hit *hit)
 {
     const surface_view *own = &search->sides[side];
     const surface_view *other = &search->sides[1 - side];
     gel_vec3 point = surface_point(own, vertex.particle);
-    if (other->head->solid)
-        return vec_dot(hit->away, facet_normal(other, hit->facet)) < 0 && surface_encloses(other, point) ? CROSSED
-                                                                                                         : CLEAR;
+    if (other->header->solid)
+        return vec_dot(hit->offset, facet_normal(other, hit->facet)) < 0 && surface_encloses(other, point) ? CROSSED
+                                                                                                           : CLEAR;
     /* A solid's vertex has pierced a sheet if the sheet's nearest point is inside the solid. */
-    bool pierced = own->head->solid && hit->within && vec_dot(hit->away, facet_normal(own, vertex.facet)) > 0 &&
-                   surface_encloses(own, vec_sub(point, hit->away));
+    bool pierced = own->header->solid && hit->interior && vec_dot(hit->offset, facet_normal(own, vertex.facet)) > 0 &&
+                   surface_encloses(own, vec_sub(point, hit->offset));
     return pierced ? CROSSED : CLEAR;
 }
 
-/* Within one solid, only outsides meet. The space between the two points tells a limb in the trunk, which is wound
- * twice, from the body's own inside, and from a fold turned inside out, which must be left to recover. */
-static verdict judge_self(const surface_view *surface, surface_vertex vertex, const facet_hit *hit)
+/* A solid collides with itself only outside to outside. The winding number midway between the two points tells the
+ * cases apart: 2 where a limb has entered the trunk, 1 in the body's own interior, and negative in an inverted fold,
+ * which must be left to recover. */
+static vertex_side classify_against_self(const surface_view *surface, surface_vertex vertex, const facet_hit *hit)
 {
-    if (!surface->head->solid)
+    if (!surface->header->solid)
         return CLEAR;
     gel_vec3 normal = facet_normal(surface, hit->facet);
-    gel_vec3 between = vec_add_scaled(surface_point(surface, vertex.particle), hit->away, -0.5f);
-    if (vec_dot(hit->away, normal) > 0)
-        return geli_surface_winds(surface, between, INT32_MIN, -1) ? IGNORED : CLEAR;
-    contact_end end = facet_end(0, &surface->facets[hit->facet], hit->u, hit->v);
-    quad apart = surface->rest[vertex.particle];
+    gel_vec3 between = vec_add_scaled(surface_point(surface, vertex.particle), hit->offset, -0.5f);
+    if (vec_dot(hit->offset, normal) > 0)
+        return geli_winding_in_range(surface, between, INT32_MIN, -1) ? IGNORED : CLEAR;
+    contact_feature end = facet_feature(0, &surface->facets[hit->facet], hit->u, hit->v);
+    quad rest_offset = surface->rest[vertex.particle];
     for (uint32_t k = 0; k < 3; k++)
-        apart -= surface->rest[end.particles[k]] * end.weights[k];
-    bool came_from_afar =
-        quad_dot(apart, apart) > 9 * hit->distance_squared && vec_length(quad_xyz(apart)) > surface->head->spacing;
+        rest_offset -= surface->rest[end.particles[k]] * end.weights[k];
+    bool far_at_rest = quad_dot(rest_offset, rest_offset) > 9 * hit->distance_squared &&
+                       vec_length(quad_xyz(rest_offset)) > surface->header->spacing;
     bool facing = vec_dot(normal, facet_normal(surface, vertex.facet)) < 0;
-    return came_from_afar && facing && geli_surface_winds(surface, between, 2, INT32_MAX) ? CROSSED : IGNORED;
+    return far_at_rest && facing && geli_winding_in_range(surface, between, 2, INT32_MAX) ? CROSSED : IGNORED;
 }
 
 static plane plane_of(const contact_search *search, uint32_t side, surface_vertex vertex, const facet_hit *hit)
 {
     const surface_view *other = &search->sides[1 - side];
     float distance = sqrtf(hit->distance_squared);
-    if (!hit->within && distance > 1e-4f * search->size)
-        return (plane){vec_scale(hit->away, 1 / distance), distance};
+    if (!hit->interior && distance > 1e-4f * search->size)
+        return (plane){vec_scale(hit->offset, 1 / distance), distance};
     gel_vec3 normal = vec_unit(facet_normal(other, hit->facet));
-    float height = vec_dot(normal, hit->away);
-    if (distance <= 1e-6f * search->size && !other->head->solid) {
+    float height = vec_dot(normal, hit->offset);
+    if (distance <= 1e-6f * search->size && !other->header->solid) {
         /* Lying in a sheet: leave by the side that the vertex's own body is on. */
         const surface_view *own = &search->sides[side];
         gel_vec3 inward =
-            own->head->solid ? vec_scale(facet_normal(own, vertex.facet), -1) : vec(0, side == 0 ? -1 : 1, 0);
+            own->header->solid ? vec_scale(facet_normal(own, vertex.facet), -1) : vec(0, side == 0 ? -1 : 1, 0);
         height = vec_dot(normal, inward) < 0 ? -FLT_MIN : 0;
     } else if (distance <= 1e-6f * search->size) {
         height = 0;
@@ -79,16 +81,16 @@ static plane plane_of(const contact_search *search, uint32_t side, surface_verte
     return (plane){height < 0 ? vec_scale(normal, -1) : normal, fabsf(height)};
 }
 
-/* A further facet matters only if it stands clear of the planes so far. A rim must stand nearly as high as the vertex,
- * or every ripple of a floor would be a wall to what slides on it. */
-static void hide_behind(nearest_search *near, plane found)
+/* Rejects the facets that a contact plane makes redundant. An edge or a corner survives only if it stands nearly as
+ * high as the vertex, or every ripple in a floor would stop what slides on it. */
+static void cull_behind_plane(nearest_search *near, plane found)
 {
     quad3 normal = quad3_all(found.normal);
-    for (pack_nearest *pack = near->found; pack < near->found + near->count; pack++) {
-        quad drop = quad3_dot(normal, pack->away);
-        quad_mask alike = (drop > 0) & (drop * drop > 0.99f * pack->distance_squared);
-        quad_mask hidden = (drop > found.distance) | alike | (~pack->within & (drop > 0.25f * found.distance));
-        pack->distance_squared = quad_select(hidden, quad_all(INFINITY), pack->distance_squared);
+    for (leaf_nearest *leaf = near->found; leaf < near->found + near->count; leaf++) {
+        quad height = quad3_dot(normal, leaf->offset);
+        quad_mask parallel = (height > 0) & (height * height > 0.99f * leaf->distance_squared);
+        quad_mask hidden = (height > found.distance) | parallel | (~leaf->interior & (height > 0.25f * found.distance));
+        leaf->distance_squared = quad_select(hidden, quad_all(INFINITY), leaf->distance_squared);
     }
 }
 
@@ -96,36 +98,36 @@ static void add_planes(contact_search *search, uint32_t side, surface_vertex ver
 {
     const surface_view *other = &search->sides[1 - side];
     facet_hit hit;
-    for (uint32_t count = 0; count < MAX_PLANES && geli_take_nearest(near, &hit);) {
-        verdict verdict = CLEAR;
+    for (uint32_t count = 0; count < MAX_PLANES && geli_pop_nearest(near, &hit);) {
+        vertex_side where = CLEAR;
         if (search->self)
-            verdict = judge_self(other, vertex, &hit);
+            where = classify_against_self(other, vertex, &hit);
         else if (count == 0)
-            verdict = judge_other(search, side, vertex, &hit);
-        if (verdict == IGNORED)
+            where = classify_against_other(search, side, vertex, &hit);
+        if (where == IGNORED)
             continue;
-        if (verdict == CLEAR && hit.distance_squared > search->reach * search->reach)
+        if (where == CLEAR && hit.distance_squared > search->max_distance * search->max_distance)
             return;
         plane found = plane_of(search, side, vertex, &hit);
-        if (verdict == CROSSED && (found.distance > 0 || !other->head->solid))
+        if (where == CROSSED && (found.distance > 0 || !other->header->solid))
             found = (plane){vec_scale(found.normal, -1), -found.distance};
-        contact_end to = vertex_end(side, vertex.particle);
-        contact_end from = facet_end(1 - side, &other->facets[hit.facet], hit.u, hit.v);
+        contact_feature to = vertex_feature(side, vertex.particle);
+        contact_feature from = facet_feature(1 - side, &other->facets[hit.facet], hit.u, hit.v);
         geli_add_contact(search, &to, &from, found.normal, found.distance);
-        if (verdict == CROSSED)
+        if (where == CROSSED)
             return;
-        hide_behind(near, found);
+        cull_behind_plane(near, found);
         count++;
     }
 }
 
-void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const tree_starts *starts)
+void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts)
 {
     const surface_view *own = &search->sides[side];
     nearest_search near;
     near.range = geli_vertex_range(search);
-    near.keep = search->self ? near.range : search->reach;
-    near.kin = 1.5f * search->gap;
+    near.keep_range = search->self ? near.range : search->max_distance;
+    near.rest_neighbour_radius = 1.5f * search->gap;
     for (uint32_t i = own->patch_vertices[patch]; i < own->patch_vertices[patch + 1]; i++) {
         surface_vertex vertex = own->vertices[i];
         near.point = surface_point(own, vertex.particle);

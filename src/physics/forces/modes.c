@@ -6,26 +6,26 @@
 #include "physics/forces/noise.h"
 
 enum {
-    RIPPLES = 4
+    JIGGLE_WAVES = 4
 };
 
 #define PUFF_HERTZ 1.25f
-#define SHELL_TWIST_HERTZ 1.8f /* quick, or a free shell would be wrung right round */
+#define SHELL_TWIST_HERTZ 1.8f /* fast, or a free shell would twist through a whole turn */
 #define SOLID_TWIST_HERTZ 0.9f
 #define TWIST_WAVES 0.8f /* along one body length */
 
-/* At strength 1. Accelerations are in body lengths a second squared. */
+/* At strength 1. Accelerations are in body lengths per s². */
 #define JIGGLE_ACCELERATION 10.0f
 #define PUFF_ACCELERATION 3.0f
 #define TWIST_ACCELERATION 60.0f
 #define JIGGLE_STRAIN 0.12f
 #define PUFF_STRAIN 0.3f
 #define PUFF_GROWTH 0.035f
-#define TWIST_STRAIN 1.1f /* radians a body length */
+#define TWIST_STRAIN 1.1f /* radians per body length */
 
 typedef struct shake_job {
     gel_modes modes;
-    ripple ripples[RIPPLES];
+    plane_wave waves[JIGGLE_WAVES];
     float pulse, twist_phase;
     const gel_vec3 *rest, *outward;
     const gel_vec4 *areas;
@@ -43,14 +43,14 @@ float gel_puff_growth(const gel_modes *modes)
     return 1 + clamp(PUFF_GROWTH * pulse_of(modes), -0.4f, 0.4f);
 }
 
-/* The ripples' rates have no common multiple, so the shaking never repeats. */
-static shake_job start_job(const gel_modes *modes, const gel_vec3 *rest, float fineness, float twist_hertz)
+/* The waves' frequencies have no common multiple, so the shaking never repeats. */
+static shake_job start_job(const gel_modes *modes, const gel_vec3 *rest, float base_wavenumber, float twist_hertz)
 {
     shake_job job = {
         .modes = *modes, .rest = rest, .pulse = pulse_of(modes), .twist_phase = phase_at(modes->time, twist_hertz)};
-    for (uint32_t i = 0; i < RIPPLES; i++) {
+    for (uint32_t i = 0; i < JIGGLE_WAVES; i++) {
         float hertz = 2.3f + 0.61f * (float)i + 0.2f * noise(modes->seed, 100 + i);
-        job.ripples[i] = make_ripple(modes->seed, i, modes->time, hertz, fineness * (1 + 0.7f * (float)i));
+        job.waves[i] = make_plane_wave(modes->seed, i, modes->time, hertz, base_wavenumber * (1 + 0.7f * (float)i));
     }
     return job;
 }
@@ -66,9 +66,9 @@ static void shake_particles(const void *data, uint32_t first, uint32_t end)
     const shake_job *job = data;
     for (uint32_t i = first; i < end; i++) {
         gel_vec3 sum = vec_scale(twist_at(job, job->rest[i]), TWIST_ACCELERATION);
-        for (uint32_t k = 0; k < RIPPLES && job->modes.jiggle != 0; k++)
-            sum = vec_add_scaled(sum, job->ripples[k].sway,
-                                 JIGGLE_ACCELERATION * job->modes.jiggle * ripple_at(&job->ripples[k], job->rest[i]));
+        for (uint32_t k = 0; k < JIGGLE_WAVES && job->modes.jiggle != 0; k++)
+            sum = vec_add_scaled(sum, job->waves[k].polarisation,
+                                 JIGGLE_ACCELERATION * job->modes.jiggle * plane_wave_at(&job->waves[k], job->rest[i]));
         if (job->modes.puff != 0)
             sum = vec_add_scaled(sum, vec_unit(vec_narrow(job->areas[i])), PUFF_ACCELERATION * job->pulse);
         job->accelerations[i] = sum;
@@ -89,10 +89,10 @@ static void shake_cells(const void *data, uint32_t first, uint32_t end)
     const shake_job *job = data;
     for (uint32_t i = first; i < end; i++) {
         gel_symmetric sum = symmetric_scale(symmetric_outer(twist_at(job, job->rest[i]), vec(0, 1, 0)), TWIST_STRAIN);
-        for (uint32_t k = 0; k < RIPPLES && job->modes.jiggle != 0; k++) {
-            const ripple *r = &job->ripples[k];
-            sum = symmetric_add_scaled(sum, symmetric_outer(r->sway, vec_unit(r->travel)),
-                                       JIGGLE_STRAIN * job->modes.jiggle * ripple_at(r, job->rest[i]));
+        for (uint32_t k = 0; k < JIGGLE_WAVES && job->modes.jiggle != 0; k++) {
+            const plane_wave *w = &job->waves[k];
+            sum = symmetric_add_scaled(sum, symmetric_outer(w->polarisation, vec_unit(w->wave_vector)),
+                                       JIGGLE_STRAIN * job->modes.jiggle * plane_wave_at(w, job->rest[i]));
         }
         job->strains[i] =
             symmetric_add_scaled(sum, symmetric_outer(job->outward[i], job->outward[i]), PUFF_STRAIN * job->pulse);

@@ -18,31 +18,31 @@ static inline gel_vec3 noise_direction(uint32_t seed, uint32_t index)
     return vec_unit(vec(noise(seed, 3 * index), noise(seed, 3 * index + 1), noise(seed, 3 * index + 2)));
 }
 
-/* The part of a turn reached at this time, worked out in double so that long runs stay smooth. */
+/* The fraction of a cycle at this time, computed in double so that long runs stay smooth. */
 static inline float phase_at(double time, float hertz)
 {
     double turns = time * hertz;
     return (float)(turns - floor(turns));
 }
 
-/* A wave that moves things across its direction of travel. */
-typedef struct ripple {
-    gel_vec3 travel; /* turns a unit of length */
-    gel_vec3 sway;   /* of unit length */
+/* A transverse plane wave. */
+typedef struct plane_wave {
+    gel_vec3 wave_vector;  /* cycles per unit length */
+    gel_vec3 polarisation; /* the direction of motion, of unit length */
     float phase;
-} ripple;
+} plane_wave;
 
-static inline ripple make_ripple(uint32_t seed, uint32_t index, double time, float hertz, float turns_a_length)
+static inline plane_wave make_plane_wave(uint32_t seed, uint32_t index, double time, float hertz, float wavenumber)
 {
     gel_vec3 direction = noise_direction(seed, 3 * index);
-    return (ripple){vec_scale(direction, turns_a_length),
-                    vec_unit(vec_cross(direction, noise_direction(seed, 3 * index + 1))),
-                    phase_at(time, hertz) + noise(seed, 9 * index + 6)};
+    return (plane_wave){vec_scale(direction, wavenumber),
+                        vec_unit(vec_cross(direction, noise_direction(seed, 3 * index + 1))),
+                        phase_at(time, hertz) + noise(seed, 9 * index + 6)};
 }
 
-static inline float ripple_at(const ripple *r, gel_vec3 point)
+static inline float plane_wave_at(const plane_wave *w, gel_vec3 point)
 {
-    return wave(vec_dot(r->travel, point) - r->phase);
+    return wave(vec_dot(w->wave_vector, point) - w->phase);
 }
 
 #endif

@@ -35,8 +35,8 @@ typedef struct cell_block {
     uint32_t nodes[8][BLOCK];
     float fill[BLOCK];
     uint32_t first_tie[BLOCK], tie_count[BLOCK];
-    uint32_t rest[BLOCK];  /* byte offset of the cell's gel_cell_rest */
-    float crowding[BLOCK]; /* the most weight that the cell's ties put on any one node */
+    uint32_t rest[BLOCK];    /* byte offset of the cell's gel_cell_rest */
+    float mass_split[BLOCK]; /* the largest sum of the weights of the cell's ties on one node */
 } cell_block;
 
 #define COLUMNS_OF(block) ((uint32_t)(sizeof(block) / (BLOCK * sizeof(uint32_t))))
@@ -51,8 +51,8 @@ typedef struct integrate_job {
 typedef struct spring_job {
     const void *blocks, *bundles;
     gel_particle *particles;
-    float length, compliance; /* the second is already divided by dt² */
-    uint32_t first_far;       /* from this slot on, particles are unlikely to be in a cache */
+    float length, compliance; /* scale factors; the second is already divided by dt² */
+    uint32_t first_uncached;  /* from this slot on, particles are unlikely to be in a cache */
 } spring_job;
 
 typedef struct area_job {
@@ -70,7 +70,7 @@ typedef struct tether_job {
 typedef struct plane_job {
     gel_particle *particles;
     gel_plane plane;
-    uint32_t *touching; /* is added to */
+    uint32_t *touching; /* a count, which the kernel adds to */
 } plane_job;
 
 typedef struct cell_job {
@@ -82,15 +82,15 @@ typedef struct cell_job {
     float shear, bulk; /* μ and λ + μ, each times cell_size * dt², in kg */
 } cell_job;
 
-typedef struct carry_job {
+typedef struct skinning_job {
     const gel_rider *riders;
     const gel_frame *frames;
     gel_vec3 *positions, *normals;
-} carry_job;
+} skinning_job;
 
 typedef struct geli_kernels {
-    geli_kernel *integrate, *edges, *bends, *areas, *tethers, *plane, *cells, *carry;
-    geli_kernel *turn, *edge_bundles, *bend_bundles;
+    geli_kernel *integrate, *edges, *bends, *areas, *tethers, *plane, *cells, *skinning;
+    geli_kernel *transpose, *edge_bundles, *bend_bundles;
 } geli_kernels;
 
 extern const geli_kernels geli_kernels_scalar, geli_kernels_sse2, geli_kernels_avx2, geli_kernels_neon;

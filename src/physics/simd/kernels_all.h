@@ -31,14 +31,15 @@ LANE_FN void set_moves(gel_particle *particles, const uint32_t *offsets, rows mo
     rows_scatter((char *)particles + offsetof(gel_particle, move), offsets, moves);
 }
 
-/* Places relative to a nearby origin, which keeps the small moves from being rounded away; w is the inverse mass. */
+/* Predicted positions relative to a nearby origin, which keeps small moves from being rounded away; w is the inverse
+ * mass. */
 LANE_FN rows places_from(rows origin, const gel_particle *particles, const uint32_t *offsets)
 {
     return rows_add(rows_sub(positions_at(particles, offsets), origin), moves_at(particles, offsets));
 }
 
-/* Moves one particle by the impulse of constraint i, in kg m, whose w is 0. `sign` is 1 or -1. */
-LANE_FN void push_one(gel_particle *particles, uint32_t offset, rows impulses, uint32_t i, int sign)
+/* Moves one particle by the impulse of constraint i, which is in kg m and has a w of 0. `sign` is 1 or -1. */
+LANE_FN void apply_impulse(gel_particle *particles, uint32_t offset, rows impulses, uint32_t i, int sign)
 {
     gel_particle *particle = particle_at(particles, offset);
 #if LANES == 1
@@ -52,37 +53,38 @@ LANE_FN void push_one(gel_particle *particles, uint32_t offset, rows impulses, u
 
 /* The offsets are all read before the first store. Where the processor may not load ahead of a store whose address it
  * does not know, as on many virtual machines, each offset would otherwise wait for the one before. */
-LANE_FN void push(gel_particle *particles, const uint32_t *offsets, rows impulses, int sign)
+LANE_FN void apply_impulses(gel_particle *particles, const uint32_t *offsets, rows impulses, int sign)
 {
-    uint32_t held[LANES];
+    uint32_t local_offsets[LANES];
     UNROLLED
     for (uint32_t i = 0; i < LANES; i++)
-        held[i] = offsets[i];
+        local_offsets[i] = offsets[i];
     UNROLLED
     for (uint32_t i = 0; i < LANES; i++)
-        push_one(particles, held[i], impulses, i, sign);
+        apply_impulse(particles, local_offsets[i], impulses, i, sign);
 }
 
-/* 1 in the first `left` lanes, and 0 in those that only fill out a batch's last block. */
-LANE_FN lane real_lanes(uint32_t left)
+/* 1 in the first `remaining` lanes, and 0 in those that only pad a batch's last block. */
+LANE_FN lane active_lanes(uint32_t remaining)
 {
     static const float steps[2 * BLOCK] = {1, 1, 1, 1, 1, 1, 1, 1};
-    return lane_load(steps + BLOCK - (left < BLOCK ? left : BLOCK));
+    return lane_load(steps + BLOCK - (remaining < BLOCK ? remaining : BLOCK));
 }
 
-/* What a spring's error is divided by to give its impulse. Counting half the mobility cancels the first-order error of
- * solving springs one after another, and counting all of it when that is more keeps a stiff one from overshooting. */
-LANE_FN lane resistance(lane compliance, lane mobility)
+/* What a constraint's error is divided by to give its impulse. XPBD has compliance + inverse effective mass. Counting
+ * half of the second cancels the first-order error of a Gauss-Seidel sweep, and the lower bound keeps a stiff
+ * constraint from overshooting. */
+LANE_FN lane xpbd_denominator(lane compliance, lane inverse_effective_mass)
 {
-    return lane_max(compliance + mobility * 0.5f, mobility);
+    return lane_max(compliance + inverse_effective_mass * 0.5f, inverse_effective_mass);
 }
 
 /* Byte offsets of the next LANES items of an array, repeating the last if fewer are left. */
-LANE_FN void consecutive(uint32_t offsets[LANES], uint32_t left, uint32_t size)
+LANE_FN void consecutive_offsets(uint32_t offsets[LANES], uint32_t remaining, uint32_t size)
 {
     UNROLLED
     for (uint32_t k = 0; k < LANES; k++)
-        offsets[k] = (k < left ? k : left - 1) * size;
+        offsets[k] = (k < remaining ? k : remaining - 1) * size;
 }
 
 #include "physics/solver/kernels_attachments.h"
@@ -91,6 +93,6 @@ LANE_FN void consecutive(uint32_t offsets[LANES], uint32_t left, uint32_t size)
 
 #include "physics/solver/kernels_bundles.h"
 
-const geli_kernels KERNELS = {integrate,     solve_edges,        solve_bends,       add_areas,
-                              solve_tethers, solve_plane,        solve_cells,       carry_riders,
-                              turn_runs,     solve_edge_bundles, solve_bend_bundles};
+const geli_kernels KERNELS = {integrate,      solve_edges,        solve_bends,       add_areas,
+                              solve_tethers,  solve_plane,        solve_cells,       skin_riders,
+                              transpose_runs, solve_edge_bundles, solve_bend_bundles};

@@ -1,3 +1,4 @@
+/* The kernels, compiled for NEON. */
 #include "physics/simd/kernels.h"
 
 #ifdef __aarch64__

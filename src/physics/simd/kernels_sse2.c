@@ -1,3 +1,4 @@
+/* The kernels, compiled for SSE2. */
 #include "physics/simd/kernels.h"
 
 #ifdef __x86_64__

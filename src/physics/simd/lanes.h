@@ -94,8 +94,8 @@ typedef struct lane3 {
 
 LANE_FN lane3 lane3_from(rows a)
 {
-    rows turned = rows_transpose(a);
-    return (lane3){turned.r[0], turned.r[1], turned.r[2]};
+    rows transposed = rows_transpose(a);
+    return (lane3){transposed.r[0], transposed.r[1], transposed.r[2]};
 }
 
 LANE_FN rows rows_from(lane3 a)

@@ -1,5 +1,5 @@
-/* A single row: the 4-vectors of one constraint, or with 8 lanes of two. Part of lanes.h. A kernel with many vectors to
- * a constraint works a row at a time, so that they fit in registers. */
+/* A single row: the 4-vector of one constraint, or of two if there are 8 lanes. Part of lanes.h. A kernel with many
+ * vectors per constraint works a row at a time, so that they fit in registers. */
 
 #if LANES == 1
 typedef quad row;
@@ -14,7 +14,7 @@ LANE_FN rows rows_join(const row parts[ROW_COUNT])
     return (rows){{parts[0][0], parts[0][1], parts[0][2], parts[0][3]}};
 }
 
-LANE_FN void rows_part(rows a, row parts[ROW_COUNT])
+LANE_FN void rows_split(rows a, row parts[ROW_COUNT])
 {
     parts[0] = (row){a.r[0], a.r[1], a.r[2], a.r[3]};
 }
@@ -41,7 +41,7 @@ LANE_FN rows rows_join(const row parts[ROW_COUNT])
     return (rows){{parts[0], parts[1], parts[2], parts[3]}};
 }
 
-LANE_FN void rows_part(rows a, row parts[ROW_COUNT])
+LANE_FN void rows_split(rows a, row parts[ROW_COUNT])
 {
     UNROLLED
     for (uint32_t r = 0; r < ROW_COUNT; r++)

@@ -22,19 +22,19 @@ void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint3
 {
     for (const gel_anchor *anchor = anchors; anchor < anchors + count; anchor++) {
         gel_vec3 error = vec_all(0);
-        float mobility = 0, heaviest_weight = 0;
+        float inverse_effective_mass = 0, max_response = 0;
         for (uint32_t k = 0; k < 4; k++) {
             const gel_particle *particle = &particles[anchor->particles[k]];
             float weight = anchor->weights[k];
             error = vec_add_scaled(error, vec_add(vec_sub(particle->position, anchor->target), particle->move), weight);
-            mobility += weight * weight * particle->inverse_mass;
-            heaviest_weight = max_f(heaviest_weight, weight * particle->inverse_mass);
+            inverse_effective_mass += weight * weight * particle->inverse_mass;
+            max_response = max_f(max_response, weight * particle->inverse_mass);
         }
-        /* No particle moves more than twice the error, even if those with most of the weight are held. */
-        mobility = max_f(mobility, heaviest_weight / 2);
-        if (!(mobility > 0))
+        /* No particle moves more than twice the error, even if those with most of the weight are pinned. */
+        inverse_effective_mass = max_f(inverse_effective_mass, max_response / 2);
+        if (!(inverse_effective_mass > 0))
             continue;
-        gel_vec3 impulse = vec_scale(error, -1 / (mobility + anchor->compliance / (dt * dt)));
+        gel_vec3 impulse = vec_scale(error, -1 / (inverse_effective_mass + anchor->compliance / (dt * dt)));
         for (uint32_t k = 0; k < 4; k++) {
             gel_particle *particle = &particles[anchor->particles[k]];
             particle->move = vec_add_scaled(particle->move, impulse, anchor->weights[k] * particle->inverse_mass);
@@ -49,17 +49,18 @@ typedef struct plane_sweep {
     uint32_t touching[MAX_SLICES];
 } plane_sweep;
 
-/* By the least that each term of a height can be. For a plane along the axes that is exact. */
+/* Whether a whole run is in front of the plane, by a lower bound on each term of the dot product. For an axis-aligned
+ * plane that is exact. */
 static inline bool is_clear(const gel_particle *run, quad normal, float offset)
 {
-    quad least = quad_place(run) * normal;
+    quad lowest = quad_place(run) * normal;
 #pragma GCC unroll 8
     for (uint32_t i = 1; i < BLOCK; i++)
-        least = quad_min(least, quad_place(&run[i]) * normal);
-    return quad_sum3(least) > offset;
+        lowest = quad_min(lowest, quad_place(&run[i]) * normal);
+    return quad_sum3(lowest) > offset;
 }
 
-/* Most particles are well clear, and are passed over a run at a time. */
+/* Most particles are well clear, and are skipped a run at a time. */
 static void collide_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
 {
     plane_sweep *sweep = data;

@@ -1,4 +1,4 @@
-/* The core's batches and the stages that sweep them. */
+/* The cells of a solid's lattice: their batches, solve, deformation gradients and energy. */
 #include <string.h>
 
 #include "base/matrix.h"
@@ -22,13 +22,13 @@ static float corner_sign(uint32_t corner, uint32_t axis_bit)
     return corner & axis_bit ? 1.0f : -1.0f;
 }
 
-static void derive_columns(const void *source, uint32_t item, void *memory, uint32_t k)
+static void derive_cell_columns(const void *source, uint32_t item, void *memory, uint32_t k)
 {
     const gel_lattice *lattice = source;
     const gel_cell *cell = &lattice->cells[item];
     cell_block *block = memory;
     block->rest[k] = item * (uint32_t)sizeof(gel_cell_rest);
-    block->crowding[k] = 0;
+    block->mass_split[k] = 0;
     for (uint32_t corner = 0; corner < 8; corner++) {
         float load = 0;
         for (uint32_t t = 0; t < cell->tie_count; t++) {
@@ -36,11 +36,11 @@ static void derive_columns(const void *source, uint32_t item, void *memory, uint
             load += (1 + corner_sign(corner, 1) * point.x) * (1 + corner_sign(corner, 2) * point.y) *
                     (1 + corner_sign(corner, 4) * point.z) / 8;
         }
-        block->crowding[k] = max_f(block->crowding[k], load);
+        block->mass_split[k] = max_f(block->mass_split[k], load);
     }
 }
 
-static void clear_columns(void *memory, uint32_t k)
+static void disable_cell(void *memory, uint32_t k)
 {
     cell_block *block = memory;
     block->fill[k] = 0;
@@ -56,9 +56,9 @@ static geli_records cell_records(const gel_lattice *lattice)
                           COLUMNS_OF(cell_block),
                           lattice->particle_count,
                           false,
-                          derive_columns,
+                          derive_cell_columns,
                           lattice,
-                          clear_columns};
+                          disable_cell};
 }
 
 static size_t batches_offset(const gel_lattice *lattice)
@@ -87,7 +87,7 @@ static float shear_modulus(const gel_solid *solid)
 }
 
 /* λ + μ */
-static float volume_modulus(const gel_solid *solid)
+static float bulk_stiffness(const gel_solid *solid)
 {
     return shear_modulus(solid) / (1 - 2 * solid->poisson);
 }
@@ -102,7 +102,7 @@ void gel_solve_cells(const gel_context *context, const gel_cells *cells, gel_par
                     solid->rests,
                     solid->cell_size,
                     shear_modulus(solid) * to_mass,
-                    volume_modulus(solid) * to_mass};
+                    bulk_stiffness(solid) * to_mass};
     geli_sweep_batches(context, &SWEEP_OF(context, cells, batches_of(cells), &job));
 }
 
@@ -166,12 +166,13 @@ double gel_cells_energy(const gel_lattice *lattice, const gel_particle *particle
         gel_cell_rest rest = solid->rests ? solid->rests[i] : (gel_cell_rest){symmetric_diagonal(1), 1, 0};
         gel_matrix gradient = gradient_of(modes);
         double stretch = symmetric_dot(matrix_gram(gradient, gradient), rest.metric) * rest.shrink - 3;
-        double swell = matrix_determinant(gradient) * rest.shrink - 1;
-        double bending =
+        double volume_strain = matrix_determinant(gradient) * rest.shrink - 1;
+        double hourglass =
             quad_sum3(modes[3] * modes[3] + modes[5] * modes[5] + modes[6] * modes[6] + modes[7] * modes[7]);
-        double density =
-            (shear_modulus(solid) * (stretch / 2 - swell) + volume_modulus(solid) * swell * swell / 2) / rest.shrink;
-        energy += lattice->cells[i].fill * (density + shear_modulus(solid) * bending) * h * h * h;
+        double density = (shear_modulus(solid) * (stretch / 2 - volume_strain) +
+                          bulk_stiffness(solid) * volume_strain * volume_strain / 2) /
+                         rest.shrink;
+        energy += lattice->cells[i].fill * (density + shear_modulus(solid) * hourglass) * h * h * h;
     }
     return energy;
 }
@@ -179,6 +180,6 @@ double gel_cells_energy(const gel_lattice *lattice, const gel_particle *particle
 void gel_carry(const gel_context *context, const gel_rider *riders, uint32_t count, const gel_frame *frames,
                gel_vec3 *positions, gel_vec3 *normals)
 {
-    geli_sweep_items(context, geli_kernels_for(context)->carry, &(carry_job){riders, frames, positions, normals},
+    geli_sweep_items(context, geli_kernels_for(context)->skinning, &(skinning_job){riders, frames, positions, normals},
                      count);
 }

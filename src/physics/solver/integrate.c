@@ -8,6 +8,7 @@ void gel_integrate(const gel_context *context, gel_particle *particles, uint32_t
     geli_sweep_items(context, geli_kernels_for(context)->integrate, &(integrate_job){particles, motion}, count);
 }
 
+/* Changes the velocity, but not the predicted position. */
 static void set_move_in_place(gel_particle *particle, quad move)
 {
     quad_store(particle, quad_position(particle) + (quad_move(particle) - move));
@@ -24,35 +25,35 @@ void gel_change_moves(gel_particle *particles, uint32_t count, float factor, gel
 /* The rigid motion with the particles' linear and angular momentum. */
 typedef struct rigid_motion {
     quad centre, move, spin;
-    gel_symmetric inverse_inertia; /* turns a spin into radians a substep */
+    gel_symmetric inverse_inertia; /* takes `spin` to radians per substep */
 } rigid_motion;
 
-static quad turn_of(const rigid_motion *fit, quad spin)
+static quad angular_velocity_of(const rigid_motion *fit, quad spin)
 {
     return quad_from(symmetric_apply(fit->inverse_inertia, quad_xyz(spin)));
 }
 
 /* Mass-weighted sums of the offsets r and moves v from a reference particle. */
 typedef struct moments {
-    quad r, v, r_cross_v, r_squared, r_by_next; /* the last holds xy, yz and zx; the mass is in the w of r */
+    quad r, v, r_cross_v, r_squared, r_products; /* the last holds xy, yz and zx; the mass is in the w of r */
 } moments;
 
 static moments sum_moments(const gel_particle *particles, uint32_t count, const gel_particle *reference)
 {
     moments sum = {0};
-    quad origin = quad_from(reference->position), drift = quad_move(reference);
+    quad origin = quad_from(reference->position), reference_move = quad_move(reference);
     for (uint32_t i = 0; i < count; i++) {
         if (!(particles[i].inverse_mass > 0))
             continue;
         float mass = 1 / particles[i].inverse_mass;
-        quad r = quad_position(&particles[i]) - origin, v = quad_move(&particles[i]) - drift;
+        quad r = quad_position(&particles[i]) - origin, v = quad_move(&particles[i]) - reference_move;
         r[3] = 1;
         quad weighted = r * mass;
         sum.r += weighted;
         sum.v += v * mass;
         sum.r_cross_v += quad_cross(weighted, v);
         sum.r_squared += weighted * r;
-        sum.r_by_next += weighted * quad_yzx(r);
+        sum.r_products += weighted * quad_yzx(r);
     }
     return sum;
 }
@@ -65,24 +66,24 @@ static rigid_motion fit_rigid_motion(const gel_particle *particles, uint32_t cou
     moments sum = sum_moments(particles, count, reference);
     if (!(sum.r[3] > 0))
         return (rigid_motion){0};
-    float per_mass = 1 / sum.r[3];
-    quad centre = quad_from(quad_xyz(sum.r * per_mass)), move = sum.v * per_mass;
-    quad squares = sum.r_squared * per_mass - centre * centre,
-         products = sum.r_by_next * per_mass - centre * quad_yzx(centre);
+    float inverse_mass_sum = 1 / sum.r[3];
+    quad centre = quad_from(quad_xyz(sum.r * inverse_mass_sum)), move = sum.v * inverse_mass_sum;
+    quad squares = sum.r_squared * inverse_mass_sum - centre * centre,
+         products = sum.r_products * inverse_mass_sum - centre * quad_yzx(centre);
     rigid_motion fit = {.centre = quad_from(reference->position) + centre,
                         .move = quad_move(reference) + move,
-                        .spin = sum.r_cross_v * per_mass - quad_cross(centre, move)};
+                        .spin = sum.r_cross_v * inverse_mass_sum - quad_cross(centre, move)};
 
-    /* The inertia is scaled to a trace of 2, and padded so that particles in a line still give an inverse. */
-    float spread = quad_sum3(squares);
-    if (!(spread > 0))
+    /* The inertia is scaled to a trace of 2, and regularised so that particles in a line still give an inverse. */
+    float trace = quad_sum3(squares);
+    if (!(trace > 0))
         return fit;
-    squares = 1.00001f - squares / spread;
-    products = -products / spread;
+    squares = 1.00001f - squares / trace;
+    products = -products / trace;
     gel_symmetric inertia = {squares[0], squares[1], squares[2], products[0], products[2], products[1]};
 
     if (symmetric_determinant(inertia) > 1e-7f)
-        fit.inverse_inertia = symmetric_scale(symmetric_inverse(inertia), 1 / spread);
+        fit.inverse_inertia = symmetric_scale(symmetric_inverse(inertia), 1 / trace);
     return fit;
 }
 
@@ -95,22 +96,22 @@ gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, uint32_t c
 void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
 {
     rigid_motion fit = fit_rigid_motion(particles, count);
-    quad missing = turn_of(&fit, quad_from(spin) - fit.spin);
+    quad correction = angular_velocity_of(&fit, quad_from(spin) - fit.spin);
     for (uint32_t i = 0; i < count; i++)
         if (particles[i].inverse_mass > 0)
-            quad_nudge(&particles[i], quad_cross(missing, quad_position(&particles[i]) - fit.centre));
+            quad_nudge(&particles[i], quad_cross(correction, quad_position(&particles[i]) - fit.centre));
 }
 
 void gel_damp_wobble(gel_particle *particles, uint32_t count, float wobble, float spin)
 {
     rigid_motion fit = fit_rigid_motion(particles, count);
-    quad turn = turn_of(&fit, fit.spin);
+    quad angular_velocity = angular_velocity_of(&fit, fit.spin);
     for (uint32_t i = 0; i < count; i++) {
         if (!(particles[i].inverse_mass > 0))
             continue;
         quad arm = quad_position(&particles[i]) - fit.centre;
-        quad turning = quad_cross(turn, arm), move = quad_move(&particles[i]);
-        set_move_in_place(&particles[i], move - (move - fit.move - turning) * wobble - turning * spin);
+        quad rotation = quad_cross(angular_velocity, arm), move = quad_move(&particles[i]);
+        set_move_in_place(&particles[i], move - (move - fit.move - rotation) * wobble - rotation * spin);
     }
 }
 
@@ -123,19 +124,19 @@ typedef struct survey_job {
 static void survey_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
 {
     survey_job *job = data;
-    quad low = quad_from(vec_all(FLT_MAX)), high = -low, slowest = low, fastest = high, poison = {0};
+    quad low = quad_from(vec_all(FLT_MAX)), high = -low, min_move = low, max_move = high, nan_probe = {0};
     for (uint32_t i = first; i < end; i++) {
         quad place = quad_place(&job->particles[i]), move = quad_move(&job->particles[i]);
         low = quad_min(low, place);
         high = quad_max(high, place);
-        slowest = quad_min(slowest, move);
-        fastest = quad_max(fastest, move);
-        poison += place * 0; /* NaN if the place is not finite */
+        min_move = quad_min(min_move, move);
+        max_move = quad_max(max_move, move);
+        nan_probe += place * 0; /* NaN if the place is not finite */
         if (job->places)
             job->places[i] = quad_xyz(place);
     }
-    job->slices[slice] =
-        (gel_survey){{quad_xyz(low), quad_xyz(high)}, {quad_xyz(slowest), quad_xyz(fastest)}, quad_sum3(poison) == 0};
+    job->slices[slice] = (gel_survey){
+        {quad_xyz(low), quad_xyz(high)}, {quad_xyz(min_move), quad_xyz(max_move)}, quad_sum3(nan_probe) == 0};
 }
 
 gel_survey gel_survey_particles(const gel_context *context, const gel_particle *particles, uint32_t count,
@@ -144,12 +145,12 @@ gel_survey gel_survey_particles(const gel_context *context, const gel_particle *
     survey_job job;
     job.particles = particles;
     job.places = places;
-    gel_survey whole = {box_empty(), box_empty(), true};
+    gel_survey total = {box_empty(), box_empty(), true};
     uint32_t slices = geli_sweep_slices(context, survey_slice, &job, count);
     for (uint32_t i = 0; i < slices; i++) {
-        whole.bounds = box_union(whole.bounds, job.slices[i].bounds);
-        whole.moves = box_union(whole.moves, job.slices[i].moves);
-        whole.finite = whole.finite && job.slices[i].finite;
+        total.bounds = box_union(total.bounds, job.slices[i].bounds);
+        total.moves = box_union(total.moves, job.slices[i].moves);
+        total.finite = total.finite && job.slices[i].finite;
     }
-    return whole;
+    return total;
 }

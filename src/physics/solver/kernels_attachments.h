@@ -14,22 +14,22 @@ enum {
 /* LANES particles on their way through the tether kernel. */
 typedef struct tether_work {
     lane3 position, move, span;
-    lane free; /* 1, or 0 for a held particle */
+    lane free; /* 1, or 0 for a pinned particle */
     lane squared, reach;
 } tether_work;
 
-/* `count` vectors, each of `left` particles. */
-LANE_FN void pull_tethers(const tether_job *job, uint32_t first, uint32_t count, uint32_t left)
+/* `count` vectors, each of `remaining` particles. */
+LANE_FN void project_tethers(const tether_job *job, uint32_t first, uint32_t count, uint32_t remaining)
 {
-    uint32_t own[LANES], offsets[LANES];
-    consecutive(own, left, sizeof(gel_particle));
-    consecutive(offsets, left, sizeof(gel_tether));
+    uint32_t particle_offsets[LANES], offsets[LANES];
+    consecutive_offsets(particle_offsets, remaining, sizeof(gel_particle));
+    consecutive_offsets(offsets, remaining, sizeof(gel_tether));
     gel_particle *particles = job->particles + first;
     tether_work work[CHUNK];
     for (size_t i = 0; i < count; i++) {
-        rows positions = positions_at(particles + i * LANES, own);
+        rows positions = positions_at(particles + i * LANES, particle_offsets);
         work[i].position = lane3_from(positions);
-        work[i].move = lane3_from(moves_at(particles + i * LANES, own));
+        work[i].move = lane3_from(moves_at(particles + i * LANES, particle_offsets));
         work[i].free = lane_is_positive(rows_w(positions));
     }
     for (size_t layer = 0; layer < job->layers; layer++) {
@@ -41,12 +41,12 @@ LANE_FN void pull_tethers(const tether_job *job, uint32_t first, uint32_t count,
         }
         for (size_t i = 0; i < count; i++) {
             lane length = lane_sqrt(work[i].squared), excess = lane_max(length - work[i].reach, lane_all(0));
-            lane share = work[i].free * excess / lane_max(length, lane_all(TINY));
-            work[i].move = lane3_sub(work[i].move, lane3_scale(work[i].span, share));
+            lane fraction = work[i].free * excess / lane_max(length, lane_all(TINY));
+            work[i].move = lane3_sub(work[i].move, lane3_scale(work[i].span, fraction));
         }
     }
     for (size_t i = 0; i < count; i++)
-        set_moves(particles + i * LANES, own, rows_from(work[i].move));
+        set_moves(particles + i * LANES, particle_offsets, rows_from(work[i].move));
 }
 
 static void solve_tethers(const void *data, uint32_t first, uint32_t end)
@@ -54,30 +54,32 @@ static void solve_tethers(const void *data, uint32_t first, uint32_t end)
     const tether_job job = *(const tether_job *)data;
     while (end - first >= LANES) {
         uint32_t count = (end - first) / LANES < CHUNK ? (end - first) / LANES : CHUNK;
-        pull_tethers(&job, first, count, LANES);
+        project_tethers(&job, first, count, LANES);
         first += count * LANES;
     }
     if (first < end)
-        pull_tethers(&job, first, 1, end - first);
+        project_tethers(&job, first, 1, end - first);
 }
 
 /* Returns how far each particle was pushed. */
-LANE_FN lane stop_at_plane(gel_particle *particles, const gel_plane *plane, uint32_t left)
+LANE_FN lane project_onto_plane(gel_particle *particles, const gel_plane *plane, uint32_t remaining)
 {
-    uint32_t own[LANES];
-    consecutive(own, left, sizeof(gel_particle));
-    rows positions = positions_at(particles, own);
+    uint32_t particle_offsets[LANES];
+    consecutive_offsets(particle_offsets, remaining, sizeof(gel_particle));
+    rows positions = positions_at(particles, particle_offsets);
     lane3 normal = {lane_all(plane->normal.x), lane_all(plane->normal.y), lane_all(plane->normal.z)};
-    lane3 move = lane3_from(moves_at(particles, own));
-    lane rise = lane3_dot(normal, move);
-    lane needed = -lane_max(lane3_dot(normal, lane3_from(positions)) - plane->offset, lane_all(-plane->recovery));
-    lane push = lane_max(needed - rise, lane_all(0)) * lane_is_positive(rows_w(positions));
-    lane3 slide = lane3_sub(move, lane3_scale(normal, rise));
-    lane grip = push * plane->friction, length = lane_sqrt(lane3_dot(slide, slide));
-    lane stopped = grip / lane_max(lane_max(length, grip), lane_all(FLT_MIN));
-    set_moves(particles, own,
-              rows_from(lane3_add(lane3_sub(move, lane3_scale(slide, stopped)), lane3_scale(normal, push))));
-    return push;
+    lane3 move = lane3_from(moves_at(particles, particle_offsets));
+    lane normal_move = lane3_dot(normal, move);
+    lane min_normal_move =
+        -lane_max(lane3_dot(normal, lane3_from(positions)) - plane->offset, lane_all(-plane->recovery));
+    lane normal_lambda = lane_max(min_normal_move - normal_move, lane_all(0)) * lane_is_positive(rows_w(positions));
+    lane3 tangent_move = lane3_sub(move, lane3_scale(normal, normal_move));
+    lane max_friction = normal_lambda * plane->friction, length = lane_sqrt(lane3_dot(tangent_move, tangent_move));
+    lane friction_fraction = max_friction / lane_max(lane_max(length, max_friction), lane_all(FLT_MIN));
+    set_moves(particles, particle_offsets,
+              rows_from(lane3_add(lane3_sub(move, lane3_scale(tangent_move, friction_fraction)),
+                                  lane3_scale(normal, normal_lambda))));
+    return normal_lambda;
 }
 
 static void solve_plane(const void *data, uint32_t first, uint32_t end)
@@ -85,10 +87,10 @@ static void solve_plane(const void *data, uint32_t first, uint32_t end)
     const plane_job job = *(const plane_job *)data;
     lane touches = lane_all(0);
     for (; first + LANES <= end; first += LANES)
-        touches += lane_is_positive(stop_at_plane(job.particles + first, &job.plane, LANES));
+        touches += lane_is_positive(project_onto_plane(job.particles + first, &job.plane, LANES));
     if (first < end)
-        touches +=
-            lane_is_positive(stop_at_plane(job.particles + first, &job.plane, end - first)) * real_lanes(end - first);
+        touches += lane_is_positive(project_onto_plane(job.particles + first, &job.plane, end - first)) *
+                   active_lanes(end - first);
     float counts[LANES];
     lane_store(counts, touches);
     for (uint32_t k = 0; k < LANES; k++)

@@ -1,10 +1,10 @@
 /* Kernels for surfaces: integration, edges, bends, areas and carrying. Part of kernels_all.h. */
 
 /* A particle is written whole, which on the widest path is one store. */
-LANE_FN void advance(gel_particle *particle, float kept, quad gain)
+LANE_FN void advance(gel_particle *particle, float retained, quad extra)
 {
     quad move = quad_move(particle), place = quad_position(particle) + move;
-    move = particle->inverse_mass > 0 ? move * kept + gain : (quad){0};
+    move = particle->inverse_mass > 0 ? move * retained + extra : (quad){0};
     const quad halves[2] = {place, move};
     UNROLLED
     for (size_t i = 0; i < 2; i += ROW_WIDTH) {
@@ -18,16 +18,16 @@ static void integrate(const void *data, uint32_t first, uint32_t end)
     const integrate_job *job = data;
     const gel_motion motion = *job->motion;
     gel_particle *particles = job->particles;
-    float kept = 1 / (1 + motion.damping * motion.dt), dt_squared = motion.dt * motion.dt;
-    quad fall = quad_from(motion.gravity) * dt_squared;
+    float retained = 1 / (1 + motion.damping * motion.dt), dt_squared = motion.dt * motion.dt;
+    quad gravity_move = quad_from(motion.gravity) * dt_squared;
     if (motion.accelerations) {
         for (size_t i = first; i < end; i++)
-            advance(&particles[i], kept, fall + quad_from(motion.accelerations[i]) * dt_squared);
+            advance(&particles[i], retained, gravity_move + quad_from(motion.accelerations[i]) * dt_squared);
         return;
     }
     UNROLLED
     for (size_t i = first; i < end; i++)
-        advance(&particles[i], kept, fall);
+        advance(&particles[i], retained, gravity_move);
 }
 
 /* Where a vector of edges starts in the columns of its block. */
@@ -43,35 +43,35 @@ LANE_FN edge_columns edges_at(const spring_job *job, size_t vector)
     return (edge_columns){block->a + k, block->b + k, block->length + k, block->compliance + k};
 }
 
-/* The impulse for each unit of span. */
-LANE_FN lane edge_pull(const spring_job *job, lane3 vector, lane mobility, const float *lengths,
-                       const float *compliances)
+/* What the vector along an edge is multiplied by to give its impulse. */
+LANE_FN lane edge_impulse_scale(const spring_job *job, lane3 vector, lane inverse_effective_mass, const float *lengths,
+                                const float *compliances)
 {
     lane length = lane_sqrt(lane3_dot(vector, vector)), error = length - lane_load(lengths) * job->length;
-    lane divisor = length * resistance(lane_load(compliances) * job->compliance, mobility);
+    lane divisor = length * xpbd_denominator(lane_load(compliances) * job->compliance, inverse_effective_mass);
     return error / lane_max(divisor, lane_all(TINY));
 }
 
-LANE_FN lane edge_pulls(const spring_job *job, edge_columns edges, rows span)
+LANE_FN lane edge_impulse_scales(const spring_job *job, edge_columns edges, rows span)
 {
-    return edge_pull(job, lane3_from(span), rows_w(span), edges.length, edges.compliance);
+    return edge_impulse_scale(job, lane3_from(span), rows_w(span), edges.length, edges.compliance);
 }
 
-LANE_FN void pull_edges(gel_particle *particles, edge_columns edges, rows impulses)
+LANE_FN void apply_edge_impulses(gel_particle *particles, edge_columns edges, rows impulses)
 {
     UNROLLED
     for (uint32_t i = 0; i < LANES; i++) {
         uint32_t a = edges.a[i], b = edges.b[i];
-        push_one(particles, a, impulses, i, 1);
-        push_one(particles, b, impulses, i, -1);
+        apply_impulse(particles, a, impulses, i, 1);
+        apply_impulse(particles, b, impulses, i, -1);
     }
 }
 
 enum {
-    FETCH_AHEAD = 32 /* edges */
+    PREFETCH_DISTANCE = 32 /* edges */
 };
 
-LANE_FN void fetch_edges(gel_particle *particles, edge_columns edges)
+LANE_FN void prefetch_edges(gel_particle *particles, edge_columns edges)
 {
     UNROLLED
     for (uint32_t i = 0; i < LANES; i++) {
@@ -80,40 +80,42 @@ LANE_FN void fetch_edges(gel_particle *particles, edge_columns edges)
     }
 }
 
-/* Each round loads one vector of edges, solves the one before, and applies the one before that, so the processor has
- * something to do while it waits for the square root and the division. */
+/* Software-pipelined: each round loads one vector of edges, solves the one before, and applies the one before that, so
+ * the processor has something to do while it waits for the square root and the division. */
 static void solve_edges(const void *data, uint32_t first, uint32_t end)
 {
     const spring_job job = *(const spring_job *)data;
     const size_t start = first / LANES, count = (end - first + LANES - 1) / LANES;
     rows loaded = rows_all(0, 0, 0, 0), solved = loaded;
-    lane pulls = lane_all(0);
+    lane scales = lane_all(0);
     for (size_t round = 0; round <= count; round++) {
-        if (first >= job.first_far && round + FETCH_AHEAD / LANES < count)
-            fetch_edges(job.particles, edges_at(&job, start + round + FETCH_AHEAD / LANES));
-        rows impulses = rows_mul(rows_xyz(solved), rows_spread(pulls));
+        if (first >= job.first_uncached && round + PREFETCH_DISTANCE / LANES < count)
+            prefetch_edges(job.particles, edges_at(&job, start + round + PREFETCH_DISTANCE / LANES));
+        rows impulses = rows_mul(rows_xyz(solved), rows_spread(scales));
         if (round > 0)
-            pulls = edge_pulls(&job, edges_at(&job, start + round - 1), loaded);
+            scales = edge_impulse_scales(&job, edges_at(&job, start + round - 1), loaded);
         solved = loaded;
         if (round < count)
             loaded = rows_span(job.particles, edges_at(&job, start + round).a, edges_at(&job, start + round).b);
         if (round > 1)
-            pull_edges(job.particles, edges_at(&job, start + round - 2), impulses);
+            apply_edge_impulses(job.particles, edges_at(&job, start + round - 2), impulses);
     }
-    pulls *= real_lanes(end - (uint32_t)((start + count - 1) * LANES));
-    pull_edges(job.particles, edges_at(&job, start + count - 1), rows_mul(rows_xyz(solved), rows_spread(pulls)));
+    scales *= active_lanes(end - (uint32_t)((start + count - 1) * LANES));
+    apply_edge_impulses(job.particles, edges_at(&job, start + count - 1),
+                        rows_mul(rows_xyz(solved), rows_spread(scales)));
 }
 
-/* A bend takes out at most this fraction's inverse of its error in one call. Called on only some substeps, a firmer one
- * would drive the mesh's finest ripple at resonance. */
-#define BEND_EASING 12.0f
+/* One call removes at most a twelfth of a bend's error. Bends are solved on only some substeps, so a stronger
+ * correction would drive the mesh's shortest wave at resonance. */
+#define BEND_UNDER_RELAXATION 12.0f
 
-/* The impulse for each unit of bulge. */
-LANE_FN lane bend_pull(const spring_job *job, lane3 vector, lane mobility, const float *lengths,
-                       const float *compliances)
+/* What a bend's deflection is multiplied by to give its impulse. */
+LANE_FN lane bend_impulse_scale(const spring_job *job, lane3 vector, lane inverse_effective_mass, const float *lengths,
+                                const float *compliances)
 {
     lane length = lane_sqrt(lane3_dot(vector, vector)), error = length - lane_load(lengths) * job->length;
-    lane divisor = length * lane_max(lane_load(compliances) * job->compliance, mobility * BEND_EASING);
+    lane divisor =
+        length * lane_max(lane_load(compliances) * job->compliance, inverse_effective_mass * BEND_UNDER_RELAXATION);
     return error / lane_max(divisor, lane_all(TINY));
 }
 
@@ -127,14 +129,16 @@ static void solve_bends(const void *data, uint32_t first, uint32_t end)
         rows a = places_from(origin, job.particles, block->a + k), b = places_from(origin, job.particles, block->b + k);
         rows middle = places_from(origin, job.particles, block->middle + k);
 
-        lane share_b = lane_load(block->along + k), share_a = 1.0f - share_b;
-        rows bulge = rows_sub(middle, rows_add(rows_mul(a, rows_spread(share_a)), rows_mul(b, rows_spread(share_b))));
-        lane mobility = rows_w(middle) + share_a * share_a * rows_w(a) + share_b * share_b * rows_w(b);
-        lane pull = real_lanes(end - slot) *
-                    bend_pull(&job, lane3_from(bulge), mobility, block->length + k, block->compliance + k);
-        push(job.particles, block->a + k, rows_scale(bulge, pull * share_a), 1);
-        push(job.particles, block->b + k, rows_scale(bulge, pull * share_b), 1);
-        push(job.particles, block->middle + k, rows_scale(bulge, pull), -1);
+        lane weight_b = lane_load(block->along + k), weight_a = 1.0f - weight_b;
+        rows deflection =
+            rows_sub(middle, rows_add(rows_mul(a, rows_spread(weight_a)), rows_mul(b, rows_spread(weight_b))));
+        lane inverse_effective_mass =
+            rows_w(middle) + weight_a * weight_a * rows_w(a) + weight_b * weight_b * rows_w(b);
+        lane scale = active_lanes(end - slot) * bend_impulse_scale(&job, lane3_from(deflection), inverse_effective_mass,
+                                                                   block->length + k, block->compliance + k);
+        apply_impulses(job.particles, block->a + k, rows_scale(deflection, scale * weight_a), 1);
+        apply_impulses(job.particles, block->b + k, rows_scale(deflection, scale * weight_b), 1);
+        apply_impulses(job.particles, block->middle + k, rows_scale(deflection, scale), -1);
     }
 }
 
@@ -148,19 +152,19 @@ static void add_areas(const void *data, uint32_t first, uint32_t end)
         rows a = moves_at(job.particles, block->corners[0] + k);
         lane3 to_b = lane3_from(rows_sub(places_from(origin, job.particles, block->corners[1] + k), a));
         lane3 to_c = lane3_from(rows_sub(places_from(origin, job.particles, block->corners[2] + k), a));
-        rows share = rows_from(lane3_scale(lane3_cross(to_b, to_c), lane_all(1.0f / 6)));
+        rows area = rows_from(lane3_scale(lane3_cross(to_b, to_c), lane_all(1.0f / 6)));
         UNROLLED
         for (uint32_t corner = 0; corner < 3; corner++) {
             uint32_t offsets[LANES];
             UNROLLED
             for (uint32_t i = 0; i < LANES; i++)
                 offsets[i] = block->corners[corner][k + i] / (uint32_t)(sizeof(gel_particle) / sizeof(gel_vec4));
-            rows_scatter(job.areas, offsets, rows_add(rows_gather(job.areas, offsets), share));
+            rows_scatter(job.areas, offsets, rows_add(rows_gather(job.areas, offsets), area));
         }
     }
 }
 
-LANE_FN void store_vectors(gel_vec3 *to, lane3 from, uint32_t left)
+LANE_FN void store_vectors(gel_vec3 *to, lane3 from, uint32_t remaining)
 {
     float x[LANES], y[LANES], z[LANES];
     lane_store(x, from.x);
@@ -168,22 +172,22 @@ LANE_FN void store_vectors(gel_vec3 *to, lane3 from, uint32_t left)
     lane_store(z, from.z);
     UNROLLED
     for (uint32_t k = 0; k < LANES; k++)
-        if (k < left)
+        if (k < remaining)
             to[k] = (gel_vec3){x[k], y[k], z[k]};
 }
 
-LANE_FN void carry_some(const carry_job *job, uint32_t first, uint32_t left)
+LANE_FN void skin_vector(const skinning_job *job, uint32_t first, uint32_t remaining)
 {
     const char *riders = (const char *)(job->riders + first);
-    uint32_t own[LANES], frames[4][LANES];
-    consecutive(own, left, sizeof(gel_rider));
+    uint32_t rider_offsets[LANES], frames[4][LANES];
+    consecutive_offsets(rider_offsets, remaining, sizeof(gel_rider));
     UNROLLED
     for (uint32_t k = 0; k < LANES; k++) {
         UNROLLED
         for (uint32_t i = 0; i < 4; i++)
-            frames[i][k] = ((const gel_rider *)(riders + own[k]))->frames[i] * (uint32_t)sizeof(gel_frame);
+            frames[i][k] = ((const gel_rider *)(riders + rider_offsets[k]))->frames[i] * (uint32_t)sizeof(gel_frame);
     }
-    rows weights = rows_gather(riders + offsetof(gel_rider, weights), own);
+    rows weights = rows_gather(riders + offsetof(gel_rider, weights), rider_offsets);
     rows weight[4] = {ROWS_SPLAT(weights, 0), ROWS_SPLAT(weights, 1), ROWS_SPLAT(weights, 2), ROWS_SPLAT(weights, 3)};
     lane3 columns[4];
     UNROLLED
@@ -195,22 +199,23 @@ LANE_FN void carry_some(const carry_job *job, uint32_t first, uint32_t left)
             blend = rows_add(blend, rows_mul(rows_gather(column, frames[i]), weight[i]));
         columns[c] = lane3_from(blend);
     }
-    lane3 point = lane3_from(rows_gather(riders + offsetof(gel_rider, point), own));
-    store_vectors(job->positions + first, lane3_add(lane3_combine(columns, point), columns[3]), left);
+    lane3 point = lane3_from(rows_gather(riders + offsetof(gel_rider, point), rider_offsets));
+    store_vectors(job->positions + first, lane3_add(lane3_combine(columns, point), columns[3]), remaining);
     if (!job->normals)
         return;
     lane3 cofactors[3];
     find_cofactors(columns, cofactors);
-    lane3 normal = lane3_combine(cofactors, lane3_from(rows_gather(riders + offsetof(gel_rider, normal), own)));
+    lane3 normal =
+        lane3_combine(cofactors, lane3_from(rows_gather(riders + offsetof(gel_rider, normal), rider_offsets)));
     lane length = lane_max(lane_sqrt(lane3_dot(normal, normal)), lane_all(TINY));
-    store_vectors(job->normals + first, lane3_scale(normal, 1.0f / length), left);
+    store_vectors(job->normals + first, lane3_scale(normal, 1.0f / length), remaining);
 }
 
-static void carry_riders(const void *data, uint32_t first, uint32_t end)
+static void skin_riders(const void *data, uint32_t first, uint32_t end)
 {
-    const carry_job job = *(const carry_job *)data;
+    const skinning_job job = *(const skinning_job *)data;
     for (; first + LANES <= end; first += LANES)
-        carry_some(&job, first, LANES);
+        skin_vector(&job, first, LANES);
     if (first < end)
-        carry_some(&job, first, end - first);
+        skin_vector(&job, first, end - first);
 }

@@ -1,12 +1,12 @@
-/* The shapes that cells rest in: dents, strains and growth. */
+/* The rest shapes of cells: plastic strain, driven strain and growth. */
 #include "base/matrix.h"
 #include "physics/batch/batches.h"
 
 /* A crushed or inverted cell has no shape worth keeping. */
 #define MIN_YIELDING_VOLUME 0.2f
 
-/* Limits a dent to about a fifth of the cell's height, past which it would be too stiff for the step. */
-#define MAX_DENT_TRACE 25.0f
+/* Lets a cell be flattened for good to about a fifth of its height. Past that it would be too stiff for the substep. */
+#define MAX_PLASTIC_TRACE 25.0f
 
 static gel_symmetric with_unit_determinant(gel_symmetric s)
 {
@@ -15,8 +15,8 @@ static gel_symmetric with_unit_determinant(gel_symmetric s)
 
 typedef struct yield_job {
     const gel_matrix *gradients;
-    gel_symmetric *dents;
-    float yield, share;
+    gel_symmetric *plastic_strains;
+    float yield, rate;
 } yield_job;
 
 static void yield_range(const void *data, uint32_t first, uint32_t end)
@@ -28,33 +28,37 @@ static void yield_range(const void *data, uint32_t first, uint32_t end)
             continue;
         /* The trace of the elastic stretch, at unit volume, is 3 plus twice the squared strain. */
         gel_symmetric stretch = matrix_gram(job->gradients[i], job->gradients[i]);
-        float trace = symmetric_dot(stretch, job->dents[i]), allowed = 3 + 2 * job->yield * job->yield;
+        float trace = symmetric_dot(stretch, job->plastic_strains[i]), allowed = 3 + 2 * job->yield * job->yield;
         if (trace * trace * trace <= allowed * allowed * allowed * volume * volume)
             continue;
         stretch = with_unit_determinant(stretch);
-        float strain = sqrtf(max_f(symmetric_dot(stretch, job->dents[i]) - 3, 0) / 2);
+        float strain = sqrtf(max_f(symmetric_dot(stretch, job->plastic_strains[i]) - 3, 0) / 2);
         if (!(strain > job->yield))
             continue;
-        float flow = job->share * (1 - job->yield / strain);
-        gel_symmetric dent = with_unit_determinant(symmetric_mix(job->dents[i], symmetric_inverse(stretch), flow));
-        if (dent.xx + dent.yy + dent.zz < MAX_DENT_TRACE && symmetric_determinant(dent) > 0.5f)
-            job->dents[i] = dent;
+        float flow = job->rate * (1 - job->yield / strain);
+        gel_symmetric plastic_strain =
+            with_unit_determinant(symmetric_mix(job->plastic_strains[i], symmetric_inverse(stretch), flow));
+        if (plastic_strain.xx + plastic_strain.yy + plastic_strain.zz < MAX_PLASTIC_TRACE &&
+            symmetric_determinant(plastic_strain) > 0.5f)
+            job->plastic_strains[i] = plastic_strain;
     }
 }
 
-void gel_yield_cells(const gel_context *context, const gel_matrix *gradients, gel_symmetric *dents, uint32_t count,
-                     float yield, float share)
+void gel_yield_cells(const gel_context *context, const gel_matrix *gradients, gel_symmetric *plastic_strains,
+                     uint32_t count, float yield, float rate)
 {
-    geli_sweep_items(context, yield_range, &(yield_job){gradients, dents, yield, share}, count);
+    geli_sweep_items(context, yield_range, &(yield_job){gradients, plastic_strains, yield, rate}, count);
 }
 
-gel_cell_rest gel_rest_shape(const gel_symmetric *dent, const gel_symmetric *strain, float growth)
+gel_cell_rest gel_rest_shape(const gel_symmetric *plastic_strain, const gel_symmetric *strain, float growth)
 {
     /* A strong strain saturates, so that the rest shape can never turn inside out. */
     float saturation = 1 / sqrtf(1 + 3 * symmetric_dot(*strain, *strain));
-    gel_matrix undo = symmetric_columns(symmetric_add_scaled(symmetric_diagonal(1), *strain, -saturation));
-    gel_matrix dented = {symmetric_apply(*dent, undo.x), symmetric_apply(*dent, undo.y),
-                         symmetric_apply(*dent, undo.z)};
-    float shrink = matrix_determinant(undo) / (growth * growth * growth);
-    return (gel_cell_rest){symmetric_scale(matrix_gram(undo, dented), 1 / (growth * growth * shrink)), shrink, 0};
+    gel_matrix inverse_stretch = symmetric_columns(symmetric_add_scaled(symmetric_diagonal(1), *strain, -saturation));
+    gel_matrix plastic_part = {symmetric_apply(*plastic_strain, inverse_stretch.x),
+                               symmetric_apply(*plastic_strain, inverse_stretch.y),
+                               symmetric_apply(*plastic_strain, inverse_stretch.z)};
+    float shrink = matrix_determinant(inverse_stretch) / (growth * growth * growth);
+    return (gel_cell_rest){symmetric_scale(matrix_gram(inverse_stretch, plastic_part), 1 / (growth * growth * shrink)),
+                           shrink, 0};
 }

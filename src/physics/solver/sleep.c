@@ -1,9 +1,10 @@
+/* Puts islands of touching bodies to sleep, and wakes them. */
 #include <gelatin/physics.h>
 
 #include "base/union_find.h"
 
 void gel_update_sleep(gel_sleeper *bodies, uint32_t count, const uint32_t *touching, uint32_t pair_count,
-                      uint32_t patience, uint32_t *scratch)
+                      uint32_t frames_to_sleep, uint32_t *scratch)
 {
     sets_start(scratch, count);
     for (uint32_t i = 0; i < count; i++)
@@ -13,10 +14,10 @@ void gel_update_sleep(gel_sleeper *bodies, uint32_t count, const uint32_t *touch
         if (pair[0] != GEL_NONE && pair[1] != GEL_NONE)
             sets_join(scratch, pair[0], pair[1]);
 
-    /* Each root holds its island's verdict, and comes before the other members. */
+    /* Each root records whether its island sleeps. It comes before the other members, so it is set first. */
     for (uint32_t i = 0; i < count; i++) {
         bodies[i].island = i;
-        if (bodies[i].calm_frames < patience)
+        if (bodies[i].calm_frames < frames_to_sleep)
             bodies[sets_root(scratch, i)].island = GEL_NONE;
     }
     for (uint32_t i = 0; i < count; i++)

@@ -1,9 +1,9 @@
-/* Edges and bends. */
+/* Distance constraints (edges and bonds) and bending constraints. */
 #include "base/vector.h"
 #include "physics/simd/kernels.h"
 
 enum {
-    LARGE_TILES = 32
+    MIN_PREFETCH_TILES = 32
 };
 
 static geli_records edge_records(const gel_edge *edges, uint32_t count, uint32_t particle_count)
@@ -39,20 +39,21 @@ gel_bends *gel_bends_build(const gel_bend *bends, uint32_t count, uint32_t parti
 }
 
 /* By the time a large body's seams are solved, their particles have left the cache. */
-static uint32_t first_far(const geli_batches *batches)
+static uint32_t first_uncached(const geli_batches *batches)
 {
-    return batches->tile_count < LARGE_TILES ? GEL_NONE
-                                             : batches->batch[(size_t)seam_group(batches->tile_count) * COLOURS].first;
+    return batches->tile_count < MIN_PREFETCH_TILES
+               ? GEL_NONE
+               : batches->batch[(size_t)seam_group(batches->tile_count) * COLOURS].first;
 }
 
 static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles,
                           const gel_tuning *tuning)
 {
     float compliance = tuning->compliance * (tuning->symmetric ? 2.0f : 1.0f) / (tuning->dt * tuning->dt);
-    sweep.turn = geli_kernels_for(context)->turn;
+    sweep.transpose = geli_kernels_for(context)->transpose;
     sweep.job =
-        &(spring_job){geli_blocks(sweep.batches), geli_bundles(sweep.batches), particles, tuning->length, compliance,
-                      first_far(sweep.batches)};
+        &(spring_job){geli_blocks(sweep.batches),   geli_bundles(sweep.batches), particles, tuning->length, compliance,
+                      first_uncached(sweep.batches)};
     geli_sweep_batches(context, &sweep);
     if (tuning->symmetric)
         geli_sweep_batches_back(context, &sweep);

@@ -1,4 +1,4 @@
-/* The volume inside a surface, and the gas that holds it. */
+/* Vertex areas, the volume that a surface encloses, and the volume constraint that stands for gas. */
 #include "base/quad.h"
 #include "base/vector.h"
 #include "physics/simd/kernels.h"
@@ -34,27 +34,27 @@ void gel_find_areas(const gel_context *context, const gel_faces *faces, const ge
     geli_sweep_batches(context, &sweep);
 }
 
-static void add_area(gel_vec4 *area, quad more)
+static void add_area(gel_vec4 *area, quad extra)
 {
-    quad_store(area, quad_load(area) + more);
+    quad_store(area, quad_load(area) + extra);
 }
 
-/* The cap is a fan about the mean of the rim, so the hub's share of it goes evenly to the rim. */
+/* The cap is a fan about the mean of the rim. That centre is no particle, so its area is spread evenly over the rim. */
 static void cap_hole(const gel_rim *rims, uint32_t count, const gel_particle *particles, gel_vec4 *areas)
 {
-    quad start = quad_place(&particles[rims[0].from]), hub = {0}, hub_area = {0};
+    quad start = quad_place(&particles[rims[0].from]), centre = {0}, centre_area = {0};
     for (uint32_t i = 0; i < count; i++)
-        hub += quad_place(&particles[rims[i].from]) - start;
-    hub = start + hub / (float)count;
+        centre += quad_place(&particles[rims[i].from]) - start;
+    centre = start + centre / (float)count;
     for (uint32_t i = 0; i < count; i++) {
-        quad share =
-            quad_cross(quad_place(&particles[rims[i].to]) - hub, quad_place(&particles[rims[i].from]) - hub) / 6;
-        add_area(&areas[rims[i].from], share);
-        add_area(&areas[rims[i].to], share);
-        hub_area += share;
+        quad area =
+            quad_cross(quad_place(&particles[rims[i].to]) - centre, quad_place(&particles[rims[i].from]) - centre) / 6;
+        add_area(&areas[rims[i].from], area);
+        add_area(&areas[rims[i].to], area);
+        centre_area += area;
     }
     for (uint32_t i = 0; i < count; i++)
-        add_area(&areas[rims[i].from], hub_area / (float)count);
+        add_area(&areas[rims[i].from], centre_area / (float)count);
 }
 
 void gel_cap_holes(const gel_rim *rims, uint32_t rim_count, const gel_particle *particles, gel_vec4 *areas)
@@ -68,9 +68,9 @@ void gel_cap_holes(const gel_rim *rims, uint32_t rim_count, const gel_particle *
 
 typedef struct gas_sums {
     float volume;
-    float mobility;     /* the volume that a unit of impulse a square metre adds */
-    float move_squared; /* the sum of the squared moves that it causes */
-    float lightness;    /* the sum of the squared inverse masses */
+    float inverse_effective_mass; /* the volume that a unit of impulse per m² adds */
+    float move_squared;           /* the sum of the squared moves that it causes */
+    float inverse_mass_squared;   /* the sum of the squared inverse masses */
 } gas_sums;
 
 typedef struct gas_job {
@@ -82,16 +82,17 @@ typedef struct gas_job {
 static void sum_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
 {
     gas_job *job = data;
-    quad origin = quad_place(job->particles), volume = {0}, mobility = {0}, move_squared = {0};
-    float lightness = 0;
+    quad origin = quad_place(job->particles), volume = {0}, inverse_effective_mass = {0}, move_squared = {0};
+    float inverse_mass_squared = 0;
     for (uint32_t i = first; i < end; i++) {
         quad area = quad_load(&job->areas[i]), move = area * job->particles[i].inverse_mass;
         volume += (quad_place(&job->particles[i]) - origin) * area;
-        mobility += move * area;
+        inverse_effective_mass += move * area;
         move_squared += move * move;
-        lightness += job->particles[i].inverse_mass * job->particles[i].inverse_mass;
+        inverse_mass_squared += job->particles[i].inverse_mass * job->particles[i].inverse_mass;
     }
-    job->slices[slice] = (gas_sums){quad_sum3(volume) / 3, quad_sum3(mobility), quad_sum3(move_squared), lightness};
+    job->slices[slice] = (gas_sums){quad_sum3(volume) / 3, quad_sum3(inverse_effective_mass), quad_sum3(move_squared),
+                                    inverse_mass_squared};
 }
 
 static gas_sums sum_gas(const gel_context *context, const gel_particle *particles, const gel_vec4 *areas,
@@ -102,9 +103,9 @@ static gas_sums sum_gas(const gel_context *context, const gel_particle *particle
     uint32_t slices = geli_sweep_slices(context, sum_slice, &job, count);
     for (uint32_t i = 0; i < slices; i++) {
         sum.volume += job.slices[i].volume;
-        sum.mobility += job.slices[i].mobility;
+        sum.inverse_effective_mass += job.slices[i].inverse_effective_mass;
         sum.move_squared += job.slices[i].move_squared;
-        sum.lightness += job.slices[i].lightness;
+        sum.inverse_mass_squared += job.slices[i].inverse_mass_squared;
     }
     return sum;
 }
@@ -118,7 +119,7 @@ float gel_enclosed_volume(const gel_context *context, const gel_particle *partic
 typedef struct pressure_job {
     gel_particle *particles;
     const gel_vec4 *areas;
-    float impulse; /* kg m for each m² */
+    float impulse; /* kg m per m² */
 } pressure_job;
 
 static void apply_pressure(const void *data, uint32_t first, uint32_t end)
@@ -134,11 +135,11 @@ void gel_solve_gas(const gel_context *context, gel_particle *particles, const ge
                    const gel_gas *gas)
 {
     gas_sums sum = sum_gas(context, particles, areas, count);
-    if (!(sum.mobility > 0 && sum.move_squared > 0))
+    if (!(sum.inverse_effective_mass > 0 && sum.move_squared > 0))
         return;
-    float least = gas->least_area * gas->least_area * sum.lightness;
-    float most =
-        gas->max_move / sqrtf(max_f(sum.move_squared, least) / (float)count) * min_f(sum.move_squared / least, 1);
-    float impulse = clamp((gas->volume - sum.volume) / sum.mobility, -most, most);
+    float min_move_squared = gas->least_area * gas->least_area * sum.inverse_mass_squared;
+    float max_impulse = gas->max_move / sqrtf(max_f(sum.move_squared, min_move_squared) / (float)count) *
+                        min_f(sum.move_squared / min_move_squared, 1);
+    float impulse = clamp((gas->volume - sum.volume) / sum.inverse_effective_mass, -max_impulse, max_impulse);
     geli_sweep_items(context, apply_pressure, &(pressure_job){particles, areas, impulse}, count);
 }

@@ -1,4 +1,4 @@
-/* The life of the world's collision state, and what is read from it. */
+/* Creates and destroys the world's collision state, and reads its results. */
 #include "base/alloc.h"
 #include "world/contact/contact_state.h"
 
@@ -16,16 +16,16 @@ void geli_contacts_destroy(geli_contacts *contacts)
     if (!contacts)
         return;
     gel_context context = contacts->context;
-    const contact_party *parties = contacts->parties.data;
+    const contact_proxy *proxies = contacts->proxies.data;
     const gel_meeting *meetings = contacts->meetings.data;
-    for (uint32_t i = 0; i < contacts->party_count; i++)
-        geli_free(&context, parties[i].surface);
+    for (uint32_t i = 0; i < contacts->proxy_count; i++)
+        geli_free(&context, proxies[i].surface);
     for (uint32_t i = 0; i < contacts->meeting_count; i++)
         geli_free(&context, meetings[i].memory);
-    const contact_block blocks[] = {contacts->parties, contacts->colliders, contacts->links,    contacts->meetings,
-                                    contacts->boxes,   contacts->hash,      contacts->pairs,    contacts->members,
-                                    contacts->due,     contacts->searches,  contacts->touching, contacts->points,
-                                    contacts->lapsed};
+    const contact_block blocks[] = {contacts->proxies,  contacts->colliders, contacts->pairs,    contacts->meetings,
+                                    contacts->boxes,    contacts->hash,      contacts->overlaps, contacts->members,
+                                    contacts->to_refit, contacts->searches,  contacts->touching, contacts->points,
+                                    contacts->invalid};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         geli_free(&context, blocks[i].data);
     geli_free(&context, contacts);
@@ -35,17 +35,17 @@ bool geli_contacts_reserve(geli_contacts *contacts, contact_block *block, size_t
 {
     if (block->data && count <= block->size / size)
         return true;
-    size_t room = count + count / 2 + 8;
-    void *data = geli_resize(&contacts->context, block->data, room, size);
+    size_t capacity = count + count / 2 + 8;
+    void *data = geli_resize(&contacts->context, block->data, capacity, size);
     if (data)
-        *block = (contact_block){data, room * size};
+        *block = (contact_block){data, capacity * size};
     return data != NULL;
 }
 
-bool geli_contacts_group_is_busy(const geli_contacts *contacts, uint32_t group)
+bool geli_contacts_group_is_busy(const geli_contacts *contacts, uint32_t island)
 {
-    const contact_party *parties = contacts->parties.data;
-    return contacts->link_count && group < contacts->body_count && parties[group].end_link > 0;
+    const contact_proxy *proxies = contacts->proxies.data;
+    return contacts->pair_count && island < contacts->body_count && proxies[island].end_pair > 0;
 }
 
 uint32_t geli_contacts_touching(const geli_contacts *contacts, const uint32_t **pairs)
@@ -54,10 +54,10 @@ uint32_t geli_contacts_touching(const geli_contacts *contacts, const uint32_t **
     return contacts->touching_count;
 }
 
-uint32_t geli_contacts_points(const geli_contacts *contacts, gel_vec3 *points, uint32_t room)
+uint32_t geli_contacts_points(const geli_contacts *contacts, gel_vec3 *points, uint32_t capacity)
 {
     const gel_vec3 *kept = contacts->points.data;
-    for (uint32_t i = 0; i < contacts->point_count && i < room; i++)
+    for (uint32_t i = 0; i < contacts->point_count && i < capacity; i++)
         points[i] = kept[i];
     return contacts->point_count;
 }

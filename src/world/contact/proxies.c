@@ -5,38 +5,38 @@
 #include "base/vector.h"
 #include "world/contact/contact_state.h"
 
-/* A body keeps others this share of its size away: enough that drawn faces do not cross, too little to see. */
+/* A body's collision radius over its size: enough that drawn faces do not cross, too little to see. */
 #define RADIUS_PER_SIZE 0.002f
 
 /* The same for a solid with no drawn detail beyond its skin: large drawn faces stay flat where the skin dents. */
 #define COARSE_RADIUS_PER_SIZE 0.0035f
 
 enum {
-    PADS_PER_PARTICLE = 8
+    PADDING_SAMPLES_PER_PARTICLE = 8
 };
 
-bool geli_match_parties(const frame_plan *plan)
+bool geli_match_proxies(const frame_input *frame)
 {
-    geli_contacts *contacts = plan->contacts;
-    if (!geli_contacts_reserve(contacts, &contacts->parties, contacts->party_count + plan->party_count,
-                               sizeof(contact_party)))
+    geli_contacts *contacts = frame->contacts;
+    if (!geli_contacts_reserve(contacts, &contacts->proxies, contacts->proxy_count + frame->proxy_count,
+                               sizeof(contact_proxy)))
         return false;
-    contact_party *parties = contacts->parties.data;
-    for (uint32_t i = 0; i < plan->party_count; i++) {
-        bool is_body = i < plan->body_count;
-        uint32_t name = is_body ? plan->bodies[i].id : 0;
-        uint64_t revision = is_body ? 2 * (uint64_t)plan->bodies[i].revision + plan->bodies[i].solid : 0;
+    contact_proxy *proxies = contacts->proxies.data;
+    for (uint32_t i = 0; i < frame->proxy_count; i++) {
+        bool is_body = i < frame->body_count;
+        uint32_t id = is_body ? frame->bodies[i].id : 0;
+        uint64_t revision = is_body ? 2 * (uint64_t)frame->bodies[i].revision + frame->bodies[i].solid : 0;
         uint32_t old = i;
-        while (old < contacts->party_count && (parties[old].name != name || parties[old].revision != revision))
+        while (old < contacts->proxy_count && (proxies[old].id != id || proxies[old].revision != revision))
             old++;
-        if (old == contacts->party_count)
-            parties[contacts->party_count++] = (contact_party){0};
-        contact_party kept = parties[old];
-        parties[old] = parties[i];
-        parties[i] = (contact_party){.name = name, .revision = revision, .surface = kept.surface, .size = kept.size};
+        if (old == contacts->proxy_count)
+            proxies[contacts->proxy_count++] = (contact_proxy){0};
+        contact_proxy kept = proxies[old];
+        proxies[old] = proxies[i];
+        proxies[i] = (contact_proxy){.id = id, .revision = revision, .surface = kept.surface, .size = kept.size};
     }
-    while (contacts->party_count > plan->party_count)
-        geli_free(&contacts->context, parties[--contacts->party_count].surface);
+    while (contacts->proxy_count > frame->proxy_count)
+        geli_free(&contacts->context, proxies[--contacts->proxy_count].surface);
     return true;
 }
 
@@ -53,63 +53,63 @@ bool geli_make_surface(const gel_context *context, const gel_surface_def *def, g
 /* A sample of the drawn points is enough to show how far they stand out from the skin. */
 static void pad_surface(gel_surface *surface, const geli_body_input *body)
 {
-    uint32_t stride = body->rider_count / (PADS_PER_PARTICLE * body->particle_count) + 1;
+    uint32_t stride = body->rider_count / (PADDING_SAMPLES_PER_PARTICLE * body->particle_count) + 1;
     for (uint32_t i = 0; i < body->rider_count; i += stride) {
         gel_vec3 point = vec_scale(vec_narrow(body->riders[i].point), body->rider_scale);
         gel_surface_pad(surface, &point, 1);
     }
 }
 
-static bool prepare_body(geli_contacts *contacts, const geli_body_input *body, contact_party *party,
+static bool prepare_body(geli_contacts *contacts, const geli_body_input *body, contact_proxy *proxy,
                          gel_collider *collider)
 {
     gel_surface_def def = {sizeof def,      body->particle_count, body->rest,
                            body->triangles, body->triangle_count, body->edge_count,
                            body->edges,     body->solid,          false};
-    if (!party->surface) {
-        /* A surface that cannot be built leaves the party without one, and nothing meets it. */
-        if (!geli_make_surface(&contacts->context, &def, &party->surface))
+    if (!proxy->surface) {
+        /* A surface that cannot be built leaves the proxy without one, and nothing collides with it. */
+        if (!geli_make_surface(&contacts->context, &def, &proxy->surface))
             return false;
-        party->size = party->surface ? box_longest(gel_surface_bounds(party->surface)) : 0;
-        if (party->surface && body->riders)
-            pad_surface(party->surface, body);
+        proxy->size = proxy->surface ? box_longest(gel_surface_bounds(proxy->surface)) : 0;
+        if (proxy->surface && body->riders)
+            pad_surface(proxy->surface, body);
     }
-    if (party->surface && body->asleep)
-        gel_surface_fit(party->surface, body->particles);
+    if (proxy->surface && body->asleep)
+        gel_surface_fit(proxy->surface, body->particles);
     if (!body->asleep)
-        party->pace = gel_survey_particles(NULL, body->particles, body->particle_count, NULL).moves;
-    party->spacing = body->spacing > 0 ? body->spacing : party->size;
-    party->solid = body->solid;
-    party->floor = body->floor;
+        proxy->last_moves = gel_survey_particles(NULL, body->particles, body->particle_count, NULL).moves;
+    proxy->spacing = body->spacing > 0 ? body->spacing : proxy->size;
+    proxy->solid = body->solid;
+    proxy->floor = body->floor;
     bool is_coarse = body->solid && body->rider_count < body->particle_count;
-    party->particle_count = body->particle_count;
+    proxy->particle_count = body->particle_count;
     *collider = (gel_collider){
-        .surface = party->surface,
+        .surface = proxy->surface,
         .particles = body->asleep ? NULL : body->particles,
         .shape = GEL_SHAPE_SURFACE,
-        .radius = min_f((is_coarse ? COARSE_RADIUS_PER_SIZE : RADIUS_PER_SIZE) * party->size, 0.25f * party->spacing),
+        .radius = min_f((is_coarse ? COARSE_RADIUS_PER_SIZE : RADIUS_PER_SIZE) * proxy->size, 0.25f * proxy->spacing),
         .friction = body->friction};
     return true;
 }
 
-static void prepare_obstacle(const geli_obstacle_input *obstacle, contact_party *party, gel_collider *collider)
+static void prepare_obstacle(const geli_obstacle_input *obstacle, contact_proxy *proxy, gel_collider *collider)
 {
     gel_shape shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE
                       : obstacle->kind == GEL_OBSTACLE_BOX  ? GEL_SHAPE_BOX
                                                             : GEL_SHAPE_SURFACE;
     *collider = (gel_collider){
         .surface = obstacle->surface, .bounds = obstacle->bounds, .shape = shape, .friction = obstacle->friction};
-    party->size = party->spacing = FLT_MAX;
-    party->solid = party->ready = true;
+    proxy->size = proxy->spacing = FLT_MAX;
+    proxy->solid = proxy->ready = true;
 }
 
-bool geli_prepare_party(const frame_plan *plan, uint32_t index)
+bool geli_prepare_proxy(const frame_input *frame, uint32_t index)
 {
-    contact_party *party = (contact_party *)plan->contacts->parties.data + index;
-    gel_collider *collider = (gel_collider *)plan->contacts->colliders.data + index;
-    if (index >= plan->body_count)
-        prepare_obstacle(&plan->obstacles[index - plan->body_count], party, collider);
-    else if (!party->ready)
-        party->ready = prepare_body(plan->contacts, &plan->bodies[index], party, collider);
-    return party->ready;
+    contact_proxy *proxy = (contact_proxy *)frame->contacts->proxies.data + index;
+    gel_collider *collider = (gel_collider *)frame->contacts->colliders.data + index;
+    if (index >= frame->body_count)
+        prepare_obstacle(&frame->obstacles[index - frame->body_count], proxy, collider);
+    else if (!proxy->ready)
+        proxy->ready = prepare_body(frame->contacts, &frame->bodies[index], proxy, collider);
+    return proxy->ready;
 }

@@ -1,4 +1,4 @@
-/* The steps that build a shape. Each takes lasting memory from the shape's store and the rest from `scratch`, and
+/* The steps that build a shape. Each takes lasting memory from the shape's arena and the rest from `scratch`, and
  * returns false if either runs out. */
 #ifndef GELATIN_WORLD_SHAPE_BUILDER_H
 #define GELATIN_WORLD_SHAPE_BUILDER_H
@@ -8,26 +8,27 @@
 
 typedef struct geli_builder {
     geli_shape *shape;
-    geli_arena *keep, *scratch;
+    geli_arena *arena, *scratch;
     const gel_mesh *mesh;
     const gel_vec3 *points; /* the mesh's particles, in body units */
 } geli_builder;
 
 static inline bool geli_has_memory(const geli_builder *builder)
 {
-    return !builder->keep->failed && !builder->scratch->failed;
+    return !builder->arena->failed && !builder->scratch->failed;
 }
 
-/* Fills the skin with the mesh's own particles, and builds its edges and bends. */
+/* Makes the skin from the mesh's own particles, and builds its edges and bends. */
 bool geli_build_shell(const geli_builder *builder);
 
-/* Fills the skin with an even one, and builds the core under it. */
+/* Makes the skin by sampling the mesh evenly, and builds the core under it. */
 bool geli_build_solid(const geli_builder *builder);
 
 /* Builds the edge batches from the skin's edges and these further pairs, which have their own compliance. */
 bool geli_build_edges(const geli_builder *builder, const geli_list *diagonals, float diagonal_compliance);
 
-/* Fills in a hull's rims and volume. If `open` is given, only points marked in it can lie on a rim. */
+/* Finds the rims of a surface's holes, and its volume. If `open` is given, only points marked in it can lie on a rim.
+ */
 bool geli_cap_surface(const geli_builder *builder, geli_capped_surface *capped, const gel_vec3 *points,
                       uint32_t point_count, const bool *open);
 
@@ -39,18 +40,18 @@ typedef struct geli_triangle_soup {
     uint32_t point_count;
     const uint32_t *triangles;
     uint32_t triangle_count;
-    const geli_barycentric *sites; /* of the points past the mesh's own */
+    const geli_barycentric *barycentrics; /* of the points past the mesh's own */
 } geli_triangle_soup;
 
-/* Splits edges longer than `longest`, or as near to that as a bounded number of triangles allows. */
-bool geli_refine(const geli_builder *builder, geli_triangle_soup *surface, float longest);
+/* Splits edges longer than `max_length`, or as near to that as a bounded number of triangles allows. */
+bool geli_refine(const geli_builder *builder, geli_triangle_soup *soup, float max_length);
 
-/* Picks the skin's particles from the surface's points, at least `radius` apart, and joins them up. Returns their rest
- * positions; the shape's `rest` waits for the nodes. */
-const gel_vec3 *geli_cluster(const geli_builder *builder, const geli_triangle_soup *surface, float radius);
+/* Picks the skin's particles from the surface's points, at least `radius` apart, and triangulates them. Returns their
+ * rest positions; the shape's `rest` is made later, with the nodes. */
+const gel_vec3 *geli_sample_skin(const geli_builder *builder, const geli_triangle_soup *soup, float radius);
 
-/* Gives each of the mesh's particles its place among the skin's. */
-bool geli_seat_riders(const geli_builder *builder, const gel_vec3 *skin);
+/* Gives each of the mesh's particles its skinning weights on the skin's particles. */
+bool geli_embed_riders(const geli_builder *builder, const gel_vec3 *skin);
 
 /* The surface and what it encloses, sampled on a grid finer than the cells. Voxel (x, y, z) of a cell is bit
  * x + 4y + 16z of its masks. */
@@ -62,14 +63,13 @@ typedef struct geli_voxels {
     uint64_t *material; /* that, or the surface passes through it */
 } geli_voxels;
 
-bool geli_voxelise(const geli_builder *builder, const geli_triangle_soup *surface, uint32_t detail,
-                   geli_voxels *voxels);
+bool geli_voxelise(const geli_builder *builder, const geli_triangle_soup *soup, uint32_t detail, geli_voxels *voxels);
 
 /* The cell that holds a point, and the bit of its voxel. */
 uint32_t geli_voxel_at(const geli_voxels *voxels, gel_vec3 point, uint64_t *bit);
 
-/* A connected piece of material within one cell of the grid. It becomes a cell of the core, so limbs that share a cell
- * of the grid need not move together. */
+/* A connected part of the material within one cell of the grid. It becomes a cell of the core, so limbs that share a
+ * cell of the grid need not move together. */
 typedef struct geli_subcell {
     uint64_t voxels;
     uint32_t at[3];
@@ -83,13 +83,13 @@ typedef struct geli_subcells {
     uint32_t *first; /* for each cell of the grid, and one past the last */
 } geli_subcells;
 
-bool geli_find_subcells(const geli_builder *builder, const geli_voxels *voxels, geli_subcells *subcells);
+bool geli_split_cells(const geli_builder *builder, const geli_voxels *voxels, geli_subcells *subcells);
 
-/* Makes the core from the pieces and ties the skin to it. */
+/* Makes the core from the subcells and ties the skin to it. */
 bool geli_build_core(const geli_builder *builder, const geli_voxels *voxels, const geli_subcells *subcells,
                      const gel_vec3 *skin);
 
-/* Finds the lumps of a finished core, and bonds those that lie close. */
+/* Finds the connected components of a finished core, and bonds those that lie close. */
 bool geli_find_components(const geli_builder *builder);
 
 #endif

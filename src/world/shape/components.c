@@ -1,17 +1,17 @@
-/* Finds the separate lumps of a core, and bonds the nodes of those that lie a cell or so apart. joints.c uses them. */
+/* Finds the connected components of a core, and bonds the nodes of those that lie about a cell apart. */
 #include "base/union_find.h"
 #include "world/shape/builder.h"
 
 /* Spreads a cell's stiffness over the nine or so bonds that cross each cell's face. */
 #define BOND_COMPLIANCE 12.0f
 
-typedef struct bonding {
+typedef struct bond_builder {
     const geli_builder *builder;
-    uint32_t *component_of; /* each slot */
-    uint32_t *below;        /* the node before this one at the same point of the grid */
+    uint32_t *component_of; /* for each slot */
+    uint32_t *previous;     /* the node before this one at the same point of the grid */
     geli_table points, pairs;
     geli_list bonds, group_of;
-} bonding;
+} bond_builder;
 
 static uint32_t label_components(const geli_shape *shape, uint32_t *labels)
 {
@@ -26,7 +26,7 @@ static uint32_t label_components(const geli_shape *shape, uint32_t *labels)
 }
 
 /* The last node so far at a point of the grid. */
-static uint32_t *node_at(bonding *work, gel_vec3 point)
+static uint32_t *node_at(bond_builder *work, gel_vec3 point)
 {
     const geli_shape *shape = work->builder->shape;
     gel_vec3 at =
@@ -35,7 +35,7 @@ static uint32_t *node_at(bonding *work, gel_vec3 point)
                          GEL_NONE);
 }
 
-static void bond_node(bonding *work, uint32_t node)
+static void bond_node(bond_builder *work, uint32_t node)
 {
     const geli_shape *shape = work->builder->shape;
     geli_arena *scratch = work->builder->scratch;
@@ -43,8 +43,8 @@ static void bond_node(bonding *work, uint32_t node)
         const uint32_t steps[3] = {d % 3, d / 3 % 3, d / 9};
         gel_vec3 offset =
             vec_scale(vec((float)steps[0] - 1, (float)steps[1] - 1, (float)steps[2] - 1), shape->core.cell_size);
-        const uint32_t *top = vec_is_zero(offset) ? NULL : node_at(work, vec_add(shape->rest[node], offset));
-        for (uint32_t other = top ? *top : GEL_NONE; other != GEL_NONE; other = work->below[other]) {
+        const uint32_t *last = vec_is_zero(offset) ? NULL : node_at(work, vec_add(shape->rest[node], offset));
+        for (uint32_t other = last ? *last : GEL_NONE; other != GEL_NONE; other = work->previous[other]) {
             if (work->component_of[other] <= work->component_of[node])
                 continue;
             const uint32_t *group = geli_table_at(scratch, &work->pairs, work->component_of[node],
@@ -56,15 +56,15 @@ static void bond_node(bonding *work, uint32_t node)
     }
 }
 
-static bool gather_groups(const bonding *work, geli_components *components)
+static bool gather_groups(const bond_builder *work, geli_components *components)
 {
     const geli_builder *builder = work->builder;
     const geli_shape *shape = builder->shape;
     const uint32_t *group_of = work->group_of.items;
     const uint32_t *order = geli_sort_by_key(builder->scratch, group_of, work->bonds.count, work->pairs.count);
     float *volumes = geli_arena_zeroed(builder->scratch, components->count, sizeof *volumes), total = 0;
-    gel_edge *bonds = geli_arena_alloc(builder->keep, work->bonds.count, sizeof *bonds);
-    geli_bond_group *bond_groups = geli_arena_zeroed(builder->keep, work->pairs.count, sizeof *bond_groups);
+    gel_edge *bonds = geli_arena_alloc(builder->arena, work->bonds.count, sizeof *bonds);
+    geli_bond_group *bond_groups = geli_arena_zeroed(builder->arena, work->pairs.count, sizeof *bond_groups);
     if (!geli_has_memory(builder))
         return false;
     for (uint32_t slot = 0; slot < shape->slot_count; slot++) {
@@ -88,16 +88,16 @@ static bool gather_groups(const bonding *work, geli_components *components)
 bool geli_find_components(const geli_builder *builder)
 {
     geli_shape *shape = builder->shape;
-    bonding work = {.builder = builder};
+    bond_builder work = {.builder = builder};
     work.component_of = geli_arena_alloc(builder->scratch, shape->slot_count, sizeof(uint32_t));
-    work.below = geli_arena_alloc(builder->scratch, shape->slot_count, sizeof(uint32_t));
+    work.previous = geli_arena_alloc(builder->scratch, shape->slot_count, sizeof(uint32_t));
     if (!geli_has_memory(builder))
         return false;
     uint32_t count = label_components(shape, work.component_of);
     if (count == 1)
         return true;
-    uint32_t *start = geli_arena_zeroed(builder->keep, count + 1, sizeof *start);
-    const uint32_t *slots = geli_sort_by_key(builder->keep, work.component_of, shape->slot_count, count);
+    uint32_t *start = geli_arena_zeroed(builder->arena, count + 1, sizeof *start);
+    const uint32_t *slots = geli_sort_by_key(builder->arena, work.component_of, shape->slot_count, count);
     if (!geli_has_memory(builder))
         return false;
     for (uint32_t i = 0; i < shape->slot_count; i++)
@@ -105,11 +105,11 @@ bool geli_find_components(const geli_builder *builder)
     shape->core.components = (geli_components){.count = count, .slots = slots, .start = start};
 
     for (uint32_t node = shape->skin_count; node < shape->slot_count; node++) {
-        uint32_t *top = node_at(&work, shape->rest[node]);
-        if (!top)
+        uint32_t *last = node_at(&work, shape->rest[node]);
+        if (!last)
             return false;
-        work.below[node] = *top;
-        *top = node;
+        work.previous[node] = *last;
+        *last = node;
     }
     for (uint32_t node = shape->skin_count; node < shape->slot_count; node++)
         bond_node(&work, node);

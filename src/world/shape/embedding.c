@@ -1,4 +1,4 @@
-/* Seats each particle of the mesh on the skin particles round it. */
+/* Embeds the mesh in the skin: each of its particles gets skinning weights on the nearest skin particles. */
 #include "world/shape/builder.h"
 
 enum {
@@ -10,7 +10,7 @@ typedef struct nearest {
     float distances[NEAREST];
 } nearest;
 
-static void consider(nearest *found, uint32_t slot, float distance)
+static void insert_nearest(nearest *found, uint32_t slot, float distance)
 {
     if (found->count == NEAREST && distance >= found->distances[NEAREST - 1])
         return;
@@ -25,15 +25,15 @@ static void consider(nearest *found, uint32_t slot, float distance)
 
 /* A weight is 1 on its own particle, and fades to 0 just as a fifth particle would take its place, so the blend has no
  * seams. */
-static void weigh(const nearest *found, gel_rider *rider)
+static void find_weights(const nearest *found, gel_rider *rider)
 {
     uint32_t used = found->count < 4 ? found->count : 4;
     if (found->distances[0] < 1e-7f)
         used = 1;
-    float reach = found->count == NEAREST ? 1.001f * found->distances[4] : 2 * found->distances[found->count - 1],
+    float cutoff = found->count == NEAREST ? 1.001f * found->distances[4] : 2 * found->distances[found->count - 1],
           total = 0;
     for (uint32_t k = 0; k < 4; k++) {
-        float closeness = k >= used ? 0 : used == 1 ? 1 : (reach - found->distances[k]) / found->distances[k];
+        float closeness = k >= used ? 0 : used == 1 ? 1 : (cutoff - found->distances[k]) / found->distances[k];
         rider->frames[k] = found->slots[k < used ? k : 0];
         rider->weights[k] = closeness * sqrtf(closeness);
         total += rider->weights[k];
@@ -55,13 +55,13 @@ static void add_normals(const geli_builder *builder, gel_rider *riders)
     }
 }
 
-bool geli_seat_riders(const geli_builder *builder, const gel_vec3 *skin)
+bool geli_embed_riders(const geli_builder *builder, const gel_vec3 *skin)
 {
     geli_shape *shape = builder->shape;
     geli_neighbours around =
         geli_find_neighbours(builder->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
     gel_rider *riders = shape->core.riders =
-        geli_arena_zeroed(builder->keep, builder->mesh->particle_count, sizeof *riders);
+        geli_arena_zeroed(builder->arena, builder->mesh->particle_count, sizeof *riders);
     if (!geli_has_memory(builder))
         return false;
     add_normals(builder, riders);
@@ -70,8 +70,8 @@ bool geli_seat_riders(const geli_builder *builder, const gel_vec3 *skin)
         uint32_t owner = shape->slots[i];
         nearest found = {{owner}, 1, {vec_distance(point, skin[owner])}};
         for (uint32_t k = around.start[owner]; k < around.start[owner + 1]; k++)
-            consider(&found, around.list[k], vec_distance(point, skin[around.list[k]]));
-        weigh(&found, &riders[i]);
+            insert_nearest(&found, around.list[k], vec_distance(point, skin[around.list[k]]));
+        find_weights(&found, &riders[i]);
         riders[i].point = vec_widen(point);
         riders[i].normal = vec_widen(vec_unit(vec_narrow(riders[i].normal)));
     }

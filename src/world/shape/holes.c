@@ -19,15 +19,15 @@ float geli_capped_volume(const geli_capped_surface *capped, const gel_vec3 *poin
         gel_vec3 start = points[rims[first].from], sum = vec_all(0);
         for (; end < capped->rim_count && rims[end].hole == rims[first].hole; end++)
             sum = vec_add(sum, vec_sub(points[rims[end].from], start));
-        gel_vec3 hub = vec_add_scaled(start, sum, 1 / (float)(end - first));
+        gel_vec3 centre = vec_add_scaled(start, sum, 1 / (float)(end - first));
         for (uint32_t i = first; i < end; i++)
-            volume += cone_volume(points[0], hub, points[rims[i].to], points[rims[i].from]);
+            volume += cone_volume(points[0], centre, points[rims[i].to], points[rims[i].from]);
     }
     return (float)volume;
 }
 
-/* Crossings of an edge in its two directions cancel, and what is left over is rim. The first pass counts them; the
- * second takes each one that is left. */
+/* Half-edges in opposite directions cancel, and those left over form the rims. The first pass counts them, and the
+ * second collects those that are left. */
 static bool collect_rims(geli_arena *scratch, const geli_capped_surface *capped, const bool *open, geli_list *rims)
 {
     geli_table balances = {0};
@@ -37,14 +37,15 @@ static bool collect_rims(geli_arena *scratch, const geli_capped_surface *capped,
                      to = capped->triangles[corner % 3 == 2 ? corner - 2 : corner + 1];
             if (from == to || (open && !(open[from] && open[to])))
                 continue;
-            const uint32_t even = UINT32_MAX / 2;
-            uint32_t *balance = geli_table_at(scratch, &balances, from < to ? from : to, from < to ? to : from, even);
+            const uint32_t balanced = UINT32_MAX / 2;
+            uint32_t *balance =
+                geli_table_at(scratch, &balances, from < to ? from : to, from < to ? to : from, balanced);
             if (!balance)
                 return false;
             uint32_t step = from < to ? 1 : UINT32_MAX;
             if (pass == 0) {
                 *balance += step;
-            } else if (from < to ? *balance > even : *balance < even) {
+            } else if (from < to ? *balance > balanced : *balance < balanced) {
                 *balance -= step;
                 geli_append(scratch, rims, &(gel_rim){from, to, 0}, sizeof(gel_rim));
             }
@@ -56,22 +57,22 @@ static bool collect_rims(geli_arena *scratch, const geli_capped_surface *capped,
 static bool sort_into_holes(const geli_builder *builder, const geli_list *found, uint32_t point_count,
                             geli_capped_surface *capped)
 {
-    const gel_rim *loose = found->items;
+    const gel_rim *unsorted = found->items;
     uint32_t *parents = geli_arena_alloc(builder->scratch, point_count, sizeof *parents);
     uint32_t *holes = geli_arena_alloc(builder->scratch, found->count, sizeof *holes);
-    gel_rim *rims = geli_arena_alloc(builder->keep, found->count, sizeof *rims);
+    gel_rim *rims = geli_arena_alloc(builder->arena, found->count, sizeof *rims);
     if (!geli_has_memory(builder))
         return false;
     sets_start(parents, point_count);
     for (uint32_t i = 0; i < found->count; i++)
-        sets_join(parents, loose[i].from, loose[i].to);
+        sets_join(parents, unsorted[i].from, unsorted[i].to);
     for (uint32_t i = 0; i < found->count; i++)
-        holes[i] = sets_root(parents, loose[i].from);
+        holes[i] = sets_root(parents, unsorted[i].from);
     const uint32_t *order = geli_sort_by_key(builder->scratch, holes, found->count, point_count);
     if (!order)
         return false;
     for (uint32_t i = 0; i < found->count; i++)
-        rims[i] = (gel_rim){loose[order[i]].from, loose[order[i]].to, holes[order[i]]};
+        rims[i] = (gel_rim){unsorted[order[i]].from, unsorted[order[i]].to, holes[order[i]]};
     capped->rims = rims;
     capped->rim_count = found->count;
     return true;

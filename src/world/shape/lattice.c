@@ -1,25 +1,26 @@
-/* Turns pieces into the core's cells and nodes, ties the skin to them, and shares out mass and swelling. */
+/* Turns subcells into the core's cells and nodes, ties the skin to them, and distributes mass and swelling. */
 #include "world/shape/builder.h"
 
-/* A barely filled cell still has this share of a full one's stiffness and mass, so thin parts stand. */
+/* A barely filled cell still has this fraction of a full one's stiffness and mass, so thin parts stand. */
 #define MIN_STIFFNESS 0.25f
 #define MIN_MASS 0.125f
 
-/* The share of a surface cell's mass that its skin particles carry. Taking it cell by cell keeps the body's mass where
- * it belongs, and keeps the two sides of every tie alike in weight. */
-#define SKIN_MASS 0.45f
+/* The fraction of a surface cell's mass that its skin particles carry. Taking it cell by cell keeps the body's mass
+ * where it belongs, and keeps the two sides of every tie alike in mass. */
+#define SKIN_MASS_FRACTION 0.45f
 
-/* How much of an inflation goes by depth. The middle swells against a tight rind, so the body bulges and rounds out. */
+/* The fraction of an inflation that is distributed by depth. The interior swells more than the surface, so the body
+ * bulges and rounds out. */
 #define SWELL_BY_DEPTH 0.7f
 #define MAX_SWELL 3.5f
 
 enum {
     MAX_SORTED_TIES = 8,
     DEPTH_SWEEPS = 40,
-    EVENING_SWEEPS = 2
+    SMOOTHING_SWEEPS = 2
 };
 
-static uint32_t piece_at(const geli_voxels *voxels, const geli_subcells *subcells, gel_vec3 point)
+static uint32_t subcell_at(const geli_voxels *voxels, const geli_subcells *subcells, gel_vec3 point)
 {
     uint64_t bit = 0;
     uint32_t cell = geli_voxel_at(voxels, point, &bit), subcell = subcells->first[cell];
@@ -28,8 +29,8 @@ static uint32_t piece_at(const geli_voxels *voxels, const geli_subcells *subcell
     return subcell;
 }
 
-/* Listed by parity, cells take just eight colours; within one, those with as many ties share SIMD lanes. */
-static const uint32_t *order_pieces(geli_arena *scratch, const geli_subcells *subcells, const uint32_t *tie_counts)
+/* Sorted by parity, cells need just eight colours. Within a colour, cells with equal tie counts share a SIMD vector. */
+static const uint32_t *order_subcells(geli_arena *scratch, const geli_subcells *subcells, const uint32_t *tie_counts)
 {
     uint32_t *keys = geli_arena_alloc(scratch, subcells->count, sizeof *keys);
     if (!keys)
@@ -54,14 +55,14 @@ static void place_cell(geli_shape *shape, const geli_voxels *voxels, const geli_
                           (float)(subcell->at[2] + (corner >> 2)));
         shape->rest[slot] = vec_add_scaled(voxels->low, at, core->cell_size);
         core->cell_nodes[(size_t)8 * index + corner] = subcell->nodes[corner];
-        core->volumes[slot] += volume * (cell->tie_count ? 1 - SKIN_MASS : 1) / 8;
+        core->volumes[slot] += volume * (cell->tie_count ? 1 - SKIN_MASS_FRACTION : 1) / 8;
     }
     cell->fill = max_f(subcell->fill, MIN_STIFFNESS);
     core->centres[index] = vec_mix(shape->rest[cell->nodes[0]], shape->rest[cell->nodes[7]], 0.5f);
     for (uint32_t t = cell->first_tie; t < cell->first_tie + cell->tie_count; t++) {
         gel_tie *tie = (gel_tie *)&core->lattice.ties[t];
         tie->point = vec_scale(vec_sub(shape->rest[tie->particle], core->centres[index]), 2 / core->cell_size);
-        core->volumes[tie->particle] = volume * SKIN_MASS / (float)cell->tie_count;
+        core->volumes[tie->particle] = volume * SKIN_MASS_FRACTION / (float)cell->tie_count;
     }
 }
 
@@ -69,18 +70,18 @@ static bool make_cells(const geli_builder *builder, const geli_voxels *voxels, c
 {
     geli_shape *shape = builder->shape;
     geli_core *core = &shape->core;
-    gel_cell *cells = geli_arena_zeroed(builder->keep, subcells->count, sizeof *cells);
-    gel_tie *ties = geli_arena_alloc(builder->keep, shape->skin_count, sizeof *ties);
+    gel_cell *cells = geli_arena_zeroed(builder->arena, subcells->count, sizeof *cells);
+    gel_tie *ties = geli_arena_alloc(builder->arena, shape->skin_count, sizeof *ties);
     uint32_t *tie_counts = geli_arena_zeroed(builder->scratch, subcells->count, sizeof *tie_counts);
     uint32_t *cell_of = geli_arena_alloc(builder->scratch, subcells->count, sizeof *cell_of);
     if (!geli_has_memory(builder))
         return false;
     core->lattice = (gel_lattice){cells, subcells->count, ties, shape->skin_count, shape->slot_count};
     for (uint32_t i = 0; i < shape->skin_count; i++) {
-        core->skin_cells[i] = piece_at(voxels, subcells, shape->rest[i]);
+        core->skin_cells[i] = subcell_at(voxels, subcells, shape->rest[i]);
         tie_counts[core->skin_cells[i]]++;
     }
-    const uint32_t *order = order_pieces(builder->scratch, subcells, tie_counts);
+    const uint32_t *order = order_subcells(builder->scratch, subcells, tie_counts);
     if (!order)
         return false;
     for (uint32_t i = 0, next_tie = 0; i < subcells->count; i++) {
@@ -100,10 +101,10 @@ static bool make_cells(const geli_builder *builder, const geli_voxels *voxels, c
 
 /* A particle far lighter than its neighbours would flap under a load. Mass flows only along edges, so it stays near
  * where it belongs. */
-static void even_out_skin(const geli_shape *shape)
+static void smooth_skin_masses(const geli_shape *shape)
 {
     float *volumes = shape->core.volumes;
-    for (uint32_t sweep = 0; sweep < EVENING_SWEEPS; sweep++) {
+    for (uint32_t sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++) {
         for (const uint32_t *edge = shape->edges; edge < shape->edges + 2 * (size_t)shape->edge_count; edge += 2) {
             float flow = (volumes[edge[0]] - volumes[edge[1]]) / 8;
             volumes[edge[0]] -= flow;
@@ -112,7 +113,8 @@ static void even_out_skin(const geli_shape *shape)
     }
 }
 
-static bool find_build(const geli_builder *builder, const geli_voxels *voxels, const geli_subcells *subcells)
+static bool find_load_height_and_thickness(const geli_builder *builder, const geli_voxels *voxels,
+                                           const geli_subcells *subcells)
 {
     geli_core *core = &builder->shape->core;
     float *layers = geli_arena_zeroed(builder->scratch, voxels->cells[1], sizeof *layers), above = 0,
@@ -134,16 +136,17 @@ static void find_thinness(geli_core *core)
 {
     float total = 0;
     gel_vec3 centre = vec_all(0);
-    gel_symmetric spread = {0};
+    gel_symmetric covariance = {0};
     for (uint32_t i = 0; i < core->lattice.cell_count; i++) {
         float fill = core->lattice.cells[i].fill;
         total += fill;
         centre = vec_add_scaled(centre, core->centres[i], fill);
-        spread = symmetric_add_scaled(spread, symmetric_outer(core->centres[i], core->centres[i]), fill);
+        covariance = symmetric_add_scaled(covariance, symmetric_outer(core->centres[i], core->centres[i]), fill);
     }
     centre = vec_scale(centre, 1 / total);
-    spread = symmetric_add_scaled(symmetric_diagonal(core->cell_size * core->cell_size / 12), spread, 1 / total);
-    gel_symmetric inverse = symmetric_inverse(symmetric_add_scaled(spread, symmetric_outer(centre, centre), -1));
+    covariance =
+        symmetric_add_scaled(symmetric_diagonal(core->cell_size * core->cell_size / 12), covariance, 1 / total);
+    gel_symmetric inverse = symmetric_inverse(symmetric_add_scaled(covariance, symmetric_outer(centre, centre), -1));
     core->thinness =
         symmetric_add_scaled(symmetric_diagonal(-1.0f / 3), inverse, 1 / (inverse.xx + inverse.yy + inverse.zz));
 }
@@ -190,7 +193,7 @@ static double mean_swell(const geli_core *core)
     return sum / fill;
 }
 
-static bool share_swelling(const geli_builder *builder, uint32_t node_count)
+static bool find_swell_weights(const geli_builder *builder, uint32_t node_count)
 {
     const geli_core *core = &builder->shape->core;
     float *depths = geli_arena_zeroed(builder->scratch, node_count, 3 * sizeof *depths);
@@ -219,25 +222,25 @@ bool geli_build_core(const geli_builder *builder, const geli_voxels *voxels, con
     geli_core *core = &shape->core;
     shape->slot_count = shape->skin_count + subcells->node_count;
     core->cell_size = voxels->cell_size;
-    shape->rest = geli_arena_alloc(builder->keep, shape->slot_count, sizeof *shape->rest);
-    core->volumes = geli_arena_zeroed(builder->keep, shape->slot_count, sizeof *core->volumes);
-    core->skin_cells = geli_arena_alloc(builder->keep, shape->skin_count, sizeof *core->skin_cells);
-    core->cell_nodes = geli_arena_alloc(builder->keep, subcells->count, 8 * sizeof *core->cell_nodes);
-    core->centres = geli_arena_alloc(builder->keep, subcells->count, sizeof *core->centres);
-    core->outward = geli_arena_zeroed(builder->keep, subcells->count, sizeof *core->outward);
-    core->swell = geli_arena_alloc(builder->keep, subcells->count, sizeof *core->swell);
+    shape->rest = geli_arena_alloc(builder->arena, shape->slot_count, sizeof *shape->rest);
+    core->volumes = geli_arena_zeroed(builder->arena, shape->slot_count, sizeof *core->volumes);
+    core->skin_cells = geli_arena_alloc(builder->arena, shape->skin_count, sizeof *core->skin_cells);
+    core->cell_nodes = geli_arena_alloc(builder->arena, subcells->count, 8 * sizeof *core->cell_nodes);
+    core->centres = geli_arena_alloc(builder->arena, subcells->count, sizeof *core->centres);
+    core->outward = geli_arena_zeroed(builder->arena, subcells->count, sizeof *core->outward);
+    core->swell = geli_arena_alloc(builder->arena, subcells->count, sizeof *core->swell);
     if (!geli_has_memory(builder))
         return false;
     for (uint32_t i = 0; i < shape->skin_count; i++)
         shape->rest[i] = skin[i];
-    if (!make_cells(builder, voxels, subcells) || !share_swelling(builder, subcells->node_count) ||
-        !find_build(builder, voxels, subcells))
+    if (!make_cells(builder, voxels, subcells) || !find_swell_weights(builder, subcells->node_count) ||
+        !find_load_height_and_thickness(builder, voxels, subcells))
         return false;
-    even_out_skin(shape);
+    smooth_skin_masses(shape);
     find_outward(shape);
     find_thinness(core);
     void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(subcells->count, shape->slot_count));
-    void *memory = geli_arena_alloc(builder->keep, 1, gel_cells_size(&core->lattice));
+    void *memory = geli_arena_alloc(builder->arena, 1, gel_cells_size(&core->lattice));
     if (!geli_has_memory(builder))
         return false;
     core->batches = gel_cells_build(&core->lattice, memory, scratch);

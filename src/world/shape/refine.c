@@ -1,18 +1,19 @@
-/* Gives large faces and long edges hidden points, so that a coarse model has something there to carry mass and
- * contacts. An edge is halved exactly when it is too long, so the triangles on its two sides always agree. */
+/* Longest-edge bisection. It adds undrawn points to large faces and long edges, so that a coarse model has something
+ * there to carry mass and contacts. An edge is halved exactly when it is too long, so the triangles on its two sides
+ * always agree. */
 #include "world/shape/builder.h"
 
 #define MAX_NEW_TRIANGLES 1.5e6
 
 /* Each round of three splits at least halves the longest edge, and one that starts at most 2 long stops above 1/256. */
 enum {
-    DEEPEST_SPLIT = 64
+    MAX_SPLIT_DEPTH = 64
 };
 
 typedef struct refinement {
     geli_arena *scratch;
-    float longest_squared;
-    geli_list points, sites, triangles;
+    float max_length_squared;
+    geli_list points, barycentrics, triangles;
     geli_table midpoints;
 } refinement;
 
@@ -36,7 +37,7 @@ static uint32_t longest_side(const gel_vec3 *points, const uint32_t corners[3], 
     return longest;
 }
 
-static uint32_t midpoint(refinement *work, uint32_t a, uint32_t b, const geli_barycentric *site)
+static uint32_t midpoint(refinement *work, uint32_t a, uint32_t b, const geli_barycentric *barycentric)
 {
     const uint32_t *found =
         geli_table_at(work->scratch, &work->midpoints, a < b ? a : b, a < b ? b : a, work->points.count);
@@ -44,7 +45,7 @@ static uint32_t midpoint(refinement *work, uint32_t a, uint32_t b, const geli_ba
         const gel_vec3 *points = work->points.items;
         gel_vec3 point = vec_scale(vec_add(points[a], points[b]), 0.5f);
         geli_append(work->scratch, &work->points, &point, sizeof point);
-        geli_append(work->scratch, &work->sites, site, sizeof *site);
+        geli_append(work->scratch, &work->barycentrics, barycentric, sizeof *barycentric);
     }
     return found && !work->scratch->failed ? *found : GEL_NONE;
 }
@@ -63,13 +64,13 @@ static fragment half_of(fragment whole, uint32_t end, uint32_t middle, gel_vec3 
 
 static bool split_triangle(refinement *work, const uint32_t source[3])
 {
-    fragment stack[DEEPEST_SPLIT];
+    fragment stack[MAX_SPLIT_DEPTH];
     stack[0] = (fragment){{source[0], source[1], source[2]}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     for (uint32_t depth = 1; depth > 0;) {
         fragment part = stack[--depth];
         float length_squared = 0;
         uint32_t from = longest_side(work->points.items, part.points, &length_squared), to = (from + 1) % 3;
-        if (length_squared <= work->longest_squared || depth + 2 > DEEPEST_SPLIT) {
+        if (length_squared <= work->max_length_squared || depth + 2 > MAX_SPLIT_DEPTH) {
             geli_append(work->scratch, &work->triangles, part.points, sizeof part.points);
             continue;
         }
@@ -85,43 +86,42 @@ static bool split_triangle(refinement *work, const uint32_t source[3])
     return !work->scratch->failed;
 }
 
-/* Roughly. A sliver breaks into more triangles than its length suggests. */
-static double count_new_triangles(const geli_triangle_soup *surface, float longest)
+/* An estimate. A sliver breaks into more triangles than its length suggests. */
+static double count_new_triangles(const geli_triangle_soup *soup, float max_length)
 {
     double count = 0;
-    for (size_t t = 0; t < surface->triangle_count; t++) {
-        const uint32_t *corners = &surface->triangles[3 * t];
+    for (size_t t = 0; t < soup->triangle_count; t++) {
+        const uint32_t *corners = &soup->triangles[3 * t];
         float length_squared = 0;
-        longest_side(surface->points, corners, &length_squared);
-        if (length_squared <= longest * longest)
+        longest_side(soup->points, corners, &length_squared);
+        if (length_squared <= max_length * max_length)
             continue;
-        float lengths = sqrtf(length_squared) / longest;
-        gel_vec3 normal =
-            triangle_normal(surface->points[corners[0]], surface->points[corners[1]], surface->points[corners[2]]);
-        count += 2 * lengths * sqrtf(lengths) + 3 * vec_length(normal) / (longest * longest);
+        float lengths = sqrtf(length_squared) / max_length;
+        gel_vec3 normal = triangle_normal(soup->points[corners[0]], soup->points[corners[1]], soup->points[corners[2]]);
+        count += 2 * lengths * sqrtf(lengths) + 3 * vec_length(normal) / (max_length * max_length);
     }
     return count;
 }
 
-bool geli_refine(const geli_builder *builder, geli_triangle_soup *surface, float longest)
+bool geli_refine(const geli_builder *builder, geli_triangle_soup *soup, float max_length)
 {
-    double count = count_new_triangles(surface, longest);
+    double count = count_new_triangles(soup, max_length);
     while (count > MAX_NEW_TRIANGLES) {
-        longest *= 1.5f;
-        count = count_new_triangles(surface, longest);
+        max_length *= 1.5f;
+        count = count_new_triangles(soup, max_length);
     }
     if (count == 0)
         return true;
-    refinement work = {.scratch = builder->scratch, .longest_squared = longest * longest};
-    work.points = (geli_list){geli_arena_copy(work.scratch, surface->points, surface->point_count, sizeof(gel_vec3)),
-                              surface->point_count, surface->point_count};
+    refinement work = {.scratch = builder->scratch, .max_length_squared = max_length * max_length};
+    work.points = (geli_list){geli_arena_copy(work.scratch, soup->points, soup->point_count, sizeof(gel_vec3)),
+                              soup->point_count, soup->point_count};
     if (!work.points.items)
         return false;
-    for (size_t t = 0; t < surface->triangle_count; t++)
-        if (!split_triangle(&work, &surface->triangles[3 * t]))
+    for (size_t t = 0; t < soup->triangle_count; t++)
+        if (!split_triangle(&work, &soup->triangles[3 * t]))
             return false;
     geli_arena_free(work.scratch, work.midpoints.entries);
-    *surface = (geli_triangle_soup){work.points.items, work.points.count, work.triangles.items, work.triangles.count,
-                                    work.sites.items};
+    *soup = (geli_triangle_soup){work.points.items, work.points.count, work.triangles.items, work.triangles.count,
+                                 work.barycentrics.items};
     return true;
 }

@@ -29,7 +29,7 @@ bool geli_build_edges(const geli_builder *builder, const geli_list *diagonals, f
     uint32_t count = shape->edge_count + diagonals->count;
     gel_edge *edges = geli_arena_alloc(builder->scratch, count, sizeof *edges);
     void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(count, shape->slot_count));
-    void *memory = geli_arena_alloc(builder->keep, 1, gel_edges_size(count, shape->slot_count));
+    void *memory = geli_arena_alloc(builder->arena, 1, gel_edges_size(count, shape->slot_count));
     if (!geli_has_memory(builder))
         return false;
     double total = 0;
@@ -49,11 +49,11 @@ bool geli_build_edges(const geli_builder *builder, const geli_list *diagonals, f
 }
 
 /* Half by area and half evenly: by area alone, a particle among slivers would be too light to stay stable. */
-static bool share_mass(const geli_builder *builder)
+static bool find_mass_fractions(const geli_builder *builder)
 {
     geli_shape *shape = builder->shape;
-    float *shares = shape->mass_fractions = geli_arena_zeroed(builder->keep, shape->skin_count, sizeof *shares);
-    if (!shares)
+    float *fractions = shape->mass_fractions = geli_arena_zeroed(builder->arena, shape->skin_count, sizeof *fractions);
+    if (!fractions)
         return false;
     double total = 0;
     for (size_t t = 0; t < shape->skin.triangle_count; t++) {
@@ -61,12 +61,12 @@ static bool share_mass(const geli_builder *builder)
         float area =
             vec_length(triangle_normal(shape->rest[corners[0]], shape->rest[corners[1]], shape->rest[corners[2]]));
         for (uint32_t k = 0; k < 3; k++)
-            shares[corners[k]] += area;
+            fractions[corners[k]] += area;
         total += 3.0 * area;
     }
     double even = 1.0 / shape->skin_count;
     for (uint32_t i = 0; i < shape->skin_count; i++)
-        shares[i] = (float)(total > 0 ? (shares[i] / total + even) / 2 : even);
+        fractions[i] = (float)(total > 0 ? (fractions[i] / total + even) / 2 : even);
     return true;
 }
 
@@ -75,7 +75,7 @@ static bool build_faces(const geli_builder *builder)
     geli_shape *shape = builder->shape;
     uint32_t count = shape->skin.triangle_count;
     void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(count, shape->skin_count));
-    void *memory = geli_arena_alloc(builder->keep, 1, gel_faces_size(count, shape->skin_count));
+    void *memory = geli_arena_alloc(builder->arena, 1, gel_faces_size(count, shape->skin_count));
     if (!geli_has_memory(builder))
         return false;
     shape->face_batches = gel_faces_build(shape->skin.triangles, count, shape->skin_count, memory, scratch);
@@ -89,18 +89,18 @@ static bool build(geli_shape *shape)
     double unit = shape->mesh->unit * shape->longest;
     shape->area = (float)(shape->mesh->area / unit / unit);
     bool built = builder.points && (geli_has_core(shape) ? geli_build_solid(&builder) : geli_build_shell(&builder)) &&
-                 (shape->key.structure == STRUCTURE_EDGES || share_mass(&builder)) && build_faces(&builder);
+                 (shape->key.structure == STRUCTURE_EDGES || find_mass_fractions(&builder)) && build_faces(&builder);
     return geli_arena_clear(&scratch) && built;
 }
 
-gel_status geli_shape_create(const gel_context *context, const geli_shape_def *order, geli_shape **created,
+gel_status geli_shape_create(const gel_context *context, const geli_shape_def *def, geli_shape **created,
                              gel_error *error)
 {
     const gel_mesh *mesh = NULL;
-    if (order->torn || order->key.subdivide == 0) {
-        mesh = gel_mesh_retain(order->torn ? order->torn : order->key.source);
+    if (def->torn || def->key.subdivide == 0) {
+        mesh = gel_mesh_retain(def->torn ? def->torn : def->key.source);
     } else {
-        gel_status status = gel_mesh_subdivide(context, order->key.source, order->key.subdivide, &mesh, error);
+        gel_status status = gel_mesh_subdivide(context, def->key.source, def->key.subdivide, &mesh, error);
         if (status != GEL_OK)
             return status;
     }
@@ -111,11 +111,11 @@ gel_status geli_shape_create(const gel_context *context, const geli_shape_def *o
     }
     atomic_init(&shape->ref_count, 1);
     shape->arena = geli_arena_start(context);
-    shape->key = order->key;
-    gel_mesh_retain(order->key.source);
+    shape->key = def->key;
+    gel_mesh_retain(def->key.source);
     shape->mesh = mesh;
-    shape->untorn = order->untorn ? geli_shape_retain(order->untorn) : NULL;
-    shape->revision = order->revision;
+    shape->untorn = def->untorn ? geli_shape_retain(def->untorn) : NULL;
+    shape->revision = def->revision;
     if (!build(shape)) {
         geli_shape_release(shape);
         return geli_out_of_memory(error);
@@ -133,13 +133,13 @@ geli_shape *geli_shape_retain(geli_shape *shape)
 void geli_shape_release(geli_shape *shape)
 {
     while (shape && atomic_fetch_sub(&shape->ref_count, 1) == 1) {
-        geli_shape *whole = shape->untorn;
+        geli_shape *untorn = shape->untorn;
         gel_context context = shape->arena.context;
         gel_mesh_release(shape->mesh);
         gel_mesh_release(shape->key.source);
         geli_arena_clear(&shape->arena);
         geli_free(&context, shape);
-        shape = whole;
+        shape = untorn;
     }
 }
 

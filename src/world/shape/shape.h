@@ -18,10 +18,10 @@ typedef enum geli_structure {
     STRUCTURE_EDGES,    /* the mesh's own particles and sides */
     STRUCTURE_CLOTH,    /* those, with soft diagonals and bends */
     STRUCTURE_MEMBRANE, /* the same with firm diagonals */
-    STRUCTURE_SOLID     /* an even skin tied to a core, carrying the mesh */
+    STRUCTURE_SOLID     /* an evenly sampled skin tied to a lattice, with the mesh embedded in it */
 } geli_structure;
 
-/* Equal recipes give equal shapes. */
+/* Equal keys give equal shapes. */
 typedef struct geli_shape_key {
     const gel_mesh *source;
     uint32_t subdivide;
@@ -36,32 +36,33 @@ typedef struct geli_barycentric {
     float weights[3];
 } geli_barycentric;
 
-/* The bonds between two lumps that lie close. */
+/* The bonds between two components that lie close. */
 typedef struct geli_bond_group {
     uint32_t first, count;
-    float mass_fraction; /* of the body's mass, in the lighter lump */
+    float mass_fraction; /* of the body's mass, in the lighter component */
 } geli_bond_group;
 
-/* The parts of a core that nothing solid connects. All is unset if there is only one. */
+/* The connected components of a core. All fields are zero if there is only one. */
 typedef struct geli_components {
     uint32_t count;
-    const uint32_t *slots, *start; /* lump i has slots[start[i]] to slots[start[i + 1] - 1] */
+    const uint32_t *slots, *start; /* component i has slots[start[i]] to slots[start[i + 1] - 1] */
     uint32_t bond_group_count;
     const geli_bond_group *bond_groups;
     const gel_edge *bonds; /* compliances are multiples of that of a cell */
 } geli_components;
 
+/* The lattice of cubic cells inside a solid, and how the skin and the mesh are attached to it. */
 typedef struct geli_core {
     gel_lattice lattice;
     const gel_cells *batches;
     float cell_size;
-    gel_symmetric thinness;        /* the inverse of its spread, with a trace of 1, less a ball's */
+    gel_symmetric thinness;        /* its inverse covariance scaled to a trace of 1, minus a ball's */
     float thickness;               /* twice the volume over the area */
     float load_height;             /* the most volume that any level layer of cells bears, over that layer's area */
     uint32_t *cell_nodes;          /* 8 a cell, counted from the first node */
     gel_vec3 *centres;             /* of each cell */
     gel_vec3 *outward;             /* the skin's unit normal in each cell, or zero */
-    float *swell;                  /* each cell's share of an inflation, 1 on average */
+    float *swell;                  /* each cell's weight in an inflation, 1 on average */
     float *volumes;                /* the volume whose mass each slot carries */
     uint32_t *skin_cells;          /* the cell that each skin particle is tied to */
     geli_barycentric *skin_points; /* of each skin particle */
@@ -86,8 +87,8 @@ typedef struct geli_shape {
     struct geli_shape *untorn; /* the shape before tearing, or NULL */
     uint32_t revision;
 
-    gel_vec3 centre; /* of the turned mesh, in its units */
-    float longest;   /* likewise */
+    gel_vec3 centre; /* of the mesh once y is up, in the mesh's units */
+    float longest;   /* its longest side, in the same units */
     gel_vec3 extent;
 
     uint32_t skin_count, slot_count;
@@ -96,9 +97,10 @@ typedef struct geli_shape {
     float *mass_fractions; /* of the skin's mass, for each of its particles; NULL if all are equal */
     uint32_t *edges;       /* pairs of slots */
     uint32_t edge_count;
-    geli_capped_surface skin;  /* over slots */
-    geli_capped_surface drawn; /* over the mesh's particles, where a core carries few enough to measure each frame */
-    float area, spacing;
+    geli_capped_surface skin; /* over slots */
+    geli_capped_surface
+        drawn;           /* over the mesh's particles, if a solid has few enough triangles to measure each frame */
+    float area, spacing; /* the second is the skin's mean edge */
     bool needs_symmetry; /* its edges may be stiff triangles; see gel_tuning */
 
     const gel_edges *edge_batches; /* compliances are multiples of the material's */
@@ -115,7 +117,7 @@ typedef struct geli_shape_def {
     geli_shape *untorn;
 } geli_shape_def;
 
-gel_status geli_shape_create(const gel_context *context, const geli_shape_def *order, geli_shape **shape,
+gel_status geli_shape_create(const gel_context *context, const geli_shape_def *def, geli_shape **shape,
                              gel_error *error);
 geli_shape *geli_shape_retain(geli_shape *shape);
 void geli_shape_release(geli_shape *shape);
@@ -139,7 +141,7 @@ static inline gel_vec3 geli_rest_point(const geli_shape *shape, uint32_t particl
 /* The side of the square that each of the mesh's particles stands for. */
 float geli_coarseness(const geli_shape *shape);
 
-/* The volume within a hull whose points are here, with its holes capped. */
+/* The volume that the surface encloses with its points at these positions. */
 float geli_capped_volume(const geli_capped_surface *capped, const gel_vec3 *points);
 
 #endif

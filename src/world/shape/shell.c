@@ -3,18 +3,18 @@
 #include "world/shape/builder.h"
 
 /* Woven cloth shears far more easily than it stretches, which is what lets it drape. */
-#define WOVEN_SHEAR_COMPLIANCE 40.0f
+#define CLOTH_SHEAR_COMPLIANCE 40.0f
 #define MEMBRANE_SHEAR_COMPLIANCE 2.0f
 
 enum {
-    SHORTEST_ROW = 16,
-    ORDER_BITS = 6,     /* a side of the grid that particles are sorted in */
-    MAX_BENT_EDGES = 12 /* a hub with more has no lines through it to keep straight */
+    MIN_ROW_LENGTH = 16,
+    MORTON_BITS = 6,     /* per axis */
+    MAX_BEND_DEGREE = 12 /* a vertex with more edges has no lines through it to keep straight */
 };
 
 static uint32_t spread_bits(float coordinate)
 {
-    uint32_t bits = (uint32_t)clamp((coordinate + 0.5f) * (1 << ORDER_BITS), 0, (1 << ORDER_BITS) - 1);
+    uint32_t bits = (uint32_t)clamp((coordinate + 0.5f) * (1 << MORTON_BITS), 0, (1 << MORTON_BITS) - 1);
     bits = (bits | bits << 8) & 0x0300F00Fu;
     bits = (bits | bits << 4) & 0x030C30C3u;
     return (bits | bits << 2) & 0x09249249u;
@@ -30,7 +30,7 @@ static uint32_t find_row_length(const geli_builder *builder)
         return 0;
     for (const uint32_t *edge = mesh->edges; edge < mesh->edges + 2 * (size_t)mesh->edge_count; edge += 2)
         counts[edge[0] > edge[1] ? edge[0] - edge[1] : edge[1] - edge[0]]++;
-    for (uint32_t step = SHORTEST_ROW; step <= mesh->particle_count / 2; step++)
+    for (uint32_t step = MIN_ROW_LENGTH; step <= mesh->particle_count / 2; step++)
         best = counts[step] > counts[best] ? step : best;
     bool is_grid = best && counts[1] > mesh->particle_count / 2 && counts[best] > mesh->particle_count / 2;
     geli_arena_free(builder->scratch, counts);
@@ -38,14 +38,14 @@ static uint32_t find_row_length(const geli_builder *builder)
 }
 
 /* In Morton order, a tile of slots is a compact patch, and few edges cross between tiles. */
-static void order_in_space(const geli_builder *builder, uint32_t *slots)
+static void order_by_morton_code(const geli_builder *builder, uint32_t *slots)
 {
     uint32_t count = builder->mesh->particle_count;
     for (uint32_t i = 0; i < count; i++) {
         gel_vec3 point = builder->points[i];
         slots[i] = spread_bits(point.x) | spread_bits(point.y) << 1 | spread_bits(point.z) << 2;
     }
-    const uint32_t *order = geli_sort_by_key(builder->scratch, slots, count, 1 << 3 * ORDER_BITS);
+    const uint32_t *order = geli_sort_by_key(builder->scratch, slots, count, 1 << 3 * MORTON_BITS);
     for (uint32_t slot = 0; order && slot < count; slot++)
         slots[order[slot]] = slot;
 }
@@ -55,8 +55,8 @@ static bool assign_slots(const geli_builder *builder)
     geli_shape *shape = builder->shape;
     uint32_t count = shape->skin_count = shape->slot_count = builder->mesh->particle_count;
     uint32_t row_length = find_row_length(builder);
-    shape->slots = geli_arena_alloc(builder->keep, count, sizeof *shape->slots);
-    shape->rest = geli_arena_alloc(builder->keep, count, sizeof *shape->rest);
+    shape->slots = geli_arena_alloc(builder->arena, count, sizeof *shape->slots);
+    shape->rest = geli_arena_alloc(builder->arena, count, sizeof *shape->rest);
     if (!geli_has_memory(builder))
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -64,7 +64,7 @@ static bool assign_slots(const geli_builder *builder)
     if (row_length)
         gel_order_grid(row_length, count / row_length, shape->slots);
     else if (count > TILE)
-        order_in_space(builder, shape->slots);
+        order_by_morton_code(builder, shape->slots);
     if (!geli_has_memory(builder))
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -77,8 +77,8 @@ static bool copy_topology(const geli_builder *builder)
     geli_shape *shape = builder->shape;
     const gel_mesh *mesh = builder->mesh;
     shape->edge_count = mesh->edge_count + mesh->segment_count;
-    shape->edges = geli_arena_alloc(builder->keep, shape->edge_count, 2 * sizeof *shape->edges);
-    uint32_t *triangles = geli_arena_alloc(builder->keep, mesh->triangle_count, 3 * sizeof *triangles);
+    shape->edges = geli_arena_alloc(builder->arena, shape->edge_count, 2 * sizeof *shape->edges);
+    uint32_t *triangles = geli_arena_alloc(builder->arena, mesh->triangle_count, 3 * sizeof *triangles);
     bool *open = geli_arena_zeroed(builder->scratch, shape->skin_count, sizeof *open);
     if (!geli_has_memory(builder))
         return false;
@@ -108,7 +108,7 @@ static void add_diagonal(const geli_builder *builder, geli_list *diagonals, uint
         geli_append(builder->scratch, diagonals, pair, sizeof pair);
 }
 
-/* Both of a quad's, so that it has no grain; a larger polygon's are those of its triangles. */
+/* Both of a quad's, so that it has no preferred direction; a larger polygon's are those of its triangles. */
 static geli_list find_diagonals(const geli_builder *builder)
 {
     const gel_mesh *mesh = builder->mesh;
@@ -130,7 +130,7 @@ static geli_list find_diagonals(const geli_builder *builder)
     return diagonals;
 }
 
-/* The energy is half the rigidity times the squared curvature times the area, where a bulge v gives a curvature of
+/* The energy is half the rigidity times the squared curvature times the area, where a deflection v gives a curvature of
  * 2v / (length a * length b). */
 static gel_bend make_bend(const gel_vec3 *rest, uint32_t a, uint32_t middle, uint32_t b, uint32_t degree)
 {
@@ -145,15 +145,15 @@ static gel_bend make_bend(const gel_vec3 *rest, uint32_t a, uint32_t middle, uin
                       to_a * to_a * to_b * to_b / (4 * area)};
 }
 
-/* Pairs up the edges at a particle that run on most nearly straight from each other. */
+/* Pairs up the edges at a particle that are most nearly opposite each other. */
 static void add_bends(const geli_builder *builder, geli_neighbours neighbours, uint32_t middle, geli_list *bends)
 {
     const gel_vec3 *rest = builder->shape->rest;
     const uint32_t *around = &neighbours.list[neighbours.start[middle]];
-    uint32_t degree = neighbours.start[middle + 1] - neighbours.start[middle], opposite[MAX_BENT_EDGES];
-    if (degree > MAX_BENT_EDGES)
+    uint32_t degree = neighbours.start[middle + 1] - neighbours.start[middle], opposite[MAX_BEND_DEGREE];
+    if (degree > MAX_BEND_DEGREE)
         return;
-    gel_vec3 directions[MAX_BENT_EDGES];
+    gel_vec3 directions[MAX_BEND_DEGREE];
     for (uint32_t i = 0; i < degree; i++)
         directions[i] = vec_unit(vec_sub(rest[around[i]], rest[middle]));
     for (uint32_t i = 0; i < degree; i++) {
@@ -182,7 +182,7 @@ static bool build_bends(const geli_builder *builder)
     for (uint32_t i = 0; neighbours.list && i < shape->skin_count; i++)
         add_bends(builder, neighbours, i, &bends);
     void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(bends.count, shape->skin_count));
-    void *memory = geli_arena_alloc(builder->keep, 1, gel_bends_size(bends.count, shape->skin_count));
+    void *memory = geli_arena_alloc(builder->arena, 1, gel_bends_size(bends.count, shape->skin_count));
     if (!geli_has_memory(builder))
         return false;
     shape->bend_batches = gel_bends_build(bends.items, bends.count, shape->skin_count, memory, scratch);
@@ -202,6 +202,6 @@ bool geli_build_shell(const geli_builder *builder)
         return geli_build_edges(builder, &(geli_list){0}, 0);
     geli_list diagonals = find_diagonals(builder);
     return geli_build_edges(builder, &diagonals,
-                            structure == STRUCTURE_CLOTH ? WOVEN_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE) &&
+                            structure == STRUCTURE_CLOTH ? CLOTH_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE) &&
            build_bends(builder);
 }

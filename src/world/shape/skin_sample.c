@@ -1,6 +1,6 @@
-/* Makes an even skin from any surface. Points become skin particles one by one, the outermost and sharpest first, so
- * that the skin touches things where the true surface would. Each claims what lies within a radius along the surface,
- * so limbs that are merely close stay apart. */
+/* Makes an even skin from any surface, by Poisson-disk sampling. Points become skin particles one by one, the outermost
+ * and sharpest first, so that the skin touches things where the true surface would. Each claims the points that it can
+ * reach along the surface within a radius, so limbs that are merely close stay apart. */
 #include <string.h>
 
 #include "world/shape/builder.h"
@@ -11,15 +11,16 @@ enum {
     RANKS = 2 * SHARPNESS_RANKS + 1
 };
 
-typedef struct clustering {
+typedef struct sampler {
     const geli_builder *builder;
-    const geli_triangle_soup *surface;
+    const geli_triangle_soup *soup;
     float radius;
     geli_neighbours neighbours;
-    uint32_t *twins; /* rings of points of different parts that all but coincide */
-    uint32_t *ref_count, *seen, *queue;
-    geli_list seeds;
-} clustering;
+    uint32_t *coincident; /* circular lists of points of different parts that nearly coincide */
+    uint32_t *owners;     /* each point's nearest sample, or GEL_NONE */
+    uint32_t *seen, *stack;
+    geli_list samples;
+} sampler;
 
 /* The ends of the model, in each direction of a 3 x 3 x 3 grid, rank first. */
 static void rank_extremes(const geli_builder *builder, uint32_t *ranks)
@@ -41,103 +42,102 @@ static void rank_extremes(const geli_builder *builder, uint32_t *ranks)
 }
 
 /* A point's sharpness is how far its neighbours lie to one side of it. Among equals, the file's own come first. */
-static const uint32_t *order_points(const clustering *work)
+static const uint32_t *order_points(const sampler *work)
 {
-    const geli_triangle_soup *surface = work->surface;
-    uint32_t *ranks = work->queue;
-    for (uint32_t i = 0; i < surface->point_count; i++) {
-        gel_vec3 lean = vec_all(0);
+    const geli_triangle_soup *soup = work->soup;
+    uint32_t *ranks = work->stack;
+    for (uint32_t i = 0; i < soup->point_count; i++) {
+        gel_vec3 direction_sum = vec_all(0);
         uint32_t first = work->neighbours.start[i], end = work->neighbours.start[i + 1];
         for (uint32_t k = first; k < end; k++)
-            lean = vec_add(lean, vec_unit(vec_sub(surface->points[work->neighbours.list[k]], surface->points[i])));
-        float sharpness = end > first ? vec_length(lean) / (float)(end - first) : 1;
+            direction_sum =
+                vec_add(direction_sum, vec_unit(vec_sub(soup->points[work->neighbours.list[k]], soup->points[i])));
+        float sharpness = end > first ? vec_length(direction_sum) / (float)(end - first) : 1;
         uint32_t rank = (uint32_t)clamp((1 - sharpness) * SHARPNESS_RANKS, 0, SHARPNESS_RANKS - 3);
         ranks[i] = 1 + rank + (i < work->builder->mesh->particle_count ? 0 : SHARPNESS_RANKS);
     }
     rank_extremes(work->builder, ranks);
-    return geli_sort_by_key(work->builder->scratch, ranks, surface->point_count, RANKS);
+    return geli_sort_by_key(work->builder->scratch, ranks, soup->point_count, RANKS);
 }
 
 /* Without this, a soup of unwelded faces would need a skin particle for every face. */
-static bool link_twins(clustering *work)
+static bool link_coincident_points(sampler *work)
 {
     const gel_mesh *mesh = work->builder->mesh;
     geli_table firsts = {0};
-    for (uint32_t i = 0; i < work->surface->point_count; i++)
-        work->twins[i] = i;
+    for (uint32_t i = 0; i < work->soup->point_count; i++)
+        work->coincident[i] = i;
     for (uint32_t i = 0; mesh->part_count > 1 && i < mesh->particle_count; i++) {
-        gel_vec3 at = vec_scale(vec_add(work->surface->points[i], vec_all(1)), 4 / work->radius);
+        gel_vec3 at = vec_scale(vec_add(work->soup->points[i], vec_all(1)), 4 / work->radius);
         const uint32_t *first =
             geli_table_at(work->builder->scratch, &firsts, (uint32_t)at.x, (uint32_t)at.y << 16 | (uint32_t)at.z, i);
         if (!first)
             return false;
         if (mesh->particle_part[*first] != mesh->particle_part[i]) {
-            work->twins[i] = work->twins[*first];
-            work->twins[*first] = i;
+            work->coincident[i] = work->coincident[*first];
+            work->coincident[*first] = i;
         }
     }
     return true;
 }
 
-static void claim_around(clustering *work, uint32_t seed)
+static void claim_around(sampler *work, uint32_t sample)
 {
-    const gel_vec3 *points = work->surface->points;
-    const uint32_t *seeds = work->seeds.items;
-    uint32_t id = work->seeds.count - 1, waiting = 1;
-    work->queue[0] = seed;
-    work->seen[seed] = id;
-    while (waiting > 0) {
-        uint32_t point = work->queue[--waiting];
-        float distance = vec_distance_squared(points[point], points[seed]);
+    const gel_vec3 *points = work->soup->points;
+    const uint32_t *samples = work->samples.items;
+    uint32_t id = work->samples.count - 1, depth = 1;
+    work->stack[0] = sample;
+    work->seen[sample] = id;
+    while (depth > 0) {
+        uint32_t point = work->stack[--depth];
+        float distance = vec_distance_squared(points[point], points[sample]);
         if (distance >= work->radius * work->radius)
             continue;
-        if (work->ref_count[point] == GEL_NONE ||
-            distance < vec_distance_squared(points[point], points[seeds[work->ref_count[point]]]))
-            work->ref_count[point] = id;
+        if (work->owners[point] == GEL_NONE ||
+            distance < vec_distance_squared(points[point], points[samples[work->owners[point]]]))
+            work->owners[point] = id;
         for (uint32_t k = work->neighbours.start[point], end = work->neighbours.start[point + 1]; k <= end; k++) {
-            uint32_t next = k < end ? work->neighbours.list[k] : work->twins[point];
+            uint32_t next = k < end ? work->neighbours.list[k] : work->coincident[point];
             if (work->seen[next] != id) {
                 work->seen[next] = id;
-                work->queue[waiting++] = next;
+                work->stack[depth++] = next;
             }
         }
     }
 }
 
-static bool choose_seeds(clustering *work)
+static bool choose_samples(sampler *work)
 {
     geli_arena *scratch = work->builder->scratch;
-    const geli_triangle_soup *surface = work->surface;
-    work->neighbours =
-        geli_find_neighbours(scratch, surface->triangles, surface->triangle_count, 3, surface->point_count);
-    work->twins = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
-    work->ref_count = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
-    work->seen = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
-    work->queue = geli_arena_alloc(scratch, surface->point_count, sizeof(uint32_t));
-    if (scratch->failed || !link_twins(work))
+    const geli_triangle_soup *soup = work->soup;
+    work->neighbours = geli_find_neighbours(scratch, soup->triangles, soup->triangle_count, 3, soup->point_count);
+    work->coincident = geli_arena_alloc(scratch, soup->point_count, sizeof(uint32_t));
+    work->owners = geli_arena_alloc(scratch, soup->point_count, sizeof(uint32_t));
+    work->seen = geli_arena_alloc(scratch, soup->point_count, sizeof(uint32_t));
+    work->stack = geli_arena_alloc(scratch, soup->point_count, sizeof(uint32_t));
+    if (scratch->failed || !link_coincident_points(work))
         return false;
-    memset(work->ref_count, 0xFF, surface->point_count * sizeof(uint32_t));
-    memset(work->seen, 0xFF, surface->point_count * sizeof(uint32_t));
+    memset(work->owners, 0xFF, soup->point_count * sizeof(uint32_t));
+    memset(work->seen, 0xFF, soup->point_count * sizeof(uint32_t));
     const uint32_t *order = order_points(work);
-    for (uint32_t i = 0; order && i < surface->point_count; i++)
-        if (work->ref_count[order[i]] == GEL_NONE && geli_append(scratch, &work->seeds, &order[i], sizeof *order))
+    for (uint32_t i = 0; order && i < soup->point_count; i++)
+        if (work->owners[order[i]] == GEL_NONE && geli_append(scratch, &work->samples, &order[i], sizeof *order))
             claim_around(work, order[i]);
     geli_arena_free(scratch, work->neighbours.list);
     return !scratch->failed;
 }
 
 /* A triangle of the surface whose corners have three owners becomes one of the skin. */
-static bool join_owners(const clustering *work)
+static bool triangulate_samples(const sampler *work)
 {
     const geli_builder *builder = work->builder;
     geli_list edges = {0}, triangles = {0};
     geli_table known = {0};
-    for (size_t t = 0; t < work->surface->triangle_count; t++) {
-        const uint32_t *corners = &work->surface->triangles[3 * t];
-        uint32_t ref_count[3] = {work->ref_count[corners[0]], work->ref_count[corners[1]], work->ref_count[corners[2]]},
-                 sides = 0;
+    for (size_t t = 0; t < work->soup->triangle_count; t++) {
+        const uint32_t *corners = &work->soup->triangles[3 * t];
+        uint32_t owners[3] = {work->owners[corners[0]], work->owners[corners[1]], work->owners[corners[2]]}, sides = 0;
         for (uint32_t k = 0; k < 3; k++) {
-            uint32_t a = ref_count[k], b = ref_count[(k + 1) % 3], pair[2] = {a < b ? a : b, a < b ? b : a};
+            uint32_t a = owners[k], b = owners[(k + 1) % 3], pair[2] = {a < b ? a : b, a < b ? b : a};
             if (a == b)
                 continue;
             sides++;
@@ -146,34 +146,34 @@ static bool join_owners(const clustering *work)
                 geli_append(builder->scratch, &edges, pair, sizeof pair);
         }
         if (sides == 3)
-            geli_append(builder->scratch, &triangles, ref_count, sizeof ref_count);
+            geli_append(builder->scratch, &triangles, owners, sizeof owners);
     }
     geli_shape *shape = builder->shape;
     shape->edge_count = edges.count;
-    shape->edges = geli_arena_copy(builder->keep, edges.items, edges.count, 2 * sizeof(uint32_t));
+    shape->edges = geli_arena_copy(builder->arena, edges.items, edges.count, 2 * sizeof(uint32_t));
     shape->skin.triangle_count = triangles.count;
-    shape->skin.triangles = geli_arena_copy(builder->keep, triangles.items, triangles.count, 3 * sizeof(uint32_t));
+    shape->skin.triangles = geli_arena_copy(builder->arena, triangles.items, triangles.count, 3 * sizeof(uint32_t));
     return geli_has_memory(builder);
 }
 
-const gel_vec3 *geli_cluster(const geli_builder *builder, const geli_triangle_soup *surface, float radius)
+const gel_vec3 *geli_sample_skin(const geli_builder *builder, const geli_triangle_soup *soup, float radius)
 {
-    clustering work = {.builder = builder, .surface = surface, .radius = radius};
-    if (!choose_seeds(&work) || !join_owners(&work))
+    sampler work = {.builder = builder, .soup = soup, .radius = radius};
+    if (!choose_samples(&work) || !triangulate_samples(&work))
         return NULL;
     geli_shape *shape = builder->shape;
     uint32_t own_count = builder->mesh->particle_count;
-    shape->skin_count = work.seeds.count;
-    shape->slots = geli_arena_copy(builder->keep, work.ref_count, own_count, sizeof *shape->slots);
-    shape->core.skin_points = geli_arena_alloc(builder->keep, shape->skin_count, sizeof(geli_barycentric));
+    shape->skin_count = work.samples.count;
+    shape->slots = geli_arena_copy(builder->arena, work.owners, own_count, sizeof *shape->slots);
+    shape->core.skin_points = geli_arena_alloc(builder->arena, shape->skin_count, sizeof(geli_barycentric));
     gel_vec3 *skin = geli_arena_alloc(builder->scratch, shape->skin_count, sizeof *skin);
     if (!geli_has_memory(builder))
         return NULL;
     for (uint32_t i = 0; i < shape->skin_count; i++) {
-        uint32_t seed = ((const uint32_t *)work.seeds.items)[i];
-        skin[i] = surface->points[seed];
-        shape->core.skin_points[i] =
-            seed < own_count ? (geli_barycentric){{seed, seed, seed}, {1, 0, 0}} : surface->sites[seed - own_count];
+        uint32_t sample = ((const uint32_t *)work.samples.items)[i];
+        skin[i] = soup->points[sample];
+        shape->core.skin_points[i] = sample < own_count ? (geli_barycentric){{sample, sample, sample}, {1, 0, 0}}
+                                                        : soup->barycentrics[sample - own_count];
     }
     return skin;
 }

@@ -4,21 +4,21 @@
 #include "world/shape/builder.h"
 
 enum {
-    USUAL_DETAIL = 16,
+    DEFAULT_DETAIL = 16,
     MIN_AUTO_DETAIL = 8,
     CELL_BUDGET = 1150,
     MAX_MEASURED_TRIANGLES = 20000
 };
 
-/* In cells: how far apart skin particles are at least, and how long an edge may be before it gets hidden ones. */
+/* In cells: the minimum distance between skin particles, and the longest edge that is not split. */
 #define SKIN_RADIUS 0.68f
-#define LONGEST_EDGE 1.0f
+#define MAX_EDGE 1.0f
 
-static bool list_elements(const geli_builder *builder, geli_triangle_soup *surface)
+static bool make_soup(const geli_builder *builder, geli_triangle_soup *soup)
 {
     const gel_mesh *mesh = builder->mesh;
-    *surface = (geli_triangle_soup){builder->points, mesh->particle_count, mesh->triangle_particles,
-                                    mesh->triangle_count, NULL};
+    *soup = (geli_triangle_soup){builder->points, mesh->particle_count, mesh->triangle_particles, mesh->triangle_count,
+                                 NULL};
     bool *used = geli_arena_zeroed(builder->scratch, mesh->particle_count, sizeof *used);
     if (!used)
         return false;
@@ -30,11 +30,11 @@ static bool list_elements(const geli_builder *builder, geli_triangle_soup *surfa
     if (lone + mesh->segment_count == 0)
         return true;
 
-    surface->triangle_count += mesh->segment_count + lone;
-    uint32_t *next = geli_arena_alloc(builder->scratch, surface->triangle_count, 3 * sizeof *next);
+    soup->triangle_count += mesh->segment_count + lone;
+    uint32_t *next = geli_arena_alloc(builder->scratch, soup->triangle_count, 3 * sizeof *next);
     if (!next)
         return false;
-    surface->triangles = next;
+    soup->triangles = next;
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++)
         *next++ = mesh->triangle_particles[i];
     for (size_t i = mesh->edge_count; i < (size_t)mesh->edge_count + mesh->segment_count; i++, next += 3) {
@@ -51,23 +51,23 @@ static bool list_elements(const geli_builder *builder, geli_triangle_soup *surfa
 }
 
 /* A bulky model has far more cells than a slender one at the same detail, and needs fewer across to bend well. */
-static bool sample_volume(const geli_builder *builder, const geli_triangle_soup *surface, geli_voxels *voxels)
+static bool sample_volume(const geli_builder *builder, const geli_triangle_soup *soup, geli_voxels *voxels)
 {
     int32_t asked = builder->shape->key.detail;
-    if (!geli_voxelise(builder, surface, asked == GEL_AUTO ? USUAL_DETAIL : (uint32_t)asked, voxels))
+    if (!geli_voxelise(builder, soup, asked == GEL_AUTO ? DEFAULT_DETAIL : (uint32_t)asked, voxels))
         return false;
     if (asked != GEL_AUTO)
         return true;
-    uint32_t cells = 0, detail = USUAL_DETAIL;
+    uint32_t cells = 0, detail = DEFAULT_DETAIL;
     for (uint32_t i = 0; i < voxels->cells[0] * voxels->cells[1] * voxels->cells[2]; i++)
         cells += voxels->material[i] != 0;
     while (detail > MIN_AUTO_DETAIL &&
-           cells * detail * detail * detail > CELL_BUDGET * USUAL_DETAIL * USUAL_DETAIL * USUAL_DETAIL)
+           cells * detail * detail * detail > CELL_BUDGET * DEFAULT_DETAIL * DEFAULT_DETAIL * DEFAULT_DETAIL)
         detail--;
-    return detail == USUAL_DETAIL || geli_voxelise(builder, surface, detail, voxels);
+    return detail == DEFAULT_DETAIL || geli_voxelise(builder, soup, detail, voxels);
 }
 
-static bool close_hulls(const geli_builder *builder)
+static bool cap_surfaces(const geli_builder *builder)
 {
     geli_shape *shape = builder->shape;
     const gel_mesh *mesh = builder->mesh;
@@ -82,14 +82,13 @@ static bool close_hulls(const geli_builder *builder)
 
 bool geli_build_solid(const geli_builder *builder)
 {
-    geli_triangle_soup surface;
+    geli_triangle_soup soup;
     geli_voxels voxels;
     geli_subcells subcells;
-    if (!list_elements(builder, &surface) || !sample_volume(builder, &surface, &voxels) ||
-        !geli_find_subcells(builder, &voxels, &subcells) ||
-        !geli_refine(builder, &surface, LONGEST_EDGE * voxels.cell_size))
+    if (!make_soup(builder, &soup) || !sample_volume(builder, &soup, &voxels) ||
+        !geli_split_cells(builder, &voxels, &subcells) || !geli_refine(builder, &soup, MAX_EDGE * voxels.cell_size))
         return false;
-    const gel_vec3 *skin = geli_cluster(builder, &surface, SKIN_RADIUS * voxels.cell_size);
+    const gel_vec3 *skin = geli_sample_skin(builder, &soup, SKIN_RADIUS * voxels.cell_size);
     return skin && geli_build_core(builder, &voxels, &subcells, skin) && geli_find_components(builder) &&
-           geli_seat_riders(builder, skin) && geli_build_edges(builder, &(geli_list){0}, 0) && close_hulls(builder);
+           geli_embed_riders(builder, skin) && geli_build_edges(builder, &(geli_list){0}, 0) && cap_surfaces(builder);
 }

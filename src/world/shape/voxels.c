@@ -1,9 +1,9 @@
-/* Decides what is solid. A voxel is inside if most of the six axis rays from it leave through the surface: a sampled
+/* Voxelises a mesh. A voxel is inside if most of the six axis rays from it leave through the surface: a sampled
  * winding number, which fills open, overlapping and non-manifold models alike in time linear in their size. */
 #include "world/shape/builder.h"
 
 enum {
-    SIDE = 4 /* voxels along a cell */
+    VOXELS_PER_SIDE = 4 /* of a cell */
 };
 
 typedef struct grid {
@@ -18,18 +18,19 @@ typedef struct grid {
 /* In voxels, from the grid's corner. */
 static gel_vec3 to_grid(const geli_voxels *voxels, gel_vec3 point)
 {
-    return vec_scale(vec_sub(point, voxels->low), SIDE / voxels->cell_size);
+    return vec_scale(vec_sub(point, voxels->low), VOXELS_PER_SIDE / voxels->cell_size);
 }
 
 static uint32_t voxel_index(const geli_voxels *voxels, float coordinate, uint32_t axis)
 {
-    return (uint32_t)clamp(coordinate, 0, (float)(voxels->cells[axis] * SIDE - 1));
+    return (uint32_t)clamp(coordinate, 0, (float)(voxels->cells[axis] * VOXELS_PER_SIDE - 1));
 }
 
 static uint32_t locate(const geli_voxels *voxels, uint32_t x, uint32_t y, uint32_t z, uint64_t *bit)
 {
-    *bit = (uint64_t)1 << (x % SIDE + SIDE * (y % SIDE) + SIDE * SIDE * (z % SIDE));
-    return x / SIDE + voxels->cells[0] * (y / SIDE + voxels->cells[1] * (z / SIDE));
+    *bit = (uint64_t)1 << (x % VOXELS_PER_SIDE + VOXELS_PER_SIDE * (y % VOXELS_PER_SIDE) +
+                           VOXELS_PER_SIDE * VOXELS_PER_SIDE * (z % VOXELS_PER_SIDE));
+    return x / VOXELS_PER_SIDE + voxels->cells[0] * (y / VOXELS_PER_SIDE + voxels->cells[1] * (z / VOXELS_PER_SIDE));
 }
 
 uint32_t geli_voxel_at(const geli_voxels *voxels, gel_vec3 point, uint64_t *bit)
@@ -75,11 +76,12 @@ static void mark_triangle(geli_voxels *voxels, const gel_vec3 corners[3])
         uint32_t columns = 1 + (uint32_t)(sides[tip] * far / patch);
         gel_box before = box_empty();
         for (uint32_t column = 0; column <= columns; column++) {
-            gel_vec3 foot = vec_mix(left, right, (float)column / (float)columns);
-            gel_box rung = box_with(box_with(box_empty(), vec_mix(apex, foot, near)), vec_mix(apex, foot, far));
+            gel_vec3 base_point = vec_mix(left, right, (float)column / (float)columns);
+            gel_box edge =
+                box_with(box_with(box_empty(), vec_mix(apex, base_point, near)), vec_mix(apex, base_point, far));
             if (column > 0)
-                mark_box(voxels, box_widen(box_union(before, rung), margin));
-            before = rung;
+                mark_box(voxels, box_widen(box_union(before, edge), margin));
+            before = edge;
         }
     }
 }
@@ -123,7 +125,7 @@ static void clip_row(double flat[3][2], double height, uint32_t *first, uint32_t
 static void cross_triangle(const grid *work, const gel_vec3 corners[3], gel_box bounds, uint32_t axis)
 {
     /* Rays run a little off the voxels' centres, where a regular mesh would have its edges. */
-    static const double nudge[2] = {0.50013719, 0.50029443};
+    static const double ray_offset[2] = {0.50013719, 0.50029443};
     const uint32_t across[2] = {(axis + 1) % 3, (axis + 2) % 3};
     uint32_t first[2], end[2], ray[2];
     double flat[3][2];
@@ -136,9 +138,9 @@ static void cross_triangle(const grid *work, const gel_vec3 corners[3], gel_box 
     for (ray[1] = first[1]; ray[1] < end[1]; ray[1]++) {
         uint32_t row_end = end[0];
         ray[0] = first[0];
-        clip_row(flat, ray[1] + nudge[1], &ray[0], &row_end);
+        clip_row(flat, ray[1] + ray_offset[1], &ray[0], &row_end);
         for (; ray[0] < row_end; ray[0]++) {
-            const double at[2] = {ray[0] + nudge[0], ray[1] + nudge[1]};
+            const double at[2] = {ray[0] + ray_offset[0], ray[1] + ray_offset[1]};
             double a = edge_side(flat[1], flat[2], at), b = edge_side(flat[2], flat[0], at),
                    c = edge_side(flat[0], flat[1], at);
             if (!(a > 0 && b > 0 && c > 0) && !(a < 0 && b < 0 && c < 0))
@@ -189,13 +191,13 @@ static void count_votes(const grid *work)
     }
 }
 
-static void scan_surface(const grid *work, const geli_triangle_soup *surface, uint32_t axis)
+static void scan_surface(const grid *work, const geli_triangle_soup *soup, uint32_t axis)
 {
-    for (size_t t = 0; t < surface->triangle_count; t++) {
+    for (size_t t = 0; t < soup->triangle_count; t++) {
         gel_vec3 corners[3];
         gel_box bounds = box_empty();
         for (uint32_t k = 0; k < 3; k++) {
-            corners[k] = to_grid(work->voxels, surface->points[surface->triangles[3 * t + k]]);
+            corners[k] = to_grid(work->voxels, soup->points[soup->triangles[3 * t + k]]);
             bounds = box_with(bounds, corners[k]);
         }
         if (axis == 0)
@@ -204,13 +206,13 @@ static void scan_surface(const grid *work, const geli_triangle_soup *surface, ui
     }
 }
 
-bool geli_voxelise(const geli_builder *builder, const geli_triangle_soup *surface, uint32_t detail, geli_voxels *voxels)
+bool geli_voxelise(const geli_builder *builder, const geli_triangle_soup *soup, uint32_t detail, geli_voxels *voxels)
 {
     grid work = {.voxels = voxels};
     size_t count = 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
         voxels->cells[axis] = (uint32_t)max_f(vec_axis(builder->shape->extent, axis) * (float)detail + 0.999f, 1);
-        work.size[axis] = voxels->cells[axis] * SIDE;
+        work.size[axis] = voxels->cells[axis] * VOXELS_PER_SIDE;
         work.stride[axis] = count;
         count *= work.size[axis];
     }
@@ -221,11 +223,12 @@ bool geli_voxelise(const geli_builder *builder, const geli_triangle_soup *surfac
     voxels->material = geli_arena_zeroed(builder->scratch, count / 64, sizeof(uint64_t));
     work.crossings = geli_arena_zeroed(builder->scratch, count, 1);
     work.votes = geli_arena_zeroed(builder->scratch, count, 1);
-    work.totals = geli_arena_zeroed(builder->scratch, (size_t)detail * detail * SIDE * SIDE, sizeof *work.totals);
+    work.totals = geli_arena_zeroed(builder->scratch, (size_t)detail * detail * VOXELS_PER_SIDE * VOXELS_PER_SIDE,
+                                    sizeof *work.totals);
     if (!geli_has_memory(builder))
         return false;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        scan_surface(&work, surface, axis);
+        scan_surface(&work, soup, axis);
         vote_along(&work, axis);
     }
     count_votes(&work);
