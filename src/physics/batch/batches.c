@@ -2,6 +2,7 @@
 #include "physics/batch/batches.h"
 
 #include "base/schedule.h"
+#include "physics/batch/bundles.h"
 
 /* A record's position is first its batch, and later its slot. A bundle's leader holds it for the whole bundle. */
 typedef struct batch_builder {

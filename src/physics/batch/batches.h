@@ -14,14 +14,6 @@
 
 #include "physics/batch/records.h"
 
-enum {
-    BLOCK = 8, /* constraints stored side by side, a column for each of their fields */
-    COLOURS = 32,
-    TILE = 2048,
-    BAND = 512, /* particles of a tile whose bundles are solved together, within the nearest cache */
-    CACHE_LINE = 64
-};
-
 /* Constraints that share no particle. The last block is padded with copies of the last one. */
 typedef struct geli_batch {
     uint32_t first, count;

@@ -1,5 +1,7 @@
 /* Finds the constraints that repeat along a run of particles, and orders a grid so that most of its own do. */
-#include "physics/batch/batches.h"
+#include "physics/batch/bundles.h"
+
+#include <gelatin/physics.h>
 
 enum {
     MAX_TRIED = 8,      /* of the records that start at one particle; a grid has four */

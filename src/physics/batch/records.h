@@ -1,10 +1,18 @@
-/* A list of constraints of any kind, as the builders of batches read it. */
+/* A list of constraints of any kind, as the builders of batches read it, and the sizes that batches.h explains. */
 #ifndef GELATIN_PHYSICS_BATCH_RECORDS_H
 #define GELATIN_PHYSICS_BATCH_RECORDS_H
 
 #include <string.h>
 
 #include <gelatin/base.h>
+
+enum {
+    BLOCK = 8, /* constraints stored side by side, a column for each of their fields */
+    COLOURS = 32,
+    TILE = 2048,
+    BAND = 512, /* particles of a tile whose bundles are solved together, within the nearest cache */
+    CACHE_LINE = 64
+};
 
 /* Records made of 4-byte fields, the first `arity` of which are particle indices. */
 typedef struct geli_records {
@@ -25,9 +33,5 @@ static inline uint32_t field_of(const geli_records *records, uint32_t item, uint
            sizeof value);
     return value;
 }
-
-/* Finds the bundles: see batches.h. `leaders` gets, for each record, the first record of its bundle or GEL_NONE.
- * `scratch` holds a number for each record and each particle. */
-void geli_find_bundles(const geli_records *records, uint32_t *leaders, uint32_t *scratch);
 
 #endif

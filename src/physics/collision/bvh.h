@@ -76,9 +76,6 @@ surface_view geli_surface_view(const gel_surface *surface);
 /* Brings the tree and the bounds up to date with the points. */
 void geli_surface_refit(gel_surface *surface);
 
-/* The particle diameter for a newly built surface's self-collision, or 0 if that uses its faces. */
-float geli_choose_particle_diameter(const surface_view *view);
-
 /* Nodes that a search starts from. */
 typedef struct bvh_starts {
     uint32_t count;
@@ -226,14 +223,5 @@ bool geli_pop_nearest(nearest_search *search, facet_hit *hit);
 
 /* The patches that overlap a box, or the root if they are many. */
 void geli_surface_starts(const surface_view *surface, gel_box box, bvh_starts *starts);
-
-/* Whether the winding number round a point is from `min` to `max`, by all six rays along the axes. A ray that leaves by
- * a hole gives 0, so the hollow of an open model counts as outside. */
-bool geli_winding_in_range(const surface_view *surface, gel_vec3 point, int min, int max);
-
-static inline bool surface_encloses(const surface_view *surface, gel_vec3 point)
-{
-    return surface->header->solid && geli_winding_in_range(surface, point, 1, INT32_MAX);
-}
 
 #endif

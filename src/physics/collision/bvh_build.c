@@ -1,6 +1,7 @@
 /* Builds a surface: its facets in tree order, its edges with their sharpness, and its padding. */
 #include "base/schedule.h"
 #include "physics/collision/bvh.h"
+#include "physics/collision/particle_self.h"
 
 #define MAX_ELEMENTS (1U << 27)
 

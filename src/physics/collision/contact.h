@@ -17,11 +17,6 @@ typedef struct contact {
     bool sticks;              /* static friction held */
 } contact;
 
-/* Two particles of a sheet that may come too close. */
-typedef struct particle_pair {
-    uint32_t first, second;
-} particle_pair;
-
 /* Contacts, or particle pairs, follow it. */
 typedef struct contact_header {
     float gap;                 /* m: the distance at which the two rest */
@@ -70,18 +65,7 @@ static inline contact_feature facet_feature(uint32_t side, const facet *facet, f
 void geli_add_contact(contact_search *search, const contact_feature *to, const contact_feature *from, gel_vec3 normal,
                       float distance);
 
-/* Each searches one patch of a side against the other side, from the given nodes of its tree. */
-void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
-void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
-
 /* How far the vertex search looks, so as to notice a vertex that has penetrated. */
 float geli_vertex_range(const contact_search *search);
-
-/* After the patches: adds contacts for what lies deep inside a solid. */
-void geli_find_overlap_contacts(contact_search *search);
-
-/* Lists a sheet's particle pairs in `memory`, and returns the bytes needed. */
-size_t geli_find_particle_pairs(const surface_view *sheet, float margin, void *memory, size_t capacity,
-                                uint32_t *count);
 
 #endif

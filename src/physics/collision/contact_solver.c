@@ -1,6 +1,7 @@
 /* The contact solver: Gauss-Seidel sweeps over positions, with Coulomb friction. */
 #include "base/schedule.h"
 #include "physics/collision/contact.h"
+#include "physics/collision/particle_self.h"
 
 /* A meeting is swept again while a correction exceeds this fraction of its gap. */
 #define CONVERGED_PER_GAP 0.2f

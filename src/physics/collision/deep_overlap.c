@@ -1,6 +1,7 @@
 /* Deep penetration. In a shallow overlap each vertex leaves by its nearest exit. In a deep one those exits disagree and
  * would lock the bodies together, so all vertices are given one direction. */
-#include "physics/collision/contact.h"
+#include "physics/collision/rays.h"
+#include "physics/collision/searches.h"
 
 enum {
     PROBES = 6

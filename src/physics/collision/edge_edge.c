@@ -1,5 +1,6 @@
 /* Edge-edge contacts, for edges that are long and sharp enough to cross before any vertex reaches a face. */
-#include "physics/collision/contact.h"
+#include "physics/collision/rays.h"
+#include "physics/collision/searches.h"
 
 /* An edge of length L can penetrate a ridge by L·sharpness/2 before its ends reach the ridge's faces, and seldom goes a
  * quarter as deep. A pair is tested if L·sharpness exceeds this many gaps, both ways round. The index is the number of

@@ -1,6 +1,7 @@
 /* The narrow phase: picks the search for each meeting, and writes its contacts. */
 #include "base/schedule.h"
-#include "physics/collision/contact.h"
+#include "physics/collision/particle_self.h"
+#include "physics/collision/searches.h"
 
 /* m/s for a body of 1 m. It scales with the square root of the size, as the speed of a fall does. */
 #define DEPENETRATION_SPEED 0.4f
@@ -24,50 +25,6 @@ typedef struct narrow_job {
     const gel_collider *colliders;
     gel_meeting *meetings;
 } narrow_job;
-
-static uint32_t add_feature(const contact_search *search, contact *added, uint32_t count,
-                            const contact_feature *feature)
-{
-    if (!search->dynamic[feature->side])
-        return count;
-    quad anchor = quad_from(added->anchor);
-    for (uint32_t k = 0; k < feature->count; k++) {
-        float weight = feature->side == 0 ? feature->weights[k] : -feature->weights[k];
-        added->particles[count] = feature->particles[k];
-        added->weights[count] = weight;
-        if (feature->weights[k] > 0) {
-            anchor += search->sides[feature->side].points[feature->particles[k]] * weight;
-            count++;
-        }
-    }
-    added->anchor = quad_xyz(anchor);
-    return count;
-}
-
-static float padding_at(const contact_search *search, const contact_feature *feature)
-{
-    float padding = 0;
-    for (uint32_t k = 0; k < feature->count; k++)
-        padding += search->sides[feature->side].rest[feature->particles[k]][3] * feature->weights[k];
-    return min_f(padding, search->paddings[feature->side]);
-}
-
-void geli_add_contact(contact_search *search, const contact_feature *to, const contact_feature *from, gel_vec3 normal,
-                      float distance)
-{
-    float separation = distance - search->gap - padding_at(search, to) - padding_at(search, from);
-    if (vec_is_zero(normal) || !(separation <= search->margin))
-        return;
-    search->max_depth = max_f(-distance, search->max_depth);
-    if (search->count++ >= search->capacity)
-        return;
-    contact *added = &search->contacts[search->count - 1];
-    *added = (contact){.normal = to->side == 0 ? normal : vec_scale(normal, -1), .separation = separation};
-    for (uint32_t k = add_feature(search, added, add_feature(search, added, 0, to), from); k < 4; k++) {
-        added->particles[k] = added->particles[0];
-        added->weights[k] = added->weights[0] * 0;
-    }
-}
 
 /* Vertices of one side against the other's faces, and its edges too if asked. */
 static void search_side(contact_search *search, uint32_t side, bool with_edges)

@@ -1,6 +1,6 @@
 /* Particle-particle self-collision, for a fine, regular sheet: each particle is a sphere too wide to pass between the
  * others. */
-#include "physics/collision/contact.h"
+#include "physics/collision/particle_self.h"
 
 /* The diameter over the largest hole_radius. On a square grid it comes to one edge. At 0.9, tight folds cross round a
  * vertex. */

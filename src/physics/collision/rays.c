@@ -1,5 +1,5 @@
 /* Ray casts against a surface's faces: winding numbers, and the first hit of a segment. */
-#include "physics/collision/bvh.h"
+#include "physics/collision/rays.h"
 
 /* Which side of the origin the line from a to b passes, in the plane of x and y. Ties go as if the origin were moved
  * slightly, so a ray through an edge hits exactly one of its triangles. */

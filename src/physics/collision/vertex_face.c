@@ -1,5 +1,6 @@
 /* Vertex-face contacts. A vertex gets a contact plane for its nearest facet, and more where it is in a corner. */
-#include "physics/collision/contact.h"
+#include "physics/collision/rays.h"
+#include "physics/collision/searches.h"
 
 enum {
     MAX_PLANES = 3
@@ -15,13 +16,6 @@ typedef enum vertex_side {
     CROSSED, /* must go back through the facet */
     IGNORED
 } vertex_side;
-
-float geli_vertex_range(const contact_search *search)
-{
-    float spacing = min_f(search->sides[0].header->spacing, search->sides[1].header->spacing);
-    bool has_solid = search->sides[0].header->solid || search->sides[1].header->solid;
-    return has_solid ? max_f(search->max_distance, min_f(0.3f * spacing, 0.012f * search->size)) : search->max_distance;
-}
 
 /* The normal tells cheaply whether a crossing is possible, and the winding number confirms it: normals alone are wrong
  * at holes and on thin parts. */

@@ -106,7 +106,7 @@ void gel_solve_cells(const gel_context *context, const gel_cells *cells, gel_par
     geli_sweep_batches(context, &SWEEP_OF(context, cells, batches_of(cells), &job));
 }
 
-/* The modes of kernels_core.h, divided by 4h. */
+/* The modes of kernel_cells.h, divided by 4h. */
 static void find_modes(const gel_cell *cell, const gel_particle *particles, float cell_size, quad modes[8])
 {
     quad origin = quad_position(&particles[cell->nodes[0]]);
@@ -175,11 +175,4 @@ double gel_cells_energy(const gel_lattice *lattice, const gel_particle *particle
         energy += lattice->cells[i].fill * (density + shear_modulus(solid) * hourglass) * h * h * h;
     }
     return energy;
-}
-
-void gel_carry(const gel_context *context, const gel_rider *riders, uint32_t count, const gel_frame *frames,
-               gel_vec3 *positions, gel_vec3 *normals)
-{
-    geli_sweep_items(context, geli_kernels_for(context)->skinning, &(skinning_job){riders, frames, positions, normals},
-                     count);
 }

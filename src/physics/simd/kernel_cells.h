@@ -1,4 +1,4 @@
-/* The kernel for the core: cells and their ties. Part of kernels_all.h.
+/* The kernel for a solid's cells and their ties. Part of kernels_all.h.
  *
  * It works on a cell's eight modes. Mode m is the sum of the corners, each signed by the product of its coordinates
  * (-1 or 1) along the axes whose bits are in m. Mode 0 is 8 times the centre, modes 1, 2 and 4 are 4h times the columns
@@ -80,13 +80,6 @@ LANE_FN void load_cells(gel_particle *particles, const cell_block *block, uint32
         work->origin[r] = origin;
         work->max_inverse_mass[r] = max_inverse_mass;
     }
-}
-
-LANE_FN void find_cofactors(const lane3 columns[3], lane3 cofactors[3])
-{
-    cofactors[0] = lane3_cross(columns[1], columns[2]);
-    cofactors[1] = lane3_cross(columns[2], columns[0]);
-    cofactors[2] = lane3_cross(columns[0], columns[1]);
 }
 
 LANE_FN lane matrix_dot(const lane3 a[3], const lane3 b[3])

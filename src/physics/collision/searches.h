@@ -1,0 +1,14 @@
+/* The searches that the narrow phase runs between two surfaces. */
+#ifndef GELATIN_PHYSICS_COLLISION_SEARCHES_H
+#define GELATIN_PHYSICS_COLLISION_SEARCHES_H
+
+#include "physics/collision/contact.h"
+
+/* Each searches one patch of a side against the other side, from the given nodes of its tree. */
+void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
+void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
+
+/* After the patches: adds contacts for what lies deep inside a solid. */
+void geli_find_overlap_contacts(contact_search *search);
+
+#endif
