@@ -4,16 +4,10 @@
 
 #include <gelatin/collision.h>
 
+#include "base/containers.h"
 #include "world/contact/contacts.h"
 
-/* Memory that only grows, so that a steady scene allocates nothing. */
-typedef struct contact_block {
-    void *data;
-    size_t size;
-} contact_block;
-
-/* A body or an obstacle; bodies come first. A body's surface is kept between frames, and the rest is reset each frame.
- */
+/* A body or an obstacle; bodies come first. A body's surface is kept between frames, and the rest is reset. */
 typedef struct contact_proxy {
     uint32_t id;          /* a body's id, or 0 */
     uint64_t revision;    /* of all that the surface is built from: gas makes a shell solid */
@@ -47,19 +41,24 @@ typedef struct pair_state {
     bool touched;
 } pair_state;
 
+/* The lists only grow, so that a steady scene allocates nothing. Those marked as scratch keep no count. */
 struct geli_contacts {
-    gel_context context;
+    geli_arena arena; /* holds the lists, and each meeting's memory */
     bool profile;
     double detect_seconds;
+    uint32_t body_count;
 
-    uint32_t body_count, proxy_count, pair_count;
-    uint32_t meeting_count; /* that have ever been used, and keep their memory */
-    uint32_t member_count, touching_count, point_count;
-    contact_block proxies, colliders, pairs, meetings;
-    contact_block boxes, hash, overlaps; /* the broad phase */
-    contact_block members, to_refit;     /* of the current island: its awake proxies, and those to refit */
-    contact_block invalid, searches;     /* its meetings to detect again, and contiguous copies of them */
-    contact_block touching, points;
+    geli_list proxies;  /* contact_proxy */
+    geli_list pairs;    /* pair_state */
+    geli_list meetings; /* gel_meeting; the count is of all that were ever used, which keep their memory */
+    geli_list members;  /* the indices of the current island's awake proxies */
+    geli_list touching; /* pairs of body indices */
+    geli_list points;   /* gel_vec3 */
+
+    geli_list colliders;             /* scratch: a gel_collider for each proxy */
+    geli_list boxes, hash, overlaps; /* scratch: the broad phase's input, table and pairs of proxy indices */
+    geli_list to_refit;              /* scratch: proxy indices */
+    geli_list invalid, searches;     /* scratch: the pairs to detect again, and contiguous copies of their meetings */
 };
 
 typedef struct frame_input {
@@ -78,7 +77,10 @@ bool geli_match_proxies(const frame_input *frame);
 /* Fills in a proxy's collider, building its surface if it has none. False if memory runs out. */
 bool geli_prepare_proxy(const frame_input *frame, uint32_t index);
 
-/* Makes room for `count` items, keeping those that are there. */
-bool geli_contacts_reserve(geli_contacts *contacts, contact_block *block, size_t count, size_t size);
+/* geli_arena_resize, except that a failure does not stick: the world may step again after running out of memory. */
+void *geli_contacts_resize(geli_contacts *contacts, void *items, size_t count, size_t size);
+
+/* Gives a list a capacity of at least `count` items, keeping those that are there. False if memory runs out. */
+bool geli_contacts_reserve(geli_contacts *contacts, geli_list *list, size_t count, size_t size);
 
 #endif

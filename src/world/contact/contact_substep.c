@@ -4,7 +4,6 @@
  * checked afterwards. */
 #include <gelatin/physics.h>
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/schedule.h"
 #include "base/vector.h"
@@ -59,8 +58,8 @@ static float max_length(gel_box box)
 static void list_members(const island_step *step)
 {
     geli_contacts *contacts = step->contacts;
-    uint32_t *members = contacts->members.data;
-    contacts->member_count = 0;
+    uint32_t *members = contacts->members.items;
+    contacts->members.count = 0;
     for (uint32_t end = 0; end < 2 * step->pair_count; end++) {
         uint32_t index = end % 2 ? step->meetings[end / 2].b : step->meetings[end / 2].a;
         contact_proxy *proxy = &step->proxies[index];
@@ -70,14 +69,14 @@ static void list_members(const island_step *step)
         proxy->fitted_at = GEL_NONE;
         proxy->refit_displacement = proxy->displacement = ZERO_BOX;
         if (step->colliders[index].particles && proxy->surface)
-            members[contacts->member_count++] = index;
+            members[contacts->members.count++] = index;
     }
 }
 
 static void refit_task(void *job, uint32_t task)
 {
     const island_step *step = job;
-    uint32_t index = ((const uint32_t *)step->contacts->to_refit.data)[task];
+    uint32_t index = ((const uint32_t *)step->contacts->to_refit.items)[task];
     contact_proxy *proxy = &step->proxies[index];
     proxy->refit_displacement = gel_surface_fit(proxy->surface, step->colliders[index].particles);
 }
@@ -85,7 +84,7 @@ static void refit_task(void *job, uint32_t task)
 static void measure_displacement_task(void *job, uint32_t member)
 {
     const island_step *step = job;
-    uint32_t index = ((const uint32_t *)step->contacts->members.data)[member];
+    uint32_t index = ((const uint32_t *)step->contacts->members.items)[member];
     contact_proxy *proxy = &step->proxies[index];
     proxy->displacement = gel_surface_drift(proxy->surface, step->colliders[index].particles);
 }
@@ -115,15 +114,15 @@ static void invalidate(island_step *step, uint32_t index)
     step->pairs[index].valid = false;
     meeting->contact_count = 0;
     if (box_overlaps(swept_bounds(step, meeting->a), swept_bounds(step, meeting->b)))
-        ((uint32_t *)step->contacts->invalid.data)[step->invalid_count++] = index;
+        ((uint32_t *)step->contacts->invalid.items)[step->invalid_count++] = index;
 }
 
 /* Refits the first `count` proxies of `to_refit`. The displacement that a refit absorbs is added to each pair's used
  * margin. */
 static void refit_listed(island_step *step, uint32_t count)
 {
-    const uint32_t *to_refit = step->contacts->to_refit.data;
-    run_tasks(&step->contacts->context, refit_task, step, count);
+    const uint32_t *to_refit = step->contacts->to_refit.items;
+    run_tasks(&step->contacts->arena.context, refit_task, step, count);
     for (uint32_t i = 0; i < step->pair_count && count; i++) {
         const gel_meeting *meeting = &step->meetings[i];
         gel_box absorbed =
@@ -137,8 +136,8 @@ static void refit_listed(island_step *step, uint32_t count)
 /* Refits the proxies of the invalid pairs, at most once a substep, and returns how many it refitted. */
 static uint32_t refit_invalid(island_step *step)
 {
-    const uint32_t *invalid = step->contacts->invalid.data;
-    uint32_t *to_refit = step->contacts->to_refit.data;
+    const uint32_t *invalid = step->contacts->invalid.items;
+    uint32_t *to_refit = step->contacts->to_refit.items;
     uint32_t count = 0;
     for (uint32_t end = 0; end < 2 * step->invalid_count; end++) {
         const gel_meeting *meeting = &step->meetings[invalid[end / 2]];
@@ -165,12 +164,12 @@ static float choose_margin(const island_step *step, const gel_meeting *meeting, 
     return max_f(HEADROOM * speed, min_f(wanted, max_margin));
 }
 
-static bool reserve_meeting(const gel_context *context, gel_meeting *meeting, size_t needed)
+static bool reserve_meeting(geli_contacts *contacts, gel_meeting *meeting, size_t needed)
 {
     if (meeting->room >= needed)
         return true;
-    geli_free(context, meeting->memory);
-    meeting->memory = geli_allocate(context, needed + needed / 2, 1);
+    geli_arena_free(&contacts->arena, meeting->memory);
+    meeting->memory = geli_contacts_resize(contacts, NULL, needed + needed / 2, 1);
     meeting->room = meeting->memory ? needed + needed / 2 : 0;
     return meeting->memory != NULL;
 }
@@ -178,14 +177,14 @@ static bool reserve_meeting(const gel_context *context, gel_meeting *meeting, si
 /* Runs the narrow phase on the invalid pairs, again with more memory for any that was short of it. */
 static bool find_invalid(const island_step *step)
 {
-    uint32_t *invalid = step->contacts->invalid.data;
+    uint32_t *invalid = step->contacts->invalid.items;
     uint32_t count = step->invalid_count;
-    const gel_context *context = &step->contacts->context;
-    gel_meeting *searches = step->contacts->searches.data;
+    const gel_context *context = &step->contacts->arena.context;
+    gel_meeting *searches = step->contacts->searches.items;
     while (count) {
         for (uint32_t i = 0; i < count; i++) {
             gel_meeting *meeting = &step->meetings[invalid[i]];
-            if (!reserve_meeting(context, meeting,
+            if (!reserve_meeting(step->contacts, meeting,
                                  meeting->needed > MIN_MEETING_BYTES ? meeting->needed : MIN_MEETING_BYTES))
                 return false;
             searches[i] = *meeting;
@@ -205,8 +204,8 @@ static bool find_invalid(const island_step *step)
 /* Finds new contacts for the invalid pairs. After a solve, this substep's movement is known. */
 static bool redetect(island_step *step, bool solved)
 {
-    const uint32_t *invalid = step->contacts->invalid.data;
-    const uint32_t *to_refit = step->contacts->to_refit.data;
+    const uint32_t *invalid = step->contacts->invalid.items;
+    const uint32_t *to_refit = step->contacts->to_refit.items;
     uint32_t refit_count = refit_invalid(step);
     for (uint32_t i = 0; solved && i < refit_count; i++)
         step->proxies[to_refit[i]].displacement =
@@ -228,14 +227,14 @@ static bool redetect(island_step *step, bool solved)
 static void begin_island(island_step *step)
 {
     list_members(step);
-    const uint32_t *members = step->contacts->members.data;
-    uint32_t *to_refit = step->contacts->to_refit.data;
-    for (uint32_t i = 0; i < step->contacts->member_count; i++) {
+    const uint32_t *members = step->contacts->members.items;
+    uint32_t *to_refit = step->contacts->to_refit.items;
+    for (uint32_t i = 0; i < step->contacts->members.count; i++) {
         to_refit[i] = members[i];
         step->proxies[to_refit[i]].fitted_at = 0;
         step->proxies[to_refit[i]].displacement = step->proxies[to_refit[i]].last_moves;
     }
-    refit_listed(step, step->contacts->member_count);
+    refit_listed(step, step->contacts->members.count);
     for (uint32_t i = 0; i < step->pair_count; i++)
         step->pairs[i].speed = relative_displacement(step, &step->meetings[i], ZERO_BOX);
 }
@@ -257,7 +256,7 @@ static bool redetect_before_solve(island_step *step)
 /* Detects again for the pairs whose margin was used up after all, and says whether to solve again. */
 static bool redetect_after_solve(island_step *step, bool *again)
 {
-    run_tasks(&step->contacts->context, measure_displacement_task, step, step->contacts->member_count);
+    run_tasks(&step->contacts->arena.context, measure_displacement_task, step, step->contacts->members.count);
     step->invalid_count = 0;
     *again = false;
     for (uint32_t i = 0; i < step->pair_count; i++) {
@@ -285,8 +284,8 @@ static bool redetect_after_solve(island_step *step, bool *again)
  * between the two. */
 static void lift_solids_off_sheets(const island_step *step, float dt)
 {
-    const uint32_t *members = step->contacts->members.data;
-    for (uint32_t i = 0; i < step->contacts->member_count; i++) {
+    const uint32_t *members = step->contacts->members.items;
+    for (uint32_t i = 0; i < step->contacts->members.count; i++) {
         contact_proxy *proxy = &step->proxies[members[i]];
         const gel_collider *collider = &step->colliders[members[i]];
         if (!proxy->sandwiched || swept_bounds(step, members[i]).low.y > 0.1f * proxy->size)
@@ -301,7 +300,7 @@ static void solve(const island_step *step, float dt)
 {
     geli_contacts *contacts = step->contacts;
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
-    gel_solve_contacts(&contacts->context, step->colliders, step->meetings, step->pair_count, dt);
+    gel_solve_contacts(&contacts->arena.context, step->colliders, step->meetings, step->pair_count, dt);
     lift_solids_off_sheets(step, dt);
     contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
 }
@@ -328,26 +327,26 @@ static bool record_points(const island_step *step, const gel_meeting *meeting)
     geli_contacts *contacts = step->contacts;
     if (!meeting->touching_count)
         return true;
-    if (!geli_contacts_reserve(contacts, &contacts->points, (size_t)contacts->point_count + meeting->contact_count,
+    if (!geli_contacts_reserve(contacts, &contacts->points, (size_t)contacts->points.count + meeting->contact_count,
                                sizeof(gel_vec3)))
         return false;
-    gel_vec3 *points = contacts->points.data;
-    contacts->point_count +=
-        gel_contact_points(step->colliders, meeting, points + contacts->point_count, meeting->contact_count);
+    gel_vec3 *points = contacts->points.items;
+    contacts->points.count +=
+        gel_contact_points(step->colliders, meeting, points + contacts->points.count, meeting->contact_count);
     return true;
 }
 
 static void record_touch(geli_contacts *contacts, uint32_t body, uint32_t other)
 {
-    uint32_t *pair = (uint32_t *)contacts->touching.data + 2 * (size_t)contacts->touching_count++;
+    uint32_t *pair = (uint32_t *)contacts->touching.items + 2 * (size_t)contacts->touching.count++;
     pair[0] = body;
     pair[1] = other < contacts->body_count ? other : GEL_NONE;
 }
 
 static bool record_results(const island_step *step)
 {
-    const uint32_t *members = step->contacts->members.data;
-    for (uint32_t i = 0; i < step->contacts->member_count; i++)
+    const uint32_t *members = step->contacts->members.items;
+    for (uint32_t i = 0; i < step->contacts->members.count; i++)
         if (step->proxies[members[i]].grounded)
             record_touch(step->contacts, members[i], GEL_NONE);
     for (uint32_t i = 0; i < step->pair_count; i++) {
@@ -364,13 +363,13 @@ gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint3
 {
     if (!geli_contacts_group_is_busy(contacts, island))
         return GEL_OK;
-    contact_proxy *proxies = contacts->proxies.data;
+    contact_proxy *proxies = contacts->proxies.items;
     uint32_t first = proxies[island].first_pair;
     island_step step = {.contacts = contacts,
                         .proxies = proxies,
-                        .colliders = contacts->colliders.data,
-                        .pairs = (pair_state *)contacts->pairs.data + first,
-                        .meetings = (gel_meeting *)contacts->meetings.data + first,
+                        .colliders = contacts->colliders.items,
+                        .pairs = (pair_state *)contacts->pairs.items + first,
+                        .meetings = (gel_meeting *)contacts->meetings.items + first,
                         .pair_count = proxies[island].end_pair - first,
                         .substep = substep,
                         .substeps = substeps};

@@ -27,14 +27,14 @@ static bool is_awake(const frame_input *frame, uint32_t proxy)
 static bool find_overlaps(frame_input *frame)
 {
     geli_contacts *contacts = frame->contacts;
-    const gel_hash *hash = gel_hash_fill(contacts->hash.data, contacts->boxes.data, frame->proxy_count);
-    size_t capacity = contacts->overlaps.size / (2 * sizeof(uint32_t));
-    frame->overlap_count = gel_hash_pairs(hash, contacts->overlaps.data, capacity);
+    const gel_hash *hash = gel_hash_fill(contacts->hash.items, contacts->boxes.items, frame->proxy_count);
+    size_t capacity = contacts->overlaps.capacity;
+    frame->overlap_count = gel_hash_pairs(hash, contacts->overlaps.items, capacity);
     if (frame->overlap_count <= capacity)
         return true;
     if (!geli_contacts_reserve(contacts, &contacts->overlaps, frame->overlap_count, 2 * sizeof(uint32_t)))
         return false;
-    gel_hash_pairs(hash, contacts->overlaps.data, frame->overlap_count);
+    gel_hash_pairs(hash, contacts->overlaps.items, frame->overlap_count);
     return true;
 }
 
@@ -48,9 +48,9 @@ static gel_box fattened(gel_box reach)
 static bool expand_struck_bounds(const frame_input *frame, const gel_box *reach)
 {
     geli_contacts *contacts = frame->contacts;
-    contact_proxy *proxies = contacts->proxies.data;
-    gel_box *boxes = contacts->boxes.data;
-    const uint32_t *overlaps = contacts->overlaps.data;
+    contact_proxy *proxies = contacts->proxies.items;
+    gel_box *boxes = contacts->boxes.items;
+    const uint32_t *overlaps = contacts->overlaps.items;
     bool grew = false;
     for (size_t end = 0; end < 2 * frame->overlap_count; end++) {
         uint32_t striker = overlaps[end];
@@ -83,7 +83,7 @@ static bool run_broad_phase(frame_input *frame, const gel_box *reach)
     if (!geli_contacts_reserve(contacts, &contacts->boxes, frame->proxy_count, sizeof(gel_box)) ||
         !geli_contacts_reserve(contacts, &contacts->hash, gel_hash_size(frame->proxy_count), 1))
         return false;
-    gel_box *boxes = contacts->boxes.data;
+    gel_box *boxes = contacts->boxes.items;
     for (uint32_t i = 0; i < frame->proxy_count; i++)
         boxes[i] = i < frame->body_count ? fattened(reach[i]) : frame->obstacles[i - frame->body_count].bounds;
     return find_overlaps(frame) && (!expand_struck_bounds(frame, reach) || find_overlaps(frame));
@@ -91,7 +91,7 @@ static bool run_broad_phase(frame_input *frame, const gel_box *reach)
 
 static void build_islands(const frame_input *frame)
 {
-    const uint32_t *overlaps = frame->contacts->overlaps.data;
+    const uint32_t *overlaps = frame->contacts->overlaps.items;
     for (size_t i = 0; i < 2 * frame->overlap_count; i += 2)
         if (is_awake(frame, overlaps[i]) && is_awake(frame, overlaps[i + 1]))
             sets_join(frame->islands, overlaps[i], overlaps[i + 1]);
@@ -106,7 +106,7 @@ static pair_state make_pair(const frame_input *frame, pair_kind kind, uint32_t a
     uint64_t key = (uint64_t)frame->islands[a] << 2 | kind;
     pair_state pair = {.key = (key << PROXY_BITS | b) << PROXY_BITS | a};
     if (kind == PAIR_BODIES) {
-        const gel_box *boxes = frame->contacts->boxes.data;
+        const gel_box *boxes = frame->contacts->boxes.items;
         pair.height = box_centre(boxes[frame->bodies[a].solid ? a : b]).y;
     }
     return pair;
@@ -140,7 +140,7 @@ static int compare_colours(const void *a, const void *b)
  * own pairs keep their order. */
 static void sort_by_colour(const frame_input *frame, pair_state *pairs, uint32_t count)
 {
-    contact_proxy *proxies = frame->contacts->proxies.data;
+    contact_proxy *proxies = frame->contacts->proxies.items;
     for (pair_state *pair = pairs; pair < pairs + count; pair++) {
         contact_proxy *a = &proxies[proxy_in(pair, 0)];
         contact_proxy *b = is_awake(frame, proxy_in(pair, 1)) ? &proxies[proxy_in(pair, 1)] : a;
@@ -152,8 +152,8 @@ static void sort_by_colour(const frame_input *frame, pair_state *pairs, uint32_t
 
 static uint32_t list_pairs(const frame_input *frame)
 {
-    pair_state *pairs = frame->contacts->pairs.data;
-    const uint32_t *overlaps = frame->contacts->overlaps.data;
+    pair_state *pairs = frame->contacts->pairs.items;
+    const uint32_t *overlaps = frame->contacts->overlaps.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < frame->body_count; i++)
         if (is_awake(frame, i) && frame->bodies[i].self_collision)
@@ -185,11 +185,11 @@ static bool build_meetings(const frame_input *frame)
         !geli_contacts_reserve(contacts, &contacts->to_refit, frame->body_count, sizeof(uint32_t)))
         return false;
     uint32_t count = list_pairs(frame);
-    const pair_state *pairs = contacts->pairs.data;
-    gel_meeting *meetings = contacts->meetings.data;
-    contact_proxy *proxies = contacts->proxies.data;
-    for (; contacts->meeting_count < count; contacts->meeting_count++)
-        meetings[contacts->meeting_count] = (gel_meeting){0};
+    const pair_state *pairs = contacts->pairs.items;
+    gel_meeting *meetings = contacts->meetings.items;
+    contact_proxy *proxies = contacts->proxies.items;
+    for (; contacts->meetings.count < count; contacts->meetings.count++)
+        meetings[contacts->meetings.count] = (gel_meeting){0};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t a = proxy_in(&pairs[i], 0);
         uint32_t b = proxy_in(&pairs[i], 1);
@@ -203,7 +203,7 @@ static bool build_meetings(const frame_input *frame)
             root->first_pair = i;
         root->end_pair = i + 1;
     }
-    contacts->pair_count = count;
+    contacts->pairs.count = count;
     return true;
 }
 
@@ -213,7 +213,7 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_body_in
 {
     frame_input frame = {contacts, bodies, obstacles, body_count, body_count + obstacle_count, 0, islands};
     contacts->body_count = body_count;
-    contacts->pair_count = contacts->touching_count = contacts->point_count = 0;
+    contacts->pairs.count = contacts->touching.count = contacts->points.count = 0;
     contacts->detect_seconds = 0;
     bool any_awake = false;
     for (uint32_t i = 0; i < body_count; i++) {

@@ -18,25 +18,25 @@ enum {
 bool geli_match_proxies(const frame_input *frame)
 {
     geli_contacts *contacts = frame->contacts;
-    if (!geli_contacts_reserve(contacts, &contacts->proxies, contacts->proxy_count + frame->proxy_count,
+    if (!geli_contacts_reserve(contacts, &contacts->proxies, contacts->proxies.count + frame->proxy_count,
                                sizeof(contact_proxy)))
         return false;
-    contact_proxy *proxies = contacts->proxies.data;
+    contact_proxy *proxies = contacts->proxies.items;
     for (uint32_t i = 0; i < frame->proxy_count; i++) {
         bool is_body = i < frame->body_count;
         uint32_t id = is_body ? frame->bodies[i].id : 0;
         uint64_t revision = is_body ? 2 * (uint64_t)frame->bodies[i].revision + frame->bodies[i].solid : 0;
         uint32_t old = i;
-        while (old < contacts->proxy_count && (proxies[old].id != id || proxies[old].revision != revision))
+        while (old < contacts->proxies.count && (proxies[old].id != id || proxies[old].revision != revision))
             old++;
-        if (old == contacts->proxy_count)
-            proxies[contacts->proxy_count++] = (contact_proxy){0};
+        if (old == contacts->proxies.count)
+            proxies[contacts->proxies.count++] = (contact_proxy){0};
         contact_proxy kept = proxies[old];
         proxies[old] = proxies[i];
         proxies[i] = (contact_proxy){.id = id, .revision = revision, .surface = kept.surface, .size = kept.size};
     }
-    while (contacts->proxy_count > frame->proxy_count)
-        geli_free(&contacts->context, proxies[--contacts->proxy_count].surface);
+    while (contacts->proxies.count > frame->proxy_count)
+        geli_free(&contacts->arena.context, proxies[--contacts->proxies.count].surface);
     return true;
 }
 
@@ -68,7 +68,7 @@ static bool prepare_body(geli_contacts *contacts, const geli_body_input *body, c
                            body->edges,     body->solid,          false};
     if (!proxy->surface) {
         /* A surface that cannot be built leaves the proxy without one, and nothing collides with it. */
-        if (!geli_make_surface(&contacts->context, &def, &proxy->surface))
+        if (!geli_make_surface(&contacts->arena.context, &def, &proxy->surface))
             return false;
         proxy->size = proxy->surface ? box_longest(gel_surface_bounds(proxy->surface)) : 0;
         if (proxy->surface && body->riders)
@@ -105,8 +105,8 @@ static void prepare_obstacle(const geli_obstacle_input *obstacle, contact_proxy 
 
 bool geli_prepare_proxy(const frame_input *frame, uint32_t index)
 {
-    contact_proxy *proxy = (contact_proxy *)frame->contacts->proxies.data + index;
-    gel_collider *collider = (gel_collider *)frame->contacts->colliders.data + index;
+    contact_proxy *proxy = (contact_proxy *)frame->contacts->proxies.items + index;
+    gel_collider *collider = (gel_collider *)frame->contacts->colliders.items + index;
     if (index >= frame->body_count)
         prepare_obstacle(&frame->obstacles[index - frame->body_count], proxy, collider);
     else if (!proxy->ready)
