@@ -296,6 +296,21 @@ test_videos_keep_time_at_any_rate_and_speed() {
     [[ $(video_frames slow.mp4) == 12 ]]
 }
 
+# A picture is due every 0.36 frames: nine before frame 3, all different, and then frame 3 itself.
+test_slow_motion_interpolates_between_frames() {
+    gelatin stairs "${quick[@]}" --resolution 96x64 --quality low --pins none --kick 20,0,0 --camera follow off \
+        --speed 0.3 --frames 4 --fps 50 -o slow.gif 2>err
+    ffmpeg -v error -i slow.gif -f framemd5 - | awk '!/^#/ { print $NF }' | sort -u >pictures
+    [[ $(wc -l <pictures) == 10 ]]
+}
+
+test_a_headless_run_stops_once_its_range_is_written() {
+    exits 0 cube "${quick[@]}" --frames 50 -e '@2 status' -e '@3 status' -o part/%d.obj --range 1:3
+    holds out '^frame=2 '
+    lacks out '^frame=3 '
+    [[ $(echo part/*.obj) == "part/1.obj part/2.obj part/3.obj" ]]
+}
+
 test_a_range_is_the_same_as_the_whole() {
     local run=(stairs "${quick[@]}" "${tiny[@]}" --pins none -e '@9 kick 3,6,0' -e 'camera turntable' --frames 14)
     gelatin "${run[@]}" -o all/%02d.png 2>err

@@ -166,12 +166,27 @@ static void rewind_reaches_30_seconds_within_its_budget(void **state)
     player_fixture_destroy(fixture);
 }
 
-static void history_ends_at_its_stated_length(void **state)
+static void a_keyframe_is_charged_for_its_whole_snapshot(void **state)
 {
     (void)state;
     player_fixture *fixture = player_fixture_create(HISTORY_BYTES);
+    play_lines(fixture, QUICK "load cube");
     play_frames(fixture, 1);
-    for (uint64_t frame = 0; frame < HISTORY_FRAMES + 1000; frame += 100) {
+    gel_snapshot *snapshot = NULL;
+    assert_int_equal(gel_world_save(fixture->player.simulation->world, &snapshot, NULL), GEL_OK);
+    size_t size = gel_snapshot_size(snapshot);
+    assert_in_range(history_bytes(fixture->player.history), size, size + 1024);
+    gel_snapshot_destroy(snapshot);
+    player_fixture_destroy(fixture);
+}
+
+static void history_reaches_back_ten_minutes(void **state)
+{
+    (void)state;
+    const uint64_t ten_minutes = 36000; /* frames */
+    player_fixture *fixture = player_fixture_create(HISTORY_BYTES);
+    play_frames(fixture, 1);
+    for (uint64_t frame = 0; frame < ten_minutes + 1000; frame += 100) {
         command seed = command_of(COMMAND_SEED, value_of((double)frame, 0, 0));
         assert_true(player_run(&fixture->player, &seed, &fixture->error));
         play_frames(fixture, 100);
@@ -317,7 +332,8 @@ int main(void)
         cmocka_unit_test(relative_commands_are_kept_as_what_they_meant),
         cmocka_unit_test(rewind_brings_back_the_scene_its_settings_and_its_clock),
         cmocka_unit_test(rewind_reaches_30_seconds_within_its_budget),
-        cmocka_unit_test(history_ends_at_its_stated_length),
+        cmocka_unit_test(a_keyframe_is_charged_for_its_whole_snapshot),
+        cmocka_unit_test(history_reaches_back_ten_minutes),
         cmocka_unit_test(random_performances_replay_exactly),
         cmocka_unit_test(poses_are_interpolated_between_frames),
         cmocka_unit_test(the_lookahead_predicts_the_bounds_up_to_the_next_scene),

@@ -75,12 +75,13 @@ static void only_the_user_may_write_files(void **state)
         }
 }
 
-static void a_line_past_the_limit_is_refused(void **state)
+static void a_line_may_be_up_to_a_megabyte(void **state)
 {
     (void)state;
-    char *text = memset(or_exit(malloc(SCRIPT_MAX_LINE + 1)), '#', SCRIPT_MAX_LINE + 1);
-    assert_non_null(read_as(TRUST_SCRIPT, text, SCRIPT_MAX_LINE));
-    assert_null(read_as(TRUST_SCRIPT, text, SCRIPT_MAX_LINE + 1));
+    const size_t megabyte = 1 << 20;
+    char *text = memset(or_exit(malloc(megabyte + 1)), '#', megabyte + 1);
+    assert_non_null(read_as(TRUST_SCRIPT, text, megabyte));
+    assert_null(read_as(TRUST_SCRIPT, text, megabyte + 1));
     assert_int_equal(error.status, GEL_ERROR_LIMIT);
     free(text);
 }
@@ -114,7 +115,8 @@ static void append_argument(char *text, const argument *argument, uint64_t *seed
 {
     static const char *const paths[] = {"a.obj",  "\"x \"\"y\"\" #.png\"", "two words",
                                         "'none'", "d\xc3\xa9j\xc3\xa0",    NULL};
-    static const char *const pins[] = {"top", "average:12", "list:3,1", "group:a b", "box:0,0,0,1e-3,2,3", NULL};
+    static const char *const pins[] = {"top", "average:12", "list:3,1", "group:a b", "box:0,0,-0.123456789,1e-3,2,3",
+                                       NULL};
     static const char *const keys[] = {"a", "Hash", "alt+F4", "\"", "Ctrl++", NULL};
     text_append(text, SCRIPT_SIZE, " ");
     if (argument->words && (argument->type == ARGUMENT_WORD || random_index(seed, 4) == 0))
@@ -177,7 +179,7 @@ int main(void)
         cmocka_unit_test(commands_run_by_frame_and_then_as_written),
         cmocka_unit_test(an_error_names_its_line),
         cmocka_unit_test(only_the_user_may_write_files),
-        cmocka_unit_test(a_line_past_the_limit_is_refused),
+        cmocka_unit_test(a_line_may_be_up_to_a_megabyte),
         cmocka_unit_test(the_demos_are_scripts_with_a_length),
         cmocka_unit_test(random_scripts_read_back_and_damaged_ones_fail_cleanly),
     };

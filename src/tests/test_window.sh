@@ -76,9 +76,10 @@ ends() {
     ((status == ${1:-0})) || fail "exit $status: $(cat err)"
 }
 
+# A replay keeps only the last of a run of view commands of one kind, so keys for the same command are kept apart.
 test_keys_run_their_commands() {
     open sphere "${still[@]}" --detail 3
-    xdotool key space j J E u i i a a A alt+a s n 2 3 1 c plus minus k x w g Left r m bracketleft bracketright Return
+    xdotool key space j J E u i i a a A alt+a s n 2 t 3 t 1 c plus minus k x w g Left r bracketleft m bracketright Return
     eventually performed '^camera frame'
     diff - <(sed 's/^\(gravity\) -.*/\1 tilted/' so-far) <<'END'
 jiggle on
@@ -93,6 +94,10 @@ pins average:102
 pins average:51
 pins starter
 pins none
+draw lines
+camera turntable on
+draw points
+camera turntable off
 draw quads
 view strain
 scale 1.1
@@ -103,6 +108,7 @@ wind 5,0,2
 gravity 0,-9.81,0
 gravity tilted
 reset
+speed 0.5
 material jelly
 speed 1
 camera frame

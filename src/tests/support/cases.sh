@@ -43,10 +43,12 @@ holds() {
 }
 
 lacks() {
+    [[ -f $1 ]] || fail "there is no $1"
     ! grep -aE -- "$2" "$1" || fail "$1 has '$2'"
 }
 
 differ() {
+    [[ -f $1 && -f $2 ]] || fail "there is no $1, or no $2"
     ! cmp -s "$1" "$2" || fail "$1 and $2 are the same"
 }
 
@@ -64,8 +66,9 @@ png_size() {
 }
 
 run_cases() {
-    local name failures=0
-    for name in $(compgen -A function "test_$only"); do
+    local name names failures=0
+    names=$(compgen -A function "test_$only") || fail "no case is named test_$only..."
+    for name in $names; do
         mkdir "$scratch/$name"
         (
             set -e

@@ -32,6 +32,17 @@ static const char *check_error(const script *script, const gel_error *error)
     return error->line && strncmp(error->message, "any.gel:", 8) == 0 ? NULL : "a message lacks its file and line";
 }
 
+static bool same_pins(const gel_pins_def *a, const gel_pins_def *b)
+{
+    bool same = a->set == b->set && a->step == b->step && a->vertex_count == b->vertex_count &&
+                (a->set != GEL_PINS_GROUP || strcmp(a->group, b->group) == 0);
+    for (uint32_t i = 0; same && i < a->vertex_count; i++)
+        same = a->vertices[i] == b->vertices[i];
+    for (int axis = 0; same && axis < 3; axis++)
+        same = a->low[axis] == b->low[axis] && a->high[axis] == b->high[axis];
+    return same;
+}
+
 static const char *check_command(const command *first, const command *again)
 {
     if (command_has(first, TRAIT_WRITES))
@@ -40,6 +51,10 @@ static const char *check_command(const command *first, const command *again)
         memcmp(first->values, again->values, sizeof first->values) != 0 || !first->path != !again->path ||
         (first->path && strcmp(first->path, again->path) != 0))
         return "a command changed on being written and read again";
+    if (first->id == COMMAND_PINS && first->values[0].form == VALUE_GIVEN && !same_pins(first->pins, again->pins))
+        return "a pin set changed on being written and read again";
+    if (first->id == COMMAND_EXPECT_HASH && first->hash != again->hash)
+        return "a hash changed on being written and read again";
     for (size_t i = 0; i < MAX_ARGUMENTS; i++) {
         const argument *argument = &command_table[first->id].arguments[i];
         for (size_t k = 0; first->values[i].form == VALUE_GIVEN && k < argument_width(argument); k++)
