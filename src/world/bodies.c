@@ -1,7 +1,16 @@
 /* Adding, rebuilding, changing and removing bodies. */
 #include <string.h>
 
-#include "world/world.h"
+#include "base/error.h"
+#include "world/body/pins.h"
+#include "world/body/pose.h"
+#include "world/body_list.h"
+#include "world/defs.h"
+#include "world/effects/grab.h"
+#include "world/effects/press.h"
+#include "world/effects/settling.h"
+#include "world/placement.h"
+#include "world/sleep_islands.h"
 
 static bool same_key(const geli_shape_key *a, const geli_shape_key *b)
 {
@@ -19,20 +28,7 @@ static gel_status find_shape(gel_world *world, geli_shape_key key, geli_shape **
             return GEL_OK;
         }
     }
-    return geli_shape_create(&world->context, &(geli_shape_def){key, ++world->last_number, NULL, NULL}, shape, error);
-}
-
-geli_body *geli_body_at_start(const gel_context *context, const geli_state *state, geli_shape *shape,
-                              const geli_body *from)
-{
-    geli_body *body = geli_body_blank(context, state, shape);
-    if (!body)
-        return NULL;
-    geli_body_lay_out(body);
-    if (geli_pin_again(body, from, false))
-        return body;
-    geli_body_destroy(body);
-    return NULL;
+    return geli_shape_create(&world->context, &(geli_shape_def){key, ++world->last_id, NULL, NULL}, shape, error);
 }
 
 static gel_status size_in_metres(const gel_body_def *def, const gel_mesh *mesh, float *size, gel_error *error)
@@ -56,7 +52,7 @@ static gel_status build_body(gel_world *world, geli_state state, const gel_mesh 
     if (status != GEL_OK)
         return status;
     state.size = state.built_size;
-    state.rest_revision = ++world->last_number;
+    state.rest_revision = ++world->last_id;
     state.base = state.def.keep_clear
                      ? geli_find_clear_place(world, state.def.base, vec_scale(shape->extent, state.size), state.id)
                      : state.def.base;
@@ -72,7 +68,7 @@ gel_status gel_world_add_body(gel_world *world, const gel_mesh *mesh, const gel_
         return geli_fail(error, GEL_ERROR_ARGUMENT, "a body needs a mesh");
     if (world->body_count == GEL_MAX_BODIES)
         return geli_fail(error, GEL_ERROR_LIMIT, "a scene holds at most %d bodies", GEL_MAX_BODIES);
-    geli_state state = {.id = ++world->last_number, .pin_choice = {.step = 1}};
+    geli_state state = {.id = ++world->last_id, .pin_selection = {.step = 1}};
     geli_body *body = NULL;
     gel_status status = geli_read_body_def(def, &state.def, error);
     if (status == GEL_OK)
@@ -95,16 +91,16 @@ gel_status gel_world_remove_body(gel_world *world, gel_body handle, gel_error *e
     geli_body_destroy(world->bodies[index]);
     world->body_count--;
     memmove(&world->bodies[index], &world->bodies[index + 1], (world->body_count - index) * sizeof(geli_body *));
-    world->contacts_fresh = false;
+    world->contacts_valid = false;
     return GEL_OK;
 }
 
 gel_status gel_body_get_def(const gel_world *world, gel_body handle, bool resolved, gel_body_def *def)
 {
-    uint32_t index = geli_index_of(world, handle);
-    if (index == GEL_NONE)
+    const geli_body *body = geli_find_body(world, handle);
+    if (!body)
         return GEL_ERROR_ARGUMENT;
-    geli_copy_def(def, resolved ? &world->bodies[index]->params.def : &world->bodies[index]->state.def);
+    geli_copy_def(def, resolved ? &body->params.def : &body->state.def);
     return GEL_OK;
 }
 
@@ -120,26 +116,26 @@ static gel_status rebuild_keeping_pose(gel_world *world, const gel_body_def *def
 {
     geli_body *from = *body;
     const geli_shape *old = from->state.shape;
-    geli_shape_def order = {geli_shape_key_for(def, old->key.source), 0, old->mesh, NULL};
+    geli_shape_def shape_def = {geli_shape_key_for(def, old->key.source), 0, old->mesh, NULL};
     geli_shape *shape = NULL;
-    gel_status status = find_shape(world, order.key, &shape, error);
+    gel_status status = find_shape(world, shape_def.key, &shape, error);
     if (status == GEL_OK && old->untorn) {
-        order.untorn = shape;
-        order.revision = ++world->last_number;
-        status = geli_shape_create(&world->context, &order, &shape, error);
-        geli_shape_release(order.untorn);
+        shape_def.untorn = shape;
+        shape_def.revision = ++world->last_id;
+        status = geli_shape_create(&world->context, &shape_def, &shape, error);
+        geli_shape_release(shape_def.untorn);
     }
     if (status != GEL_OK)
         return status;
     geli_state state = from->state;
     state.def = *def;
-    state.rest_revision = ++world->last_number;
+    state.rest_revision = ++world->last_id;
     state.inflation.volume_feedback = 1;
     state.inflation.gas_on = false;
-    *body = geli_body_blank(&world->context, &state, shape);
+    *body = geli_body_create(&world->context, &state, shape);
     geli_shape_release(shape);
     if (*body)
-        geli_take_pose(*body, from);
+        geli_transfer_pose(*body, from);
     return GEL_OK;
 }
 
@@ -154,18 +150,18 @@ static gel_status change_material(gel_world *world, const gel_body_def *def, gel
     } else {
         geli_state state = from->state;
         state.def = *def;
-        if (state.plastic_strain) { /* they go with the clay */
+        if (state.plastic_strain) { /* it belongs to the old material */
             state.plastic_strain = NULL;
             state.rests = NULL;
         }
         *body = geli_body_copy(&state);
     }
-    if (!*body || !geli_pin_again(*body, from, from->state.pin_choice.set != GEL_PINS_DEFAULT)) {
+    if (!*body || !geli_restore_pins(*body, from, from->state.pin_selection.set != GEL_PINS_DEFAULT)) {
         geli_body_destroy(*body);
         return geli_out_of_memory(error);
     }
     geli_settle_if_strained(*body);
-    if (from->state.grab.slot_count) {
+    if (geli_is_grabbed(&from->state)) {
         geli_grab_begin(*body, from->state.grab.particle);
         (*body)->state.grab.target = from->state.grab.target;
     }
@@ -201,25 +197,27 @@ gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_de
 
 gel_status gel_body_scale(gel_world *world, gel_body handle, float factor, gel_error *error)
 {
-    uint32_t index = geli_index_of(world, handle);
-    if (index == GEL_NONE)
+    geli_body *body = geli_find_body(world, handle);
+    if (!body)
         return geli_no_such_body(error);
-    geli_body *body = world->bodies[index];
     gel_status status = geli_check_range("the scaled size in metres", body->state.size * factor, 1e-3f, 1e3f, error);
     if (status != GEL_OK)
         return status;
-    body->state.rest_revision = ++world->last_number;
-    geli_body_resize(body, factor);
+    body->state.rest_revision = ++world->last_id;
+    gel_vec3 pivot = geli_body_base(body);
+    geli_scale_grab(&body->state.grab, factor);
+    geli_scale_press(&body->state.press, pivot, factor);
+    geli_body_scale(body, pivot, factor);
     return GEL_OK;
 }
 
 gel_status gel_body_squash(gel_world *world, gel_body handle, float fraction, gel_error *error)
 {
-    uint32_t index = geli_index_of(world, handle);
-    if (index == GEL_NONE)
+    geli_body *body = geli_find_body(world, handle);
+    if (!body)
         return geli_no_such_body(error);
     gel_status status = geli_check_range("squash", fraction, 0.01f, 1, error);
     if (status == GEL_OK)
-        geli_start_plate(world->bodies[index], fraction);
+        geli_press_begin(body, fraction);
     return status;
 }

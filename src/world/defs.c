@@ -1,8 +1,10 @@
-/* Defaults and limits of the definition structs. */
+#include "world/defs.h"
+
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "world/world.h"
+#include "base/error.h"
 
 static void fill(void *def, size_t size, const void *defaults, size_t own_size)
 {
@@ -48,7 +50,7 @@ void geli_copy_def(void *to, const void *from)
 }
 
 /* As %g would, but with a point whatever the locale. */
-static const char *spell(char text[32], float value)
+static const char *format_number(char text[32], float value)
 {
     (void)snprintf(text, 32, "%g", (double)value);
     char *comma = strchr(text, ',');
@@ -62,8 +64,8 @@ gel_status geli_check_range(const char *name, float value, float low, float high
     if (value >= low && value <= high)
         return GEL_OK;
     char texts[3][32];
-    return geli_fail(error, GEL_ERROR_ARGUMENT, "%s must be from %s to %s, not %s", name, spell(texts[0], low),
-                     spell(texts[1], high), spell(texts[2], value));
+    return geli_fail(error, GEL_ERROR_ARGUMENT, "%s must be from %s to %s, not %s", name, format_number(texts[0], low),
+                     format_number(texts[1], high), format_number(texts[2], value));
 }
 
 typedef struct limit {
@@ -82,7 +84,7 @@ static gel_status check_limits(const limit *limits, size_t count, gel_error *err
 }
 
 /* The largest component, or NaN if there is one. */
-static float extreme(gel_vec3 v)
+static float largest_component(gel_vec3 v)
 {
     float larger = fabsf(v.x) > fabsf(v.y) || isnan(v.x) ? v.x : v.y;
     return fabsf(larger) > fabsf(v.z) || isnan(larger) ? larger : v.z;
@@ -94,8 +96,8 @@ gel_status geli_read_world_def(const gel_world_def *given, gel_world_def *def, g
     if (given)
         geli_copy_def(def, given);
     const limit limits[] = {
-        {"gravity", extreme(def->gravity), -1e4f, 1e4f, false},
-        {"wind", extreme(def->wind), -1e3f, 1e3f, false},
+        {"gravity", largest_component(def->gravity), -1e4f, 1e4f, false},
+        {"wind", largest_component(def->wind), -1e3f, 1e3f, false},
         {"damping", def->damping, 0, 1e3f, true},
         {"substeps", (float)def->substeps, 1, GEL_MAX_SUBSTEPS, true},
     };
@@ -109,7 +111,7 @@ gel_status geli_read_body_def(const gel_body_def *given, gel_body_def *def, gel_
         geli_copy_def(def, given);
     const limit limits[] = {
         {"size", def->size, 1e-3f, 1e3f, true},
-        {"the start position", extreme(def->base), -1e4f, 1e4f, false},
+        {"the start position", largest_component(def->base), -1e4f, 1e4f, false},
         {"detail", (float)def->detail, 1, GEL_MAX_DETAIL, true},
         {"material", (float)def->material, 0, GEL_MATERIAL_COUNT - 1, true},
         {"young", def->young, 100, 1e12f, true},

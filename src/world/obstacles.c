@@ -1,12 +1,11 @@
-/* Fixed obstacles, and finding room for a new body among them and the others. */
-#include "world/world.h"
+#include "world/obstacles.h"
 
-/* Rings of places round the wanted one; more than there can be bodies to fill. */
-enum {
-    MAX_RINGS = 40
-};
+#include "base/alloc.h"
+#include "base/error.h"
+#include "world/defs.h"
+#include "world/sleep_islands.h"
 
-static void lay_out_mesh(geli_obstacle *obstacle, const gel_obstacle_def *def)
+static void place_mesh(geli_obstacle *obstacle, const gel_obstacle_def *def)
 {
     const gel_mesh *mesh = def->mesh;
     gel_box own = box_empty();
@@ -40,15 +39,16 @@ static bool build_surface(geli_obstacle *obstacle)
 
 static gel_status check_obstacle(const gel_obstacle_def *def, gel_error *error)
 {
-    const float least = 1e-4f, most = 1e4f;
-    if (!vec_within(def->position, most))
+    const float min_size = 1e-4f, max_size = 1e4f;
+    if (!vec_within(def->position, max_size))
         return geli_fail(error, GEL_ERROR_ARGUMENT, "an obstacle must be within 10 km of the origin");
     switch (def->kind) {
     case GEL_OBSTACLE_SPHERE:
-        return geli_check_range("a sphere's radius", def->radius, least, most, error);
+        return geli_check_range("a sphere's radius", def->radius, min_size, max_size, error);
     case GEL_OBSTACLE_BOX:
         for (uint32_t axis = 0; axis < 3; axis++)
-            if (geli_check_range("each side of a box", vec_axis(def->extent, axis), least, most, error) != GEL_OK)
+            if (geli_check_range("each side of a box", vec_axis(def->extent, axis), min_size, max_size, error) !=
+                GEL_OK)
                 return GEL_ERROR_ARGUMENT;
         return GEL_OK;
     case GEL_OBSTACLE_MESH:
@@ -57,7 +57,7 @@ static gel_status check_obstacle(const gel_obstacle_def *def, gel_error *error)
         return geli_check_range("an obstacle's size in metres",
                                 def->size != GEL_AUTO ? def->size
                                                       : (float)(def->mesh->unit < FLT_MAX ? def->mesh->unit : FLT_MAX),
-                                least, most, error);
+                                min_size, max_size, error);
     default:
         return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no such kind of obstacle");
     }
@@ -79,10 +79,10 @@ gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *give
         return geli_out_of_memory(error);
     atomic_init(&obstacle->ref_count, 1);
     obstacle->context = world->context;
-    obstacle->view = (gel_obstacle_view){.kind = def.kind, .revision = ++world->last_number};
+    obstacle->view = (gel_obstacle_view){.kind = def.kind, .revision = ++world->last_id};
     obstacle->surface = NULL;
     if (def.kind == GEL_OBSTACLE_MESH) {
-        lay_out_mesh(obstacle, &def);
+        place_mesh(obstacle, &def);
         if (!build_surface(obstacle)) {
             geli_obstacle_release(obstacle);
             return geli_out_of_memory(error);
@@ -112,68 +112,10 @@ void gel_world_clear_obstacles(gel_world *world)
         geli_wake_all(world);
     while (world->obstacle_count > 0)
         geli_obstacle_release(world->obstacles[--world->obstacle_count]);
-    world->contacts_fresh = false;
+    world->contacts_valid = false;
 }
 
 const gel_obstacle_view *gel_obstacle_look(const gel_world *world, uint32_t index)
 {
     return index < world->obstacle_count ? &world->obstacles[index]->view : NULL;
-}
-
-static gel_box standing_box(gel_vec3 base, gel_vec3 extent)
-{
-    return (gel_box){vec(base.x - extent.x / 2, base.y, base.z - extent.z / 2),
-                     vec(base.x + extent.x / 2, base.y + extent.y, base.z + extent.z / 2)};
-}
-
-/* Where the others start counts too, so that a reset leaves none inside another. */
-static bool is_clear_of_bodies(const gel_world *world, gel_box box, gel_body self)
-{
-    for (uint32_t i = 0; i < world->body_count; i++) {
-        const geli_state *other = &world->bodies[i]->state;
-        if (other->id != self &&
-            (box_overlaps(box, other->bounds) ||
-             box_overlaps(box, standing_box(other->base, vec_scale(other->shape->extent, other->size)))))
-            return false;
-    }
-    return true;
-}
-
-static gel_vec3 lift_over_obstacles(const gel_world *world, gel_vec3 base, gel_vec3 extent, float gap)
-{
-    for (bool lifted = true; lifted;) {
-        lifted = false;
-        for (uint32_t i = 0; i < world->obstacle_count; i++) {
-            gel_box bounds = world->obstacles[i]->view.bounds;
-            if (box_overlaps(standing_box(base, extent), bounds) && bounds.high.y + gap > base.y) {
-                base.y = bounds.high.y + gap;
-                lifted = true;
-            }
-        }
-    }
-    return base;
-}
-
-gel_vec3 geli_find_clear_place(const gel_world *world, gel_vec3 base, gel_vec3 extent, gel_body self)
-{
-    float size = max_f(extent.x, max_f(extent.y, extent.z)), gap = 0.05f * size;
-    gel_vec3 step = vec(max_f(extent.x, size / 2) + 4 * gap, 0, max_f(extent.z, size / 2) + 4 * gap);
-    for (int ring = 0; ring < MAX_RINGS; ring++) {
-        /* In the order 0, 1, -1, 2, -2, so a few bodies stand in a row facing the camera. */
-        for (int i = 0; i < (2 * ring + 1) * (2 * ring + 1); i++) {
-            int column = i % (2 * ring + 1), row = i / (2 * ring + 1);
-            int x = column % 2 ? (column + 1) / 2 : -column / 2, z = row % 2 ? -(row + 1) / 2 : row / 2;
-            if (column < 2 * ring - 1 && row < 2 * ring - 1)
-                continue;
-            gel_vec3 place =
-                lift_over_obstacles(world, vec_add(base, vec((float)x * step.x, 0, (float)z * step.z)), extent, gap);
-            if (is_clear_of_bodies(world, box_widen(standing_box(place, extent), gap), self))
-                return place;
-        }
-    }
-    /* Only a far larger body can cover every ring. */
-    for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->bodies[i]->state.id != self)
-            base.y = max_f(base.y, world->bodies[i]->state.bounds.high.y + gap);
-    return lift_over_obstacles(world, base, extent, gap);
 }

@@ -1,8 +1,14 @@
-/* The public calls for pins and the hand. */
+/* The public calls for pins and grabbing. */
 #include <stdio.h>
 #include <string.h>
 
-#include "world/world.h"
+#include "base/alloc.h"
+#include "base/error.h"
+#include "world/body/pin_sets.h"
+#include "world/body/pins.h"
+#include "world/body_list.h"
+#include "world/defs.h"
+#include "world/effects/grab.h"
 
 static gel_status find_group(const gel_mesh *mesh, const char *name, uint32_t *group, gel_error *error)
 {
@@ -17,99 +23,96 @@ static gel_status find_group(const gel_mesh *mesh, const char *name, uint32_t *g
     return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no group '%s'; it has %s", mesh->name, name ? name : "", names);
 }
 
-static gel_status mark_vertices(const gel_mesh *mesh, const gel_pins_def *def, bool *chosen, gel_error *error)
+static gel_status mark_vertices(const gel_mesh *mesh, const gel_pins_def *def, bool *selected, gel_error *error)
 {
     for (uint32_t i = 0; i < def->vertex_count; i++) {
         uint32_t particle = gel_mesh_find_particle(mesh, def->vertices[i]);
         if (particle == GEL_NONE)
             return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no vertex %u in use", mesh->name, def->vertices[i]);
-        chosen[particle] = true;
+        selected[particle] = true;
     }
     return GEL_OK;
 }
 
-static gel_status read_choice(const gel_mesh *mesh, const gel_pins_def *def, geli_pin_choice *choice, gel_error *error)
+static gel_status read_selection(const gel_mesh *mesh, const gel_pins_def *def, geli_pin_selection *selection,
+                                 gel_error *error)
 {
     if ((unsigned)def->set > GEL_PINS_BOX)
         return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no such pin set");
     if (def->set == GEL_PINS_AVERAGE && def->step == 0)
         return geli_fail(error, GEL_ERROR_ARGUMENT, "average pins need a step of 1 or more");
-    *choice = (geli_pin_choice){.set = def->set, .step = def->step};
+    *selection = (geli_pin_selection){.set = def->set, .step = def->step};
     for (uint32_t axis = 0; axis < 3; axis++) {
         bool swapped = def->low[axis] > def->high[axis];
-        choice->low[axis] = swapped ? def->high[axis] : def->low[axis];
-        choice->high[axis] = swapped ? def->low[axis] : def->high[axis];
+        selection->low[axis] = swapped ? def->high[axis] : def->low[axis];
+        selection->high[axis] = swapped ? def->low[axis] : def->high[axis];
     }
-    return def->set == GEL_PINS_GROUP ? find_group(mesh, def->group, &choice->group, error) : GEL_OK;
+    return def->set == GEL_PINS_GROUP ? find_group(mesh, def->group, &selection->group, error) : GEL_OK;
 }
 
 gel_status gel_body_set_pins(gel_world *world, gel_body handle, const gel_pins_def *given, gel_error *error)
 {
-    uint32_t index = geli_index_of(world, handle);
-    if (index == GEL_NONE)
+    geli_body *body = geli_find_body(world, handle);
+    if (!body)
         return geli_no_such_body(error);
-    geli_body *body = world->bodies[index];
     const gel_mesh *mesh = body->state.shape->mesh;
     gel_pins_def def = gel_default_pins_def(GEL_PINS_DEFAULT);
     if (given)
         geli_copy_def(&def, given);
-    bool *chosen = geli_allocate_zeroed(&world->context, mesh->particle_count, sizeof *chosen);
-    if (!chosen)
+    bool *selected = geli_allocate_zeroed(&world->context, mesh->particle_count, sizeof *selected);
+    if (!selected)
         return geli_out_of_memory(error);
-    geli_pin_choice before = body->state.pin_choice;
-    gel_status status = read_choice(mesh, &def, &body->state.pin_choice, error);
+    geli_pin_selection before = body->state.pin_selection;
+    gel_status status = read_selection(mesh, &def, &body->state.pin_selection, error);
     if (status == GEL_OK && def.set == GEL_PINS_LIST)
-        status = mark_vertices(mesh, &def, chosen, error);
+        status = mark_vertices(mesh, &def, selected, error);
     if (status == GEL_OK) {
-        geli_choose_pins(body, chosen);
-        status = geli_hold_particles(body, chosen) ? GEL_OK : geli_out_of_memory(error);
+        geli_select_pins(body, selected);
+        status = geli_pin_particles(body, selected) ? GEL_OK : geli_out_of_memory(error);
     }
     if (status != GEL_OK)
-        body->state.pin_choice = before;
-    geli_free(&world->context, chosen);
+        body->state.pin_selection = before;
+    geli_free(&world->context, selected);
     return status;
 }
 
-static gel_status find_particle(const gel_world *world, gel_body handle, uint32_t particle, uint32_t *index,
-                                gel_error *error)
+static gel_status check_particle(const geli_body *body, uint32_t particle, gel_error *error)
 {
-    *index = geli_index_of(world, handle);
-    if (*index == GEL_NONE)
+    if (!body)
         return geli_no_such_body(error);
-    if (particle >= world->bodies[*index]->state.shape->mesh->particle_count)
+    if (particle >= body->state.shape->mesh->particle_count)
         return geli_fail(error, GEL_ERROR_ARGUMENT, "the body has no particle %u", particle);
     return GEL_OK;
 }
 
 gel_status gel_body_pin(gel_world *world, gel_body handle, uint32_t particle, bool held, gel_error *error)
 {
-    uint32_t index = 0;
-    gel_status status = find_particle(world, handle, particle, &index, error);
+    geli_body *body = geli_find_body(world, handle);
+    gel_status status = check_particle(body, particle, error);
     if (status != GEL_OK)
         return status;
-    geli_body *body = world->bodies[index];
     uint32_t count = body->state.shape->mesh->particle_count;
-    bool *chosen = geli_allocate_zeroed(&world->context, count, sizeof *chosen);
-    if (!chosen)
+    bool *selected = geli_allocate_zeroed(&world->context, count, sizeof *selected);
+    if (!selected)
         return geli_out_of_memory(error);
-    geli_mark_pins(body, chosen, count);
-    chosen[particle] = held;
-    if (geli_hold_particles(body, chosen))
-        body->state.pin_choice.set = GEL_PINS_LIST;
+    geli_mark_pins(body, selected, count);
+    selected[particle] = held;
+    if (geli_pin_particles(body, selected))
+        body->state.pin_selection.set = GEL_PINS_LIST;
     else
         status = geli_out_of_memory(error);
-    geli_free(&world->context, chosen);
+    geli_free(&world->context, selected);
     return status;
 }
 
 gel_status gel_world_grab(gel_world *world, gel_body handle, uint32_t particle, gel_error *error)
 {
-    uint32_t index = 0;
-    gel_status status = find_particle(world, handle, particle, &index, error);
+    geli_body *body = geli_find_body(world, handle);
+    gel_status status = check_particle(body, particle, error);
     if (status != GEL_OK)
         return status;
     gel_world_release(world);
-    geli_grab_begin(world->bodies[index], particle);
+    geli_grab_begin(body, particle);
     return GEL_OK;
 }
 
@@ -118,7 +121,7 @@ gel_status gel_world_drag(gel_world *world, gel_vec3 target, gel_error *error)
     if (!vec_within(target, 1e6f))
         return geli_fail(error, GEL_ERROR_ARGUMENT, "the hand must stay within 1000 km of the origin");
     for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->bodies[i]->state.grab.slot_count)
+        if (geli_is_grabbed(&world->bodies[i]->state))
             world->bodies[i]->state.grab.target = target;
     return GEL_OK;
 }
@@ -126,5 +129,5 @@ gel_status gel_world_drag(gel_world *world, gel_vec3 target, gel_error *error)
 void gel_world_release(gel_world *world)
 {
     for (uint32_t i = 0; i < world->body_count; i++)
-        world->bodies[i]->state.grab.slot_count = 0;
+        geli_grab_release(&world->bodies[i]->state);
 }

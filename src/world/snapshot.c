@@ -1,5 +1,9 @@
 /* Saving, restoring and hashing the world's state. */
-#include "world/world.h"
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "world/body_list.h"
+#include "world/obstacles.h"
 
 struct gel_snapshot {
     geli_arena arena;
@@ -26,10 +30,11 @@ gel_status gel_world_save(const gel_world *world, gel_snapshot **saved, gel_erro
     *snapshot = (gel_snapshot){.arena = geli_arena_start(&world->context), .def = world->def, .clock = world->clock};
     snapshot->states = geli_arena_alloc(&snapshot->arena, world->body_count, sizeof(geli_state));
     snapshot->obstacles = geli_arena_alloc(&snapshot->arena, world->obstacle_count, sizeof(geli_obstacle *));
-    bool whole = !snapshot->arena.failed;
-    for (; whole && snapshot->body_count < world->body_count; snapshot->body_count++)
-        whole = geli_state_copy(&world->bodies[snapshot->body_count]->state, &snapshot->states[snapshot->body_count]);
-    if (!whole) {
+    bool complete = !snapshot->arena.failed;
+    for (; complete && snapshot->body_count < world->body_count; snapshot->body_count++)
+        complete =
+            geli_state_copy(&world->bodies[snapshot->body_count]->state, &snapshot->states[snapshot->body_count]);
+    if (!complete) {
         gel_snapshot_destroy(snapshot);
         return geli_out_of_memory(error);
     }
@@ -42,12 +47,12 @@ gel_status gel_world_save(const gel_world *world, gel_snapshot **saved, gel_erro
 gel_status gel_world_restore(gel_world *world, const gel_snapshot *snapshot, gel_error *error)
 {
     for (uint32_t i = 0; i < snapshot->body_count; i++) {
-        world->listed[i] = geli_body_copy(&snapshot->states[i]);
-        if (!world->listed[i])
-            return geli_abandon_listed(world, i, error);
+        world->work_list[i] = geli_body_copy(&snapshot->states[i]);
+        if (!world->work_list[i])
+            return geli_abandon_work_list(world, i, error);
     }
     gel_world_clear_obstacles(world);
-    geli_adopt_listed(world, snapshot->body_count);
+    geli_adopt_work_list(world, snapshot->body_count);
     world->obstacle_count = snapshot->obstacle_count;
     share_obstacles(world->obstacles, snapshot->obstacles, snapshot->obstacle_count);
     world->def = snapshot->def;
@@ -94,6 +99,8 @@ uint64_t gel_world_hash(const gel_world *world)
         hash = geli_hash_floats(hash, &world->obstacles[i]->view.bounds, sizeof(gel_box));
     }
     for (uint32_t i = 0; i < world->body_count; i++)
-        hash = geli_state_hash(&world->bodies[i]->state, hash);
+        hash =
+            geli_state_hash(&world->bodies[i]->state,
+                            geli_material_for(&world->bodies[i]->state.def, world->bodies[i]->state.shape->mesh), hash);
     return hash;
 }

@@ -1,9 +1,10 @@
-/* The world's frame: who is awake, who must step together, and on which threads. */
-#include <string.h>
-
-#include "base/clock.h"
+/* The world's frame: which bodies are awake, which must step together, and on which threads. Start at gel_world_step.
+ */
+#include "base/error.h"
 #include "base/schedule.h"
-#include "world/world.h"
+#include "world/body_frame.h"
+#include "world/effects/tear.h"
+#include "world/sleep_islands.h"
 
 /* A body with this many particles keeps all threads busy by itself; smaller ones get a thread each. */
 enum {
@@ -12,11 +13,13 @@ enum {
 
 #define OBSTACLE_FRICTION 0.6f
 
-typedef struct batch batch;
-typedef void body_fn(geli_body *body, const geli_step_context *step, const batch *work);
+/* ---- Running a function on many bodies ---- */
 
-/* The bodies in world->listed, and what to do with each. */
-struct batch {
+typedef struct body_batch body_batch;
+typedef void body_fn(geli_body *body, const geli_step_context *step, const body_batch *batch);
+
+/* The first `count` bodies of the world's work list, and what to do with each. */
+struct body_batch {
     gel_world *world;
     uint32_t count;
     uint32_t substeps, substep;
@@ -30,102 +33,49 @@ static bool is_large(const geli_body *body)
 
 static void small_body_task(void *data, uint32_t index)
 {
-    const batch *work = data;
-    const gel_world *world = work->world;
-    if (!is_large(world->listed[index]))
-        work->run(world->listed[index], &(geli_step_context){&world->serial, &world->def, world->clock}, work);
+    const body_batch *batch = data;
+    const gel_world *world = batch->world;
+    if (!is_large(world->work_list[index]))
+        batch->run(world->work_list[index], &(geli_step_context){&world->serial, &world->def, world->clock}, batch);
 }
 
-static void run_batch(batch *work, body_fn *run)
+static void for_each_body(body_batch *batch, body_fn *run)
 {
-    geli_step_context step = geli_step_context_of(work->world);
-    work->run = run;
-    if (work->count > 1)
-        run_tasks(step.context, small_body_task, work, work->count);
-    for (uint32_t i = 0; i < work->count; i++)
-        if (work->count == 1 || is_large(work->world->listed[i]))
-            run(work->world->listed[i], &step, work);
+    geli_step_context step = geli_step_context_of(batch->world);
+    batch->run = run;
+    if (batch->count > 1)
+        run_tasks(step.context, small_body_task, batch, batch->count);
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (batch->count == 1 || is_large(batch->world->work_list[i]))
+            run(batch->world->work_list[i], &step, batch);
 }
 
-static uint32_t substeps_for(const geli_body *body, const gel_world_def *def)
+static body_batch list_awake(gel_world *world)
 {
-    return def->substeps == GEL_AUTO ? body->params.substeps : (uint32_t)def->substeps;
+    body_batch batch = {.world = world};
+    for (uint32_t i = 0; i < world->body_count; i++)
+        if (!geli_is_asleep(world->bodies[i]))
+            world->work_list[batch.count++] = world->bodies[i];
+    return batch;
 }
 
-static void begin_frame(geli_body *body, const geli_step_context *step, const batch *work)
+/* ---- Before the substeps ---- */
+
+static void begin_body(geli_body *body, const geli_step_context *step, const body_batch *batch)
 {
-    (void)work;
+    (void)batch;
     geli_begin_frame(body, step);
 }
 
-static void end_frame(geli_body *body, const geli_step_context *step, const batch *work)
-{
-    (void)work;
-    geli_end_frame(body, step);
-}
-
-static void step_alone(geli_body *body, const geli_step_context *step, const batch *work)
-{
-    (void)work;
-    uint32_t substeps = substeps_for(body, step->def);
-    geli_plan_frame(body, step, substeps);
-    for (uint32_t substep = 0; substep < substeps; substep++) {
-        geli_solve_inside(body, step, substep);
-        geli_solve_bounds(body, step, substep);
-    }
-}
-
-/* All that a body does between two solves of its group's contacts. */
-static void step_between_contacts(geli_body *body, const geli_step_context *step, const batch *work)
-{
-    if (work->substep == 0)
-        geli_plan_frame(body, step, work->substeps);
-    else
-        geli_solve_bounds(body, step, work->substep - 1);
-    if (work->substep < work->substeps)
-        geli_solve_inside(body, step, work->substep);
-}
-
-static gel_status step_group(gel_world *world, uint32_t group)
-{
-    batch work = {.world = world};
-    for (uint32_t i = group; i < world->body_count; i++) {
-        if (world->groups[i] != group)
-            continue;
-        uint32_t needed = substeps_for(world->bodies[i], &world->def);
-        work.substeps = needed > work.substeps ? needed : work.substeps;
-        world->listed[work.count++] = world->bodies[i];
-    }
-    for (;; work.substep++) {
-        run_batch(&work, step_between_contacts);
-        if (work.substep == work.substeps)
-            return GEL_OK;
-        double started = world->def.profile ? seconds_now() : 0;
-        gel_status status = geli_contacts_substep(world->contacts, group, work.substep, work.substeps);
-        world->stage_seconds[GEL_STAGE_CONTACTS] += world->def.profile ? seconds_now() - started : 0;
-        if (status != GEL_OK)
-            return status;
-    }
-}
-
-static batch list_awake(gel_world *world)
-{
-    batch work = {.world = world};
-    for (uint32_t i = 0; i < world->body_count; i++)
-        if (!geli_is_asleep(world->bodies[i]))
-            world->listed[work.count++] = world->bodies[i];
-    return work;
-}
-
-/* A sleeper is woken before a moving body can reach it, so that it takes its share of the blow. */
-static bool wake_those_in_reach(gel_world *world, const batch *awake)
+/* A sleeper is woken before a moving body can reach it, so that it takes its part of the impact. */
+static bool wake_those_in_reach(gel_world *world, const body_batch *awake)
 {
     bool woken = false;
     for (uint32_t i = 0; i < world->body_count; i++) {
         geli_state *sleeper = &world->bodies[i]->state;
         for (uint32_t k = 0; sleeper->sleep_island && sleeper->sleep_timer && k < awake->count; k++) {
-            if (world->listed[k]->state.sleep_timer == 0 &&
-                box_overlaps(world->listed[k]->plan.reach, sleeper->bounds)) {
+            const geli_body *mover = world->work_list[k];
+            if (mover->state.sleep_timer == 0 && box_overlaps(mover->frame.reach, sleeper->bounds)) {
                 sleeper->sleep_timer = 0;
                 woken = true;
             }
@@ -136,7 +86,20 @@ static bool wake_those_in_reach(gel_world *world, const batch *awake)
     return woken;
 }
 
-static geli_body_input collider_of(const geli_body *body)
+static bool begin_frame(gel_world *world, body_batch awake)
+{
+    for_each_body(&awake, begin_body);
+    if (wake_those_in_reach(world, &awake)) {
+        awake = list_awake(world);
+        for_each_body(&awake, begin_body);
+    }
+    for (uint32_t i = 0; i < awake.count; i++)
+        if (!geli_reserve_frame(world->work_list[i], &world->def))
+            return false;
+    return true;
+}
+
+static geli_body_input body_input_of(const geli_body *body, bool floor)
 {
     const geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
@@ -156,89 +119,145 @@ static geli_body_input collider_of(const geli_body *body)
         .riders = shape->core.riders,
         .rider_count = shape->mesh->particle_count,
         .rider_scale = state->size,
+        .floor = floor,
         .self_collision = body->params.def.self_collision != 0,
         .asleep = geli_is_asleep(body),
     };
 }
 
-static geli_obstacle_input obstacle_of(const geli_obstacle *obstacle)
-{
-    return (geli_obstacle_input){obstacle->view.kind, obstacle->view.bounds, obstacle->surface, OBSTACLE_FRICTION};
-}
-
-static gel_status find_groups(gel_world *world)
+/* An island is a set of bodies that may touch each other in this frame. */
+static bool find_islands(gel_world *world)
 {
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_body *body = world->bodies[i];
-        world->colliders[i] = collider_of(body);
-        world->colliders[i].floor = world->def.floor;
-        world->reach[i] = geli_is_asleep(body) ? body->state.bounds : body->plan.reach;
+        world->body_inputs[i] = body_input_of(body, world->def.floor);
+        world->reach[i] = geli_is_asleep(body) ? body->state.bounds : body->frame.reach;
     }
-    for (uint32_t i = 0; i < world->obstacle_count; i++)
-        world->fixed[i] = obstacle_of(world->obstacles[i]);
+    for (uint32_t i = 0; i < world->obstacle_count; i++) {
+        const geli_obstacle *obstacle = world->obstacles[i];
+        world->obstacle_inputs[i] =
+            (geli_obstacle_input){obstacle->view.kind, obstacle->view.bounds, obstacle->surface, OBSTACLE_FRICTION};
+    }
+    world->contacts_valid = false;
     geli_contacts_profile(world->contacts, world->def.profile);
-    return geli_contacts_begin_frame(world->contacts, world->colliders, world->body_count, world->fixed,
-                                     world->obstacle_count, world->reach, world->groups);
+    return geli_contacts_begin_frame(world->contacts, world->body_inputs, world->body_count, world->obstacle_inputs,
+                                     world->obstacle_count, world->reach, world->islands) == GEL_OK;
 }
 
-static gel_status step_groups(gel_world *world)
+/* ---- The substeps ---- */
+
+/* For a body that can touch nothing but planes. */
+static void step_alone(geli_body *body, const geli_step_context *step, const body_batch *batch)
 {
-    gel_status status = find_groups(world);
-    for (uint32_t i = 0; status == GEL_OK && i < world->body_count; i++)
-        if (world->groups[i] == i && geli_contacts_group_is_busy(world->contacts, i))
-            status = step_group(world, i);
-    if (status != GEL_OK)
-        return status;
-    batch alone = {.world = world};
+    (void)batch;
+    uint32_t substeps = geli_body_substeps(body, step->def);
+    geli_plan_frame(body, step, substeps);
+    for (uint32_t substep = 0; substep < substeps; substep++) {
+        geli_begin_substep(body, step, substep);
+        geli_end_substep(body, step, substep);
+    }
+}
+
+/* All that a body does between two solves of its island's contacts, so that threads join only once a substep. */
+static void step_between_contacts(geli_body *body, const geli_step_context *step, const body_batch *batch)
+{
+    if (batch->substep == 0)
+        geli_plan_frame(body, step, batch->substeps);
+    else
+        geli_end_substep(body, step, batch->substep - 1);
+    if (batch->substep < batch->substeps)
+        geli_begin_substep(body, step, batch->substep);
+}
+
+/* Its bodies all take the most substeps that any of them needs. */
+static bool step_island(gel_world *world, uint32_t island)
+{
+    body_batch batch = {.world = world};
+    for (uint32_t i = island; i < world->body_count; i++) {
+        if (world->islands[i] != island)
+            continue;
+        uint32_t needed = geli_body_substeps(world->bodies[i], &world->def);
+        batch.substeps = needed > batch.substeps ? needed : batch.substeps;
+        world->work_list[batch.count++] = world->bodies[i];
+    }
+    for (;; batch.substep++) {
+        for_each_body(&batch, step_between_contacts);
+        if (batch.substep == batch.substeps)
+            return true;
+        geli_timer_start(&world->timer);
+        gel_status status = geli_contacts_substep(world->contacts, island, batch.substep, batch.substeps);
+        geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
+        if (status != GEL_OK)
+            return false;
+    }
+}
+
+static bool step_islands(gel_world *world)
+{
     for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->groups[i] != GEL_NONE && !geli_contacts_group_is_busy(world->contacts, world->groups[i]))
-            world->listed[alone.count++] = world->bodies[i];
-    run_batch(&alone, step_alone);
-    return GEL_OK;
+        if (world->islands[i] == i && geli_contacts_group_is_busy(world->contacts, i) && !step_island(world, i))
+            return false;
+    body_batch alone = {.world = world};
+    for (uint32_t i = 0; i < world->body_count; i++)
+        if (world->islands[i] != GEL_NONE && !geli_contacts_group_is_busy(world->contacts, world->islands[i]))
+            world->work_list[alone.count++] = world->bodies[i];
+    for_each_body(&alone, step_alone);
+    return true;
 }
 
-static void gather_times(gel_world *world, const batch *awake)
+/* ---- After the substeps ---- */
+
+static void end_body(geli_body *body, const geli_step_context *step, const body_batch *batch)
 {
-    double detecting = geli_contacts_detect_seconds(world->contacts);
-    world->stage_seconds[GEL_STAGE_DETECT] = detecting;
-    world->stage_seconds[GEL_STAGE_CONTACTS] =
-        world->stage_seconds[GEL_STAGE_CONTACTS] > detecting ? world->stage_seconds[GEL_STAGE_CONTACTS] - detecting : 0;
+    (void)batch;
+    geli_end_frame(body, step);
+}
+
+/* Detection is timed within the contacts' stage, and is shown apart from it. */
+static void gather_times(gel_world *world, const body_batch *awake)
+{
+    double *seconds = world->timer.seconds, detecting = geli_contacts_detect_seconds(world->contacts);
+    seconds[GEL_STAGE_DETECT] = detecting;
+    seconds[GEL_STAGE_CONTACTS] = seconds[GEL_STAGE_CONTACTS] > detecting ? seconds[GEL_STAGE_CONTACTS] - detecting : 0;
     for (uint32_t i = 0; i < awake->count; i++) {
         for (uint32_t stage = 0; stage < GEL_STAGE_COUNT; stage++) {
-            world->stage_seconds[stage] += world->listed[i]->stage_seconds[stage];
-            world->listed[i]->stage_seconds[stage] = 0;
+            seconds[stage] += world->work_list[i]->timer.seconds[stage];
+            world->work_list[i]->timer.seconds[stage] = 0;
         }
     }
 }
 
-static gel_status finish_frame(gel_world *world, gel_error *error)
+static void end_frame(gel_world *world)
 {
     const uint32_t *touching = NULL;
     uint32_t pair_count = geli_contacts_touching(world->contacts, &touching);
-    batch awake = list_awake(world);
+    body_batch awake = list_awake(world);
     for (uint32_t i = 0; i < awake.count; i++)
-        world->listed[i]->state.supported = false;
+        world->work_list[i]->state.supported = false;
     for (size_t i = 0; i < 2 * (size_t)pair_count; i++) {
         if (touching[i] != GEL_NONE && touching[i] != touching[i ^ 1]) {
             world->bodies[touching[i]]->state.supported = true;
-            world->bodies[touching[i]]->plan.grounded |= touching[i ^ 1] == GEL_NONE;
+            world->bodies[touching[i]]->frame.grounded |= touching[i ^ 1] == GEL_NONE;
         }
     }
-    run_batch(&awake, end_frame);
+    for_each_body(&awake, end_body);
     if (world->def.profile)
         gather_times(world, &awake);
-    geli_update_islands(world, touching, pair_count);
-    world->contacts_fresh = true;
+    geli_update_sleep_islands(world, touching, pair_count);
+    world->contacts_valid = true;
+}
 
+static gel_status tear_bodies(gel_world *world, gel_error *error)
+{
     for (uint32_t i = 0; i < world->body_count; i++) {
+        if (geli_is_asleep(world->bodies[i]))
+            continue;
         geli_body *torn = NULL;
-        gel_status status = geli_is_asleep(world->bodies[i])
-                                ? GEL_OK
-                                : geli_tear(world->bodies[i], world->last_number + 1, &torn, error);
+        gel_status status = geli_tear_body(world->bodies[i], world->last_id + 1, &torn, error);
         if (status != GEL_OK)
             return status;
         if (torn) {
-            world->last_number++;
+            world->last_id++;
             geli_body_destroy(world->bodies[i]);
             world->bodies[i] = torn;
         }
@@ -246,34 +265,25 @@ static gel_status finish_frame(gel_world *world, gel_error *error)
     return GEL_OK;
 }
 
-static gel_status step_awake(gel_world *world, gel_error *error)
+/* ---- The frame ---- */
+
+static gel_status step_awake(gel_world *world, body_batch awake, gel_error *error)
 {
-    batch awake = list_awake(world);
-    if (awake.count == 0)
-        return GEL_OK;
-    run_batch(&awake, begin_frame);
-    if (wake_those_in_reach(world, &awake)) {
-        awake = list_awake(world);
-        run_batch(&awake, begin_frame);
+    if (!begin_frame(world, awake) || !find_islands(world) || !step_islands(world)) {
+        for (uint32_t i = 0; i < world->body_count; i++)
+            world->bodies[i]->valid_parts = 0;
+        return geli_out_of_memory(error);
     }
-    for (uint32_t i = 0; i < awake.count; i++) {
-        world->listed[i]->state.pin_choice.set = geli_pin_set_in_force(world->listed[i]);
-        if (!geli_provide_drive(world->listed[i], &world->def))
-            return geli_out_of_memory(error);
-    }
-    world->contacts_fresh = false;
-    if (step_groups(world) == GEL_OK)
-        return finish_frame(world, error);
-    for (uint32_t i = 0; i < world->body_count; i++)
-        world->bodies[i]->fresh_parts = 0;
-    return geli_out_of_memory(error);
+    end_frame(world);
+    return tear_bodies(world, error);
 }
 
 gel_status gel_world_step(gel_world *world, gel_error *error)
 {
-    memset(world->stage_seconds, 0, sizeof world->stage_seconds);
+    world->timer = (geli_stage_timer){.on = world->def.profile};
     geli_wake_islands(world);
-    gel_status status = step_awake(world, error);
+    body_batch awake = list_awake(world);
+    gel_status status = awake.count > 0 ? step_awake(world, awake, error) : GEL_OK;
     world->clock += status == GEL_OK;
     return status;
 }

@@ -1,5 +1,6 @@
-/* A body's life: its working arrays, its start pose and its size. */
 #include "world/body/body.h"
+
+#include <string.h>
 
 #include "base/alloc.h"
 
@@ -9,36 +10,39 @@ static void derive(geli_body *body)
     body->params = geli_material_params_of(state);
     for (uint32_t i = 0; i < state->shape->skin_count; i++)
         body->skin_rest[i] = vec_scale(state->shape->rest[i], state->size);
-    body->tethers_fresh = false;
-    body->fresh_parts = 0;
+    body->tethers_valid = false;
+    body->valid_parts = 0;
 }
 
-/* Takes over a state, and clears it if that is not whole or memory runs out. */
-static geli_body *adopt(geli_state *state, bool whole)
+/* Takes over a state, and clears it if that is not complete or memory runs out. */
+static geli_body *body_from_state(geli_state *state, bool complete)
 {
-    geli_body *body = !whole ? NULL : geli_allocate_zeroed(&state->arena.context, 1, sizeof *body);
+    geli_body *body = !complete ? NULL : geli_allocate_zeroed(&state->arena.context, 1, sizeof *body);
     if (!body) {
         geli_state_clear(state);
         return NULL;
     }
     body->state = *state;
     const geli_shape *shape = state->shape;
-    geli_arena *work = &body->work;
-    *work = geli_arena_start(&state->arena.context);
-    body->frame_start = geli_arena_alloc(work, shape->slot_count, sizeof *body->frame_start);
-    body->skin_rest = geli_arena_alloc(work, shape->skin_count, sizeof *body->skin_rest);
-    body->areas = geli_arena_alloc(work, shape->skin_count, sizeof *body->areas);
-    body->positions = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->positions);
-    body->normals = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->normals);
+    geli_arena *scratch = &body->scratch;
+    *scratch = geli_arena_start(&state->arena.context);
+    body->frame_start = geli_arena_alloc(scratch, shape->slot_count, sizeof *body->frame_start);
+    body->skin_rest = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->skin_rest);
+    body->areas = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->areas);
+    body->positions = geli_arena_alloc(scratch, shape->mesh->particle_count, sizeof *body->positions);
+    body->normals = geli_arena_alloc(scratch, shape->mesh->particle_count, sizeof *body->normals);
     if (geli_has_core(shape)) {
-        body->gradients = geli_arena_alloc(work, shape->core.lattice.cell_count, sizeof *body->gradients);
-        body->frames = geli_arena_alloc(work, shape->skin_count, sizeof *body->frames);
-        body->clipped = geli_arena_alloc(work, shape->mesh->particle_count, sizeof *body->clipped);
-        body->nodes = geli_arena_alloc(work, shape->slot_count - shape->skin_count, sizeof *body->nodes);
+        body->gradients = geli_arena_alloc(scratch, shape->core.lattice.cell_count, sizeof *body->gradients);
+        body->frames = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->frames);
+        body->clipped = geli_arena_alloc(scratch, shape->mesh->particle_count, sizeof *body->clipped);
+        body->nodes = geli_arena_alloc(scratch, shape->slot_count - shape->skin_count, sizeof *body->nodes);
     }
-    if (shape->core.components.count > 0)
-        body->component = geli_arena_alloc(work, shape->slot_count, sizeof *body->component);
-    if (work->failed) {
+    if (shape->core.components.count > 0) {
+        body->component = geli_arena_alloc(scratch, shape->slot_count, sizeof *body->component);
+        body->spring_groups =
+            geli_arena_alloc(scratch, shape->core.components.bond_group_count, sizeof *body->spring_groups);
+    }
+    if (scratch->failed) {
         geli_body_destroy(body);
         return NULL;
     }
@@ -46,72 +50,73 @@ static geli_body *adopt(geli_state *state, bool whole)
     return body;
 }
 
-geli_body *geli_body_blank(const gel_context *context, const geli_state *settings, geli_shape *shape)
+geli_body *geli_body_create(const gel_context *context, const geli_state *settings, geli_shape *shape)
 {
     geli_state state;
-    return adopt(&state, geli_state_start(context, settings, shape, &state));
+    return body_from_state(&state, geli_state_start(context, settings, shape, &state));
 }
 
 geli_body *geli_body_copy(const geli_state *source)
 {
     geli_state state;
-    return adopt(&state, geli_state_copy(source, &state));
+    return body_from_state(&state, geli_state_copy(source, &state));
 }
 
 void geli_body_destroy(geli_body *body)
 {
     if (!body)
         return;
-    gel_context context = body->work.context;
-    geli_arena_clear(&body->work);
+    gel_context context = body->scratch.context;
+    geli_arena_clear(&body->scratch);
     geli_state_clear(&body->state);
     geli_free(&context, body);
 }
 
-void geli_body_lay_out(geli_body *body)
+void geli_body_place_at_start(geli_body *body)
 {
     geli_state *state = &body->state;
     for (uint32_t i = 0; i < state->shape->slot_count; i++)
-        state->particles[i] = (gel_particle){.position = geli_start_place(state, state->shape->rest[i])};
+        state->particles[i] = (gel_particle){.position = geli_start_position(state, state->shape->rest[i])};
     state->dt = FRAME_SECONDS / (float)body->params.substeps;
     state->inflation = (geli_inflation){.level = 1, .volume_feedback = 1, .edge_scale = 1};
-    state->modes = vec_all(0);
-    state->plate = (geli_plate){0};
-    state->settling_frames = state->touching = 0;
+    state->shake = vec_all(0);
+    state->press = (geli_press){0};
+    state->settling_frames = state->plane_contacts = 0;
     state->supported = state->recovered = false;
-    body->fresh_parts = 0;
+    body->valid_parts = 0;
 }
 
 void geli_body_refresh(geli_body *body)
 {
     geli_state *state = &body->state;
     derive(body);
-    geli_weigh_particles(body);
-    gel_hold_pins(state->particles, state->pinning.holds, state->pinning.hold_count);
+    geli_set_inverse_masses(state, &body->params);
+    gel_hold_pins(state->particles, state->pinning.fixed, state->pinning.fixed_count);
     state->bounds = gel_survey_particles(NULL, state->particles, state->shape->skin_count, NULL).bounds;
     state->sleep_timer = 0;
 }
 
-void geli_body_resize(geli_body *body, float factor)
+gel_vec3 geli_body_base(const geli_body *body)
+{
+    gel_vec3 base = box_centre(body->state.bounds);
+    base.y = body->state.bounds.low.y;
+    return base;
+}
+
+void geli_body_scale(geli_body *body, gel_vec3 pivot, float factor)
 {
     geli_state *state = &body->state;
     geli_pinning *pinning = &state->pinning;
-    gel_vec3 base = box_centre(state->bounds);
-    base.y = state->bounds.low.y;
     for (uint32_t i = 0; i < state->shape->slot_count; i++) {
         gel_particle *particle = &state->particles[i];
-        particle->position = vec_sub(vec_mix(base, gel_particle_place(particle), factor), particle->move);
+        particle->position = vec_sub(vec_mix(pivot, gel_particle_place(particle), factor), particle->move);
     }
     for (uint32_t i = 0; i < pinning->pin_count; i++)
-        pinning->pins[i].target = vec_mix(base, pinning->pins[i].target, factor);
-    for (uint32_t i = 0; i < pinning->hold_count; i++)
-        pinning->holds[i].target = vec_mix(base, pinning->holds[i].target, factor);
+        pinning->pins[i].target = vec_mix(pivot, pinning->pins[i].target, factor);
+    for (uint32_t i = 0; i < pinning->fixed_count; i++)
+        pinning->fixed[i].target = vec_mix(pivot, pinning->fixed[i].target, factor);
     for (uint32_t i = 0; i < pinning->anchor_count; i++)
-        pinning->anchors[i].target = vec_mix(base, pinning->anchors[i].target, factor);
-    for (uint32_t i = 0; i < state->grab.slot_count; i++)
-        state->grab.offsets[i] = vec_scale(state->grab.offsets[i], factor);
-    state->plate.height = base.y + (state->plate.height - base.y) * factor;
-    state->plate.top = base.y + (state->plate.top - base.y) * factor;
+        pinning->anchors[i].target = vec_mix(pivot, pinning->anchors[i].target, factor);
     state->size *= factor;
     geli_body_refresh(body);
 }
@@ -120,4 +125,18 @@ gel_solid geli_body_solid(const geli_body *body, float dt)
 {
     return (gel_solid){dt, body->state.shape->core.cell_size * body->state.size, body->params.core_young,
                        body->params.core_poisson, body->state.rests};
+}
+
+void geli_reserve_accelerations(geli_body *body)
+{
+    if (!body->accelerations)
+        body->accelerations = geli_arena_alloc(&body->scratch, body->state.shape->slot_count, sizeof(gel_vec3));
+}
+
+gel_vec3 *geli_body_accelerations(geli_body *body)
+{
+    if (!body->plan.motion.accelerations)
+        body->plan.motion.accelerations =
+            memset(body->accelerations, 0, body->state.shape->slot_count * sizeof(gel_vec3));
+    return body->accelerations;
 }

@@ -1,50 +1,65 @@
-/* The materials, and how their figures become masses, stiffnesses and substeps. docs/physics.md has the reasons. */
-#include "world/body/body.h"
+#include "world/body/materials.h"
 
-typedef struct material {
-    const char *name;
-    geli_structure structure;
-    float young, poisson, density, friction, thickness;
-    float drag, internal_damping, contact_damping; /* 1/s */
-    float yield;
-} material;
-
-/* Classic's edges are rigid unless it is given a Young's modulus; its own is only what is reported. */
-static const material materials[GEL_MATERIAL_COUNT] = {
-    [GEL_MATERIAL_CLASSIC] = {"classic", STRUCTURE_EDGES, 1e12f, 0.3f, 1000, 0.6f, 1e-3f, 0.5f, 0, 0, 0},
-    [GEL_MATERIAL_JELLY] = {"jelly", STRUCTURE_SOLID, 4e5f, 0.4f, 1000, 0.6f, 1e-3f, 0.1f, 3, 40, 0},
-    [GEL_MATERIAL_RUBBER] = {"rubber", STRUCTURE_SOLID, 2.5e6f, 0.42f, 1100, 0.9f, 1e-3f, 0.05f, 1, 0, 0},
-    [GEL_MATERIAL_CLAY] = {"clay", STRUCTURE_SOLID, 8e5f, 0.4f, 1300, 0.9f, 1e-3f, 0.1f, 20, 120, 0.1f},
-    [GEL_MATERIAL_BALLOON] = {"balloon", STRUCTURE_SOLID, 1.5e6f, 0.45f, 1100, 0.7f, 2.5e-4f, 1.2f, 2, 0, 0},
-    [GEL_MATERIAL_CLOTH] = {"cloth", STRUCTURE_CLOTH, 2e6f, 0.3f, 300, 0.5f, 1e-3f, 0.8f, 0.5f, 0, 0},
+// clang-format off
+static const geli_material materials[GEL_MATERIAL_COUNT] = {
+    [GEL_MATERIAL_CLASSIC] = {
+        "classic", STRUCTURE_EDGES,
+        .young = 1e12f, .poisson = 0.3f, .density = 1000, .friction = 0.6f, .thickness = 1e-3f,
+        .drag = 0.5f,
+        .starter_pins = true, .rigid_edges = true},
+    [GEL_MATERIAL_JELLY] = {
+        "jelly", STRUCTURE_SOLID,
+        .young = 4e5f, .poisson = 0.4f, .density = 1000, .friction = 0.6f, .thickness = 1e-3f,
+        .drag = 0.1f, .internal_damping = 3, .contact_damping = 40,
+        .core_mass_fraction = 1, .auto_modulus = true},
+    [GEL_MATERIAL_RUBBER] = {
+        "rubber", STRUCTURE_SOLID,
+        .young = 2.5e6f, .poisson = 0.42f, .density = 1100, .friction = 0.9f, .thickness = 1e-3f,
+        .drag = 0.05f, .internal_damping = 1,
+        .core_mass_fraction = 1},
+    [GEL_MATERIAL_CLAY] = {
+        "clay", STRUCTURE_SOLID,
+        .young = 8e5f, .poisson = 0.4f, .density = 1300, .friction = 0.9f, .thickness = 1e-3f,
+        .drag = 0.1f, .internal_damping = 20, .contact_damping = 120,
+        .core_mass_fraction = 1, .yield = 0.1f},
+    [GEL_MATERIAL_BALLOON] = {
+        "balloon", STRUCTURE_SOLID,
+        .young = 1.5e6f, .poisson = 0.45f, .density = 1100, .friction = 0.7f, .thickness = 2.5e-4f,
+        .drag = 1.2f, .internal_damping = 2,
+        .core_mass_fraction = 0.5f, .membrane = true, .holds_gas = true},
+    [GEL_MATERIAL_CLOTH] = {
+        "cloth", STRUCTURE_CLOTH,
+        .young = 2e6f, .poisson = 0.3f, .density = 300, .friction = 0.5f, .thickness = 1e-3f,
+        .drag = 0.8f, .internal_damping = 0.5f,
+        .self_collision = true, .tethered = true, .starter_pins = true},
 };
+// clang-format on
 
-/* The build, in body units, that jelly's own modulus suits, and the range of multiples of it that others get. */
+/* The build, in body units, that an automatic modulus is stated for, and the range of its multiples for others. */
 #define TYPICAL_THICKNESS 0.145f
 #define TYPICAL_LOAD_HEIGHT 2.5f
-#define SOFTEST_JELLY 0.3f
-#define FIRMEST_JELLY 3.0f
+#define MIN_MODULUS_SCALE 0.3f
+#define MAX_MODULUS_SCALE 3.0f
 
-/* The most of a cell that a wave may cross in a substep before the core comes out too soft. */
-#define WAVE_CELLS 0.35f
+/* The Courant number: the cells that a wave may cross in a substep before the core comes out too soft. */
+#define MAX_COURANT 0.35f
 
-/* A solid's skin edges are this share as stiff as a cell: enough to keep the skin even, too little to add to Young's
+/* A solid's skin edges are this fraction as stiff as a cell: enough to keep the skin even, too little to add to Young's
  * modulus. */
 #define SKIN_STIFFNESS 0.004f
 
-/* A balloon has a faint core, which keeps loose parts on and thin ones up. Its modulus is this many times the shell's
- * stiffness over the size, and it has this share of the mass. */
-#define BALLOON_CORE_STIFFNESS 4.0f
-#define BALLOON_CORE_MASS 0.5f
+/* A membrane's faint core keeps loose parts on and thin ones up. Its modulus is this many times the shell's stiffness
+ * over the size. */
+#define MEMBRANE_CORE_STIFFNESS 4.0f
 
 enum {
     MIN_SUBSTEPS = 8,
     MAX_SHELL_SUBSTEPS = 40
 };
 
-const char *gel_material_name(gel_material which)
+const char *gel_material_name(gel_material material)
 {
-    return (unsigned)which < GEL_MATERIAL_COUNT ? materials[which].name : NULL;
+    return (unsigned)material < GEL_MATERIAL_COUNT ? materials[material].name : NULL;
 }
 
 gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh)
@@ -56,41 +71,41 @@ gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh)
 
 geli_shape_key geli_shape_key_for(const gel_body_def *def, const gel_mesh *source)
 {
-    gel_material which = geli_material_for(def, source);
-    /* Only the mesh's own particles can tear apart, and a flat balloon has no inside for a core. */
-    bool bare_balloon = which == GEL_MATERIAL_BALLOON && (def->tear > 0 || source->flat);
+    const geli_material *material = &materials[geli_material_for(def, source)];
+    /* Only the mesh's own particles can tear apart, and a flat membrane has no inside for a core. */
+    bool coreless = material->membrane && (def->tear > 0 || source->flat);
     return (geli_shape_key){source, def->subdivide, def->detail, def->z_up,
-                            bare_balloon ? STRUCTURE_MEMBRANE : materials[which].structure};
+                            coreless ? STRUCTURE_MEMBRANE : material->structure};
 }
 
-static float or_else(float value, float fallback)
+static float or_default(float value, float fallback)
 {
     return value == GEL_AUTO ? fallback : value;
 }
 
-/* No one jelly suits every model: what lets a slender one stand makes a squat one look like rubber. Unless it is told a
- * modulus, jelly sets firmer for a thin build, and softer for a bulky one that has no thin part to stand on. */
+/* No one modulus suits every model: what lets a slender one stand makes a squat one look like rubber. So a thin build
+ * is made stiffer, and a bulky one with no thin part to stand on softer. */
 static float auto_modulus_scale(const geli_core *core)
 {
     float slenderness = TYPICAL_THICKNESS / max_f(core->thickness, 0.01f);
-    return clamp(max_f(slenderness * slenderness, min_f(core->load_height / TYPICAL_LOAD_HEIGHT, 1)), SOFTEST_JELLY,
-                 FIRMEST_JELLY);
+    return clamp(max_f(slenderness * slenderness, min_f(core->load_height / TYPICAL_LOAD_HEIGHT, 1)), MIN_MODULUS_SCALE,
+                 MAX_MODULUS_SCALE);
 }
 
-static gel_body_def resolve(const geli_state *state)
+static gel_body_def resolve_def(const geli_state *state)
 {
     gel_body_def def = state->def;
     def.material = geli_material_for(&def, state->shape->key.source);
-    const material *own = &materials[def.material];
+    const geli_material *material = &materials[def.material];
     def.size = state->built_size;
-    def.young = or_else(
-        def.young, own->young * (def.material == GEL_MATERIAL_JELLY ? auto_modulus_scale(&state->shape->core) : 1));
-    def.poisson = or_else(def.poisson, own->poisson);
-    def.density = or_else(def.density, own->density);
-    def.friction = or_else(def.friction, own->friction);
-    def.thickness = or_else(def.thickness, own->thickness);
+    def.young =
+        or_default(def.young, material->young * (material->auto_modulus ? auto_modulus_scale(&state->shape->core) : 1));
+    def.poisson = or_default(def.poisson, material->poisson);
+    def.density = or_default(def.density, material->density);
+    def.friction = or_default(def.friction, material->friction);
+    def.thickness = or_default(def.thickness, material->thickness);
     if (def.self_collision == GEL_AUTO)
-        def.self_collision = def.material == GEL_MATERIAL_CLOTH;
+        def.self_collision = material->self_collision;
     if (geli_has_core(state->shape))
         def.detail = (int32_t)(1 / state->shape->core.cell_size + 0.5f);
     return def;
@@ -110,29 +125,29 @@ static float shell_mass(const geli_state *state, const gel_body_def *def)
     return def->density * def->thickness * max_f(state->shape->area, 0.01f) * state->size * state->size;
 }
 
-/* One sweep leaves a hanging sheet stretched by about size * g * (dt / spacing)². This keeps that near half a percent.
- */
-static float size_up_shell(const geli_state *state, geli_material_params *params)
+/* This and derive_solid return the substeps needed. One sweep leaves a hanging sheet stretched by about
+ * size * g * (dt / spacing)², which these keep near half a percent. */
+static float derive_shell(const geli_state *state, geli_material_params *params)
 {
     const gel_body_def *def = &params->def;
     float stiffness = def->young * def->thickness;
     params->mass = shell_mass(state, def);
-    params->edge_compliance = def->material == GEL_MATERIAL_CLASSIC && state->def.young == GEL_AUTO ? 0 : 1 / stiffness;
+    params->edge_compliance = params->material->rigid_edges && state->def.young == GEL_AUTO ? 0 : 1 / stiffness;
     float rigidity = stiffness * def->thickness * def->thickness / (12 * (1 - def->poisson * def->poisson));
     params->bend_compliance = state->size * state->size / rigidity;
     float for_size = 1 / sqrtf(state->size);
     return clamp(0.75f / state->shape->spacing, 2 * MIN_SUBSTEPS, MAX_SHELL_SUBSTEPS) * for_size;
 }
 
-static float size_up_solid(const geli_state *state, geli_material_params *params)
+static float derive_solid(const geli_state *state, geli_material_params *params)
 {
     const gel_body_def *def = &params->def;
     float volume = core_volume(state->shape) * state->size * state->size * state->size;
     float cell_size = state->shape->core.cell_size * state->size, density = def->density;
-    if (def->material == GEL_MATERIAL_BALLOON) {
+    if (params->material->membrane) {
         params->mass = shell_mass(state, def);
         params->edge_compliance = 1 / (def->young * def->thickness);
-        params->core_young = BALLOON_CORE_STIFFNESS * def->young * def->thickness / state->size;
+        params->core_young = MEMBRANE_CORE_STIFFNESS * def->young * def->thickness / state->size;
         params->core_poisson = 0.1f;
         density = params->mass / volume;
     } else {
@@ -141,37 +156,31 @@ static float size_up_solid(const geli_state *state, geli_material_params *params
         params->core_young = def->young;
         params->core_poisson = def->poisson;
     }
-    return sqrtf(params->core_young / density) * FRAME_SECONDS / (WAVE_CELLS * cell_size);
+    return sqrtf(params->core_young / density) * FRAME_SECONDS / (MAX_COURANT * cell_size);
 }
 
 geli_material_params geli_material_params_of(const geli_state *state)
 {
-    geli_material_params params = {.def = resolve(state)};
-    const material *own = &materials[params.def.material];
-    params.drag = own->drag;
-    params.internal_damping = own->internal_damping;
-    params.contact_damping = own->contact_damping;
-    params.yield = own->yield;
-    float needed = geli_has_core(state->shape) ? size_up_solid(state, &params) : size_up_shell(state, &params);
-    params.capped = needed > GEL_MAX_AUTO_SUBSTEPS;
+    geli_material_params params = {.def = resolve_def(state)};
+    params.material = &materials[params.def.material];
+    float needed = geli_has_core(state->shape) ? derive_solid(state, &params) : derive_shell(state, &params);
+    params.substeps_capped = needed > GEL_MAX_AUTO_SUBSTEPS;
     params.substeps = (uint32_t)ceilf(clamp(needed, MIN_SUBSTEPS, GEL_MAX_AUTO_SUBSTEPS));
     return params;
 }
 
-void geli_weigh_particles(geli_body *body)
+void geli_set_inverse_masses(geli_state *state, const geli_material_params *params)
 {
-    geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
-    float in_core = !geli_has_core(shape)                               ? 0
-                    : body->params.def.material == GEL_MATERIAL_BALLOON ? BALLOON_CORE_MASS
-                                                                        : 1;
+    float in_core = geli_has_core(shape) ? params->material->core_mass_fraction : 0;
     float per_volume = in_core > 0 ? in_core / core_volume(shape) : 0;
     for (uint32_t i = 0; i < shape->slot_count; i++) {
-        float share = in_core > 0 ? shape->core.volumes[i] * per_volume : 0;
+        float fraction = in_core > 0 ? shape->core.volumes[i] * per_volume : 0;
         if (i < shape->skin_count)
-            share += (1 - in_core) * (shape->mass_fractions ? shape->mass_fractions[i] : 1 / (float)shape->skin_count);
-        state->particles[i].inverse_mass = 1 / (share * body->params.mass);
+            fraction +=
+                (1 - in_core) * (shape->mass_fractions ? shape->mass_fractions[i] : 1 / (float)shape->skin_count);
+        state->particles[i].inverse_mass = 1 / (fraction * params->mass);
     }
-    for (uint32_t i = 0; i < state->pinning.hold_count; i++)
-        state->particles[state->pinning.holds[i].particle].inverse_mass = 0;
+    for (uint32_t i = 0; i < state->pinning.fixed_count; i++)
+        state->particles[state->pinning.fixed[i].particle].inverse_mass = 0;
 }

@@ -1,22 +1,20 @@
-/* Which particles each pin set names. They are chosen in the rest shape, so a set means the same in any pose. */
-#include "world/body/body.h"
+#include "world/body/pin_sets.h"
 
-#define END_SHARE 0.04f
+#define END_FRACTION 0.04f
 
-gel_pin_set geli_pin_set_in_force(const geli_body *body)
+gel_pin_set geli_active_pin_set(const geli_body *body)
 {
-    gel_material material = body->params.def.material;
-    if (body->state.pin_choice.set != GEL_PINS_DEFAULT)
-        return body->state.pin_choice.set;
-    return material == GEL_MATERIAL_CLASSIC || material == GEL_MATERIAL_CLOTH ? GEL_PINS_STARTER : GEL_PINS_NONE;
+    if (body->state.pin_selection.set != GEL_PINS_DEFAULT)
+        return body->state.pin_selection.set;
+    return body->params.material->starter_pins ? GEL_PINS_STARTER : GEL_PINS_NONE;
 }
 
 /* `up` is 1 for the top and -1 for the bottom. */
-static void choose_end(const geli_shape *shape, float up, bool *chosen)
+static void select_end(const geli_shape *shape, float up, bool *selected)
 {
-    float limit = shape->extent.y * (0.5f - END_SHARE) - 1e-6f;
+    float limit = shape->extent.y * (0.5f - END_FRACTION) - 1e-6f;
     for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
-        chosen[i] = up * geli_rest_point(shape, i).y >= limit;
+        selected[i] = up * geli_rest_point(shape, i).y >= limit;
 }
 
 static uint32_t farthest_along(const geli_shape *shape, gel_vec3 direction)
@@ -47,57 +45,58 @@ static gel_vec3 facing(const geli_shape *shape)
 
 /* The farthest points in two directions at right angles are neighbouring corners of a rectangle, however it is turned.
  * The directions are a little off the diagonals, to break the tie on one that stands on its point. */
-static void choose_corners(const geli_shape *shape, bool *chosen)
+static void select_corners(const geli_shape *shape, bool *selected)
 {
     gel_vec3 normal = facing(shape),
              upward = shape->extent.y > 0.003f || !shape->mesh->flat ? vec(0, 1, 0) : vec(0, 0, -1);
     gel_vec3 side = vec_unit(vec_cross(normal, upward)), up = vec_cross(side, normal);
-    chosen[farthest_along(shape, vec_add_scaled(up, side, 1.02f))] = true;
-    chosen[farthest_along(shape, vec_sub(vec_scale(up, 1.02f), side))] = true;
+    selected[farthest_along(shape, vec_add_scaled(up, side, 1.02f))] = true;
+    selected[farthest_along(shape, vec_sub(vec_scale(up, 1.02f), side))] = true;
 }
 
-static void choose_box(const gel_mesh *mesh, const geli_pin_choice *choice, bool *chosen)
+static void select_box(const gel_mesh *mesh, const geli_pin_selection *selection, bool *selected)
 {
     double slack = 1e-6 * mesh->unit; /* positions are rounded to floats */
     for (uint32_t i = 0; i < mesh->particle_count; i++) {
-        chosen[i] = true;
+        selected[i] = true;
         for (uint32_t axis = 0; axis < 3; axis++) {
             double at = mesh->origin[axis] + mesh->unit * vec_axis(mesh->positions[i], axis);
-            chosen[i] = chosen[i] && at >= choice->low[axis] - slack && at <= choice->high[axis] + slack;
+            selected[i] = selected[i] && at >= selection->low[axis] - slack && at <= selection->high[axis] + slack;
         }
     }
 }
 
-void geli_choose_pins(const geli_body *body, bool *chosen)
+void geli_select_pins(const geli_body *body, bool *selected)
 {
     const geli_shape *shape = body->state.shape;
     const gel_mesh *mesh = shape->mesh;
-    const geli_pin_choice *choice = &body->state.pin_choice;
-    gel_pin_set set = geli_pin_set_in_force(body);
+    const geli_pin_selection *selection = &body->state.pin_selection;
+    gel_pin_set set = geli_active_pin_set(body);
     if (set == GEL_PINS_STARTER)
         set = mesh->flat ? GEL_PINS_CORNERS : GEL_PINS_TOP;
     switch (set) {
     case GEL_PINS_AVERAGE:
-        for (uint64_t i = choice->step; i < mesh->particle_count; i += choice->step)
-            chosen[i] = true;
+        for (uint64_t i = selection->step; i < mesh->particle_count; i += selection->step)
+            selected[i] = true;
         break;
     case GEL_PINS_TOP:
     case GEL_PINS_BOTTOM:
-        choose_end(shape, set == GEL_PINS_TOP ? 1 : -1, chosen);
+        select_end(shape, set == GEL_PINS_TOP ? 1 : -1, selected);
         break;
     case GEL_PINS_CORNERS:
-        choose_corners(shape, chosen);
+        select_corners(shape, selected);
         break;
     case GEL_PINS_RIM:
         for (size_t i = 0; i < 2 * (size_t)mesh->edge_count; i++)
-            chosen[mesh->edges[i]] |= mesh->edge_faces[i / 2] == 1;
+            selected[mesh->edges[i]] |= mesh->edge_faces[i / 2] == 1;
         break;
     case GEL_PINS_GROUP:
-        for (uint32_t i = 0; choice->group < mesh->group_count && i < mesh->groups[choice->group].particle_count; i++)
-            chosen[mesh->groups[choice->group].particles[i]] = true;
+        for (uint32_t i = 0; selection->group < mesh->group_count && i < mesh->groups[selection->group].particle_count;
+             i++)
+            selected[mesh->groups[selection->group].particles[i]] = true;
         break;
     case GEL_PINS_BOX:
-        choose_box(mesh, choice, chosen);
+        select_box(mesh, selection, selected);
         break;
     default:
         break;

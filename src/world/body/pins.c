@@ -1,20 +1,22 @@
-/* Turns pins on the mesh into holds and anchors on the skin. */
-#include "base/alloc.h"
-#include "world/body/body.h"
+#include "world/body/pins.h"
 
-void geli_mark_pins(const geli_body *body, bool *chosen, uint32_t count)
+#include "base/alloc.h"
+#include "world/body/pin_sets.h"
+#include "world/body/surface.h"
+
+void geli_mark_pins(const geli_body *body, bool *selected, uint32_t count)
 {
     const geli_pinning *pinning = &body->state.pinning;
     for (uint32_t i = 0; i < pinning->pin_count; i++)
         if (pinning->pins[i].particle < count)
-            chosen[pinning->pins[i].particle] = true;
+            selected[pinning->pins[i].particle] = true;
 }
 
-/* A hidden particle is held when the drawn edge or face that it lies on is. */
-static bool site_is_pinned(const geli_barycentric *site, const bool *chosen)
+/* A skin particle between vertices is fixed when all of the edge or face that it lies on is pinned. */
+static bool point_is_pinned(const geli_barycentric *point, const bool *selected)
 {
     for (uint32_t k = 0; k < 3; k++)
-        if (site->weights[k] > 0 && !chosen[site->particles[k]])
+        if (point->weights[k] > 0 && !selected[point->particles[k]])
             return false;
     return true;
 }
@@ -31,19 +33,19 @@ static gel_anchor anchor_here(const geli_state *state, const gel_rider *rider)
     return anchor;
 }
 
-/* Each skin particle gets one hold or anchor at most, however many pins lie round it. */
-static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *pinning)
+/* Each skin particle is fixed or gets one anchor at most, however many pins lie round it. */
+static bool pin_skin(const geli_state *state, const bool *selected, geli_pinning *pinning)
 {
     const geli_shape *shape = state->shape;
     bool *taken = geli_arena_alloc(&pinning->arena, shape->skin_count, sizeof *taken);
     if (!taken)
         return false;
-    uint32_t holds = 0;
+    uint32_t fixed_count = 0;
     for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
-        taken[slot] = site_is_pinned(&shape->core.skin_points[slot], chosen);
-        holds += taken[slot];
+        taken[slot] = point_is_pinned(&shape->core.skin_points[slot], selected);
+        fixed_count += taken[slot];
     }
-    pinning->holds = geli_arena_alloc(&pinning->arena, holds, sizeof(gel_pin));
+    pinning->fixed = geli_arena_alloc(&pinning->arena, fixed_count, sizeof(gel_pin));
     pinning->anchors = geli_arena_alloc(&pinning->arena,
                                         pinning->pin_count < shape->skin_count ? pinning->pin_count : shape->skin_count,
                                         sizeof(gel_anchor));
@@ -51,7 +53,7 @@ static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *
         return false;
     for (uint32_t slot = 0; slot < shape->skin_count; slot++)
         if (taken[slot])
-            pinning->holds[pinning->hold_count++] = (gel_pin){slot, gel_particle_place(&state->particles[slot])};
+            pinning->fixed[pinning->fixed_count++] = (gel_pin){slot, gel_particle_place(&state->particles[slot])};
     for (uint32_t i = 0; i < pinning->pin_count; i++) {
         uint32_t particle = pinning->pins[i].particle;
         if (!taken[shape->slots[particle]])
@@ -64,30 +66,30 @@ static bool pin_skin(const geli_state *state, const bool *chosen, geli_pinning *
 
 static bool pin_slots(const geli_shape *shape, geli_pinning *pinning)
 {
-    pinning->holds = geli_arena_alloc(&pinning->arena, pinning->pin_count, sizeof(gel_pin));
-    if (!pinning->holds)
+    pinning->fixed = geli_arena_alloc(&pinning->arena, pinning->pin_count, sizeof(gel_pin));
+    if (!pinning->fixed)
         return false;
     for (uint32_t i = 0; i < pinning->pin_count; i++)
-        pinning->holds[pinning->hold_count++] =
+        pinning->fixed[pinning->fixed_count++] =
             (gel_pin){shape->slots[pinning->pins[i].particle], pinning->pins[i].target};
     return true;
 }
 
-bool geli_hold_particles(geli_body *body, const bool *chosen)
+bool geli_pin_particles(geli_body *body, const bool *selected)
 {
     geli_state *state = &body->state;
     uint32_t count = 0, particle_count = state->shape->mesh->particle_count;
     for (uint32_t i = 0; i < particle_count; i++)
-        count += chosen[i];
+        count += selected[i];
     geli_pinning pinning = {.arena = geli_arena_start(&state->arena.context)};
     if (count > 0) {
         const gel_vec3 *positions = geli_body_positions(body, &state->arena.context);
         pinning.pins = geli_arena_alloc(&pinning.arena, count, sizeof(gel_pin));
         for (uint32_t i = 0; pinning.pins && i < particle_count; i++)
-            if (chosen[i])
+            if (selected[i])
                 pinning.pins[pinning.pin_count++] = (gel_pin){i, positions[i]};
         if (!pinning.pins ||
-            !(geli_has_core(state->shape) ? pin_skin(state, chosen, &pinning) : pin_slots(state->shape, &pinning))) {
+            !(geli_has_core(state->shape) ? pin_skin(state, selected, &pinning) : pin_slots(state->shape, &pinning))) {
             geli_arena_clear(&pinning.arena);
             return false;
         }
@@ -98,18 +100,26 @@ bool geli_hold_particles(geli_body *body, const bool *chosen)
     return true;
 }
 
-bool geli_pin_again(geli_body *body, const geli_body *from, bool keep)
+bool geli_restore_pins(geli_body *body, const geli_body *from, bool keep)
 {
-    const gel_context *context = &body->work.context;
+    const gel_context *context = &body->scratch.context;
     uint32_t count = body->state.shape->mesh->particle_count;
-    bool *chosen = geli_allocate_zeroed(context, count, sizeof *chosen);
-    if (!chosen)
+    bool *selected = geli_allocate_zeroed(context, count, sizeof *selected);
+    if (!selected)
         return false;
-    if (from && (keep || body->state.pin_choice.set == GEL_PINS_LIST))
-        geli_mark_pins(from, chosen, count);
+    if (from && (keep || body->state.pin_selection.set == GEL_PINS_LIST))
+        geli_mark_pins(from, selected, count);
     else
-        geli_choose_pins(body, chosen);
-    bool held = geli_hold_particles(body, chosen);
-    geli_free(context, chosen);
+        geli_select_pins(body, selected);
+    bool held = geli_pin_particles(body, selected);
+    geli_free(context, selected);
     return held;
+}
+
+void geli_plan_pins(geli_body *body)
+{
+    const geli_pinning *pinning = &body->state.pinning;
+    if (pinning->anchor_count > 0)
+        geli_plan_add_anchors(&body->plan,
+                              (geli_anchor_group){.anchors = pinning->anchors, .count = pinning->anchor_count});
 }

@@ -1,17 +1,24 @@
-/* Carrying a pose over to another structure, and easing out of one that the new material would spring from. */
-#include "world/body/body.h"
+#include "world/body/pose.h"
+
+#include "world/body/pins.h"
+#include "world/body/surface.h"
 
 enum {
-    SETTLING_FRAMES = 45,
     CORE_FITTING_STEPS = 150
 };
 
-/* A pose with more than this is eased out of: mean strain of the skin, and J of elastic energy a kg. */
-#define SETTLING_STRAIN 0.1f
-#define SETTLING_ENERGY 3.0
-
-/* The share of the way to its rest shape that a settling solid is drawn each frame. */
-#define UNFOLDING_SHARE 0.12f
+geli_body *geli_body_at_start(const gel_context *context, const geli_state *state, geli_shape *shape,
+                              const geli_body *from)
+{
+    geli_body *body = geli_body_create(context, state, shape);
+    if (!body)
+        return NULL;
+    geli_body_place_at_start(body);
+    if (geli_restore_pins(body, from, false))
+        return body;
+    geli_body_destroy(body);
+    return NULL;
+}
 
 static gel_particle particle_at(gel_vec3 place, gel_vec3 move)
 {
@@ -42,7 +49,7 @@ static void fit_core(geli_body *body, gel_vec3 move)
     gel_change_moves(nodes, node_count, 0, move);
 }
 
-void geli_take_pose(geli_body *body, geli_body *from)
+void geli_transfer_pose(geli_body *body, geli_body *from)
 {
     geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
@@ -56,45 +63,12 @@ void geli_take_pose(geli_body *body, geli_body *from)
     }
     gel_vec3 mean_move = vec_all(0);
     for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
-        const geli_barycentric *site = &shape->core.skin_points[slot];
-        gel_vec3 place = vec_all(0), move = old[old_slots[site->particles[0]]].move;
+        const geli_barycentric *point = &shape->core.skin_points[slot];
+        gel_vec3 place = vec_all(0), move = old[old_slots[point->particles[0]]].move;
         for (uint32_t k = 0; k < 3; k++)
-            place = vec_add_scaled(place, positions[site->particles[k]], site->weights[k]);
+            place = vec_add_scaled(place, positions[point->particles[k]], point->weights[k]);
         state->particles[slot] = particle_at(place, move);
         mean_move = vec_add_scaled(mean_move, move, 1 / (float)shape->skin_count);
     }
     fit_core(body, mean_move);
-}
-
-void geli_settle_if_strained(geli_body *body)
-{
-    geli_state *state = &body->state;
-    const geli_shape *shape = state->shape;
-    double rest = 0, error = 0, energy = 0;
-    for (size_t i = 0; i < shape->edge_count; i++) {
-        uint32_t a = shape->edges[2 * i], b = shape->edges[2 * i + 1];
-        float length = vec_distance(body->skin_rest[a], body->skin_rest[b]) * state->inflation.edge_scale;
-        rest += length;
-        error += fabsf(
-            vec_distance(gel_particle_place(&state->particles[a]), gel_particle_place(&state->particles[b])) - length);
-    }
-    if (geli_has_core(shape)) {
-        gel_solid solid = geli_body_solid(body, state->dt);
-        energy = gel_cells_energy(&shape->core.lattice, state->particles, &solid);
-    }
-    if (error > SETTLING_STRAIN * rest || energy > SETTLING_ENERGY * body->params.mass)
-        state->settling_frames = SETTLING_FRAMES;
-}
-
-void geli_unfold(geli_body *body, bool floor)
-{
-    geli_state *state = &body->state;
-    const geli_shape *shape = state->shape;
-    gel_frame frame = gel_fit_rigid_frame(state->particles, shape->rest, shape->skin_count,
-                                          state->size * cube_root(state->inflation.level));
-    float lowest = 0;
-    for (uint32_t i = 0; floor && i < shape->skin_count; i++)
-        lowest = min_f(lowest, frame_apply(&frame, shape->rest[i]).y);
-    frame.origin.y -= lowest;
-    gel_draw_toward_frame(state->particles, shape->rest, shape->slot_count, &frame, UNFOLDING_SHARE);
 }

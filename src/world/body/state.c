@@ -1,7 +1,6 @@
-/* Making, copying and hashing a body's state. */
-#include <string.h>
+#include "world/body/state.h"
 
-#include "world/body/body.h"
+#include "base/hash.h"
 
 bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state)
 {
@@ -37,7 +36,7 @@ bool geli_state_copy(const geli_state *source, geli_state *state)
     state->plastic_strain =
         copy_if_there(arena, source->plastic_strain, shape->core.lattice.cell_count, sizeof *state->plastic_strain);
     pinning->pins = copy_if_there(&pinning->arena, pinning->pins, pinning->pin_count, sizeof(gel_pin));
-    pinning->holds = copy_if_there(&pinning->arena, pinning->holds, pinning->hold_count, sizeof(gel_pin));
+    pinning->fixed = copy_if_there(&pinning->arena, pinning->fixed, pinning->fixed_count, sizeof(gel_pin));
     pinning->anchors = copy_if_there(&pinning->arena, pinning->anchors, pinning->anchor_count, sizeof(gel_anchor));
     return !arena->failed && !pinning->arena.failed;
 }
@@ -50,24 +49,7 @@ void geli_state_clear(geli_state *state)
     state->shape = NULL;
 }
 
-uint64_t geli_hash_number(uint64_t hash, uint64_t number)
-{
-    hash = (hash ^ number) * 0x9E3779B97F4A7C15u;
-    return hash ^ hash >> 29;
-}
-
-uint64_t geli_hash_floats(uint64_t hash, const void *floats, size_t bytes)
-{
-    for (size_t at = 0; floats && at < bytes; at += sizeof(uint32_t)) {
-        uint32_t bits = 0;
-        memcpy(&bits, (const char *)floats + at, sizeof bits);
-        /* The sign of a zero depends on the SIMD width, and affects nothing. */
-        hash = geli_hash_number(hash, bits == 0x80000000u ? 0 : bits);
-    }
-    return hash;
-}
-
-uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
+uint64_t geli_state_hash(const geli_state *state, gel_material material, uint64_t hash)
 {
     const gel_body_def *def = &state->def;
     const geli_inflation *inflation = &state->inflation;
@@ -78,16 +60,16 @@ uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
                             def->inflate,       def->strength,
                             inflation->level,   inflation->volume_feedback,
                             inflation->gas,     inflation->edge_scale,
-                            state->modes.x,     state->modes.y,
-                            state->modes.z,     state->plate.fraction,
-                            state->plate.height};
-    const uint32_t numbers[] = {(uint32_t)geli_material_for(def, state->shape->mesh),
+                            state->shake.x,     state->shake.y,
+                            state->shake.z,     state->press.fraction,
+                            state->press.height};
+    const uint32_t numbers[] = {(uint32_t)material,
                                 (uint32_t)def->self_collision,
                                 def->jiggle,
                                 def->puff,
                                 def->experiment,
                                 inflation->torn_frames,
-                                state->plate.frames_left,
+                                state->press.frames_left,
                                 state->grab.slot_count,
                                 state->settling_frames,
                                 state->sleep_timer,

@@ -1,17 +1,26 @@
-/* Inflation. A solid's cells grow; a shell holds gas, and its edges give. Feedback on the real volume trims both. */
-#include "world/body/body.h"
+#include "world/effects/inflation.h"
 
-/* Shares a frame: of the way left to go, and of the present volume at most. Together they take about a second. */
+#include "world/body/surface.h"
+
+/* In a frame, the level goes this fraction of the way that is left, and at most this fraction of itself. Together they
+ * take about a second. */
 #define APPROACH 0.12f
-#define FASTEST 0.05f
+#define MAX_CHANGE 0.05f
 
-/* Slower than the wobble dies away, or the trim would feed it. */
+/* Slower than the wobble dies away, or the feedback would feed it. */
 #define FEEDBACK_RATE 0.04f
 
-/* Up to this, a trim only makes up for the corners that a skin cuts. */
+/* Up to this, the feedback only makes up for the corners that a skin cuts. */
 #define USUAL_FEEDBACK 1.1f
 
-#define ROUNDING 3.0f
+/* The most that gas pushes in a substep, in edge lengths, for each multiple of the rest volume; and the longest edge,
+ * in body sizes, that counts. */
+#define GAS_MAX_MOVE 0.05f
+#define GAS_MAX_EDGE 0.1f
+
+#define GAS_MIN_AREA 0.2f /* of a particle's mean area at rest */
+
+#define ROUNDING 3.0f /* the strain for each unit of thinness, at full inflation */
 
 /* The gas lasts this long after the first tear, and rips it wide open. */
 enum {
@@ -22,7 +31,7 @@ static float approach(float value, float goal, float scale)
 {
     if (fabsf(goal - value) < 1e-3f * scale)
         return goal;
-    return value + clamp((goal - value) * APPROACH, -FASTEST * scale, FASTEST * scale);
+    return value + clamp((goal - value) * APPROACH, -MAX_CHANGE * scale, MAX_CHANGE * scale);
 }
 
 /* What a flat model counts as holding, in body units. */
@@ -32,17 +41,9 @@ static float nominal_volume(const geli_shape *shape)
 }
 
 /* Flat, or so nearly that its own volume is no guide. */
-static bool holds_nothing(const geli_shape *shape)
+static bool is_flat(const geli_shape *shape)
 {
     return shape->mesh->flat || (!shape->mesh->closed && shape->skin.volume < 0.05f * nominal_volume(shape));
-}
-
-float geli_skin_volume(geli_body *body, const gel_context *context)
-{
-    const geli_shape *shape = body->state.shape;
-    gel_find_areas(context, shape->face_batches, body->state.particles, body->areas);
-    gel_cap_holes(shape->skin.rims, shape->skin.rim_count, body->state.particles, body->areas);
-    return gel_enclosed_volume(context, body->state.particles, body->areas, shape->skin_count);
 }
 
 static float cube(float value)
@@ -65,12 +66,12 @@ static float volume_ratio(geli_body *body, const gel_context *context)
 static void update_feedback(geli_body *body, const gel_context *context)
 {
     geli_inflation *inflation = &body->state.inflation;
-    bool cored = geli_has_core(body->state.shape), filling = inflation->gas_on && inflation->gas > 0;
-    if (inflation->level == 1 || holds_nothing(body->state.shape) || !(cored || filling)) {
+    bool solid = geli_has_core(body->state.shape), filling = inflation->gas_on && inflation->gas > 0;
+    if (inflation->level == 1 || is_flat(body->state.shape) || !(solid || filling)) {
         inflation->volume_feedback = approach(inflation->volume_feedback, 1, 1);
         return;
     }
-    float reached = cored ? volume_ratio(body, context) / inflation->level
+    float reached = solid ? volume_ratio(body, context) / inflation->level
                           : geli_skin_volume(body, context) / cube(body->state.size) / inflation->gas;
     float error = clamp(1 - reached, -0.5f, 0.5f);
     if (fabsf(error) > 1e-3f)
@@ -82,40 +83,51 @@ static void update_gas(geli_body *body, const gel_context *context, float puff_g
 {
     const geli_shape *shape = body->state.shape;
     geli_inflation *inflation = &body->state.inflation;
-    bool flat = holds_nothing(shape), inflated = inflation->level != 1;
-    bool wanted = flat ? inflation->level > 1
-                       : body->params.def.material == GEL_MATERIAL_BALLOON || (inflated && !geli_has_core(shape));
+    bool flat = is_flat(shape), inflated = inflation->level != 1;
+    bool wanted = flat ? inflation->level > 1 : body->params.material->holds_gas || (inflated && !geli_has_core(shape));
     wanted = wanted && inflation->torn_frames < BURST_FRAMES && shape->skin.triangle_count > 0;
     if (wanted && !inflation->gas_on)
         inflation->gas = geli_skin_volume(body, context) / cube(body->state.size);
-    body->plan.gas_from = inflation->gas;
+    body->plan.gas_volume.from = inflation->gas;
     inflation->gas_on = wanted;
     if (!wanted)
         return;
     float volume_feedback = geli_has_core(shape) ? inflation->volume_feedback : 1;
     float goal =
         (flat ? nominal_volume(shape) : shape->skin.volume) * inflation->level * volume_feedback * cube(puff_growth);
-    float most = 1.5f * FASTEST * max_f(goal, fabsf(inflation->gas));
-    inflation->gas += clamp(goal - inflation->gas, -most, most);
+    float max_change = 1.5f * MAX_CHANGE * max_f(goal, fabsf(inflation->gas));
+    inflation->gas += clamp(goal - inflation->gas, -max_change, max_change);
 }
 
 /* Edges grow a little less than the volume asks, and the gas stretches them the rest of the way, which rounds a shell.
- * A balloon's grow far less. Where the gas cannot make up the rest, the trim lets them out. */
+ * A membrane's grow far less. Where the gas cannot make up the rest, the feedback lengthens them. */
 static float edge_growth(const geli_body *body)
 {
     const geli_shape *shape = body->state.shape;
     float level = body->state.inflation.level, growth = cube_root(level);
     if (level == 1)
         return 1;
-    if (holds_nothing(shape)) /* a dome's height is about 2.2 times its volume over its area */
+    if (is_flat(shape)) /* a dome's height is about 2.2 times its volume over its area */
         return level > 1 ? 1 + 0.003f * level * level / (1 + 0.04f * level) : 1;
-    bool balloon = body->params.def.material == GEL_MATERIAL_BALLOON, cored = geli_has_core(shape);
+    bool membrane = body->params.material->membrane, solid = geli_has_core(shape);
     if (level < 1)
-        return balloon || cored ? growth : 1 + (growth - 1) * 0.6f;
-    if (cored && !balloon)
+        return membrane || solid ? growth : 1 + (growth - 1) * 0.6f;
+    if (solid && !membrane)
         return growth;
-    float let_out = max_f(body->state.inflation.volume_feedback / (cored ? USUAL_FEEDBACK : 1), 1);
-    return min_f((1 + (growth - 1) * (balloon ? 0.25f : 0.85f)) * let_out, growth);
+    float lengthening = max_f(body->state.inflation.volume_feedback / (solid ? USUAL_FEEDBACK : 1), 1);
+    return min_f((1 + (growth - 1) * (membrane ? 0.25f : 0.85f)) * lengthening, growth);
+}
+
+static void plan_gas(geli_body *body)
+{
+    const geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    geli_plan *plan = &body->plan;
+    plan->has_gas = true;
+    plan->gas_volume.to = state->inflation.gas;
+    plan->gas.max_move =
+        GAS_MAX_MOVE * min_f(shape->spacing, GAS_MAX_EDGE) * state->size * max_f(state->inflation.level, 1);
+    plan->gas.least_area = GAS_MIN_AREA * shape->area * state->size * state->size / (float)shape->skin_count;
 }
 
 void geli_plan_inflation(geli_body *body, const gel_context *context, float puff_growth)
@@ -127,10 +139,24 @@ void geli_plan_inflation(geli_body *body, const gel_context *context, float puff
     update_feedback(body, context);
     inflation->level = approach(before, torn ? 1 : body->state.def.inflate, before);
     update_gas(body, context, puff_growth);
-    body->plan.edge_scale_from = inflation->edge_scale;
-    inflation->edge_scale = edge_growth(body) * puff_growth;
-    body->plan.prestressed = inflation->level != 1 && body->state.pinning.pin_count == 0;
-    body->plan.driven |= inflation->level != before;
+    if (inflation->gas_on)
+        plan_gas(body);
+    body->plan.edge_scale = (geli_ramp){inflation->edge_scale, edge_growth(body) * puff_growth};
+    inflation->edge_scale = body->plan.edge_scale.to;
+    /* Constraints that are strained against each other would set a free body spinning. */
+    body->plan.conserve_spin = inflation->level != 1 && !geli_is_anchored(&body->state);
+    body->frame.driven |= inflation->level != before;
+}
+
+void geli_restart_gas(geli_inflation *inflation)
+{
+    inflation->gas_on = false;
+    inflation->gas = 0;
+}
+
+bool geli_inflates_cells(const geli_state *state)
+{
+    return state->def.inflate != 1 || state->inflation.level != 1 || state->inflation.volume_feedback != 1;
 }
 
 float geli_cell_growth(const geli_body *body, uint32_t cell)
@@ -139,7 +165,7 @@ float geli_cell_growth(const geli_body *body, uint32_t cell)
     float volume = body->state.inflation.level * body->state.inflation.volume_feedback;
     if (volume == 1)
         return 1;
-    if (holds_nothing(shape))
+    if (is_flat(shape))
         return edge_growth(body);
     return cube_root(volume > 1 ? 1 + (volume - 1) * shape->core.swell[cell] : volume);
 }
@@ -148,6 +174,6 @@ float geli_cell_growth(const geli_body *body, uint32_t cell)
 gel_symmetric geli_rounding_strain(const geli_body *body)
 {
     float level = body->state.inflation.level;
-    bool rounds = level > 1 && !holds_nothing(body->state.shape);
+    bool rounds = level > 1 && !is_flat(body->state.shape);
     return symmetric_scale(body->state.shape->core.thinness, rounds ? ROUNDING * (1 - 1 / cube_root(level)) : 0);
 }

@@ -1,8 +1,6 @@
-/* Keeps a solid's drawn points out of obstacles. Only its skin collides, and the points carried between the
- * skin's particles stand out from it, most of all when the body is crushed. */
-#include <string.h>
+#include "world/view/clip.h"
 
-#include "world/world.h"
+#include <string.h>
 
 /* Puts a point back on the face by which the way to it enters the box, if it does. */
 static gel_vec3 stop_at_box(gel_vec3 from, gel_vec3 to, gel_box box)
@@ -70,14 +68,14 @@ static void clip(const gel_world *world, geli_body *body)
     body->clipped_bounds = box_empty();
     for (uint32_t i = 0; i < count; i++)
         body->clipped_bounds = box_with(body->clipped_bounds, body->clipped[i]);
-    body->fresh_parts |= VIEW_CLIPPED;
+    body->valid_parts |= VIEW_CLIPPED;
 }
 
 void geli_clip_view(const gel_world *world, geli_body *body)
 {
     if (!geli_has_core(body->state.shape) || !body->state.supported || world->obstacle_count == 0)
         return;
-    if (!(body->fresh_parts & VIEW_CLIPPED))
+    if (!(body->valid_parts & VIEW_CLIPPED))
         clip(world, body);
     body->view.positions = body->clipped;
     body->view.bounds = body->clipped_bounds;

@@ -1,7 +1,9 @@
 /* Energy, volume, strain, speed and contacts. */
 #include <string.h>
 
-#include "world/world.h"
+#include "base/alloc.h"
+#include "world/body/surface.h"
+#include "world/body_list.h"
 
 /* A particle this many body sizes from a plane touches it. */
 #define TOUCHING 1e-5f
@@ -37,7 +39,7 @@ static void add_edges(const geli_body *body, gel_measures *sum)
     }
 }
 
-/* A skin cuts the corners of the surface that it carries, so a dense mesh's volume is its own, in the skin's ratio. */
+/* A skin cuts the corners of the surface embedded in it, so a dense mesh's volume is its own, in the skin's ratio. */
 static double volume_of(geli_body *body, const gel_context *context)
 {
     const geli_shape *shape = body->state.shape;
@@ -46,13 +48,13 @@ static double volume_of(geli_body *body, const gel_context *context)
     if (shape->drawn.triangle_count > 0)
         return geli_capped_volume(&shape->drawn, geli_body_positions(body, context));
     double volume = geli_skin_volume(body, context), unit = shape->mesh->unit * shape->longest;
-    bool carried = geli_has_core(shape) && shape->mesh->closed && shape->skin.volume > 0;
-    return carried ? volume * shape->mesh->volume / (unit * unit * unit) / shape->skin.volume : volume;
+    bool scalable = shape->mesh->closed && shape->skin.volume > 0;
+    return scalable ? volume * shape->mesh->volume / (unit * unit * unit) / shape->skin.volume : volume;
 }
 
 const gel_measures *gel_world_measure(gel_world *world)
 {
-    gel_measures sum = {.contacts = world->contacts_fresh ? geli_contacts_points(world->contacts, NULL, 0) : 0};
+    gel_measures sum = {.contacts = world->contacts_valid ? geli_contacts_points(world->contacts, NULL, 0) : 0};
     double edge_count = 0;
     for (uint32_t i = 0; i < world->body_count; i++) {
         geli_body *body = world->bodies[i];
@@ -64,8 +66,8 @@ const gel_measures *gel_world_measure(gel_world *world)
             sum.potential += gel_cells_energy(&state->shape->core.lattice, state->particles, &solid);
         }
         sum.volume += volume_of(body, &world->context);
-        sum.contacts += state->touching;
-        sum.awake += !geli_is_asleep(body) || state->sleep_timer == 0;
+        sum.contacts += state->plane_contacts;
+        sum.awake += geli_is_active(body);
         edge_count += state->shape->edge_count;
     }
     sum.mean_strain = edge_count > 0 ? sum.mean_strain / edge_count : 0;
@@ -73,18 +75,18 @@ const gel_measures *gel_world_measure(gel_world *world)
     return &world->measures;
 }
 
-uint32_t gel_world_contact_points(gel_world *world, gel_vec3 *points, uint32_t room)
+uint32_t gel_world_contact_points(gel_world *world, gel_vec3 *points, uint32_t capacity)
 {
-    uint32_t count = world->contacts_fresh ? geli_contacts_points(world->contacts, points, room) : 0;
+    uint32_t count = world->contacts_valid ? geli_contacts_points(world->contacts, points, capacity) : 0;
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_state *state = &world->bodies[i]->state;
         float near = TOUCHING * state->size;
-        for (uint32_t slot = 0; state->touching && slot < state->shape->skin_count; slot++) {
+        for (uint32_t slot = 0; state->plane_contacts && slot < state->shape->skin_count; slot++) {
             gel_vec3 place = gel_particle_place(&state->particles[slot]);
             if (!(world->def.floor && place.y < near) &&
-                !(state->plate.frames_left && place.y > state->plate.height - near))
+                !(geli_is_pressed(state) && place.y > state->press.height - near))
                 continue;
-            if (count < room)
+            if (count < capacity)
                 points[count] = place;
             count++;
         }
@@ -126,10 +128,9 @@ static void sample_speed(const geli_state *state, float *values)
 
 gel_status gel_body_sample(gel_world *world, gel_body handle, gel_field field, float *values)
 {
-    uint32_t index = geli_index_of(world, handle);
-    if (index == GEL_NONE || (unsigned)field > GEL_FIELD_SPEED)
+    geli_body *body = geli_find_body(world, handle);
+    if (!body || (unsigned)field > GEL_FIELD_SPEED)
         return GEL_ERROR_ARGUMENT;
-    geli_body *body = world->bodies[index];
     if (field == GEL_FIELD_SPEED) {
         sample_speed(&body->state, values);
         return GEL_OK;

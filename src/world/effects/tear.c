@@ -1,7 +1,8 @@
-/* Tearing. At an overstretched edge, one end is split in two: the faces on the edge's side of it go to a new particle.
- */
+#include "world/effects/tear.h"
+
 #include "base/error.h"
-#include "world/body/body.h"
+#include "world/body/pins.h"
+#include "world/body/surface.h"
 
 typedef struct tearing {
     const gel_mesh *mesh;
@@ -92,9 +93,9 @@ static bool choose_splits(geli_body *body, geli_arena *scratch, tearing *work, f
     return !scratch->failed;
 }
 
-static geli_body *body_on(geli_shape *shape, const geli_body *old, const uint32_t *parents)
+static geli_body *body_on_torn_shape(geli_shape *shape, const geli_body *old, const uint32_t *parents)
 {
-    geli_body *body = geli_body_blank(&old->work.context, &old->state, shape);
+    geli_body *body = geli_body_create(&old->scratch.context, &old->state, shape);
     if (!body)
         return NULL;
     geli_state *state = &body->state;
@@ -109,7 +110,7 @@ static geli_body *body_on(geli_shape *shape, const geli_body *old, const uint32_
         for (uint32_t k = 0; k < state->grab.slot_count; k++)
             if (old->state.grab.slots[k] == before->slots[i])
                 state->grab.slots[k] = shape->slots[i];
-    if (!geli_pin_again(body, old, true)) {
+    if (!geli_restore_pins(body, old, true)) {
         geli_body_destroy(body);
         return NULL;
     }
@@ -118,36 +119,36 @@ static geli_body *body_on(geli_shape *shape, const geli_body *old, const uint32_
 
 static gel_status rebuild(geli_body *body, const tearing *work, uint32_t revision, geli_body **torn, gel_error *error)
 {
-    const gel_context *context = &body->work.context;
+    const gel_context *context = &body->scratch.context;
     geli_shape *before = body->state.shape, *shape = NULL;
-    geli_shape_def order = {before->key, revision, NULL, before->untorn ? before->untorn : before};
+    geli_shape_def def = {before->key, revision, NULL, before->untorn ? before->untorn : before};
     gel_status status = gel_mesh_split(context, work->mesh, work->corner_particle,
-                                       work->mesh->particle_count + work->parents.count, &order.torn, error);
+                                       work->mesh->particle_count + work->parents.count, &def.torn, error);
     if (status != GEL_OK)
         return status;
-    status = geli_shape_create(context, &order, &shape, error);
-    gel_mesh_release(order.torn);
+    status = geli_shape_create(context, &def, &shape, error);
+    gel_mesh_release(def.torn);
     if (status != GEL_OK)
         return status;
-    *torn = body_on(shape, body, work->parents.items);
+    *torn = body_on_torn_shape(shape, body, work->parents.items);
     geli_shape_release(shape);
     return *torn ? GEL_OK : geli_out_of_memory(error);
 }
 
-gel_status geli_tear(geli_body *body, uint32_t revision, geli_body **torn, gel_error *error)
+gel_status geli_tear_body(geli_body *body, uint32_t revision, geli_body **torn, gel_error *error)
 {
     const geli_shape *shape = body->state.shape;
     *torn = NULL;
     if (body->state.def.tear == 0 || !shape->bend_batches || body->state.settling_frames > 0)
         return GEL_OK;
-    tearing work = {.mesh = shape->mesh, .positions = geli_body_positions(body, &body->work.context)};
+    tearing work = {.mesh = shape->mesh, .positions = geli_body_positions(body, &body->scratch.context)};
     float worst = 0;
     for (size_t i = 0; i < work.mesh->edge_count; i++)
         worst = max_f(worst, strain_of(body, work.positions, &work.mesh->edges[2 * i]));
     if (!(worst > body->state.def.tear))
         return GEL_OK;
 
-    geli_arena scratch = geli_arena_start(&body->work.context);
+    geli_arena scratch = geli_arena_start(&body->scratch.context);
     gel_status status = GEL_OK;
     /* The worst edge may be one that cannot split, such as a lone face's; then any edge past the limit will do. */
     if (!index_corners(&scratch, &work) || !choose_splits(body, &scratch, &work, worst) ||

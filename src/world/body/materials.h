@@ -1,0 +1,49 @@
+/* The materials, as rows of traits, and how their figures become masses, stiffnesses and substeps. No other file asks
+ * which material a body is. docs/physics.md has the reasons. */
+#ifndef GELATIN_WORLD_BODY_MATERIALS_H
+#define GELATIN_WORLD_BODY_MATERIALS_H
+
+#include "world/body/state.h"
+
+typedef struct geli_material {
+    const char *name;
+    geli_structure structure;
+
+    /* The defaults of gel_body_def. */
+    float young, poisson, density, friction, thickness;
+    bool self_collision;
+
+    /* 1/s: of all motion; of the motion that is not rigid; and of rebound and spin on fixed things. */
+    float drag, internal_damping, contact_damping;
+    float yield;              /* the strain past which it flows; 0 is elastic */
+    float core_mass_fraction; /* where there is a core; the rest is in the skin */
+
+    bool membrane;     /* its mass and stiffness are a thin shell's, and its core is faint and may be left out */
+    bool holds_gas;    /* even when it is not inflated */
+    bool tethered;     /* to its pins */
+    bool starter_pins; /* GEL_PINS_DEFAULT means GEL_PINS_STARTER, and not GEL_PINS_NONE */
+    bool rigid_edges;  /* unless it is given a Young's modulus */
+    bool auto_modulus; /* its default modulus is scaled to the model's build */
+} geli_material;
+
+/* A material's figures, with the definition's overrides, at the body's size. */
+typedef struct geli_material_params {
+    const geli_material *material;
+    gel_body_def def; /* with nothing left to GEL_AUTO */
+    float mass;       /* kg */
+    float edge_compliance, bend_compliance;
+    float core_young, core_poisson;
+    uint32_t substeps;
+    bool substeps_capped;
+} geli_material_params;
+
+/* Resolves GEL_MATERIAL_AUTO. */
+gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh);
+
+geli_shape_key geli_shape_key_for(const gel_body_def *def, const gel_mesh *source);
+geli_material_params geli_material_params_of(const geli_state *state);
+
+/* Shares the mass among the particles. Fixed ones get no inverse mass. */
+void geli_set_inverse_masses(geli_state *state, const geli_material_params *params);
+
+#endif

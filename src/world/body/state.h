@@ -1,0 +1,121 @@
+/* A body's state: all that affects its next step. It is what a snapshot copies and the hash covers. */
+#ifndef GELATIN_WORLD_BODY_STATE_H
+#define GELATIN_WORLD_BODY_STATE_H
+
+#include <gelatin/world.h>
+
+#include "world/shape/shape.h"
+
+#define FRAME_SECONDS (1.0f / GEL_FRAME_RATE)
+
+enum {
+    MAX_GRAB_PARTICLES = 32
+};
+
+/* Which pins were asked for, so that they can be selected again after a rebuild. */
+typedef struct geli_pin_selection {
+    gel_pin_set set;
+    uint32_t step, group;
+    double low[3], high[3];
+} geli_pin_selection;
+
+typedef struct geli_pinning {
+    geli_arena arena;
+    gel_pin *pins;       /* over the mesh's particles */
+    gel_pin *fixed;      /* over slots: these have no inverse mass */
+    gel_anchor *anchors; /* for pins on embedded vertices, which have no slot of their own */
+    uint32_t pin_count, fixed_count, anchor_count;
+} geli_pinning;
+
+typedef struct geli_inflation {
+    float level;           /* times the rest volume, on its way to the definition's */
+    float volume_feedback; /* multiplies the level until the measured volume matches it */
+    float gas;             /* the volume that the gas holds, in body units; meaningless while it is off */
+    bool gas_on;
+    uint32_t torn_frames;
+    float edge_scale; /* of the edges' rest lengths */
+} geli_inflation;
+
+typedef struct geli_press {
+    uint32_t frames_left; /* 0: there is no plate */
+    float fraction;       /* of its height that the body is pressed to */
+    float height;         /* m: of the plate */
+    float support, top;   /* m: the height that the body is pressed against, and where its top was */
+} geli_press;
+
+typedef struct geli_grab {
+    uint32_t slot_count; /* 0: the body is not grabbed */
+    uint32_t particle;   /* of the mesh */
+    gel_vec3 target;     /* m: where the user wants it */
+    gel_vec3 handle;     /* m: the point that follows the target, and pulls the slots */
+    uint32_t slots[MAX_GRAB_PARTICLES];
+    gel_vec3 offsets[MAX_GRAB_PARTICLES]; /* m: of each slot from the handle */
+} geli_grab;
+
+typedef struct geli_bond_state {
+    gel_vec3 load; /* N, smoothed */
+    uint32_t strained_frames;
+} geli_bond_state;
+
+typedef struct geli_state {
+    geli_arena arena;
+    gel_body id;
+    geli_shape *shape;
+    gel_body_def def;
+    gel_vec3 base;          /* where it starts, once clear of others */
+    float built_size, size; /* m: the longest side before and after scaling */
+    uint32_t rest_revision; /* changes with the shape or the size */
+
+    gel_particle *particles;
+    float dt;                      /* s: the substep that the moves are in */
+    gel_cell_rest *rests;          /* of each cell, or NULL while all have only been cubes */
+    gel_symmetric *plastic_strain; /* of each cell, or NULL for an elastic material */
+    geli_bond_state *bond_states;  /* of each bond group */
+
+    geli_pin_selection pin_selection;
+    geli_pinning pinning;
+    geli_inflation inflation;
+    gel_vec3 shake; /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
+    geli_press press;
+    geli_grab grab;
+    uint32_t settling_frames; /* left of easing into a new material */
+
+    uint32_t sleep_timer;    /* frames in a row at rest; setting it to 0 wakes the body */
+    gel_body sleep_island;   /* the first of the bodies that it sleeps with; 0 while awake */
+    uint32_t plane_contacts; /* particles on a plane in the last substep */
+    bool supported;          /* touched anything in the last frame */
+    bool recovered;          /* turned non-finite in the last frame */
+    gel_box bounds;          /* of the skin */
+} geli_state;
+
+/* A state on `shape` with the other values of `settings`. It has no pins and no grab, and its particles are unset. If
+ * memory runs out, this and geli_state_copy return false and leave `state` safe to clear. */
+bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state);
+bool geli_state_copy(const geli_state *source, geli_state *state);
+void geli_state_clear(geli_state *state);
+uint64_t geli_state_hash(const geli_state *state, gel_material material, uint64_t hash);
+
+/* Whether something holds it to the scene, so that its momentum is not its own. */
+static inline bool geli_is_anchored(const geli_state *state)
+{
+    return state->pinning.pin_count > 0;
+}
+
+static inline bool geli_is_grabbed(const geli_state *state)
+{
+    return state->grab.slot_count > 0;
+}
+
+static inline bool geli_is_pressed(const geli_state *state)
+{
+    return state->press.frames_left > 0;
+}
+
+/* Where a point in body units starts. */
+static inline gel_vec3 geli_start_position(const geli_state *state, gel_vec3 point)
+{
+    point.y += state->shape->extent.y / 2;
+    return vec_add_scaled(state->base, point, state->size);
+}
+
+#endif

@@ -1,0 +1,108 @@
+#include "world/body/surface.h"
+
+#include "base/quad.h"
+#include "physics/batch/batches.h"
+
+/* Skinning: each embedded vertex follows the frames of the skin particles round it. */
+static void skin_mesh(geli_body *body, const gel_context *context, bool normals)
+{
+    const geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    gel_find_gradients(context, &shape->core.lattice, state->particles, shape->core.cell_size, body->gradients);
+    for (uint32_t i = 0; i < shape->skin_count; i++)
+        body->frames[i] = frame_through(body->gradients[shape->core.skin_cells[i]], shape->rest[i],
+                                        gel_particle_place(&state->particles[i]));
+    gel_carry(context, shape->core.riders, shape->mesh->particle_count, body->frames, body->positions,
+              normals ? body->normals : NULL);
+}
+
+static void copy_places(const void *data, uint32_t first, uint32_t end)
+{
+    const geli_body *body = data;
+    for (uint32_t i = first; i < end; i++)
+        body->positions[i] = gel_particle_place(&body->state.particles[body->state.shape->slots[i]]);
+}
+
+static void copy_normals(const void *data, uint32_t first, uint32_t end)
+{
+    const geli_body *body = data;
+    for (uint32_t i = first; i < end; i++)
+        body->normals[i] = vec_unit(vec_narrow(body->areas[body->state.shape->slots[i]]));
+}
+
+typedef struct clamp_job {
+    gel_vec3 *positions;
+    float lowest, highest;
+    gel_box bounds[MAX_SLICES];
+} clamp_job;
+
+static void clamp_slice(void *data, uint32_t slice, uint32_t first, uint32_t end)
+{
+    clamp_job *job = data;
+    quad low = quad_from(vec_all(FLT_MAX)), high = -low;
+    for (uint32_t i = first; i < end; i++) {
+        gel_vec3 position = job->positions[i];
+        job->positions[i].y = position.y = clamp(position.y, job->lowest, job->highest);
+        low = quad_min(low, quad_from(position));
+        high = quad_max(high, quad_from(position));
+    }
+    job->bounds[slice] = (gel_box){quad_xyz(low), quad_xyz(high)};
+}
+
+/* Embedded vertices between the skin's particles would dip into the floor and the plate, so they stop where the skin
+ * does. Pinned vertices are put exactly on their pins. */
+static void constrain_positions(geli_body *body, const gel_context *context)
+{
+    const geli_state *state = &body->state;
+    clamp_job job = {.positions = body->positions, .lowest = -FLT_MAX, .highest = FLT_MAX};
+    if (geli_has_core(state->shape) && state->plane_contacts > 0) {
+        job.lowest = min_f(state->bounds.low.y, geli_is_pressed(state) ? state->press.support : 0);
+        job.highest = geli_is_pressed(state) ? max_f(state->bounds.high.y, state->press.height) : FLT_MAX;
+    }
+    uint32_t slices = geli_sweep_slices(context, clamp_slice, &job, state->shape->mesh->particle_count);
+    body->bounds = box_empty();
+    for (uint32_t i = 0; i < slices; i++)
+        body->bounds = box_union(body->bounds, job.bounds[i]);
+    for (uint32_t i = 0; i < state->pinning.pin_count; i++) {
+        const gel_pin *pin = &state->pinning.pins[i];
+        body->positions[pin->particle] = pin->target;
+        body->bounds = box_with(body->bounds, pin->target);
+    }
+}
+
+void geli_update_surface(geli_body *body, const gel_context *context, uint32_t parts)
+{
+    const geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    uint32_t missing = parts & ~body->valid_parts;
+    if (geli_has_core(shape) && (missing & (VIEW_POSITIONS | GEL_VIEW_NORMALS))) {
+        skin_mesh(body, context, missing & GEL_VIEW_NORMALS);
+        constrain_positions(body, context);
+    }
+    if (!geli_has_core(shape) && (missing & VIEW_POSITIONS)) {
+        geli_sweep_items(context, copy_places, body, shape->skin_count);
+        constrain_positions(body, context);
+    }
+    if (!geli_has_core(shape) && (missing & GEL_VIEW_NORMALS)) {
+        gel_find_areas(context, shape->face_batches, state->particles, body->areas);
+        geli_sweep_items(context, copy_normals, body, shape->skin_count);
+    }
+    if (missing & GEL_VIEW_CORE)
+        gel_survey_particles(context, state->particles + shape->skin_count, shape->slot_count - shape->skin_count,
+                             body->nodes);
+    body->valid_parts |= parts;
+}
+
+const gel_vec3 *geli_body_positions(geli_body *body, const gel_context *context)
+{
+    geli_update_surface(body, context, VIEW_POSITIONS);
+    return body->positions;
+}
+
+float geli_skin_volume(geli_body *body, const gel_context *context)
+{
+    const geli_shape *shape = body->state.shape;
+    gel_find_areas(context, shape->face_batches, body->state.particles, body->areas);
+    gel_cap_holes(shape->skin.rims, shape->skin.rim_count, body->state.particles, body->areas);
+    return gel_enclosed_volume(context, body->state.particles, body->areas, shape->skin_count);
+}

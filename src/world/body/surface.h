@@ -1,0 +1,16 @@
+/* Where a body's mesh is, worked out from the simulated particles when it is asked for. */
+#ifndef GELATIN_WORLD_BODY_SURFACE_H
+#define GELATIN_WORLD_BODY_SURFACE_H
+
+#include "world/body/body.h"
+
+/* Brings these parts of the body up to date: gel_view_part bits, and VIEW_POSITIONS. */
+void geli_update_surface(geli_body *body, const gel_context *context, uint32_t parts);
+
+/* The places of the mesh's particles. */
+const gel_vec3 *geli_body_positions(geli_body *body, const gel_context *context);
+
+/* The volume inside the skin with its holes capped, m³. It overwrites the body's areas. */
+float geli_skin_volume(geli_body *body, const gel_context *context);
+
+#endif

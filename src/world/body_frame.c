@@ -1,0 +1,189 @@
+#include "world/body_frame.h"
+
+#include "world/body/pin_sets.h"
+#include "world/body/pins.h"
+#include "world/effects/aerodynamics.h"
+#include "world/effects/bonds.h"
+#include "world/effects/cell_rests.h"
+#include "world/effects/damping.h"
+#include "world/effects/floor.h"
+#include "world/effects/grab.h"
+#include "world/effects/inflation.h"
+#include "world/effects/press.h"
+#include "world/effects/settling.h"
+#include "world/effects/shake.h"
+#include "world/effects/tethers.h"
+#include "world/substep/substep.h"
+
+/* In body sizes: how far its own springs may take it in a frame, and how far a grab, a press or settling may. */
+#define SPRING_MARGIN 0.02f
+#define FORCED_MARGIN 0.2f
+
+/* A body is at rest while its particles move under this many body sizes in a frame. With nothing to hold it, it is more
+ * likely drifting slowly than at rest, so the limit is far lower. */
+#define SLEEP_MOVE 3e-5f
+#define SLEEP_MOVE_UNSUPPORTED 1e-6f
+
+/* A few particles may move this many times as far, where a load shifts to and fro between two faces. */
+#define SLEEP_JITTER 25.0f
+
+/* m. Past this, squares of distances overflow. */
+#define MAX_COORDINATE 1e15f
+
+void geli_begin_frame(geli_body *body, const geli_step_context *step)
+{
+    geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    body->timer.on = step->def->profile;
+    geli_timer_start(&body->timer);
+    gel_survey skin = gel_survey_particles(step->context, state->particles, shape->skin_count, body->frame_start);
+    gel_survey_particles(step->context, state->particles + shape->skin_count, shape->slot_count - shape->skin_count,
+                         body->frame_start + shape->skin_count);
+
+    /* Its fastest particles may keep their speed, or be thrown back by a third of it. */
+    gel_vec3 fall = vec_scale(step->def->gravity, FRAME_SECONDS * FRAME_SECONDS);
+    gel_vec3 low = vec_add(vec_scale(skin.moves.low, FRAME_SECONDS / state->dt), vec_min(fall, vec_all(0)));
+    gel_vec3 high = vec_add(vec_scale(skin.moves.high, FRAME_SECONDS / state->dt), vec_max(fall, vec_all(0)));
+    gel_box sweep = box_with((gel_box){low, high}, vec_all(0));
+    gel_box swept = {vec_add(skin.bounds.low, sweep.low), vec_add(skin.bounds.high, sweep.high)};
+    bool forced = geli_is_grabbed(state) || geli_is_pressed(state) || state->settling_frames > 0;
+    float margin = box_longest(sweep) / 3 + state->size * (forced ? FORCED_MARGIN : SPRING_MARGIN);
+    body->frame = (geli_frame_notes){.reach = box_widen(swept, margin)};
+    geli_timer_lap(&body->timer, GEL_STAGE_OTHER);
+}
+
+bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
+{
+    /* The default pins follow the material only until the first step. */
+    body->state.pin_selection.set = geli_active_pin_set(body);
+    geli_reserve_shake(body);
+    geli_reserve_wind(body, world);
+    geli_reserve_cell_rests(body);
+    bool reserved = geli_reserve_tethers(body) && !body->scratch.failed && !body->state.arena.failed;
+    body->scratch.failed = body->state.arena.failed = false; /* so that a later step can try again */
+    return reserved;
+}
+
+/* The plan of a body that no effect acts on. */
+static geli_plan plain_plan(const geli_body *body, const gel_world_def *world, uint32_t substeps)
+{
+    const geli_state *state = &body->state;
+    float drag = world->damping == GEL_AUTO ? body->params.material->drag : world->damping;
+    return (geli_plan){.shape = state->shape,
+                       .particles = state->particles,
+                       .size = state->size,
+                       .substeps = substeps,
+                       .motion = {state->dt, world->gravity, drag, NULL},
+                       .edge_scale = geli_constant(1),
+                       .edge_compliance = body->params.edge_compliance,
+                       .bend_compliance = body->params.bend_compliance,
+                       .solid = geli_body_solid(body, state->dt),
+                       .rests = state->rests,
+                       .areas = body->areas};
+}
+
+static void plan_effects(geli_body *body, const geli_step_context *step)
+{
+    geli_plan_settling(body, step->def);
+    geli_plan_damping(body);
+    geli_plan_tethers(body);
+    geli_plan_bonds(body);
+
+    gel_modes modes = geli_plan_shake(body, step);
+    float puff_growth = geli_puff_growth(body, &modes);
+    geli_plan_wind(body, step);
+    geli_plan_inflation(body, step->context, puff_growth);
+    geli_plan_cell_rests(body, step->context, &modes, puff_growth);
+
+    /* Of each pair the second has the last word: pins over a grab, and the floor over the plate. */
+    geli_plan_grab(body);
+    geli_plan_pins(body);
+    geli_plan_press(body, step->def);
+    geli_plan_floor(body, step->def);
+
+    body->plan.motion.damping += body->frame.extra_drag;
+}
+
+void geli_plan_frame(geli_body *body, const geli_step_context *step, uint32_t substeps)
+{
+    geli_state *state = &body->state;
+    geli_timer_start(&body->timer);
+    float dt = FRAME_SECONDS / (float)substeps;
+    if (dt != state->dt)
+        gel_change_moves(state->particles, state->shape->slot_count, dt / state->dt, vec_all(0));
+    state->dt = dt;
+    body->valid_parts = 0; /* whether a view was taken must not affect the step */
+    body->plan = plain_plan(body, step->def, substeps);
+    plan_effects(body, step);
+    geli_timer_lap(&body->timer, GEL_STAGE_OTHER);
+}
+
+void geli_begin_substep(geli_body *body, const geli_step_context *step, uint32_t substep)
+{
+    geli_solve_constraints(step->context, &body->plan, substep, &body->timer);
+}
+
+void geli_end_substep(geli_body *body, const geli_step_context *step, uint32_t substep)
+{
+    body->state.plane_contacts = geli_collide_planes(step->context, &body->plan, substep, &body->timer);
+    body->frame.grounded |= body->state.plane_contacts > 0;
+}
+
+/* False if the body has turned non-finite. */
+static bool update_bounds(geli_state *state, const gel_context *context)
+{
+    const geli_shape *shape = state->shape;
+    gel_survey skin = gel_survey_particles(context, state->particles, shape->skin_count, NULL);
+    gel_survey core = gel_survey_particles(context, state->particles + shape->skin_count,
+                                           shape->slot_count - shape->skin_count, NULL);
+    state->bounds = skin.bounds;
+    return skin.finite && core.finite && vec_within(skin.bounds.low, MAX_COORDINATE) &&
+           vec_within(skin.bounds.high, MAX_COORDINATE);
+}
+
+/* Puts it back where it began the frame, at rest. */
+static void recover(geli_body *body)
+{
+    geli_state *state = &body->state;
+    for (uint32_t i = 0; i < state->shape->slot_count; i++)
+        state->particles[i] = (gel_particle){.position = body->frame_start[i]};
+    geli_grab_release(state);
+    geli_restart_gas(&state->inflation);
+    geli_body_refresh(body);
+}
+
+static bool stayed_at_rest(const geli_body *body)
+{
+    const geli_state *state = &body->state;
+    float limit = state->size * (state->supported || geli_is_anchored(state) ? SLEEP_MOVE : SLEEP_MOVE_UNSUPPORTED);
+    float max_move = limit * (state->supported ? SLEEP_JITTER : 1), sum = 0;
+    for (uint32_t i = 0; i < state->shape->skin_count; i++) {
+        float squared = vec_distance_squared(gel_particle_place(&state->particles[i]), body->frame_start[i]);
+        if (squared > max_move * max_move)
+            return false;
+        sum += squared;
+    }
+    return sum <= limit * limit * (float)state->shape->skin_count;
+}
+
+void geli_end_frame(geli_body *body, const geli_step_context *step)
+{
+    geli_state *state = &body->state;
+    geli_timer_start(&body->timer);
+    body->valid_parts = 0;
+    state->supported |= body->frame.grounded;
+    geli_end_settling(body);
+    geli_end_press(body);
+    geli_damp(body, step->def);
+    geli_wear_bonds(body);
+
+    state->recovered = !update_bounds(state, step->context);
+    if (state->recovered) {
+        recover(body);
+        return;
+    }
+    geli_flow_plastically(body, step->context);
+    bool resting = !body->frame.driven && stayed_at_rest(body);
+    state->sleep_timer = resting ? state->sleep_timer + (state->sleep_timer < UINT16_MAX) : 0;
+    geli_timer_lap(&body->timer, GEL_STAGE_OTHER);
+}

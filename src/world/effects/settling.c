@@ -1,0 +1,65 @@
+#include "world/effects/settling.h"
+
+enum {
+    SETTLING_FRAMES = 45
+};
+
+/* A pose with more than this is eased out of: mean strain of the skin, and J of elastic energy a kg. */
+#define SETTLING_STRAIN 0.1f
+#define SETTLING_ENERGY 3.0
+
+/* 1/s of drag, times the square of the frames left. */
+#define SETTLING_DRAG 0.15f
+
+/* The fraction of the way to its rest shape that a settling solid is drawn each frame. */
+#define MATCHING_FRACTION 0.12f
+
+void geli_settle_if_strained(geli_body *body)
+{
+    geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    double rest = 0, error = 0, energy = 0;
+    for (size_t i = 0; i < shape->edge_count; i++) {
+        uint32_t a = shape->edges[2 * i], b = shape->edges[2 * i + 1];
+        float length = vec_distance(body->skin_rest[a], body->skin_rest[b]) * state->inflation.edge_scale;
+        rest += length;
+        error += fabsf(
+            vec_distance(gel_particle_place(&state->particles[a]), gel_particle_place(&state->particles[b])) - length);
+    }
+    if (geli_has_core(shape)) {
+        gel_solid solid = geli_body_solid(body, state->dt);
+        energy = gel_cells_energy(&shape->core.lattice, state->particles, &solid);
+    }
+    if (error > SETTLING_STRAIN * rest || energy > SETTLING_ENERGY * body->params.mass)
+        state->settling_frames = SETTLING_FRAMES;
+}
+
+/* Shape matching undoes folds that the cells alone would keep. */
+static void match_rest_shape(geli_body *body, bool floor)
+{
+    geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    gel_frame frame = gel_fit_rigid_frame(state->particles, shape->rest, shape->skin_count,
+                                          state->size * cube_root(state->inflation.level));
+    float lowest = 0;
+    for (uint32_t i = 0; floor && i < shape->skin_count; i++)
+        lowest = min_f(lowest, frame_apply(&frame, shape->rest[i]).y);
+    frame.origin.y -= lowest;
+    gel_draw_toward_frame(state->particles, shape->rest, shape->slot_count, &frame, MATCHING_FRACTION);
+}
+
+void geli_plan_settling(geli_body *body, const gel_world_def *world)
+{
+    float frames_left = (float)body->state.settling_frames;
+    if (frames_left == 0)
+        return;
+    body->frame.driven = true;
+    body->frame.extra_drag += SETTLING_DRAG * frames_left * frames_left;
+    if (geli_has_core(body->state.shape) && body->params.material->yield == 0)
+        match_rest_shape(body, world->floor);
+}
+
+void geli_end_settling(geli_body *body)
+{
+    body->state.settling_frames -= body->state.settling_frames > 0;
+}

@@ -1,0 +1,9 @@
+/* Fixed obstacles. */
+#ifndef GELATIN_WORLD_OBSTACLES_H
+#define GELATIN_WORLD_OBSTACLES_H
+
+#include "world/world.h"
+
+void geli_obstacle_release(geli_obstacle *obstacle);
+
+#endif

@@ -1,0 +1,89 @@
+/* A body's plan: all that its substeps need for one frame, as plain data. The frame and the effects write it once;
+ * the substeps only read it, and know nothing of the features behind it. */
+#ifndef GELATIN_WORLD_SUBSTEP_PLAN_H
+#define GELATIN_WORLD_SUBSTEP_PLAN_H
+
+#include <gelatin/core.h>
+#include <gelatin/physics.h>
+
+#include "world/shape/shape.h"
+
+enum {
+    MAX_ANCHOR_GROUPS = 2,
+    MAX_PLANES = 3,
+    TETHERS_PER_PARTICLE = 2
+};
+
+/* A value that changes evenly over the frame. A jump at each frame would make a stiff body ring. */
+typedef struct geli_ramp {
+    float from, to;
+} geli_ramp;
+
+typedef struct geli_moving_plane {
+    gel_vec3 normal;
+    geli_ramp offset;         /* m */
+    float friction, recovery; /* as in gel_plane */
+} geli_moving_plane;
+
+/* If the group moves, its anchors' targets are offsets from a point that goes from `from` to `to`. */
+typedef struct geli_anchor_group {
+    const gel_anchor *anchors;
+    uint32_t count;
+    bool moves;
+    gel_vec3 from, to;
+} geli_anchor_group;
+
+/* Distance constraints whose total force is wanted. */
+typedef struct geli_spring_group {
+    const gel_edge *springs;
+    uint32_t count;
+    gel_vec3 *load; /* N: each substep mixes its force in by the plan's load_smoothing */
+} geli_spring_group;
+
+typedef struct geli_plan {
+    const geli_shape *shape;
+    gel_particle *particles;
+    float size; /* m in a body unit */
+    uint32_t substeps;
+    gel_motion motion;
+    bool conserve_spin; /* undo any change that the inner constraints make to the angular momentum */
+
+    geli_ramp edge_scale;                   /* of the rest lengths of edges, bends and springs */
+    float edge_compliance, bend_compliance; /* multiply the shape's */
+    const gel_tether *tethers;              /* TETHERS_PER_PARTICLE for each skin particle, or NULL */
+
+    gel_solid solid;                 /* for a shape with a core; its `rests` are those below */
+    gel_cell_rest *rests;            /* of each cell, or NULL for cubes */
+    const gel_cell_rest *rest_goals; /* what `rests` reach by the end of the frame, or NULL if they stay */
+
+    const geli_spring_group *spring_groups;
+    uint32_t spring_group_count;
+    float spring_compliance, load_smoothing;
+
+    bool has_gas;
+    geli_ramp gas_volume; /* in body units; it stands in for gas.volume */
+    gel_gas gas;
+    gel_vec4 *areas; /* scratch, one for each skin particle */
+
+    /* Each list is solved in order, so its last has the last word. */
+    geli_anchor_group anchor_groups[MAX_ANCHOR_GROUPS];
+    geli_moving_plane planes[MAX_PLANES];
+    uint32_t anchor_group_count, plane_count;
+} geli_plan;
+
+static inline geli_ramp geli_constant(float value)
+{
+    return (geli_ramp){value, value};
+}
+
+static inline void geli_plan_add_plane(geli_plan *plan, geli_moving_plane plane)
+{
+    plan->planes[plan->plane_count++] = plane;
+}
+
+static inline void geli_plan_add_anchors(geli_plan *plan, geli_anchor_group group)
+{
+    plan->anchor_groups[plan->anchor_group_count++] = group;
+}
+
+#endif

@@ -1,0 +1,125 @@
+#include "world/substep/substep.h"
+
+#include "base/quad.h"
+
+/* Bends are far softer than edges, so they act on one substep in this many, that much harder. */
+enum {
+    BEND_STRIDE = 4
+};
+
+/* The fraction of the frame that has passed at the end of a substep. */
+static float progress_after(const geli_plan *plan, uint32_t substep)
+{
+    return (float)(substep + 1) / (float)plan->substeps;
+}
+
+static float ramp_at(geli_ramp ramp, float progress)
+{
+    return ramp.from + (ramp.to - ramp.from) * progress;
+}
+
+static void solve_bends(const gel_context *context, const geli_plan *plan, gel_tuning tuning)
+{
+    uint32_t acting = (plan->substeps + BEND_STRIDE - 1) / BEND_STRIDE;
+    tuning.compliance = plan->bend_compliance * (float)acting / (float)plan->substeps;
+    gel_solve_bends(context, plan->shape->bend_batches, plan->particles, &tuning);
+}
+
+static void advance_rest_shapes(const geli_plan *plan, uint32_t substep)
+{
+    float fraction = 1 / (float)(plan->substeps - substep);
+    char *rests = (char *)plan->rests;
+    const char *goals = (const char *)plan->rest_goals;
+    for (size_t at = 0; at < plan->shape->core.lattice.cell_count * sizeof(gel_cell_rest); at += sizeof(quad))
+        quad_store(rests + at, quad_load(rests + at) * (1 - fraction) + quad_load(goals + at) * fraction);
+}
+
+static void solve_springs(const geli_plan *plan, float length)
+{
+    gel_tuning tuning = {plan->motion.dt, length, plan->spring_compliance, false};
+    for (uint32_t i = 0; i < plan->spring_group_count; i++) {
+        const geli_spring_group *group = &plan->spring_groups[i];
+        gel_vec3 force = gel_solve_bonds(group->springs, group->count, plan->particles, &tuning);
+        *group->load = vec_mix(*group->load, force, plan->load_smoothing);
+    }
+}
+
+static void solve_gas(const gel_context *context, const geli_plan *plan, float progress)
+{
+    const geli_shape *shape = plan->shape;
+    gel_gas gas = plan->gas;
+    gas.volume = ramp_at(plan->gas_volume, progress) * plan->size * plan->size * plan->size;
+    gel_find_areas(context, shape->face_batches, plan->particles, plan->areas);
+    gel_cap_holes(shape->skin.rims, shape->skin.rim_count, plan->particles, plan->areas);
+    gel_solve_gas(context, plan->particles, plan->areas, shape->skin_count, &gas);
+}
+
+static void solve_anchors(const geli_plan *plan, const geli_anchor_group *group, float progress)
+{
+    if (!group->moves) {
+        gel_solve_anchors(plan->particles, group->anchors, group->count, plan->motion.dt);
+        return;
+    }
+    gel_vec3 origin = vec_mix(group->from, group->to, progress);
+    for (uint32_t i = 0; i < group->count; i++) {
+        gel_anchor anchor = group->anchors[i];
+        anchor.target = vec_add(origin, anchor.target);
+        gel_solve_anchors(plan->particles, &anchor, 1, plan->motion.dt);
+    }
+}
+
+void geli_solve_constraints(const gel_context *context, const geli_plan *plan, uint32_t substep,
+                            geli_stage_timer *timer)
+{
+    const geli_shape *shape = plan->shape;
+    gel_particle *particles = plan->particles;
+    float progress = progress_after(plan, substep);
+    gel_tuning tuning = {plan->motion.dt, plan->size * ramp_at(plan->edge_scale, progress), plan->edge_compliance,
+                         shape->needs_symmetry};
+    gel_vec3 spin = vec_all(0);
+    geli_timer_start(timer);
+
+    if (plan->conserve_spin) {
+        gel_integrate(context, particles, shape->slot_count, &plan->motion);
+        spin = gel_find_rigid_motion(particles, shape->slot_count).spin;
+        gel_solve_edges(context, shape->edge_batches, particles, &tuning);
+    } else {
+        gel_integrate_edges(context, shape->edge_batches, particles, &plan->motion, &tuning);
+    }
+    if (shape->bend_batches && substep % BEND_STRIDE == 0)
+        solve_bends(context, plan, tuning);
+    if (plan->tethers)
+        gel_solve_tethers(context, particles, plan->tethers, shape->skin_count, TETHERS_PER_PARTICLE);
+    geli_timer_lap(timer, GEL_STAGE_EDGES);
+
+    if (geli_has_core(shape)) {
+        if (plan->rest_goals)
+            advance_rest_shapes(plan, substep);
+        gel_solve_cells(context, shape->core.batches, particles, &plan->solid);
+        solve_springs(plan, tuning.length);
+        geli_timer_lap(timer, GEL_STAGE_CORE);
+    }
+    if (plan->has_gas) {
+        solve_gas(context, plan, progress);
+        geli_timer_lap(timer, GEL_STAGE_VOLUME);
+    }
+    if (plan->conserve_spin)
+        gel_restore_spin(particles, shape->slot_count, spin);
+    for (uint32_t i = 0; i < plan->anchor_group_count; i++)
+        solve_anchors(plan, &plan->anchor_groups[i], progress);
+}
+
+uint32_t geli_collide_planes(const gel_context *context, const geli_plan *plan, uint32_t substep,
+                             geli_stage_timer *timer)
+{
+    uint32_t touching = 0;
+    geli_timer_start(timer);
+    for (uint32_t i = 0; i < plan->plane_count; i++) {
+        const geli_moving_plane *moving = &plan->planes[i];
+        gel_plane plane = {moving->normal, ramp_at(moving->offset, progress_after(plan, substep)), moving->friction,
+                           moving->recovery};
+        touching += gel_collide_plane(context, plan->particles, plan->shape->skin_count, &plane);
+    }
+    geli_timer_lap(timer, GEL_STAGE_CONTACTS);
+    return touching;
+}
