@@ -91,22 +91,23 @@ static void subdividing_past_the_limit_is_refused(void **state)
 }
 
 /* Gives each corner of one face a particle of its own. */
-static gel_status tear_off(const gel_context *context, const gel_mesh *source, uint32_t face, const gel_mesh **torn)
+static gel_status tear_off(const gel_context *context, const gel_mesh *source, uint32_t face, const gel_mesh **torn,
+                           gel_error *error)
 {
     uint32_t particles[64], count = source->particle_count;
     for (uint32_t c = 0; c < geli_corner_count(source); c++)
         particles[c] = c >= source->face_start[face] && c < source->face_start[face + 1]
                            ? count++
                            : geli_corner_particle(source, c);
-    return gel_mesh_split(context, source, particles, count, torn, NULL);
+    return gel_mesh_split(context, source, particles, count, torn, error);
 }
 
 static void splitting_opens_the_surface_and_keeps_the_rest(void **state)
 {
     (void)state;
     const gel_mesh *whole = loaded(EVERYTHING), *once = NULL, *twice = NULL;
-    assert_int_equal(tear_off(NULL, whole, 0, &once), GEL_OK);
-    assert_int_equal(tear_off(NULL, once, 5, &twice), GEL_OK);
+    assert_int_equal(tear_off(NULL, whole, 0, &once, NULL), GEL_OK);
+    assert_int_equal(tear_off(NULL, once, 5, &twice, NULL), GEL_OK);
     DEMAND(once && twice, "no mesh");
     assert_true(once->open_edge_count == whole->open_edge_count + 8 && once->part_count == whole->part_count + 1);
     gel_mesh_release(once);
@@ -156,7 +157,7 @@ static gel_status use_everything(const gel_context *context, gel_error *error)
     if (!status)
         status = gel_mesh_encode(context, meshes[4], ".", NULL, 0, &size, error);
     if (!status)
-        status = tear_off(context, meshes[0], 0, &meshes[5]);
+        status = tear_off(context, meshes[0], 0, &meshes[5], error);
     for (size_t i = 0; i < MESHES; i++)
         gel_mesh_release(meshes[i]);
     return status;
@@ -167,7 +168,7 @@ static void each_allocation_may_fail(void **state)
     (void)state;
     for (long failing = 0;; failing++) {
         failing_allocator allocator = {failing, 0};
-        gel_error error = {.message = "out of memory"};
+        gel_error error = {0};
         gel_context context = failing_context(&allocator);
         gel_status status = use_everything(&context, &error);
         assert_int_equal(allocator.live, 0);

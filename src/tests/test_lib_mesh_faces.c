@@ -78,6 +78,19 @@ static void open_surfaces_turn_only_if_they_have_an_inside(void **state)
     gel_mesh_release(strip);
 }
 
+/* A pyramid without a base, 2 wide and wound inward. */
+static void a_shallow_dome_has_an_inside_but_a_slight_bump_has_none(void **state)
+{
+    (void)state;
+#define PYRAMID(height)                                                                                                \
+    "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv 0 0 " #height "\nf 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\n"
+    const gel_mesh *dome = parsed(PYRAMID(0.06)), *bump = parsed(PYRAMID(0.03));
+    assert_int_equal(dome->flipped_face_count, 4);
+    assert_int_equal(bump->flipped_face_count, 0);
+    gel_mesh_release(dome);
+    gel_mesh_release(bump);
+}
+
 static void flatness_has_its_tolerance_at_any_tilt(void **state)
 {
     (void)state;
@@ -263,7 +276,9 @@ static void a_vertex_can_be_in_100000_faces(void **state)
 static bool is_smooth(const char *faces)
 {
     char text[256];
-    snprintf(text, sizeof text, TRIANGLE_POINTS "v 1 0 0\nv 1 1 1\nv 0 1 0\nvn 0 0 1\nvn 0 0.001 2\nvn 0 1 1\n%s\n",
+    snprintf(text, sizeof text,
+             TRIANGLE_POINTS "v 1 0 0\nv 1 1 1\nv 0 1 0\nvn 0 0 1\nvn 0 0.001 2\nvn 0 1 1\n"
+                             "vn 0 0.033 1\nvn 0 0.037 1\n%s\n",
              faces);
     const gel_mesh *mesh = parsed(text);
     DEMAND(mesh->corner_smooth, "no smoothing in %s", faces);
@@ -277,6 +292,8 @@ static void hard_edges_come_from_normals_or_else_groups(void **state)
     (void)state;
     assert_true(is_smooth("s off\nf 1//1 2//1 3//1\nf 4//2 5//2 6//2"));
     assert_false(is_smooth("s 1\nf 1//1 2//1 3//1\nf 4//3 5//3 6//3"));
+    assert_true(is_smooth("f 1//1 2//1 3//1\nf 4//4 5//4 6//4"));  /* 1.9 degrees */
+    assert_false(is_smooth("f 1//1 2//1 3//1\nf 4//5 5//5 6//5")); /* 2.1 degrees */
     assert_true(is_smooth("s on\nf 1 2 3\nf 4 5 6"));
     assert_false(is_smooth("s 1\nf 1 2 3\ns 2\nf 4 5 6"));
     assert_false(is_smooth("s off\nf 1 2 3\nf 4 5 6"));
@@ -317,6 +334,20 @@ static void a_comment_is_no_part_of_a_group_name(void **state)
     gel_mesh_release(mesh);
 }
 
+static void a_g_line_holds_up_to_32_names(void **state)
+{
+    (void)state;
+    memory_file text;
+    fputs("g", open_memory_file(&text));
+    for (int i = 1; i <= 33; i++)
+        fprintf(text.file, " n%d", i);
+    fputs("\n" TRIANGLE, text.file);
+    const gel_mesh *mesh = parsed_memory_file(&text);
+    assert_int_equal(mesh->group_count, 32);
+    assert_string_equal(mesh->groups[31].name, "n32");
+    gel_mesh_release(mesh);
+}
+
 static void polygons_from_arrays_are_checked(void **state)
 {
     (void)state;
@@ -345,6 +376,7 @@ int main(void)
         cmocka_unit_test(faces_with_the_same_corners_in_another_order_stay),
         cmocka_unit_test(winding_is_made_outward_in_each_part),
         cmocka_unit_test(open_surfaces_turn_only_if_they_have_an_inside),
+        cmocka_unit_test(a_shallow_dome_has_an_inside_but_a_slight_bump_has_none),
         cmocka_unit_test(flatness_has_its_tolerance_at_any_tilt),
         cmocka_unit_test(awkward_polygons_are_covered_exactly),
         cmocka_unit_test(the_sweep_covers_a_polygon_or_says_that_it_cannot),
@@ -353,6 +385,7 @@ int main(void)
         cmocka_unit_test(hard_edges_come_from_normals_or_else_groups),
         cmocka_unit_test(groups_hold_the_particles_of_their_elements),
         cmocka_unit_test(a_comment_is_no_part_of_a_group_name),
+        cmocka_unit_test(a_g_line_holds_up_to_32_names),
         cmocka_unit_test(polygons_from_arrays_are_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -93,6 +93,8 @@ static void inline_materials_are_read_in_every_spelling(void **state)
         {"newmtl red#paint\nKd 0 1 0", 1, 1},
         {"newmtl \"red\" #paint\nKd 0 1 0", 1, 1},
         {"newmtl blue\nmap_Kd C:\\maps\\\nnewmtl red\nKd 0 1 0", 1, 1},
+        {"newmtl red\nKd 2 1 0", 1, 1},
+        {"newmtl red\nKd 3 1 0", 1 / 255.0f, 1},
         {"Kd 0 0 0\nnewmtl red", 0.8f, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

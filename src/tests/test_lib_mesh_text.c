@@ -2,6 +2,7 @@
 #include "tests/support/mesh_fixture.h"
 
 #include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void assert_same_model(const gel_mesh *got, const char *plain)
@@ -77,6 +78,96 @@ static void wide_text_needs_no_mark_and_no_ascii_start(void **state)
         for (const uint32_t *code = text; *code; code++)
             put_wide(wide.file, *code, form < 2 ? 2 : 4, form % 2);
         assert_same_model(parsed_memory_file(&wide), "o \xc3\xa9\xf0\x9f\x8d\xae\n" TRIANGLE);
+    }
+}
+
+static const gel_mesh *loaded_from_descriptor(int descriptor)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    return loaded(path);
+}
+
+static const gel_mesh *loaded_from_file(const char *data, size_t size)
+{
+    FILE *file = tmpfile();
+    DEMAND(file && fwrite(data, 1, size, file) == size && fflush(file) == 0, "no temporary file");
+    const gel_mesh *mesh = loaded_from_descriptor(fileno(file));
+    fclose(file);
+    return mesh;
+}
+
+/* A pipe has no size to go by, and its reads may end within a character. */
+static const gel_mesh *loaded_from_pipe(const char *data, size_t size)
+{
+    int ends[2];
+    DEMAND(pipe(ends) == 0, "no pipe");
+    pid_t child = fork();
+    DEMAND(child >= 0, "no process");
+    if (child == 0) {
+        close(ends[0]);
+        for (size_t done = 0; done < size; done += 1001)
+            if (write(ends[1], data + done, size - done < 1001 ? size - done : 1001) < 0)
+                _exit(1);
+        _exit(0);
+    }
+    close(ends[1]);
+    const gel_mesh *mesh = loaded_from_descriptor(ends[0]);
+    close(ends[0]);
+    waitpid(child, NULL, 0);
+    return mesh;
+}
+
+/* Every line counts, and in UTF-16 a surrogate pair straddles the end of the reader's first 128 KB window. */
+static void long_wide_text_is_read_from_a_file_or_a_pipe(void **state)
+{
+    (void)state;
+    enum {
+        WINDOW_UNITS = (128 << 10) / 2,
+        FACES = 4000
+    };
+    memory_file body;
+    open_memory_file(&body);
+    for (int i = 0; i < FACES; i++)
+        fprintf(body.file, "v %d 0 0\r\nv %d 1 0\r\nv %d 0 1\r\nf -3 -2 -1\r\n", i, i, i);
+    fclose(body.file);
+    char *narrow = NULL;
+    DEMAND(asprintf(&narrow, "o \U0001f36e\n%s", body.text) > 0, "out of memory");
+
+    for (int form = 0; form < 8; form++) {
+        bool is_big_endian = form & 1, has_mark = form & 2;
+        int size = form & 4 ? 4 : 2;
+        memory_file wide;
+        FILE *file = open_memory_file(&wide);
+        put_wide(file, has_mark ? 0xfeff : ' ', size, is_big_endian);
+        put_wide(file, 'o', size, is_big_endian);
+        for (int unit = 2; unit < WINDOW_UNITS - 1; unit++)
+            put_wide(file, ' ', size, is_big_endian);
+        put_wide(file, 0x1f36e, size, is_big_endian);
+        put_wide(file, '\n', size, is_big_endian);
+        for (const char *c = body.text; *c; c++)
+            put_wide(file, (uint32_t)*c, size, is_big_endian);
+        fclose(file);
+        assert_same_model(loaded_from_file(wide.text, wide.size), narrow);
+        assert_same_model(loaded_from_pipe(wide.text, wide.size), narrow);
+        free(wide.text);
+    }
+    free(narrow);
+    free(body.text);
+}
+
+/* A low surrogate alone, a high one before a letter, and a high one and half a unit at the file's end. */
+static void a_lone_surrogate_becomes_a_question_mark(void **state)
+{
+    (void)state;
+    static const uint32_t text[] = U"\ufeffo a\xdc00z\xd800y\n" TRIANGLE "g last\xd83c";
+    for (int form = 0; form < 4; form++) {
+        memory_file wide;
+        open_memory_file(&wide);
+        for (const uint32_t *code = text; *code; code++)
+            put_wide(wide.file, *code, form < 2 ? 2 : 4, form % 2);
+        fputc('x', wide.file);
+        assert_same_model(parsed_memory_file(&wide), "o a?z?y\n" TRIANGLE);
     }
 }
 
@@ -176,6 +267,17 @@ static const gel_mesh *random_model(const char *indent)
         fputs(end, file);
     }
     return parsed_memory_file(&text);
+}
+
+static void vertex_colours_run_to_255_once_one_reaches_2(void **state)
+{
+    (void)state;
+    const gel_mesh *below = parsed("v 0 0 0 1.9 1 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const gel_mesh *reached = parsed("v 0 0 0 2 1 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_int_equal(below->vertex_colors[1], 255);
+    assert_int_equal(reached->vertex_colors[1], 1);
+    gel_mesh_release(below);
+    gel_mesh_release(reached);
 }
 
 static void the_fast_path_agrees_with_the_general_one(void **state)
@@ -286,11 +388,14 @@ int main(void)
         cmocka_unit_test(spellings_of_a_triangle_agree),
         cmocka_unit_test(wide_text_is_read_either_way_round),
         cmocka_unit_test(wide_text_needs_no_mark_and_no_ascii_start),
+        cmocka_unit_test(long_wide_text_is_read_from_a_file_or_a_pipe),
+        cmocka_unit_test(a_lone_surrogate_becomes_a_question_mark),
         cmocka_unit_test(a_name_may_end_in_a_backslash),
         cmocka_unit_test(a_last_face_may_mix_forms_without_a_line_end),
         cmocka_unit_test(numbers_round_as_strtod_does),
         cmocka_unit_test(positions_lie_on_the_file_at_any_scale),
         cmocka_unit_test(vertex_colours_come_in_either_range),
+        cmocka_unit_test(vertex_colours_run_to_255_once_one_reaches_2),
         cmocka_unit_test(the_fast_path_agrees_with_the_general_one),
         cmocka_unit_test(lines_are_counted_across_windows),
         cmocka_unit_test(bad_uv_and_normal_indices_only_warn),

@@ -97,6 +97,21 @@ static void several_bodies_get_a_group_each_and_an_override_wins(void **state)
     assert_recorded("scene.mtl", "\nnewmtl gelatin_plain\n");
 }
 
+static void one_body_is_in_its_files_units_and_several_in_the_scenes(void **state)
+{
+    (void)state;
+    static const char large[] = "v 0 0 0\nv 800 0 0\nv 0 800 0\nf 1 2 3\n";
+    gel_body_view bodies[] = {posed_body(large), posed_body(triangle)};
+    record_rising("alone.obj", NULL, &bodies[0], 1);
+    assert_recorded("alone.obj", large);
+
+    ((gel_vec3 *)bodies[0].positions)[0] = (gel_vec3){0.25f, 3, -2};
+    recorder *output = start_recording("both.obj", NULL);
+    assert_int_equal(write_bodies(output, 0, bodies, 2), GEL_OK);
+    end_recording(output);
+    assert_recorded("both.obj", "\nv 0.25 3 -2\n");
+}
+
 static void a_sequence_follows_a_changing_mesh(void **state)
 {
     (void)state;
@@ -255,6 +270,20 @@ static void a_glb_holds_the_animation_materials_and_textures(void **state)
     cJSON_Delete(file.json);
 }
 
+static void a_glb_has_linear_colours_and_a_far_models_offset(void **state)
+{
+    (void)state;
+    gel_body_view body = posed_body("newmtl grey\nKd 0.5\nusemtl grey\nv 9000 0 0\nv 9002 0 0\nv 9000 2 0\nf 1 2 3\n");
+    record_rising("a.glb", NULL, &body, 1);
+    glb_file file = read_glb("a.glb");
+    const cJSON *surface = cJSON_GetObjectItem(entry(file.json, "materials", 0), "pbrMetallicRoughness");
+    assert_float_equal(cJSON_GetNumberValue(entry(surface, "baseColorFactor", 0)), 0.214, 0.001);
+    const cJSON *primitive = entry(entry(file.json, "meshes", 0), "primitives", 0);
+    assert_true(cJSON_GetNumberValue(entry(entry(file.json, "nodes", 0), "translation", 0)) == 9001);
+    assert_true(accessed(&file, cJSON_GetObjectItem(primitive, "attributes"), "POSITION", 0) == -1);
+    cJSON_Delete(file.json);
+}
+
 static void a_long_glb_has_fewer_keys_and_says_so(void **state)
 {
     (void)state;
@@ -283,6 +312,17 @@ static void a_changed_mesh_stops_a_cache_or_glb_and_keeps_the_frames(void **stat
     assert_int_equal(check_keys("a.glb", &last), 2);
 }
 
+static void other_faces_on_as_many_vertices_stop_a_cache(void **state)
+{
+    (void)state;
+    gel_body_view before = posed_body("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 1 3 4\n");
+    gel_body_view after = posed_body("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 4\nf 2 3 4\n");
+    recorder *cache = start_recording("a.pc2", NULL);
+    assert_int_equal(write_bodies(cache, 0, &before, 1), GEL_OK);
+    assert_int_equal(write_bodies(cache, 1, &after, 1), GEL_ERROR_LIMIT);
+    end_recording(cache);
+}
+
 static void a_full_disk_leaves_a_cache_and_a_glb_usable(void **state)
 {
     (void)state;
@@ -309,14 +349,17 @@ int main(void)
         recording_test(an_obj_keeps_the_files_vertices_faces_and_materials),
         recording_test(an_obj_keeps_colours_offsets_and_loose_duplicates),
         recording_test(several_bodies_get_a_group_each_and_an_override_wins),
+        recording_test(one_body_is_in_its_files_units_and_several_in_the_scenes),
         recording_test(a_sequence_follows_a_changing_mesh),
         recording_test(a_frame_that_links_to_an_input_is_refused),
         recording_test(a_cache_holds_every_frame_beside_its_rest_shape),
         recording_test(files_beside_an_output_overwrite_nothing),
         recording_test(a_far_model_keeps_its_shape_in_floats),
         recording_test(a_glb_holds_the_animation_materials_and_textures),
+        recording_test(a_glb_has_linear_colours_and_a_far_models_offset),
         recording_test(a_long_glb_has_fewer_keys_and_says_so),
         recording_test(a_changed_mesh_stops_a_cache_or_glb_and_keeps_the_frames),
+        recording_test(other_faces_on_as_many_vertices_stop_a_cache),
         recording_test(a_full_disk_leaves_a_cache_and_a_glb_usable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

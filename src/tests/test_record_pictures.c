@@ -127,6 +127,17 @@ static void a_video_has_every_frame_in_its_colours_at_its_rate(void **state)
     assert_int_equal(count_entries("."), 2);
 }
 
+static void a_finished_mp4_has_one_index_before_its_data(void **state)
+{
+    (void)state;
+    assert_int_equal(record_painted("a.mp4", 30, false, NULL), GEL_OK);
+    size_t size;
+    const char *bytes = recorded_bytes("a.mp4", &size);
+    const char *index = memmem(bytes, size, "moov", 4), *data = memmem(bytes, size, "mdat", 4);
+    assert_true(index && data && index < data);
+    assert_null(memmem(bytes, size, "moof", 4)); /* a fragment's header */
+}
+
 static void a_video_survives_a_resized_window(void **state)
 {
     (void)state;
@@ -237,6 +248,7 @@ int main(void)
         recording_test(a_png_is_upright_and_keeps_alpha_if_asked),
         recording_test(a_full_disk_leaves_no_broken_png),
         recording_test(a_video_has_every_frame_in_its_colours_at_its_rate),
+        recording_test(a_finished_mp4_has_one_index_before_its_data),
         recording_test(a_video_survives_a_resized_window),
         recording_test(a_video_lays_a_transparent_picture_on_white),
         recording_test(a_full_disk_leaves_a_video_that_plays),
