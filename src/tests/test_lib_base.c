@@ -40,8 +40,8 @@ TEST(blocks_keep_their_contents_and_alignment_as_they_grow)
 
 TEST(a_failure_sticks_and_leaks_nothing)
 {
-    failing_allocator allocator_state = {.allowed = 2};
-    gel_context context = failing_context(&allocator_state);
+    failing_allocator allocator = {.allowed = 2};
+    gel_context context = failing_context(&allocator);
     geli_arena arena = geli_arena_start(&context), other = arena;
     char *kept = geli_arena_copy(&arena, "jelly", 6, 1), *moved = geli_arena_zeroed(&arena, 10, 1);
     assert_null(geli_arena_resize(&arena, kept, 1000, 1));
@@ -49,12 +49,12 @@ TEST(a_failure_sticks_and_leaks_nothing)
     assert_string_equal(kept, "jelly");
     geli_arena_transfer(&arena, &other, moved);
     assert_false(geli_arena_clear(&arena));
-    assert_int_equal(allocator_state.live, 1);
+    assert_int_equal(allocator.live, 1);
     assert_non_null(geli_arena_alloc(&arena, 1, 1));
     assert_null(geli_arena_alloc(&arena, SIZE_MAX / 2, 4));
     geli_arena_clear(&arena);
     assert_true(geli_arena_clear(&other));
-    assert_int_equal(allocator_state.live, 0);
+    assert_int_equal(allocator.live, 0);
 }
 
 TEST(sets_are_numbered_by_their_least_members)

@@ -52,7 +52,7 @@ TEST(any_model_lands_and_stands_as_jelly)
     }
 }
 
-TEST(a_dense_model_is_carried_with_its_normals)
+TEST(a_dense_model_follows_its_skin_with_its_normals)
 {
     gel_world_def world = scene_void();
     gel_body_def def = coarse(GEL_MATERIAL_JELLY);
@@ -83,14 +83,44 @@ TEST(inflate_reaches_its_volume_on_every_material_and_comes_back)
         scene_step(box, 75);
         assert_between(gel_world_measure(box.world)->volume / rest / def.inflate, 0.9, 1.1);
         assert_between(vec_distance(scene_centre(box), vec(0, 0.8125f, 0)), 0, 0.05);
-        if (def.material == GEL_MATERIAL_JELLY) {
-            def.inflate = 1;
-            MUST(gel_body_set_def(box.world, box.body, &def, &error));
-            scene_step(box, 100);
+        def.inflate = 1;
+        MUST(gel_body_set_def(box.world, box.body, &def, &error));
+        scene_step(box, 100);
+        if (def.material == GEL_MATERIAL_JELLY || def.material == GEL_MATERIAL_RUBBER)
             assert_between(scene_shape_error(box), 0, 0.01);
-        }
+        if (def.material != GEL_MATERIAL_CLASSIC &&
+            def.material != GEL_MATERIAL_CLOTH) /* those have no volume to keep */
+            assert_between(gel_world_measure(box.world)->volume / rest, 0.95, 1.05);
         gel_world_destroy(box.world);
     }
+}
+
+TEST(an_inflated_slab_plumps_up)
+{
+    gel_world_def world = scene_void();
+    gel_body_def def = coarse(GEL_MATERIAL_JELLY);
+    def.inflate = 3;
+    scene slab = scene_start(NULL, &world, mesh_box(8, 2, 8, 0.125f), &def);
+    scene_step(slab, 90);
+    gel_vec3 extent = box_extent(scene_view(slab)->bounds);
+    assert_between(extent.y / extent.x / 0.25, 1.6, 2.2);
+    gel_world_destroy(slab.world);
+}
+
+static double default_modulus(const gel_mesh *mesh, gel_material material)
+{
+    gel_body_def def = scene_material(material);
+    scene model = scene_start(NULL, NULL, mesh, &def);
+    MUST(gel_body_get_def(model.world, model.body, true, &def));
+    gel_world_destroy(model.world);
+    return def.young;
+}
+
+TEST(only_jelly_suits_its_modulus_to_the_model)
+{
+    assert_true(default_modulus(mesh_box(1, 20, 1, 0.05f), GEL_MATERIAL_JELLY) == 3 * 4e5);
+    assert_between(default_modulus(mesh_box(4, 4, 4, 0.25f), GEL_MATERIAL_JELLY) / 4e5, 0.3, 0.5);
+    assert_true(default_modulus(mesh_box(1, 20, 1, 0.05f), GEL_MATERIAL_RUBBER) == 2.5e6);
 }
 
 TEST(a_flat_sheet_held_by_its_rim_puffs_up)
@@ -147,9 +177,10 @@ static double rebound_of(gel_material material)
 
 TEST(rubber_bounces_highest_and_clay_least)
 {
+    double jelly = rebound_of(GEL_MATERIAL_JELLY), clay = rebound_of(GEL_MATERIAL_CLAY);
     assert_between(rebound_of(GEL_MATERIAL_RUBBER), 0.5, 1);
-    assert_between(rebound_of(GEL_MATERIAL_JELLY), 0.02, 0.45);
-    assert_between(rebound_of(GEL_MATERIAL_CLAY), 0, 0.1);
+    assert_between(jelly, 0.02, 0.45);
+    assert_between(clay, 0, fmin(0.1, jelly / 2));
 }
 
 /* Two bars one cell apart, perhaps joined at one end, with the first held. Returns how far the other's tip drops. */
@@ -179,6 +210,22 @@ TEST(limbs_and_parts_in_neighbouring_cells_move_apart)
     assert_between(drop_of_second_bar(false), 3.3, 4.9);
 }
 
+TEST(bonds_hold_through_a_landing_and_break_under_a_lasting_load)
+{
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, vec(0, 0, 0), (uint32_t[]){4, 2, 4}, 0.21f);
+    mesh_builder_box(&parts, vec(0, 0.58f, 0), (uint32_t[]){4, 2, 4}, 0.21f);
+    gel_body_def def = scene_material(GEL_MATERIAL_RUBBER);
+    def.detail = 7;
+    def.base.y = 0.05f;
+    scene stack = scene_start(NULL, NULL, mesh_builder_finish(&parts), &def);
+    scene_step(stack, 25);
+    assert_between(height_of(stack), 0.97, 1.03);
+    scene_step(stack, 120);
+    assert_between(height_of(stack), 0, 0.86);
+    gel_world_destroy(stack.world);
+}
+
 TEST(a_small_loose_detail_stays_on)
 {
     mesh_builder parts = {0};
@@ -202,13 +249,13 @@ static double motion_under_modes(gel_material material, uint32_t mode, uint32_t 
     gel_pins_def pins = gel_default_pins_def(GEL_PINS_AVERAGE);
     pins.step = pin_step;
     MUST(gel_body_set_pins(ball.world, ball.body, &pins, &error));
-    double most = 0;
+    double worst = 0;
     for (uint32_t i = 0; i < 8; i++) {
         scene_step(ball, 5);
-        most = fmax(most, scene_shape_error(ball));
+        worst = fmax(worst, scene_shape_error(ball));
     }
     gel_world_destroy(ball.world);
-    return most;
+    return worst;
 }
 
 TEST(every_mode_shows_on_every_material_and_pins_calm_it)
@@ -285,14 +332,41 @@ TEST(fine_cloth_holds_its_length)
     gel_body_def def = coarse(GEL_MATERIAL_AUTO);
     scene sheet = scene_start(NULL, &world, mesh_sheet(64), &def);
     assert_int_equal(scene_view(sheet)->material, GEL_MATERIAL_CLOTH);
-    double longest = 0;
+    double longest = 0, strain = 0;
     for (uint32_t frame = 0; frame < 45; frame++) {
         scene_step(sheet, 1);
         longest = fmax(longest, height_of(sheet));
-        assert_between(gel_world_measure(sheet.world)->mean_strain, 0, 0.01);
+        strain = fmax(strain, gel_world_measure(sheet.world)->mean_strain);
     }
-    assert_between(longest, 0.95, 1.1);
+    assert_between(strain, 0, 0.004); /* twice this without tethers */
+    assert_between(longest, 0.95, 1.01);
     gel_world_destroy(sheet.world);
+}
+
+/* The furthest that a 10 cm square, clamped along one side, swings below it. */
+static double droop_of_strip(float thickness)
+{
+    gel_body_def def = coarse(GEL_MATERIAL_CLOTH);
+    def.size = 0.1f;
+    def.thickness = thickness;
+    scene strip = scene_start(NULL, NULL, mesh_sheet(7), &def);
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_BOX);
+    pins.high[0] = 0.2;
+    pins.high[2] = 1;
+    MUST(gel_body_set_pins(strip.world, strip.body, &pins, &error));
+    double droop = 0;
+    for (uint32_t frame = 0; frame < 30; frame++) {
+        scene_step(strip, 1);
+        droop = fmax(droop, height_of(strip));
+    }
+    gel_world_destroy(strip.world);
+    return droop;
+}
+
+TEST(thick_cloth_resists_bending)
+{
+    assert_between(droop_of_strip(1e-4f), 0.075, 0.085);
+    assert_between(droop_of_strip(1e-2f), 0, 0.04);
 }
 
 TEST(a_hard_pull_tears_cloth_and_reset_mends_it)
@@ -356,18 +430,22 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_model_lands_and_stands_as_jelly),
-        cmocka_unit_test(a_dense_model_is_carried_with_its_normals),
+        cmocka_unit_test(a_dense_model_follows_its_skin_with_its_normals),
         cmocka_unit_test(inflate_reaches_its_volume_on_every_material_and_comes_back),
+        cmocka_unit_test(an_inflated_slab_plumps_up),
+        cmocka_unit_test(only_jelly_suits_its_modulus_to_the_model),
         cmocka_unit_test(a_flat_sheet_held_by_its_rim_puffs_up),
         cmocka_unit_test(jelly_recovers_from_any_squash_and_clay_keeps_it),
         cmocka_unit_test(rubber_bounces_highest_and_clay_least),
         cmocka_unit_test(limbs_and_parts_in_neighbouring_cells_move_apart),
+        cmocka_unit_test(bonds_hold_through_a_landing_and_break_under_a_lasting_load),
         cmocka_unit_test(a_small_loose_detail_stays_on),
         cmocka_unit_test(every_mode_shows_on_every_material_and_pins_calm_it),
         cmocka_unit_test(a_thin_rod_inflates_in_full),
         cmocka_unit_test(a_lone_face_takes_no_gas),
         cmocka_unit_test(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again),
         cmocka_unit_test(fine_cloth_holds_its_length),
+        cmocka_unit_test(thick_cloth_resists_bending),
         cmocka_unit_test(a_hard_pull_tears_cloth_and_reset_mends_it),
         cmocka_unit_test(a_balloon_bursts_and_loses_its_air),
         cmocka_unit_test(wind_streams_a_flag_and_gusts_keep_it_fluttering),

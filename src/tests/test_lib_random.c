@@ -50,23 +50,23 @@ static gel_status change_body(gel_world *world, gel_body body, uint32_t *seed)
 {
     gel_body_def def = gel_default_body_def();
     MUST(gel_body_get_def(world, body, false, &def));
-    float share = scene_random(seed);
+    float fraction = scene_random(seed);
     switch (below(seed, 9)) {
     case 0:
-        def.inflate = share < 0.3f ? 1 : 0.2f + 7.8f * share * share * share;
+        def.inflate = fraction < 0.3f ? 1 : 0.2f + 7.8f * fraction * fraction * fraction;
         break;
     case 1:
         def.jiggle = below(seed, 2);
         def.puff = below(seed, 2);
         def.experiment = below(seed, 2);
-        def.strength = 2 * share;
+        def.strength = 2 * fraction;
         break;
     case 2:
-        def.young = 1e4f + 3e6f * share * share;
+        def.young = 1e4f + 3e6f * fraction * fraction;
         def.poisson = 0.499f * scene_random(seed);
         break;
     case 3:
-        def.tear = share < 0.3f ? 0 : share / 3;
+        def.tear = fraction < 0.3f ? 0 : fraction / 3;
         break;
     case 4:
         def.detail = 1 + (int32_t)below(seed, 6);
@@ -198,57 +198,57 @@ TEST(random_commands_keep_bodies_finite_and_replay_from_a_snapshot)
 }
 
 /* Each allocation of the command fails in turn, and must leave the world as it was; then the same for a step. */
-static void starve(gel_world *world, failing_allocator *allocator_state, const gel_mesh *mesh, uint32_t seed)
+static void starve(gel_world *world, failing_allocator *allocator, const gel_mesh *mesh, uint32_t seed)
 {
     uint64_t before = gel_world_hash(world);
     gel_status status = GEL_ERROR_MEMORY;
     for (long allowed = 0; status == GEL_ERROR_MEMORY; allowed++) {
         assert_true(gel_world_hash(world) == before);
-        allocator_state->allowed = allowed;
+        allocator->allowed = allowed;
         status = run_command(world, mesh, seed);
     }
     assert_int_equal(status, GEL_OK);
 
     gel_snapshot *snapshot = NULL;
     for (long allowed = 0; !snapshot; allowed++) {
-        allocator_state->allowed = allowed;
+        allocator->allowed = allowed;
         status = gel_world_save(world, &snapshot, NULL);
         assert_true((status == GEL_OK) == (snapshot != NULL));
     }
     status = GEL_ERROR_MEMORY;
     for (long allowed = 0; status == GEL_ERROR_MEMORY; allowed++) {
-        allocator_state->allowed = allowed;
+        allocator->allowed = allowed;
         status = gel_world_restore(world, snapshot, NULL);
         status = status == GEL_OK ? gel_world_step(world, NULL) : status;
     }
     assert_int_equal(status, GEL_OK);
     gel_snapshot_destroy(snapshot);
-    allocator_state->allowed = -1;
+    allocator->allowed = -1;
 }
 
 TEST(any_allocation_may_fail_with_no_crash_or_leak)
 {
     for (uint32_t run = 0; run < 14; run++) {
-        failing_allocator allocator_state = {0};
-        gel_context context = failing_context(&allocator_state);
+        failing_allocator allocator = {0};
+        gel_context context = failing_context(&allocator);
         uint32_t seed = seed_of(run, 0) + 1;
         const gel_mesh *mesh = random_mesh(&seed);
         gel_world *world = NULL;
         for (long allowed = 0; gel_world_create(&context, NULL, &world, NULL) != GEL_OK; allowed++)
-            allocator_state.allowed = allowed + 1;
+            allocator.allowed = allowed + 1;
         for (uint32_t command = 0; command < COMMANDS; command++)
-            starve(world, &allocator_state, mesh, seed_of(run, command));
+            starve(world, &allocator, mesh, seed_of(run, command));
         check_bodies(world, run);
         gel_world_destroy(world);
         gel_mesh_release(mesh);
-        assert_int_equal(allocator_state.live, 0);
+        assert_int_equal(allocator.live, 0);
     }
 }
 
 TEST(nor_may_tearing_leak)
 {
-    failing_allocator allocator_state = {.allowed = -1};
-    gel_context context = failing_context(&allocator_state);
+    failing_allocator allocator = {.allowed = -1};
+    gel_context context = failing_context(&allocator);
     gel_body_def def = gel_default_body_def();
     def.tear = 0.01f;
     scene sheet = scene_start(&context, NULL, mesh_sheet(6), &def);
@@ -256,11 +256,11 @@ TEST(nor_may_tearing_leak)
     for (long allowed = 0; scene_view(sheet)->mesh->particle_count == 36; allowed++) {
         assert_true(allowed < 500);
         MUST(gel_world_kick(sheet.world, vec(0, allowed % 2 ? 30 : -30, 0), &error));
-        allocator_state.allowed = allowed;
+        allocator.allowed = allowed;
         (void)gel_world_step(sheet.world, NULL);
     }
     gel_world_destroy(sheet.world);
-    assert_int_equal(allocator_state.live, 0);
+    assert_int_equal(allocator.live, 0);
 }
 
 int main(void)

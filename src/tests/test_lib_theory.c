@@ -1,8 +1,10 @@
-/* The solver against closed-form results. Each test prints its error, for the table in docs/physics.md. */
+/* The solver against closed-form results. Each test prints its error for the table in docs/physics.md, and allows
+ * little more than the table says. */
 #include "tests/support/testing.h"
 
 #include "base/vector.h"
 #include "tests/support/lib_scenes.h"
+#include "world/body_frame.h"
 #include "world/world.h"
 
 #define G 9.81
@@ -56,7 +58,7 @@ TEST(free_fall_is_exact_high_up_and_in_small_steps)
     scene ball = scene_start(NULL, &world, mesh_ball(4, 0), &def);
     double start = scene_centre(ball).y;
     scene_step(ball, 60);
-    compare("free fall", start - scene_centre(ball).y, G / 2, 0.001);
+    compare("free fall", start - scene_centre(ball).y, G / 2, 0.0003);
     gel_world_destroy(ball.world);
 }
 
@@ -73,7 +75,7 @@ TEST(a_pendulum_let_go_level_has_the_exact_period)
             passes[found++] = (frame + x / (before - x)) / GEL_FRAME_RATE;
         before = x;
     }
-    compare("pendulum", passes[1] - passes[0], 1.18034 * 2 * M_PI / sqrt(G), 0.015);
+    compare("pendulum", passes[1] - passes[0], 1.18034 * 2 * M_PI / sqrt(G), 0.009);
     gel_world_destroy(rod.world);
 }
 
@@ -122,7 +124,7 @@ TEST(a_cantilever_bends_as_timoshenko_says)
     double load = 1000 * G * side * side, shear = young / (2 * (1 + poisson));
     double exact = load * pow(length, 4) / (8 * young * pow(side, 4) / 12) +
                    load * length * length / (2 * 5.0 / 6 * shear * side * side);
-    compare("cantilever", sag_of_end(beam, 0), exact, 0.08);
+    compare("cantilever", sag_of_end(beam, 0), exact, 0.055);
     gel_world_destroy(beam.world);
 }
 
@@ -134,7 +136,7 @@ TEST(a_column_shortens_under_its_own_weight)
     scene column = scene_start(NULL, &world, mesh_box(6, 16, 6, 0.0625f), &def);
     pin_box(column, 9, 0);
     scene_step(column, 60);
-    compare("column", sag_of_end(column, 1), 1000 * G / (2 * young), 0.1);
+    compare("column", sag_of_end(column, 1), 1000 * G / (2 * young), 0.002);
     gel_world_destroy(column.world);
 }
 
@@ -155,7 +157,7 @@ TEST(a_block_slides_down_a_slope_as_coulomb_says)
     world.gravity.x = 0.6f * (float)G;
     MUST(gel_world_set_def(block.world, &world, &error));
     scene_step(block, 60);
-    compare("sliding", scene_centre(block).x - start, (0.6 - 0.3) * G / 2, 0.03);
+    compare("sliding", scene_centre(block).x - start, (0.6 - 0.3) * G / 2, 0.004);
     gel_world_destroy(block.world);
 }
 
@@ -205,8 +207,37 @@ TEST(momentum_outlasts_the_wobble)
     scene ball = tumbling(GEL_MATERIAL_JELLY, 1);
     momenta before = momenta_of(ball);
     scene_step(ball, 180);
-    compare("linear momentum", momenta_of(ball).linear, before.linear, 1e-4);
-    compare("angular momentum", momenta_of(ball).angular, before.angular, 0.001);
+    compare("linear momentum", momenta_of(ball).linear, before.linear, 1e-5);
+    compare("angular momentum, corrected", momenta_of(ball).angular, before.angular, 0.0002);
+
+    /* Internal damping has taken the wobble, and left the drift and the spin. */
+    const geli_state *body = &ball.world->bodies[0]->state;
+    double kinetic = gel_world_measure(ball.world)->kinetic;
+    gel_damp_wobble(body->particles, body->shape->slot_count, 1, 0);
+    assert_between(gel_world_measure(ball.world)->kinetic / kinetic, 0.9999, 1.0001);
+    gel_world_destroy(ball.world);
+}
+
+/* The end of a frame puts back the spin that the substeps have lost, so this adds up the loss before it. */
+TEST(the_substeps_lose_little_angular_momentum)
+{
+    scene ball = tumbling(GEL_MATERIAL_JELLY, 1);
+    geli_body *body = ball.world->bodies[0];
+    geli_step_context step = geli_step_context_of(ball.world);
+    double start = momenta_of(ball).angular, uncorrected = start;
+    for (uint32_t frame = 0; frame < 180; frame++) {
+        double before = momenta_of(ball).angular;
+        geli_begin_frame(body, &step);
+        assert_true(geli_reserve_frame(body, step.def));
+        geli_plan_frame(body, &step, body->params.substeps);
+        for (uint32_t substep = 0; substep < body->params.substeps; substep++) {
+            geli_begin_substep(body, &step, substep);
+            geli_end_substep(body, &step, substep);
+        }
+        uncorrected *= momenta_of(ball).angular / before;
+        geli_end_frame(body, &step);
+    }
+    compare("angular momentum, the solver's own", uncorrected, start, 0.028);
     gel_world_destroy(ball.world);
 }
 
@@ -227,18 +258,18 @@ TEST(energy_never_grows_unforced)
     double worst = 0;
     for (gel_material material = GEL_MATERIAL_CLASSIC; material < GEL_MATERIAL_COUNT; material++) {
         scene ball = tumbling(material, 1);
-        double start = gel_world_measure(ball.world)->kinetic, least = start;
+        double start = gel_world_measure(ball.world)->kinetic, lowest = start;
         for (uint32_t frame = 0; frame < 180; frame++) {
             scene_step(ball, 1);
             const gel_measures *now = gel_world_measure(ball.world);
             double total = now->kinetic + now->potential;
-            worst = fmax(worst, (total - least) / start);
-            least = fmin(least, total);
+            worst = fmax(worst, (total - lowest) / start);
+            lowest = fmin(lowest, total);
         }
         gel_world_destroy(ball.world);
     }
     print_message("energy: rises at most %.3f%% of the start above its least so far\n", 100 * worst);
-    assert_between(worst, 0, 0.01);
+    assert_between(worst, 0, 0.005);
 }
 
 int main(void)
@@ -251,6 +282,7 @@ int main(void)
         cmocka_unit_test(a_column_shortens_under_its_own_weight),
         cmocka_unit_test(a_block_slides_down_a_slope_as_coulomb_says),
         cmocka_unit_test(momentum_outlasts_the_wobble),
+        cmocka_unit_test(the_substeps_lose_little_angular_momentum),
         cmocka_unit_test(inflating_adds_no_momentum),
         cmocka_unit_test(energy_never_grows_unforced),
     };

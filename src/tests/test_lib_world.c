@@ -1,4 +1,4 @@
-/* The retained world: pins, the hand, snapshots, sleep, errors and recovery. */
+/* The retained world: pins, grabbing, sleep, errors and recovery. */
 #include "tests/support/testing.h"
 
 #include <string.h>
@@ -41,7 +41,50 @@ TEST(each_pin_set_holds_what_it_names)
     gel_world_destroy(box.world);
 }
 
-TEST(pins_hold_carried_particles_exactly_and_the_surface_round_them)
+/* A view writes each pinned vertex at its pin, wherever the simulation has it. So this hangs a ball by one vertex, and
+ * measures the vertices round that one: their centre must stay where it was beside the pin. */
+static double slip_from_pin(gel_material material, bool anchored)
+{
+    gel_body_def def = scene_material(material);
+    def.detail = 8;
+    def.size = 0.3f;
+    def.self_collision = 0;
+    scene ball = scene_start(NULL, NULL, mesh_ball(20, 0), &def);
+    scene_pin(ball, GEL_PINS_NONE);
+    const gel_body_view *view = scene_view(ball);
+    const gel_mesh *mesh = view->mesh;
+    const geli_pinning *pinning = &ball.world->bodies[0]->state.pinning;
+
+    /* Near the top, so that the ball hardly swings. */
+    uint32_t pinned = 0;
+    for (;; pinned++) {
+        assert_true(pinned < mesh->particle_count);
+        if (scene_view(ball)->positions[pinned].y < 0.795f)
+            continue;
+        MUST(gel_body_pin(ball.world, ball.body, pinned, true, &error));
+        if (pinning->anchor_count == anchored && pinning->fixed_count == !anchored)
+            break;
+        MUST(gel_body_pin(ball.world, ball.body, pinned, false, &error));
+    }
+    gel_vec3 centres[2] = {vec_all(0), vec_all(0)};
+    for (uint32_t k = 0; k < 2; k++) {
+        scene_step(ball, 40 * k);
+        for (uint32_t end = 0; end < 2 * mesh->edge_count; end++)
+            if (mesh->edges[end] == pinned) /* it has four neighbours */
+                centres[k] = vec_add_scaled(centres[k], scene_view(ball)->positions[mesh->edges[end ^ 1]], 0.25f);
+    }
+    gel_world_destroy(ball.world);
+    return vec_distance(centres[0], centres[1]);
+}
+
+TEST(a_pin_holds_the_surface_round_it)
+{
+    assert_between(slip_from_pin(GEL_MATERIAL_RUBBER, true), 1e-5, 0.004);
+    assert_between(slip_from_pin(GEL_MATERIAL_RUBBER, false), 1e-5, 0.001);
+    assert_between(slip_from_pin(GEL_MATERIAL_CLASSIC, false), 1e-5, 0.016); /* a cone, up to an edge deep */
+}
+
+TEST(pins_hold_the_simulated_particles_and_are_drawn_exactly)
 {
     gel_body_def def = scene_material(GEL_MATERIAL_JELLY);
     def.detail = 8;
@@ -52,6 +95,22 @@ TEST(pins_hold_carried_particles_exactly_and_the_surface_round_them)
     MUST(gel_body_set_pins(ball.world, ball.body, &pins, &error));
     gel_vec3 held = scene_view(ball)->positions[74], free = scene_view(ball)->positions[75];
     scene_step(ball, 40);
+
+    const geli_state *body = &ball.world->bodies[0]->state;
+    const geli_pinning *pinning = &body->pinning;
+    assert_true(pinning->fixed_count > 0 && pinning->anchor_count > 0);
+    for (const gel_pin *fixed = pinning->fixed; fixed < pinning->fixed + pinning->fixed_count; fixed++)
+        assert_true(vec_distance(gel_particle_place(&body->particles[fixed->particle]), fixed->target) == 0);
+    double worst = 0;
+    for (const gel_anchor *anchor = pinning->anchors; anchor < pinning->anchors + pinning->anchor_count; anchor++) {
+        gel_vec3 point = vec_all(0);
+        for (uint32_t k = 0; k < 4; k++)
+            point =
+                vec_add_scaled(point, gel_particle_place(&body->particles[anchor->particles[k]]), anchor->weights[k]);
+        worst = fmax(worst, vec_distance(point, anchor->target));
+    }
+    assert_between(worst, 0, 0.003);
+
     assert_memory_equal(&held, &scene_view(ball)->positions[74], sizeof held);
     assert_between(vec_distance(free, scene_view(ball)->positions[75]), 1e-5, 0.05);
     gel_world_destroy(ball.world);
@@ -97,7 +156,7 @@ TEST(the_start_pose_maps_back_onto_the_file)
     gel_world_destroy(box.world);
 }
 
-TEST(the_hand_lifts_and_throws_any_material)
+TEST(a_grab_lifts_and_throws_any_material)
 {
     for (gel_material material = GEL_MATERIAL_CLASSIC; material < GEL_MATERIAL_COUNT; material++) {
         scene ball = small(material, NULL, mesh_ball(5, 0));
@@ -217,10 +276,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pin_set_holds_what_it_names),
-        cmocka_unit_test(pins_hold_carried_particles_exactly_and_the_surface_round_them),
+        cmocka_unit_test(a_pin_holds_the_surface_round_it),
+        cmocka_unit_test(pins_hold_the_simulated_particles_and_are_drawn_exactly),
         cmocka_unit_test(reset_starts_again_and_scale_keeps_the_base),
         cmocka_unit_test(the_start_pose_maps_back_onto_the_file),
-        cmocka_unit_test(the_hand_lifts_and_throws_any_material),
+        cmocka_unit_test(a_grab_lifts_and_throws_any_material),
         cmocka_unit_test(a_resting_body_sleeps_until_something_happens),
         cmocka_unit_test(a_body_that_turns_non_finite_is_put_back),
         cmocka_unit_test(wrong_values_are_named_and_change_nothing),

@@ -13,23 +13,23 @@ typedef struct failing_allocator {
 
 static inline void *failing_allocate(void *allocator, void *block, size_t size)
 {
-    failing_allocator *allocator_state = allocator;
+    failing_allocator *self = allocator;
     if (size == 0) {
-        allocator_state->live--;
+        self->live--;
         free(block);
         return NULL;
     }
-    if (allocator_state->allowed-- == 0)
+    if (self->allowed-- == 0)
         return NULL;
-    allocator_state->live += !block;
+    self->live += !block;
     return realloc(block, size);
 }
 
-static inline gel_context failing_context(failing_allocator *allocator_state)
+static inline gel_context failing_context(failing_allocator *self)
 {
     gel_context context = gel_default_context();
     context.allocate = failing_allocate;
-    context.allocator = allocator_state;
+    context.allocator = self;
     return context;
 }
 

@@ -21,20 +21,20 @@ static void *enlarged(void *items, size_t bytes)
     return items;
 }
 
-static void make_room(mesh_builder *parts, uint32_t more)
+static void reserve(mesh_builder *parts, uint32_t more)
 {
     uint32_t needed = more + (parts->corner_count > parts->vertex_count ? parts->corner_count : parts->vertex_count);
-    if (needed <= parts->room && parts->vertices)
+    if (needed <= parts->capacity && parts->vertices)
         return;
-    parts->room = 2 * needed;
-    parts->vertices = enlarged(parts->vertices, parts->room * sizeof *parts->vertices);
-    parts->corners = enlarged(parts->corners, parts->room * sizeof *parts->corners);
-    parts->face_sizes = enlarged(parts->face_sizes, parts->room * sizeof *parts->face_sizes);
+    parts->capacity = 2 * needed;
+    parts->vertices = enlarged(parts->vertices, parts->capacity * sizeof *parts->vertices);
+    parts->corners = enlarged(parts->corners, parts->capacity * sizeof *parts->corners);
+    parts->face_sizes = enlarged(parts->face_sizes, parts->capacity * sizeof *parts->face_sizes);
 }
 
 void mesh_builder_face(mesh_builder *parts, const gel_vec3 *points, uint32_t count)
 {
-    make_room(parts, count);
+    reserve(parts, count);
     for (uint32_t i = 0; i < count; i++) {
         parts->corners[parts->corner_count++] = parts->vertex_count;
         parts->vertices[parts->vertex_count++] = points[i];
@@ -76,7 +76,7 @@ const gel_mesh *mesh_builder_finish(mesh_builder *parts)
 const gel_mesh *mesh_sheet(uint32_t side)
 {
     mesh_builder parts = {0};
-    make_room(&parts, 4 * side * side);
+    reserve(&parts, 4 * side * side);
     for (uint32_t z = 0; z < side; z++) {
         for (uint32_t x = 0; x < side; x++) {
             uint32_t at = parts.vertex_count++;

@@ -18,7 +18,7 @@ typedef struct mesh_builder {
     gel_vec3 *vertices;
     uint32_t *corners, *face_sizes;
     uint32_t vertex_count, corner_count, face_count;
-    uint32_t room; /* in each array */
+    uint32_t capacity; /* in each array */
 } mesh_builder;
 
 void mesh_builder_face(mesh_builder *parts, const gel_vec3 *points, uint32_t count);
@@ -26,7 +26,7 @@ void mesh_builder_face(mesh_builder *parts, const gel_vec3 *points, uint32_t cou
 /* A closed box of quads with this many cubes of side `step` along each axis. */
 void mesh_builder_box(mesh_builder *parts, gel_vec3 low, const uint32_t cubes[3], float step);
 
-/* Welds the draft, and frees it. */
+/* Welds the polygons, and frees the builder. */
 const gel_mesh *mesh_builder_finish(mesh_builder *parts);
 
 /* A level square metre of side x side particles, numbered along x and then z. */
@@ -51,7 +51,7 @@ typedef struct scene {
 /* No gravity, floor, drag or sleep. */
 gel_world_def scene_void(void);
 
-/* One body, which takes over the caller's hold on the mesh. The definitions may be NULL. */
+/* One body, which takes over the caller's reference to the mesh. The definitions may be NULL. */
 scene scene_start(const gel_context *context, const gel_world_def *world, const gel_mesh *mesh,
                   const gel_body_def *body);
 gel_body_def scene_material(gel_material material);
