@@ -209,12 +209,6 @@ TEST(momentum_outlasts_the_wobble)
     scene_step(ball, 180);
     compare("linear momentum", momenta_of(ball).linear, before.linear, 1e-5);
     compare("angular momentum, corrected", momenta_of(ball).angular, before.angular, 0.0002);
-
-    /* Internal damping has taken the wobble, and left the drift and the spin. */
-    const geli_state *body = &ball.world->bodies[0]->state;
-    double kinetic = gel_world_measure(ball.world)->kinetic;
-    gel_damp_wobble(body->particles, body->shape->slot_count, 1, 0);
-    assert_between(gel_world_measure(ball.world)->kinetic / kinetic, 0.9999, 1.0001);
     gel_world_destroy(ball.world);
 }
 
@@ -238,6 +232,34 @@ TEST(the_substeps_lose_little_angular_momentum)
         geli_end_frame(body, &step);
     }
     compare("angular momentum, the solver's own", uncorrected, start, 0.028);
+    gel_world_destroy(ball.world);
+}
+
+/* J, in the motion that is not rigid. */
+static double wobble_energy(scene where)
+{
+    gel_snapshot *snapshot = NULL;
+    MUST(gel_world_save(where.world, &snapshot, &error));
+    const geli_state *body = &where.world->bodies[0]->state;
+    double kinetic = gel_world_measure(where.world)->kinetic;
+    gel_damp_wobble(body->particles, body->shape->slot_count, 1, 0);
+    kinetic -= gel_world_measure(where.world)->kinetic;
+    MUST(gel_world_restore(where.world, snapshot, &error));
+    gel_snapshot_destroy(snapshot);
+    return kinetic;
+}
+
+/* Without it 4% of the energy would be left, since the solver loses some by itself. */
+TEST(internal_damping_calms_a_wobble)
+{
+    scene ball = tumbling(GEL_MATERIAL_JELLY, 1);
+    double start = wobble_energy(ball), peak = 0;
+    scene_step(ball, 20);
+    for (uint32_t frame = 0; frame < 20; frame++) {
+        scene_step(ball, 1);
+        peak = fmax(peak, wobble_energy(ball));
+    }
+    assert_between(peak / start, 0, 0.02);
     gel_world_destroy(ball.world);
 }
 
@@ -283,6 +305,7 @@ int main(void)
         cmocka_unit_test(a_block_slides_down_a_slope_as_coulomb_says),
         cmocka_unit_test(momentum_outlasts_the_wobble),
         cmocka_unit_test(the_substeps_lose_little_angular_momentum),
+        cmocka_unit_test(internal_damping_calms_a_wobble),
         cmocka_unit_test(inflating_adds_no_momentum),
         cmocka_unit_test(energy_never_grows_unforced),
     };
