@@ -17,13 +17,13 @@ static int by_value(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double ranked(double *samples, uint32_t count, uint32_t rank)
+static double order_statistic(double *samples, uint32_t count, uint32_t rank)
 {
     qsort(samples, count, sizeof *samples, by_value);
     return samples[rank];
 }
 
-static void *take(size_t bytes)
+static void *allocate_aligned(size_t bytes)
 {
     void *block = aligned_alloc(64, (bytes + 63) / 64 * 64);
     if (!block)
@@ -40,8 +40,8 @@ typedef struct cloth {
 
 static cloth make_cloth(uint32_t side)
 {
-    cloth made = {take((size_t)side * side * sizeof(gel_particle)), NULL, side * side, 0};
-    gel_edge *edges = take(4 * (size_t)made.particle_count * sizeof *edges);
+    cloth made = {allocate_aligned((size_t)side * side * sizeof(gel_particle)), NULL, side * side, 0};
+    gel_edge *edges = allocate_aligned(4 * (size_t)made.particle_count * sizeof *edges);
     float step = 1 / (float)(side - 1), diagonal = step * sqrtf(2);
     for (uint32_t i = 0; i < made.particle_count; i++) {
         uint32_t x = i % side, z = i / side;
@@ -56,9 +56,9 @@ static cloth make_cloth(uint32_t side)
             edges[made.edge_count++] = (gel_edge){i + 1, i + side, diagonal, 0};
         }
     }
-    void *scratch = take(gel_scratch_size(made.edge_count, made.particle_count));
+    void *scratch = allocate_aligned(gel_scratch_size(made.edge_count, made.particle_count));
     made.edges = gel_edges_build(edges, made.edge_count, made.particle_count,
-                                 take(gel_edges_size(made.edge_count, made.particle_count)), scratch);
+                                 allocate_aligned(gel_edges_size(made.edge_count, made.particle_count)), scratch);
     free(scratch);
     free(edges);
     return made;
@@ -86,7 +86,7 @@ static void bench_kernel(uint32_t side)
     }
     printf("%7u particles:", sheet.particle_count);
     for (gel_simd simd = GEL_SIMD_SCALAR; simd < GEL_SIMD_COUNT; simd++) {
-        double time = ranked(samples[simd], MAX_SAMPLES, 0);
+        double time = order_statistic(samples[simd], MAX_SAMPLES, 0);
         scalar = simd == GEL_SIMD_SCALAR ? time : scalar;
         if (gel_simd_available(simd))
             printf("   %s %.2f (%.1fx)", gel_simd_name(simd), time, scalar / time);
@@ -119,7 +119,7 @@ static void time_frames(const scene *scenes, uint32_t count, uint32_t frames, ui
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        times[i] = ranked(samples[i], frames, frames / 2);
+        times[i] = order_statistic(samples[i], frames, frames / 2);
         gel_world_destroy(scenes[i].world);
     }
 }
@@ -154,13 +154,13 @@ static void bench_threads(const gel_context *two, uint32_t side, gel_material ma
            times[0], times[1], times[0] / times[1]);
 }
 
-typedef struct ledger {
+typedef struct byte_counter {
     size_t bytes, peak;
-} ledger;
+} byte_counter;
 
 static void *counted(void *allocator, void *block, size_t size)
 {
-    ledger *count = allocator;
+    byte_counter *count = allocator;
     max_align_t *header = block ? (max_align_t *)block - 1 : NULL;
     size_t before = 0;
     if (header)
@@ -180,7 +180,7 @@ static void *counted(void *allocator, void *block, size_t size)
 
 static void bench_size(void)
 {
-    ledger memory = {0};
+    byte_counter memory = {0};
     gel_context context = gel_default_context();
     context.allocate = counted;
     context.allocator = &memory;
@@ -197,7 +197,7 @@ static void bench_size(void)
 
 static void bench_dense(gel_context two, uint32_t quads_a_side)
 {
-    ledger memory = {0};
+    byte_counter memory = {0};
     two.allocate = counted;
     two.allocator = &memory;
     gel_world_def world = never_sleeping(GEL_AUTO);

@@ -122,7 +122,7 @@ class World : public Solver
         def.material = settings.material;
         def.young = settings.young;
         def.friction = friction;
-        def.self_collision = 0;
+        def.self_collision = settings.self_collision;
         def.detail = shape.lattice ? int32_t(shape.lattice) - 1 : GEL_AUTO;
         gel_status status = gel_world_add_body(world.get(), mesh, &def, &body, &error);
         gel_mesh_release(mesh);

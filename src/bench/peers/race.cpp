@@ -69,9 +69,9 @@ std::vector<Result> sorted(std::vector<Result> results)
 
 } // namespace
 
-double Result::quantile(double share) const
+double Result::quantile(double fraction) const
 {
-    return milliseconds[size_t(share * double(milliseconds.size()))];
+    return milliseconds[size_t(fraction * double(milliseconds.size()))];
 }
 
 std::vector<Result> race_frames(const Shape &shape, const std::vector<Entry> &entries, int frames)
@@ -112,4 +112,12 @@ const Result *best_of(const Row &row, const std::vector<Result> &results, Engine
             best = &result;
     }
     return best;
+}
+
+const Result *as_in_app(const std::vector<Result> &results)
+{
+    for (const Result &result : results)
+        if (result.entry.make == make_gelatin_world)
+            return &result;
+    return nullptr;
 }

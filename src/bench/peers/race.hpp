@@ -24,7 +24,7 @@ struct Result {
     Quality average, last; // over the run, with the worst `max_strain`; and at its end
     int blew_up_at = -1;   // the frame; only those before it are timed
 
-    double quantile(double share) const;
+    double quantile(double fraction) const;
 };
 
 std::vector<Result> race_frames(const Shape &shape, const std::vector<Entry> &entries, int frames);
@@ -47,6 +47,9 @@ std::vector<Row> make_rows(const std::string &model);
 
 // The quickest result of an engine that meets the row's bar, or NULL.
 const Result *best_of(const Row &row, const std::vector<Result> &results, Engine engine);
+
+// The result of Gelatin as the app runs it, whether or not it meets the row's bar; NULL if the row has none.
+const Result *as_in_app(const std::vector<Result> &results);
 
 struct Outcome {
     const Row *row;

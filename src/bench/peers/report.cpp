@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <iterator>
 #include <stdexcept>
 
 #include "race.hpp"
@@ -28,10 +29,25 @@ std::string describe(const Entry &entry)
     words += s.pressure > 0 ? text(", %g kPa", s.pressure / 1e3) : "";
     words += s.young > 0 ? text(", %g MPa", s.young / 1e6) : "";
     words += s.pose_matching > 0 ? text(", pose %g", s.pose_matching) : "";
-    return words + (s.as_grid ? ", grid" : "") + (s.tethers ? ", tethers" : "") + (s.bend ? ", bend" : "");
+    return words + (s.as_grid ? ", grid" : "") + (s.tethers ? ", tethers" : "") + (s.bend ? ", bend" : "") +
+           (s.material == GEL_MATERIAL_CLOTH && s.self_collision ? ", self-collision" : "");
 }
 
-std::string verdict(const Outcome &outcome, Engine peer)
+bool meets_bar(const Outcome &outcome, const Result &result)
+{
+    return result.blew_up_at < 0 && (!outcome.row->good_enough || outcome.row->good_enough(result, outcome.results[0]));
+}
+
+std::string app_verdict(const Outcome &outcome)
+{
+    const Result *ours = as_in_app(outcome.results), *jolt = best_of(*outcome.row, outcome.results, Engine::jolt);
+    if (!ours || !jolt)
+        return "";
+    return text("%.1fx%s", jolt->quantile(0.5) / ours->quantile(0.5),
+                meets_bar(outcome, *ours) ? "" : ", not good enough");
+}
+
+std::string tuned_verdict(const Outcome &outcome, Engine peer)
 {
     const Row &row = *outcome.row;
     const Result *ours = best_of(row, outcome.results, Engine::gelatin), *theirs = best_of(row, outcome.results, peer);
@@ -47,14 +63,19 @@ std::string verdict(const Outcome &outcome, Engine peer)
 
 void print_quality(const Outcome &outcome, const Result &result)
 {
-    const Row &row = *outcome.row;
     std::printf(" %7.2f%% %7.0f%%", 100 * result.average.mean_strain, 100 * result.average.max_strain);
     if (result.last.volume != 0)
         std::printf(" %6.1f%% %6.2f%%", 100 * result.last.volume, 100 * result.average.shape_error);
     if (result.blew_up_at >= 0)
         std::printf("  blows up at frame %d", result.blew_up_at + 1);
-    else if (row.good_enough && !row.good_enough(result, outcome.results[0]))
+    else if (!meets_bar(outcome, result))
         std::printf("  not good enough");
+}
+
+// The chart shows Gelatin as the app runs it, and the peers at their best.
+const Result *charted(const Outcome &outcome, Engine engine)
+{
+    return engine == Engine::gelatin ? as_in_app(outcome.results) : best_of(*outcome.row, outcome.results, engine);
 }
 
 // Returns the height that it takes.
@@ -64,12 +85,12 @@ int draw_row(std::FILE *file, const Outcome &outcome, int top)
     constexpr int left = 330, longest = 300, pitch = 16;
     double slowest = 0;
     for (Engine engine : engines)
-        if (const Result *best = best_of(*outcome.row, outcome.results, engine))
+        if (const Result *best = charted(outcome, engine))
             slowest = std::max(slowest, best->quantile(0.5));
     std::fprintf(file, "<text x='16' y='%d'>%s</text>\n", top + 11, outcome.row->title.c_str());
     int y = top;
     for (Engine engine : engines) {
-        const Result *best = best_of(*outcome.row, outcome.results, engine);
+        const Result *best = charted(outcome, engine);
         if (!best)
             continue;
         double time = best->quantile(0.5), width = longest * time / slowest;
@@ -95,10 +116,10 @@ const char *engine_name(Engine engine)
 void print_outcome(const Outcome &outcome)
 {
     std::printf("\n%s: %s\n", outcome.row->name.c_str(), outcome.row->title.c_str());
-    std::printf("  %-46s %8s %17s %7s%s\n", "", "ms", "quartiles", "MB",
+    std::printf("  %-50s %8s %17s %7s%s\n", "", "ms", "quartiles", "MB",
                 outcome.row->frames ? "   strain    worst  volume   shape" : "");
     for (const Result &result : outcome.results) {
-        std::printf("  %-46s %8.3f %17s %7.2f", describe(result.entry).c_str(), result.quantile(0.5),
+        std::printf("  %-50s %8.3f %17s %7.2f", describe(result.entry).c_str(), result.quantile(0.5),
                     text("%.3f-%.3f", result.quantile(0.25), result.quantile(0.75)).c_str(), result.megabytes);
         if (outcome.row->frames)
             print_quality(outcome, result);
@@ -109,25 +130,30 @@ void print_outcome(const Outcome &outcome)
 
 void print_summary(const std::vector<Outcome> &outcomes)
 {
-    std::printf("\n%-14s %-30s %s\n", "", "Speed over Jolt", "Speed over Bullet");
+    std::printf("\n%-14s %-26s %-30s %s\n", "", "As in the app, over Jolt", "Tuned, over Jolt", "Tuned, over Bullet");
     for (const Outcome &outcome : outcomes)
-        std::printf("%-14s %-30s %s\n", outcome.row->name.c_str(), verdict(outcome, Engine::jolt).c_str(),
-                    verdict(outcome, Engine::bullet).c_str());
+        std::printf("%-14s %-26s %-30s %s\n", outcome.row->name.c_str(), app_verdict(outcome).c_str(),
+                    tuned_verdict(outcome, Engine::jolt).c_str(), tuned_verdict(outcome, Engine::bullet).c_str());
 }
 
 void write_chart(const std::vector<Outcome> &outcomes, const std::string &path)
 {
+    std::vector<Outcome> rows;
+    std::copy_if(outcomes.begin(), outcomes.end(), std::back_inserter(rows), [](const Outcome &outcome) {
+        const Result *ours = as_in_app(outcome.results);
+        return ours && meets_bar(outcome, *ours);
+    });
     std::FILE *file = std::fopen(path.c_str(), "w");
     if (!file)
         throw std::runtime_error(path + ": cannot write");
     std::fprintf(file,
                  "<svg xmlns='http://www.w3.org/2000/svg' width='720' height='%zu' font-family='sans-serif' "
                  "font-size='12' fill='#222'>\n<rect width='100%%' height='100%%' fill='#fff'/>\n"
-                 "<text x='16' y='26' font-size='15' font-weight='bold'>Milliseconds on one thread; shorter is better, "
-                 "each scene to its own scale</text>\n",
-                 50 + 58 * outcomes.size());
+                 "<text x='16' y='26' font-size='15' font-weight='bold'>Milliseconds on one thread, as the app runs "
+                 "it; each scene to its own scale</text>\n",
+                 50 + 58 * rows.size());
     int top = 46;
-    for (const Outcome &outcome : outcomes)
+    for (const Outcome &outcome : rows)
         top += draw_row(file, outcome, top);
     std::fputs("</svg>\n", file);
     if (std::fclose(file) != 0)

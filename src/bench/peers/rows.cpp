@@ -1,4 +1,5 @@
-// The scenes. Each peer's entry is the quickest of its settings that meets the row's bar; --search runs them all.
+// The scenes. Each peer's entry is the quickest of its settings that meets the row's bar; --search runs them all. A
+// row's first `world` entry is what a user of the app gets.
 #include <algorithm>
 #include <cmath>
 
@@ -27,12 +28,18 @@ Entry world(gel_material material, int substeps = GEL_AUTO, float young = GEL_AU
     return {Engine::gelatin, make_gelatin_world, {.substeps = substeps, .material = material, .young = young}};
 }
 
+Entry without_self_collision(Entry entry)
+{
+    entry.settings.self_collision = 0;
+    return entry;
+}
+
 std::vector<Entry> ladder(gel_material material, const std::vector<float> &youngs = {GEL_AUTO})
 {
     std::vector<Entry> rungs;
     for (int substeps : {2, 3, 4, 5, 6, 8, 10, 12, 14, 15, 16, 20, 24, 32})
         for (float young : youngs)
-            rungs.push_back(world(material, substeps, young));
+            rungs.push_back(without_self_collision(world(material, substeps, young)));
     return rungs;
 }
 
@@ -76,7 +83,8 @@ Row hung_cloth()
                .shape = [] { return make_cloth(128); },
                .frames = 120,
                .jolt_target = 10,
-               .entries = {jolt({.substeps = 20, .compliance = 1e-6f, .tethers = true}), world(GEL_MATERIAL_CLOTH)},
+               .entries = {jolt({.substeps = 20, .compliance = 1e-6f, .tethers = true}), world(GEL_MATERIAL_CLOTH),
+                           without_self_collision(world(GEL_MATERIAL_CLOTH))},
                .ladders = {ladder(GEL_MATERIAL_CLOTH)}};
     for (int substeps : {10, 15, 20})
         for (float compliance : {0.0f, 1e-7f, 1e-6f, 1e-5f})

@@ -24,6 +24,7 @@ struct Settings {
     bool as_grid = false; // Gelatin's stages use gel_order_grid
     gel_material material = GEL_MATERIAL_CLASSIC;
     float young = GEL_AUTO;
+    int self_collision = GEL_AUTO; // which is on for cloth; the peers have none
 };
 
 class Solver
