@@ -296,8 +296,8 @@ static void sliders_answer_the_mouse_at_any_size(void **state)
             assert_true(panel_value(&panel, *s, i, track.x + track.width / 3) == at_a_third[i]);
         }
     }
-    assert_float_equal(slider_share(&panel.sliders[0]), 0.5, 1e-6);
-    assert_float_equal(slider_share(&panel.sliders[1]), 0.25, 1e-6);
+    assert_float_equal(slider_fraction(&panel.sliders[0]), 0.5, 1e-6);
+    assert_float_equal(slider_fraction(&panel.sliders[1]), 0.25, 1e-6);
     assert_true(screen_unit((screen){2560, 1440, 2}) == 2 * screen_unit((screen){1280, 720, 1}));
 }
 

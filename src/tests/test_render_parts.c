@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/vector.h"
-#include "render/hud/font.h"
+#include "render/hud/codepoints.h"
 #include "render/scene/image.h"
 #include "render/scene/layout.h"
 #include "render/scene/proxy.h"
@@ -157,10 +157,10 @@ static void text_is_read_as_utf8_whatever_it_holds(void **state)
     (void)state;
     const char *text = "aö€😀\x1b\xe2\x82z\xff\xf0";
     const uint32_t expected[] = {'a', 0xf6, 0x20ac, 0x1f600, ' ', 0xfffd, 'z', 0xfffd, 0xfffd};
-    assert_int_equal(text_count(text, SIZE_MAX), 9);
-    assert_int_equal(text_count(text, 3), 2);
+    assert_int_equal(codepoint_count(text, SIZE_MAX), 9);
+    assert_int_equal(codepoint_count(text, 3), 2);
     for (size_t i = 0; i < 9; i++)
-        assert_int_equal(text_next(&text), expected[i]);
+        assert_int_equal(codepoint_next(&text), expected[i]);
     assert_int_equal(*text, 0);
 }
 

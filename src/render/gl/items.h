@@ -5,6 +5,7 @@
 #include "render/gl/mesh_buffers.h"
 #include "render/gl/textures.h"
 #include "render/scene/looks.h"
+#include "render/scene/picture.h"
 
 typedef struct item {
     surface *surface;

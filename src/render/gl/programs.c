@@ -11,7 +11,7 @@
 
 static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
                                                        "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
-                                                       "lines.glsl",  "points.glsl", "sketch.glsl"};
+                                                       "lines.glsl",  "points.glsl", "draw2d.glsl"};
 static const char *const feature_names[] = {"JELLY",   "BEHIND",  "COAT",     "GRAIN", "WEAVE", "GHOST",
                                             "SCENERY", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",

@@ -4,7 +4,8 @@
 
 #include <GL/glew.h>
 
-#include "render/gl/renderer.h"
+#include "control/view.h"
+#include "render/scene/host.h"
 
 /* The first three are not programs, but come before those that need them. */
 typedef enum shader {
@@ -18,7 +19,7 @@ typedef enum shader {
     SHADER_QUICK,
     SHADER_LINES,
     SHADER_POINTS,
-    SHADER_SKETCH,
+    SHADER_DRAW2D,
     SHADER_COUNT
 } shader;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/gl/draw2d.h"
 #include "render/gl/pass.h"
 #include "render/hud/overlay.h"
 #include "util/text.h"
@@ -20,7 +21,8 @@ struct renderer {
     programs programs;
     items items;
     shadows *shadows;
-    sketch *sketch;
+    draw_list overlay;
+    draw2d draw2d;
     stream stream;
     GLuint frame_block;
     targets window, recording;
@@ -39,8 +41,8 @@ renderer *renderer_create(const render_host *host, gel_error *error)
     glGenBuffers(1, &renderer->stream.indices);
     glGenBuffers(1, &renderer->frame_block);
     renderer->shadows = shadows_create();
-    renderer->sketch = sketch_create(host, error);
-    if (renderer->sketch && (renderer->shadows || set_out_of_memory(error)) &&
+    renderer->draw2d = draw2d_create();
+    if (draw_list_init(&renderer->overlay, host, error) && (renderer->shadows || set_out_of_memory(error)) &&
         programs_create(&renderer->programs, host, error))
         return renderer;
     renderer_destroy(renderer);
@@ -63,7 +65,8 @@ void renderer_destroy(renderer *renderer)
     destroy_targets(&renderer->recording);
     glDeleteVertexArrays(1, &renderer->stream.array);
     glDeleteBuffers(3, (GLuint[]){renderer->stream.vertices, renderer->stream.indices, renderer->frame_block});
-    sketch_destroy(renderer->sketch);
+    draw2d_destroy(&renderer->draw2d);
+    draw_list_free(&renderer->overlay);
     shadows_destroy(renderer->shadows);
     items_destroy(&renderer->items);
     programs_destroy(&renderer->programs);
@@ -121,8 +124,8 @@ static bool draw_picture(renderer *renderer, pass *pass, targets *targets, GLuin
         pass->quality > QUALITY_LOW && (long)pass->lens.width * pass->lens.height <= MAX_MULTISAMPLED_PIXELS;
     if (!(multisampled ? draw_multisampled(pass, targets, output) : draw_scene(pass)))
         return false;
-    overlay_write(renderer->sketch, pass->picture, &pass->lens);
-    return sketch_draw(renderer->sketch, pass->programs, pass->error);
+    overlay_build(&renderer->overlay, pass->picture, &pass->lens);
+    return draw2d_draw(&renderer->draw2d, &renderer->overlay, pass->programs, pass->error);
 }
 
 bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error)

@@ -3,29 +3,8 @@
 #define GELATIN_RENDER_GL_RENDERER_H
 
 #include "render/hud/hud.h"
-#include "render/scene/camera.h"
-#include "render/scene/scene.h"
-
-/* The name under which the font, DejaVu Sans Mono, is asked for. Shaders go by their names in shaders/. */
-#define RENDER_FONT "font.ttf"
-
-typedef struct render_host {
-    /* A shader's bytes, which need no final NUL and must last until the next call; or the font's, which must outlast
-     * the renderer. NULL if there is no such thing. */
-    const void *(*find)(void *user, const char *name, size_t *size);
-    void (*warn)(void *user, const char *message); /* of a texture that cannot be used, once; may be NULL */
-    void *user;
-} render_host;
-
-/* All that decides a picture: nothing is carried over from earlier ones. */
-typedef struct picture {
-    const scene *scene;
-    const view_settings *view;
-    const camera *camera;
-    const hud *hud;  /* NULL for none; a teaching view's legend is drawn either way */
-    quality quality; /* stands in for QUALITY_AUTO in the view; if this is automatic too, high */
-    int width, height;
-} picture;
+#include "render/scene/host.h"
+#include "render/scene/picture.h"
 
 typedef struct renderer renderer;
 

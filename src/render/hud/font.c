@@ -6,10 +6,7 @@
 
 #include <stb/stb_truetype.h>
 
-#include "base/utf8.h"
-
-#define SLOTS 4096
-#define REPLACEMENT 0xfffdU
+#define SLOTS 4096 /* in the hash table of glyphs */
 
 struct font {
     stbtt_fontinfo info;
@@ -45,7 +42,8 @@ float font_advance(const font *font, int size)
     return roundf(font->advance * (float)size);
 }
 
-static bool find_room(font *font, glyph *glyph)
+/* Shelf packing: glyphs fill a row from the left, and the next row starts below its tallest. */
+static bool pack_glyph(font *font, glyph *glyph)
 {
     if (font->shelf_x + glyph->width > FONT_ATLAS_SIDE) {
         font->shelf_y += font->shelf_height;
@@ -75,7 +73,7 @@ glyph font_glyph(font *font, uint32_t character, int size)
                                 &glyph.height);
     glyph.width -= glyph.left;
     glyph.height -= glyph.top;
-    if (!find_room(font, &glyph))
+    if (!pack_glyph(font, &glyph))
         return (struct glyph){0};
     stbtt_MakeCodepointBitmap(&font->info, &font->atlas[glyph.y * FONT_ATLAS_SIDE + glyph.x], glyph.width, glyph.height,
                               FONT_ATLAS_SIDE, scale, scale, (int)character);
@@ -83,7 +81,7 @@ glyph font_glyph(font *font, uint32_t character, int size)
     return font->slots[slot] = glyph;
 }
 
-void font_tidy(font *font)
+void font_evict(font *font)
 {
     if (font->count < SLOTS / 2 && font->shelf_y < FONT_ATLAS_SIDE / 2)
         return;
@@ -96,25 +94,4 @@ const uint8_t *font_take_changes(font *font)
     bool changed = font->changed;
     font->changed = false;
     return changed ? font->atlas : NULL;
-}
-
-uint32_t text_next(const char **text)
-{
-    uint32_t character = 0;
-    size_t length = geli_utf8_decode(*text, SIZE_MAX, &character);
-    *text += length;
-    if (length > 0)
-        return character < ' ' || character == 0x7f ? ' ' : character;
-    do /* a character that is cut short shows as one mark */
-        ++*text;
-    while (((uint8_t)(*text)[0] & 0xc0) == 0x80);
-    return REPLACEMENT;
-}
-
-int text_count(const char *text, size_t bytes)
-{
-    int count = 0;
-    for (const char *at = text; *at && (size_t)(at - text) < bytes; count++)
-        text_next(&at);
-    return count;
 }

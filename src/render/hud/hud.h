@@ -1,4 +1,4 @@
-/* What is written over the picture, as plain data. Text is UTF-8, and whatever is NULL is left out. */
+/* What is shown over the picture, as plain data. Text is UTF-8, and whatever is NULL is left out. */
 #ifndef GELATIN_RENDER_HUD_HUD_H
 #define GELATIN_RENDER_HUD_HUD_H
 
@@ -8,7 +8,7 @@
 
 #define PLOT_FRAMES 360
 
-/* The last few seconds of measures. A zeroed one is empty. */
+/* The last few seconds of measurements. A zeroed one is empty. */
 typedef struct plots {
     uint32_t count, next;
     float kinetic[PLOT_FRAMES], potential[PLOT_FRAMES], volume[PLOT_FRAMES];
@@ -38,7 +38,7 @@ typedef struct hud_console {
 
 typedef struct hud {
     float scale;                 /* the screen's density, as in `screen`; 0 counts as 1 */
-    const char *status;          /* along the bottom; tabs part its fields, which wrap in a narrow window */
+    const char *status;          /* along the bottom; tabs separate its fields, which wrap in a narrow window */
     const char *badge;           /* a word or two at the top, such as "paused" */
     bool recording;              /* a red dot beside the badge */
     const hud_message *messages; /* oldest first */

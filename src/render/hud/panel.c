@@ -13,16 +13,16 @@
 float screen_unit(screen screen)
 {
     float density = screen.scale > 0 ? screen.scale : 1;
-    float room = fminf((float)screen.width / 640, (float)screen.height / 480);
-    float huge = fminf((float)screen.width / 1600, (float)screen.height / 900);
-    return fmaxf(fmaxf(fminf(density, room), huge), 0.8f);
+    float available = fminf((float)screen.width / 640, (float)screen.height / 480);
+    float large_screen = fminf((float)screen.width / 1600, (float)screen.height / 900);
+    return fmaxf(fmaxf(fminf(density, available), large_screen), 0.8f);
 }
 
 static float row_height(const panel *panel, screen screen)
 {
     float unit = screen_unit(screen);
-    float room = ((float)screen.height - 2 * (MARGIN + PADDING) * unit) / fmaxf((float)panel->count, 1);
-    return floorf(fmaxf(fminf(ROW * unit, room), MIN_ROW * unit));
+    float available = ((float)screen.height - 2 * (MARGIN + PADDING) * unit) / fmaxf((float)panel->count, 1);
+    return floorf(fmaxf(fminf(ROW * unit, available), MIN_ROW * unit));
 }
 
 rect panel_bounds(const panel *panel, screen screen)
@@ -48,20 +48,20 @@ rect panel_track(const panel *panel, screen screen, int index)
                   fmaxf(row.width - 2 * PADDING * unit, 1), TRACK * unit};
 }
 
-static bool holds(rect rect, float x, float y)
+static bool rect_contains(rect rect, float x, float y)
 {
     return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }
 
 bool panel_covers(const panel *panel, screen screen, float x, float y)
 {
-    return holds(panel_bounds(panel, screen), x, y);
+    return rect_contains(panel_bounds(panel, screen), x, y);
 }
 
 int panel_hit(const panel *panel, screen screen, float x, float y)
 {
     for (int i = 0; i < panel->count; i++)
-        if (holds(panel_row(panel, screen, i), x, y))
+        if (rect_contains(panel_row(panel, screen, i), x, y))
             return i;
     return PANEL_NO_SLIDER;
 }
@@ -69,28 +69,28 @@ int panel_hit(const panel *panel, screen screen, float x, float y)
 /* Rounds at the third figure of `scale`. Powers of ten are exact only from 1 up, hence the two cases. */
 static double round_to_figures(double value, double scale)
 {
-    double place = floor(log10(scale)) - 2;
-    double power = pow(10, fabs(place));
-    return place < 0 ? round(value * power) / power : round(value / power) * power;
+    double exponent = floor(log10(scale)) - 2;
+    double power = pow(10, fabs(exponent));
+    return exponent < 0 ? round(value * power) / power : round(value / power) * power;
 }
 
 double panel_value(const panel *panel, screen screen, int index, float x)
 {
     const slider *slider = &panel->sliders[index];
     rect track = panel_track(panel, screen, index);
-    double share = (x - track.x) / track.width;
-    if (share <= 0 || slider->high <= slider->low)
+    double fraction = (x - track.x) / track.width;
+    if (fraction <= 0 || slider->high <= slider->low)
         return slider->low;
-    if (share >= 1)
+    if (fraction >= 1)
         return slider->high;
     double span = slider->high - slider->low;
     double value =
-        slider->logarithmic ? slider->low * pow(slider->high / slider->low, share) : slider->low + share * span;
+        slider->logarithmic ? slider->low * pow(slider->high / slider->low, fraction) : slider->low + fraction * span;
     value = slider->whole ? round(value) : round_to_figures(value, slider->logarithmic ? value : span);
     return fmin(fmax(value, slider->low), slider->high);
 }
 
-float slider_share(const slider *slider)
+float slider_fraction(const slider *slider)
 {
     if (!(slider->value > slider->low))
         return 0;

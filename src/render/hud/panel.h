@@ -1,8 +1,10 @@
-/* The layout of the sliders, and what the mouse does to them. Needs no GL. */
+/* The layout of the sliders, and what the mouse does to them. */
 #ifndef GELATIN_RENDER_HUD_PANEL_H
 #define GELATIN_RENDER_HUD_PANEL_H
 
 #include <stdbool.h>
+
+#include "render/hud/rect.h"
 
 #define PANEL_MAX_SLIDERS 8
 #define PANEL_NO_SLIDER (-1)
@@ -26,11 +28,6 @@ typedef struct screen {
     float scale;
 } screen;
 
-/* Pixels from the top left corner. */
-typedef struct rect {
-    float x, y, width, height;
-} rect;
-
 /* Pixels to a unit of the HUD's layout: the density, but less where the window is small and more where it is huge. */
 float screen_unit(screen screen);
 
@@ -49,6 +46,6 @@ int panel_hit(const panel *panel, screen screen, float x, float y);
 double panel_value(const panel *panel, screen screen, int index, float x);
 
 /* How far along its track the value lies, from 0 to 1. */
-float slider_share(const slider *slider);
+float slider_fraction(const slider *slider);
 
 #endif

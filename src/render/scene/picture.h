@@ -1,0 +1,18 @@
+/* A request for one picture, which any renderer can take. */
+#ifndef GELATIN_RENDER_SCENE_PICTURE_H
+#define GELATIN_RENDER_SCENE_PICTURE_H
+
+#include "render/scene/camera.h"
+#include "render/scene/scene.h"
+
+/* This alone decides the pixels: nothing is carried over from earlier pictures. */
+typedef struct picture {
+    const scene *scene;
+    const view_settings *view;
+    const camera *camera;
+    const struct hud *hud; /* NULL for none; a teaching view's legend is drawn either way */
+    quality quality;       /* used if the view's is QUALITY_AUTO; if this is automatic too, high */
+    int width, height;
+} picture;
+
+#endif
