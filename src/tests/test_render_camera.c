@@ -121,7 +121,7 @@ static void holds_still_for_the_hand_and_when_told(void **state)
     for (int i = 0; i < GEL_FRAME_RATE; i++)
         camera_advance(&camera, &settings, &(camera_subject){.bounds = cube_at(vec(50, 0, 0), 1)});
     assert_memory_equal(&framed, &camera.framed, sizeof framed);
-    assert_float_equal(camera.turned, 30, 1e-3);
+    assert_float_equal(camera.turntable_angle, 30, 1e-3);
 }
 
 static void stands_nearer_to_a_row_but_steadily_on_a_turntable(void **state)
@@ -146,10 +146,10 @@ static void stands_nearer_to_a_row_but_steadily_on_a_turntable(void **state)
 static void mixes_across_the_turntables_wrap(void **state)
 {
     (void)state;
-    camera from = {true, cube_at(vec(0, 0, 0), 1), .turned = 359};
-    camera to = {true, cube_at(vec(2, 0, 0), 1), .turned = 1};
+    camera from = {true, cube_at(vec(0, 0, 0), 1), .turntable_angle = 359};
+    camera to = {true, cube_at(vec(2, 0, 0), 1), .turntable_angle = 1};
     camera mixed = camera_mix(&from, &to, 0.25f);
-    assert_float_equal(mixed.turned, 359.5, 1e-3);
+    assert_float_equal(mixed.turntable_angle, 359.5, 1e-3);
     assert_float_equal(box_centre(mixed.framed).x, 0.5, 1e-6);
 }
 
@@ -157,7 +157,7 @@ static void the_mouse_pans_by_its_pixels_and_stays_in_limits(void **state)
 {
     (void)state;
     camera_settings settings = view_defaults().camera;
-    camera camera = {true, cube_at(vec_all(0), 1), .turned = 0};
+    camera camera = {true, cube_at(vec_all(0), 1), .turntable_angle = 0};
     lens lens = camera_lens(&camera, &settings, 800, 600);
     camera_pan(&settings, &lens, 30, -20);
     lens = camera_lens(&camera, &settings, 800, 600);

@@ -8,10 +8,10 @@
 
 #include "base/vector.h"
 #include "render/hud/codepoints.h"
+#include "render/scene/coarse_mesh.h"
 #include "render/scene/image.h"
-#include "render/scene/layout.h"
-#include "render/scene/proxy.h"
 #include "render/scene/shapes.h"
+#include "render/scene/vertex_layout.h"
 #include "tests/support/fake_bodies.h"
 
 #define IMAGES "src/tests/data/images/"
@@ -89,13 +89,13 @@ static void cut_off_images_decode_whole_or_not_at_all(void **state)
 static uint32_t count_vertices(const char *obj, shading shading, bool flat)
 {
     const gel_mesh *mesh = mesh_from_text(obj, NULL);
-    layout layout;
+    vertex_layout layout;
     gel_vec3 smooth[8];
-    gel_vec3 fans[24];
+    gel_vec3 groups[24];
     gel_vec3 normals[24];
-    assert_true(layout_build(&layout, mesh, shading));
+    assert_true(vertex_layout_build(&layout, mesh, shading));
     shape_normals(mesh, mesh->positions, smooth);
-    layout_normals(&layout, mesh, mesh->positions, smooth, fans, normals);
+    vertex_layout_normals(&layout, mesh, mesh->positions, smooth, groups, normals);
     for (size_t i = 0; i < (size_t)3 * mesh->triangle_count; i++) {
         const uint32_t *p = &mesh->triangle_particles[i - i % 3];
         gel_vec3 face = vec_unit(triangle_normal(mesh->positions[p[0]], mesh->positions[p[1]], mesh->positions[p[2]]));
@@ -103,7 +103,7 @@ static uint32_t count_vertices(const char *obj, shading shading, bool flat)
         assert_int_equal(vec_dot(face, normals[layout.indices[i]]) > 0.9999f, flat);
     }
     uint32_t count = layout.vertex_count;
-    layout_free(&layout);
+    vertex_layout_free(&layout);
     gel_mesh_release(mesh);
     return count;
 }
@@ -131,11 +131,11 @@ static void seams_of_uv_and_colour_get_their_own_vertices(void **state)
         5);
 }
 
-static double proxy_volume(const proxy *proxy)
+static double coarse_volume(const coarse_mesh *coarse)
 {
     double volume = 0;
-    for (const uint32_t *t = proxy->triangles; t < proxy->triangles + (size_t)3 * proxy->triangle_count; t += 3)
-        volume += vec_dot(proxy->positions[t[0]], vec_cross(proxy->positions[t[1]], proxy->positions[t[2]])) / 6;
+    for (const uint32_t *t = coarse->triangles; t < coarse->triangles + (size_t)3 * coarse->triangle_count; t += 3)
+        volume += vec_dot(coarse->positions[t[0]], vec_cross(coarse->positions[t[1]], coarse->positions[t[2]])) / 6;
     return volume;
 }
 
@@ -143,12 +143,12 @@ static void a_dense_mesh_gets_a_light_proxy_of_its_shape(void **state)
 {
     (void)state;
     const gel_mesh *mesh = mesh_dome(300);
-    proxy proxy;
-    assert_true(proxy_build(&proxy, mesh));
-    proxy_move(&proxy, mesh->positions);
-    assert_true(mesh->triangle_count > 200000 && proxy.triangle_count < 50000);
-    assert_true(fabs(proxy_volume(&proxy) * pow(mesh->unit, 3) / mesh->volume - 1) < 0.02);
-    proxy_free(&proxy);
+    coarse_mesh coarse;
+    assert_true(coarse_mesh_build(&coarse, mesh));
+    coarse_mesh_move(&coarse, mesh->positions);
+    assert_true(mesh->triangle_count > 200000 && coarse.triangle_count < 50000);
+    assert_true(fabs(coarse_volume(&coarse) * pow(mesh->unit, 3) / mesh->volume - 1) < 0.02);
+    coarse_mesh_free(&coarse);
     gel_mesh_release(mesh);
 }
 

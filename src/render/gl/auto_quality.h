@@ -1,4 +1,4 @@
-/* Picks the best quality at which a window holds its frame rate. Needs no GL. */
+/* Picks the best quality at which a window holds its frame rate. */
 #ifndef GELATIN_RENDER_GL_AUTO_QUALITY_H
 #define GELATIN_RENDER_GL_AUTO_QUALITY_H
 

@@ -7,13 +7,13 @@
 #include "util/text.h"
 
 #define FILE_LINES 10000
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
                                                        "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
                                                        "lines.glsl",  "points.glsl", "draw2d.glsl"};
-static const char *const feature_names[] = {"JELLY",   "BEHIND",  "COAT",     "GRAIN", "WEAVE", "GHOST",
-                                            "SCENERY", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
+static const char *const feature_names[] = {"JELLY",  "COAT",    "GRAIN",    "WEAVE", "GHOST", "SCENERY",
+                                            "BEHIND", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
+_Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_TRANSPARENT, "each feature needs a name");
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
                                                          "uv_map", "rest_map", "marks"};
 static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
@@ -43,7 +43,7 @@ static bool report(char *log, shader compiled, gel_error *error)
 static void write_header(char *header, size_t size, variant variant, const char *stage)
 {
     int used = snprintf(header, size, "#version 330 core\n#define %s\n#define QUALITY %d\n", stage, variant.quality);
-    for (size_t i = 0; i < COUNT(feature_names); i++)
+    for (size_t i = 0; i < COUNT_OF(feature_names); i++)
         if (variant.features >> i & 1)
             used += snprintf(header + used, size - (size_t)used, "#define %s\n", feature_names[i]);
 }
@@ -53,7 +53,7 @@ static bool draws_faces(shader shader)
     return shader == SHADER_FACES || shader == SHADER_QUICK;
 }
 
-static bool attach(const programs *programs, const program *program, GLenum stage, gel_error *error)
+static bool compile_stage(const programs *programs, const program *program, GLenum stage, gel_error *error)
 {
     char header[512];
     write_header(header, sizeof header, program->variant,
@@ -65,7 +65,7 @@ static bool attach(const programs *programs, const program *program, GLenum stag
                            draws_faces(program->variant.shader) ? programs->sources[SHADER_SURFACE] : "",
                            programs->sources[program->variant.shader]};
     GLuint object = glCreateShader(stage);
-    glShaderSource(object, COUNT(texts), texts, NULL);
+    glShaderSource(object, COUNT_OF(texts), texts, NULL);
     glCompileShader(object);
     GLint compiled = 0;
     char log[1024] = "";
@@ -103,10 +103,10 @@ static bool build(programs *programs, variant variant, gel_error *error)
     }
     programs->built = grown;
     program program = {.variant = variant, .name = glCreateProgram()};
-    bool widens = variant.shader == SHADER_LINES && !(variant.features & FEATURE_THIN);
-    if (!attach(programs, &program, GL_VERTEX_SHADER, error) ||
-        !attach(programs, &program, GL_FRAGMENT_SHADER, error) ||
-        (widens && !attach(programs, &program, GL_GEOMETRY_SHADER, error)) || !link_program(&program, error)) {
+    bool widens = variant.shader == SHADER_LINES && !(variant.features & FEATURE_THIN_LINES);
+    if (!compile_stage(programs, &program, GL_VERTEX_SHADER, error) ||
+        !compile_stage(programs, &program, GL_FRAGMENT_SHADER, error) ||
+        (widens && !compile_stage(programs, &program, GL_GEOMETRY_SHADER, error)) || !link_program(&program, error)) {
         glDeleteProgram(program.name);
         return false;
     }
@@ -162,7 +162,7 @@ static bool build_every_line(programs *programs, gel_error *error)
 {
     static const uint32_t sets[] = {0, ~(uint32_t)FEATURE_JELLY, ~(uint32_t)0};
     for (shader shader = SHADER_FLOOR; shader < SHADER_COUNT; shader++)
-        for (size_t i = 0; i < (draws_faces(shader) ? COUNT(sets) : 2); i++)
+        for (size_t i = 0; i < (draws_faces(shader) ? COUNT_OF(sets) : 2); i++)
             if (!programs_use(programs, (variant){shader, QUALITY_LOW, sets[i]}, error) ||
                 !programs_use(programs, (variant){shader, QUALITY_HIGH, sets[i]}, error))
                 return false;
@@ -172,28 +172,11 @@ static bool build_every_line(programs *programs, gel_error *error)
 bool programs_reload(programs *programs, const render_host *host, gel_error *error)
 {
     struct programs fresh;
-    bool sound = programs_create(&fresh, host, error) && build_every_line(&fresh, error);
-    for (uint32_t i = 0; sound && i < programs->count; i++)
-        sound = programs_use(&fresh, programs->built[i].variant, error);
-    programs_destroy(sound ? programs : &fresh);
-    if (sound)
+    bool compiled = programs_create(&fresh, host, error) && build_every_line(&fresh, error);
+    for (uint32_t i = 0; compiled && i < programs->count; i++)
+        compiled = programs_use(&fresh, programs->built[i].variant, error);
+    programs_destroy(compiled ? programs : &fresh);
+    if (compiled)
         *programs = fresh;
-    return sound;
-}
-
-void bind_texture(unit unit, GLenum target, GLuint texture)
-{
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(target, texture);
-}
-
-GLuint new_texture(unit unit, GLenum target)
-{
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    bind_texture(unit, target, texture);
-    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    return texture;
+    return compiled;
 }

@@ -2,12 +2,12 @@
 #ifndef GELATIN_RENDER_GL_PROGRAMS_H
 #define GELATIN_RENDER_GL_PROGRAMS_H
 
-#include <GL/glew.h>
-
 #include "control/view.h"
+#include "render/gl/bindings.h"
 #include "render/scene/host.h"
+#include "render/scene/shading_params.h"
 
-/* The first three are not programs, but come before those that need them. */
+/* The first three are not programs: they are prepended to those that need them. */
 typedef enum shader {
     SHADER_COMMON,
     SHADER_STUDIO,
@@ -23,21 +23,16 @@ typedef enum shader {
     SHADER_COUNT
 } shader;
 
-/* Each is defined in the shader, without its prefix. Software GL runs both sides of a branch, hence so many. */
-typedef enum feature {
-    FEATURE_JELLY = 1 << 0,
-    FEATURE_BEHIND = 1 << 1, /* jelly shows the things behind it */
-    FEATURE_COAT = 1 << 2,
-    FEATURE_GRAIN = 1 << 3,
-    FEATURE_WEAVE = 1 << 4,
-    FEATURE_GHOST = 1 << 5,
-    FEATURE_SCENERY = 1 << 6, /* is cut off at the floor */
-    FEATURE_PAINTED = 1 << 7, /* has vertex colours */
-    FEATURE_TEXTURED = 1 << 8,
-    FEATURE_CUT = 1 << 9, /* the texture has holes */
-    FEATURE_THIN = 1 << 10,
-    FEATURE_CLEAR = 1 << 11 /* the background is transparent */
-} feature;
+/* These bits follow those of shading_feature. Each of both sets is defined in the shader, without its prefix. Software
+ * GL runs both sides of a branch, which is why they are not uniforms. */
+typedef enum shader_feature {
+    FEATURE_BEHIND = 1 << SHADING_FEATURE_COUNT, /* jelly shows the opaque things behind it */
+    FEATURE_VERTEX_COLORS = FEATURE_BEHIND << 1,
+    FEATURE_TEXTURED = FEATURE_BEHIND << 2,
+    FEATURE_CUTOUT = FEATURE_BEHIND << 3, /* the texture has holes */
+    FEATURE_THIN_LINES = FEATURE_BEHIND << 4,
+    FEATURE_TRANSPARENT = FEATURE_BEHIND << 5 /* the background is */
+} shader_feature;
 
 typedef enum uniform {
     UNIFORM_TINT,
@@ -49,28 +44,6 @@ typedef enum uniform {
     UNIFORM_MARKS,
     UNIFORM_COUNT
 } uniform;
-
-/* Each sampler keeps one texture unit. */
-typedef enum unit {
-    UNIT_PICTURE,
-    UNIT_FLOOR_LIGHT,
-    UNIT_KEY_SHADOW,
-    UNIT_KEY_TINT,
-    UNIT_SKY_SHADOW,
-    UNIT_DEPTHS,
-    UNIT_BEHIND,
-    UNIT_BEHIND_DEPTH,
-    UNIT_COUNT
-} unit;
-
-typedef enum attribute {
-    ATTRIBUTE_POSITION,
-    ATTRIBUTE_NORMAL,
-    ATTRIBUTE_COLOR,
-    ATTRIBUTE_UV,
-    ATTRIBUTE_REST,
-    ATTRIBUTE_COUNT
-} attribute;
 
 typedef struct variant {
     shader shader;
@@ -101,17 +74,5 @@ bool programs_use(programs *programs, variant variant, gel_error *error);
 
 /* Sets a vec4 of the program in use. */
 void programs_set(const programs *programs, uniform uniform, gel_vec3 xyz, float w);
-
-/* GL takes an offset into a buffer as a pointer. */
-static inline const void *buffer_offset(size_t bytes)
-{
-    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
-}
-
-/* Binds a texture to its unit, and leaves that unit active. */
-void bind_texture(unit unit, GLenum target, GLuint texture);
-
-/* The same for a new texture, which is filtered linearly and clamped. */
-GLuint new_texture(unit unit, GLenum target);
 
 #endif

@@ -4,7 +4,11 @@
 #include <string.h>
 
 #include "render/gl/draw2d.h"
-#include "render/gl/pass.h"
+#include "render/gl/face_pass.h"
+#include "render/gl/floor_pass.h"
+#include "render/gl/frame_uniforms.h"
+#include "render/gl/stroke_pass.h"
+#include "render/gl/textures.h"
 #include "render/hud/overlay.h"
 #include "util/text.h"
 
@@ -13,13 +17,14 @@
 
 /* A window and a recording differ in size, so each has its own. */
 typedef struct targets {
-    target plain, multisample, depths, behind;
+    target plain, multisample, thickness, behind;
 } targets;
 
 struct renderer {
     render_host host;
     programs programs;
-    items items;
+    scene_description scene;
+    mesh_buffer_list buffers;
     shadows *shadows;
     draw_list overlay;
     draw2d draw2d;
@@ -36,7 +41,9 @@ renderer *renderer_create(const render_host *host, gel_error *error)
         return NULL;
     }
     renderer->host = *host;
-    glGenVertexArrays(1, &renderer->stream.array);
+    texture_uploader uploader = textures_uploader();
+    renderer->scene = scene_description_make(host, &uploader);
+    glGenVertexArrays(1, &renderer->stream.vertex_array);
     glGenBuffers(1, &renderer->stream.vertices);
     glGenBuffers(1, &renderer->stream.indices);
     glGenBuffers(1, &renderer->frame_block);
@@ -53,7 +60,7 @@ static void destroy_targets(targets *targets)
 {
     target_destroy(&targets->plain);
     target_destroy(&targets->multisample);
-    target_destroy(&targets->depths);
+    target_destroy(&targets->thickness);
     target_destroy(&targets->behind);
 }
 
@@ -63,45 +70,30 @@ void renderer_destroy(renderer *renderer)
         return;
     destroy_targets(&renderer->window);
     destroy_targets(&renderer->recording);
-    glDeleteVertexArrays(1, &renderer->stream.array);
+    glDeleteVertexArrays(1, &renderer->stream.vertex_array);
     glDeleteBuffers(3, (GLuint[]){renderer->stream.vertices, renderer->stream.indices, renderer->frame_block});
     draw2d_destroy(&renderer->draw2d);
     draw_list_free(&renderer->overlay);
     shadows_destroy(renderer->shadows);
-    items_destroy(&renderer->items);
+    mesh_buffers_destroy(&renderer->buffers);
+    scene_description_free(&renderer->scene);
     programs_destroy(&renderer->programs);
     free(renderer);
 }
 
-static pass start_pass(renderer *renderer, const picture *picture, gel_error *error)
-{
-    quality quality = picture->view->quality == QUALITY_AUTO ? picture->quality : picture->view->quality;
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    return (pass){.picture = picture,
-                  .host = &renderer->host,
-                  .programs = &renderer->programs,
-                  .items = &renderer->items,
-                  .shadows = renderer->shadows,
-                  .stream = &renderer->stream,
-                  .error = error,
-                  .lens = camera_lens(picture->camera, &picture->view->camera, picture->width, picture->height),
-                  .quality = quality == QUALITY_AUTO ? QUALITY_HIGH : quality};
-}
-
 static bool draw_scene(const pass *pass)
 {
-    studio_clear(pass);
-    return faces_draw_solid(pass) && studio_draw(pass) && faces_draw_sheer(pass) && marks_draw(pass);
+    floor_pass_clear(pass);
+    return face_pass_draw_opaque(pass) && floor_pass_draw(pass) && face_pass_draw_blended(pass) &&
+           stroke_pass_draw(pass);
 }
 
 /* A window's pixel format may differ from ours, and then samples cannot be resolved straight into it. */
 static bool draw_multisampled(const pass *pass, targets *targets, GLuint output)
 {
-    if (!target_bind(&targets->plain, TARGET_PLAIN, pass->lens.width, pass->lens.height, pass->error) ||
-        !target_bind(&targets->multisample, TARGET_MULTISAMPLE, pass->lens.width, pass->lens.height, pass->error) ||
+    const lens *lens = &pass->scene->lens;
+    if (!target_bind(&targets->plain, TARGET_PLAIN, lens->width, lens->height, pass->error) ||
+        !target_bind(&targets->multisample, TARGET_MULTISAMPLE, lens->width, lens->height, pass->error) ||
         !draw_scene(pass))
         return false;
     target_copy(&targets->multisample, targets->plain.framebuffer);
@@ -110,30 +102,44 @@ static bool draw_multisampled(const pass *pass, targets *targets, GLuint output)
     return true;
 }
 
-static bool draw_picture(renderer *renderer, pass *pass, targets *targets, GLuint output)
+/* Draws renderer->scene, which describes the picture, and then the picture's overlay. */
+static bool draw_picture(renderer *renderer, const picture *picture, targets *targets, GLuint output, gel_error *error)
 {
-    if (!items_update(pass->items, pass->picture, pass->host, pass->error))
-        return false;
-    shadows_update(renderer->shadows, pass->items, pass->picture->scene, &pass->lens, pass->quality);
-    studio_set(pass, renderer->frame_block);
-    if (!faces_prepare_jelly(pass, &targets->depths, &targets->behind))
+    const scene_description *scene = &renderer->scene;
+    const lens *lens = &scene->lens;
+    if (!mesh_buffers_update(&renderer->buffers, &scene->drawables))
+        return set_out_of_memory(error);
+    shadows_update(renderer->shadows, scene);
+    frame_uniforms_upload(renderer->frame_block, scene, renderer->shadows);
+
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    pass pass = {.scene = scene,
+                 .programs = &renderer->programs,
+                 .buffers = renderer->buffers.items,
+                 .shadows = renderer->shadows,
+                 .stream = &renderer->stream,
+                 .error = error};
+    if (!face_pass_prepare_jelly(&pass, &targets->thickness, &targets->behind))
         return false;
     glBindFramebuffer(GL_FRAMEBUFFER, output);
-    glViewport(0, 0, pass->lens.width, pass->lens.height);
-    bool multisampled =
-        pass->quality > QUALITY_LOW && (long)pass->lens.width * pass->lens.height <= MAX_MULTISAMPLED_PIXELS;
-    if (!(multisampled ? draw_multisampled(pass, targets, output) : draw_scene(pass)))
+    glViewport(0, 0, lens->width, lens->height);
+    bool multisampled = scene->quality > QUALITY_LOW && (long)lens->width * lens->height <= MAX_MULTISAMPLED_PIXELS;
+    if (!(multisampled ? draw_multisampled(&pass, targets, output) : draw_scene(&pass)))
         return false;
-    overlay_build(&renderer->overlay, pass->picture, &pass->lens);
-    return draw2d_draw(&renderer->draw2d, &renderer->overlay, pass->programs, pass->error);
+
+    overlay_build(&renderer->overlay, picture, lens);
+    return draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
 }
 
 bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error)
 {
     GLint window = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window);
-    pass pass = start_pass(renderer, picture, error);
-    bool drawn = draw_picture(renderer, &pass, &renderer->window, (GLuint)window);
+    bool drawn = scene_description_update(&renderer->scene, picture, false, error) &&
+                 draw_picture(renderer, picture, &renderer->window, (GLuint)window, error);
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window);
     return drawn;
 }
@@ -146,20 +152,20 @@ void renderer_finish(renderer *renderer)
 
 static void flip_rows(uint8_t *pixels, size_t row_size, size_t rows)
 {
-    uint8_t held[4096];
+    uint8_t swap[4096];
     for (size_t row = 0; row < rows / 2; row++) {
-        for (size_t at = 0; at < row_size; at += sizeof held) {
-            size_t size = row_size - at < sizeof held ? row_size - at : sizeof held;
+        for (size_t at = 0; at < row_size; at += sizeof swap) {
+            size_t size = row_size - at < sizeof swap ? row_size - at : sizeof swap;
             uint8_t *upper = pixels + row * row_size + at;
             uint8_t *lower = pixels + (rows - 1 - row) * row_size + at;
-            memcpy(held, upper, size);
+            memcpy(swap, upper, size);
             memcpy(upper, lower, size);
-            memcpy(lower, held, size);
+            memcpy(lower, swap, size);
         }
     }
 }
 
-static void straighten_alpha(uint8_t *pixels, size_t count)
+static void unpremultiply_alpha(uint8_t *pixels, size_t count)
 {
     for (uint8_t *p = pixels; p < pixels + 4 * count; p += 4)
         for (int c = 0; c < 3 && p[3] < 255; c++)
@@ -173,16 +179,15 @@ bool renderer_read(renderer *renderer, const picture *picture, uint8_t *pixels, 
     GLint window = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window);
     targets *targets = &renderer->recording;
-    pass pass = start_pass(renderer, picture, error);
-    pass.transparent = picture->view->backdrop == BACKDROP_TRANSPARENT;
     bool drawn = target_bind(&targets->plain, TARGET_PLAIN, picture->width, picture->height, error) &&
-                 draw_picture(renderer, &pass, targets, targets->plain.framebuffer);
+                 scene_description_update(&renderer->scene, picture, true, error) &&
+                 draw_picture(renderer, picture, targets, targets->plain.framebuffer, error);
     if (drawn) {
         glReadPixels(0, 0, picture->width, picture->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         flip_rows(pixels, (size_t)4 * (size_t)picture->width, (size_t)picture->height);
     }
-    if (drawn && pass.transparent)
-        straighten_alpha(pixels, (size_t)picture->width * (size_t)picture->height);
+    if (drawn && renderer->scene.environment.transparent)
+        unpremultiply_alpha(pixels, (size_t)picture->width * (size_t)picture->height);
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window);
     return drawn;
 }
@@ -194,5 +199,5 @@ bool renderer_reload_shaders(renderer *renderer, gel_error *error)
 
 void renderer_reload_textures(renderer *renderer)
 {
-    textures_clear(&renderer->items.textures);
+    texture_cache_clear(&renderer->scene.textures);
 }

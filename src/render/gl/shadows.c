@@ -4,32 +4,26 @@
 
 #include "base/vector.h"
 
-/* As the camera sees them: x to its right, and z toward it. The first matches KEY in shaders/common.glsl. Medium
- * quality uses only the first two of the sky's. */
-static const gel_vec3 directions[LIGHT_COUNT] = {{-0.69f, 0.723f, 0.03f},
-                                                 {0.62f, 0.62f, 0.48f},
-                                                 {-0.3f, 0.6f, 0.74f},
-                                                 {0.5f, 0.72f, -0.48f},
-                                                 {-0.52f, 0.66f, -0.54f}};
-
 /* Texels along the side of each map, by quality. */
 static const int floor_sides[QUALITY_COUNT] = {0, 56, 128, 224};
 static const int key_sides[QUALITY_COUNT] = {0, 0, 128, 208};
 #define SKY_SIDE 80
 #define THICKNESS_SIDE 48
 
+#define MEDIUM_SKY_SAMPLES 2
+
 /* Lengths are in sizes of a typical body. Nothing higher than SHADOW_REACH shades the floor. */
 #define SHADOW_REACH 4.0f
 #define KEY_BLUR 0.022f
 #define SKY_BLUR 0.04f
-#define FAINTEST_SHADE 0.03f
-#define KEY_SHARE 0.5f /* of the light on the floor */
+#define MIN_SHADE 0.03f
+#define KEY_FRACTION 0.5f /* of the light on the floor */
 
-typedef struct caster {
+typedef struct shadow_job {
     shadows *shadows;
-    const items *items;
-    float size;
-} caster;
+    const drawable_list *drawables;
+    float size; /* of a typical body, in metres */
+} shadow_job;
 
 shadows *shadows_create(void)
 {
@@ -52,110 +46,112 @@ void shadows_destroy(shadows *shadows)
     free(shadows);
 }
 
-static void send_map(const shadows *shadows, unit unit, GLuint texture, patch patch)
+static void upload_map(const shadows *shadows, texture_unit unit, GLuint texture, texel_grid grid)
 {
     bind_texture(unit, GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, unit == UNIT_KEY_SHADOW ? GL_RG32F : GL_RGBA32F, patch.columns, patch.rows, 0,
-                 GL_RGBA, GL_FLOAT, shadows->result);
+    glTexImage2D(GL_TEXTURE_2D, 0, unit == UNIT_KEY_SHADOW ? GL_RG32F : GL_RGBA32F, grid.columns, grid.rows, 0, GL_RGBA,
+                 GL_FLOAT, shadows->result);
 }
 
-static const relief *survey(const caster *caster, patch patch, gel_vec3 light, float least_shadow)
+/* Rasterises the drawables whose shadows are at least this strong, as the light sees them. */
+static const height_map *rasterise(const shadow_job *job, texel_grid grid, gel_vec3 light, float min_strength)
 {
-    relief_start(&caster->shadows->relief, patch,
-                 (gel_vec3[]){{1, -light.x / light.y, 0}, {0, 1, 0}, {0, -light.z / light.y, 1}});
-    for (uint32_t i = 0; i < caster->items->count; i++) {
-        const item *item = &caster->items->all[i];
-        if (item->shadow >= least_shadow)
-            relief_add(&caster->shadows->relief, &item->surface->proxy, i);
+    height_map_clear(&job->shadows->map, grid,
+                     (gel_vec3[]){{1, -light.x / light.y, 0}, {0, 1, 0}, {0, -light.z / light.y, 1}});
+    for (uint32_t i = 0; i < job->drawables->count; i++) {
+        const drawable *drawable = &job->drawables->items[i];
+        if (drawable->shadow_strength >= min_strength)
+            height_map_add(&job->shadows->map, &drawable->mesh->coarse, i);
     }
-    return &caster->shadows->relief;
+    return &job->shadows->map;
 }
 
-/* The share of each colour that a thing keeps from the floor, under a stretch of it this thick. Jelly is a lens: its
- * rim is dark, and its middle gathers more of its own colour than would have fallen there. */
-static quad blocked_by(const item *item, float thickness)
+/* The fraction of each colour that a drawable blocks where it is this thick. Jelly acts as a lens: the rim of its
+ * shadow is dark, and the middle is a caustic, where the fraction is negative. */
+static float4 blocked_by(const drawable *drawable, float thickness)
 {
-    gel_vec3 tint = item->mean_color;
-    quad color = {tint.x, tint.y, tint.z, 0};
-    quad passed = color * color * item->look->passing * 0.5f;
-    if (item_is_jelly(item)) {
-        float depth = min_f(thickness / item->size * 1.8f, 1);
+    gel_vec3 tint = drawable->mean_color;
+    float4 color = {tint.x, tint.y, tint.z, 0};
+    float4 passed = color * color * drawable->shading->transmission * 0.5f;
+    if (drawable_is_jelly(drawable)) {
+        float depth = min_f(thickness / drawable->size * 1.8f, 1);
         passed = color * color * (1.0f + 0.95f * depth * depth * depth) - 0.15f - 0.35f * depth;
         /* A pale jelly would otherwise cast no shadow at all. */
         passed *= 1 - 0.75f * min_f(tint.x, min_f(tint.y, tint.z));
     }
-    return (1 - passed) * item->shadow;
+    return (1 - passed) * drawable->shadow_strength;
 }
 
-static float fading(float height, float reach)
+static float falloff(float height, float reach)
 {
     float left = clamp(1 - height / reach, 0, 1);
     return left * left;
 }
 
-/* The key's shadow is as blurred as what casts it is high. */
-static void cast_key(const caster *caster, patch patch)
+/* The key light's shadow, into `result`. The penumbra widens with the height of the occluder. */
+static void cast_key_shadow(const shadow_job *job, texel_grid grid)
 {
-    shadows *shadows = caster->shadows;
-    const relief *relief = survey(caster, patch, shadows->lights[0].toward, 0);
-    quad *blocked = shadows->result;
-    quad *heights = shadows->first;
-    int count = patch.columns * patch.rows;
+    shadows *shadows = job->shadows;
+    const height_map *map = rasterise(job, grid, shadows->lights[0].direction, 0);
+    float4 *blocked = shadows->result;
+    float4 *heights = shadows->first;
+    int count = grid.columns * grid.rows;
     for (int i = 0; i < count; i++) {
-        blocked[i] = heights[i] = (quad){0, 0, 0, 0};
-        if (relief->top[i] <= 0)
+        blocked[i] = heights[i] = (float4){0, 0, 0, 0};
+        if (map->top[i] <= 0)
             continue;
-        float height = max_f(relief->bottom[i], 0);
-        blocked[i] = blocked_by(&caster->items->all[relief->lowest[i]], relief->top[i] - height) *
-                     fading(height, SHADOW_REACH * caster->size);
-        heights[i] = (quad){0.8f * height + 0.2f * min_f(relief->top[i], height + caster->size), 1, 0, 0};
+        float height = max_f(map->bottom[i], 0);
+        blocked[i] = blocked_by(&job->drawables->items[map->lowest[i]], map->top[i] - height) *
+                     falloff(height, SHADOW_REACH * job->size);
+        heights[i] = (float4){0.8f * height + 0.2f * min_f(map->top[i], height + job->size), 1, 0, 0};
     }
-    patch_blur(patch, heights, 0.06f * caster->size, NULL);
+    texel_grid_blur(grid, heights, 0.06f * job->size, NULL);
     for (int i = 0; i < count; i++)
-        heights[i][0] = min_f(0.085f * heights[i][0] / (heights[i][1] + 1e-6f), 0.1f * caster->size);
-    patch_blur(patch, blocked, max_f(0.006f * caster->size, 0.9f * patch.texel), heights);
+        heights[i][0] = min_f(0.085f * heights[i][0] / (heights[i][1] + 1e-6f), 0.1f * job->size);
+    texel_grid_blur(grid, blocked, max_f(0.006f * job->size, 0.9f * grid.texel), heights);
 }
 
-/* What hangs low keeps the sky from the floor: tightly where it touches, and faintly far around. */
-static void cast_sky(const caster *caster, patch patch)
+/* Ambient occlusion on the floor: a tight contact shadow into `first`, and a wide faint one into `second`. */
+static void cast_ambient_shadow(const shadow_job *job, texel_grid grid)
 {
-    const relief *relief = survey(caster, patch, vec(0, 1, 0), 0);
-    quad *near = caster->shadows->first;
-    quad *far = caster->shadows->second;
-    for (int i = 0; i < patch.columns * patch.rows; i++) {
-        near[i] = far[i] = (quad){0, 0, 0, 0};
-        if (relief->top[i] < 0)
+    const height_map *map = rasterise(job, grid, vec(0, 1, 0), 0);
+    float4 *near = job->shadows->first;
+    float4 *far = job->shadows->second;
+    for (int i = 0; i < grid.columns * grid.rows; i++) {
+        near[i] = far[i] = (float4){0, 0, 0, 0};
+        if (map->top[i] < 0)
             continue;
-        const item *item = &caster->items->all[relief->lowest[i]];
-        quad blocked = blocked_by(item, 0.08f * item->size);
-        near[i] = blocked * fading(relief->bottom[i], 0.14f * caster->size);
-        far[i] = blocked * fading(relief->bottom[i], 1.3f * caster->size);
+        const drawable *drawable = &job->drawables->items[map->lowest[i]];
+        float4 blocked = blocked_by(drawable, 0.08f * drawable->size);
+        near[i] = blocked * falloff(map->bottom[i], 0.14f * job->size);
+        far[i] = blocked * falloff(map->bottom[i], 1.3f * job->size);
     }
-    patch_blur(patch, near, max_f(0.02f * caster->size, 0.9f * patch.texel), NULL);
-    patch_blur(patch, far, 0.12f * caster->size, NULL);
+    texel_grid_blur(grid, near, max_f(0.02f * job->size, 0.9f * grid.texel), NULL);
+    texel_grid_blur(grid, far, 0.12f * job->size, NULL);
 }
 
-/* Rises from 0 at the patch's outer texels, so that whatever lies beyond them is unshaded. */
-static float inset(int index, int count)
+/* Rises from 0 at the grid's outer texels, so that whatever lies beyond them is unshaded. */
+static float edge_fade(int index, int count)
 {
-    float share = min_f((float)(index < count - 1 - index ? index : count - 1 - index) / (0.09f * (float)count), 1);
-    return share * share * (3 - 2 * share);
+    float fraction = min_f((float)(index < count - 1 - index ? index : count - 1 - index) / (0.09f * (float)count), 1);
+    return fraction * fraction * (3 - 2 * fraction);
 }
 
-static void light_floor(const caster *caster, gel_box bounds, int side)
+static void light_floor(const shadow_job *job, gel_box bounds, int side)
 {
-    shadows *shadows = caster->shadows;
-    bounds.high.y = clamp(bounds.high.y, 0, max_f(SHADOW_REACH * caster->size, box_extent(bounds).y));
+    shadows *shadows = job->shadows;
+    bounds.high.y = clamp(bounds.high.y, 0, max_f(SHADOW_REACH * job->size, box_extent(bounds).y));
     bounds.low.y = 0;
-    gel_box area = relief_shade_of(bounds, shadows->lights[0].toward);
-    patch patch = shadows->floor = patch_over(box_widen(area, 0.2f * caster->size + 0.05f * box_longest(area)), side);
-    cast_key(caster, patch);
-    cast_sky(caster, patch);
-    for (int row = 0, i = 0; row < patch.rows; row++) {
-        for (int column = 0; column < patch.columns; column++, i++) {
-            quad light = (1 - KEY_SHARE * shadows->result[i]) * (1 - 0.62f * shadows->first[i]) *
-                         (1 - 0.45f * shadows->second[i]);
-            shadows->result[i] = 1 - (1 - light) * inset(row, patch.rows) * inset(column, patch.columns);
+    gel_box area = shadow_footprint(bounds, shadows->lights[0].direction);
+    texel_grid grid = shadows->floor =
+        texel_grid_over(box_widen(area, 0.2f * job->size + 0.05f * box_longest(area)), side);
+    cast_key_shadow(job, grid);
+    cast_ambient_shadow(job, grid);
+    for (int row = 0, i = 0; row < grid.rows; row++) {
+        for (int column = 0; column < grid.columns; column++, i++) {
+            float4 light = (1 - KEY_FRACTION * shadows->result[i]) * (1 - 0.62f * shadows->first[i]) *
+                           (1 - 0.45f * shadows->second[i]);
+            shadows->result[i] = 1 - (1 - light) * edge_fade(row, grid.rows) * edge_fade(column, grid.columns);
         }
     }
 }
@@ -164,24 +160,25 @@ static void light_floor(const caster *caster, gel_box bounds, int side)
 static void simplify_floor(shadows *shadows)
 {
     for (int i = 0; i < shadows->floor.columns * shadows->floor.rows; i++) {
-        quad light = shadows->result[i];
-        quad shade = 1 - (quad){sqrtf(light[0]), sqrtf(light[1]), sqrtf(light[2]), 1};
+        float4 light = shadows->result[i];
+        float4 shade = 1 - (float4){sqrtf(light[0]), sqrtf(light[1]), sqrtf(light[2]), 1};
         float depth = max_f(fabsf(shade[0]), max_f(fabsf(shade[1]), fabsf(shade[2])));
-        shadows->result[i] = 1 - shade * (depth > FAINTEST_SHADE ? 1 - FAINTEST_SHADE / depth : 0);
+        shadows->result[i] = 1 - shade * (depth > MIN_SHADE ? 1 - MIN_SHADE / depth : 0);
     }
 }
 
+/* Bounds the shaded texels of each band of rows, as a triangle strip. */
 static void trace_outline(shadows *shadows)
 {
-    patch patch = shadows->floor;
+    texel_grid grid = shadows->floor;
     shadows->outline_count = 0;
-    for (int middle = 0; middle < patch.rows + OUTLINE_BAND; middle += OUTLINE_BAND) {
-        int first = patch.columns;
+    for (int middle = 0; middle < grid.rows + OUTLINE_BAND; middle += OUTLINE_BAND) {
+        int first = grid.columns;
         int last = -1;
         int row = middle > OUTLINE_BAND ? middle - OUTLINE_BAND : 0;
-        for (; row < middle + OUTLINE_BAND && row < patch.rows; row++) {
-            for (int column = 0; column < patch.columns; column++) {
-                quad light = shadows->result[row * patch.columns + column];
+        for (; row < middle + OUTLINE_BAND && row < grid.rows; row++) {
+            for (int column = 0; column < grid.columns; column++) {
+                float4 light = shadows->result[row * grid.columns + column];
                 bool shaded = light[0] != 1 || light[1] != 1 || light[2] != 1;
                 first = shaded && column < first ? column : first;
                 last = shaded && column > last ? column : last;
@@ -189,99 +186,102 @@ static void trace_outline(shadows *shadows)
         }
         for (int end = 0; end < 2 && last >= 0; end++)
             shadows->outline[shadows->outline_count++] =
-                vec(patch.x + patch.texel * (end ? (float)last + 1.5f : (float)first - 0.5f), 0,
-                    patch.z + patch.texel * (float)middle);
+                vec(grid.x + grid.texel * (end ? (float)last + 1.5f : (float)first - 0.5f), 0,
+                    grid.z + grid.texel * (float)middle);
     }
 }
 
-static void map_light(const caster *caster, light *light, int side, float blur)
+/* A variance shadow map: the blurred mean and mean square of the heights that the light meets first. */
+static void make_shadow_map(const shadow_job *job, shadow_light *light, int side, float blur)
 {
-    shadows *shadows = caster->shadows;
-    light->patch = patch_over(box_widen(relief_shade_of(shadows->shaded, light->toward), 3 * blur), side);
+    shadows *shadows = job->shadows;
+    light->grid = texel_grid_over(box_widen(shadow_footprint(shadows->bounds, light->direction), 3 * blur), side);
     if (light != shadows->lights)
-        light->patch.columns = light->patch.rows = side;
-    const relief *relief = survey(caster, light->patch, light->toward, 1);
-    float scale = 1 / box_extent(shadows->shaded).y;
-    for (int i = 0; i < light->patch.columns * light->patch.rows; i++) {
-        float height = max_f(relief->top[i] - shadows->shaded.low.y, 0) * scale;
-        shadows->result[i] = (quad){height, height * height, 0, 0};
+        light->grid.columns = light->grid.rows = side;
+    const height_map *map = rasterise(job, light->grid, light->direction, 1);
+    float scale = 1 / box_extent(shadows->bounds).y;
+    for (int i = 0; i < light->grid.columns * light->grid.rows; i++) {
+        float height = max_f(map->top[i] - shadows->bounds.low.y, 0) * scale;
+        shadows->result[i] = (float4){height, height * height, 0, 0};
     }
-    patch_blur(light->patch, shadows->result, max_f(blur, 1.4f * light->patch.texel), NULL);
+    texel_grid_blur(light->grid, shadows->result, max_f(blur, 1.4f * light->grid.texel), NULL);
 }
 
-/* The key's light that gets through jelly to whatever lies in its shadow. Needs the key's relief. */
-static void map_tint(const caster *caster, float blur)
+/* The key's light that gets through jelly to whatever lies in its shadow. Needs the key's height map. */
+static void make_tint_map(const shadow_job *job, float blur)
 {
-    shadows *shadows = caster->shadows;
-    patch patch = shadows->relief.patch;
-    for (int i = 0; i < patch.columns * patch.rows; i++) {
-        const item *item =
-            shadows->relief.highest[i] == GEL_NONE ? NULL : &caster->items->all[shadows->relief.highest[i]];
-        shadows->result[i] = item && item_is_jelly(item) ? 1 - blocked_by(item, 0.3f * item->size) : (quad){0, 0, 0, 0};
+    shadows *shadows = job->shadows;
+    texel_grid grid = shadows->map.grid;
+    for (int i = 0; i < grid.columns * grid.rows; i++) {
+        const drawable *drawable =
+            shadows->map.highest[i] == GEL_NONE ? NULL : &job->drawables->items[shadows->map.highest[i]];
+        shadows->result[i] = drawable && drawable_is_jelly(drawable) ? 1 - blocked_by(drawable, 0.3f * drawable->size)
+                                                                     : (float4){0, 0, 0, 0};
     }
-    patch_blur(patch, shadows->result, max_f(blur, 1.4f * patch.texel), NULL);
-    send_map(shadows, UNIT_KEY_TINT, shadows->key_tint, patch);
+    texel_grid_blur(grid, shadows->result, max_f(blur, 1.4f * grid.texel), NULL);
+    upload_map(shadows, UNIT_KEY_TINT, shadows->key_tint, grid);
 }
 
-static void map_lights(const caster *caster, quality quality)
+static void make_shadow_maps(const shadow_job *job, quality quality)
 {
-    shadows *shadows = caster->shadows;
-    map_light(caster, shadows->lights, key_sides[quality], KEY_BLUR * caster->size);
-    send_map(shadows, UNIT_KEY_SHADOW, shadows->key_map, shadows->lights[0].patch);
-    map_tint(caster, KEY_BLUR * caster->size);
+    shadows *shadows = job->shadows;
+    make_shadow_map(job, shadows->lights, key_sides[quality], KEY_BLUR * job->size);
+    upload_map(shadows, UNIT_KEY_SHADOW, shadows->key_map, shadows->lights[0].grid);
+    make_tint_map(job, KEY_BLUR * job->size);
     bind_texture(UNIT_SKY_SHADOW, GL_TEXTURE_2D_ARRAY, shadows->sky_maps);
-    for (int i = 1; i < (quality == QUALITY_HIGH ? LIGHT_COUNT : 3); i++) {
-        map_light(caster, &shadows->lights[i], SKY_SIDE, SKY_BLUR * caster->size);
+    for (int i = 1; i < (quality == QUALITY_HIGH ? LIGHT_COUNT : 1 + MEDIUM_SKY_SAMPLES); i++) {
+        make_shadow_map(job, &shadows->lights[i], SKY_SIDE, SKY_BLUR * job->size);
         glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, i - 1, SKY_SIDE, SKY_SIDE, 1, GL_RGBA, GL_FLOAT, shadows->result);
     }
 }
 
 /* Low quality has no use for the key's map, and fills it instead with how thick the jelly is, seen from the camera. */
-static void map_thickness(const caster *caster, const lens *lens, gel_box bounds)
+static void make_thickness_map(const shadow_job *job, const lens *lens, gel_box bounds)
 {
-    shadows *shadows = caster->shadows;
+    shadows *shadows = job->shadows;
     gel_vec3 centre = vec(vec_dot(box_centre(bounds), lens->right), 0, vec_dot(box_centre(bounds), lens->up));
-    patch patch =
-        patch_over(box_widen((gel_box){centre, centre}, 0.55f * vec_length(box_extent(bounds))), THICKNESS_SIDE);
-    relief *relief = &shadows->relief;
-    relief_start(relief, patch, (gel_vec3[]){lens->right, lens->forward, lens->up});
-    for (uint32_t i = 0; i < caster->items->count; i++)
-        if (item_is_jelly(&caster->items->all[i]))
-            relief_add(relief, &caster->items->all[i].surface->proxy, i);
-    for (int i = 0; i < patch.columns * patch.rows; i++)
-        shadows->result[i] = (quad){relief->lowest[i] == GEL_NONE ? 0 : relief->top[i] - relief->bottom[i], 0, 0, 0};
-    patch_blur(patch, shadows->result, 0.7f * patch.texel, NULL);
-    shadows->lights[0].patch = patch;
-    send_map(shadows, UNIT_KEY_SHADOW, shadows->key_map, patch);
+    texel_grid grid =
+        texel_grid_over(box_widen((gel_box){centre, centre}, 0.55f * vec_length(box_extent(bounds))), THICKNESS_SIDE);
+    height_map *map = &shadows->map;
+    height_map_clear(map, grid, (gel_vec3[]){lens->right, lens->forward, lens->up});
+    for (uint32_t i = 0; i < job->drawables->count; i++)
+        if (drawable_is_jelly(&job->drawables->items[i]))
+            height_map_add(map, &job->drawables->items[i].mesh->coarse, i);
+    for (int i = 0; i < grid.columns * grid.rows; i++)
+        shadows->result[i] = (float4){map->lowest[i] == GEL_NONE ? 0 : map->top[i] - map->bottom[i], 0, 0, 0};
+    texel_grid_blur(grid, shadows->result, 0.7f * grid.texel, NULL);
+    shadows->lights[0].grid = grid;
+    upload_map(shadows, UNIT_KEY_SHADOW, shadows->key_map, grid);
 }
 
-void shadows_update(shadows *shadows, const items *items, const scene *scene, const lens *lens, quality quality)
+void shadows_update(shadows *shadows, const scene_description *scene)
 {
-    caster caster = {shadows, items, items->typical_size};
-    gel_vec3 back = vec_cross(lens->right, vec(0, 1, 0));
-    for (int i = 0; i < LIGHT_COUNT; i++)
-        shadows->lights[i].toward = vec_add_scaled(
-            vec_add_scaled(vec(0, directions[i].y, 0), lens->right, directions[i].x), back, directions[i].z);
+    const lens *lens = &scene->lens;
+    quality quality = scene->quality;
+    shadow_job job = {shadows, &scene->drawables, scene->drawables.body_size};
+    shadows->lights[0].direction = rig_to_world(lights.key.direction, lens->right);
+    for (int i = 0; i < SKY_SAMPLE_COUNT; i++)
+        shadows->lights[1 + i].direction = rig_to_world(lights.sky_samples[i], lens->right);
 
-    gel_box bounds = scene_bounds(scene);
-    if (scene->floor) {
-        light_floor(&caster, bounds, floor_sides[quality]);
+    gel_box bounds = scene->bounds;
+    if (scene->environment.has_floor) {
+        light_floor(&job, bounds, floor_sides[quality]);
         if (quality == QUALITY_LOW) {
             simplify_floor(shadows);
             trace_outline(shadows);
         }
     } else {
-        shadows->floor = (patch){1, 1, 0, 0, 1};
-        shadows->result[0] = (quad){1, 1, 1, 1};
+        shadows->floor = (texel_grid){1, 1, 0, 0, 1};
+        shadows->result[0] = (float4){1, 1, 1, 1};
     }
-    send_map(shadows, UNIT_FLOOR_LIGHT, shadows->floor_light, shadows->floor);
+    upload_map(shadows, UNIT_FLOOR_LIGHT, shadows->floor_light, shadows->floor);
 
     /* Even a flat sheet gets some height, which keeps the maps' precision in step with the body's size. */
-    shadows->shaded = bounds;
-    shadows->shaded.low.y -= 0.05f * caster.size;
-    shadows->shaded.high.y = max_f(bounds.high.y, bounds.low.y + 0.5f * caster.size);
+    shadows->bounds = bounds;
+    shadows->bounds.low.y -= 0.05f * job.size;
+    shadows->bounds.high.y = max_f(bounds.high.y, bounds.low.y + 0.5f * job.size);
     if (quality > QUALITY_LOW)
-        map_lights(&caster, quality);
+        make_shadow_maps(&job, quality);
     else
-        map_thickness(&caster, lens, bounds);
+        make_thickness_map(&job, lens, bounds);
 }

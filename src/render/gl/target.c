@@ -5,15 +5,15 @@
 static GLuint attach(const target *target, target_kind kind, GLenum attachment)
 {
     bool depth = attachment == GL_DEPTH_ATTACHMENT;
-    GLenum format = depth ? GL_DEPTH_COMPONENT24 : kind == TARGET_SUMS ? GL_RGBA32F : GL_RGBA8;
+    GLenum format = depth ? GL_DEPTH_COMPONENT24 : kind == TARGET_FLOAT ? GL_RGBA32F : GL_RGBA8;
     GLuint texture = 0;
     if (kind == TARGET_MULTISAMPLE) {
-        GLint most = 1;
-        glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &most);
+        GLint max_samples = 1;
+        glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &max_samples);
         glGenTextures(1, &texture);
         bind_texture(UNIT_PICTURE, GL_TEXTURE_2D_MULTISAMPLE, texture);
-        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, most < 4 ? most : 4, format, target->width, target->height,
-                                GL_TRUE);
+        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, max_samples < 4 ? max_samples : 4, format, target->width,
+                                target->height, GL_TRUE);
     } else {
         texture = new_texture(UNIT_PICTURE, GL_TEXTURE_2D);
         glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, target->width, target->height, 0,
@@ -25,15 +25,15 @@ static GLuint attach(const target *target, target_kind kind, GLenum attachment)
 
 static bool create(target *target, target_kind kind, gel_error *error)
 {
-    GLint largest = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
-    if (target->width > largest || target->height > largest)
+    GLint max_side = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
+    if (target->width > max_side || target->height > max_side)
         return set_error(error, GEL_ERROR_LIMIT, "cannot draw %dx%d pixels: this driver's limit is %d a side",
-                         target->width, target->height, largest);
+                         target->width, target->height, max_side);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     target->color = attach(target, kind, GL_COLOR_ATTACHMENT0);
-    if (kind != TARGET_SUMS)
+    if (kind != TARGET_FLOAT)
         target->depth = attach(target, kind, GL_DEPTH_ATTACHMENT);
     return (glGetError() != GL_OUT_OF_MEMORY && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
            set_error(error, GEL_ERROR_MEMORY, "not enough graphics memory to draw %dx%d pixels", target->width,

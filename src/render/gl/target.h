@@ -2,12 +2,14 @@
 #ifndef GELATIN_RENDER_GL_TARGET_H
 #define GELATIN_RENDER_GL_TARGET_H
 
-#include "render/gl/programs.h"
+#include <gelatin/base.h>
+
+#include "render/gl/bindings.h"
 
 typedef enum target_kind {
     TARGET_PLAIN,       /* RGBA8 with depth */
     TARGET_MULTISAMPLE, /* the same with 4 samples; it can only be resolved */
-    TARGET_SUMS         /* floats without depth */
+    TARGET_FLOAT        /* RGBA32F without depth */
 } target_kind;
 
 /* A zeroed one is empty. */

@@ -5,12 +5,12 @@
 
 #include "base/vector.h"
 
-/* Rates of the critically damped springs on the framed box, a second. With the future unknown, it must open quickly,
- * and close slowly or a wobble would pump it. */
+/* Rates of the critically damped springs on the framed box, in 1/s. With no look-ahead the box must grow quickly,
+ * and shrink slowly or a wobble would make it pulse. */
 #define OPEN_RATE 7.0f
-#define FOREWARNED_RATE 3.0f
+#define LOOK_AHEAD_RATE 3.0f
 #define CLOSE_RATE 1.8f
-#define HURRY_RATE 3.6f
+#define CATCH_UP_RATE 3.6f
 
 /* In sizes of the subject: how far the framing may look ahead, and reach down for the floor. */
 #define AHEAD_REACH 2.0f
@@ -20,7 +20,7 @@
 #define MARGIN 1.08f
 #define SLACK 0.03f
 
-#define SMALLEST_RADIUS 1e-4f
+#define MIN_RADIUS 1e-4f
 
 static gel_box goal_of(const camera_subject *subject)
 {
@@ -31,7 +31,7 @@ static gel_box goal_of(const camera_subject *subject)
         goal = box_union(goal, subject->ahead[i]);
     goal = (gel_box){vec_max(goal.low, reach.low), vec_min(goal.high, reach.high)};
 
-    /* Take in the floor if it is near, and by degrees less as it recedes. */
+    /* Include the floor if it is near, and gradually less of the gap as it recedes. */
     float height = subject->floor ? max_f(goal.low.y, 0) : 0;
     float down = max_f(0, min_f(height, FLOOR_REACH * size - 0.25f * (height - FLOOR_REACH * size)));
     goal.low.y -= down;
@@ -42,28 +42,30 @@ static gel_box goal_of(const camera_subject *subject)
 
 void camera_snap(camera *camera, const camera_subject *subject)
 {
-    *camera = (struct camera){
-        .started = true, .framed = goal_of(subject), .turned = camera->turned, .circling = camera->circling};
+    *camera = (struct camera){.started = true,
+                              .framed = goal_of(subject),
+                              .turntable_angle = camera->turntable_angle,
+                              .turntable_blend = camera->turntable_blend};
 }
 
 /* One side of the box, signed so that outward is positive. */
 typedef struct side {
-    float goal, least;
+    float goal, minimum;
     float size;
-    bool forewarned;
+    bool looks_ahead;
 } side;
 
-static void follow_side(float *place, float *speed, float outward, side side)
+static void follow_side(float *position, float *speed, float outward, side side)
 {
-    float now = outward * *place;
-    /* A side that has been left far behind hurries, or a fast body would dwindle in an ever longer box. */
+    float now = outward * *position;
+    /* A side that lags far behind speeds up, or the box would stretch and a fast body would look ever smaller. */
     float lag = clamp((now - side.goal) / side.size - 1.5f, 0, 1000);
-    float calm = side.forewarned ? FOREWARNED_RATE : side.goal > now ? OPEN_RATE : CLOSE_RATE;
-    float rate = (calm + HURRY_RATE * lag * lag) / GEL_FRAME_RATE;
+    float base_rate = side.looks_ahead ? LOOK_AHEAD_RATE : side.goal > now ? OPEN_RATE : CLOSE_RATE;
+    float rate = (base_rate + CATCH_UP_RATE * lag * lag) / GEL_FRAME_RATE;
     *speed = (*speed + rate * rate * (side.goal - now)) / ((1 + rate) * (1 + rate));
-    float next = max_f(now + *speed, side.least);
+    float next = max_f(now + *speed, side.minimum);
     *speed = next - now;
-    *place = outward * next;
+    *position = outward * next;
 }
 
 static float *component(gel_vec3 *vector, uint32_t axis)
@@ -73,40 +75,42 @@ static float *component(gel_vec3 *vector, uint32_t axis)
 
 void camera_advance(camera *camera, const camera_settings *settings, const camera_subject *subject)
 {
-    camera->turned = fmodf(camera->turned + settings->turntable / GEL_FRAME_RATE, 360);
-    camera->circling = clamp(camera->circling + (settings->turntable != 0 ? 1.0f : -1.0f) / GEL_FRAME_RATE, 0, 1);
+    camera->turntable_angle = fmodf(camera->turntable_angle + settings->turntable / GEL_FRAME_RATE, 360);
+    camera->turntable_blend =
+        clamp(camera->turntable_blend + (settings->turntable != 0 ? 1.0f : -1.0f) / GEL_FRAME_RATE, 0, 1);
     if (!camera->started)
         camera_snap(camera, subject);
     if (!settings->follow)
         return;
 
     gel_box goal = subject->held ? camera->framed : goal_of(subject);
-    float size = max_f(box_longest(goal), SMALLEST_RADIUS);
-    bool forewarned = subject->ahead_count;
+    float size = max_f(box_longest(goal), MIN_RADIUS);
+    bool looks_ahead = subject->ahead_count;
     for (uint32_t axis = 0; axis < 3; axis++) {
         float slack = SLACK * vec_axis(box_extent(subject->bounds), axis);
         follow_side(component(&camera->framed.high, axis), component(&camera->speed.high, axis), 1,
-                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack, size, forewarned});
+                    (side){vec_axis(goal.high, axis), vec_axis(subject->bounds.high, axis) - slack, size, looks_ahead});
         follow_side(component(&camera->framed.low, axis), component(&camera->speed.low, axis), -1,
-                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack, size, forewarned});
+                    (side){-vec_axis(goal.low, axis), -vec_axis(subject->bounds.low, axis) - slack, size, looks_ahead});
     }
 }
 
-camera camera_mix(const camera *from, const camera *to, float share)
+camera camera_mix(const camera *from, const camera *to, float fraction)
 {
     if (!from->started)
         return *to;
     camera mixed = *to;
-    mixed.framed.low = vec_mix(from->framed.low, to->framed.low, share);
-    mixed.framed.high = vec_mix(from->framed.high, to->framed.high, share);
-    mixed.circling = glm_lerp(from->circling, to->circling, share);
-    mixed.turned = from->turned + share * remainderf(to->turned - from->turned, 360);
+    mixed.framed.low = vec_mix(from->framed.low, to->framed.low, fraction);
+    mixed.framed.high = vec_mix(from->framed.high, to->framed.high, fraction);
+    mixed.turntable_blend = glm_lerp(from->turntable_blend, to->turntable_blend, fraction);
+    mixed.turntable_angle =
+        from->turntable_angle + fraction * remainderf(to->turntable_angle - from->turntable_angle, 360);
     return mixed;
 }
 
 static gel_vec3 half_extent(const camera *camera)
 {
-    return vec_max(vec_scale(box_extent(camera->framed), 0.5f), vec_all(SMALLEST_RADIUS));
+    return vec_max(vec_scale(box_extent(camera->framed), 0.5f), vec_all(MIN_RADIUS));
 }
 
 /* How far back the eye must stand for the framed box to lie within one side of the view. The box's footprint is rounded
@@ -115,23 +119,23 @@ static float distance_to_fit(const camera *camera, const lens *lens, gel_vec3 ac
 {
     gel_vec3 half = half_extent(camera);
     gel_vec3 normal = vec_sub(vec_scale(across, MARGIN / slope), lens->forward);
-    float level = hypotf(normal.x, normal.z);
-    float circle = hypotf(half.x, half.z) * level;
-    float oval =
-        GLM_SQRT2f * min_f(half.x, half.z) * level + fabsf((half.x - half.z) * (half.x > half.z ? normal.x : normal.z));
-    return half.y * fabsf(normal.y) + glm_lerp(min_f(oval, circle), circle, glm_smooth(camera->circling));
+    float horizontal = hypotf(normal.x, normal.z);
+    float circle = hypotf(half.x, half.z) * horizontal;
+    float oval = GLM_SQRT2f * min_f(half.x, half.z) * horizontal +
+                 fabsf((half.x - half.z) * (half.x > half.z ? normal.x : normal.z));
+    return half.y * fabsf(normal.y) + glm_lerp(min_f(oval, circle), circle, glm_smooth(camera->turntable_blend));
 }
 
 lens camera_lens(const camera *camera, const camera_settings *settings, int width, int height)
 {
     lens lens = {.width = width > 0 ? width : 1, .height = height > 0 ? height : 1};
-    float yaw = glm_rad(settings->yaw + camera->turned);
+    float yaw = glm_rad(settings->yaw + camera->turntable_angle);
     float pitch = glm_rad(clamp(settings->pitch, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH));
-    mat4 turn;
-    glm_euler_yxz((vec3){-pitch, yaw, 0}, turn);
-    lens.right = vec(turn[0][0], turn[0][1], turn[0][2]);
-    lens.up = vec(turn[1][0], turn[1][1], turn[1][2]);
-    lens.forward = vec(-turn[2][0], -turn[2][1], -turn[2][2]);
+    mat4 rotation;
+    glm_euler_yxz((vec3){-pitch, yaw, 0}, rotation);
+    lens.right = vec(rotation[0][0], rotation[0][1], rotation[0][2]);
+    lens.up = vec(rotation[1][0], rotation[1][1], rotation[1][2]);
+    lens.forward = vec(-rotation[2][0], -rotation[2][1], -rotation[2][2]);
 
     float shorter = min_f((float)lens.width, (float)lens.height);
     float slope = tanf(glm_rad(clamp(settings->fov, CAMERA_MIN_FOV, CAMERA_MAX_FOV)) / 2);
@@ -143,7 +147,7 @@ lens camera_lens(const camera *camera, const camera_settings *settings, int widt
                        distance_to_fit(camera, &lens, vec_scale(lens.up, -1), lens.slope[1]));
     float wide = max_f(distance_to_fit(camera, &lens, lens.right, lens.slope[0]),
                        distance_to_fit(camera, &lens, vec_scale(lens.right, -1), lens.slope[0]));
-    /* The greater of the two, with the corner rounded so that the camera does not jolt as one takes over. */
+    /* A smooth maximum of the two, so that the camera does not jolt as one takes over. */
     float tie = max_f(1 - 5 * fabsf(tall - wide) / max_f(tall, wide), 0);
     float distance = max_f(tall, wide) * (1 + 0.05f * tie * tie);
     distance /= clamp(settings->zoom, CAMERA_MIN_ZOOM, CAMERA_MAX_ZOOM);

@@ -1,4 +1,4 @@
-/* A camera that frames the scene by itself. It needs no GL, and its state does not depend on the picture's size. */
+/* A camera that frames the scene by itself. Its state does not depend on the picture's size. */
 #ifndef GELATIN_RENDER_SCENE_CAMERA_H
 #define GELATIN_RENDER_SCENE_CAMERA_H
 
@@ -11,9 +11,9 @@
 typedef struct camera {
     bool started;
     gel_box framed;
-    gel_box speed;  /* of each side of `framed`, in metres a frame */
-    float turned;   /* degrees that the turntable has added to the yaw */
-    float circling; /* goes from 0 to 1 in the turntable's first second */
+    gel_box speed;         /* of each side of `framed`, in metres a frame */
+    float turntable_angle; /* degrees that the turntable has added to the yaw */
+    float turntable_blend; /* goes from 0 to 1 in the turntable's first second */
 } camera;
 
 typedef struct camera_subject {
@@ -21,7 +21,7 @@ typedef struct camera_subject {
     const gel_box *ahead; /* those of the next frames, nearest first, if they are known */
     uint32_t ahead_count;
     bool floor;
-    bool held; /* the hand holds a body, so the camera moves only to keep it in sight */
+    bool held; /* a body is grabbed, so the camera moves only to keep it in sight */
 } camera_subject;
 
 /* Jumps to the subject: at the start, after `load`, and to frame the scene. With no look-ahead the subject is at the
@@ -32,13 +32,13 @@ void camera_snap(camera *camera, const camera_subject *subject);
 void camera_advance(camera *camera, const camera_settings *settings, const camera_subject *subject);
 
 /* For a picture that falls between two frames. */
-camera camera_mix(const camera *from, const camera *to, float share);
+camera camera_mix(const camera *from, const camera *to, float fraction);
 
-/* A camera placed for a picture of one size. */
+/* The pinhole projection of a camera for a picture of one size. */
 typedef struct lens {
     int width, height;
     gel_vec3 eye, right, up, forward;
-    float slope[2]; /* half the picture's width and height, one metre from the eye */
+    float slope[2]; /* tangents of half the horizontal and vertical fields of view */
     gel_vec3 target;
     float radius; /* of the framed scene */
 } lens;

@@ -6,8 +6,8 @@
 
 /* Each scale is a square root, so that a faint wobble and a hard landing both show. */
 #define MAX_STRAIN 0.2f
-#define MAX_SPEED 4.0f     /* m/s */
-#define MAX_PIN_REACH 0.8f /* of the body's longest side */
+#define MAX_SPEED 4.0f        /* m/s */
+#define MAX_PIN_DISTANCE 0.8f /* of the body's longest side */
 
 static const legend strain = {
     "Strain: squeezed to stretched",
@@ -30,81 +30,81 @@ const legend *field_legend(coloring coloring)
                                         : NULL;
 }
 
-static void write_color(const legend *legend, float share, uint8_t *out)
+static void write_color(const legend *legend, float fraction, uint8_t *out)
 {
-    float place = clamp(share, 0, 1) * (LEGEND_STOPS - 1);
-    int stop = (int)min_f(place, LEGEND_STOPS - 2);
-    gel_vec3 color = vec_mix(legend->stops[stop], legend->stops[stop + 1], place - (float)stop);
+    float scaled = clamp(fraction, 0, 1) * (LEGEND_STOPS - 1);
+    int stop = (int)min_f(scaled, LEGEND_STOPS - 2);
+    gel_vec3 color = vec_mix(legend->stops[stop], legend->stops[stop + 1], scaled - (float)stop);
     for (uint32_t c = 0; c < 3; c++)
         out[c] = (uint8_t)lrintf(255 * vec_axis(color, c));
     out[3] = 255;
 }
 
-/* Each particle hands its nearest pin on to its neighbours, and waits in a ring to do so whenever it gets a nearer one.
+/* A label-correcting search: a particle that finds a nearer pin is queued, and then offers that pin to its neighbours.
  */
-typedef struct spread {
+typedef struct pin_search {
     const gel_mesh *mesh;
     struct {
         uint32_t pin, first_end;
         float distance;
-        bool waiting;
-        uint32_t ring; /* not this particle's own: one place of the ring */
+        bool queued;
+        uint32_t queue; /* one slot of the ring buffer, unrelated to this particle */
     } * at;
     uint32_t *next_end; /* chains the ends of the edges that meet at a particle */
     uint32_t head, count;
-} spread;
+} pin_search;
 
-static void offer(spread *spread, uint32_t particle, uint32_t pin)
+static void relax(pin_search *search, uint32_t particle, uint32_t pin)
 {
-    float distance = vec_distance(spread->mesh->positions[particle], spread->mesh->positions[pin]);
-    /* Asking for a real gain bounds how often a particle can wait again. */
-    if (distance >= 0.97f * spread->at[particle].distance)
+    float distance = vec_distance(search->mesh->positions[particle], search->mesh->positions[pin]);
+    /* Requiring a 3% gain bounds how often a particle can be queued again. */
+    if (distance >= 0.97f * search->at[particle].distance)
         return;
-    spread->at[particle].distance = distance;
-    spread->at[particle].pin = pin;
-    if (!spread->at[particle].waiting)
-        spread->at[(spread->head + spread->count++) % spread->mesh->particle_count].ring = particle;
-    spread->at[particle].waiting = true;
+    search->at[particle].distance = distance;
+    search->at[particle].pin = pin;
+    if (!search->at[particle].queued)
+        search->at[(search->head + search->count++) % search->mesh->particle_count].queue = particle;
+    search->at[particle].queued = true;
 }
 
-static void spread_pins(spread *spread, const gel_body_view *view)
+static void find_nearest_pins(pin_search *search, const gel_body_view *view)
 {
     const gel_mesh *mesh = view->mesh;
     for (uint32_t p = 0; p < mesh->particle_count; p++) {
-        spread->at[p].first_end = GEL_NONE;
-        spread->at[p].distance = FLT_MAX;
+        search->at[p].first_end = GEL_NONE;
+        search->at[p].distance = FLT_MAX;
     }
     for (uint32_t end = 0; end < 2 * (mesh->edge_count + mesh->segment_count); end++) {
-        spread->next_end[end] = spread->at[mesh->edges[end]].first_end;
-        spread->at[mesh->edges[end]].first_end = end;
+        search->next_end[end] = search->at[mesh->edges[end]].first_end;
+        search->at[mesh->edges[end]].first_end = end;
     }
     for (uint32_t i = 0; i < view->pin_count; i++)
-        offer(spread, view->pins[i].particle, view->pins[i].particle);
-    while (spread->count) {
-        uint32_t p = spread->at[spread->head].ring;
-        spread->head = (spread->head + 1) % mesh->particle_count;
-        spread->count--;
-        spread->at[p].waiting = false;
-        for (uint32_t end = spread->at[p].first_end; end != GEL_NONE; end = spread->next_end[end])
-            offer(spread, mesh->edges[end ^ 1], spread->at[p].pin);
+        relax(search, view->pins[i].particle, view->pins[i].particle);
+    while (search->count) {
+        uint32_t p = search->at[search->head].queue;
+        search->head = (search->head + 1) % mesh->particle_count;
+        search->count--;
+        search->at[p].queued = false;
+        for (uint32_t end = search->at[p].first_end; end != GEL_NONE; end = search->next_end[end])
+            relax(search, mesh->edges[end ^ 1], search->at[p].pin);
     }
 }
 
 static bool color_pins(const gel_body_view *view, uint8_t *colors)
 {
     const gel_mesh *mesh = view->mesh;
-    spread spread = {mesh, calloc(mesh->particle_count, sizeof *spread.at),
-                     calloc((size_t)mesh->edge_count + mesh->segment_count + 1, 2 * sizeof(uint32_t)), 0, 0};
-    bool allocated = spread.at && spread.next_end;
+    pin_search search = {mesh, calloc(mesh->particle_count, sizeof *search.at),
+                         calloc((size_t)mesh->edge_count + mesh->segment_count + 1, 2 * sizeof(uint32_t)), 0, 0};
+    bool allocated = search.at && search.next_end;
     if (allocated)
-        spread_pins(&spread, view);
+        find_nearest_pins(&search, view);
     double longest =
         fmax(mesh->high[0] - mesh->low[0], fmax(mesh->high[1] - mesh->low[1], mesh->high[2] - mesh->low[2]));
-    float reach = MAX_PIN_REACH * (float)(longest / mesh->unit);
+    float reach = MAX_PIN_DISTANCE * (float)(longest / mesh->unit);
     for (size_t p = 0; allocated && p < mesh->particle_count; p++)
-        write_color(&pins, sqrtf(min_f(spread.at[p].distance, reach) / reach), &colors[4 * p]);
-    free(spread.at);
-    free(spread.next_end);
+        write_color(&pins, sqrtf(min_f(search.at[p].distance, reach) / reach), &colors[4 * p]);
+    free(search.at);
+    free(search.next_end);
     return allocated;
 }
 
@@ -119,9 +119,9 @@ uint8_t *field_colors(const scene_body *body, coloring coloring)
     }
     for (size_t p = 0; colors && p < body->view.mesh->particle_count; p++) {
         float value = body->values ? body->values[p] : 0;
-        float share = coloring == COLORING_SPEED ? sqrtf(value / MAX_SPEED)
-                                                 : 0.5f + 0.5f * copysignf(sqrtf(fabsf(value) / MAX_STRAIN), value);
-        write_color(field_legend(coloring), share, &colors[4 * p]);
+        float fraction = coloring == COLORING_SPEED ? sqrtf(value / MAX_SPEED)
+                                                    : 0.5f + 0.5f * copysignf(sqrtf(fabsf(value) / MAX_STRAIN), value);
+        write_color(field_legend(coloring), fraction, &colors[4 * p]);
     }
     return colors;
 }

@@ -1,4 +1,4 @@
-/* Strain, speed and pins as colours. The scales are fixed, so a colour means the same in every frame. Needs no GL. */
+/* Strain, speed and pins as colours. The scales are fixed, so a colour means the same in every frame. */
 #ifndef GELATIN_RENDER_SCENE_FIELDS_H
 #define GELATIN_RENDER_SCENE_FIELDS_H
 
@@ -6,7 +6,7 @@
 
 #define LEGEND_STOPS 5
 
-/* sRGB, for the marks and for their keys. */
+/* sRGB, for the markers and their legends. */
 #define PIN_COLOR ((gel_vec3){0.13f, 0.15f, 0.22f})
 #define CORE_COLOR ((gel_vec3){0.1f, 0.42f, 0.85f})
 #define CONTACT_COLOR ((gel_vec3){1.0f, 0.62f, 0.05f})

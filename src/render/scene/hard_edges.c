@@ -6,12 +6,12 @@
 #include "base/vector.h"
 
 /* Where the file states no smoothing, faces that meet at more than 55 degrees make a hard edge: a hexagonal prism keeps
- * its corners, and an octagonal one passes for round. */
+ * its corners, and an octagonal one looks round. */
 #define CREASE_COSINE 0.5736f
 
 typedef struct finder {
     const gel_mesh *mesh;
-    fans *fans;
+    normal_groups *groups;
     uint32_t *corner_face;
     gel_vec3 *face_normals;
     uint32_t *leaving; /* for each particle, the last corner seen with a side that leads to it */
@@ -23,14 +23,14 @@ static uint32_t particle_at(const gel_mesh *mesh, uint32_t corner)
     return mesh->vertex_particle[mesh->corner_vertex[corner]];
 }
 
-static void list_corners(fans *fans, const gel_mesh *mesh, uint32_t corner_count)
+static void list_corners(normal_groups *groups, const gel_mesh *mesh, uint32_t corner_count)
 {
     for (uint32_t c = 0; c < corner_count; c++)
-        fans->start[particle_at(mesh, c) + 2]++;
+        groups->start[particle_at(mesh, c) + 2]++;
     for (uint32_t p = 0; p < mesh->particle_count; p++)
-        fans->start[p + 2] += fans->start[p + 1];
+        groups->start[p + 2] += groups->start[p + 1];
     for (uint32_t c = 0; c < corner_count; c++)
-        fans->corners[fans->start[particle_at(mesh, c) + 1]++] = c;
+        groups->corners[groups->start[particle_at(mesh, c) + 1]++] = c;
 }
 
 static void measure_faces(finder *finder)
@@ -70,7 +70,7 @@ static void join_by_angle(finder *finder, uint32_t particle, const uint32_t *cor
     }
 }
 
-/* Matches are looked for among the last few corners only, which keeps a particle of 100,000 faces linear. */
+/* Only the last few corners are searched, which keeps the time linear even with 100,000 faces at one particle. */
 static void join_as_stated(finder *finder, const uint32_t *corners, uint32_t count)
 {
     const uint32_t *smooth = finder->mesh->corner_smooth;
@@ -83,22 +83,22 @@ static void join_as_stated(finder *finder, const uint32_t *corners, uint32_t cou
     }
 }
 
-static void number_fans(finder *finder, const uint32_t *corners, uint32_t count)
+static void number_groups(finder *finder, const uint32_t *corners, uint32_t count)
 {
-    uint32_t leaders = 0;
+    uint32_t roots = 0;
     for (uint32_t i = 0; i < count; i++)
-        leaders += finder->sets[corners[i]] == corners[i];
-    uint32_t *corner_fan = finder->fans->corner_fan;
-    for (uint32_t i = 0; leaders > 1 && i < count; i++) {
-        uint32_t leader = sets_root(finder->sets, corners[i]);
-        corner_fan[corners[i]] = leader == corners[i] ? finder->fans->count++ : corner_fan[leader];
+        roots += finder->sets[corners[i]] == corners[i];
+    uint32_t *corner_group = finder->groups->corner_group;
+    for (uint32_t i = 0; roots > 1 && i < count; i++) {
+        uint32_t root = sets_root(finder->sets, corners[i]);
+        corner_group[corners[i]] = root == corners[i] ? finder->groups->count++ : corner_group[root];
     }
 }
 
-static bool find_fans(fans *fans, const gel_mesh *mesh, uint32_t corner_count, shading shading)
+static bool find_groups(normal_groups *groups, const gel_mesh *mesh, uint32_t corner_count, shading shading)
 {
     finder finder = {mesh,
-                     fans,
+                     groups,
                      calloc(corner_count, sizeof(uint32_t)),
                      calloc(mesh->face_count, sizeof(gel_vec3)),
                      calloc(mesh->particle_count, sizeof(uint32_t)),
@@ -109,13 +109,13 @@ static bool find_fans(fans *fans, const gel_mesh *mesh, uint32_t corner_count, s
         measure_faces(&finder);
     }
     for (uint32_t p = 0; allocated && p < mesh->particle_count; p++) {
-        const uint32_t *corners = &fans->corners[fans->start[p]];
-        uint32_t count = fans->start[p + 1] - fans->start[p];
+        const uint32_t *corners = &groups->corners[groups->start[p]];
+        uint32_t count = groups->start[p + 1] - groups->start[p];
         if (shading == SHADING_AUTO && mesh->corner_smooth)
             join_as_stated(&finder, corners, count);
         else if (shading == SHADING_AUTO)
             join_by_angle(&finder, p, corners, count);
-        number_fans(&finder, corners, count);
+        number_groups(&finder, corners, count);
     }
     free(finder.corner_face);
     free(finder.face_normals);
@@ -124,24 +124,24 @@ static bool find_fans(fans *fans, const gel_mesh *mesh, uint32_t corner_count, s
     return allocated;
 }
 
-bool fans_build(fans *fans, const gel_mesh *mesh, shading shading)
+bool normal_groups_build(normal_groups *groups, const gel_mesh *mesh, shading shading)
 {
     uint32_t corner_count = mesh->face_count ? mesh->face_start[mesh->face_count] : 0;
-    *fans = (struct fans){calloc((size_t)mesh->particle_count + 2, sizeof(uint32_t)),
-                          calloc((size_t)corner_count + 1, sizeof(uint32_t)),
-                          calloc((size_t)corner_count + 1, sizeof(uint32_t)), 0};
-    if (!fans->start || !fans->corners || !fans->corner_fan)
+    *groups = (struct normal_groups){calloc((size_t)mesh->particle_count + 2, sizeof(uint32_t)),
+                                     calloc((size_t)corner_count + 1, sizeof(uint32_t)),
+                                     calloc((size_t)corner_count + 1, sizeof(uint32_t)), 0};
+    if (!groups->start || !groups->corners || !groups->corner_group)
         return false;
-    list_corners(fans, mesh, corner_count);
+    list_corners(groups, mesh, corner_count);
     for (uint32_t c = 0; c < corner_count; c++)
-        fans->corner_fan[c] = GEL_NONE;
-    return !corner_count || shading == SHADING_SMOOTH || find_fans(fans, mesh, corner_count, shading);
+        groups->corner_group[c] = GEL_NONE;
+    return !corner_count || shading == SHADING_SMOOTH || find_groups(groups, mesh, corner_count, shading);
 }
 
-void fans_free(fans *fans)
+void normal_groups_free(normal_groups *groups)
 {
-    free(fans->start);
-    free(fans->corners);
-    free(fans->corner_fan);
-    *fans = (struct fans){0};
+    free(groups->start);
+    free(groups->corners);
+    free(groups->corner_group);
+    *groups = (struct normal_groups){0};
 }

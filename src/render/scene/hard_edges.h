@@ -1,4 +1,5 @@
-/* Finds a mesh's hard edges. Needs no GL. */
+/* Finds a mesh's hard edges. They divide the corners round a particle into normal groups, each of which shares one
+ * normal. */
 #ifndef GELATIN_RENDER_SCENE_HARD_EDGES_H
 #define GELATIN_RENDER_SCENE_HARD_EDGES_H
 
@@ -7,13 +8,13 @@
 #include "control/view.h"
 
 /* Particle p has corners[start[p]] to corners[start[p + 1] - 1]. */
-typedef struct fans {
+typedef struct normal_groups {
     uint32_t *start, *corners;
-    uint32_t *corner_fan; /* GEL_NONE at a particle that is smooth all round */
+    uint32_t *corner_group; /* GEL_NONE at a particle that is smooth all round */
     uint32_t count;
-} fans;
+} normal_groups;
 
-bool fans_build(fans *fans, const gel_mesh *mesh, shading shading);
-void fans_free(fans *fans);
+bool normal_groups_build(normal_groups *groups, const gel_mesh *mesh, shading shading);
+void normal_groups_free(normal_groups *groups);
 
 #endif

@@ -53,8 +53,8 @@ static bool decode_png(const encoded *file, image *image, gel_error *error)
     return decoded;
 }
 
-/* Adobe's inks are stored inverted, so each channel times the black is its light. */
-static void inks_to_light(image *image)
+/* Adobe stores CMYK inverted, so each of the first three channels times the fourth gives RGB. */
+static void cmyk_to_rgb(image *image)
 {
     for (uint8_t *p = image->pixels; p < image->pixels + (size_t)4 * image->width * image->height; p += 4) {
         for (int c = 0; c < 3; c++)
@@ -73,13 +73,13 @@ static bool decode_jpeg_with(tjhandle jpeg, const encoded *file, image *image, g
         return broken(file, "JPEG", tjGetErrorStr2(jpeg), error);
     if (!allocate(file, width, height, image, error))
         return false;
-    bool inks = colors == TJCS_CMYK || colors == TJCS_YCCK;
-    if (tjDecompress2(jpeg, file->data, file->size, image->pixels, width, 0, height, inks ? TJPF_CMYK : TJPF_RGBA,
+    bool cmyk = colors == TJCS_CMYK || colors == TJCS_YCCK;
+    if (tjDecompress2(jpeg, file->data, file->size, image->pixels, width, 0, height, cmyk ? TJPF_CMYK : TJPF_RGBA,
                       TJFLAG_LIMITSCANS) &&
         tjGetErrorCode(jpeg) == TJERR_FATAL)
         return broken(file, "JPEG", tjGetErrorStr2(jpeg), error);
-    if (inks)
-        inks_to_light(image);
+    if (cmyk)
+        cmyk_to_rgb(image);
     return true;
 }
 
@@ -171,7 +171,7 @@ static bool load_from(int descriptor, const char *path, image *image, gel_error 
 bool image_load(const char *path, image *image, gel_error *error)
 {
     *image = (struct image){0};
-    /* Merely opening a device can disturb it, so look first; load_from looks again at what was really opened. */
+    /* Merely opening a device can disturb it, so check first; load_from checks again what was really opened. */
     struct stat status;
     if (!stat(path, &status) && !S_ISREG(status.st_mode))
         return set_error(error, GEL_ERROR_FILE, "%s: not a regular file", path);

@@ -1,4 +1,4 @@
-/* Decodes PNG, JPEG, TGA and BMP images, told apart by content. Needs no GL. */
+/* Decodes PNG, JPEG, TGA and BMP images, told apart by content. */
 #ifndef GELATIN_RENDER_SCENE_IMAGE_H
 #define GELATIN_RENDER_SCENE_IMAGE_H
 

@@ -2,22 +2,22 @@
 
 #include "base/vector.h"
 
-/* How far a click may miss, as a share of the picture's shorter side, and at least in pixels. */
-#define REACH_SHARE 0.012f
-#define REACH_PIXELS 5.0f
+/* How far a click may miss, as a fraction of the picture's shorter side, and at least in pixels. */
+#define TOLERANCE_FRACTION 0.012f
+#define MIN_TOLERANCE_PIXELS 5.0f
 
 typedef struct search {
     const scene *scene;
     const lens *lens;
     gel_vec3 ray;
-    float best; /* metres along the ray for faces; the slope of the miss for edges */
+    float best; /* metres along the ray for faces; the tangent of the angle of the miss for edges */
     pick found;
 } search;
 
-static void choose(search *search, uint32_t index, const uint32_t *particles, uint32_t count, float along)
+static void record_hit(search *search, uint32_t index, const uint32_t *particles, uint32_t count, float distance)
 {
     const gel_body_view *view = &search->scene->bodies[index].view;
-    gel_vec3 touch = vec_add_scaled(search->lens->eye, search->ray, along);
+    gel_vec3 touch = vec_add_scaled(search->lens->eye, search->ray, distance);
     uint32_t nearest = particles[0];
     for (uint32_t i = 1; i < count; i++)
         if (vec_distance(view->positions[particles[i]], touch) < vec_distance(view->positions[nearest], touch))
@@ -25,8 +25,8 @@ static void choose(search *search, uint32_t index, const uint32_t *particles, ui
     search->found = (pick){view->body, index, nearest, view->positions[nearest], touch};
 }
 
-/* How far along the ray it meets a triangle, or 0. glm_ray_triangle's fixed epsilon would reject small triangles. */
-static float meet_triangle(const search *search, const gel_vec3 *positions, const uint32_t *particles)
+/* The distance along the ray to a triangle, or 0. glm_ray_triangle's fixed epsilon would reject small triangles. */
+static float intersect_triangle(const search *search, const gel_vec3 *positions, const uint32_t *particles)
 {
     gel_vec3 a = vec_sub(positions[particles[0]], search->lens->eye);
     gel_vec3 ab = vec_sub(positions[particles[1]], positions[particles[0]]);
@@ -46,10 +46,10 @@ static void search_faces(search *search, uint32_t index)
     const gel_body_view *view = &search->scene->bodies[index].view;
     for (size_t t = 0; t < view->mesh->triangle_count; t++) {
         const uint32_t *particles = &view->mesh->triangle_particles[3 * t];
-        float along = meet_triangle(search, view->positions, particles);
-        if (along > 0 && along < search->best) {
-            search->best = along;
-            choose(search, index, particles, 3, along);
+        float distance = intersect_triangle(search, view->positions, particles);
+        if (distance > 0 && distance < search->best) {
+            search->best = distance;
+            record_hit(search, index, particles, 3, distance);
         }
     }
 }
@@ -63,13 +63,13 @@ static void search_edges(search *search, uint32_t index)
         gel_vec3 span = vec_sub(view->positions[ends[1]], view->positions[ends[0]]);
         gel_vec3 from_across = vec_cross(from, search->ray);
         gel_vec3 span_across = vec_cross(span, search->ray);
-        float share = -vec_dot(from_across, span_across) / max_f(vec_dot(span_across, span_across), FLT_MIN);
-        gel_vec3 nearest = vec_add_scaled(from, span, clamp(share, 0, 1));
-        float along = vec_dot(nearest, search->ray);
+        float fraction = -vec_dot(from_across, span_across) / max_f(vec_dot(span_across, span_across), FLT_MIN);
+        gel_vec3 nearest = vec_add_scaled(from, span, clamp(fraction, 0, 1));
+        float distance = vec_dot(nearest, search->ray);
         float miss = vec_length(vec_cross(nearest, search->ray));
-        if (along > 0 && miss < search->best * along) {
-            search->best = miss / along;
-            choose(search, index, ends, 2, along);
+        if (distance > 0 && miss < search->best * distance) {
+            search->best = miss / distance;
+            record_hit(search, index, ends, 2, distance);
         }
     }
 }
@@ -80,7 +80,7 @@ bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pic
     for (uint32_t i = 0; i < scene->body_count; i++)
         search_faces(&search, i);
     if (search.found.index == GEL_NONE) {
-        float pixels = max_f(REACH_PIXELS, REACH_SHARE * min_f((float)lens->width, (float)lens->height));
+        float pixels = max_f(MIN_TOLERANCE_PIXELS, TOLERANCE_FRACTION * min_f((float)lens->width, (float)lens->height));
         search.best = pixels * 2 * lens->slope[1] / (float)lens->height;
         for (uint32_t i = 0; i < scene->body_count; i++)
             search_edges(&search, i);
@@ -92,6 +92,6 @@ bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pic
 gel_vec3 pick_drag(const pick *pick, const lens *lens, float x, float y)
 {
     gel_vec3 ray = lens_ray(lens, x, y);
-    float along = vec_dot(vec_sub(pick->touch, lens->eye), lens->forward) / vec_dot(ray, lens->forward);
-    return vec_add(vec_add_scaled(lens->eye, ray, along), vec_sub(pick->position, pick->touch));
+    float distance = vec_dot(vec_sub(pick->touch, lens->eye), lens->forward) / vec_dot(ray, lens->forward);
+    return vec_add(vec_add_scaled(lens->eye, ray, distance), vec_sub(pick->position, pick->touch));
 }

@@ -1,4 +1,4 @@
-/* What lies under the mouse. Needs no GL. */
+/* What lies under the mouse. */
 #ifndef GELATIN_RENDER_SCENE_PICK_H
 #define GELATIN_RENDER_SCENE_PICK_H
 
@@ -17,7 +17,7 @@ typedef struct pick {
 bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pick);
 
 /* Where the picked particle should go now that the mouse is at this pixel: it keeps its offset from the mouse, in the
- * plane through the touch that faces the camera. */
+ * plane through `touch` that faces the camera. */
 gel_vec3 pick_drag(const pick *pick, const lens *lens, float x, float y);
 
 #endif

@@ -1,25 +1,25 @@
 #include "render/scene/scene.h"
 
 #include "base/vector.h"
+#include "render/scene/shading_params.h"
 #include "render/scene/shapes.h"
 
 /* An obstacle further than this many times the bodies' size from them is scenery, and may leave the picture. */
 #define OBSTACLE_REACH 2.5f
 
-/* From the pins, in lengths of the sheet. */
+/* A torn-off scrap is further than this from the pins, in lengths of the sheet. */
 #define SCRAP_REACH 1.6f
-#define MIN_LEFT 0.05f /* of its particles */
+#define MIN_LEFT 0.05f /* the fraction of its particles that must be nearer */
 
 static gel_box box_clip(gel_box box, gel_box limit)
 {
     return (gel_box){vec_max(box.low, limit.low), vec_min(box.high, limit.high)};
 }
 
-/* Scraps that have torn off a pinned sheet and blown away are not followed, unless next to nothing is left. */
+/* Scraps that have torn off a pinned sheet and blown away are not followed, unless almost nothing is left. */
 static gel_box body_bounds(const gel_body_view *view)
 {
-    bool tears = view->material == GEL_MATERIAL_CLOTH || view->material == GEL_MATERIAL_BALLOON;
-    if (!tears || !view->pin_count || view->mesh->part_count < 2)
+    if (!material_style_of(view->material)->tears || !view->pin_count || view->mesh->part_count < 2)
         return view->bounds;
     gel_box bounds = box_empty();
     for (uint32_t i = 0; i < view->pin_count; i++)
@@ -47,7 +47,7 @@ gel_box scene_bounds(const scene *scene)
         gel_box obstacle = scene->obstacles[i].bounds;
         if (scene->floor)
             obstacle.low.y = clamp(0, obstacle.low.y, obstacle.high.y);
-        /* The share that counts shrinks by degrees as an obstacle outgrows the bodies, so the framing never jumps. */
+        /* The part that is framed shrinks gradually as an obstacle outgrows the bodies, so the framing never jumps. */
         float fit = min_f(1, 2 * OBSTACLE_REACH * size / max_f(box_longest(obstacle), FLT_MIN));
         gel_box reach = box_widen(bodies, OBSTACLE_REACH * size * fit * fit);
         if (box_overlaps(obstacle, reach))

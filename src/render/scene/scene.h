@@ -21,7 +21,7 @@ typedef struct scene {
     uint32_t contact_count;
     bool floor;
     gel_body active;  /* marked when there are several bodies; 0 for none, as in a recording */
-    gel_body grabbed; /* 0 if the hand is empty */
+    gel_body grabbed; /* 0 if no body is */
     uint32_t grabbed_particle;
     gel_vec3 grab_target;
 } scene;

@@ -1,11 +1,11 @@
-/* Meshes for the obstacles that have none, and what a body's view would tell of them. NULL means memory ran out. */
+/* Meshes for sphere and box obstacles, and the bounds and normals of any mesh. NULL means memory ran out. */
 #ifndef GELATIN_RENDER_SCENE_SHAPES_H
 #define GELATIN_RENDER_SCENE_SHAPES_H
 
 #include <gelatin/mesh.h>
 
-const gel_mesh *shape_ball(void);
-const gel_mesh *shape_block(void);
+const gel_mesh *shape_sphere(void);
+const gel_mesh *shape_box(void);
 
 /* The mesh's positions, stretched to fill a box. The caller frees them. */
 gel_vec3 *shape_fit(const gel_mesh *mesh, gel_box bounds);

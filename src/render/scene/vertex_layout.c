@@ -1,4 +1,4 @@
-#include "render/scene/layout.h"
+#include "render/scene/vertex_layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,12 +6,12 @@
 #include "base/vector.h"
 #include "render/scene/hard_edges.h"
 
-/* A corner looks for its like among this many of its particle's latest draw vertices, which keeps the work linear. */
-#define LOOK_BACK 16
+/* Only this many of a particle's latest draw vertices are searched for a match, which keeps the time linear. */
+#define MAX_SEARCH 16
 
-static bool same_vertex(const gel_mesh *mesh, const draw_vertex *vertex, uint32_t corner, uint32_t fan)
+static bool same_vertex(const gel_mesh *mesh, const draw_vertex *vertex, uint32_t corner, uint32_t group)
 {
-    if (vertex->fan != fan)
+    if (vertex->group != group)
         return false;
     if (mesh->corner_uv && mesh->corner_uv[vertex->corner] != mesh->corner_uv[corner]) {
         size_t a = mesh->corner_uv[vertex->corner];
@@ -24,30 +24,31 @@ static bool same_vertex(const gel_mesh *mesh, const draw_vertex *vertex, uint32_
                                            &mesh->vertex_colors[(size_t)4 * mesh->corner_vertex[corner]], 4);
 }
 
-static uint32_t vertex_for(layout *layout, const gel_mesh *mesh, draw_vertex wanted, uint32_t first_extra)
+static uint32_t vertex_for(vertex_layout *layout, const gel_mesh *mesh, draw_vertex wanted, uint32_t first_extra)
 {
     draw_vertex *own = &layout->vertices[wanted.particle];
     if (own->corner == GEL_NONE)
         *own = wanted;
-    if (same_vertex(mesh, own, wanted.corner, wanted.fan))
+    if (same_vertex(mesh, own, wanted.corner, wanted.group))
         return wanted.particle;
-    for (uint32_t v = layout->vertex_count; v > first_extra && layout->vertex_count - v < LOOK_BACK; v--)
-        if (same_vertex(mesh, &layout->vertices[v - 1], wanted.corner, wanted.fan))
+    for (uint32_t v = layout->vertex_count; v > first_extra && layout->vertex_count - v < MAX_SEARCH; v--)
+        if (same_vertex(mesh, &layout->vertices[v - 1], wanted.corner, wanted.group))
             return v - 1;
     layout->vertices[layout->vertex_count] = wanted;
     return layout->vertex_count++;
 }
 
-static void make_vertices(layout *layout, const gel_mesh *mesh, const fans *fans, uint32_t *corner_vertex)
+static void make_vertices(vertex_layout *layout, const gel_mesh *mesh, const normal_groups *groups,
+                          uint32_t *corner_vertex)
 {
     layout->vertex_count = mesh->particle_count;
     for (uint32_t p = 0; p < mesh->particle_count; p++) {
         uint32_t first_extra = layout->vertex_count;
         layout->vertices[p] = (draw_vertex){p, GEL_NONE, GEL_NONE};
-        for (uint32_t i = fans->start[p]; i < fans->start[p + 1]; i++) {
-            uint32_t corner = fans->corners[i];
+        for (uint32_t i = groups->start[p]; i < groups->start[p + 1]; i++) {
+            uint32_t corner = groups->corners[i];
             corner_vertex[corner] =
-                vertex_for(layout, mesh, (draw_vertex){p, corner, fans->corner_fan[corner]}, first_extra);
+                vertex_for(layout, mesh, (draw_vertex){p, corner, groups->corner_group[corner]}, first_extra);
         }
     }
 }
@@ -57,7 +58,7 @@ static uint32_t finish_of(const gel_mesh *mesh, uint32_t face)
     return mesh->face_finish && mesh->face_finish[face] != GEL_NONE ? mesh->face_finish[face] : mesh->finish_count;
 }
 
-static void sort_triangles(layout *layout, const gel_mesh *mesh, const uint32_t *corner_vertex)
+static void sort_triangles(vertex_layout *layout, const gel_mesh *mesh, const uint32_t *corner_vertex)
 {
     uint32_t *start = layout->finish_start;
     for (uint32_t f = 0; f < mesh->face_count; f++)
@@ -74,67 +75,67 @@ static void sort_triangles(layout *layout, const gel_mesh *mesh, const uint32_t 
     }
 }
 
-static void list_hard_triangles(layout *layout, const gel_mesh *mesh, const fans *fans)
+static void list_hard_triangles(vertex_layout *layout, const gel_mesh *mesh, const normal_groups *groups)
 {
-    layout->fan_count = fans->count;
-    for (uint32_t t = 0; fans->count && t < mesh->triangle_count; t++) {
+    layout->group_count = groups->count;
+    for (uint32_t t = 0; groups->count && t < mesh->triangle_count; t++) {
         const uint32_t *corners = &mesh->triangle_corners[(size_t)3 * t];
         hard_triangle hard = {
-            t, {fans->corner_fan[corners[0]], fans->corner_fan[corners[1]], fans->corner_fan[corners[2]]}};
-        if ((hard.fans[0] & hard.fans[1] & hard.fans[2]) != GEL_NONE)
+            t, {groups->corner_group[corners[0]], groups->corner_group[corners[1]], groups->corner_group[corners[2]]}};
+        if ((hard.groups[0] & hard.groups[1] & hard.groups[2]) != GEL_NONE)
             layout->hard[layout->hard_count++] = hard;
     }
 }
 
-bool layout_build(layout *layout, const gel_mesh *mesh, shading shading)
+bool vertex_layout_build(vertex_layout *layout, const gel_mesh *mesh, shading shading)
 {
     /* Sized for the worst case; pages that are never written cost nothing. */
     size_t corner_count = mesh->face_count ? mesh->face_start[mesh->face_count] : 0;
-    *layout = (struct layout){
+    *layout = (struct vertex_layout){
         .vertices = calloc(mesh->particle_count + corner_count, sizeof(draw_vertex)),
         .indices = calloc((size_t)mesh->triangle_count + 1, 3 * sizeof(uint32_t)),
         .finish_start = calloc((size_t)mesh->finish_count + 3, sizeof(uint32_t)),
         .hard = calloc((size_t)mesh->triangle_count + 1, sizeof(hard_triangle)),
     };
-    fans fans;
-    bool built = fans_build(&fans, mesh, shading);
+    normal_groups groups;
+    bool built = normal_groups_build(&groups, mesh, shading);
     uint32_t *corner_vertex = calloc(corner_count + 1, sizeof *corner_vertex);
     built = built && corner_vertex && layout->vertices && layout->indices && layout->finish_start && layout->hard;
     if (built) {
-        make_vertices(layout, mesh, &fans, corner_vertex);
+        make_vertices(layout, mesh, &groups, corner_vertex);
         sort_triangles(layout, mesh, corner_vertex);
-        list_hard_triangles(layout, mesh, &fans);
+        list_hard_triangles(layout, mesh, &groups);
     } else {
-        layout_free(layout);
+        vertex_layout_free(layout);
     }
-    fans_free(&fans);
+    normal_groups_free(&groups);
     free(corner_vertex);
     return built;
 }
 
-void layout_free(layout *layout)
+void vertex_layout_free(vertex_layout *layout)
 {
     free(layout->vertices);
     free(layout->indices);
     free(layout->finish_start);
     free(layout->hard);
-    *layout = (struct layout){0};
+    *layout = (struct vertex_layout){0};
 }
 
-void layout_normals(const layout *layout, const gel_mesh *mesh, const gel_vec3 *positions, const gel_vec3 *smooth,
-                    gel_vec3 *fans, gel_vec3 *normals)
+void vertex_layout_normals(const vertex_layout *layout, const gel_mesh *mesh, const gel_vec3 *positions,
+                           const gel_vec3 *smooth, gel_vec3 *groups, gel_vec3 *normals)
 {
-    for (uint32_t i = 0; i < layout->fan_count; i++)
-        fans[i] = vec_all(0);
+    for (uint32_t i = 0; i < layout->group_count; i++)
+        groups[i] = vec_all(0);
     for (const hard_triangle *hard = layout->hard; hard < layout->hard + layout->hard_count; hard++) {
         const uint32_t *p = &mesh->triangle_particles[(size_t)3 * hard->triangle];
         gel_vec3 normal = triangle_normal(positions[p[0]], positions[p[1]], positions[p[2]]);
         for (int k = 0; k < 3; k++)
-            if (hard->fans[k] != GEL_NONE)
-                fans[hard->fans[k]] = vec_add(fans[hard->fans[k]], normal);
+            if (hard->groups[k] != GEL_NONE)
+                groups[hard->groups[k]] = vec_add(groups[hard->groups[k]], normal);
     }
     for (uint32_t v = 0; v < layout->vertex_count; v++) {
         draw_vertex vertex = layout->vertices[v];
-        normals[v] = vertex.fan == GEL_NONE ? smooth[vertex.particle] : vec_unit(fans[vertex.fan]);
+        normals[v] = vertex.group == GEL_NONE ? smooth[vertex.particle] : vec_unit(groups[vertex.group]);
     }
 }

@@ -1,0 +1,161 @@
+#include "render/gl/face_pass.h"
+
+#include "base/vector.h"
+#include "util/text.h"
+
+/* In a larger picture, thickness is fine enough at half the size. */
+#define MAX_THICKNESS_PIXELS (1920L * 1200)
+
+static void set_texture(const pass *pass, const face_paint *paint)
+{
+    const gel_finish *finish = paint->finish;
+    GLint wrap = finish && finish->texture_clamp ? GL_CLAMP_TO_EDGE : GL_REPEAT;
+    bind_texture(UNIT_PICTURE, GL_TEXTURE_2D, paint->texture.handle);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    pass->scene->quality == QUALITY_LOW ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+    if (finish)
+        programs_set(pass->programs, UNIFORM_UV_MAP,
+                     vec(finish->texture_scale[0], finish->texture_scale[1], finish->texture_offset[0]),
+                     finish->texture_offset[1]);
+    else
+        programs_set(pass->programs, UNIFORM_UV_MAP, vec(1, 1, 0), 0);
+}
+
+static bool use_batch(const pass *pass, const drawable *drawable, const face_batch *batch)
+{
+    const face_paint *paint = &batch->paint;
+    bool low = pass->scene->quality == QUALITY_LOW;
+    /* Low quality leaves out the finish's gloss, and the grain. */
+    const shading_params *shading = low ? drawable->shading : &batch->shading;
+    uint32_t features = shading->features | (paint->vertex_colors ? FEATURE_VERTEX_COLORS : 0) |
+                        (paint->texture.loaded ? FEATURE_TEXTURED : 0) | (paint->texture.cutout ? FEATURE_CUTOUT : 0) |
+                        (drawable_is_jelly(drawable) && pass->has_behind ? FEATURE_BEHIND : 0);
+    if (low)
+        features &= ~(uint32_t)FEATURE_GRAIN;
+    if (!pass_use(pass, low ? SHADER_QUICK : SHADER_FACES, features))
+        return false;
+    gel_box rest = drawable->mesh->rest_bounds;
+    programs_set(pass->programs, UNIFORM_TINT, paint->color, paint->opacity);
+    programs_set(pass->programs, UNIFORM_BODY, box_centre(drawable->bounds), drawable->size);
+    programs_set(pass->programs, UNIFORM_GLOSS, vec(shading->roughness, shading->specular, shading->clearcoat),
+                 shading->sheen);
+    programs_set(pass->programs, UNIFORM_SOFTNESS, vec(shading->wrap, shading->transmission, drawable->default_color),
+                 batch->cloudiness);
+    programs_set(pass->programs, UNIFORM_REST_MAP, vec_scale(rest.low, -1), 1 / box_longest(rest));
+    if (paint->texture.loaded)
+        set_texture(pass, paint);
+    return true;
+}
+
+static void set_enabled(GLenum capability, bool enabled)
+{
+    if (enabled)
+        glEnable(capability);
+    else
+        glDisable(capability);
+}
+
+static bool draw_batches(const pass *pass, uint32_t index, bool blended)
+{
+    const drawable *drawable = &pass->scene->drawables.items[index];
+    for (uint32_t i = 0; i < drawable->batch_count; i++) {
+        const face_batch *batch = &drawable->batches[i];
+        if ((batch->paint.opacity < 1) != blended)
+            continue;
+        if (!use_batch(pass, drawable, batch) || !pass_bind_mesh(pass, index, INDICES_FACES))
+            return false;
+        set_enabled(GL_CULL_FACE, batch->cull_back_faces);
+        set_enabled(GL_CLIP_DISTANCE0, batch->shading.features & FEATURE_FLOOR_CLIP);
+        size_t offset = (size_t)3 * batch->first_triangle * sizeof(uint32_t);
+        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * batch->triangle_count), GL_UNSIGNED_INT, buffer_offset(offset));
+    }
+    return true;
+}
+
+typedef enum layer {
+    LAYER_OPAQUE,
+    LAYER_BEHIND, /* the opaque things that are not jelly */
+    LAYER_BLENDED
+} layer;
+
+static bool draw_layer(const pass *pass, layer layer)
+{
+    bool drawn = true;
+    set_enabled(GL_BLEND, layer == LAYER_BLENDED);
+    glDepthMask(layer != LAYER_BLENDED);
+    for (uint32_t i = 0; drawn && i < pass->scene->drawables.count; i++)
+        if (layer != LAYER_BEHIND || !drawable_is_jelly(&pass->scene->drawables.items[i]))
+            drawn = draw_batches(pass, i, layer == LAYER_BLENDED);
+    glDepthMask(GL_TRUE);
+    glEnable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_CLIP_DISTANCE0);
+    return drawn;
+}
+
+bool face_pass_draw_opaque(const pass *pass)
+{
+    return draw_layer(pass, LAYER_OPAQUE);
+}
+
+bool face_pass_draw_blended(const pass *pass)
+{
+    return draw_layer(pass, LAYER_BLENDED);
+}
+
+static bool sum_thickness(const pass *pass)
+{
+    if (!pass_use(pass, SHADER_DEPTHS, 0))
+        return false;
+    for (uint32_t i = 0; i < pass->scene->drawables.count; i++) {
+        const drawable *drawable = &pass->scene->drawables.items[i];
+        if (!drawable_is_jelly(drawable) || !drawable->batch_count || drawable->mesh->source->flat)
+            continue;
+        bool unreduced = drawable->mesh->coarse.triangle_count == drawable->mesh->source->triangle_count;
+        if (!pass_bind_mesh(pass, i, unreduced ? INDICES_FACES : INDICES_COARSE))
+            return set_out_of_memory(pass->error);
+        programs_set(pass->programs, UNIFORM_BODY, box_centre(drawable->bounds), drawable->size);
+        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * drawable->mesh->coarse.triangle_count), GL_UNSIGNED_INT, NULL);
+    }
+    return true;
+}
+
+static bool bind_and_clear(const pass *pass, target *target, target_kind kind, bool halved)
+{
+    const lens *lens = &pass->scene->lens;
+    if (!target_bind(target, kind, halved ? (lens->width + 1) / 2 : lens->width,
+                     halved ? (lens->height + 1) / 2 : lens->height, pass->error))
+        return false;
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    return true;
+}
+
+bool face_pass_prepare_jelly(pass *pass, target *thickness, target *behind)
+{
+    uint32_t jellies = 0;
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < pass->scene->drawables.count; i++) {
+        const drawable *drawable = &pass->scene->drawables.items[i];
+        jellies += drawable->batch_count && drawable_is_jelly(drawable);
+        others += drawable->batch_count && !drawable_is_jelly(drawable) && drawable->opacity == 1;
+    }
+    if (!jellies || pass->scene->quality == QUALITY_LOW)
+        return true;
+
+    glBlendFunc(GL_ONE, GL_ONE);
+    bool halved = pass->scene->quality < QUALITY_HIGH ||
+                  pass->scene->lens.width * (long)pass->scene->lens.height > MAX_THICKNESS_PIXELS;
+    bool summed = bind_and_clear(pass, thickness, TARGET_FLOAT, halved) && sum_thickness(pass);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    bind_texture(UNIT_DEPTHS, GL_TEXTURE_2D, thickness->color);
+    if (!summed || !others || pass->scene->quality < QUALITY_HIGH)
+        return summed;
+
+    pass->has_behind = bind_and_clear(pass, behind, TARGET_PLAIN, true) && draw_layer(pass, LAYER_BEHIND);
+    bind_texture(UNIT_BEHIND, GL_TEXTURE_2D, behind->color);
+    bind_texture(UNIT_BEHIND_DEPTH, GL_TEXTURE_2D, behind->depth);
+    return pass->has_behind;
+}

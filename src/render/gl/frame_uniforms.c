@@ -1,0 +1,79 @@
+#include "render/gl/frame_uniforms.h"
+
+#include <cglm/cglm.h>
+
+#include "base/vector.h"
+#include "render/scene/color.h"
+
+/* Matches frame_block in shaders/common.glsl, which describes the fields. */
+typedef struct frame_block {
+    mat4 to_clip;
+    float4 eye, right, up, forward, target, pixel, rig, backdrop, ground, grid, floor_map, heights;
+    float4 lights[LIGHT_COUNT], maps[LIGHT_COUNT];
+} frame_block;
+
+static float4 pack(gel_vec3 xyz, float w)
+{
+    return (float4){xyz.x, xyz.y, xyz.z, w};
+}
+
+/* The inverse of to_display in shaders/common.glsl. */
+static gel_vec3 to_working_space(const scene_description *scene, gel_vec3 color)
+{
+    return scene->quality == QUALITY_LOW ? color : srgb_to_linear(color);
+}
+
+/* The offset and scale that take x and z to texture coordinates. */
+static float4 map_transform(texel_grid grid)
+{
+    float across = 1 / (grid.texel * (float)grid.columns);
+    float down = 1 / (grid.texel * (float)grid.rows);
+    return (float4){-grid.x * across, -grid.z * down, across, down};
+}
+
+static void set_projection(const scene_description *scene, mat4 to_clip)
+{
+    const lens *lens = &scene->lens;
+    float distance = vec_distance(lens->eye, lens->target);
+    float farthest = distance + 8 * lens->radius;
+    for (uint32_t i = 0; i < scene->drawables.count; i++) {
+        gel_box bounds = scene->drawables.items[i].bounds;
+        farthest = max_f(farthest, vec_distance(lens->eye, box_centre(bounds)) + box_longest(bounds));
+    }
+    mat4 view;
+    mat4 projection;
+    glm_look(GLM_VEC3_ZERO, (vec3){lens->forward.x, lens->forward.y, lens->forward.z},
+             (vec3){lens->up.x, lens->up.y, lens->up.z}, view);
+    glm_perspective(2 * atanf(lens->slope[1]), lens->slope[0] / lens->slope[1], 0.03f * distance, farthest, projection);
+    glm_mat4_mul(projection, view, to_clip);
+}
+
+void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadows *shadows)
+{
+    const lens *lens = &scene->lens;
+    const environment *environment = &scene->environment;
+    float size = scene->drawables.body_size;
+    float height = box_extent(shadows->bounds).y;
+    frame_block frame = {
+        .eye = pack(lens->eye, vec_distance(lens->eye, lens->target)),
+        .right = pack(vec_scale(lens->right, lens->slope[0]), 0),
+        .up = pack(vec_scale(lens->up, lens->slope[1]), 0),
+        .forward = pack(lens->forward, 0),
+        .target = pack(lens->target, lens->radius),
+        .pixel = {1 / (float)lens->width, 1 / (float)lens->height, 0, 0},
+        .rig = {lens->right.x, -lens->right.z, size, 0},
+        .backdrop = pack(to_working_space(scene, environment->backdrop_color), !environment->transparent),
+        .ground = pack(to_working_space(scene, environment->floor_color), environment->has_floor),
+        .grid = pack(to_working_space(scene, environment->grid_color), environment->grid_frequency),
+        .floor_map = map_transform(shadows->floor),
+        .heights = {-shadows->bounds.low.y / height, 1 / height, 0, 0},
+    };
+    set_projection(scene, frame.to_clip);
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        frame.lights[i] =
+            pack(shadows->lights[i].direction, max_f(1.3f * shadows->lights[i].grid.texel, 0.015f * size));
+        frame.maps[i] = map_transform(shadows->lights[i].grid);
+    }
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
+}

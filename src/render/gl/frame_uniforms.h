@@ -1,0 +1,10 @@
+/* The uniform block that gives every shader the camera, the environment and the shadow maps' placement. */
+#ifndef GELATIN_RENDER_GL_FRAME_UNIFORMS_H
+#define GELATIN_RENDER_GL_FRAME_UNIFORMS_H
+
+#include "render/gl/shadows.h"
+
+/* Fills the buffer, and binds it to the block. */
+void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadows *shadows);
+
+#endif

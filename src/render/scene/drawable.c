@@ -1,0 +1,90 @@
+#include "render/scene/drawable.h"
+
+#include "base/vector.h"
+
+/* Enough that a texture, or a colour for each part, shows on a jelly. */
+#define PATTERNED_CLOUDINESS 0.5f
+
+void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_index, texture_cache *textures)
+{
+    const gel_mesh *mesh = drawable->mesh->source;
+    if (mesh->corner_uv)
+        drawable->texture = texture_cache_get(textures, paint->texture);
+    drawable->file_colors = !paint->colored && !drawable->texture.loaded;
+    drawable->default_color = drawable->file_colors && !mesh->finish_count && !mesh->vertex_colors;
+    drawable->color = paint->colored             ? paint->color
+                      : drawable->texture.loaded ? vec_all(1)
+                                                 : default_body_color(drawable->shading, body_index);
+}
+
+/* `finish` runs up to the mesh's finish_count, which stands for faces that have none. */
+static face_paint paint_of(const drawable *drawable, uint32_t finish, texture_cache *textures)
+{
+    const gel_mesh *mesh = drawable->mesh->source;
+    face_paint paint = {drawable->color, drawable->opacity, drawable->texture, drawable->mesh->field_colors, NULL};
+    if (!drawable->file_colors)
+        return paint;
+    paint.vertex_colors = mesh->vertex_colors;
+    if (finish < mesh->finish_count) {
+        paint.finish = &mesh->finishes[finish];
+        paint.color = paint.finish->diffuse;
+        paint.opacity *= paint.finish->opacity;
+        if (mesh->corner_uv)
+            paint.texture = texture_cache_get(textures, paint.finish->texture_path);
+    }
+    /* Beside a texture or vertex colours, exporters write a Kd of grey or even black, so only its hue is used. */
+    if (paint.vertex_colors || paint.texture.loaded) {
+        float peak = max_f(paint.color.x, max_f(paint.color.y, paint.color.z));
+        paint.color = paint.finish && peak > 0 ? vec_scale(paint.color, 1 / peak) : vec_all(1);
+    }
+    return paint;
+}
+
+static gel_vec3 mean_vertex_color(const gel_mesh *mesh)
+{
+    gel_vec3 sum = vec_all(0);
+    float count = 0;
+    for (size_t v = 0; v < mesh->vertex_count; v += mesh->vertex_count / 256 + 1) {
+        const uint8_t *color = &mesh->vertex_colors[4 * v];
+        sum = vec_add(sum, vec(color[0], color[1], color[2]));
+        count += 255;
+    }
+    return vec_scale(sum, 1 / count);
+}
+
+gel_vec3 drawable_mean_color(const drawable *drawable, texture_cache *textures)
+{
+    const gel_mesh *mesh = drawable->mesh->source;
+    const uint32_t *start = drawable->mesh->layout.finish_start;
+    if (drawable->file_colors && mesh->vertex_colors)
+        return mean_vertex_color(mesh);
+    gel_vec3 mean = mesh->triangle_count ? vec_all(0) : drawable->color;
+    for (uint32_t i = 0; mesh->triangle_count && i <= mesh->finish_count; i++) {
+        face_paint paint = paint_of(drawable, i, textures);
+        float fraction = (float)(start[i + 1] - start[i]) / (float)mesh->triangle_count;
+        mean = vec_add_scaled(mean, paint.texture.loaded ? paint.texture.mean_color : paint.color, fraction);
+    }
+    return mean;
+}
+
+void drawable_make_batches(drawable *drawable, face_batch *batches, texture_cache *textures)
+{
+    const gel_mesh *mesh = drawable->mesh->source;
+    const uint32_t *start = drawable->mesh->layout.finish_start;
+    drawable->batches = batches;
+    drawable->batch_count = 0;
+    for (uint32_t i = 0; i <= mesh->finish_count; i++) {
+        if (start[i] == start[i + 1])
+            continue;
+        face_paint paint = paint_of(drawable, i, textures);
+        bool patterned = paint.vertex_colors || paint.texture.loaded || (paint.finish && mesh->finish_count > 1);
+        batches[drawable->batch_count++] = (face_batch){
+            .first_triangle = start[i],
+            .triangle_count = start[i + 1] - start[i],
+            .paint = paint,
+            .shading = paint.finish ? shading_with_finish(drawable->shading, paint.finish) : *drawable->shading,
+            .cloudiness = patterned ? PATTERNED_CLOUDINESS : 0,
+            .cull_back_faces = mesh->closed && !drawable->two_sided && !paint.texture.cutout,
+        };
+    }
+}

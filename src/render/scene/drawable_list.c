@@ -1,0 +1,188 @@
+#include "render/scene/drawable_list.h"
+
+#include <stdlib.h>
+
+#include "base/vector.h"
+#include "render/scene/fields.h"
+#include "render/scene/shapes.h"
+
+#define GHOST_OPACITY 0.2f
+#define PLATE_OPACITY 0.42f
+
+/* Strengths of shadows. The faint one is for a body that is a ghost, or is drawn as lines or points. */
+#define FAINT_SHADOW 0.35f
+#define PLATE_SHADOW 0.3f
+
+typedef struct builder {
+    drawable_list *list;
+    const picture *picture;
+    texture_cache *textures;
+    drawable *old; /* the last picture's, whose draw meshes are taken over */
+    uint32_t old_count;
+} builder;
+
+/* The search starts at the same index in the old list, which is where the mesh nearly always is. */
+static draw_mesh *take_mesh(builder *builder, const gel_mesh *source, shading shading)
+{
+    for (uint32_t i = 0; i < builder->old_count; i++) {
+        drawable *old = &builder->old[(i + builder->list->count) % builder->old_count];
+        draw_mesh *mesh = old->mesh;
+        if (mesh && mesh->source == source && mesh->shading == shading) {
+            old->mesh = NULL;
+            free(mesh->field_colors);
+            mesh->field_colors = NULL;
+            return mesh;
+        }
+    }
+    return draw_mesh_create(source, shading, ++builder->list->last_mesh_id);
+}
+
+static drawable *add_drawable(builder *builder, const gel_mesh *source, shading shading, const shading_params *params)
+{
+    draw_mesh *mesh = source ? take_mesh(builder, source, shading) : NULL;
+    if (!mesh)
+        return NULL;
+    drawable *added = &builder->list->items[builder->list->count++];
+    *added = (drawable){.mesh = mesh, .shading = params, .opacity = 1, .color = params->color, .shadow_strength = 1};
+    return added;
+}
+
+static bool add_body(builder *builder, uint32_t index)
+{
+    const view_settings *view = builder->picture->view;
+    const scene_body *body = &builder->picture->scene->bodies[index];
+    const material_style *style = material_style_of(body->view.material);
+    bool field = field_legend(view->coloring);
+    /* Lines and points have no hard edges, and take smooth normals for their depth cue. */
+    drawable *drawable =
+        add_drawable(builder, body->view.mesh, view->draw == DRAW_QUADS ? view->shading : SHADING_SMOOTH,
+                     field ? &field_shading : &style->shading);
+    if (!drawable || !draw_mesh_set_pose(drawable->mesh, body->view.positions, body->view.normals))
+        return false;
+    drawable->body = body;
+    drawable->bounds = body->view.bounds;
+    drawable->size = max_f((float)body->view.scale * box_longest(drawable->mesh->rest_bounds), FLT_MIN);
+    drawable->two_sided = style->two_sided;
+
+    if (field) {
+        drawable->mesh->field_colors = field_colors(body, view->coloring);
+        if (!drawable->mesh->field_colors)
+            return false;
+    } else {
+        drawable_apply_paint(drawable, body->paint ? body->paint : &view->paint, index, builder->textures);
+    }
+
+    bool ghost = view->coloring == COLORING_CORE || view->coloring == COLORING_CONTACTS;
+    if (ghost) {
+        drawable->shading = &ghost_shading;
+        drawable->opacity = GHOST_OPACITY;
+    }
+    drawable->shadow_strength = ghost || view->draw != DRAW_QUADS ? FAINT_SHADOW : 1;
+    drawable->mean_color = drawable_mean_color(drawable, builder->textures);
+    return true;
+}
+
+/* With no positions, the mesh is stretched to fill the bounds. */
+static drawable *add_rigid(builder *builder, const gel_mesh *source, const gel_vec3 *positions, gel_box bounds,
+                           const shading_params *params)
+{
+    drawable *drawable = add_drawable(builder, source, SHADING_AUTO, params);
+    if (!drawable || !draw_mesh_place(drawable->mesh, positions, bounds))
+        return NULL;
+    drawable->bounds = bounds;
+    drawable->size = box_longest(bounds);
+    drawable->file_colors = true;
+    return drawable;
+}
+
+static const gel_mesh *shape_for(drawable_list *list, gel_obstacle_kind kind)
+{
+    const gel_mesh **shape = kind == GEL_OBSTACLE_SPHERE ? &list->sphere : &list->box;
+    if (!*shape)
+        *shape = kind == GEL_OBSTACLE_SPHERE ? shape_sphere() : shape_box();
+    return *shape;
+}
+
+static bool add_obstacle(builder *builder, const gel_obstacle_view *obstacle)
+{
+    if (obstacle->mesh)
+        return add_rigid(builder, obstacle->mesh, obstacle->positions, obstacle->bounds, &obstacle_shading);
+    return add_rigid(builder, shape_for(builder->list, obstacle->kind), NULL, obstacle->bounds, &obstacle_shading);
+}
+
+static bool add_plate(builder *builder, gel_box bounds)
+{
+    drawable *drawable = add_rigid(builder, shape_for(builder->list, GEL_OBSTACLE_BOX), NULL, bounds, &plate_shading);
+    if (drawable) {
+        drawable->opacity = PLATE_OPACITY;
+        drawable->shadow_strength = PLATE_SHADOW;
+    }
+    return drawable;
+}
+
+static bool add_all(builder *builder)
+{
+    const scene *scene = builder->picture->scene;
+    float sizes = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        if (!add_body(builder, i))
+            return false;
+        sizes += builder->list->items[i].size;
+    }
+    builder->list->body_size = scene->body_count ? sizes / (float)scene->body_count : 1;
+    for (uint32_t i = 0; i < scene->obstacle_count; i++)
+        if (!add_obstacle(builder, &scene->obstacles[i]))
+            return false;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        if (scene->bodies[i].view.squashing && !add_plate(builder, scene->bodies[i].view.plate))
+            return false;
+    return true;
+}
+
+static bool add_batches(drawable_list *list, draw_mode mode, texture_cache *textures)
+{
+    size_t capacity = 1;
+    for (uint32_t i = 0; i < list->count; i++)
+        capacity += (size_t)list->items[i].mesh->source->finish_count + 1;
+    face_batch *next = realloc(list->batches, capacity * sizeof *next);
+    if (!next)
+        return false;
+    list->batches = next;
+    for (drawable *drawable = list->items; drawable < list->items + list->count; drawable++) {
+        if (!drawable->body || mode == DRAW_QUADS)
+            drawable_make_batches(drawable, next, textures);
+        next += drawable->batch_count;
+    }
+    return true;
+}
+
+static void free_items(drawable *items, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        draw_mesh_destroy(items[i].mesh);
+    free(items);
+}
+
+bool drawable_list_update(drawable_list *list, const picture *picture, texture_cache *textures)
+{
+    /* Each body may have a plate. */
+    drawable *items =
+        calloc((size_t)2 * picture->scene->body_count + picture->scene->obstacle_count + 1, sizeof *items);
+    if (!items)
+        return false;
+    builder builder = {list, picture, textures, list->items, list->count};
+    list->items = items;
+    list->count = 0;
+    bool added = add_all(&builder) && add_batches(list, picture->view->draw, textures);
+    free_items(builder.old, builder.old_count);
+    return added;
+}
+
+void drawable_list_free(drawable_list *list)
+{
+    free_items(list->items, list->count);
+    free(list->batches);
+    gel_mesh_release(list->sphere);
+    gel_mesh_release(list->box);
+    *list = (drawable_list){0};
+}

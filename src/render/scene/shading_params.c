@@ -1,0 +1,58 @@
+#include "render/scene/shading_params.h"
+
+#include "base/vector.h"
+
+/* The Ks that most exporters write by default, which stands for a highlight of strength 1. */
+#define DEFAULT_SPECULAR 0.5f
+
+/* A narrower highlight falls between pixels, and sparkles. */
+#define MIN_ROUGHNESS 0.07f
+
+/* Features; roughness, specular, clearcoat and sheen; wrap and transmission; colour. Then two_sided and tears. */
+static const material_style styles[GEL_MATERIAL_COUNT] = {
+    [GEL_MATERIAL_CLASSIC] = {{FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f, {0.56f, 0.42f, 0.92f}},
+                              true,
+                              false},
+    [GEL_MATERIAL_JELLY] = {{FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.12f, 0.16f}}, false, false},
+    [GEL_MATERIAL_RUBBER] = {{0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f, {0.98f, 0.73f, 0.08f}}, false, false},
+    [GEL_MATERIAL_CLAY] = {{FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0, {0.78f, 0.43f, 0.3f}}, false, false},
+    [GEL_MATERIAL_BALLOON] = {{FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.04f, 0.62f, 0.93f}},
+                              false,
+                              true},
+    [GEL_MATERIAL_CLOTH] = {{FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f, {0.1f, 0.42f, 0.62f}}, true, true},
+};
+
+const shading_params obstacle_shading = {FEATURE_FLOOR_CLIP, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f, {0.89f, 0.89f, 0.91f}};
+const shading_params plate_shading = {
+    FEATURE_CLEARCOAT | FEATURE_GHOST, 0.3f, 1, 0.8f, 0.1f, 0.2f, 0, {0.55f, 0.72f, 0.8f}};
+const shading_params field_shading = {0, 0.5f, 0.3f, 0, 0, 0.9f, 0.2f, {1, 1, 1}};
+const shading_params ghost_shading = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f, {1, 1, 1}};
+
+const material_style *material_style_of(gel_material material)
+{
+    return &styles[material >= 0 && material < GEL_MATERIAL_COUNT ? material : GEL_MATERIAL_JELLY];
+}
+
+shading_params shading_with_finish(const shading_params *base, const gel_finish *finish)
+{
+    shading_params shading = *base;
+    float strength = max_f(finish->specular.x, max_f(finish->specular.y, finish->specular.z)) / DEFAULT_SPECULAR;
+    /* A finish holds 0 for what its file leaves out. */
+    if (shading.features & (FEATURE_JELLY | FEATURE_GHOST) || (strength <= 0 && finish->shininess <= 0))
+        return shading;
+    shading.specular = clamp(strength, 0, 1 / DEFAULT_SPECULAR);
+    shading.clearcoat *= min_f(shading.specular, 1);
+    /* The microfacet roughness that matches a Phong exponent. */
+    if (finish->shininess > 0)
+        shading.roughness = max_f(sqrtf(2 / (finish->shininess + 2)), MIN_ROUGHNESS);
+    return shading;
+}
+
+gel_vec3 default_body_color(const shading_params *shading, uint32_t body_index)
+{
+    static const gel_vec3 palette[] = {{0.45f, 0.85f, 0.12f}, {0.99f, 0.55f, 0.06f}, {0.14f, 0.6f, 0.97f},
+                                       {1, 0.77f, 0.04f},     {0.66f, 0.2f, 0.9f},   {0.1f, 0.83f, 0.68f},
+                                       {0.98f, 0.3f, 0.56f}};
+    uint32_t slot = body_index % (sizeof palette / sizeof *palette + 1);
+    return slot ? palette[slot - 1] : shading->color;
+}
