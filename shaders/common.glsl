@@ -1,26 +1,23 @@
 // Comes before every other shader. Each file holds all of its stages: VERTEX, GEOMETRY or FRAGMENT is defined, as are
-// QUALITY and the features of src/render/gl/programs.h.
+// QUALITY, the features of src/render/gl/programs.h, and the constants of shader_constants.c there. The lights'
+// directions are in rig space (see to_rig).
 
-#define LOW 1
-#define MEDIUM 2
-#define HIGH 3
-
-// Matches frame_block in src/render/gl/studio.c. Colours are in linear light, but in sRGB at low quality.
+// Matches frame_block in src/render/gl/frame_uniforms.c. Colours are in linear light, but in sRGB at low quality.
 layout(std140) uniform frame_block {
     mat4 to_clip;   // from a position relative to the eye
     vec4 eye;       // w: the distance to the target
     vec4 right, up; // reach the picture's edge, one metre from the eye
     vec4 forward;
     vec4 target;    // w: the radius of the framed scene
-    vec4 pixel;     // xy: a pixel's share of the picture
+    vec4 pixel;     // xy: one over the picture's size in pixels
     vec4 rig;       // xy: cosine and sine of the camera's yaw, which the lights follow; z: the size of a typical body
     vec4 backdrop;  // w: 0 for a transparent background
-    vec4 pool;      // the floor at its brightest; w: 0 with no floor
+    vec4 ground;    // the floor at its brightest; w: 0 with no floor
     vec4 grid;      // w: lines a metre
-    vec4 floor_map; // x and z times zw, plus xy, gives a place in floor_light
+    vec4 floor_map; // x and z times zw, plus xy, gives coordinates in floor_light
     vec4 heights;   // y times y, plus x, gives a height as the shadow maps hold it
-    vec4 lights[5]; // the key, then the sky's; xyz: toward the light
-    vec4 maps[5];   // as floor_map, for a point slid along the light to y = 0
+    vec4 lights[1 + SKY_SAMPLE_COUNT]; // the key, then the sky's; xyz: toward the light; w: normal bias in metres
+    vec4 maps[1 + SKY_SAMPLE_COUNT];   // as floor_map, for a point projected along the light to y = 0
 };
 
 #ifdef VERTEX
@@ -28,12 +25,6 @@ layout(std140) uniform frame_block {
 #else
 #define VARYING in
 #endif
-
-// Toward the lights, in the rig's axes. KEY matches src/render/gl/shadows.c, and LAMP is where its softbox is mirrored.
-const vec3 KEY = vec3(-0.69, 0.723, 0.03);
-const vec3 LAMP = vec3(-0.76, 0.46, 0.46);
-const vec3 FILL = vec3(-0.22, 0.33, 0.918);
-const vec3 RIM = vec3(0.66, 0.42, -0.623);
 
 vec3 to_linear(vec3 c)
 {
@@ -74,14 +65,14 @@ vec4 project(vec3 position)
     return to_clip * vec4(position - eye.xyz, 1.0);
 }
 
-// The lights stand still about the camera: x is to its right, and z toward it.
+// Rig space turns with the camera's yaw: x is to its right, y is up, and z is toward it.
 vec3 to_rig(vec3 direction)
 {
     return vec3(rig.x * direction.x - rig.y * direction.z, direction.y, rig.y * direction.x + rig.x * direction.z);
 }
 
 // 0 at the near side of the scene, and 1 at the far side.
-float remoteness(vec3 position)
+float depth_cue(vec3 position)
 {
     return saturate(0.5 + 0.7 * dot(position - target.xyz, forward.xyz) / target.w);
 }

@@ -1,14 +1,14 @@
 // The backdrop and the floor with its shadows. Low quality clears to the backdrop, and draws only the shadowed patch.
-// It lies at the far plane, so it fills just the pixels that solid faces have left.
+// It lies at the far plane, so it fills just the pixels that opaque faces have left.
 
 #ifdef VERTEX
 #if QUALITY == LOW
 layout(location = 0) in vec3 position;
-out vec2 place;
+out vec2 point;
 
 void main()
 {
-    place = position.xz * floor_map.zw + floor_map.xy;
+    point = position.xz * floor_map.zw + floor_map.xy;
     gl_Position = project(position).xyww;
 }
 #else
@@ -27,20 +27,20 @@ void main()
 out vec4 color;
 
 // Shadows alone, premultiplied so that over white they look as they do on the floor.
-vec4 cut_out(vec3 shown)
+vec4 shadow_only(vec3 shown)
 {
-    float least = min(min(shown.r, shown.g), min(shown.b, 1.0));
-    return vec4(min(shown, 1.0) - least, 1.0 - least);
+    float darkest = min(min(shown.r, shown.g), min(shown.b, 1.0));
+    return vec4(min(shown, 1.0) - darkest, 1.0 - darkest);
 }
 
 #if QUALITY == LOW
-in vec2 place;
+in vec2 point;
 
 void main()
 {
-    vec3 lighting = texture(floor_light, place).rgb;
-#ifdef CLEAR
-    color = cut_out(lighting);
+    vec3 lighting = texture(floor_light, point).rgb;
+#ifdef TRANSPARENT
+    color = shadow_only(lighting);
 #else
     color = vec4(backdrop.rgb * lighting, 1.0);
 #endif
@@ -50,18 +50,18 @@ in vec3 ray;
 
 void main()
 {
-    float seen = pool.w * step(ray.y, -1e-4) * step(0.0, eye.y);
-    vec2 place = eye.xz - ray.xz * (eye.y / min(ray.y, -1e-4));
-    vec3 lighting = mix(vec3(1.0), floor_lighting(place), seen);
-#ifdef CLEAR
-    color = cut_out(to_display(lighting));
+    float seen = ground.w * step(ray.y, -1e-4) * step(0.0, eye.y);
+    vec2 point = eye.xz - ray.xz * (eye.y / min(ray.y, -1e-4));
+    vec3 lighting = mix(vec3(1.0), floor_lighting(point), seen);
+#ifdef TRANSPARENT
+    color = shadow_only(to_display(lighting));
 #else
-    float presence = seen * floor_presence(place);
-    float lines = grid_lines(place, fwidth(place), 0.011) * presence * presence;
-    vec3 ground = mix(mix(backdrop.rgb, pool.rgb, presence), grid.rgb, lines);
-    // A dark floor would swallow a jelly's coloured light, so there it glows.
+    float fade = seen * floor_fade(point);
+    float lines = grid_lines(point, fwidth(point), GRID_LINE_HALF_WIDTH) * fade * fade;
+    vec3 albedo = mix(mix(backdrop.rgb, ground.rgb, fade), grid.rgb, lines);
+    // A dark floor would hide a jelly's coloured light, so there it glows.
     vec3 colored = lighting - min(lighting.r, min(lighting.g, lighting.b));
-    color = vec4(to_display(ground * lighting + colored * colored * max(0.16 - 0.4 * peak(pool.rgb), 0.0)), 1.0);
+    color = vec4(to_display(albedo * lighting + colored * colored * max(0.16 - 0.4 * peak(ground.rgb), 0.0)), 1.0);
 #endif
 }
 #endif

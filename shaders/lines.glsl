@@ -1,22 +1,22 @@
 // Edges, which grow fainter and finer with distance and where they face away. Core GL draws only lines one pixel wide,
-// so they are widened into quads here, unless they are THIN.
+// so they are widened into quads here, unless THIN_LINES is defined.
 
-uniform vec4 tint;  // sRGB, and opacity
-uniform vec4 marks; // x: width in pixels; y: 1 if those that face away are fainter
+uniform vec4 tint;   // sRGB, and opacity
+uniform vec4 stroke; // x: width in pixels; y: 1 if those that face away are fainter
 
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 vertex_color;
-out vec4 ink;
+out vec4 rgba;
 out float weight;
 
 void main()
 {
-    float hidden = smoothstep(-0.1, 0.25, dot(normal, normalize(position - eye.xyz))) * marks.y;
-    float far = remoteness(position);
-    ink = tint * vec4(vertex_color.rgb, (1.0 - 0.55 * far) * (1.0 - 0.7 * hidden));
-    weight = marks.x * (1.2 - 0.45 * far);
+    float hidden = smoothstep(-0.1, 0.25, dot(normal, normalize(position - eye.xyz))) * stroke.y;
+    float far = depth_cue(position);
+    rgba = tint * vec4(vertex_color.rgb, (1.0 - 0.55 * far) * (1.0 - 0.7 * hidden));
+    weight = stroke.x * (1.2 - 0.45 * far);
     gl_Position = project(position);
 }
 #endif
@@ -24,15 +24,15 @@ void main()
 #ifdef GEOMETRY
 layout(lines) in;
 layout(triangle_strip, max_vertices = 4) out;
-in vec4 ink[];
+in vec4 rgba[];
 in float weight[];
-out vec4 stroke;
+out vec4 quad_rgba;
 noperspective out vec2 across; // pixels from the middle, and the half width
 
 void corner(int end, vec2 side, float sign)
 {
     float half_width = 0.5 * max(weight[end], 1.0);
-    stroke = ink[end] * vec4(1.0, 1.0, 1.0, min(weight[end], 1.0));
+    quad_rgba = rgba[end] * vec4(1.0, 1.0, 1.0, min(weight[end], 1.0));
     across = vec2(sign * (half_width + 1.0), half_width);
     gl_Position = gl_in[end].gl_Position;
     gl_Position.xy += side * across.x * 2.0 * pixel.xy * gl_Position.w;
@@ -56,21 +56,21 @@ void main()
 #ifdef FRAGMENT
 out vec4 color;
 
-#ifdef THIN
-in vec4 ink;
+#ifdef THIN_LINES
+in vec4 rgba;
 in float weight;
 
 void main()
 {
-    color = vec4(ink.rgb, 1.0) * ink.a * min(weight, 1.0);
+    color = vec4(rgba.rgb, 1.0) * rgba.a * min(weight, 1.0);
 }
 #else
-in vec4 stroke;
+in vec4 quad_rgba;
 noperspective in vec2 across;
 
 void main()
 {
-    color = vec4(stroke.rgb, 1.0) * stroke.a * saturate(across.y + 0.5 - abs(across.x));
+    color = vec4(quad_rgba.rgb, 1.0) * quad_rgba.a * saturate(across.y + 0.5 - abs(across.x));
 }
 #endif
 #endif

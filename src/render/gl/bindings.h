@@ -7,12 +7,12 @@
 
 /* Each sampler keeps one texture unit. */
 typedef enum texture_unit {
-    UNIT_PICTURE,
+    UNIT_COLOR_MAP,
     UNIT_FLOOR_LIGHT,
     UNIT_KEY_SHADOW,
     UNIT_KEY_TINT,
     UNIT_SKY_SHADOW,
-    UNIT_DEPTHS,
+    UNIT_THICKNESS,
     UNIT_BEHIND,
     UNIT_BEHIND_DEPTH,
     UNIT_COUNT

@@ -10,7 +10,7 @@ static void set_attribute(GLuint attribute, GLint floats, size_t offset)
 
 draw2d draw2d_create(void)
 {
-    draw2d draw2d = {.atlas = new_texture(UNIT_PICTURE, GL_TEXTURE_2D)};
+    draw2d draw2d = {.atlas = new_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D)};
     glGenVertexArrays(1, &draw2d.vertex_array);
     glGenBuffers(1, &draw2d.buffer);
     glBindVertexArray(draw2d.vertex_array);
@@ -37,7 +37,7 @@ bool draw2d_draw(const draw2d *draw2d, draw_list *list, programs *programs, gel_
         return true;
     if (!programs_use(programs, (variant){SHADER_DRAW2D, QUALITY_LOW, 0}, error))
         return false;
-    bind_texture(UNIT_PICTURE, GL_TEXTURE_2D, draw2d->atlas);
+    bind_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D, draw2d->atlas);
     const uint8_t *atlas = font_take_changes(list->font);
     if (atlas)
         glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, FONT_ATLAS_SIDE, FONT_ATLAS_SIDE, 0, GL_RED, GL_UNSIGNED_BYTE, atlas);

@@ -10,7 +10,7 @@ static void set_texture(const pass *pass, const face_paint *paint)
 {
     const gel_finish *finish = paint->finish;
     GLint wrap = finish && finish->texture_clamp ? GL_CLAMP_TO_EDGE : GL_REPEAT;
-    bind_texture(UNIT_PICTURE, GL_TEXTURE_2D, paint->texture.handle);
+    bind_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D, paint->texture.handle);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
@@ -34,14 +34,14 @@ static bool use_batch(const pass *pass, const drawable *drawable, const face_bat
                         (drawable_is_jelly(drawable) && pass->has_behind ? FEATURE_BEHIND : 0);
     if (low)
         features &= ~(uint32_t)FEATURE_GRAIN;
-    if (!pass_use(pass, low ? SHADER_QUICK : SHADER_FACES, features))
+    if (!pass_use(pass, low ? SHADER_FACES_LOW : SHADER_FACES, features))
         return false;
     gel_box rest = drawable->mesh->rest_bounds;
     programs_set(pass->programs, UNIFORM_TINT, paint->color, paint->opacity);
     programs_set(pass->programs, UNIFORM_BODY, box_centre(drawable->bounds), drawable->size);
     programs_set(pass->programs, UNIFORM_GLOSS, vec(shading->roughness, shading->specular, shading->clearcoat),
                  shading->sheen);
-    programs_set(pass->programs, UNIFORM_SOFTNESS, vec(shading->wrap, shading->transmission, drawable->default_color),
+    programs_set(pass->programs, UNIFORM_SCATTERING, vec(shading->wrap, shading->transmission, drawable->default_color),
                  batch->cloudiness);
     programs_set(pass->programs, UNIFORM_REST_MAP, vec_scale(rest.low, -1), 1 / box_longest(rest));
     if (paint->texture.loaded)
@@ -107,7 +107,7 @@ bool face_pass_draw_blended(const pass *pass)
 
 static bool sum_thickness(const pass *pass)
 {
-    if (!pass_use(pass, SHADER_DEPTHS, 0))
+    if (!pass_use(pass, SHADER_THICKNESS, 0))
         return false;
     for (uint32_t i = 0; i < pass->scene->drawables.count; i++) {
         const drawable *drawable = &pass->scene->drawables.items[i];
@@ -150,7 +150,7 @@ bool face_pass_prepare_jelly(pass *pass, target *thickness, target *behind)
                   pass->scene->lens.width * (long)pass->scene->lens.height > MAX_THICKNESS_PIXELS;
     bool summed = bind_and_clear(pass, thickness, TARGET_FLOAT, halved) && sum_thickness(pass);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    bind_texture(UNIT_DEPTHS, GL_TEXTURE_2D, thickness->color);
+    bind_texture(UNIT_THICKNESS, GL_TEXTURE_2D, thickness->color);
     if (!summed || !others || pass->scene->quality < QUALITY_HIGH)
         return summed;
 

@@ -1,6 +1,7 @@
 #include "render/gl/floor_pass.h"
 
 #include "base/vector.h"
+#include "render/gl/shader_constants.h"
 
 #define GRID_VERTICES (2 * GRID_LINES * GRID_SEGMENTS * 2)
 

@@ -4,10 +4,6 @@
 
 #include "render/gl/pass.h"
 
-/* The grid at low quality: lines each way, and segments in each line. */
-#define GRID_LINES 13
-#define GRID_SEGMENTS 2
-
 /* Comes first in a picture. */
 void floor_pass_clear(const pass *pass);
 

@@ -25,8 +25,8 @@ typedef struct height_map {
     texel_grid grid;
     gel_vec3 axes[3]; /* a point's x, height and z are its dot products with these */
     float top[HEIGHT_MAP_TEXELS], bottom[HEIGHT_MAP_TEXELS];
-    uint32_t highest[HEIGHT_MAP_TEXELS],
-        lowest[HEIGHT_MAP_TEXELS]; /* the ids of their meshes, or GEL_NONE where there is nothing */
+    /* The ids of the meshes at the top and the bottom, or GEL_NONE where there is nothing. */
+    uint32_t highest[HEIGHT_MAP_TEXELS], lowest[HEIGHT_MAP_TEXELS];
 } height_map;
 
 /* The part of the floor that a box shades. Its y is left at 0. */

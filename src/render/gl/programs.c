@@ -4,20 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/gl/shader_constants.h"
 #include "util/text.h"
 
 #define FILE_LINES 10000
 
-static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
-                                                       "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
-                                                       "lines.glsl",  "points.glsl", "draw2d.glsl"};
-static const char *const feature_names[] = {"JELLY",  "COAT",    "GRAIN",    "WEAVE", "GHOST", "SCENERY",
-                                            "BEHIND", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
+static const char *const shader_names[SHADER_COUNT] = {
+    "common.glsl", "lighting.glsl",  "faces_common.glsl", "floor.glsl",  "grid.glsl",  "thickness.glsl",
+    "faces.glsl",  "faces_low.glsl", "lines.glsl",        "points.glsl", "draw2d.glsl"};
+static const char *const feature_names[] = {"JELLY",    "CLEARCOAT",  "GRAIN",      "WEAVE",
+                                            "GHOST",    "FLOOR_CLIP", "BEHIND",     "VERTEX_COLORS",
+                                            "TEXTURED", "CUTOUT",     "THIN_LINES", "TRANSPARENT"};
 _Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_TRANSPARENT, "each feature needs a name");
-static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
-                                                         "uv_map", "rest_map", "marks"};
-static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
-                                                      "sky_shadow", "depths",      "behind",     "behind_depth"};
+static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "scattering",
+                                                         "uv_map", "rest_map", "stroke"};
+static const char *const sampler_names[UNIT_COUNT] = {"color_map",  "floor_light",   "key_shadow", "key_tint",
+                                                      "sky_shadow", "thickness_map", "behind",     "behind_depth"};
 
 static bool report_whole_log(char *log, shader shader, gel_error *error)
 {
@@ -26,7 +28,7 @@ static bool report_whole_log(char *log, shader shader, gel_error *error)
     return set_error(error, GEL_ERROR_FORMAT, "%s: %s", shader_names[shader], log);
 }
 
-/* A log begins "0:LINE" or "0(LINE)". Each file's lines are numbered from its place in shader_names times FILE_LINES.
+/* A log begins "0:LINE" or "0(LINE)". Each file's lines are numbered from its index in shader_names times FILE_LINES.
  */
 static bool report(char *log, shader compiled, gel_error *error)
 {
@@ -50,7 +52,7 @@ static void write_header(char *header, size_t size, variant variant, const char 
 
 static bool draws_faces(shader shader)
 {
-    return shader == SHADER_FACES || shader == SHADER_QUICK;
+    return shader == SHADER_FACES || shader == SHADER_FACES_LOW;
 }
 
 static bool compile_stage(const programs *programs, const program *program, GLenum stage, gel_error *error)
@@ -60,9 +62,11 @@ static bool compile_stage(const programs *programs, const program *program, GLen
                  stage == GL_VERTEX_SHADER     ? "VERTEX"
                  : stage == GL_FRAGMENT_SHADER ? "FRAGMENT"
                                                : "GEOMETRY");
-    const char *texts[] = {header, programs->sources[SHADER_COMMON],
-                           stage == GL_FRAGMENT_SHADER ? programs->sources[SHADER_STUDIO] : "",
-                           draws_faces(program->variant.shader) ? programs->sources[SHADER_SURFACE] : "",
+    const char *texts[] = {header,
+                           programs->constants,
+                           programs->sources[SHADER_COMMON],
+                           stage == GL_FRAGMENT_SHADER ? programs->sources[SHADER_LIGHTING] : "",
+                           draws_faces(program->variant.shader) ? programs->sources[SHADER_FACES_COMMON] : "",
                            programs->sources[program->variant.shader]};
     GLuint object = glCreateShader(stage);
     glShaderSource(object, COUNT_OF(texts), texts, NULL);
@@ -133,7 +137,9 @@ void programs_set(const programs *programs, uniform uniform, gel_vec3 xyz, float
 
 bool programs_create(programs *programs, const render_host *host, gel_error *error)
 {
-    *programs = (struct programs){0};
+    *programs = (struct programs){.constants = shader_constants_create()};
+    if (!programs->constants)
+        return set_out_of_memory(error);
     for (int i = 0; i < SHADER_COUNT; i++) {
         size_t size = 0;
         const char *text = host->find(host->user, shader_names[i], &size);
@@ -153,6 +159,7 @@ void programs_destroy(programs *programs)
         free(programs->sources[i]);
     for (uint32_t i = 0; i < programs->count; i++)
         glDeleteProgram(programs->built[i].name);
+    free(programs->constants);
     free(programs->built);
     *programs = (struct programs){0};
 }

@@ -10,13 +10,13 @@
 /* The first three are not programs: they are prepended to those that need them. */
 typedef enum shader {
     SHADER_COMMON,
-    SHADER_STUDIO,
-    SHADER_SURFACE,
+    SHADER_LIGHTING,
+    SHADER_FACES_COMMON,
     SHADER_FLOOR,
     SHADER_GRID,
-    SHADER_DEPTHS,
+    SHADER_THICKNESS,
     SHADER_FACES,
-    SHADER_QUICK,
+    SHADER_FACES_LOW,
     SHADER_LINES,
     SHADER_POINTS,
     SHADER_DRAW2D,
@@ -38,10 +38,10 @@ typedef enum uniform {
     UNIFORM_TINT,
     UNIFORM_BODY,
     UNIFORM_GLOSS,
-    UNIFORM_SOFTNESS,
+    UNIFORM_SCATTERING,
     UNIFORM_UV_MAP,
     UNIFORM_REST_MAP,
-    UNIFORM_MARKS,
+    UNIFORM_STROKE,
     UNIFORM_COUNT
 } uniform;
 
@@ -58,6 +58,7 @@ typedef struct program {
 } program;
 
 typedef struct programs {
+    char *constants; /* see shader_constants.h */
     char *sources[SHADER_COUNT];
     program *built;
     uint32_t count;

@@ -16,8 +16,10 @@ static const int key_sides[QUALITY_COUNT] = {0, 0, 128, 208};
 #define SHADOW_REACH 4.0f
 #define KEY_BLUR 0.022f
 #define SKY_BLUR 0.04f
+
+/* Fractions of the light on the floor. */
+#define KEY_FRACTION 0.5f
 #define MIN_SHADE 0.03f
-#define KEY_FRACTION 0.5f /* of the light on the floor */
 
 typedef struct shadow_job {
     shadows *shadows;
@@ -259,9 +261,9 @@ void shadows_update(shadows *shadows, const scene_description *scene)
     const lens *lens = &scene->lens;
     quality quality = scene->quality;
     shadow_job job = {shadows, &scene->drawables, scene->drawables.body_size};
-    shadows->lights[0].direction = rig_to_world(lights.key.direction, lens->right);
+    shadows->lights[0].direction = rig_to_world(scene_lights.key.direction, lens->right);
     for (int i = 0; i < SKY_SAMPLE_COUNT; i++)
-        shadows->lights[1 + i].direction = rig_to_world(lights.sky_samples[i], lens->right);
+        shadows->lights[1 + i].direction = rig_to_world(scene_lights.sky_samples[i], lens->right);
 
     gel_box bounds = scene->bounds;
     if (scene->environment.has_floor) {

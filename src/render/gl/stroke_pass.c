@@ -12,7 +12,7 @@ static bool draw_lines(const pass *pass, const stroke_batch *batch)
     if (!pass_use(pass, SHADER_LINES, thin ? FEATURE_THIN_LINES : 0))
         return false;
     programs_set(pass->programs, UNIFORM_TINT, batch->style.color, batch->style.opacity);
-    programs_set(pass->programs, UNIFORM_MARKS, vec(batch->style.width, batch->style.fade_back, 0), 0);
+    programs_set(pass->programs, UNIFORM_STROKE, vec(batch->style.width, batch->style.fade_back, 0), 0);
     glDepthMask(GL_FALSE);
     glDrawElements(GL_LINES, (GLsizei)(2 * (size_t)batch->line_count), GL_UNSIGNED_INT,
                    buffer_offset(batch->first_line * sizeof(uint32_t[2])));
@@ -25,7 +25,7 @@ static bool draw_points(const pass *pass, const stroke_batch *batch)
     if (!pass_use(pass, SHADER_POINTS, 0))
         return false;
     programs_set(pass->programs, UNIFORM_TINT, batch->style.color, batch->style.opacity);
-    programs_set(pass->programs, UNIFORM_MARKS, vec(batch->style.width, batch->style.fade_back ? 1 : 0.6f, 0), 0);
+    programs_set(pass->programs, UNIFORM_STROKE, vec(batch->style.width, batch->style.fade_back ? 1 : 0.6f, 0), 0);
     glDrawArrays(GL_POINTS, 0, (GLsizei)batch->point_count);
     return true;
 }
@@ -41,7 +41,7 @@ static bool draw_markers(const pass *pass, const stroke_batch *batch)
     glDepthMask(GL_FALSE);
     for (int visible = 0; visible < 2; visible++) {
         programs_set(pass->programs, UNIFORM_TINT, style->color, visible ? 1 : style->opacity);
-        programs_set(pass->programs, UNIFORM_MARKS, vec(style->width, 0, (float)visible), lift);
+        programs_set(pass->programs, UNIFORM_STROKE, vec(style->width, 0, (float)visible), lift);
         glDepthFunc(visible ? GL_LESS : GL_GEQUAL);
         glDrawArrays(GL_POINTS, 0, (GLsizei)batch->point_count);
     }

@@ -11,11 +11,11 @@ static GLuint attach(const target *target, target_kind kind, GLenum attachment)
         GLint max_samples = 1;
         glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &max_samples);
         glGenTextures(1, &texture);
-        bind_texture(UNIT_PICTURE, GL_TEXTURE_2D_MULTISAMPLE, texture);
+        bind_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D_MULTISAMPLE, texture);
         glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, max_samples < 4 ? max_samples : 4, format, target->width,
                                 target->height, GL_TRUE);
     } else {
-        texture = new_texture(UNIT_PICTURE, GL_TEXTURE_2D);
+        texture = new_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D);
         glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, target->width, target->height, 0,
                      depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, NULL);
     }

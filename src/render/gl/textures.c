@@ -10,7 +10,7 @@ static void release(uint32_t handle)
 
 static uint32_t upload(const image *image, const char *path, gel_error *error)
 {
-    GLuint name = new_texture(UNIT_PICTURE, GL_TEXTURE_2D);
+    GLuint name = new_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, image->pixels);
     glGenerateMipmap(GL_TEXTURE_2D);

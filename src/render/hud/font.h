@@ -4,7 +4,7 @@
 
 #include <gelatin/base.h>
 
-#define FONT_ATLAS_SIDE 1024 /* as in shaders/draw2d.glsl */
+#define FONT_ATLAS_SIDE 1024
 
 typedef struct glyph {
     uint32_t character;

@@ -1,5 +1,4 @@
-/* A level of detail: a dense mesh reduced to a few thousand triangles by vertex clustering, for shadows and thickness.
- */
+/* A level of detail for shadows and thickness: a dense mesh reduced by vertex clustering on a fixed grid. */
 #ifndef GELATIN_RENDER_SCENE_COARSE_MESH_H
 #define GELATIN_RENDER_SCENE_COARSE_MESH_H
 

@@ -2,7 +2,7 @@
 
 #include "base/vector.h"
 
-const light_rig lights = {
+const light_rig scene_lights = {
     .key = {{-0.69f, 0.723f, 0.03f}, {0.9f, 0.86f, 0.79f}},
     .fill = {{-0.22f, 0.33f, 0.918f}, {0.295f, 0.305f, 0.33f}},
     .rim = {{0.66f, 0.42f, -0.623f}, {0.2f, 0.2f, 0.2f}},

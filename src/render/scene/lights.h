@@ -27,7 +27,7 @@ typedef struct light_rig {
     softbox main_softbox, side_softbox, top_softbox;
 } light_rig;
 
-extern const light_rig lights;
+extern const light_rig scene_lights;
 
 /* `right` is the camera's, which is always level. */
 gel_vec3 rig_to_world(gel_vec3 direction, gel_vec3 right);

@@ -8,18 +8,19 @@
 /* A narrower highlight falls between pixels, and sparkles. */
 #define MIN_ROUGHNESS 0.07f
 
-/* Features; roughness, specular, clearcoat and sheen; wrap and transmission; colour. Then two_sided and tears. */
+/* Features; roughness, specular, clearcoat and sheen; wrap and transmission; colour. */
 static const material_style styles[GEL_MATERIAL_COUNT] = {
-    [GEL_MATERIAL_CLASSIC] = {{FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f, {0.56f, 0.42f, 0.92f}},
-                              true,
-                              false},
-    [GEL_MATERIAL_JELLY] = {{FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.12f, 0.16f}}, false, false},
-    [GEL_MATERIAL_RUBBER] = {{0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f, {0.98f, 0.73f, 0.08f}}, false, false},
-    [GEL_MATERIAL_CLAY] = {{FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0, {0.78f, 0.43f, 0.3f}}, false, false},
-    [GEL_MATERIAL_BALLOON] = {{FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.04f, 0.62f, 0.93f}},
-                              false,
-                              true},
-    [GEL_MATERIAL_CLOTH] = {{FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f, {0.1f, 0.42f, 0.62f}}, true, true},
+    [GEL_MATERIAL_CLASSIC] =
+        {.shading = {FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f, {0.56f, 0.42f, 0.92f}},
+         .two_sided = true},
+    [GEL_MATERIAL_JELLY] = {.shading = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.12f, 0.16f}}},
+    [GEL_MATERIAL_RUBBER] = {.shading = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f, {0.98f, 0.73f, 0.08f}}},
+    [GEL_MATERIAL_CLAY] = {.shading = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0, {0.78f, 0.43f, 0.3f}}},
+    [GEL_MATERIAL_BALLOON] = {.shading = {FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.04f, 0.62f, 0.93f}},
+                              .tears = true},
+    [GEL_MATERIAL_CLOTH] = {.shading = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f, {0.1f, 0.42f, 0.62f}},
+                            .two_sided = true,
+                            .tears = true},
 };
 
 const shading_params obstacle_shading = {FEATURE_FLOOR_CLIP, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f, {0.89f, 0.89f, 0.91f}};

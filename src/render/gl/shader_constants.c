@@ -1,0 +1,71 @@
+#include "render/gl/shader_constants.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "render/hud/font.h"
+#include "render/scene/environment.h"
+#include "render/scene/lights.h"
+#include "render/scene/shading_params.h"
+
+/* Nine digits read back as the same float, and the point makes the literal a float. */
+#define FLOAT "%#.9g"
+
+static void define_int(FILE *out, const char *name, int value)
+{
+    fprintf(out, "#define %s %d\n", name, value);
+}
+
+static void define_float(FILE *out, const char *name, float value)
+{
+    fprintf(out, "#define %s " FLOAT "\n", name, value);
+}
+
+static void define_vec3(FILE *out, const char *name, const char *field, gel_vec3 value)
+{
+    fprintf(out, "#define %s_%s vec3(" FLOAT ", " FLOAT ", " FLOAT ")\n", name, field, value.x, value.y, value.z);
+}
+
+static void define_light(FILE *out, const char *name, const directional_light *light)
+{
+    define_vec3(out, name, "DIRECTION", light->direction);
+    define_vec3(out, name, "COLOR", light->color);
+}
+
+static void define_softbox(FILE *out, const char *name, const softbox *box)
+{
+    define_vec3(out, name, "DIRECTION", box->direction);
+    define_vec3(out, name, "RADIANCE", box->radiance);
+    fprintf(out, "#define %s_HALF_SIZE vec2(" FLOAT ", " FLOAT ")\n", name, box->half_width, box->half_height);
+    fprintf(out, "#define %s_SOFTNESS " FLOAT "\n", name, box->softness);
+}
+
+char *shader_constants_create(void)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    define_int(out, "LOW", QUALITY_LOW);
+    define_int(out, "MEDIUM", QUALITY_MEDIUM);
+    define_int(out, "HIGH", QUALITY_HIGH);
+    define_light(out, "KEY", &scene_lights.key);
+    define_light(out, "FILL", &scene_lights.fill);
+    define_light(out, "RIM", &scene_lights.rim);
+    define_softbox(out, "MAIN_SOFTBOX", &scene_lights.main_softbox);
+    define_softbox(out, "SIDE_SOFTBOX", &scene_lights.side_softbox);
+    define_softbox(out, "TOP_SOFTBOX", &scene_lights.top_softbox);
+    define_int(out, "SKY_SAMPLE_COUNT", SKY_SAMPLE_COUNT);
+    define_float(out, "JELLY_REFRACTIVE_INDEX", JELLY_REFRACTIVE_INDEX);
+    define_float(out, "FLOOR_FADE_RADII", FLOOR_FADE_RADII);
+    define_float(out, "GRID_LINE_HALF_WIDTH", GRID_LINE_HALF_WIDTH);
+    define_int(out, "GRID_LINES", GRID_LINES);
+    define_int(out, "GRID_SEGMENTS", GRID_SEGMENTS);
+    define_int(out, "FONT_ATLAS_SIDE", FONT_ATLAS_SIDE);
+    bool failed = ferror(out);
+    if (fclose(out) == 0 && !failed)
+        return text;
+    free(text);
+    return NULL;
+}
