@@ -1,11 +1,8 @@
 /* The broad phase, against testing every pair. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
+#include "tests/support/testing.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 #include <gelatin/collision.h>
 
@@ -54,13 +51,16 @@ static void check_query(const gel_hash *hash, const gel_box *boxes, gel_box box)
     for (uint32_t i = 0; i < BOXES; i++)
         expected += box_overlaps(boxes[i], box);
     assert_int_equal(count, expected);
-    for (size_t i = 0; i < count; i++)
+    bool seen[BOXES] = {false};
+    for (size_t i = 0; i < count; i++) {
         assert_true(box_overlaps(boxes[found[i]], box));
+        assert_false(seen[found[i]]);
+        seen[found[i]] = true;
+    }
 }
 
-static void finds_every_overlap_once(void **state)
+TEST(finds_every_overlap_once)
 {
-    (void)state;
     void *memory = test_malloc(gel_hash_size(BOXES));
     void *moved = test_malloc(gel_hash_size(BOXES));
     for (uint32_t round = 1; round <= 8; round++) {
@@ -70,6 +70,7 @@ static void finds_every_overlap_once(void **state)
         for (uint32_t i = 0; i < BOXES; i++)
             boxes[i] = random_box(&seed, spread);
         const gel_hash *hash = memcpy(moved, gel_hash_fill(memory, boxes, BOXES), gel_hash_size(BOXES));
+        memset(memory, 0xFF, gel_hash_size(BOXES)); /* the copy must not point into the original */
         check_pairs(hash, boxes);
         for (uint32_t i = 0; i < 50; i++)
             check_query(hash, boxes, random_box(&seed, spread));
@@ -78,9 +79,8 @@ static void finds_every_overlap_once(void **state)
     test_free(moved);
 }
 
-static void copes_with_odd_boxes(void **state)
+TEST(copes_with_odd_boxes)
 {
-    (void)state;
     const gel_box boxes[] = {{vec_all(-FLT_MAX), vec_all(FLT_MAX)},
                              {vec_all(1e30f), vec_all(1e30f)},
                              {vec_all(NAN), vec_all(1)},

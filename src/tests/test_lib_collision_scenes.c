@@ -1,11 +1,8 @@
 /* Collision in whole worlds, judged on the surfaces that the user sees. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
+#include "tests/support/testing.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 #include <gelatin/world.h>
 
@@ -118,9 +115,8 @@ static soup turned(soup shape, uint32_t axis, float angle)
     return shape;
 }
 
-static void momentum_is_conserved(void **state)
+TEST(momentum_is_conserved)
 {
-    (void)state;
     const float speeds[] = {4, 15};
     for (uint32_t i = 0; i < 2; i++) {
         gel_world *world = make_world(NULL, vec_all(0), false);
@@ -139,9 +135,22 @@ static void momentum_is_conserved(void **state)
     }
 }
 
-static void a_stack_neither_creeps_nor_jitters(void **state)
+/* The middle slab is still when the frame starts, so its own speed does not predict that it reaches the last. */
+TEST(a_struck_body_hits_the_next_in_the_same_frame)
 {
-    (void)state;
+    gel_world *world = make_world(NULL, vec_all(0), false);
+    add(world, soup_box(6, vec(0.2f, 1, 1)), body_at(GEL_MATERIAL_RUBBER, vec_all(0)));
+    OK(gel_world_kick(world, vec(20, 0, 0), NULL));
+    add(world, soup_box(6, vec(0.2f, 1, 1)), body_at(GEL_MATERIAL_RUBBER, vec(0.22f, 0, 0)));
+    gel_body last = add(world, soup_box(6, vec(0.2f, 1, 1)), body_at(GEL_MATERIAL_RUBBER, vec(0.52f, 0, 0)));
+    float start = centre_of(world, last).x;
+    run(world, 1);
+    assert_true(centre_of(world, last).x > start + 0.01f);
+    gel_world_destroy(world);
+}
+
+TEST(a_stack_neither_creeps_nor_jitters)
+{
     gel_world *world = make_world(NULL, vec(1, -9.81f, 0), true);
     gel_body slabs[3];
     for (uint32_t i = 0; i < 3; i++)
@@ -154,8 +163,21 @@ static void a_stack_neither_creeps_nor_jitters(void **state)
     gel_vec3 corner = surface_of(world, slabs[2]).points[0];
     run(world, 1);
     assert_true(vec_distance(surface_of(world, slabs[2]).points[0], corner) < 5e-5f);
-    assert_float_equal(settled.y, 0.625f, 0.02f);
+    assert_near(settled.y, 0.625f, 0.02f);
     assert_int_equal(crossings(world, slabs[0], slabs[1]) + crossings(world, slabs[1], slabs[2]), 0);
+    gel_world_destroy(world);
+}
+
+/* Sheets have no padding, and an obstacle adds nothing to the gap. */
+TEST(metre_wide_sheets_rest_the_stated_gap_apart)
+{
+    gel_world *world = make_world(NULL, DOWN, false);
+    add_box(world, vec(0, -0.5f, 0), vec(4, 1, 4));
+    gel_body lower = add(world, soup_sheet(8, 1), body_at(GEL_MATERIAL_CLOTH, vec(0, 0.003f, 0)));
+    gel_body upper = add(world, soup_sheet(8, 1), body_at(GEL_MATERIAL_CLOTH, vec(0, 0.009f, 0)));
+    run(world, 30);
+    assert_near(centre_of(world, lower).y, 0.002f, 0.0001f);
+    assert_near(centre_of(world, upper).y - centre_of(world, lower).y, 0.004f, 0.0002f);
     gel_world_destroy(world);
 }
 
@@ -181,16 +203,14 @@ static float slide(float friction)
     return distance;
 }
 
-static void friction_holds_or_slides_on_a_slope(void **state)
+TEST(friction_holds_or_slides_on_a_slope)
 {
-    (void)state;
-    assert_float_equal(slide(0.6f), 0, 0.01f);
-    assert_float_equal(slide(0.2f), 1, 0.1f);
+    assert_near(slide(0.6f), 0, 0.005f);
+    assert_near(slide(0.2f), 1, 0.05f);
 }
 
-static void overlapping_bodies_part_gently(void **state)
+TEST(overlapping_bodies_part_gently)
 {
-    (void)state;
     const float distances[] = {0.95f, 0.6f, 0.2f, 0};
     for (uint32_t i = 0; i < 4; i++) {
         gel_world *world = make_world(NULL, vec_all(0), false);
@@ -209,10 +229,9 @@ static void overlapping_bodies_part_gently(void **state)
     }
 }
 
-/* Heavy, fluted bodies that bear on each other by a few points are the hardest to quieten. */
-static void a_pile_falls_asleep(void **state)
+/* Heavy, fluted bodies that rest on each other at a few points are the hardest to bring to rest. */
+TEST(a_pile_falls_asleep)
 {
-    (void)state;
     gel_world *world = NULL;
     OK(gel_world_create(NULL, NULL, &world, NULL));
     for (int wall = -1; wall <= 1; wall += 2) {
@@ -243,16 +262,15 @@ static void add_mesh_box(gel_world *world, gel_vec3 centre, gel_vec3 extent)
     gel_mesh_release(def.mesh);
 }
 
-static void nothing_tunnels_through_a_plate(void **state)
+TEST(nothing_tunnels_through_a_plate)
 {
-    (void)state;
     for (int trial = 0; trial < 2 * GEL_MATERIAL_COUNT; trial++) {
         gel_material material = (gel_material)(trial / 2);
         gel_world *world = make_world(NULL, DOWN, false);
         (trial % 2 ? add_mesh_box : add_box)(world, vec_all(0), vec(40, 0.02f, 40));
         gel_body_def def = body_at(material, vec(0, 1.3f, 0));
         def.young =
-            material == GEL_MATERIAL_JELLY ? 1e5f : def.young; /* crushed flat, so that its carried points stray */
+            material == GEL_MATERIAL_JELLY ? 1e5f : def.young; /* crushed flat, so that its embedded vertices stray */
         gel_body body = add(world, soup_ball(12, 0.5f), def);
         OK(gel_world_kick(world, vec(1, -30, 0), NULL));
         float lowest = FLT_MAX;
@@ -268,9 +286,8 @@ static void nothing_tunnels_through_a_plate(void **state)
 
 /* Whatever is on top lands on a pinned sheet of each material, or on a slab fine enough to show the dent, and stays
  * above it. */
-static void every_pair_of_materials_collides(void **state)
+TEST(every_pair_of_materials_collides)
 {
-    (void)state;
     for (gel_material lower = 0; lower < GEL_MATERIAL_COUNT; lower++)
         for (gel_material upper = 0; upper < GEL_MATERIAL_COUNT; upper++) {
             gel_world *world = make_world(NULL, DOWN, false);
@@ -291,9 +308,8 @@ static void every_pair_of_materials_collides(void **state)
         }
 }
 
-static void plain_cubes_meet_edge_to_edge(void **state)
+TEST(plain_cubes_meet_edge_to_edge)
 {
-    (void)state;
     gel_world *world = make_world(NULL, vec_all(0), false);
     gel_body a = add(world, turned(soup_box(1, vec_all(1)), 0, 0.785f), body_at(GEL_MATERIAL_RUBBER, vec_all(0)));
     OK(gel_world_kick(world, vec(0, 1, 0), NULL));
@@ -322,9 +338,8 @@ static uint32_t crossings_in_a_fallen_sheet(uint32_t cells, bool self_collision)
     return count;
 }
 
-static void a_sheet_falls_in_folds(void **state)
+TEST(a_sheet_falls_in_folds)
 {
-    (void)state;
     const uint32_t cells[] = {12, 32};
     for (uint32_t i = 0; i < 2; i++) {
         assert_true(crossings_in_a_fallen_sheet(cells[i], false) > 0);
@@ -332,7 +347,7 @@ static void a_sheet_falls_in_folds(void **state)
     }
 }
 
-/* An upright ring is pressed shut. Returns the least height of the top of its hole over the bottom. */
+/* An upright ring is pressed shut. Returns the minimum height of the top of its hole over the bottom. */
 static float hole_in_a_pressed_ring(bool self_collision)
 {
     const gel_mesh *torus = NULL;
@@ -354,24 +369,23 @@ static float hole_in_a_pressed_ring(bool self_collision)
                 ends[side] = i;
     }
     OK(gel_body_squash(world, ring, 0.4f, NULL));
-    float least = FLT_MAX;
+    float min_height = FLT_MAX;
     for (uint32_t frame = 0; frame < 70; frame++) {
         run(world, 1);
         shape = surface_of(world, ring);
-        least = min_f(shape.points[ends[1]].y - shape.points[ends[0]].y, least);
+        min_height = min_f(shape.points[ends[1]].y - shape.points[ends[0]].y, min_height);
     }
     gel_world_destroy(world);
-    return least;
+    return min_height;
 }
 
-static void a_jelly_does_not_pass_through_itself(void **state)
+TEST(a_jelly_does_not_pass_through_itself)
 {
-    (void)state;
     assert_true(hole_in_a_pressed_ring(false) < -0.02f);
     assert_true(hole_in_a_pressed_ring(true) > -0.005f);
 }
 
-static void fill_with_a_heap(gel_world *world)
+static void add_mixed_pile(gel_world *world)
 {
     const gel_mesh *ball = mesh_of(soup_ball(3, 0.2f));
     gel_obstacle_def obstacle = gel_default_obstacle_def(GEL_OBSTACLE_MESH);
@@ -386,11 +400,10 @@ static void fill_with_a_heap(gel_world *world)
     add(world, soup_ball(4, 0.2f), body_at(GEL_MATERIAL_BALLOON, vec(0.1f, 0.65f, 0)));
 }
 
-static void threads_and_rewind_change_nothing(void **state)
+TEST(threads_and_rewind_change_nothing)
 {
-    (void)state;
     gel_world *plain = make_world(NULL, DOWN, true);
-    fill_with_a_heap(plain);
+    add_mixed_pile(plain);
     run(plain, 40);
     assert_true(gel_world_contact_points(plain, NULL, 0) > 20);
 
@@ -401,7 +414,7 @@ static void threads_and_rewind_change_nothing(void **state)
     for (uint32_t i = 0; i < 2; i++) {
         gel_world *world = make_world(&contexts[i], DOWN, true);
         gel_snapshot *snapshot = NULL;
-        fill_with_a_heap(world);
+        add_mixed_pile(world);
         run(world, 25);
         OK(gel_world_save(world, &snapshot, NULL));
         OK(gel_body_scale(world, gel_world_body(world, 2), 1.2f, NULL));
@@ -417,16 +430,15 @@ static void threads_and_rewind_change_nothing(void **state)
     gel_world_destroy(plain);
 }
 
-static void survives_each_allocation_failing(void **state)
+TEST(survives_each_allocation_failing)
 {
-    (void)state;
     failing_allocator allocator_state = {.allowed = -1};
     gel_context context = failing_context(&allocator_state);
-    long turn = 0;
-    for (bool refused = true; refused; turn++) {
+    long granted = 0;
+    for (bool refused = true; refused; granted++) {
         gel_world *world = make_world(&context, vec(0, -200, 0), true);
-        fill_with_a_heap(world);
-        allocator_state.allowed = turn;
+        add_mixed_pile(world);
+        allocator_state.allowed = granted;
         gel_status status = gel_world_step(world, NULL);
         refused = allocator_state.allowed < 0;
         assert_int_equal(status, refused ? GEL_ERROR_MEMORY : GEL_OK);
@@ -435,7 +447,7 @@ static void survives_each_allocation_failing(void **state)
         gel_world_destroy(world);
         assert_int_equal(allocator_state.live, 0);
     }
-    assert_true(turn > 15);
+    assert_true(granted > 15);
 }
 
 int main(void)
@@ -453,6 +465,8 @@ int main(void)
         cmocka_unit_test(a_jelly_does_not_pass_through_itself),
         cmocka_unit_test(threads_and_rewind_change_nothing),
         cmocka_unit_test(survives_each_allocation_failing),
+        cmocka_unit_test(metre_wide_sheets_rest_the_stated_gap_apart),
+        cmocka_unit_test(a_struck_body_hits_the_next_in_the_same_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

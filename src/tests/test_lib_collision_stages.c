@@ -1,11 +1,8 @@
 /* The narrow phase and the solve, on loose particles with no other constraints. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
+#include "tests/support/testing.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 #include <gelatin/collision.h>
 #include <gelatin/physics.h>
@@ -16,13 +13,13 @@
 #define DT 0.001f
 #define RADIUS 0.002f
 
-typedef struct thing {
+typedef struct test_body {
     soup shape; /* its points follow the particles */
     gel_surface *surface;
     gel_particle *particles;
-} thing;
+} test_body;
 
-static thing make_thing(soup shape, bool solid, float mass)
+static test_body make_body(soup shape, bool solid, float mass)
 {
     gel_surface_def def = gel_default_surface_def();
     def.rest = shape.points;
@@ -30,19 +27,19 @@ static thing make_thing(soup shape, bool solid, float mass)
     def.triangles = shape.triangles;
     def.triangle_count = shape.triangle_count;
     def.solid = solid;
-    thing made = {shape, gel_surface_build(test_malloc(gel_surface_size(&def)), &def),
-                  test_calloc(shape.point_count, sizeof(gel_particle))};
-    assert_non_null(made.surface);
+    test_body body = {shape, gel_surface_build(test_malloc(gel_surface_size(&def)), &def),
+                      test_calloc(shape.point_count, sizeof(gel_particle))};
+    assert_non_null(body.surface);
     for (uint32_t i = 0; i < shape.point_count; i++)
-        made.particles[i] = (gel_particle){shape.points[i], 1 / mass, {0, 0, 0}, 0};
-    return made;
+        body.particles[i] = (gel_particle){shape.points[i], 1 / mass, {0, 0, 0}, 0};
+    return body;
 }
 
-static void free_thing(thing *made)
+static void free_body(test_body *body)
 {
-    soup_free(made->shape);
-    test_free(made->surface);
-    test_free(made->particles);
+    soup_free(body->shape);
+    test_free(body->surface);
+    test_free(body->particles);
 }
 
 static soup placed(soup shape, uint32_t axis, float angle, gel_vec3 offset)
@@ -51,16 +48,16 @@ static soup placed(soup shape, uint32_t axis, float angle, gel_vec3 offset)
     return shape;
 }
 
-static thing make_point(gel_vec3 at)
+static test_body make_point(gel_vec3 at)
 {
     soup shape = soup_sheet(1, 1);
     shape.point_count = 1;
     shape.triangle_count = 0;
     shape.points[0] = at;
-    return make_thing(shape, false, 1);
+    return make_body(shape, false, 1);
 }
 
-static gel_collider moving(const thing *body, float friction)
+static gel_collider moving(const test_body *body, float friction)
 {
     return (gel_collider){
         .surface = body->surface, .particles = body->particles, .radius = RADIUS, .friction = friction};
@@ -72,13 +69,13 @@ static gel_collider fixed(gel_shape shape, gel_vec3 extent, float friction)
         .bounds = {vec_scale(extent, -0.5f), vec_scale(extent, 0.5f)}, .shape = shape, .friction = friction};
 }
 
-static void push_all(thing *body, gel_vec3 velocity)
+static void set_velocity(test_body *body, gel_vec3 velocity)
 {
     for (uint32_t i = 0; i < body->shape.point_count; i++)
         body->particles[i].move = vec_scale(velocity, DT);
 }
 
-/* Finds with exactly the room that was asked for, solves once, and returns how many contacts pushed. */
+/* Finds with exactly the memory that was asked for, solves once, and returns how many contacts pushed. */
 static uint32_t collide(gel_collider a, gel_collider b, float margin)
 {
     const gel_collider colliders[] = {a, b};
@@ -97,14 +94,14 @@ static uint32_t collide(gel_collider a, gel_collider b, float margin)
     return meeting.touching_count;
 }
 
-static const soup *shape_now(thing *body)
+static const soup *shape_now(test_body *body)
 {
     for (uint32_t i = 0; i < body->shape.point_count; i++)
         body->shape.points[i] = gel_particle_place(&body->particles[i]);
     return &body->shape;
 }
 
-static gel_vec3 momentum_of(const thing *body)
+static gel_vec3 momentum_of(const test_body *body)
 {
     gel_vec3 sum = vec_all(0);
     for (uint32_t i = 0; i < body->shape.point_count; i++)
@@ -112,9 +109,8 @@ static gel_vec3 momentum_of(const thing *body)
     return sum;
 }
 
-static void refuses_bad_surfaces(void **state)
+TEST(refuses_bad_surfaces)
 {
-    (void)state;
     gel_vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
     uint32_t corners[] = {0, 1, 3};
     gel_surface_def def = gel_default_surface_def();
@@ -131,114 +127,145 @@ static void refuses_bad_surfaces(void **state)
     test_free(memory);
 }
 
-static void fit_and_drift_report_movement(void **state)
+TEST(fit_and_drift_report_movement)
 {
-    (void)state;
-    thing ball = make_thing(soup_ball(4, 0.5f), true, 1);
-    ball.particles[40].move.y = 0.25f;
-    assert_float_equal(gel_surface_drift(ball.surface, ball.particles).high.y, 0.25f, 1e-6f);
+    test_body ball = make_body(soup_ball(4, 0.5f), true, 1);
+    test_body sheet = make_body(soup_sheet(2, 1), false, 1); /* an odd number of particles */
+    for (uint32_t i = 0; i < sheet.shape.point_count; i++) {
+        sheet.particles[i].move.y = 0.25f;
+        assert_near(gel_surface_drift(sheet.surface, sheet.particles).high.y, 0.25f, 1e-6f);
+        sheet.particles[i].move.y = 0;
+    }
+    free_body(&sheet);
     ball.particles[7].position.x = -3;
     assert_true(gel_surface_fit(ball.surface, ball.particles).low.x < -2);
-    assert_float_equal(gel_surface_bounds(ball.surface).low.x, -3, 0);
-    assert_float_equal(gel_surface_drift(ball.surface, ball.particles).low.x, 0, 0);
-    free_thing(&ball);
+    assert_near(gel_surface_bounds(ball.surface).low.x, -3, 0);
+    assert_near(gel_surface_drift(ball.surface, ball.particles).low.x, 0, 0);
+    free_body(&ball);
 }
 
-static void nothing_passes_a_thin_plate_or_a_sheet(void **state)
+TEST(nothing_passes_a_thin_plate_or_a_sheet)
 {
-    (void)state;
-    thing sheet = make_thing(soup_sheet(7, 1), false, 1);
+    test_body sheet = make_body(soup_sheet(7, 1), false, 1);
     const gel_collider walls[] = {fixed(GEL_SHAPE_BOX, vec(2000, 0.02f, 2000), 0), {.surface = sheet.surface}};
     for (uint32_t round = 0; round < 4; round++) {
         float side = round % 2 ? -1 : 1;
-        thing point = make_point(vec(0.11f, side * 0.05f, 0.23f));
-        push_all(&point, vec(0, side * -300, 0));
+        test_body point = make_point(vec(0.11f, side * 0.05f, 0.23f));
+        set_velocity(&point, vec(0, side * -300, 0));
         assert_int_equal(collide(moving(&point, 0), walls[round / 2], 0.3f), 1);
-        assert_float_equal(shape_now(&point)->points[0].y, side * (RADIUS + (round < 2 ? 0.01f : 0)), 1e-6f);
-        free_thing(&point);
+        assert_near(shape_now(&point)->points[0].y, side * (RADIUS + (round < 2 ? 0.01f : 0)), 1e-6f);
+        free_body(&point);
     }
-    free_thing(&sheet);
+    free_body(&sheet);
 }
 
-static void a_corner_holds_from_all_sides(void **state)
+TEST(a_corner_holds_from_all_sides)
 {
-    (void)state;
-    thing room = make_thing(soup_box(3, vec_all(1)), false, 1);
-    thing point = make_point(vec(0.49f, 0.48f, 0.47f));
-    push_all(&point, vec_all(50));
+    test_body room = make_body(soup_box(3, vec_all(1)), false, 1);
+    test_body point = make_point(vec(0.49f, 0.48f, 0.47f));
+    set_velocity(&point, vec_all(50));
     assert_int_equal(collide(moving(&point, 0), (gel_collider){.surface = room.surface}, 0.1f), 3);
     assert_true(vec_distance(shape_now(&point)->points[0], vec_all(0.5f - RADIUS)) < 1e-5f);
-    free_thing(&point);
-    free_thing(&room);
+    free_body(&point);
+    free_body(&room);
 }
 
-/* Gravity leans by a slope's angle, which is the same as leaning the floor. */
-static void friction_follows_coulomb(void **state)
+/* Gravity leans by a slope's angle, which is the same as leaning the floor. The two coefficients differ, and
+ * their geometric mean is the one in the list. */
+TEST(friction_follows_coulomb)
 {
-    (void)state;
     const float frictions[] = {0, 0.2f, 0.45f, 0.55f, 2};
     const gel_motion motion = {DT, {5, -10, 0}, 0, NULL};
     for (uint32_t i = 0; i < 5; i++) {
-        thing point = make_point(vec(0, 0.5f + RADIUS, 0));
+        test_body point = make_point(vec(0, 0.5f + RADIUS, 0));
         for (uint32_t step = 0; step < 200; step++) {
             gel_integrate(NULL, point.particles, 1, &motion);
-            collide(moving(&point, frictions[i]), fixed(GEL_SHAPE_BOX, vec(9, 1, 9), frictions[i]), 0.01f);
+            collide(moving(&point, 2 * frictions[i]), fixed(GEL_SHAPE_BOX, vec(9, 1, 9), frictions[i] / 2), 0.01f);
         }
-        assert_float_equal(momentum_of(&point).x, 0.2f * max_f(5 - 10 * frictions[i], 0), 2e-3f);
-        free_thing(&point);
+        assert_near(momentum_of(&point).x, 0.2f * max_f(5 - 10 * frictions[i], 0), 2e-3f);
+        free_body(&point);
     }
 }
 
-static void impulses_are_equal_and_opposite(void **state)
+/* A shift after each solve stands for the error that a body's own constraints leave. It must not add up. */
+TEST(a_sticking_contact_returns_to_its_anchor)
 {
-    (void)state;
-    thing heavy = make_thing(soup_ball(8, 0.5f), true, 0.04f);
-    thing light = make_thing(placed(soup_sheet(20, 1), 2, 0.3f, vec(0, 0.53f, 0)), false, 0.002f);
-    push_all(&heavy, vec(3, 20, -4));
+    const float shift = 1e-6f;
+    test_body point = make_point(vec(0, 0.5f + RADIUS, 0));
+    const gel_collider colliders[] = {moving(&point, 1), fixed(GEL_SHAPE_BOX, vec(9, 1, 9), 1)};
+    gel_meeting meeting = {.a = 0, .b = 1, .margin = 0.01f, .memory = test_malloc(4096), .room = 4096};
+    assert_true(gel_find_contacts(NULL, colliders, &meeting, 1));
+    for (uint32_t step = 0; step < 200; step++) {
+        gel_integrate(NULL, point.particles, 1, &(gel_motion){DT, {0, -10, 0}, 0, NULL});
+        gel_solve_contacts(NULL, colliders, &meeting, 1, DT);
+        point.particles[0].position.x += shift;
+    }
+    assert_between(shape_now(&point)->points[0].x, 0, 2 * shift);
+    test_free(meeting.memory);
+    free_body(&point);
+}
+
+TEST(contact_points_lie_where_the_push_was)
+{
+    test_body point = make_point(vec(0.3f, 0.51f, -0.2f));
+    set_velocity(&point, vec(0, -20, 0));
+    const gel_collider colliders[] = {moving(&point, 0), fixed(GEL_SHAPE_BOX, vec(9, 1, 9), 0)};
+    gel_meeting meeting = {.a = 0, .b = 1, .margin = 0.03f, .memory = test_malloc(4096), .room = 4096};
+    assert_true(gel_find_contacts(NULL, colliders, &meeting, 1));
+    gel_solve_contacts(NULL, colliders, &meeting, 1, DT);
+    gel_vec3 found[2];
+    assert_int_equal(gel_contact_points(colliders, &meeting, found, 2), 1);
+    assert_between(vec_distance(found[0], vec(0.3f, 0.5f + RADIUS, -0.2f)), 0, 1e-6);
+    test_free(meeting.memory);
+    free_body(&point);
+}
+
+TEST(impulses_are_equal_and_opposite)
+{
+    test_body heavy = make_body(soup_ball(8, 0.5f), true, 0.04f);
+    test_body light = make_body(placed(soup_sheet(20, 1), 2, 0.3f, vec(0, 0.53f, 0)), false, 0.002f);
+    set_velocity(&heavy, vec(3, 20, -4));
     gel_vec3 before = momentum_of(&heavy);
     assert_true(collide(moving(&heavy, 0.6f), moving(&light, 0.6f), 0.03f) > 10);
     assert_true(momentum_of(&light).y > 0.1f);
     assert_true(vec_distance(vec_add(momentum_of(&heavy), momentum_of(&light)), before) < 2e-3f);
     assert_int_equal(soup_crossings(shape_now(&light), shape_now(&heavy)), 0);
-    free_thing(&heavy);
-    free_thing(&light);
+    free_body(&heavy);
+    free_body(&light);
 }
 
-static void coarse_edges_meet(void **state)
+TEST(coarse_edges_meet)
 {
-    (void)state;
     for (uint32_t solid = 0; solid < 2; solid++) {
         const float eighth = 0.785398f;
-        thing under = make_thing(placed(soup_box(1, vec_all(1)), 0, eighth, vec_all(0)), solid, 1);
-        thing over = make_thing(placed(soup_box(1, vec_all(1)), 2, eighth, vec(0.1f, 1.42f, 0.2f)), solid, 1);
-        push_all(&over, vec(0, -20, 0));
+        test_body under = make_body(placed(soup_box(1, vec_all(1)), 0, eighth, vec_all(0)), solid, 1);
+        test_body over = make_body(placed(soup_box(1, vec_all(1)), 2, eighth, vec(0.1f, 1.42f, 0.2f)), solid, 1);
+        set_velocity(&over, vec(0, -20, 0));
         assert_true(soup_crossings(shape_now(&over), shape_now(&under)) > 0);
         assert_int_equal(collide(moving(&under, 0), moving(&over, 0), 0.03f), 1);
         assert_int_equal(soup_crossings(shape_now(&over), shape_now(&under)), 0);
-        free_thing(&under);
-        free_thing(&over);
+        free_body(&under);
+        free_body(&over);
     }
 }
 
-static void small_obstacles_meet_large_faces(void **state)
+TEST(small_obstacles_meet_large_faces)
 {
-    (void)state;
     const gel_shape shapes[] = {GEL_SHAPE_SPHERE, GEL_SHAPE_BOX};
     for (uint32_t i = 0; i < 2; i++) {
-        thing sheet = make_thing(placed(soup_sheet(1, 2), 0, 0, vec(0.3f, 0.06f, -0.3f)), false, 1);
+        test_body sheet = make_body(placed(soup_sheet(1, 2), 0, 0, vec(0.3f, 0.06f, -0.3f)), false, 1);
         soup inside = soup_ball(4, 0.05f);
-        push_all(&sheet, vec(0, -30, 0));
+        set_velocity(&sheet, vec(0, -30, 0));
         assert_true(soup_crossings(&inside, shape_now(&sheet)) > 0);
         assert_true(collide(moving(&sheet, 0), fixed(shapes[i], vec_all(0.1f), 0), 0.04f) > 0);
         assert_int_equal(soup_crossings(&inside, shape_now(&sheet)), 0);
         soup_free(inside);
-        free_thing(&sheet);
+        free_body(&sheet);
     }
 }
 
-static void segments_meet(void **state)
+TEST(segments_meet)
 {
-    (void)state;
     const gel_vec3 ends[2][2] = {{{-1, 0, 0}, {1, 0, 0}}, {{0, 0.01f, -1}, {0, 0.01f, 1}}};
     gel_particle particles[2][2];
     gel_collider ropes[2];
@@ -251,61 +278,65 @@ static void segments_meet(void **state)
                                   .radius = RADIUS};
     }
     assert_int_equal(collide(ropes[0], ropes[1], 0.03f), 1);
-    assert_float_equal(gel_particle_place(particles[1]).y - gel_particle_place(particles[0]).y, 2 * RADIUS, 1e-6f);
+    assert_near(gel_particle_place(particles[1]).y - gel_particle_place(particles[0]).y, 2 * RADIUS, 1e-6f);
     test_free((void *)ropes[0].surface);
     test_free((void *)ropes[1].surface);
 }
 
-static void overlap_is_undone_gently(void **state)
+TEST(overlap_is_undone_gently)
 {
-    (void)state;
-    thing ball = make_thing(soup_ball(10, 0.5f), true, 1);
-    thing sheet = make_thing(placed(soup_sheet(30, 1), 0, 0, vec(0, 0.46f, 0)), false, 1);
+    test_body ball = make_body(soup_ball(10, 0.5f), true, 1);
+    test_body sheet = make_body(placed(soup_sheet(30, 1), 0, 0, vec(0, 0.46f, 0)), false, 1);
     assert_true(collide((gel_collider){.surface = ball.surface}, moving(&sheet, 1), 0.005f) > 50);
     gel_box moves = gel_surface_drift(sheet.surface, sheet.particles);
     assert_true(moves.low.y > -0.1f * DT && moves.high.y > 0.2f * DT && moves.high.y < 1.5f * DT);
-    free_thing(&ball);
-    free_thing(&sheet);
+    free_body(&ball);
+    free_body(&sheet);
+}
+
+TEST(overlap_with_a_metre_wide_body_is_undone_at_the_stated_speed)
+{
+    test_body sheet = make_body(placed(soup_sheet(4, 1), 0, 0, vec(0, 0.49f, 0)), false, 1);
+    assert_int_equal(collide(moving(&sheet, 0), fixed(GEL_SHAPE_BOX, vec(9, 1, 9), 0), 0.005f), 25);
+    assert_near(momentum_of(&sheet).y / 25, 0.4f, 1e-3f);
+    free_body(&sheet);
 }
 
 /* The back of a face is not the inside of anything if a hole leads there. */
-static void an_open_solid_holds_what_falls_in(void **state)
+TEST(an_open_solid_holds_what_falls_in)
 {
-    (void)state;
     soup shape = soup_box(1, vec_all(1));
     memmove(shape.triangles + 24, shape.triangles + 30, 6 * sizeof(uint32_t));
     shape.triangle_count = 10;
-    thing cup = make_thing(shape, true, 1);
-    thing point = make_point(vec(0.1f, -0.49f, 0.2f));
-    push_all(&point, vec(0, -20, 0));
+    test_body cup = make_body(shape, true, 1);
+    test_body point = make_point(vec(0.1f, -0.49f, 0.2f));
+    set_velocity(&point, vec(0, -20, 0));
     collide(moving(&point, 0), (gel_collider){.surface = cup.surface}, 0.03f);
-    assert_float_equal(shape_now(&point)->points[0].y, -0.5f + RADIUS, 1e-6f);
-    free_thing(&cup);
-    free_thing(&point);
+    assert_near(shape_now(&point)->points[0].y, -0.5f + RADIUS, 1e-6f);
+    free_body(&cup);
+    free_body(&point);
 }
 
-static void parts_that_overlap_at_rest_do_not_fight(void **state)
+TEST(parts_that_overlap_at_rest_do_not_fight)
 {
-    (void)state;
-    thing things[] = {
-        make_thing(soup_join(soup_ball(10, 0.5f), placed(soup_ball(6, 0.3f), 1, 0.4f, vec(0.5f, 0.1f, 0))), true, 1),
-        make_thing(soup_join(soup_sheet(40, 1), placed(soup_sheet(40, 1), 2, 0.5f, vec_all(0.01f))), false, 1),
-        make_thing(soup_join(soup_sheet(5, 1), placed(soup_sheet(9, 1), 2, 0.5f, vec_all(0.01f))), false, 1)};
+    test_body bodies[] = {
+        make_body(soup_join(soup_ball(10, 0.5f), placed(soup_ball(6, 0.3f), 1, 0.4f, vec(0.5f, 0.1f, 0))), true, 1),
+        make_body(soup_join(soup_sheet(40, 1), placed(soup_sheet(40, 1), 2, 0.5f, vec_all(0.01f))), false, 1),
+        make_body(soup_join(soup_sheet(5, 1), placed(soup_sheet(9, 1), 2, 0.5f, vec_all(0.01f))), false, 1)};
     for (uint32_t i = 0; i < 3; i++) {
-        assert_int_equal(collide(moving(&things[i], 1), moving(&things[i], 1), 0.015f), 0);
-        free_thing(&things[i]);
+        assert_int_equal(collide(moving(&bodies[i], 1), moving(&bodies[i], 1), 0.015f), 0);
+        free_body(&bodies[i]);
     }
 }
 
 /* Two parts of one surface, far apart at rest, are brought together and driven at each other. */
-static void a_surface_meets_itself(void **state)
+TEST(a_surface_meets_itself)
 {
-    (void)state;
     const soup parts[][2] = {{soup_sheet(40, 1), soup_sheet(40, 1)},
                              {soup_sheet(4, 1), soup_sheet(3, 0.7f)},
                              {soup_box(5, vec(1, 0.02f, 1)), soup_box(4, vec(0.7f, 0.02f, 0.7f))}};
     for (uint32_t i = 0; i < 3; i++) {
-        thing body = make_thing(soup_join(parts[i][0], placed(parts[i][1], 1, 0.3f, vec(0, 0.5f, 0))), i == 2, 1);
+        test_body body = make_body(soup_join(parts[i][0], placed(parts[i][1], 1, 0.3f, vec(0, 0.5f, 0))), i == 2, 1);
         for (uint32_t k = parts[i][0].point_count; k < body.shape.point_count; k++) {
             body.particles[k].position.y -= 0.47f;
             body.particles[k].move = vec(0, -0.03f - 0.02f * body.particles[k].position.x, 0);
@@ -319,52 +350,50 @@ static void a_surface_meets_itself(void **state)
         assert_true(collide(moving(&body, 0.3f), moving(&body, 0.3f), 0.05f) > 0);
         shape_now(&body);
         assert_int_equal(soup_crossings(&upper, &lower), 0);
-        free_thing(&body);
+        free_body(&body);
     }
 }
 
-static void padding_covers_a_finer_model(void **state)
+TEST(padding_covers_a_finer_model)
 {
-    (void)state;
-    thing skin = make_thing(soup_ball(4, 0.5f), true, 1);
+    test_body skin = make_body(soup_ball(4, 0.5f), true, 1);
     soup model = soup_ball(24, 0.5f);
     for (uint32_t padded = 0; padded < 2; padded++) {
         gel_surface_pad(skin.surface, model.points, padded * model.point_count);
-        thing point = make_point(vec(0.12f, 0.55f, 0.12f));
-        push_all(&point, vec(-20, -100, -20));
+        test_body point = make_point(vec(0.12f, 0.55f, 0.12f));
+        set_velocity(&point, vec(-20, -100, -20));
         collide(moving(&point, 0), (gel_collider){.surface = skin.surface}, 0.11f);
         assert_int_equal(vec_length(shape_now(&point)->points[0]) > 0.5f, padded);
-        free_thing(&point);
+        free_body(&point);
     }
     soup_free(model);
-    free_thing(&skin);
+    free_body(&skin);
 }
 
-static void bad_particles_do_not_spread(void **state)
+TEST(bad_particles_do_not_spread)
 {
-    (void)state;
-    thing sick = make_thing(soup_ball(6, 0.5f), true, 1);
-    thing well = make_thing(placed(soup_ball(6, 0.5f), 0, 0, vec(0, 0.9f, 0)), true, 1);
-    for (uint32_t i = 0; i < sick.shape.point_count; i += 5)
-        sick.particles[i].position.y = i % 2 ? NAN : INFINITY;
-    collide(moving(&sick, 1), moving(&sick, 1), 0.01f);
-    collide(moving(&sick, 1), moving(&well, 1), 0.01f);
-    assert_true(vec_within(momentum_of(&well), 1e6f));
-    free_thing(&sick);
-    free_thing(&well);
+    test_body broken = make_body(soup_ball(6, 0.5f), true, 1);
+    test_body healthy = make_body(placed(soup_ball(6, 0.5f), 0, 0, vec(0, 0.9f, 0)), true, 1);
+    for (uint32_t i = 0; i < broken.shape.point_count; i += 5)
+        broken.particles[i].position.y = i % 2 ? NAN : INFINITY;
+    collide(moving(&broken, 1), moving(&broken, 1), 0.01f);
+    collide(moving(&broken, 1), moving(&healthy, 1), 0.01f);
+    assert_true(vec_within(momentum_of(&healthy), 1e6f));
+    free_body(&broken);
+    free_body(&healthy);
 }
 
 enum {
     LAYERS = 6
 };
 
-static void solve_layers(const gel_context *context, thing *layers)
+static void solve_layers(const gel_context *context, test_body *layers)
 {
     gel_collider colliders[LAYERS];
     gel_meeting meetings[LAYERS - 1];
     for (uint32_t i = 0; i < LAYERS; i++) {
-        layers[i] = make_thing(placed(soup_sheet(24, 1), 1, (float)i, vec(0, 0.005f * (float)i, 0)), false, 1);
-        push_all(&layers[i], vec((float)(i % 2), -2 * (float)i, 0));
+        layers[i] = make_body(placed(soup_sheet(24, 1), 1, (float)i, vec(0, 0.005f * (float)i, 0)), false, 1);
+        set_velocity(&layers[i], vec((float)(i % 2), -2 * (float)i, 0));
         colliders[i] = moving(&layers[i], 0.5f);
     }
     const uint32_t lower[] = {0, 2, 4, 1, 3};
@@ -379,19 +408,21 @@ static void solve_layers(const gel_context *context, thing *layers)
     }
 }
 
-static void task_order_changes_nothing(void **state)
+TEST(task_order_changes_nothing)
 {
-    (void)state;
     gel_context backward = gel_default_context();
+    uint32_t calls = 0;
     backward.schedule = collision_run_backward;
-    thing layers[2][LAYERS];
+    backward.scheduler = &calls;
+    test_body layers[2][LAYERS];
     solve_layers(NULL, layers[0]);
     solve_layers(&backward, layers[1]);
+    assert_int_equal(calls, 3); /* the search, and a solve each for the even layers' meetings and the odd ones' */
     for (uint32_t i = 0; i < LAYERS; i++) {
         assert_memory_equal(layers[0][i].particles, layers[1][i].particles,
                             layers[0][i].shape.point_count * sizeof(gel_particle));
-        free_thing(&layers[0][i]);
-        free_thing(&layers[1][i]);
+        free_body(&layers[0][i]);
+        free_body(&layers[1][i]);
     }
 }
 
@@ -414,6 +445,9 @@ int main(void)
         cmocka_unit_test(padding_covers_a_finer_model),
         cmocka_unit_test(bad_particles_do_not_spread),
         cmocka_unit_test(task_order_changes_nothing),
+        cmocka_unit_test(a_sticking_contact_returns_to_its_anchor),
+        cmocka_unit_test(contact_points_lie_where_the_push_was),
+        cmocka_unit_test(overlap_with_a_metre_wide_body_is_undone_at_the_stated_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

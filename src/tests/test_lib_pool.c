@@ -1,8 +1,11 @@
 /* The thread pool, and the solver on it. CI also runs this under ThreadSanitizer. */
 #include "tests/support/testing.h"
 
+#include <stdatomic.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "tests/support/lib_collision.h"
 #include "tests/support/lib_scenes.h"
 
 static void tally(void *job, uint32_t index)
@@ -29,11 +32,34 @@ TEST(every_task_runs_once_whether_threads_spin_or_sleep)
     assert_int_equal(gel_pool_create(NULL, 100000, &pool, NULL), GEL_ERROR_LIMIT);
 }
 
-static void last_to_first(void *scheduler, gel_task_fn *task, void *job, uint32_t count)
+enum {
+    THREADS = 3
+};
+
+typedef struct rendezvous {
+    atomic_uint arrived, met;
+    double deadline;
+} rendezvous;
+
+static void wait_for_the_others(void *job, uint32_t index)
 {
-    ++*(uint32_t *)scheduler;
-    while (count > 0)
-        task(job, --count);
+    (void)index;
+    rendezvous *all = job;
+    atomic_fetch_add(&all->arrived, 1);
+    while (atomic_load(&all->arrived) < THREADS && seconds_now() < all->deadline)
+        usleep(100);
+    atomic_fetch_add(&all->met, atomic_load(&all->arrived) == THREADS);
+}
+
+TEST(sleeping_workers_wake_and_run_tasks_at_the_same_time)
+{
+    gel_pool *pool = NULL;
+    MUST(gel_pool_create(NULL, THREADS, &pool, &error));
+    usleep(50000); /* far longer than a worker spins */
+    rendezvous all = {.deadline = seconds_now() + 20};
+    gel_pool_schedule(pool, wait_for_the_others, &all, THREADS);
+    gel_pool_destroy(pool);
+    assert_int_equal(atomic_load(&all.met), THREADS);
 }
 
 TEST(threads_widths_and_schedulers_give_the_same_bits)
@@ -44,7 +70,7 @@ TEST(threads_widths_and_schedulers_give_the_same_bits)
 
     uint32_t calls = 0;
     context.simd = GEL_SIMD_SSE2;
-    context.schedule = last_to_first;
+    context.schedule = collision_run_backward;
     context.scheduler = &calls;
     assert_true(scene_tour(&context) == alone && calls > 100);
 
@@ -62,6 +88,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_task_runs_once_whether_threads_spin_or_sleep),
         cmocka_unit_test(threads_widths_and_schedulers_give_the_same_bits),
+        cmocka_unit_test(sleeping_workers_wake_and_run_tasks_at_the_same_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

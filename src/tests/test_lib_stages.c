@@ -73,7 +73,7 @@ TEST(a_loop_over_plain_arrays_gives_the_worlds_bits)
 }
 
 /* The lattice comes from the world; every step after that is public. */
-TEST(so_does_a_loop_for_jelly)
+TEST(a_loop_of_public_stages_gives_a_jellys_bits)
 {
     gel_world_def world = scene_void();
     gel_body_def def = scene_material(GEL_MATERIAL_JELLY);
@@ -105,19 +105,19 @@ TEST(so_does_a_loop_for_jelly)
 }
 
 enum {
-    TANGLE = 3 * TILE + 5,
-    TANGLE_EDGES = 3 * TANGLE
+    RANDOM_PARTICLES = 3 * TILE + 5,
+    RANDOM_EDGES = 3 * RANDOM_PARTICLES
 };
 
 /* Random edges within and across tiles, and a hub with far more than there are colours. */
-static void make_tangle(gel_edge *edges)
+static void make_random_edges(gel_edge *edges)
 {
     uint32_t seed = 5;
-    for (uint32_t i = 0; i < TANGLE_EDGES; i++) {
-        uint32_t a = i < 200 ? 0 : (uint32_t)(scene_random(&seed) * TANGLE);
-        uint32_t reach = i % 4 ? 50 : TANGLE - 1;
-        edges[i] = (gel_edge){a, (a + 1 + (uint32_t)(scene_random(&seed) * (float)reach)) % TANGLE, scene_random(&seed),
-                              i % 2 ? 0 : 1};
+    for (uint32_t i = 0; i < RANDOM_EDGES; i++) {
+        uint32_t a = i < 200 ? 0 : (uint32_t)(scene_random(&seed) * RANDOM_PARTICLES);
+        uint32_t reach = i % 4 ? 50 : RANDOM_PARTICLES - 1;
+        edges[i] = (gel_edge){a, (a + 1 + (uint32_t)(scene_random(&seed) * (float)reach)) % RANDOM_PARTICLES,
+                              scene_random(&seed), i % 2 ? 0 : 1};
     }
 }
 
@@ -129,10 +129,10 @@ static void count_visits(const void *job, uint32_t first, uint32_t end)
 
 TEST(every_constraint_is_swept_once_and_no_batch_shares_a_particle)
 {
-    static gel_edge edges[TANGLE_EDGES];
-    static uint32_t visits[2 * TANGLE_EDGES], last_batch[TANGLE];
-    make_tangle(edges);
-    geli_batches *batches = (geli_batches *)build_edges(edges, TANGLE_EDGES, TANGLE);
+    static gel_edge edges[RANDOM_EDGES];
+    static uint32_t visits[2 * RANDOM_EDGES], last_batch[RANDOM_PARTICLES];
+    make_random_edges(edges);
+    geli_batches *batches = (geli_batches *)build_edges(edges, RANDOM_EDGES, RANDOM_PARTICLES);
     const uint32_t *columns = geli_blocks(batches), overflow = overflow_group(batches->tile_count) * COLOURS;
     for (uint32_t b = 0; b < overflow; b++) {
         for (size_t slot = batches->batch[b].first; slot < batches->batch[b].first + batches->batch[b].count; slot++) {
@@ -152,24 +152,25 @@ TEST(every_constraint_is_swept_once_and_no_batch_shares_a_particle)
         assert_true(visits[slot] <= 1);
         total += visits[slot];
     }
-    assert_int_equal(total, TANGLE_EDGES);
+    assert_int_equal(total, RANDOM_EDGES);
     free(batches);
 }
 
 TEST(batches_may_be_moved_and_give_the_same_bits_on_every_path)
 {
-    static gel_edge edges[TANGLE_EDGES];
-    static gel_particle first[TANGLE], particles[TANGLE];
-    make_tangle(edges);
-    size_t size = gel_edges_size(TANGLE_EDGES, TANGLE);
-    gel_edges *built = build_edges(edges, TANGLE_EDGES, TANGLE), *moved = memcpy(test_malloc(size), built, size);
+    static gel_edge edges[RANDOM_EDGES];
+    static gel_particle first[RANDOM_PARTICLES], particles[RANDOM_PARTICLES];
+    make_random_edges(edges);
+    size_t size = gel_edges_size(RANDOM_EDGES, RANDOM_PARTICLES);
+    gel_edges *built = build_edges(edges, RANDOM_EDGES, RANDOM_PARTICLES),
+              *moved = memcpy(test_malloc(size), built, size);
     free(built);
     for (gel_simd simd = GEL_SIMD_AUTO; simd < GEL_SIMD_COUNT; simd++) {
         gel_context context = gel_default_context();
         context.simd = simd;
-        for (uint32_t i = 0, seed = 9; i < TANGLE; i++)
-            particles[i] =
-                (gel_particle){.position = {scene_random(&seed), (float)i / TANGLE, 1}, .inverse_mass = (float)(i % 5)};
+        for (uint32_t i = 0, seed = 9; i < RANDOM_PARTICLES; i++)
+            particles[i] = (gel_particle){.position = {scene_random(&seed), (float)i / RANDOM_PARTICLES, 1},
+                                          .inverse_mass = (float)(i % 5)};
         for (uint32_t i = 0; i < 3; i++)
             gel_integrate_edges(&context, moved, particles, &(gel_motion){0.5f, {0, 0, 1}, 1, NULL},
                                 &(gel_tuning){0.5f, 1, 1, i == 1});
@@ -177,7 +178,7 @@ TEST(batches_may_be_moved_and_give_the_same_bits_on_every_path)
             memcpy(first, particles, sizeof first);
         assert_memory_equal(first, particles, sizeof first);
     }
-    assert_true(gel_survey_particles(NULL, first, TANGLE, NULL).finite);
+    assert_true(gel_survey_particles(NULL, first, RANDOM_PARTICLES, NULL).finite);
     assert_true(first[1].move.x != 0 && first[5].move.x == 0);
     test_free(moved);
 }
@@ -268,7 +269,15 @@ TEST(a_spring_stretches_by_its_compliance_in_any_step)
     free(spring);
 }
 
-/* A tetrahedron with one face missing. */
+static float rms_move(const gel_particle *particles, uint32_t count)
+{
+    float sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += vec_dot(particles[i].move, particles[i].move);
+    return sqrtf(sum / (float)count);
+}
+
+/* A tetrahedron with one face missing. The first round is limited by max_move. */
 TEST(gas_fills_an_open_surface_and_does_not_push_it_away)
 {
     gel_particle corners[4] = {{{0, 0, 0}, 1, {0, 0, 0}, 0},
@@ -280,11 +289,15 @@ TEST(gas_fills_an_open_surface_and_does_not_push_it_away)
     uint32_t scratch[64];
     gel_faces *faces = gel_faces_build(triangles, 3, 4, malloc(gel_faces_size(3, 4)), scratch);
     gel_vec4 areas[4];
-    for (uint32_t round = 0; round < 6; round++) {
+    for (uint32_t round = 0; round < 7; round++) {
         gel_find_areas(NULL, faces, corners, areas);
         gel_cap_holes(rims, 3, corners, areas);
-        if (round == 0)
+        if (round == 0) {
             assert_between(gel_enclosed_volume(NULL, corners, areas, 4), 0.16666, 0.16667);
+            gel_solve_gas(NULL, corners, areas, 4, &(gel_gas){0.3f, 0.01f, 0});
+            assert_between(rms_move(corners, 4), 0.00999, 0.01001);
+            continue;
+        }
         gel_solve_gas(NULL, corners, areas, 4, &(gel_gas){0.3f, 1, 0});
     }
     assert_between(gel_enclosed_volume(NULL, corners, areas, 4), 0.2999, 0.3001);
@@ -294,7 +307,7 @@ TEST(gas_fills_an_open_surface_and_does_not_push_it_away)
 
 TEST(an_island_sleeps_and_wakes_as_one)
 {
-    gel_sleeper bodies[4] = {{9, GEL_NONE}, {9, GEL_NONE}, {2, GEL_NONE}, {9, GEL_NONE}};
+    gel_sleeper bodies[4] = {{5, GEL_NONE}, {9, GEL_NONE}, {4, GEL_NONE}, {9, GEL_NONE}};
     uint32_t scratch[4];
     gel_update_sleep(bodies, 4, (uint32_t[]){1, 0, 2, 3, 0, GEL_NONE}, 3, 5, scratch);
     assert_true(bodies[0].island == 0 && bodies[1].island == 0);
@@ -331,7 +344,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loop_over_plain_arrays_gives_the_worlds_bits),
-        cmocka_unit_test(so_does_a_loop_for_jelly),
+        cmocka_unit_test(a_loop_of_public_stages_gives_a_jellys_bits),
         cmocka_unit_test(every_constraint_is_swept_once_and_no_batch_shares_a_particle),
         cmocka_unit_test(batches_may_be_moved_and_give_the_same_bits_on_every_path),
         cmocka_unit_test(a_grid_in_bundles_moves_as_it_does_one_spring_at_a_time),

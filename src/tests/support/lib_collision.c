@@ -5,7 +5,7 @@
 
 #include "base/vector.h"
 
-static soup soup_with_room(size_t points, size_t triangles)
+static soup soup_with_capacity(size_t points, size_t triangles)
 {
     soup shape = {calloc(points, sizeof(gel_vec3)), calloc(triangles, 3 * sizeof(uint32_t)), 0, 0};
     if (!shape.points || !shape.triangles)
@@ -28,7 +28,7 @@ static float across(uint32_t step, uint32_t cells)
 soup soup_sheet(uint32_t cells, float width)
 {
     uint32_t row = cells + 1;
-    soup shape = soup_with_room(row * row, 2 * cells * cells);
+    soup shape = soup_with_capacity(row * row, 2 * cells * cells);
     for (uint32_t i = 0; i < row * row; i++) {
         shape.points[shape.point_count++] = vec(across(i % row, cells) * width, 0, across(i / row, cells) * width);
         if (i % row < cells && i / row < cells)
@@ -50,7 +50,7 @@ static uint32_t lattice_point(soup *shape, uint32_t *numbers, uint32_t cells, co
 
 soup soup_box(uint32_t cells, gel_vec3 extent)
 {
-    soup shape = soup_with_room(6 * cells * cells + 2, 12 * cells * cells);
+    soup shape = soup_with_capacity(6 * cells * cells + 2, 12 * cells * cells);
     uint32_t *numbers = calloc((size_t)(cells + 1) * (cells + 1) * (cells + 1), sizeof *numbers);
     if (!numbers)
         abort();
@@ -95,7 +95,7 @@ void soup_place(soup *shape, uint32_t axis, float angle, gel_vec3 offset)
 
 soup soup_join(soup a, soup b)
 {
-    soup both = soup_with_room(a.point_count + b.point_count, a.triangle_count + b.triangle_count);
+    soup both = soup_with_capacity(a.point_count + b.point_count, a.triangle_count + b.triangle_count);
     for (const soup *part = &a; part; part = part == &a ? &b : NULL) {
         for (uint32_t i = 0; i < 3 * part->triangle_count; i++)
             both.triangles[3 * both.triangle_count + i] = part->triangles[i] + both.point_count;
@@ -131,8 +131,8 @@ static bool pierces(gel_vec3 from, gel_vec3 to, const soup *shape, const uint32_
     float rate = vec_dot(along, normal);
     if (fabsf(rate) < 1e-4f * vec_length(along) * vec_length(normal))
         return false;
-    float share = vec_dot(a, normal) / rate;
-    return share > 0 && share < 1 && vec_dot(along, vec_cross(a, b)) / rate > 0 &&
+    float fraction = vec_dot(a, normal) / rate;
+    return fraction > 0 && fraction < 1 && vec_dot(along, vec_cross(a, b)) / rate > 0 &&
            vec_dot(along, vec_cross(b, c)) / rate > 0 && vec_dot(along, vec_cross(c, a)) / rate > 0;
 }
 
@@ -179,7 +179,8 @@ float collision_random(uint32_t *seed)
 
 void collision_run_backward(void *scheduler, gel_task_fn *task, void *job, uint32_t count)
 {
-    (void)scheduler;
+    if (scheduler)
+        ++*(uint32_t *)scheduler;
     while (count)
         task(job, --count);
 }

@@ -4,6 +4,11 @@
 
 #include <gelatin/base.h>
 
+/* For a test that includes testing.h. Unlike cmocka's assert_float_equal, it fails on NaN. */
+#define assert_near(value, expected, tolerance)                                                                        \
+    assert_between(value, (expected) - (tolerance), (expected) + (tolerance))
+
+/* A triangle mesh. */
 typedef struct soup {
     gel_vec3 *points;
     uint32_t *triangles;
@@ -29,7 +34,7 @@ uint32_t soup_crossings(const soup *a, const soup *b);
 /* From 0 up to 1, seeded. */
 float collision_random(uint32_t *seed);
 
-/* A scheduler that runs tasks last to first. */
+/* A scheduler that runs tasks last to first. `scheduler` is NULL, or a uint32_t that counts the calls. */
 void collision_run_backward(void *scheduler, gel_task_fn *task, void *job, uint32_t count);
 
 #endif
