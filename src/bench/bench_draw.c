@@ -7,6 +7,7 @@
 #include <cglm/cglm.h>
 
 #include "render/gl/context.h"
+#include "render/gl/renderer.h"
 #include "render/gl/target.h"
 #include "tests/support/fake_bodies.h"
 
@@ -63,16 +64,16 @@ static void prepare_plain(bench *bench)
     glGenBuffers(3, bench->buffers);
 }
 
-static void draw_plain(const bench *bench, const pose *pose)
+static void draw_plain(const bench *bench, const fake_scene *fake)
 {
-    const gel_body_view *view = &pose->bodies[0].view;
-    lens lens = camera_lens(&pose->camera, &pose->view.camera, WIDTH, HEIGHT);
-    mat4 look;
+    const gel_body_view *view = &fake->bodies[0].view;
+    lens lens = camera_lens(&fake->camera, &fake->view.camera, WIDTH, HEIGHT);
+    mat4 view_matrix;
     mat4 to_clip;
     glm_lookat((vec3){lens.eye.x, lens.eye.y, lens.eye.z}, (vec3){lens.target.x, lens.target.y, lens.target.z}, GLM_YUP,
-               look);
+               view_matrix);
     glm_perspective(2 * atanf(lens.slope[1]), (float)WIDTH / HEIGHT, 0.1f, 100, to_clip);
-    glm_mat4_mul(to_clip, look, to_clip);
+    glm_mat4_mul(to_clip, view_matrix, to_clip);
     glUseProgram(bench->program);
     glUniformMatrix4fv(glGetUniformLocation(bench->program, "to_clip"), 1, GL_FALSE, to_clip[0]);
     glUniform3f(glGetUniformLocation(bench->program, "eye"), lens.eye.x, lens.eye.y, lens.eye.z);
@@ -91,14 +92,14 @@ static void draw_plain(const bench *bench, const pose *pose)
 }
 
 /* QUALITY_AUTO stands for the plain draw. */
-static double time_draw(const bench *bench, pose *pose, quality quality)
+static double time_draw(const bench *bench, fake_scene *fake, quality quality)
 {
     gel_error error;
-    picture picture = pose_picture(pose, WIDTH, HEIGHT);
-    pose->view.quality = quality;
+    picture picture = fake_scene_picture(fake, WIDTH, HEIGHT);
+    fake->view.quality = quality;
     double start = cpu_milliseconds();
     if (quality == QUALITY_AUTO)
-        draw_plain(bench, pose);
+        draw_plain(bench, fake);
     else
         require(renderer_draw(bench->renderer, &picture, &error), &error);
     glFinish();
@@ -107,9 +108,9 @@ static double time_draw(const bench *bench, pose *pose, quality quality)
 
 static void measure(const bench *bench, const char *name, const gel_mesh *mesh)
 {
-    pose pose;
-    pose_start(&pose);
-    pose_add(&pose, mesh, GEL_MATERIAL_JELLY, (gel_vec3){0, 0, 0});
+    fake_scene fake;
+    fake_scene_init(&fake);
+    fake_scene_add(&fake, mesh, GEL_MATERIAL_JELLY, (gel_vec3){0, 0, 0});
     glBindVertexArray(bench->array);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, bench->buffers[2]);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->triangle_count * sizeof(uint32_t[3])),
@@ -117,11 +118,11 @@ static void measure(const bench *bench, const char *name, const gel_mesh *mesh)
     double best[QUALITY_COUNT] = {INFINITY, INFINITY, INFINITY, INFINITY};
     for (int round = 0; round < ROUNDS; round++)
         for (quality q = QUALITY_AUTO; q <= (round < ROUNDS - 3 ? QUALITY_LOW : QUALITY_HIGH); q++)
-            best[q] = fmin(best[q], time_draw(bench, &pose, q));
+            best[q] = fmin(best[q], time_draw(bench, &fake, q));
     double ratio = best[QUALITY_LOW] / best[QUALITY_AUTO];
     printf("%-20s %9u %7.1f %7.1f %7.1f %7.1f %9.2f%s\n", name, mesh->triangle_count, best[QUALITY_AUTO],
            best[QUALITY_LOW], best[QUALITY_MEDIUM], best[QUALITY_HIGH], ratio, ratio > LOW_LIMIT ? "  over 1.3" : "");
-    pose_end(&pose);
+    fake_scene_free(&fake);
 }
 
 static void measure_moulds(const bench *bench)

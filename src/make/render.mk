@@ -3,6 +3,14 @@ $(BUILD)/obj/bench/bench_draw.o: FILE_FLAGS = $(APP_CFLAGS)
 $(BUILD)/bench/bench_draw: BENCH_LIBS = $(APP_LIBS)
 $(BUILD)/bench/bench_draw: $(BUILD)/obj/tests/support/fake_bodies.o $(APP_OBJECTS)
 
+# Every object of the scene description and the HUD is linked with no GL library, so a call to GL in them fails here.
+NO_GL_OBJECTS := $(call objects_in,util render/scene render/hud) \
+    $(addprefix $(BUILD)/obj/,control/view.o app/assets.o app/embedded.o tests/support/fake_bodies.o)
+NO_GL_LIBS = $(shell $(PKG_CONFIG) --libs libpng libturbojpeg stb 2>/dev/null)
+$(BUILD)/tests/test_render_scene: $(BUILD)/obj/tests/test_render_scene.o $(NO_GL_OBJECTS) $(BUILD)/libgelatin.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(NO_GL_LIBS) $(TEST_LIBS) -o $@
+
 # `make gallery` draws the pictures in docs/images again; `make references` those that the picture tests compare with.
 .PHONY: gallery references
 gallery: $(BUILD)/gelatin

@@ -1,4 +1,4 @@
-/* The camera, picking, the governor and the panel: all that needs no GL. */
+/* The camera, picking, automatic quality and the panel of sliders. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -8,8 +8,10 @@
 
 #include "base/vector.h"
 #include "render/gl/auto_quality.h"
+#include "render/hud/panel.h"
 #include "render/scene/pick.h"
 #include "tests/support/fake_bodies.h"
+#include "util/text.h"
 
 static float random_between(uint32_t *seed, float low, float high)
 {
@@ -65,14 +67,14 @@ static void never_loses_a_thrown_body(void **state)
         settings.yaw = random_between(&seed, -180, 180);
         int width = (int)random_between(&seed, 50, 2000);
         float size = powf(10, random_between(&seed, -2, 2));
-        gel_vec3 place = vec(0, size, 0);
+        gel_vec3 position = vec(0, size, 0);
         gel_vec3 step = vec_all(0);
         camera camera = {0};
         for (int frame = 0; frame < 200; frame++) {
             if (frame % 40 == 10)
                 step = vec(random_between(&seed, -size, size), random_between(&seed, -size, size), size / 3);
-            place = vec_add(place, step);
-            camera_subject subject = {.bounds = cube_at(place, size), .floor = true, .held = run % 3 == 0};
+            position = vec_add(position, step);
+            camera_subject subject = {.bounds = cube_at(position, size), .floor = true, .held = run % 3 == 0};
             camera_advance(&camera, &settings, &subject);
             lens lens = camera_lens(&camera, &settings, width, 600);
             assert_in_sight(&lens, subject.bounds);
@@ -107,7 +109,7 @@ static void looking_ahead_takes_the_jolt_out(void **state)
     assert_true(worst_jolt(0) > 5 * worst_jolt(CAMERA_LOOK_AHEAD));
 }
 
-static void holds_still_for_the_hand_and_when_told(void **state)
+static void holds_still_during_a_grab_and_with_follow_off(void **state)
 {
     (void)state;
     camera_settings settings = view_defaults().camera;
@@ -192,58 +194,81 @@ static gel_vec3 blow_scrap_away(gel_vec3 p)
 static void stays_with_the_pinned_part_of_a_torn_sheet(void **state)
 {
     (void)state;
-    pose pose;
-    pose_start(&pose);
+    fake_scene fake;
+    fake_scene_init(&fake);
     const char *halves = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 2 0 0\nv 3 0 0\nv 2 1 0\nf 1 2 3\nf 4 5 6\n";
-    gel_body_view *view = &pose_add(&pose, mesh_from_text(halves, NULL), GEL_MATERIAL_CLOTH, vec_all(0))->view;
-    pose_bend(&pose, blow_scrap_away);
-    assert_true(scene_bounds(&pose.scene).high.x > 40);
+    gel_body_view *view = &fake_scene_add(&fake, mesh_from_text(halves, NULL), GEL_MATERIAL_CLOTH, vec_all(0))->view;
+    fake_scene_bend(&fake, blow_scrap_away);
+    assert_true(scene_bounds(&fake.scene).high.x > 40);
     view->pins = &(gel_pin){0};
     view->pin_count = 1;
-    assert_true(scene_bounds(&pose.scene).high.x < 0);
-    pose_end(&pose);
+    assert_true(scene_bounds(&fake.scene).high.x < 0);
+    fake_scene_free(&fake);
+}
+
+static void follows_a_sheet_when_nearly_all_of_it_has_torn_off(void **state)
+{
+    (void)state;
+    /* Of 10 separate triangles the pinned one is a tenth, and of 30 it is under the twentieth that counts. */
+    for (int triangles = 10; triangles <= 30; triangles += 20) {
+        char obj[2048] = "";
+        for (int i = 0; i < triangles; i++)
+            text_append(obj, sizeof obj, "v %d 0 0\nv %d 0 0\nv %d 1 0\nf -3 -2 -1\n", 2 * i, 2 * i + 1, 2 * i);
+        fake_scene fake;
+        fake_scene_init(&fake);
+        gel_body_view *view = &fake_scene_add(&fake, mesh_from_text(obj, NULL), GEL_MATERIAL_CLOTH, vec_all(0))->view;
+        view->pins = &(gel_pin){0};
+        view->pin_count = 1;
+        for (uint32_t p = 3; p < view->mesh->particle_count; p++)
+            ((gel_vec3 *)view->positions)[p].x += 40;
+        view->bounds.high.x += 40;
+        assert_int_equal(scene_bounds(&fake.scene).high.x > 40, triangles == 30);
+        fake_scene_free(&fake);
+    }
 }
 
 static void picks_the_nearer_body_and_drags_without_a_jump(void **state)
 {
     (void)state;
-    pose pose;
-    pose_start(&pose);
-    pose_add(&pose, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -2));
-    pose_add(&pose, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, 0));
-    pose.view.camera.yaw = pose.view.camera.pitch = 0;
-    lens lens = camera_lens(&pose.camera, &pose.view.camera, 400, 300);
+    fake_scene fake;
+    fake_scene_init(&fake);
+    fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -2));
+    fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, 0));
+    /* The nearest is neither the first nor the last. */
+    fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -4));
+    fake.view.camera.yaw = fake.view.camera.pitch = 0;
+    lens lens = camera_lens(&fake.camera, &fake.view.camera, 400, 300);
     float at[2];
     pick pick;
     assert_true(lens_project(&lens, vec(0.2f, 0.7f, 0.5f), at));
-    assert_true(pick_body(&pose.scene, &lens, at[0], at[1], &pick));
+    assert_true(pick_body(&fake.scene, &lens, at[0], at[1], &pick));
     assert_true(pick.body == 2 && pick.index == 1 && pick.particle == 6);
     assert_true(vec_distance(pick.touch, vec(0.2f, 0.7f, 0.5f)) < 1e-4f);
     assert_true(vec_distance(pick_drag(&pick, &lens, at[0], at[1]), vec(0.5f, 1, 0.5f)) < 1e-4f);
     assert_true(lens_project(&lens, vec(-0.8f, 0.7f, 0.5f), at));
     assert_true(vec_distance(pick_drag(&pick, &lens, at[0], at[1]), vec(-0.5f, 1, 0.5f)) < 1e-4f);
-    assert_false(pick_body(&pose.scene, &lens, 2, 2, &pick));
-    pose_end(&pose);
+    assert_false(pick_body(&fake.scene, &lens, 2, 2, &pick));
+    fake_scene_free(&fake);
 }
 
 static void picks_a_line_from_a_few_pixels_away(void **state)
 {
     (void)state;
-    pose pose;
-    pose_start(&pose);
-    pose_add(&pose, mesh_from_text("v 0 0 0\nv 1 0 0\nl 1 2\n", NULL), GEL_MATERIAL_CLASSIC, vec(0, 1, 0));
-    lens lens = camera_lens(&pose.camera, &pose.view.camera, 400, 300);
+    fake_scene fake;
+    fake_scene_init(&fake);
+    fake_scene_add(&fake, mesh_from_text("v 0 0 0\nv 1 0 0\nl 1 2\n", NULL), GEL_MATERIAL_CLASSIC, vec(0, 1, 0));
+    lens lens = camera_lens(&fake.camera, &fake.view.camera, 400, 300);
     float at[2];
     pick pick;
     assert_true(lens_project(&lens, vec(0.3f, 1, 0), at));
-    assert_true(pick_body(&pose.scene, &lens, at[0], at[1] + 3, &pick));
+    assert_true(pick_body(&fake.scene, &lens, at[0], at[1] + 3, &pick));
     assert_int_equal(pick.particle, 1);
-    assert_false(pick_body(&pose.scene, &lens, at[0], at[1] + 12, &pick));
-    pose_end(&pose);
+    assert_false(pick_body(&fake.scene, &lens, at[0], at[1] + 12, &pick));
+    fake_scene_free(&fake);
 }
 
-/* Where a governor ends up, given each quality's cost; each change begins with a frame spent compiling. */
-static quality governed(double low, double medium, double high, int *changes)
+/* Where automatic quality settles, given each quality's cost; each change begins with a frame spent compiling. */
+static quality settled_quality(double low, double medium, double high, int *changes)
 {
     auto_quality auto_quality = auto_quality_start();
     quality last = QUALITY_AUTO;
@@ -260,16 +285,37 @@ static quality governed(double low, double medium, double high, int *changes)
     return auto_quality.quality;
 }
 
-static void the_governor_settles_on_the_best_that_keeps_up(void **state)
+static void automatic_quality_settles_on_the_best_that_keeps_up(void **state)
 {
     (void)state;
     int changes = 0;
-    assert_int_equal(governed(0.001, 0.005, 0.009, &changes), QUALITY_HIGH);
+    assert_int_equal(settled_quality(0.001, 0.005, 0.009, &changes), QUALITY_HIGH);
     assert_int_equal(changes, 2);
-    assert_int_equal(governed(0.008, 0.08, 0.1, &changes), QUALITY_LOW);
+    assert_int_equal(settled_quality(0.008, 0.08, 0.1, &changes), QUALITY_LOW);
     assert_int_equal(changes, 0);
-    assert_int_equal(governed(0.001, 0.05, 0.1, &changes), QUALITY_LOW);
+    assert_int_equal(settled_quality(0.001, 0.05, 0.1, &changes), QUALITY_LOW);
     assert_int_equal(changes, 2);
+}
+
+static quality after_frames(auto_quality *auto_quality, int frames, double seconds)
+{
+    for (int i = 0; i < frames; i++)
+        auto_quality_report(auto_quality, seconds);
+    return auto_quality->quality;
+}
+
+static void automatic_quality_steps_at_the_documented_times(void **state)
+{
+    (void)state;
+    auto_quality automatic = auto_quality_start();
+    assert_int_equal(after_frames(&automatic, 50, 0.0041), QUALITY_LOW);
+    assert_int_equal(after_frames(&automatic, 4, 0.0039), QUALITY_MEDIUM);
+    assert_int_equal(after_frames(&automatic, 50, 0.0081), QUALITY_MEDIUM);
+    assert_int_equal(after_frames(&automatic, 4, 0.0079), QUALITY_HIGH);
+    assert_int_equal(after_frames(&automatic, 50, 0.0129), QUALITY_HIGH);
+    assert_int_equal(after_frames(&automatic, 5, 0.0131), QUALITY_HIGH);
+    assert_int_equal(after_frames(&automatic, 1, 0.0131), QUALITY_MEDIUM);
+    assert_int_equal(after_frames(&automatic, 50, 0.001), QUALITY_MEDIUM);
 }
 
 static void sliders_answer_the_mouse_at_any_size(void **state)
@@ -285,6 +331,7 @@ static void sliders_answer_the_mouse_at_any_size(void **state)
         rect bounds = panel_bounds(&panel, *s);
         assert_true(bounds.x >= 0 && bounds.x + bounds.width <= (float)s->width &&
                     bounds.y + bounds.height <= (float)s->height);
+        assert_true(panel_covers(&panel, *s, bounds.x + 1, bounds.y + 1));
         assert_false(panel_covers(&panel, *s, bounds.x - 1, bounds.y + 20));
         assert_int_equal(panel_hit(&panel, *s, bounds.x + 20, bounds.y + bounds.height + 1), PANEL_NO_SLIDER);
         for (int i = 0; i < 3; i++) {
@@ -307,15 +354,17 @@ int main(void)
         cmocka_unit_test(starts_with_the_body_at_the_centre_and_large),
         cmocka_unit_test(never_loses_a_thrown_body),
         cmocka_unit_test(looking_ahead_takes_the_jolt_out),
-        cmocka_unit_test(holds_still_for_the_hand_and_when_told),
+        cmocka_unit_test(holds_still_during_a_grab_and_with_follow_off),
         cmocka_unit_test(stands_nearer_to_a_row_but_steadily_on_a_turntable),
         cmocka_unit_test(mixes_across_the_turntables_wrap),
         cmocka_unit_test(the_mouse_pans_by_its_pixels_and_stays_in_limits),
         cmocka_unit_test(frames_a_bowl_but_not_a_vast_table),
         cmocka_unit_test(stays_with_the_pinned_part_of_a_torn_sheet),
+        cmocka_unit_test(follows_a_sheet_when_nearly_all_of_it_has_torn_off),
         cmocka_unit_test(picks_the_nearer_body_and_drags_without_a_jump),
         cmocka_unit_test(picks_a_line_from_a_few_pixels_away),
-        cmocka_unit_test(the_governor_settles_on_the_best_that_keeps_up),
+        cmocka_unit_test(automatic_quality_settles_on_the_best_that_keeps_up),
+        cmocka_unit_test(automatic_quality_steps_at_the_documented_times),
         cmocka_unit_test(sliders_answer_the_mouse_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

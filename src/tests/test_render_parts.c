@@ -1,4 +1,4 @@
-/* Image decoding, draw vertices, proxies and text: the parts of drawing that need no GL. */
+/* Image decoding, draw vertices, coarse meshes and text. */
 #include "tests/support/record_fixture.h"
 
 #include <stdio.h>
@@ -119,6 +119,22 @@ static void hard_edges_follow_the_file_or_the_crease_angle(void **state)
     assert_int_equal(count_vertices(low_pyramid, SHADING_AUTO, false), 5);
 }
 
+static void the_crease_angle_is_55_degrees(void **state)
+{
+    (void)state;
+    for (int degrees = 54; degrees <= 56; degrees += 2) {
+        char hinge[256];
+        snprintf(hinge, sizeof hinge, "v 0 0 0\nv 0 0 1\nv 1 0 0\nv %f %f 0\nf 1 2 3\nf 2 1 4\n",
+                 -cos(degrees * M_PI / 180), sin(degrees * M_PI / 180));
+        const gel_mesh *mesh = mesh_from_text(hinge, NULL);
+        vertex_layout layout;
+        assert_true(vertex_layout_build(&layout, mesh, SHADING_AUTO));
+        assert_int_equal(layout.vertex_count, degrees > 55 ? 6 : 4);
+        vertex_layout_free(&layout);
+        gel_mesh_release(mesh);
+    }
+}
+
 static void seams_of_uv_and_colour_get_their_own_vertices(void **state)
 {
     (void)state;
@@ -139,7 +155,7 @@ static double coarse_volume(const coarse_mesh *coarse)
     return volume;
 }
 
-static void a_dense_mesh_gets_a_light_proxy_of_its_shape(void **state)
+static void a_dense_mesh_gets_a_coarse_mesh_of_its_shape(void **state)
 {
     (void)state;
     const gel_mesh *mesh = mesh_dome(300);
@@ -172,8 +188,9 @@ int main(void)
         recording_test(only_regular_files_are_read),
         cmocka_unit_test(cut_off_images_decode_whole_or_not_at_all),
         cmocka_unit_test(hard_edges_follow_the_file_or_the_crease_angle),
+        cmocka_unit_test(the_crease_angle_is_55_degrees),
         cmocka_unit_test(seams_of_uv_and_colour_get_their_own_vertices),
-        cmocka_unit_test(a_dense_mesh_gets_a_light_proxy_of_its_shape),
+        cmocka_unit_test(a_dense_mesh_gets_a_coarse_mesh_of_its_shape),
         cmocka_unit_test(text_is_read_as_utf8_whatever_it_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

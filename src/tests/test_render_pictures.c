@@ -1,4 +1,4 @@
-/* Each drawing mode, material and view against a reference picture. The bodies are posed by hand, so tuning the solver
+/* Each drawing mode, material and view against a reference picture. The bodies have fixed poses, so tuning the solver
  * changes none of them. After a deliberate change of look, run `make references` and look at the new ones. */
 #include "tests/support/gl_fixture.h"
 
@@ -12,14 +12,14 @@
 #define REFERENCES "src/tests/data/pictures"
 #define MAX_PARTICLES 2000
 
-typedef struct sitting {
+typedef struct reference_case {
     const char *name;
     gel_material material;
     quality quality;
     draw_mode draw;
     coloring coloring;
-    void (*dress)(pose *pose); /* may be NULL */
-} sitting;
+    void (*adjust)(fake_scene *fake); /* may be NULL */
+} reference_case;
 
 static bool writing;
 
@@ -33,51 +33,51 @@ static gel_vec3 curl(gel_vec3 p)
     return vec(0.4f * sinf(4.5f * p.x), 0.55f - 0.4f * cosf(4.5f * p.x) + 0.04f * sinf(9 * p.z), p.z);
 }
 
-static void flat(pose *pose)
+static void flat(fake_scene *fake)
 {
-    pose->view.shading = SHADING_FLAT;
+    fake->view.shading = SHADING_FLAT;
 }
 
-static void dark(pose *pose)
+static void dark(fake_scene *fake)
 {
-    pose->view.backdrop = BACKDROP_COLOR;
-    pose->view.background = vec(0.05f, 0.05f, 0.1f);
-    pose->view.paint = (paint){.colored = true, .color = {0.3f, 0.9f, 0.2f}};
+    fake->view.backdrop = BACKDROP_COLOR;
+    fake->view.background = vec(0.05f, 0.05f, 0.1f);
+    fake->view.paint = (paint){.colored = true, .color = {0.3f, 0.9f, 0.2f}};
 }
 
-static void cut_out(pose *pose)
+static void transparent(fake_scene *fake)
 {
-    pose->view.backdrop = BACKDROP_TRANSPARENT;
+    fake->view.backdrop = BACKDROP_TRANSPARENT;
 }
 
-static void crowded(pose *pose)
+static void crowded(fake_scene *fake)
 {
     static const gel_obstacle_view obstacles[] = {
         {.kind = GEL_OBSTACLE_SPHERE, .bounds = {{-0.8f, -0.1f, -1}, {-0.1f, 0.6f, -0.3f}}},
         {.kind = GEL_OBSTACLE_BOX, .bounds = {{0.5f, 0, -1}, {1, 0.2f, -0.2f}}}};
-    pose->scene.obstacles = obstacles;
-    pose->scene.obstacle_count = 2;
-    pose->scene.active = pose_add(pose, mesh_dome(12), GEL_MATERIAL_RUBBER, vec(0.7f, 0.2f, -0.6f))->view.body;
+    fake->scene.obstacles = obstacles;
+    fake->scene.obstacle_count = 2;
+    fake->scene.active = fake_scene_add(fake, mesh_dome(12), GEL_MATERIAL_RUBBER, vec(0.7f, 0.2f, -0.6f))->view.body;
 }
 
-static void squashed(pose *pose)
+static void squashed(fake_scene *fake)
 {
-    pose->bodies[0].view.squashing = true;
-    pose->bodies[0].view.plate = (gel_box){{-0.6f, 0.72f, -0.6f}, {0.6f, 0.77f, 0.6f}};
+    fake->bodies[0].view.squashing = true;
+    fake->bodies[0].view.plate = (gel_box){{-0.6f, 0.72f, -0.6f}, {0.6f, 0.77f, 0.6f}};
 }
 
 /* Everything that a teaching view can show. */
-static void measured(pose *pose)
+static void add_view_data(fake_scene *fake)
 {
     static float values[MAX_PARTICLES];
     static const gel_pin pins[] = {{.particle = 0}, {.particle = 290}, {.particle = 440}};
     static gel_vec3 nodes[27];
     static uint32_t cells[64];
-    scene_body *body = &pose->bodies[0];
+    scene_body *body = &fake->bodies[0];
     assert_true(body->view.mesh->particle_count <= MAX_PARTICLES);
     for (uint32_t p = 0; p < body->view.mesh->particle_count; p++)
         values[p] =
-            pose->view.coloring == COLORING_SPEED ? 4 * body->view.positions[p].y : 0.3f * body->view.positions[p].x;
+            fake->view.coloring == COLORING_SPEED ? 4 * body->view.positions[p].y : 0.3f * body->view.positions[p].x;
     for (int i = 0; i < 27; i++)
         nodes[i] = vec(0.4f * (float)(i % 3 - 1), 0.3f * (float)(i / 3 % 3), 0.4f * (floorf((float)i / 9) - 1));
     for (uint32_t i = 0; i < 64; i++)
@@ -85,13 +85,13 @@ static void measured(pose *pose)
     body->values = values;
     body->view.pins = pins;
     body->view.pin_count = 3;
-    body->view.nodes = pose->scene.contacts = nodes;
-    body->view.node_count = pose->scene.contact_count = 27;
+    body->view.nodes = fake->scene.contacts = nodes;
+    body->view.node_count = fake->scene.contact_count = 27;
     body->view.cells = cells;
     body->view.cell_count = 8;
 }
 
-static const sitting sittings[] = {
+static const reference_case cases[] = {
     {"jelly", .material = GEL_MATERIAL_JELLY},
     {"rubber", .material = GEL_MATERIAL_RUBBER},
     {"clay", .material = GEL_MATERIAL_CLAY},
@@ -101,20 +101,20 @@ static const sitting sittings[] = {
     {"jelly-low", GEL_MATERIAL_JELLY, .quality = QUALITY_LOW},
     {"balloon-low", GEL_MATERIAL_BALLOON, .quality = QUALITY_LOW},
     {"cloth-low", GEL_MATERIAL_CLOTH, .quality = QUALITY_LOW},
-    {"dark-medium", GEL_MATERIAL_JELLY, QUALITY_MEDIUM, .dress = dark},
+    {"dark-medium", GEL_MATERIAL_JELLY, QUALITY_MEDIUM, .adjust = dark},
     {"lines", GEL_MATERIAL_JELLY, .draw = DRAW_LINES},
     {"points", GEL_MATERIAL_JELLY, .draw = DRAW_POINTS},
-    {"flat", GEL_MATERIAL_JELLY, .dress = flat},
-    {"transparent", GEL_MATERIAL_JELLY, .dress = cut_out},
-    {"scene", GEL_MATERIAL_JELLY, .dress = crowded},
-    {"squash", GEL_MATERIAL_JELLY, .dress = squashed},
-    {"strain", .coloring = COLORING_STRAIN, .dress = measured},
-    {"speed", .coloring = COLORING_SPEED, .dress = measured},
-    {"pins", .coloring = COLORING_PINS, .dress = measured},
-    {"core", .coloring = COLORING_CORE, .dress = measured},
-    {"contacts", .coloring = COLORING_CONTACTS, .dress = measured},
+    {"flat", GEL_MATERIAL_JELLY, .adjust = flat},
+    {"transparent", GEL_MATERIAL_JELLY, .adjust = transparent},
+    {"scene", GEL_MATERIAL_JELLY, .adjust = crowded},
+    {"squash", GEL_MATERIAL_JELLY, .adjust = squashed},
+    {"strain", .coloring = COLORING_STRAIN, .adjust = add_view_data},
+    {"speed", .coloring = COLORING_SPEED, .adjust = add_view_data},
+    {"pins", .coloring = COLORING_PINS, .adjust = add_view_data},
+    {"core", .coloring = COLORING_CORE, .adjust = add_view_data},
+    {"contacts", .coloring = COLORING_CONTACTS, .adjust = add_view_data},
 };
-#define SITTING_COUNT (sizeof sittings / sizeof *sittings)
+#define CASE_COUNT (sizeof cases / sizeof *cases)
 
 static void save(const image *image, const char *path)
 {
@@ -142,51 +142,51 @@ static bool matches_reference(const image *drawn, const char *name)
     return alike;
 }
 
-static image draw_sitting(gl_fixture *gl_fixture, const sitting *sitting)
+static image draw_case(gl_fixture *gl_fixture, const reference_case *test)
 {
-    pose pose;
-    pose_start(&pose);
-    bool cloth = sitting->material == GEL_MATERIAL_CLOTH;
-    pose_add(&pose, cloth ? mesh_square(24) : mesh_dome(24), sitting->material, vec_all(0));
-    pose_bend(&pose, cloth ? curl : lean);
-    pose.view.quality = sitting->quality;
-    pose.view.draw = sitting->draw;
-    pose.view.coloring = sitting->coloring;
-    pose.view.camera.zoom = 1.2f;
-    if (sitting->dress)
-        sitting->dress(&pose);
-    pose_frame(&pose);
+    fake_scene fake;
+    fake_scene_init(&fake);
+    bool cloth = test->material == GEL_MATERIAL_CLOTH;
+    fake_scene_add(&fake, cloth ? mesh_square(24) : mesh_dome(24), test->material, vec_all(0));
+    fake_scene_bend(&fake, cloth ? curl : lean);
+    fake.view.quality = test->quality;
+    fake.view.draw = test->draw;
+    fake.view.coloring = test->coloring;
+    fake.view.camera.zoom = 1.2f;
+    if (test->adjust)
+        test->adjust(&fake);
+    fake_scene_frame(&fake);
     image drawn =
-        gl_fixture_draw(gl_fixture, pose_picture(&pose, sitting->coloring ? 240 : 160, sitting->coloring ? 240 : 120));
-    pose_end(&pose);
+        gl_fixture_draw(gl_fixture, fake_scene_picture(&fake, test->coloring ? 240 : 160, test->coloring ? 240 : 120));
+    fake_scene_free(&fake);
     return drawn;
 }
 
 static void each_look_matches_its_reference_and_no_other(void **state)
 {
-    image drawn[SITTING_COUNT];
+    image drawn[CASE_COUNT];
     size_t matched = 0;
-    for (size_t i = 0; i < SITTING_COUNT; i++) {
-        drawn[i] = draw_sitting(*state, &sittings[i]);
-        matched += matches_reference(&drawn[i], sittings[i].name);
+    for (size_t i = 0; i < CASE_COUNT; i++) {
+        drawn[i] = draw_case(*state, &cases[i]);
+        matched += matches_reference(&drawn[i], cases[i].name);
         for (size_t j = 0; j < i; j++)
             if (images_alike(&drawn[i], &drawn[j]))
-                fail_msg("the tolerance cannot tell %s from %s", sittings[i].name, sittings[j].name);
+                fail_msg("the tolerance cannot tell %s from %s", cases[i].name, cases[j].name);
     }
-    for (size_t i = 0; i < SITTING_COUNT; i++)
+    for (size_t i = 0; i < CASE_COUNT; i++)
         image_free(&drawn[i]);
-    assert_int_equal(matched, SITTING_COUNT);
+    assert_int_equal(matched, CASE_COUNT);
 }
 
 static bool hud_matches(gl_fixture *gl_fixture, const char *name, const hud *hud, coloring coloring)
 {
-    pose pose;
-    pose_start(&pose);
-    pose_frame(&pose);
-    pose.scene.floor = false;
-    pose.view.quality = QUALITY_LOW;
-    pose.view.coloring = coloring;
-    picture picture = pose_picture(&pose, 560, 360);
+    fake_scene fake;
+    fake_scene_init(&fake);
+    fake_scene_frame(&fake);
+    fake.scene.floor = false;
+    fake.view.quality = QUALITY_LOW;
+    fake.view.coloring = coloring;
+    picture picture = fake_scene_picture(&fake, 560, 360);
     picture.hud = hud;
     image drawn = gl_fixture_draw(gl_fixture, picture);
     bool alike = matches_reference(&drawn, name);

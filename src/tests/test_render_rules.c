@@ -1,5 +1,4 @@
-/* What must hold of every picture, whatever the look: whose colours win, what is kept between pictures, and failures.
- */
+/* What must hold of every picture: which colours win, what is kept between pictures, and failures. */
 #include "tests/support/gl_fixture.h"
 
 #include <stdio.h>
@@ -16,22 +15,23 @@
 #define LOWER_RIGHT "f 1/1 2/2 3/3\n"
 #define UPPER_LEFT "f 1/1 3/3 4/4\n"
 #define WALL WALL_POINTS LOWER_RIGHT UPPER_LEFT
+#define GREEN_TO_BLUE_WALL "v 0 0 0 0 1 0\nv 1 0 0 0 0 1\nv 1 1 0 0 0 1\nv 0 1 0 0 1 0\nf 1 2 3 4\n"
 
-static void pose_wall(pose *pose, const char *obj, gel_material material, quality quality)
+static void make_wall(fake_scene *fake, const char *obj, gel_material material, quality quality)
 {
-    pose_start(pose);
-    pose_add(pose, mesh_from_text(obj, IMAGES), material, vec_all(0));
-    pose->scene.floor = false;
-    pose->view.camera.yaw = pose->view.camera.pitch = 0;
-    pose->view.backdrop = BACKDROP_COLOR;
-    pose->view.background = vec_all(0);
-    pose->view.quality = quality;
+    fake_scene_init(fake);
+    fake_scene_add(fake, mesh_from_text(obj, IMAGES), material, vec_all(0));
+    fake->scene.floor = false;
+    fake->view.camera.yaw = fake->view.camera.pitch = 0;
+    fake->view.backdrop = BACKDROP_COLOR;
+    fake->view.background = vec_all(0);
+    fake->view.quality = quality;
 }
 
 /* Names the hues of the wall's quarters in reading order: red, green, blue, white, black (k) or none of those. */
-static void assert_quarters(gl_fixture *gl_fixture, const pose *pose, const char *expected)
+static void assert_quarters(gl_fixture *gl_fixture, const fake_scene *fake, const char *expected)
 {
-    image image = gl_fixture_draw(gl_fixture, pose_picture(pose, SIDE, SIDE));
+    image image = gl_fixture_draw(gl_fixture, fake_scene_picture(fake, SIDE, SIDE));
     char hues[5] = "";
     for (int q = 0; q < 4; q++) {
         const uint8_t *p = image_pixel(&image, SIDE * (q & 1 ? 0.7f : 0.3f), SIDE * (q & 2 ? 0.8f : 0.4f));
@@ -52,17 +52,17 @@ static void a_models_own_colours_win_until_the_user_asks(void **state)
         {"newmtl a\nKd 0 0 0\nmap_Kd quarters.png\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT UPPER_LEFT, "rgbw"},
         {"newmtl a\nKd 0 0 1\nnewmtl b\nKd 0 1 0\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT "usemtl b\n" UPPER_LEFT,
          "gbbb"},
-        {"v 0 0 0 0 1 0\nv 1 0 0 0 0 1\nv 1 1 0 0 0 1\nv 0 1 0 0 1 0\nf 1 2 3 4\n", "gbgb"}};
+        {GREEN_TO_BLUE_WALL, "gbgb"}};
     for (int i = 0; i < 3 * 4; i++) {
-        pose pose;
-        pose_wall(&pose, models[i / 4][0], i & 1 ? GEL_MATERIAL_JELLY : GEL_MATERIAL_RUBBER,
+        fake_scene fake;
+        make_wall(&fake, models[i / 4][0], i & 1 ? GEL_MATERIAL_JELLY : GEL_MATERIAL_RUBBER,
                   i & 2 ? QUALITY_LOW : QUALITY_HIGH);
-        assert_quarters(*state, &pose, models[i / 4][1]);
-        pose.view.paint = (paint){.colored = true, .color = {1, 0, 0}};
-        assert_quarters(*state, &pose, "rrrr");
-        pose.bodies[0].paint = &(paint){.colored = true, .color = {0, 0, 1}};
-        assert_quarters(*state, &pose, "bbbb");
-        pose_end(&pose);
+        assert_quarters(*state, &fake, models[i / 4][1]);
+        fake.view.paint = (paint){.colored = true, .color = {1, 0, 0}};
+        assert_quarters(*state, &fake, "rrrr");
+        fake.bodies[0].paint = &(paint){.colored = true, .color = {0, 0, 1}};
+        assert_quarters(*state, &fake, "bbbb");
+        fake_scene_free(&fake);
     }
 }
 
@@ -85,14 +85,14 @@ static int count_glints(gl_fixture *gl_fixture, const char *lines, gel_material 
             fprintf(text, "f %d %d %d %d\n", i + 1, i + 1 + AROUND, next + 1 + AROUND, next + 1);
     }
     assert_int_equal(fclose(text), 0);
-    pose pose;
-    pose_wall(&pose, obj, material, quality);
-    image image = gl_fixture_draw(gl_fixture, pose_picture(&pose, SIDE, SIDE));
+    fake_scene fake;
+    make_wall(&fake, obj, material, quality);
+    image image = gl_fixture_draw(gl_fixture, fake_scene_picture(&fake, SIDE, SIDE));
     int count = 0;
     for (size_t i = 0; i < (size_t)4 * SIDE * SIDE; i += 4)
         count += image.pixels[i + 1] > level;
     image_free(&image);
-    pose_end(&pose);
+    fake_scene_free(&fake);
     return count;
 }
 
@@ -115,128 +115,167 @@ static void ks_and_ns_shape_the_highlight_of_opaque_bodies(void **state)
 
 static void a_texture_can_be_given_and_may_have_holes(void **state)
 {
-    pose pose;
-    pose_wall(&pose, WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
-    pose.view.paint = (paint){.texture = IMAGES "/quarters.tga"};
-    assert_quarters(*state, &pose, "rgbw");
-    pose.view.paint = (paint){.texture = IMAGES "/holes.png"};
-    assert_quarters(*state, &pose, "rgbk");
-    pose_end(&pose);
+    fake_scene fake;
+    make_wall(&fake, WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
+    fake.view.paint = (paint){.texture = IMAGES "/quarters.tga"};
+    assert_quarters(*state, &fake, "rgbw");
+    fake.view.paint = (paint){.texture = IMAGES "/holes.png"};
+    assert_quarters(*state, &fake, "rgbk");
+    fake_scene_free(&fake);
 }
 
 static void a_broken_texture_warns_once_and_the_model_is_drawn(void **state)
 {
     gl_fixture *gl_fixture = *state;
-    pose pose;
-    pose_wall(&pose, "newmtl a\nKd 0 1 0\nmap_Kd wide.png\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT UPPER_LEFT,
+    fake_scene fake;
+    make_wall(&fake, "newmtl a\nKd 0 1 0\nmap_Kd wide.png\n" WALL_POINTS "usemtl a\n" LOWER_RIGHT UPPER_LEFT,
               GEL_MATERIAL_RUBBER, QUALITY_LOW);
     gl_fixture->warning_count = 0;
-    assert_quarters(gl_fixture, &pose, "gggg");
-    assert_quarters(gl_fixture, &pose, "gggg");
+    assert_quarters(gl_fixture, &fake, "gggg");
+    assert_quarters(gl_fixture, &fake, "gggg");
     assert_int_equal(gl_fixture->warning_count, 1);
     assert_non_null(strstr(gl_fixture->warning, "wide.png"));
     renderer_reload_textures(gl_fixture->renderer);
-    assert_quarters(gl_fixture, &pose, "gggg");
+    assert_quarters(gl_fixture, &fake, "gggg");
     assert_int_equal(gl_fixture->warning_count, 2);
-    pose_end(&pose);
+    fake_scene_free(&fake);
+}
+
+static gel_vec3 mirror(gel_vec3 p)
+{
+    return vec(-p.x, p.y, p.z);
+}
+
+static void a_kept_mesh_takes_its_new_pose_and_gets_its_colours_back(void **state)
+{
+    fake_scene fake;
+    make_wall(&fake, GREEN_TO_BLUE_WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
+    assert_quarters(*state, &fake, "gbgb");
+    fake.view.coloring = COLORING_STRAIN;
+    image other = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));
+    image_free(&other);
+    fake.view.coloring = COLORING_MATERIAL;
+    fake_scene_bend(&fake, mirror);
+    assert_quarters(*state, &fake, "bgbg");
+    fake_scene_free(&fake);
+}
+
+/* A marker covers too few pixels for a reference picture to hold it. */
+static void a_pin_is_marked_where_it_is_unless_marks_are_off(void **state)
+{
+    fake_scene fake;
+    make_wall(&fake, WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
+    fake.view.background = vec_all(1);
+    fake.bodies[0].view.pins = &(gel_pin){.particle = 2};
+    fake.bodies[0].view.pin_count = 1;
+    lens lens = camera_lens(&fake.camera, &fake.view.camera, SIDE, SIDE);
+    float at[2];
+    assert_true(lens_project(&lens, fake.bodies[0].view.positions[2], at));
+    for (int marks = 0; marks < 2; marks++) {
+        fake.view.mark_pins = marks;
+        image image = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));
+        assert_int_equal(image_pixel(&image, at[0], at[1])[0] < 100, marks);
+        image_free(&image);
+    }
+    fake_scene_free(&fake);
 }
 
 static void a_torn_body_is_drawn_from_its_new_mesh(void **state)
 {
-    pose pose;
-    pose_wall(&pose, WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
-    pose.view.paint = (paint){.texture = IMAGES "/quarters.png"};
-    assert_quarters(*state, &pose, "rgbw");
+    fake_scene fake;
+    make_wall(&fake, WALL, GEL_MATERIAL_RUBBER, QUALITY_LOW);
+    fake.view.paint = (paint){.texture = IMAGES "/quarters.png"};
+    assert_quarters(*state, &fake, "rgbw");
 
     /* The upper left triangle comes away, and goes far off. */
-    gel_body_view whole = pose.bodies[0].view;
-    gel_body_view *torn = &pose.bodies[0].view;
+    gel_body_view whole = fake.bodies[0].view;
+    gel_body_view *torn = &fake.bodies[0].view;
     assert_int_equal(gel_mesh_split(NULL, whole.mesh, (uint32_t[]){0, 1, 2, 4, 5, 3}, 6, &torn->mesh, NULL), GEL_OK);
     torn->positions =
         (gel_vec3[]){whole.positions[0], whole.positions[1], whole.positions[2], {9, 1, 0}, {9, 0, 0}, {10, 1, 0}};
     torn->normals = NULL;
     torn->revision++;
-    assert_quarters(*state, &pose, "kgbw");
+    assert_quarters(*state, &fake, "kgbw");
     gel_mesh_release(torn->mesh);
     *torn = whole;
-    pose_end(&pose);
+    fake_scene_free(&fake);
 }
 
 static void the_background_is_exact_or_clear(void **state)
 {
-    pose pose;
-    pose_start(&pose);
-    pose_add(&pose, mesh_dome(12), GEL_MATERIAL_JELLY, vec_all(0));
-    pose.view.background = vec(0, 0.4f, 1);
+    fake_scene fake;
+    fake_scene_init(&fake);
+    fake_scene_add(&fake, mesh_dome(12), GEL_MATERIAL_JELLY, vec_all(0));
+    fake.view.background = vec(0, 0.4f, 1);
     for (quality quality = QUALITY_LOW; quality <= QUALITY_HIGH; quality += 2) {
-        pose.view.quality = quality;
-        pose.view.backdrop = BACKDROP_COLOR;
-        image image = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
+        fake.view.quality = quality;
+        fake.view.backdrop = BACKDROP_COLOR;
+        image image = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));
         assert_memory_equal(image.pixels, ((uint8_t[]){0, 102, 255, 255}), 4);
         image_free(&image);
 
-        pose.view.backdrop = BACKDROP_TRANSPARENT;
-        image = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
+        fake.view.backdrop = BACKDROP_TRANSPARENT;
+        image = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));
         int shadowed = 0;
         for (size_t i = 3; i < (size_t)4 * SIDE * SIDE; i += 4)
             shadowed += image.pixels[i] > 10 && image.pixels[i] < 200;
         assert_true(image.pixels[3] == 0 && image_pixel(&image, SIDE * 0.5f, SIDE * 0.5f)[3] == 255 && shadowed > 200);
         image_free(&image);
     }
-    pose_end(&pose);
+    fake_scene_free(&fake);
 }
 
 /* This is what lets a range of frames be drawn on another machine. */
-static void a_picture_owes_nothing_to_those_before_it(void **state)
+static void a_picture_does_not_depend_on_earlier_ones(void **state)
 {
-    pose pose;
-    pose_start(&pose);
-    pose_add(&pose, mesh_dome(12), GEL_MATERIAL_JELLY, vec_all(0));
-    image first = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
+    fake_scene fake;
+    fake_scene_init(&fake);
+    fake_scene_add(&fake, mesh_dome(12), GEL_MATERIAL_JELLY, vec_all(0));
+    image first = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));
     for (int i = 0; i < 3 * DRAW_MODE_COUNT; i++) {
-        pose.view.draw = (draw_mode)(i / 3);
-        pose.view.coloring = (coloring[]){COLORING_PINS, COLORING_CORE, COLORING_MATERIAL}[i % 3];
-        pose.view.quality = QUALITY_LOW;
-        image other = gl_fixture_draw(*state, pose_picture(&pose, 1 + 20 * i, 161 - 20 * i));
+        fake.view.draw = (draw_mode)(i / 3);
+        fake.view.coloring = (coloring[]){COLORING_PINS, COLORING_CORE, COLORING_MATERIAL}[i % 3];
+        fake.view.quality = QUALITY_LOW;
+        image other = gl_fixture_draw(*state, fake_scene_picture(&fake, 1 + 20 * i, 161 - 20 * i));
         image_free(&other);
     }
-    pose.view = view_defaults();
-    image again = gl_fixture_draw(*state, pose_picture(&pose, SIDE, SIDE));
+    fake.view = view_defaults();
+    image again = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));
     assert_memory_equal(first.pixels, again.pixels, (size_t)4 * SIDE * SIDE);
     image_free(&first);
     image_free(&again);
-    pose_end(&pose);
+    fake_scene_free(&fake);
 }
 
 static void a_broken_shader_leaves_the_old_one_in_use(void **state)
 {
     gl_fixture *gl_fixture = *state;
-    pose pose;
+    fake_scene fake;
     gel_error error;
-    pose_wall(&pose, WALL, GEL_MATERIAL_JELLY, QUALITY_LOW);
-    assert_quarters(gl_fixture, &pose, "rrrr");
+    make_wall(&fake, WALL, GEL_MATERIAL_JELLY, QUALITY_LOW);
+    assert_quarters(gl_fixture, &fake, "rrrr");
 
     gl_fixture->swapped_name = "faces_low.glsl";
     gl_fixture->swapped_text = "\n\nvoid main() { nonsense; }";
     assert_false(renderer_reload_shaders(gl_fixture->renderer, &error));
     assert_non_null(strstr(error.message, "faces_low.glsl:3:"));
-    assert_quarters(gl_fixture, &pose, "rrrr");
+    assert_quarters(gl_fixture, &fake, "rrrr");
 
     gl_fixture->swapped_text = "#ifdef VERTEX\nvoid main() { transform_vertex(); }\n#else\nout vec4 color;\n"
                                "void main() { color = vec4(0, 1, 0, 1); }\n#endif";
     assert_true(renderer_reload_shaders(gl_fixture->renderer, &error));
-    assert_quarters(gl_fixture, &pose, "gggg");
-    pose_end(&pose);
+    assert_quarters(gl_fixture, &fake, "gggg");
+    fake_scene_free(&fake);
 }
 
 static void an_impossible_size_is_an_error(void **state)
 {
     gl_fixture *gl_fixture = *state;
-    pose pose;
+    fake_scene fake;
     gel_error error;
     uint8_t pixel[4];
-    pose_start(&pose);
-    picture picture = pose_picture(&pose, 1000000, 1);
+    fake_scene_init(&fake);
+    picture picture = fake_scene_picture(&fake, 1000000, 1);
     assert_false(renderer_read(gl_fixture->renderer, &picture, pixel, &error));
     assert_int_equal(error.status, GEL_ERROR_LIMIT);
     picture.width = 1;
@@ -250,9 +289,11 @@ int main(void)
         cmocka_unit_test(ks_and_ns_shape_the_highlight_of_opaque_bodies),
         cmocka_unit_test(a_texture_can_be_given_and_may_have_holes),
         cmocka_unit_test(a_broken_texture_warns_once_and_the_model_is_drawn),
+        cmocka_unit_test(a_kept_mesh_takes_its_new_pose_and_gets_its_colours_back),
+        cmocka_unit_test(a_pin_is_marked_where_it_is_unless_marks_are_off),
         cmocka_unit_test(a_torn_body_is_drawn_from_its_new_mesh),
         cmocka_unit_test(the_background_is_exact_or_clear),
-        cmocka_unit_test(a_picture_owes_nothing_to_those_before_it),
+        cmocka_unit_test(a_picture_does_not_depend_on_earlier_ones),
         cmocka_unit_test(an_impossible_size_is_an_error),
         cmocka_unit_test(a_broken_shader_leaves_the_old_one_in_use), /* last, since it leaves a shader swapped */
     };

@@ -3,7 +3,7 @@
 set -euo pipefail
 program=$1
 folder=$2
-most_kilobytes=4000
+max_kilobytes=4000
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$folder"
@@ -38,7 +38,7 @@ still lines torus --draw lines --drop 0 --frames 60 --background 0.06,0.05,0.1 -
 
 kilobytes=$(($(cat "$folder"/*.gif "$folder"/*.png | wc -c) / 1000))
 echo "The gallery takes $kilobytes kB."
-if ((kilobytes > most_kilobytes)); then
-    echo "That is over $most_kilobytes kB: shorten or shrink the hero." >&2
+if ((kilobytes > max_kilobytes)); then
+    echo "That is over $max_kilobytes kB: shorten or shrink the hero." >&2
     exit 1
 fi

@@ -8,30 +8,30 @@
 #include "base/vector.h"
 #include "render/scene/shapes.h"
 
-static void *needed(void *block)
+static void *or_abort(void *block)
 {
     if (!block)
         abort();
     return block;
 }
 
-void pose_start(pose *pose)
+void fake_scene_init(fake_scene *fake)
 {
-    *pose = (struct pose){.scene = {.bodies = pose->bodies, .floor = true}, .view = view_defaults()};
+    *fake = (struct fake_scene){.scene = {.bodies = fake->bodies, .floor = true}, .view = view_defaults()};
 }
 
-void pose_end(pose *pose)
+void fake_scene_free(fake_scene *fake)
 {
-    for (uint32_t i = 0; i < pose->scene.body_count; i++) {
-        gel_mesh_release(pose->bodies[i].view.mesh);
-        free((void *)pose->bodies[i].view.positions);
+    for (uint32_t i = 0; i < fake->scene.body_count; i++) {
+        gel_mesh_release(fake->bodies[i].view.mesh);
+        free((void *)fake->bodies[i].view.positions);
     }
-    pose->scene.body_count = 0;
+    fake->scene.body_count = 0;
 }
 
-void pose_frame(pose *pose)
+void fake_scene_frame(fake_scene *fake)
 {
-    camera_snap(&pose->camera, &(camera_subject){.bounds = scene_bounds(&pose->scene), .floor = pose->scene.floor});
+    camera_snap(&fake->camera, &(camera_subject){.bounds = scene_bounds(&fake->scene), .floor = fake->scene.floor});
 }
 
 static gel_vec3 unbent(gel_vec3 position)
@@ -39,9 +39,9 @@ static gel_vec3 unbent(gel_vec3 position)
     return position;
 }
 
-void pose_bend(pose *pose, gel_vec3 (*bend)(gel_vec3))
+void fake_scene_bend(fake_scene *fake, gel_vec3 (*bend)(gel_vec3))
 {
-    gel_body_view *view = &pose->bodies[pose->scene.body_count - 1].view;
+    gel_body_view *view = &fake->bodies[fake->scene.body_count - 1].view;
     gel_vec3 *positions = (gel_vec3 *)view->positions;
     gel_vec3 *normals = positions + view->mesh->particle_count;
     view->bounds = box_empty();
@@ -51,28 +51,28 @@ void pose_bend(pose *pose, gel_vec3 (*bend)(gel_vec3))
     }
     shape_normals(view->mesh, positions, normals);
     view->normals = normals;
-    pose_frame(pose);
+    fake_scene_frame(fake);
 }
 
-scene_body *pose_add(pose *pose, const gel_mesh *mesh, gel_material material, gel_vec3 base)
+scene_body *fake_scene_add(fake_scene *fake, const gel_mesh *mesh, gel_material material, gel_vec3 base)
 {
     gel_box rest = shape_bounds(mesh);
     gel_vec3 foot = vec(box_centre(rest).x, rest.low.y, box_centre(rest).z);
-    gel_vec3 *positions = needed(calloc(mesh->particle_count, 2 * sizeof *positions));
+    gel_vec3 *positions = or_abort(calloc(mesh->particle_count, 2 * sizeof *positions));
     float scale = 1 / box_longest(rest);
     for (uint32_t p = 0; p < mesh->particle_count; p++)
         positions[p] = vec_add_scaled(base, vec_sub(mesh->positions[p], foot), scale);
-    scene_body *body = &pose->bodies[pose->scene.body_count++];
+    scene_body *body = &fake->bodies[fake->scene.body_count++];
     body->view = (gel_body_view){
-        .body = pose->scene.body_count, .mesh = mesh, .positions = positions, .material = material, .scale = scale};
-    pose_bend(pose, unbent);
+        .body = fake->scene.body_count, .mesh = mesh, .positions = positions, .material = material, .scale = scale};
+    fake_scene_bend(fake, unbent);
     return body;
 }
 
-picture pose_picture(const pose *pose, int width, int height)
+picture fake_scene_picture(const fake_scene *fake, int width, int height)
 {
     return (picture){
-        .scene = &pose->scene, .view = &pose->view, .camera = &pose->camera, .width = width, .height = height};
+        .scene = &fake->scene, .view = &fake->view, .camera = &fake->camera, .width = width, .height = height};
 }
 
 const gel_mesh *mesh_from_text(const char *obj, const char *folder)
@@ -91,7 +91,7 @@ static const gel_mesh *mesh_grid(int columns, int rows, gel_vec3 (*shape)(float 
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *obj = needed(open_memstream(&text, &size));
+    FILE *obj = or_abort(open_memstream(&text, &size));
     for (int row = 0; row <= rows; row++) {
         for (int column = 0; column <= columns; column++) {
             gel_vec3 p = shape((float)column / (float)columns, (float)row / (float)rows);
@@ -109,9 +109,9 @@ static const gel_mesh *mesh_grid(int columns, int rows, gel_vec3 (*shape)(float 
 
 static gel_vec3 dome_at(float u, float v)
 {
-    float round = u < 1 ? 2 * (float)M_PI * u : 0;
-    float radius = sinf((float)M_PI * v) * (1 + 0.07f * cosf(8 * round));
-    return vec(radius * cosf(round), 1.2f * max_f(cosf((float)M_PI * v), -0.3f), radius * sinf(round));
+    float angle = u < 1 ? 2 * (float)M_PI * u : 0;
+    float radius = sinf((float)M_PI * v) * (1 + 0.07f * cosf(8 * angle));
+    return vec(radius * cosf(angle), 1.2f * max_f(cosf((float)M_PI * v), -0.3f), radius * sinf(angle));
 }
 
 static gel_vec3 square_at(float u, float v)

@@ -1,32 +1,33 @@
-/* For the tests and the benchmark of drawing: bodies posed by hand, with no solver behind them. Failures abort. */
+/* For the tests and the benchmark of drawing: bodies in fixed poses, with no solver behind them. Failures abort. */
 #ifndef GELATIN_TESTS_SUPPORT_FAKE_BODIES_H
 #define GELATIN_TESTS_SUPPORT_FAKE_BODIES_H
 
-#include "render/gl/renderer.h"
+#include "render/scene/picture.h"
 
-#define MAX_POSED 4
+#define MAX_FAKE_BODIES 4
 
 /* A scene and all that it takes to draw it. It points into itself, so it must not be copied. */
-typedef struct pose {
-    scene_body bodies[MAX_POSED];
+typedef struct fake_scene {
+    scene_body bodies[MAX_FAKE_BODIES];
     scene scene;
     view_settings view;
     camera camera;
-} pose;
+} fake_scene;
 
-void pose_start(pose *pose);
-void pose_end(pose *pose);
+void fake_scene_init(fake_scene *fake);
+void fake_scene_free(fake_scene *fake);
 
 /* Takes over the mesh, and stands it a metre long with the centre of its base at `base`. Frames the scene again. */
-scene_body *pose_add(pose *pose, const gel_mesh *mesh, gel_material material, gel_vec3 base);
+scene_body *fake_scene_add(fake_scene *fake, const gel_mesh *mesh, gel_material material, gel_vec3 base);
 
 /* Moves each particle of the last body to bend(its position). */
-void pose_bend(pose *pose, gel_vec3 (*bend)(gel_vec3));
+void fake_scene_bend(fake_scene *fake, gel_vec3 (*bend)(gel_vec3));
 
-void pose_frame(pose *pose);
-picture pose_picture(const pose *pose, int width, int height);
+/* Snaps the camera to the scene. */
+void fake_scene_frame(fake_scene *fake);
+picture fake_scene_picture(const fake_scene *fake, int width, int height);
 
-/* Libraries and textures are looked for in `folder`, which may be NULL. */
+/* MTL files and textures are looked for in `folder`, which may be NULL. */
 const gel_mesh *mesh_from_text(const char *obj, const char *folder);
 
 /* A closed, fluted dome and a level square, each of about cells by cells quads. */

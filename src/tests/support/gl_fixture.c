@@ -28,14 +28,14 @@ static void warn(void *user, const char *message)
 
 int gl_fixture_set_up(void **state)
 {
-    static gl_fixture room;
+    static gl_fixture shared;
     gel_error error;
-    room.offscreen = offscreen_create(&error);
-    room.renderer = room.offscreen ? renderer_create(&(render_host){find, warn, &room}, &error) : NULL;
-    if (!room.renderer)
+    shared.offscreen = offscreen_create(&error);
+    shared.renderer = shared.offscreen ? renderer_create(&(render_host){find, warn, &shared}, &error) : NULL;
+    if (!shared.renderer)
         print_error("%s\n", error.message);
-    *state = &room;
-    return !room.renderer;
+    *state = &shared;
+    return !shared.renderer;
 }
 
 int gl_fixture_tear_down(void **state)
@@ -59,7 +59,7 @@ image gl_fixture_draw(gl_fixture *gl_fixture, picture picture)
 }
 
 /* A channel counts as far as its pixel is opaque. */
-static int weighted(const image *image, size_t channel)
+static int premultiplied(const image *image, size_t channel)
 {
     return channel % 4 == 3 ? image->pixels[channel] : image->pixels[channel] * image->pixels[channel | 3] / 255;
 }
@@ -69,16 +69,18 @@ bool images_alike(const image *a, const image *b)
     if (a->width != b->width || a->height != b->height)
         return false;
     size_t count = (size_t)a->width * a->height;
-    size_t far_off = 0;
+    size_t outliers = 0;
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         int worst = 0;
         for (size_t c = 4 * i; c < 4 * i + 4; c++)
-            worst = abs(weighted(a, c) - weighted(b, c)) > worst ? abs(weighted(a, c) - weighted(b, c)) : worst;
+            worst = abs(premultiplied(a, c) - premultiplied(b, c)) > worst
+                        ? abs(premultiplied(a, c) - premultiplied(b, c))
+                        : worst;
         total += worst;
-        far_off += worst > PIXEL_TOLERANCE;
+        outliers += worst > PIXEL_TOLERANCE;
     }
-    return total <= MEAN_TOLERANCE * (double)count && far_off <= count / 100;
+    return total <= MEAN_TOLERANCE * (double)count && outliers <= count / 100;
 }
 
 const uint8_t *image_pixel(const image *image, float x, float y)

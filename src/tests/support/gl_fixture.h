@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #include "render/gl/context.h"
+#include "render/gl/renderer.h"
 #include "render/scene/image.h"
 #include "tests/support/fake_bodies.h"
 

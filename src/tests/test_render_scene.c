@@ -1,0 +1,383 @@
+/* The scene description and the HUD's draw list. This program is linked without GL: see src/make/render.mk. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <string.h>
+
+#include "base/vector.h"
+#include "render/hud/hud.h"
+#include "render/hud/overlay.h"
+#include "render/scene/description.h"
+#include "render/scene/fields.h"
+#include "render/scene/lights.h"
+#include "tests/support/fake_bodies.h"
+
+#define IMAGES "src/tests/data/images"
+#define WIDTH 640
+#define HEIGHT 480
+
+/* A tetrahedron whose second face has another finish than the rest. */
+#define TWO_FINISHES                                                                                                   \
+    "newmtl skin\nKd 0.25 0.5 0.5\nmap_Kd holes.png\n"                                                                 \
+    "newmtl glass\nKd 0 0 1\nd 0.5\nKs 1 1 1\nNs 198\n"                                                                \
+    "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0.25 0.75\n"                                                               \
+    "usemtl skin\nf 1/1 3/1 2/1\nusemtl glass\nf 1/1 2/1 4/1\nusemtl skin\nf 2/1 3/1 4/1\nf 3/1 1/1 4/1\n"
+
+typedef struct fixture {
+    fake_scene fake;
+    scene_description description;
+    draw_list list;
+    int warnings;
+} fixture;
+
+static void count_warning(void *user, const char *message)
+{
+    (void)message;
+    ((fixture *)user)->warnings++;
+}
+
+static int set_up(void **state)
+{
+    static fixture shared;
+    render_host host = {find_built_in, count_warning, &shared};
+    shared.description = scene_description_make(&host, NULL);
+    shared.warnings = 0;
+    fake_scene_init(&shared.fake);
+    *state = &shared;
+    return !draw_list_init(&shared.list, &host, NULL);
+}
+
+static int tear_down(void **state)
+{
+    fixture *fixture = *state;
+    draw_list_free(&fixture->list);
+    scene_description_free(&fixture->description);
+    fake_scene_free(&fixture->fake);
+    return 0;
+}
+
+static const scene_description *describe(fixture *fixture)
+{
+    picture picture = fake_scene_picture(&fixture->fake, WIDTH, HEIGHT);
+    assert_true(scene_description_update(&fixture->description, &picture, true, NULL));
+    return &fixture->description;
+}
+
+static scene_body *add_cube(fixture *fixture, gel_material material, gel_vec3 base)
+{
+    return fake_scene_add(&fixture->fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), material, base);
+}
+
+static void assert_near(gel_vec3 actual, gel_vec3 expected)
+{
+    if (!(vec_distance(actual, expected) < 1e-5f))
+        fail_msg("%g %g %g is not %g %g %g", actual.x, actual.y, actual.z, expected.x, expected.y, expected.z);
+}
+
+/* The volume that its batches enclose, as a renderer would read them. Each normal must face the way its triangle does.
+ */
+static float enclosed_volume(const drawable *drawable)
+{
+    const draw_mesh *mesh = drawable->mesh;
+    gel_vec3 *positions = test_calloc(mesh->layout.vertex_count, 2 * sizeof *positions);
+    gel_vec3 *normals = positions + mesh->layout.vertex_count;
+    draw_mesh_write_positions(mesh, positions);
+    draw_mesh_write_normals(mesh, normals);
+    double volume = 0;
+    for (uint32_t b = 0; b < drawable->batch_count; b++) {
+        const face_batch *batch = &drawable->batches[b];
+        for (size_t t = batch->first_triangle; t < batch->first_triangle + batch->triangle_count; t++) {
+            const uint32_t *v = &mesh->layout.indices[3 * t];
+            gel_vec3 normal = triangle_normal(positions[v[0]], positions[v[1]], positions[v[2]]);
+            for (int k = 0; k < 3; k++)
+                assert_true(vec_dot(vec_unit(normal), normals[v[k]]) > 0.99f);
+            volume += vec_dot(positions[v[0]], normal) / 6;
+        }
+    }
+    test_free(positions);
+    return (float)volume;
+}
+
+static void bodies_obstacles_and_plates_are_listed_with_their_geometry(void **state)
+{
+    fixture *fixture = *state;
+    gel_body_view *pressed = &add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0))->view;
+    add_cube(fixture, GEL_MATERIAL_CLOTH, vec(2, 0, 0));
+    pressed->squashing = true;
+    pressed->plate = (gel_box){{-1, 1, -1}, {1, 1.1f, 1}};
+    const gel_obstacle_view obstacles[] = {{.kind = GEL_OBSTACLE_SPHERE, .bounds = {{0, 0, -3}, {2, 2, -1}}},
+                                           {.kind = GEL_OBSTACLE_BOX, .bounds = {{-3, 0, 0}, {-2, 2, 3}}}};
+    fixture->fake.scene.obstacles = obstacles;
+    fixture->fake.scene.obstacle_count = 2;
+
+    const scene_description *scene = describe(fixture);
+    const drawable *items = scene->drawables.items;
+    const float volumes[] = {1, 1, 4 * (float)M_PI / 3, 6, 0.4f};
+    const uint32_t features[] = {FEATURE_JELLY, FEATURE_WEAVE, FEATURE_FLOOR_CLIP, FEATURE_FLOOR_CLIP,
+                                 FEATURE_CLEARCOAT | FEATURE_GHOST};
+    assert_int_equal(scene->drawables.count, 5);
+    for (int i = 0; i < 5; i++) {
+        assert_int_equal(items[i].batch_count, 1);
+        assert_float_equal(enclosed_volume(&items[i]) / volumes[i], 1, 0.005);
+        assert_int_equal(items[i].batches->shading.features, features[i]);
+        assert_int_equal(items[i].batches->cull_back_faces, i != 1);
+        assert_int_equal(items[i].batches->paint.opacity < 1, i == 4);
+    }
+    assert_near(items[0].batches->paint.color, material_style_of(GEL_MATERIAL_JELLY)->shading.color);
+    assert_true(vec_distance(items[1].batches->paint.color, material_style_of(GEL_MATERIAL_CLOTH)->shading.color) >
+                0.3f);
+    assert_int_equal(scene->strokes.count, 0);
+    assert_int_equal(scene->quality, QUALITY_HIGH);
+    assert_true(scene->lens.width == WIDTH && scene->bounds.low.z == -3);
+}
+
+static void each_finish_is_a_batch_with_its_own_paint(void **state)
+{
+    fixture *fixture = *state;
+    fake_scene_add(&fixture->fake, mesh_from_text(TWO_FINISHES, IMAGES), GEL_MATERIAL_RUBBER, vec_all(0));
+    const drawable *body = describe(fixture)->drawables.items;
+    assert_int_equal(body->batch_count, 2);
+    const face_batch *skin = &body->batches[0];
+    const face_batch *glass = &body->batches[1];
+
+    assert_true(skin->first_triangle == 0 && skin->triangle_count == 3);
+    assert_near(skin->paint.color, vec(0.5f, 1, 1));
+    assert_non_null(strstr(skin->paint.finish->texture_path, "holes.png"));
+    assert_true(skin->paint.texture.cutout && !skin->cull_back_faces && skin->paint.texture.image.width == 32);
+    assert_memory_equal(skin->paint.texture.image.pixels, ((uint8_t[]){255, 0, 0, 255}), 4);
+    assert_memory_equal(&skin->shading, body->shading, sizeof skin->shading);
+
+    assert_true(glass->first_triangle == 3 && glass->triangle_count == 1);
+    assert_near(glass->paint.color, vec(0, 0, 1));
+    assert_true(glass->paint.opacity == 0.5f && !glass->paint.texture.loaded && glass->shading.specular == 2);
+    assert_float_equal(glass->shading.roughness, 0.1, 1e-6);
+
+    float uvs[2 * 12];
+    draw_mesh_write_uvs(body->mesh, uvs);
+    assert_true(uvs[0] == 0.25f && uvs[1] == 0.75f);
+
+    fixture->fake.view.paint = (paint){.colored = true, .color = {1, 0, 1}};
+    body = describe(fixture)->drawables.items;
+    assert_near(body->mean_color, vec(1, 0, 1));
+    assert_true(!body->batches[0].paint.texture.loaded && body->batches[1].paint.opacity == 1);
+    assert_int_equal(fixture->warnings, 0);
+}
+
+static void a_mesh_is_kept_and_only_what_moves_gets_a_new_pose(void **state)
+{
+    fixture *fixture = *state;
+    add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0));
+    gel_obstacle_view box = {.kind = GEL_OBSTACLE_BOX, .bounds = {{1, 0, 0}, {2, 1, 1}}};
+    fixture->fake.scene.obstacles = &box;
+    fixture->fake.scene.obstacle_count = 1;
+    const drawable *items = describe(fixture)->drawables.items;
+    const draw_mesh first[] = {*items[0].mesh, *items[1].mesh};
+
+    items = describe(fixture)->drawables.items;
+    assert_true(items[0].mesh->id == first[0].id && items[0].mesh->pose_revision != first[0].pose_revision);
+    assert_true(items[1].mesh->id == first[1].id && items[1].mesh->pose_revision == first[1].pose_revision);
+
+    box.bounds.high.y = 3;
+    fixture->fake.view.shading = SHADING_SMOOTH;
+    items = describe(fixture)->drawables.items;
+    assert_true(items[0].mesh->id != first[0].id && items[0].mesh->id != first[1].id);
+    assert_true(items[1].mesh->id == first[1].id && items[1].mesh->pose_revision != first[1].pose_revision);
+    assert_float_equal(enclosed_volume(&items[1]), 3, 1e-4);
+}
+
+static void a_field_gives_each_vertex_its_legends_colour(void **state)
+{
+    fixture *fixture = *state;
+    static const float speeds[8] = {0, 0.25f, 1, 2.25f, 4, 9, 0, 0};
+    add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0))->values = speeds;
+    fixture->fake.view.coloring = COLORING_SPEED;
+    const drawable *body = describe(fixture)->drawables.items;
+    assert_true(body->batches->paint.vertex_colors && !drawable_is_jelly(body));
+    uint8_t colors[24][4];
+    assert_int_equal(body->mesh->layout.vertex_count, 24);
+    draw_mesh_write_colors(body->mesh, colors);
+    for (int v = 0; v < 24; v++) {
+        int stop = (int[]){0, 1, 2, 3, 4, 4, 0, 0}[body->mesh->layout.vertices[v].particle];
+        gel_vec3 expected = vec_scale(field_legend(COLORING_SPEED)->stops[stop], 255);
+        assert_true(vec_distance(vec(colors[v][0], colors[v][1], colors[v][2]), expected) < 1);
+    }
+    fixture->fake.view.coloring = COLORING_MATERIAL;
+    assert_false(draw_mesh_has_colors(describe(fixture)->drawables.items->mesh));
+}
+
+static void edges_the_core_and_pins_are_strokes(void **state)
+{
+    fixture *fixture = *state;
+    gel_body_view *view = &add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0))->view;
+    /* A lattice of 2 by 2 by 2 cells has 54 edges, of which the 6 at its centre are inside. */
+    static const gel_vec3 nodes[27];
+    uint32_t cells[64];
+    for (uint32_t i = 0; i < 64; i++)
+        cells[i] = (i & 1) + (i >> 3 & 1) + 3 * ((i >> 1 & 1) + (i >> 4 & 1)) + 9 * ((i >> 2 & 1) + (i >> 5 & 1));
+    view->nodes = nodes;
+    view->node_count = 27;
+    view->cells = cells;
+    view->cell_count = 8;
+    view->pins = &(gel_pin){.particle = 6};
+    view->pin_count = 1;
+    fixture->fake.view.draw = DRAW_LINES;
+    fixture->fake.view.coloring = COLORING_CORE;
+
+    const scene_description *scene = describe(fixture);
+    const stroke_batch *batches = scene->strokes.batches;
+    assert_int_equal(scene->drawables.items->batch_count, 0);
+    assert_int_equal(scene->strokes.count, 4);
+    assert_true(batches[0].kind == STROKE_LINES && batches[0].drawable == 0 && batches[0].line_count == 12);
+    assert_true(batches[1].points == nodes && batches[1].line_count == 6 && batches[2].line_count == 48);
+    for (size_t i = 0; i < 6; i++)
+        assert_true(batches[1].lines[2 * i] == 13 || batches[1].lines[2 * i + 1] == 13);
+    assert_true(batches[3].kind == STROKE_MARKERS && batches[3].point_count == 1);
+    assert_near(batches[3].points[0], vec(0.5f, 1, 0.5f));
+}
+
+static void the_environment_follows_the_view_and_the_bodies(void **state)
+{
+    fixture *fixture = *state;
+    scene_body *body = add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0));
+    const environment *environment = &describe(fixture)->environment;
+    assert_true(environment->has_floor && !environment->dark && !environment->transparent);
+    assert_true(environment->grid_frequency == 4 && environment->grid_color.y < environment->floor_color.y);
+
+    body->view.scale *= 4;
+    fixture->fake.view.backdrop = BACKDROP_COLOR;
+    fixture->fake.view.background = vec(0, 0.1f, 0.2f);
+    describe(fixture);
+    assert_near(environment->backdrop_color, vec(0, 0.1f, 0.2f));
+    assert_true(environment->dark && environment->grid_frequency == 1);
+    assert_true(environment->floor_color.y > 0.1f && environment->grid_color.y > environment->floor_color.y);
+
+    fixture->fake.view.backdrop = BACKDROP_TRANSPARENT;
+    assert_true(describe(fixture)->environment.transparent);
+    picture window = fake_scene_picture(&fixture->fake, WIDTH, HEIGHT);
+    assert_true(scene_description_update(&fixture->description, &window, false, NULL));
+    assert_false(environment->transparent);
+}
+
+static void the_key_light_stays_above_and_to_the_cameras_left(void **state)
+{
+    fixture *fixture = *state;
+    add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0));
+    for (int yaw = 0; yaw < 360; yaw += 50) {
+        fixture->fake.view.camera.yaw = (float)yaw;
+        const lens *lens = &describe(fixture)->lens;
+        gel_vec3 key = rig_to_world(scene_lights.key.direction, lens->right);
+        assert_float_equal(vec_length(key), 1, 1e-3);
+        assert_true(key.y > 0.5f && vec_dot(key, lens->right) < -0.5f);
+        assert_true(vec_dot(rig_to_world(scene_lights.fill.direction, lens->right), lens->forward) < -0.8f);
+    }
+}
+
+static uint32_t uploaded_side, released_handle;
+
+static uint32_t upload(const image *image, const char *path, gel_error *error)
+{
+    uploaded_side = image->width;
+    *error = (gel_error){GEL_ERROR_MEMORY, .message = "full"};
+    return strstr(path, "holes") ? 0 : 7;
+}
+
+static void release(uint32_t handle)
+{
+    released_handle = handle;
+}
+
+static void an_uploader_takes_over_the_pixels_until_they_go_unused(void **state)
+{
+    fixture *fixture = *state;
+    texture_cache *cache = &fixture->description.textures;
+    cache->uploader = (texture_uploader){10, upload, release};
+    texture texture = texture_cache_get(cache, IMAGES "/quarters.png");
+    assert_true(texture.loaded && texture.handle == 7 && !texture.image.pixels && uploaded_side == 8);
+    assert_near(texture.mean_color, vec_all(0.5f));
+    assert_false(texture_cache_get(cache, IMAGES "/holes.png").loaded);
+    assert_int_equal(fixture->warnings, 1);
+    describe(fixture);
+    assert_int_equal(released_handle, 0);
+    for (int i = 0; i < 1000; i++)
+        describe(fixture);
+    assert_true(released_handle == 7 && cache->count == 0);
+}
+
+static const draw_list *lay_out(fixture *fixture, const hud *hud)
+{
+    picture picture = fake_scene_picture(&fixture->fake, WIDTH, HEIGHT);
+    picture.hud = hud;
+    overlay_build(&fixture->list, &picture, &describe(fixture)->lens);
+    assert_false(fixture->list.out_of_memory);
+    return &fixture->list;
+}
+
+/* A quad is two triangles, and its first and third vertices are its top left and bottom right corners. */
+#define QUAD 6
+
+static void assert_glyph(draw_list *list, const vertex2d *quad, char character, const uint8_t *atlas)
+{
+    glyph expected = font_glyph(list->font, (uint32_t)character, 13);
+    assert_true(quad->corner_radius == DRAW_LIST_GLYPH);
+    assert_true(quad[0].local.x == (float)expected.x && quad[0].local.y == (float)expected.y);
+    assert_true(quad[2].position.x - quad[0].position.x == (float)expected.width);
+    int coverage = 0;
+    for (int y = expected.y; y < expected.y + expected.height; y++)
+        for (int x = expected.x; x < expected.x + expected.width; x++)
+            coverage += atlas[y * FONT_ATLAS_SIDE + x];
+    assert_true(coverage > 5 * 255 && coverage < expected.width * expected.height * 255 * 3 / 4);
+}
+
+static void the_status_line_is_a_bar_and_glyphs_from_the_atlas(void **state)
+{
+    fixture *fixture = *state;
+    add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0));
+    const draw_list *list = lay_out(fixture, &(hud){.status = "ab c"});
+    const vertex2d *bar = list->vertices;
+    assert_int_equal(list->count, 4 * QUAD);
+    assert_true(bar[0].position.x == 0 && bar[2].position.x == WIDTH && bar[2].position.y == HEIGHT);
+    const uint8_t *atlas = font_take_changes(list->font);
+    assert_non_null(atlas);
+    for (size_t i = 0; i < 3; i++) {
+        const vertex2d *quad = bar + QUAD * (i + 1);
+        assert_glyph(&fixture->list, quad, "abc"[i], atlas);
+        assert_true(quad[0].position.x > quad[-QUAD].position.x);
+        assert_true(quad[0].position.y > bar[0].position.y && quad[2].position.y < HEIGHT);
+    }
+    assert_int_equal(lay_out(fixture, NULL)->count, 0);
+    assert_null(font_take_changes(list->font));
+}
+
+static void recording_shows_a_red_dot_on_a_card(void **state)
+{
+    fixture *fixture = *state;
+    add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0));
+    const draw_list *list = lay_out(fixture, &(hud){.recording = true});
+    assert_int_equal(list->count, 2 * QUAD);
+    const vertex2d *card = list->vertices;
+    const vertex2d *dot = card + QUAD;
+    assert_true(dot->color.red > 0.9f && dot->color.green < 0.3f && dot->corner_radius == dot->half_size.x);
+    assert_true(dot[0].position.x > card[0].position.x && dot[2].position.x < card[2].position.x);
+}
+
+#define scene_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scene_test(bodies_obstacles_and_plates_are_listed_with_their_geometry),
+        scene_test(each_finish_is_a_batch_with_its_own_paint),
+        scene_test(a_mesh_is_kept_and_only_what_moves_gets_a_new_pose),
+        scene_test(a_field_gives_each_vertex_its_legends_colour),
+        scene_test(edges_the_core_and_pins_are_strokes),
+        scene_test(the_environment_follows_the_view_and_the_bodies),
+        scene_test(the_key_light_stays_above_and_to_the_cameras_left),
+        scene_test(an_uploader_takes_over_the_pixels_until_they_go_unused),
+        scene_test(the_status_line_is_a_bar_and_glyphs_from_the_atlas),
+        scene_test(recording_shows_a_red_dot_on_a_card),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
