@@ -235,7 +235,7 @@ static void picks_the_nearer_body_and_drags_without_a_jump(void **state)
     fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -2));
     fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, 0));
     /* The nearest is neither the first nor the last. */
-    fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -4));
+    fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -1.01f));
     fake.view.camera.yaw = fake.view.camera.pitch = 0;
     lens lens = camera_lens(&fake.camera, &fake.view.camera, 400, 300);
     float at[2];

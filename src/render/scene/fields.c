@@ -40,8 +40,7 @@ static void write_color(const legend *legend, float fraction, uint8_t *out)
     out[3] = 255;
 }
 
-/* A label-correcting search: a particle that finds a nearer pin is queued, and then offers that pin to its neighbours.
- */
+/* A label-correcting search: a particle that finds a nearer pin is queued to offer it to its neighbours. */
 typedef struct pin_search {
     const gel_mesh *mesh;
     struct {
