@@ -1,6 +1,5 @@
 // Comes before every other shader. Each file holds all of its stages: VERTEX, GEOMETRY or FRAGMENT is defined, as are
-// QUALITY, the features of src/render/gl/programs.h, and the constants of shader_constants.c there. The lights'
-// directions are in rig space (see to_rig).
+// QUALITY, the features of src/render/gl/programs.h, and the constants of shader_constants.c there.
 
 // Matches frame_block in src/render/gl/frame_uniforms.c. Colours are in linear light, but in sRGB at low quality.
 layout(std140) uniform frame_block {
@@ -12,7 +11,7 @@ layout(std140) uniform frame_block {
     vec4 pixel;     // xy: one over the picture's size in pixels
     vec4 rig;       // xy: cosine and sine of the camera's yaw, which the lights follow; z: the size of a typical body
     vec4 backdrop;  // w: 0 for a transparent background
-    vec4 ground;    // the floor at its brightest; w: 0 with no floor
+    vec4 pool;      // the floor at its brightest; w: 0 with no floor
     vec4 grid;      // w: lines a metre
     vec4 floor_map; // x and z times zw, plus xy, gives coordinates in floor_light
     vec4 heights;   // y times y, plus x, gives a height as the shadow maps hold it
@@ -65,6 +64,9 @@ vec4 project(vec3 position)
     return to_clip * vec4(position - eye.xyz, 1.0);
 }
 
+// Toward the lights, in rig space. LAMP is the main softbox, which is seen only in reflections.
+const vec3 KEY = KEY_DIRECTION, LAMP = MAIN_SOFTBOX_DIRECTION, FILL = FILL_DIRECTION, RIM = RIM_DIRECTION;
+
 // Rig space turns with the camera's yaw: x is to its right, y is up, and z is toward it.
 vec3 to_rig(vec3 direction)
 {
@@ -72,7 +74,7 @@ vec3 to_rig(vec3 direction)
 }
 
 // 0 at the near side of the scene, and 1 at the far side.
-float depth_cue(vec3 position)
+float remoteness(vec3 position)
 {
     return saturate(0.5 + 0.7 * dot(position - target.xyz, forward.xyz) / target.w);
 }

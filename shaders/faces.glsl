@@ -1,4 +1,4 @@
-// Faces at medium and high quality. JELLY refracts; all else is one model, set by `gloss` and `scattering`.
+// Faces at medium and high quality. JELLY refracts; all else is one model, set by `gloss` and `softness`.
 
 VARYING vec3 from_eye, world_normal, base_color;
 
@@ -8,15 +8,15 @@ void main()
     from_eye = position - eye.xyz;
     world_normal = normal;
     base_color = tint.rgb;
-#ifdef VERTEX_COLORS
+#ifdef PAINTED
     base_color *= vertex_color.rgb;
 #endif
-    transform_vertex();
+    place_vertex();
 }
 #endif
 
 #ifdef FRAGMENT
-uniform sampler2D thickness_map;
+uniform sampler2D depths;
 uniform sampler2D behind, behind_depth;
 out vec4 color;
 
@@ -32,7 +32,7 @@ vec3 reflection(surface_point at, vec3 albedo, float roughness)
     vec3 mirrored = to_rig(reflect(at.ray, at.normal));
     // Widening the softboxes' edges to a pixel keeps highlights from sparkling on tight curves.
     float blur = roughness + min(length(fwidth(at.normal)) * 1.2, 0.6);
-    vec3 radiance = softbox_radiance(mirrored, blur) + ambient_radiance(mirrored) * (0.35 + 0.65 * sqrt(albedo));
+    vec3 radiance = lamps(mirrored, blur) + room(mirrored) * (0.35 + 0.65 * sqrt(albedo));
     return radiance * (0.25 + 0.75 * at.sky);
 }
 
@@ -42,12 +42,12 @@ const float ETA = 1.0 / JELLY_REFRACTIVE_INDEX;
 // The floor or the backdrop, seen from inside the jelly. Its lines are drawn bolder, or the colour would hide them.
 vec3 seen_through(vec3 from, vec3 ray)
 {
-    float down = saturate(-8.0 * ray.y) * ground.w;
+    float down = saturate(-8.0 * ray.y) * pool.w;
     vec2 point = from.xz - ray.xz * (from.y / min(ray.y, -0.02));
-    float fade = down * floor_fade(point);
+    float fade = down * floor_presence(point);
     float lines = grid_lines(point, 1.5 * fwidth(point) + 0.03 / grid.w, 0.026) * sqrt(fade) * backdrop.w;
     vec3 lighting = mix(vec3(1.0), floor_lighting(point), 0.3 * down);
-    return (0.5 + 0.58 * mix(backdrop.rgb, ground.rgb, fade)) * lighting * (1.0 - 0.33 * lines);
+    return (0.5 + 0.58 * mix(backdrop.rgb, pool.rgb, fade)) * lighting * (1.0 - 0.33 * lines);
 }
 
 vec2 screen_uv(vec3 position)
@@ -59,12 +59,12 @@ vec2 screen_uv(vec3 position)
 vec3 shade(surface_point at, vec3 albedo)
 {
     vec2 here = gl_FragCoord.xy * pixel.xy;
-    float straight = min(abs(texture(thickness_map, here).b), 1.0);
+    float straight = min(abs(texture(depths, here).b), 1.0);
     vec3 inside = refract(at.ray, at.normal, ETA);
 
     // A refracted ray runs deeper into the body than the straight one, and meets its far side somewhere else.
     vec3 leaving = at.position + inside * body.w * (0.03 + 0.75 * straight);
-    vec4 far = texture(thickness_map, screen_uv(leaving));
+    vec4 far = texture(depths, screen_uv(leaving));
     // Other jellies along the ray add to its length, so it levels off: a pile would otherwise turn black.
     float thickness = mix(straight, abs(far.b), 0.6);
     thickness = 0.06 + thickness * inversesqrt(1.0 + 1.6 * thickness * thickness);
@@ -87,28 +87,28 @@ vec3 shade(surface_point at, vec3 albedo)
     vec3 far_normal = normalize(across + at.ray * sqrt(1.01 - dot(tilt, tilt)));
     float trapped = 1.0 - smoothstep(0.45, 0.86, dot(inside, far_normal));
     // Where jelly lies on the floor there is no air, and so no such reflection.
-    trapped *= 1.0 - 0.75 * ground.w * saturate(1.3 - 6.0 * leaving.y / body.w);
+    trapped *= 1.0 - 0.75 * pool.w * saturate(1.3 - 6.0 * leaving.y / body.w);
     trapped = max(trapped, 1.0 - smoothstep(0.25, 0.66, at.n_dot_v));
     vec3 bounced = to_rig(reflect(inside, far_normal));
-    vec3 internal = 0.5 - 0.27 * extinction + 0.36 * ambient_radiance(bounced) + 0.06 * softbox_radiance(bounced, 0.2);
+    vec3 internal = 0.5 - 0.27 * extinction + 0.36 * room(bounced) + 0.06 * lamps(bounced, 0.2);
     seen = mix(seen, internal, 0.85 * trapped);
     seen += vec3(0.06) * min(far.a, 16.0);
 
     vec3 absorption = -log2(clamp(albedo, 0.004, 0.985));
     float path = thickness + 0.45 * trapped;
-    vec3 transmittance = exp2(-absorption * (0.17 + scattering.w + 1.4 * path) - extinction * thickness * thickness);
+    vec3 transmittance = exp2(-absorption * (0.17 + softness.w + 1.4 * path) - extinction * thickness * thickness);
 
     // Light that enters on the key's side is gathered on the other, where the jelly glows.
     vec3 normal = to_rig(at.normal);
-    float away = saturate(0.5 - 0.5 * dot(normal, KEY_DIRECTION));
-    float deep = saturate(0.45 - dot(to_rig(at.position - body.xyz), KEY_DIRECTION) / body.w * 1.3);
+    float away = saturate(0.5 - 0.5 * dot(normal, KEY));
+    float deep = saturate(0.45 - dot(to_rig(at.position - body.xyz), KEY) / body.w * 1.3);
     float glow = (0.05 + 0.22 * away * away + 0.45 * deep * deep * away) * (0.3 + 0.7 * at.sky);
     vec3 scattered = exp2(-absorption * (1.25 - 0.9 * min(glow, 0.6))) * glow * (1.0 - exp2(-5.0 * thickness));
 
     vec3 clear = seen * transmittance * (0.62 + 0.38 * at.sky) + scattered;
     vec3 cloudy = albedo * (0.42 * at.sky + 0.22 + 0.5 * (1.0 - away) * (0.45 + 0.55 * at.key));
     float reflected = fresnel(at.n_dot_v);
-    return mix(clear, cloudy, scattering.w) * (1.0 - reflected) + reflected * reflection(at, albedo, 0.018);
+    return mix(clear, cloudy, softness.w) * (1.0 - reflected) + reflected * reflection(at, albedo, 0.018);
 }
 
 #else
@@ -126,27 +126,27 @@ vec3 shade(surface_point at, vec3 albedo)
 {
     vec3 normal = to_rig(at.normal);
     vec3 ray = to_rig(at.ray);
-    float toward_key = dot(normal, KEY_DIRECTION);
-    vec3 through_jelly = min(texture(key_tint, shadow_uv(0, at.position)).rgb, 1.0 - at.key);
-    vec3 key = saturate((toward_key + scattering.x) / (1.0 + scattering.x)) * (at.key + through_jelly);
+    float toward_key = dot(normal, KEY);
+    vec3 through_jelly = min(texture(key_tint, shadow_place(0, at.position)).rgb, 1.0 - at.key);
+    vec3 key = saturate((toward_key + softness.x) / (1.0 + softness.x)) * (at.key + through_jelly);
     float grazing = 1.0 - at.n_dot_v;
     // A thin wall is paler where it is seen square on, and deeper along its edge.
-    albedo = mix(albedo, mix(0.025 + 1.08 * albedo, albedo * albedo * 0.7, grazing), scattering.y * scattering.y * 1.6);
+    albedo = mix(albedo, mix(0.025 + 1.08 * albedo, albedo * albedo * 0.7, grazing), softness.y * softness.y * 1.6);
     grazing *= grazing;
 
     vec3 light = KEY_COLOR * key;
-    light += FILL_COLOR * (0.5 + 0.22 * normal.y + 0.95 * saturate(dot(normal, FILL_DIRECTION))) * at.sky;
+    light += FILL_COLOR * (0.5 + 0.22 * normal.y + 0.95 * saturate(dot(normal, FILL))) * at.sky;
     // Light that has bounced about in a fold, or passed through a thin wall, takes the surface's colour twice.
-    light += albedo * (0.2 * (1.0 - at.sky) + 0.7 * scattering.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
-    float shine = 0.02 * gloss.y * specular(normal, ray, KEY_DIRECTION) * at.key;
-    float clear_of_floor = mix(1.0, smoothstep(0.0, 0.22 * rig.z, at.position.y), ground.w);
-    light += ground.rgb * 0.16 * saturate(0.4 - 0.6 * normal.y) * clear_of_floor;
+    light += albedo * (0.2 * (1.0 - at.sky) + 0.7 * softness.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
+    float shine = 0.02 * gloss.y * specular(normal, ray, KEY) * at.key;
+    float clear_of_floor = mix(1.0, smoothstep(0.0, 0.22 * rig.z, at.position.y), pool.w);
+    light += pool.rgb * 0.16 * saturate(0.4 - 0.6 * normal.y) * clear_of_floor;
     light *= 1.0 - 0.45 * (1.0 - clear_of_floor) * saturate(0.55 - 0.75 * normal.y);
-    light += RIM_COLOR * saturate(dot(normal, RIM_DIRECTION)) * at.sky;
-    float secondary = specular(normal, ray, RIM_DIRECTION) + 0.5 * specular(normal, ray, FILL_DIRECTION);
+    light += RIM_COLOR * saturate(dot(normal, RIM)) * at.sky;
+    float secondary = specular(normal, ray, RIM) + 0.5 * specular(normal, ray, FILL);
     shine += 0.008 * gloss.y * secondary * at.sky;
     vec3 lit = albedo * light + shine + gloss.w * grazing * grazing * (0.3 + albedo) * at.sky;
-#ifdef CLEARCOAT
+#ifdef COAT
     lit += gloss.z * fresnel(at.n_dot_v) * reflection(at, albedo, 0.25 * gloss.x);
 #endif
     return lit;
@@ -174,9 +174,9 @@ vec3 grain_normal(vec3 normal, inout vec3 albedo)
 
 void main()
 {
-    vec3 albedo = base_color * texture_color();
+    vec3 albedo = base_color * textured();
 #ifdef WEAVE
-    albedo = weave_color(albedo);
+    albedo = woven(albedo);
 #endif
     albedo = to_linear(albedo);
 

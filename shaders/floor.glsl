@@ -39,7 +39,7 @@ in vec2 point;
 void main()
 {
     vec3 lighting = texture(floor_light, point).rgb;
-#ifdef TRANSPARENT
+#ifdef CLEAR
     color = shadow_only(lighting);
 #else
     color = vec4(backdrop.rgb * lighting, 1.0);
@@ -50,18 +50,18 @@ in vec3 ray;
 
 void main()
 {
-    float seen = ground.w * step(ray.y, -1e-4) * step(0.0, eye.y);
+    float seen = pool.w * step(ray.y, -1e-4) * step(0.0, eye.y);
     vec2 point = eye.xz - ray.xz * (eye.y / min(ray.y, -1e-4));
     vec3 lighting = mix(vec3(1.0), floor_lighting(point), seen);
-#ifdef TRANSPARENT
+#ifdef CLEAR
     color = shadow_only(to_display(lighting));
 #else
-    float fade = seen * floor_fade(point);
+    float fade = seen * floor_presence(point);
     float lines = grid_lines(point, fwidth(point), GRID_LINE_HALF_WIDTH) * fade * fade;
-    vec3 albedo = mix(mix(backdrop.rgb, ground.rgb, fade), grid.rgb, lines);
+    vec3 albedo = mix(mix(backdrop.rgb, pool.rgb, fade), grid.rgb, lines);
     // A dark floor would hide a jelly's coloured light, so there it glows.
     vec3 colored = lighting - min(lighting.r, min(lighting.g, lighting.b));
-    color = vec4(to_display(albedo * lighting + colored * colored * max(0.16 - 0.4 * peak(ground.rgb), 0.0)), 1.0);
+    color = vec4(to_display(albedo * lighting + colored * colored * max(0.16 - 0.4 * peak(pool.rgb), 0.0)), 1.0);
 #endif
 }
 #endif

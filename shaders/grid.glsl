@@ -26,6 +26,6 @@ out vec4 color;
 void main()
 {
     // Black on a light floor and white on a dark one, so that they show in a shadow too.
-    color = vec4(vec3(step(ground.g, grid.g)), 1.0) * strength;
+    color = vec4(vec3(step(pool.g, grid.g)), 1.0) * strength;
 }
 #endif

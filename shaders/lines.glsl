@@ -1,8 +1,8 @@
 // Edges, which grow fainter and finer with distance and where they face away. Core GL draws only lines one pixel wide,
-// so they are widened into quads here, unless THIN_LINES is defined.
+// so they are widened into quads here, unless THIN is defined.
 
-uniform vec4 tint;   // sRGB, and opacity
-uniform vec4 stroke; // x: width in pixels; y: 1 if those that face away are fainter
+uniform vec4 tint;  // sRGB, and opacity
+uniform vec4 marks; // x: width in pixels; y: 1 if those that face away are fainter
 
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
@@ -13,10 +13,10 @@ out float weight;
 
 void main()
 {
-    float hidden = smoothstep(-0.1, 0.25, dot(normal, normalize(position - eye.xyz))) * stroke.y;
-    float far = depth_cue(position);
+    float hidden = smoothstep(-0.1, 0.25, dot(normal, normalize(position - eye.xyz))) * marks.y;
+    float far = remoteness(position);
     rgba = tint * vec4(vertex_color.rgb, (1.0 - 0.55 * far) * (1.0 - 0.7 * hidden));
-    weight = stroke.x * (1.2 - 0.45 * far);
+    weight = marks.x * (1.2 - 0.45 * far);
     gl_Position = project(position);
 }
 #endif
@@ -56,7 +56,7 @@ void main()
 #ifdef FRAGMENT
 out vec4 color;
 
-#ifdef THIN_LINES
+#ifdef THIN
 in vec4 rgba;
 in float weight;
 

@@ -1,7 +1,7 @@
 // Particles, pins and contacts, as small lit spheres that shrink and pale with distance.
 
-uniform vec4 tint;   // sRGB, and opacity
-uniform vec4 stroke; // x: diameter in pixels; y: how much they pale; z: a pale rim; w: metres moved toward the eye
+uniform vec4 tint;  // sRGB, and opacity
+uniform vec4 marks; // x: diameter in pixels; y: how much they pale; z: a pale rim; w: metres moved toward the eye
 
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
@@ -14,13 +14,13 @@ flat out vec2 centre; // in pixels; drivers disagree on gl_PointCoord when multi
 void main()
 {
     vec3 ray = normalize(position - eye.xyz);
-    float far = depth_cue(position);
+    float far = remoteness(position);
     float hidden = smoothstep(-0.1, 0.25, dot(normal, ray));
-    float pale = stroke.y * (0.4 * far + 0.4 * hidden);
+    float pale = marks.y * (0.4 * far + 0.4 * hidden);
     rgba = vec4(mix(tint.rgb * vertex_color.rgb, to_display(backdrop.rgb), pale), tint.a);
-    radius = 0.5 * stroke.x * (1.15 - 0.3 * far - 0.25 * hidden * stroke.y);
+    radius = 0.5 * marks.x * (1.15 - 0.3 * far - 0.25 * hidden * marks.y);
     gl_PointSize = 2.0 * radius + 2.0;
-    gl_Position = project(position - ray * stroke.w);
+    gl_Position = project(position - ray * marks.w);
     centre = (0.5 + 0.5 * gl_Position.xy / gl_Position.w) / pixel.xy;
 }
 #endif
@@ -41,7 +41,7 @@ void main()
     float lit = saturate(1.0 - 0.6 * dot(from_highlight, from_highlight));
     float glint = saturate(1.0 - 3.2 * length(from_highlight)) * saturate(radius - 2.0);
     vec3 shaded = rgba.rgb * (0.78 + 0.26 * lit) + 0.55 * glint;
-    shaded = mix(shaded, vec3(1.0), stroke.z * saturate(1.0 + 0.24 * radius - inside) * saturate(radius - 2.0));
+    shaded = mix(shaded, vec3(1.0), marks.z * saturate(1.0 + 0.24 * radius - inside) * saturate(radius - 2.0));
     color = vec4(min(shaded, 1.0), 1.0) * rgba.a * min(inside, 1.0);
 }
 #endif

@@ -255,14 +255,18 @@ static void a_broken_shader_leaves_the_old_one_in_use(void **state)
     make_wall(&fake, WALL, GEL_MATERIAL_JELLY, QUALITY_LOW);
     assert_quarters(gl_fixture, &fake, "rrrr");
 
-    gl_fixture->swapped_name = "faces_low.glsl";
+    gl_fixture->swapped_name = "quick.glsl";
     gl_fixture->swapped_text = "\n\nvoid main() { nonsense; }";
     assert_false(renderer_reload_shaders(gl_fixture->renderer, &error));
-    assert_non_null(strstr(error.message, "faces_low.glsl:3:"));
+    assert_non_null(strstr(error.message, "quick.glsl:3:"));
     assert_quarters(gl_fixture, &fake, "rrrr");
 
-    gl_fixture->swapped_text = "#ifdef VERTEX\nvoid main() { transform_vertex(); }\n#else\nout vec4 color;\n"
-                               "void main() { color = vec4(0, 1, 0, 1); }\n#endif";
+    /* A user's own shader, which leans on the names that the built-in ones share. */
+    gl_fixture->swapped_text =
+        "#ifdef VERTEX\nvoid main() { place_vertex(); }\n#else\nout vec4 color;\n"
+        "vec3 unused() { return textured() + lamps(KEY + LAMP, softness.x) + room(FILL + RIM) +\n"
+        "    floor_presence(pool.xy) + remoteness(pool.xyz) + opacity(gloss.x); }\n"
+        "void main() { color = vec4(0, 1, 0, 1); }\n#endif";
     assert_true(renderer_reload_shaders(gl_fixture->renderer, &error));
     assert_quarters(gl_fixture, &fake, "gggg");
     fake_scene_free(&fake);

@@ -15,7 +15,7 @@ draw2d draw2d_create(void)
     glGenBuffers(1, &draw2d.buffer);
     glBindVertexArray(draw2d.vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, draw2d.buffer);
-    /* The inputs of shaders/draw2d.glsl. The first two each span two fields. */
+    /* The inputs of shaders/sketch.glsl. The first two each span two fields. */
     set_attribute(0, 4, offsetof(vertex2d, position));
     set_attribute(1, 3, offsetof(vertex2d, half_size));
     set_attribute(2, 4, offsetof(vertex2d, color));

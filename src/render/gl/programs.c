@@ -9,17 +9,17 @@
 
 #define FILE_LINES 10000
 
-static const char *const shader_names[SHADER_COUNT] = {
-    "common.glsl", "lighting.glsl",  "faces_common.glsl", "floor.glsl",  "grid.glsl",  "thickness.glsl",
-    "faces.glsl",  "faces_low.glsl", "lines.glsl",        "points.glsl", "draw2d.glsl"};
-static const char *const feature_names[] = {"JELLY",    "CLEARCOAT",  "GRAIN",      "WEAVE",
-                                            "GHOST",    "FLOOR_CLIP", "BEHIND",     "VERTEX_COLORS",
-                                            "TEXTURED", "CUTOUT",     "THIN_LINES", "TRANSPARENT"};
+/* Users' own shaders (--shaders) are written against the names in these four lists, so they stay as they are. */
+static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
+                                                       "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
+                                                       "lines.glsl",  "points.glsl", "sketch.glsl"};
+static const char *const feature_names[] = {"JELLY",  "COAT",    "GRAIN",    "WEAVE", "GHOST", "SCENERY",
+                                            "BEHIND", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
 _Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_TRANSPARENT, "each feature needs a name");
-static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "scattering",
-                                                         "uv_map", "rest_map", "stroke"};
-static const char *const sampler_names[UNIT_COUNT] = {"color_map",  "floor_light",   "key_shadow", "key_tint",
-                                                      "sky_shadow", "thickness_map", "behind",     "behind_depth"};
+static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
+                                                         "uv_map", "rest_map", "marks"};
+static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
+                                                      "sky_shadow", "depths",      "behind",     "behind_depth"};
 
 static bool report_whole_log(char *log, shader shader, gel_error *error)
 {

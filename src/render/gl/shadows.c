@@ -11,7 +11,7 @@ static const int key_sides[QUALITY_COUNT] = {0, 0, 128, 208};
 #define THICKNESS_SIDE 48
 
 #define MEDIUM_SKY_SAMPLES 2
-_Static_assert(SKY_SAMPLE_COUNT == 4, "sky_visibility in shaders/lighting.glsl reads 2 maps or 4");
+_Static_assert(SKY_SAMPLE_COUNT == 4, "sky_visibility in shaders/studio.glsl reads 2 maps or 4");
 
 /* Lengths are in sizes of a typical body. Nothing higher than SHADOW_REACH shades the floor. */
 #define SHADOW_REACH 4.0f

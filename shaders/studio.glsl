@@ -17,18 +17,18 @@ float softbox(vec3 direction, vec3 toward, vec2 size, float blur)
 }
 
 // The radiance of the softboxes in a direction in rig space.
-vec3 softbox_radiance(vec3 direction, float blur)
+vec3 lamps(vec3 direction, float blur)
 {
     vec3 side = normalize(SIDE_SOFTBOX_DIRECTION), top = normalize(TOP_SOFTBOX_DIRECTION);
     vec3 light = MAIN_SOFTBOX_RADIANCE *
-                 softbox(direction, MAIN_SOFTBOX_DIRECTION, MAIN_SOFTBOX_HALF_SIZE, MAIN_SOFTBOX_SOFTNESS * blur);
+                 softbox(direction, LAMP, MAIN_SOFTBOX_HALF_SIZE, MAIN_SOFTBOX_SOFTNESS * blur);
     light += SIDE_SOFTBOX_RADIANCE * softbox(direction, side, SIDE_SOFTBOX_HALF_SIZE, SIDE_SOFTBOX_SOFTNESS * blur);
     light += TOP_SOFTBOX_RADIANCE * softbox(direction, top, TOP_SOFTBOX_HALF_SIZE, TOP_SOFTBOX_SOFTNESS * blur);
     return light;
 }
 
 // The radiance of all else: the backdrop ahead, the floor below, and a darker room behind the camera.
-vec3 ambient_radiance(vec3 direction)
+vec3 room(vec3 direction)
 {
     float brightness = max(saturate(0.45 - 0.9 * direction.z), saturate(-3.0 * direction.y));
     return (0.2 + 0.8 * backdrop.rgb) * (0.08 + 0.92 * brightness * brightness);
@@ -43,7 +43,7 @@ float fresnel(float cosine)
 }
 
 // How much of the floor shows at a point: it fades to nothing a few radii out.
-float floor_fade(vec2 point)
+float floor_presence(vec2 point)
 {
     vec2 offset = (point - target.xz) / (FLOOR_FADE_RADII * target.w);
     float near = saturate(1.0 - dot(offset, offset));
@@ -68,14 +68,14 @@ vec3 floor_lighting(vec2 point)
 }
 
 // Variance shadow maps: the blurred mean and mean square of the heights that a light meets first.
-float vsm_visibility(vec2 moments, float y, float min_variance)
+float lit_share(vec2 moments, float y, float min_variance)
 {
     float below = max(moments.x - (y * heights.y + heights.x), 0.0);
     float variance = max(moments.y - moments.x * moments.x, min_variance);
     return variance / (variance + below * below);
 }
 
-vec2 shadow_uv(int light, vec3 position)
+vec2 shadow_place(int light, vec3 position)
 {
     return (position.xz - position.y * lights[light].xz / lights[light].y) * maps[light].zw + maps[light].xy;
 }
@@ -83,15 +83,15 @@ vec2 shadow_uv(int light, vec3 position)
 float key_visibility(vec3 position, vec3 normal)
 {
     position += normal * lights[0].w;
-    return 0.15 + 0.85 * vsm_visibility(texture(key_shadow, shadow_uv(0, position)).rg, position.y, 1e-4);
+    return 0.15 + 0.85 * lit_share(texture(key_shadow, shadow_place(0, position)).rg, position.y, 1e-4);
 }
 
 vec2 sky_sample(int light, vec3 position, vec3 normal)
 {
     position += normal * lights[light].w;
-    vec2 moments = texture(sky_shadow, vec3(shadow_uv(light, position), light - 1)).rg;
+    vec2 moments = texture(sky_shadow, vec3(shadow_place(light, position), light - 1)).rg;
     float weight = saturate(0.4 + 0.6 * dot(normal, lights[light].xyz));
-    return vec2(vsm_visibility(moments, position.y, 2e-4), 1.0) * (weight * weight + 0.01);
+    return vec2(lit_share(moments, position.y, 2e-4), 1.0) * (weight * weight + 0.01);
 }
 
 // Ambient occlusion: how much of the sky a point sees. It darkens folds and contacts.

@@ -32,7 +32,7 @@ void main()
     float weight = min(3.0 * n_dot_v, 1.0);
     vec2 tilt = vec2(dot(normal, normalize(right.xyz)), dot(normal, normalize(up.xyz))) * weight;
     vec3 mirrored = to_rig(reflect(ray, normal));
-    float glint = softbox_radiance(mirrored, 0.22).g * weight * weight;
+    float glint = lamps(mirrored, 0.22).g * weight * weight;
     sum = gl_FrontFacing ? vec4(0.0, 0.0, -depth, 0.0) : vec4(tilt, depth, glint);
 }
 #endif

@@ -1,14 +1,14 @@
-// What faces.glsl and faces_low.glsl share, and comes before both: a face's inputs, its texture and its pattern.
+// What faces.glsl and quick.glsl share, and comes before both: a face's inputs, its texture and its pattern.
 
-uniform vec4 tint;       // sRGB, and opacity
-uniform vec4 body;       // xyz: its centre; w: its size
-uniform vec4 gloss;      // x: roughness; y: specular; z: clearcoat; w: sheen
-uniform vec4 scattering; // x: wrap; y: transmission; z: 1 to show cloth's check; w: cloudiness
-uniform vec4 uv_map;     // scale and offset
-uniform vec4 rest_map;   // takes a rest position to 0 to 1 along the longest side: offset and scale
+uniform vec4 tint;     // sRGB, and opacity
+uniform vec4 body;     // xyz: its centre; w: its size
+uniform vec4 gloss;    // x: roughness; y: specular; z: clearcoat; w: sheen
+uniform vec4 softness; // x: wrap; y: transmission; z: 1 to show cloth's check; w: cloudiness
+uniform vec4 uv_map;   // scale and offset
+uniform vec4 rest_map; // takes a rest position to 0 to 1 along the longest side: offset and scale
 
 #ifdef TEXTURED
-VARYING vec2 texture_uv;
+VARYING vec2 texel;
 #endif
 #if defined(GRAIN) || defined(WEAVE)
 VARYING vec3 rest;
@@ -21,31 +21,31 @@ layout(location = 2) in vec4 vertex_color;
 layout(location = 3) in vec2 uv;
 layout(location = 4) in vec3 rest_position;
 
-void transform_vertex()
+void place_vertex()
 {
 #ifdef TEXTURED
-    texture_uv = uv * uv_map.xy + uv_map.zw;
-    texture_uv.y = 1.0 - texture_uv.y;
+    texel = uv * uv_map.xy + uv_map.zw;
+    texel.y = 1.0 - texel.y;
 #endif
 #if defined(GRAIN) || defined(WEAVE)
     rest = (rest_position + rest_map.xyz) * rest_map.w;
 #endif
-#ifdef FLOOR_CLIP
-    gl_ClipDistance[0] = ground.w * step(0.0, eye.y) * (position.y + 1e-4 * body.w);
+#ifdef SCENERY
+    gl_ClipDistance[0] = pool.w * step(0.0, eye.y) * (position.y + 1e-4 * body.w);
 #endif
     gl_Position = project(position);
 }
 #endif
 
 #ifdef FRAGMENT
-uniform sampler2D color_map;
+uniform sampler2D picture;
 
 // In sRGB.
-vec3 texture_color()
+vec3 textured()
 {
 #ifdef TEXTURED
-    vec4 sampled = texture(color_map, texture_uv);
-#ifdef CUTOUT
+    vec4 sampled = texture(picture, texel);
+#ifdef CUT
     if (sampled.a < 0.5)
         discard;
 #endif
@@ -66,7 +66,7 @@ float opacity(float n_dot_v)
 
 #ifdef WEAVE
 // A gingham check on the face of cloth that has its default colour. The back of any cloth is paler. In sRGB.
-vec3 weave_color(vec3 dye)
+vec3 woven(vec3 dye)
 {
     vec3 threads = rest * 7.5;
     vec3 across = dFdx(threads), down = dFdy(threads);
@@ -76,8 +76,8 @@ vec3 weave_color(vec3 dye)
     plane_normal *= plane_normal;
     vec3 runs = clamp(2.0 - 3.0 * plane_normal / (plane_normal.x + plane_normal.y + plane_normal.z + 1e-30), 0.0, 1.0);
     float dyed = dot(stripes, runs) / (runs.x + runs.y + runs.z);
-    vec3 face = mix(dye, vec3(0.95, 0.94, 0.91), scattering.z * (1.0 - dyed * (1.3 - 0.3 * dyed)));
-    return gl_FrontFacing ? face : mix(face, 0.45 + 0.5 * dye, 0.2 + 0.3 * scattering.z);
+    vec3 face = mix(dye, vec3(0.95, 0.94, 0.91), softness.z * (1.0 - dyed * (1.3 - 0.3 * dyed)));
+    return gl_FrontFacing ? face : mix(face, 0.45 + 0.5 * dye, 0.2 + 0.3 * softness.z);
 }
 #endif
 #endif

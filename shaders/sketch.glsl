@@ -18,7 +18,7 @@ void main()
 #endif
 
 #ifdef FRAGMENT
-uniform sampler2D color_map;
+uniform sampler2D picture;
 noperspective in vec2 local;
 flat in vec3 outline;
 noperspective in vec4 rgba;
@@ -28,7 +28,7 @@ void main()
 {
     vec2 corner = abs(local) - outline.xy + outline.z;
     float outside = length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - outline.z;
-    float glyph = texelFetch(color_map, clamp(ivec2(local), 0, FONT_ATLAS_SIDE - 1), 0).r;
+    float glyph = texelFetch(picture, clamp(ivec2(local), 0, FONT_ATLAS_SIDE - 1), 0).r;
     color = vec4(rgba.rgb, 1.0) * rgba.a * (outline.z < 0.0 ? glyph : saturate(0.5 - outside));
 }
 #endif
