@@ -10,13 +10,23 @@ refuse() {
     status=1
 }
 
-# Any layer may use these two, which hold no state: vector arithmetic, and memory and error messages.
-helpers='physics/vector\.h|mesh/support\.h'
+product=(src/{base,physics,mesh,world,util,control,render,record,app})
 
-# includes FOLDER PATTERN: the project's own headers that the folder may include, besides its own and the public ones.
+# Each of the project's own includes, as "FILE HEADER" with paths from src.
+include_pairs() {
+    grep -rE --include='*.[ch]' '^\s*#\s*include "' "${product[@]}" src/examples | sed -E 's|^src/([^:]*):.*"(.*)".*|\1 \2|'
+}
+
+# includes FOLDER [PREFIX...]: all that the folder may include, besides its own headers and the public ones.
 includes() {
-    refuse "src/$1 includes a layer that it may not use" \
-        "$(grep -rnE '^\s*#\s*include "' "src/$1" | grep -vE "include \"($1/|$2)")"
+    local allowed
+    allowed=$(IFS='|' && echo "$1/${2:+|${*:2}}")
+    refuse "src/$1 includes a layer that it may not use" "$(include_pairs | grep "^$1/" | grep -vE " ($allowed)")"
+}
+
+# circles: reads pairs, and prints the names that lie on a circle.
+circles() {
+    { tsort >/dev/null; } 2>&1
 }
 
 # calls OBJECT...: the names that they need from elsewhere.
@@ -24,17 +34,47 @@ calls() {
     nm -u "$@" | awk '$1 == "U" {print $2}' | sort -u
 }
 
-check_source() {
-    includes physics 'physics/'
-    includes mesh "$helpers"
-    includes world 'physics/|mesh/'
-    includes control "$helpers"
-    includes render "control/view\.h|$helpers"
-    includes record "$helpers"
-    includes examples 'examples/'
+check_includes() {
+    includes base
+    includes physics base/
+    includes mesh base/
+    includes world base/ 'physics/batch/batches\.h'
+    includes util base/
+    includes control base/ util/
+    includes render base/ util/ 'control/view\.h'
+    includes record base/ util/
+    includes app base/ util/ control/ render/ record/ 'mesh/text/paths\.h'
+    includes examples
+
+    includes physics/collision base/
+    includes mesh/obj base/ mesh/core/ mesh/text/ mesh/process/
+    includes mesh/gelmesh base/ mesh/core/ mesh/text/ mesh/process/
+
+    # The substeps see a plan and a shape, and no body, effect or material.
+    includes world/substep base/ 'world/shape/shape\.h'
+
+    # What is drawn is data, which any renderer can take.
+    includes render/scene base/ util/ 'control/view\.h'
+    includes render/hud base/ util/ 'control/view\.h' render/scene/
+    refuse "Only render/gl and app/window may use GL" \
+        "$(grep -rnE '#\s*include <(GL|EGL)/' "${product[@]}" src/{include,examples} | grep -vE '^src/(render/gl|app/window)/')"
+    refuse "Only render and app may use cglm, which fuses multiplies" \
+        "$(grep -rnE '#\s*include <cglm/' "${product[@]}" src/{include,examples} | grep -vE '^src/(render|app)/')"
+
     refuse "A public header includes a private one" "$(grep -rnE '#\s*include ".*/' src/include)"
-    refuse "Only render and app may use GL or cglm" \
-        "$(grep -rnE '#\s*include <(GL|EGL|cglm)/' src/{include,physics,mesh,world,control,record,examples})"
+    refuse "Modules include each other in a circle" "$(include_pairs | sed -E 's/\.[ch]\b//g' | circles)"
+    refuse "Folders include each other in a circle" "$(include_pairs | sed -E 's|/[^/ ]*\.[ch]\b||g' | circles)"
+}
+
+check_source() {
+    check_includes
+    refuse "A material is named outside a table of traits" \
+        "$(grep -rnE 'GEL_MATERIAL_[A-Z]+' "${product[@]}" | grep -P 'GEL_MATERIAL_(?!AUTO|COUNT)[A-Z]+\b(?!\] =)' |
+            grep -vE '^src/world/body/materials\.c:[0-9]+: *return ')"
+    refuse "A source folder has more than 40 files" \
+        "$(find src -path src/tests/data -prune -o -type f -printf '%h\n' | sort | uniq -c | awk '$1 > 40')"
+    refuse "Two files of the library have one name, which an archive cannot tell apart" \
+        "$(find src/{base,physics,mesh,world} -name '*.c' -printf '%f\n' | sort | uniq -d)"
     refuse "Render and record only read views, and never change a world" \
         "$(grep -rnE '\bgel_(world_(step|reset|kick|set_def|add_|remove_|clear_|grab|drag|release|restore)|body_(set_|scale|squash|pin\b))\w*\(' src/{render,record})"
     refuse "The top level holds only src, shaders, models, docs, Makefile, README.md, LICENSE and dot-files" \
@@ -43,14 +83,16 @@ check_source() {
 
 check_objects() {
     local exact='sqrtf?|floorf?|ceilf?|truncf?|l?l?roundf?|l?l?rintf?|fabsf?|frexpf?|ldexpf?|scalbnf?|ilogbf?|copysignf?|fmodf?|nextafterf?'
-    local maths own
+    local maths own stages world
     maths=$(nm -D --defined-only "$(cc -print-file-name=libm.so.6)" | awk '{sub(/@.*/, "", $3); print $3}' | sort -u)
-    own=$(nm --defined-only "$1"/obj/physics/*.o | awk 'NF == 3 {print $3}' | sort -u)
-    refuse "The stages allocate, do I/O or call another layer" "$(comm -23 <(calls "$1"/obj/physics/*.o) <(echo "$own") |
+    stages=("$1"/obj/physics/*/*.o)
+    world=("$1"/obj/world/*.o "$1"/obj/world/*/*.o)
+    own=$(nm --defined-only "${stages[@]}" | awk 'NF == 3 {print $3}' | sort -u)
+    refuse "The stages allocate, do I/O or call another layer" "$(comm -23 <(calls "${stages[@]}") <(echo "$own") |
         grep -vxE "$exact|(__)?mem(cpy|set|move|cmp)(_chk)?|__stack_chk_fail|__cpu_\w+|_GLOBAL_OFFSET_TABLE_")"
     # A sweep only shares work out among threads.
     refuse "The world calls a stage that is not public" \
-        "$(comm -12 <(calls "$1"/obj/world/*.o) <(echo "$own") | grep -vE '^(gel_|geli_sweep_)')"
+        "$(comm -12 <(calls "${world[@]}") <(echo "$own") | grep -vE '^(gel_|geli_sweep_)')"
     refuse "The library calls maths that differs between systems" \
         "$(comm -12 <(calls "$1/libgelatin.a") <(echo "$maths") | grep -vxE "$exact")"
     refuse "The library exits or prints" \
