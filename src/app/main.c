@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/assets.h"
 #include "app/cli/info.h"
 #include "app/cli/manual.h"
 #include "app/cli/plan.h"
+#include "app/inputs/assets.h"
 #include "app/run/headless.h"
 #include "app/run/save.h"
 #include "app/run/setup.h"

@@ -67,16 +67,16 @@ static void prepare_plain(bench *bench)
 static void draw_plain(const bench *bench, const fake_scene *fake)
 {
     const gel_body_view *view = &fake->bodies[0].view;
-    lens lens = camera_lens(&fake->camera, &fake->view.camera, WIDTH, HEIGHT);
+    projection projection = camera_projection(&fake->camera, &fake->view.camera, WIDTH, HEIGHT);
     mat4 view_matrix;
     mat4 to_clip;
-    glm_lookat((vec3){lens.eye.x, lens.eye.y, lens.eye.z}, (vec3){lens.target.x, lens.target.y, lens.target.z}, GLM_YUP,
-               view_matrix);
-    glm_perspective(2 * atanf(lens.slope[1]), (float)WIDTH / HEIGHT, 0.1f, 100, to_clip);
+    glm_lookat((vec3){projection.eye.x, projection.eye.y, projection.eye.z},
+               (vec3){projection.target.x, projection.target.y, projection.target.z}, GLM_YUP, view_matrix);
+    glm_perspective(2 * atanf(projection.slope[1]), (float)WIDTH / HEIGHT, 0.1f, 100, to_clip);
     glm_mat4_mul(to_clip, view_matrix, to_clip);
     glUseProgram(bench->program);
     glUniformMatrix4fv(glGetUniformLocation(bench->program, "to_clip"), 1, GL_FALSE, to_clip[0]);
-    glUniform3f(glGetUniformLocation(bench->program, "eye"), lens.eye.x, lens.eye.y, lens.eye.z);
+    glUniform3f(glGetUniformLocation(bench->program, "eye"), projection.eye.x, projection.eye.y, projection.eye.z);
     glBindVertexArray(bench->array);
     for (GLuint i = 0; i < 2; i++) {
         glBindBuffer(GL_ARRAY_BUFFER, bench->buffers[i]);

@@ -34,7 +34,7 @@ typedef enum shading {
 } shading;
 
 typedef enum quality {
-    QUALITY_AUTO, /* a window's governor picks; recordings use high */
+    QUALITY_AUTO, /* a window picks by its frame rate; recordings use high */
     QUALITY_LOW,
     QUALITY_MEDIUM,
     QUALITY_HIGH,

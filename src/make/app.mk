@@ -11,11 +11,11 @@ ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
 
 # The folders are prerequisites so that removing a file counts as a change.
-$(BUILD)/embedded.c: src/app/embed.sh $(ASSETS) $(wildcard shaders/. models/.)
+$(BUILD)/embedded.c: src/app/inputs/embed.sh $(ASSETS) $(wildcard shaders/. models/.)
 	@mkdir -p $(@D)
 	sh $< "$(FONT)" $(ASSETS) >$@.new && mv $@.new $@
 
-$(BUILD)/obj/app/embedded.o: $(BUILD)/embedded.c src/app/assets.h
+$(BUILD)/obj/app/embedded.o: $(BUILD)/embedded.c src/app/inputs/assets.h
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fno-lto -c $< -o $@
 

@@ -29,7 +29,7 @@ $(TEST_SCRIPTS:src/tests/test_%.sh=test-%): test-%: $(BUILD)/gelatin
 	bash src/tests/test_$*.sh $(abspath $<)
 
 $(TEST_NAMES:%=sanitize-%): sanitize-%:
-	$(if $(filter render_%,$*),ASAN_OPTIONS=detect_leaks=0) $(MAKE) --no-print-directory $(SANITIZED) test-$*
+	$(if $(filter render_pictures render_rules,$*),ASAN_OPTIONS=detect_leaks=0) $(MAKE) --no-print-directory $(SANITIZED) test-$*
 
 .PHONY: test test-programs
 test-programs: $(BUILD)/gelatin $(TEST_PROGRAMS)

@@ -18,10 +18,10 @@ gel_status destination_frame_path(const destination *to, uint64_t frame, char pa
     struct stat found;
     if (!to->plan.sequence || lstat(path, &found) != 0 || !S_ISLNK(found.st_mode))
         return GEL_OK;
-    for (size_t i = 0; i < to->settings.taken_count; i++)
-        if (file_same(path, to->settings.taken[i]))
+    for (size_t i = 0; i < to->settings.reserved_count; i++)
+        if (file_same(path, to->settings.reserved_paths[i]))
             return geli_fail(error, GEL_ERROR_FILE, "%s: is a link to %s, which this run uses", path,
-                             to->settings.taken[i]);
+                             to->settings.reserved_paths[i]);
     return GEL_OK;
 }
 
@@ -38,8 +38,8 @@ static bool starts_with(const char *path, const char *first_line)
 
 bool destination_may_write_beside(const destination *to, const char *path, const char *first_line)
 {
-    for (size_t i = 0; i < to->settings.taken_count; i++)
-        if (file_same(to->settings.taken[i], path) || pattern_covers(to->settings.taken[i], path))
+    for (size_t i = 0; i < to->settings.reserved_count; i++)
+        if (file_same(to->settings.reserved_paths[i], path) || pattern_covers(to->settings.reserved_paths[i], path))
             return false;
     struct stat found;
     if (lstat(path, &found) != 0)

@@ -36,7 +36,7 @@ double geometry_size(const record_frame *frame)
 
 static bool is_overridden(const record_frame *frame, uint32_t body)
 {
-    return frame->coats && frame->coats[body].name;
+    return frame->finish_overrides && frame->finish_overrides[body].name;
 }
 
 uint32_t geometry_finish_count(const record_frame *frame, uint32_t body)
@@ -46,7 +46,7 @@ uint32_t geometry_finish_count(const record_frame *frame, uint32_t body)
 
 const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint32_t index)
 {
-    return is_overridden(frame, body) ? &frame->coats[body] : &frame->bodies[body].mesh->finishes[index];
+    return is_overridden(frame, body) ? &frame->finish_overrides[body] : &frame->bodies[body].mesh->finishes[index];
 }
 
 uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face)

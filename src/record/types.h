@@ -36,8 +36,8 @@ typedef struct record_settings {
 
     /* The paths of the run's inputs and outputs, borrowed until record_finish. Companion files (a rest .obj, an .mtl)
      * never take one of them. */
-    const char *const *taken;
-    size_t taken_count;
+    const char *const *reserved_paths;
+    size_t reserved_count;
 
     /* Receives notices for the user, such as that a long .glb has fewer keys. May be NULL. */
     void (*notify)(void *listener, const char *message);
@@ -55,7 +55,8 @@ typedef struct record_frame {
     uint64_t number;
     const gel_body_view *bodies; /* copies of the views, in the order the bodies were added; normals are not needed */
     uint32_t body_count;
-    const gel_finish *coats; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
+    const gel_finish
+        *finish_overrides; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
     const gel_measures *measures;
     record_picture picture; /* a video fits pictures of another size to that of its first */
 } record_frame;

@@ -30,7 +30,7 @@ run_one() {
 
     # Mesa leaks a little of its own, so leaks are checked only where it is not loaded.
     case $name in
-    test_render_* | *.sh.sanitized) local -x ASAN_OPTIONS=detect_leaks=0 ;;
+    test_render_pictures.* | test_render_rules.* | *.sh.sanitized) local -x ASAN_OPTIONS=detect_leaks=0 ;;
     esac
     timeout 900 "${command[@]}" >"$logs/$name.log" 2>&1 </dev/null
     local status=$? passed failed

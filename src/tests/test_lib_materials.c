@@ -309,6 +309,8 @@ TEST(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again)
         def.material = (gel_material)((GEL_MATERIAL_JELLY + i) % GEL_MATERIAL_COUNT);
         MUST(gel_body_set_def(ball.world, ball.body, &def, &error));
         assert_int_equal(scene_view(ball)->pin_count, 0);
+        assert_int_equal(scene_view(ball)->can_tear,
+                         def.material == GEL_MATERIAL_CLOTH || def.material == GEL_MATERIAL_BALLOON);
         /* The last pose is crumpled more finely than a skin can follow. */
         for (size_t k = 0; k < count; k++)
             assert_between(vec_distance(before[k], scene_view(ball)->positions[k]), 0,

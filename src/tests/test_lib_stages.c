@@ -7,7 +7,7 @@
 #include "base/vector.h"
 #include "physics/batch/batches.h"
 #include "tests/support/lib_scenes.h"
-#include "world/world.h"
+#include "world/world_data.h"
 
 static gel_edges *build_edges(const gel_edge *edges, uint32_t count, uint32_t particle_count)
 {

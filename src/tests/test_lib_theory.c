@@ -5,7 +5,7 @@
 #include "base/vector.h"
 #include "tests/support/lib_scenes.h"
 #include "world/body_frame.h"
-#include "world/world.h"
+#include "world/world_data.h"
 
 #define G 9.81
 

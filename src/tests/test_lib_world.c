@@ -5,7 +5,7 @@
 
 #include "base/vector.h"
 #include "tests/support/lib_scenes.h"
-#include "world/world.h"
+#include "world/world_data.h"
 
 static scene small(gel_material material, const gel_world_def *world, const gel_mesh *mesh)
 {

@@ -6,6 +6,7 @@
 #include "app/run/scene_builder.h"
 #include "app/window/pacing.h"
 #include "tests/support/player_fixture.h"
+#include "tests/support/testing.h"
 
 #define QUICK "all material classic\nsubsteps 2\n"
 
@@ -33,8 +34,8 @@ static void settings_go_to_the_active_body_or_to_all(void **state)
 
     play_lines(fixture, "add cube 3,2,1");
     gel_box box = simulation_active_view(fixture->player.simulation)->bounds;
-    assert_float_equal(box.low.y, 2, 1e-5);
-    assert_float_equal(box.low.x + box.high.x, 6, 1e-5);
+    assert_near(box.low.y, 2, 1e-5);
+    assert_near(box.low.x + box.high.x, 6, 1e-5);
     play_lines(fixture, "collider sphere 0,0,0 1\nload sheet");
     assert_int_equal(fixture->player.simulation->bodies.count, 1);
     assert_int_equal(gel_world_look(fixture->player.simulation->world)->obstacle_count, 0);
@@ -62,8 +63,8 @@ static void a_command_that_fails_changes_nothing(void **state)
 static void assert_unit_cube_at_its_start(player_fixture *fixture)
 {
     gel_box box = simulation_active_view(fixture->player.simulation)->bounds;
-    assert_float_equal(box.low.y, 0.5, 1e-5);
-    assert_float_equal(box.high.y, 1.5, 1e-5);
+    assert_near(box.low.y, 0.5, 1e-5);
+    assert_near(box.high.y, 1.5, 1e-5);
 }
 
 static void a_body_is_rebuilt_even_by_the_value_that_it_has(void **state)
@@ -258,7 +259,7 @@ static void poses_are_interpolated_between_frames(void **state)
     for (int quarter = 0; quarter <= 4; quarter++) {
         const scene *scene =
             scene_build(&builder, simulation, &fixture->player.view, (float)quarter / 4, &fixture->error);
-        assert_float_equal(scene->bodies[0].view.positions[7].x, start + 0.025f * (float)quarter, 1e-5);
+        assert_near(scene->bodies[0].view.positions[7].x, start + 0.025f * (float)quarter, 1e-5);
     }
     scene_builder_free(&builder);
     player_fixture_destroy(fixture);
@@ -319,7 +320,7 @@ static void time_runs_at_one_rate_and_catching_up_is_capped(void **state)
     pacing pacing = pacing_start(0);
     assert_int_equal(steps_in(&pacing, 100, 1, 1, 1000), (int)(MAX_CATCH_UP_SECONDS * GEL_FRAME_RATE));
     assert_int_equal(steps_in(&pacing, 4, 120, 1, 1), 120);
-    assert_float_equal(pacing.real_time_factor, 0.5, 0.05);
+    assert_near(pacing.real_time_factor, 0.5, 0.05);
     assert_true(steps_in(&pacing, 1, 60, 1, 1000) < 65);
 }
 

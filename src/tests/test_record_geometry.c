@@ -5,6 +5,7 @@
 
 #include "record/file.h"
 #include "tests/support/record_fixture.h"
+#include "tests/support/testing.h"
 
 static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 static const char far_triangle[] = "v 500000.25 0 4000000\nv 500001.25 0 4000000\nv 500000.25 1 4000000\nf 1 2 3\n";
@@ -29,9 +30,10 @@ static gel_status write_bodies(recorder *output, uint64_t number, const gel_body
 }
 
 /* The body rises one unit a frame. */
-static void record_rising(const char *path, const char *const *taken, const gel_body_view *body, uint64_t frames)
+static void record_rising(const char *path, const char *const *reserved_paths, const gel_body_view *body,
+                          uint64_t frames)
 {
-    recorder *output = start_recording(path, taken);
+    recorder *output = start_recording(path, reserved_paths);
     for (uint64_t frame = 0; frame < frames; frame++) {
         assert_int_equal(write_bodies(output, frame, body, 1), GEL_OK);
         lift_body(body, 1);
@@ -87,9 +89,12 @@ static void several_bodies_get_a_group_each_and_an_override_wins(void **state)
 {
     (void)state;
     gel_body_view bodies[] = {patchwork_body(), posed_body(triangle), posed_body(triangle)};
-    gel_finish coats[3] = {[1] = {.name = "paint", .diffuse = {0, 0.5f, 1}, .opacity = 1}};
+    gel_finish finish_overrides[3] = {[1] = {.name = "paint", .diffuse = {0, 0.5f, 1}, .opacity = 1}};
     recorder *output = start_recording("scene.obj", NULL);
-    assert_int_equal(record_write(output, &(record_frame){.bodies = bodies, .body_count = 3, .coats = coats}, NULL), 0);
+    assert_int_equal(
+        record_write(output, &(record_frame){.bodies = bodies, .body_count = 3, .finish_overrides = finish_overrides},
+                     NULL),
+        0);
     end_recording(output);
     assert_recorded("scene.obj",
                     "\ng shape_2\nusemtl paint.2\nf 8 9 10\ng shape_3\nusemtl gelatin_plain\nf 11 12 13\n");
@@ -131,8 +136,8 @@ static void a_frame_that_links_to_an_input_is_refused(void **state)
     gel_body_view body = posed_body(triangle);
     plant_file("input.obj", "model");
     assert_int_equal(symlink("input.obj", "0.obj"), 0);
-    const char *const taken[] = {"input.obj", NULL};
-    recorder *output = start_recording("%d.obj", taken);
+    const char *const reserved_paths[] = {"input.obj", NULL};
+    recorder *output = start_recording("%d.obj", reserved_paths);
     assert_int_equal(write_bodies(output, 0, &body, 1), GEL_ERROR_FILE);
     end_recording(output);
     assert_string_equal(recorded_bytes("input.obj", NULL), "model");
@@ -242,7 +247,7 @@ static int check_keys(const char *path, float *last_frame)
             height += accessed(&file, sampler, "output", key * targets + target) *
                       accessed(&file, entry(primitive, "targets", target), "POSITION", 1);
         *last_frame = accessed(&file, sampler, "input", key) * GEL_FRAME_RATE;
-        assert_float_equal(height, *last_frame, 0.01);
+        assert_near(height, *last_frame, 0.01);
     }
     cJSON_Delete(file.json);
     return targets + 1;
@@ -262,7 +267,7 @@ static void a_glb_holds_the_animation_materials_and_textures(void **state)
     assert_int_equal(number(entry(mesh, "primitives", 2), "mode"), 1);
     assert_int_equal(number(entry(file.json, "accessors", number(attributes, "POSITION")), "count"), 8);
     assert_true(accessed(&file, attributes, "POSITION", 3 * 7) == 4);
-    assert_float_equal(accessed(&file, attributes, "NORMAL", 2), 1, 1e-6);
+    assert_near(accessed(&file, attributes, "NORMAL", 2), 1, 1e-6);
     assert_true(accessed(&file, attributes, "TEXCOORD_0", 2 * 7 + 1) == 0.75f);
     assert_string_equal(cJSON_GetStringValue(cJSON_GetObjectItem(entry(file.json, "materials", 0), "alphaMode")),
                         "BLEND");
@@ -277,7 +282,7 @@ static void a_glb_has_linear_colours_and_a_far_models_offset(void **state)
     record_rising("a.glb", NULL, &body, 1);
     glb_file file = read_glb("a.glb");
     const cJSON *surface = cJSON_GetObjectItem(entry(file.json, "materials", 0), "pbrMetallicRoughness");
-    assert_float_equal(cJSON_GetNumberValue(entry(surface, "baseColorFactor", 0)), 0.214, 0.001);
+    assert_near(cJSON_GetNumberValue(entry(surface, "baseColorFactor", 0)), 0.214, 0.001);
     const cJSON *primitive = entry(entry(file.json, "meshes", 0), "primitives", 0);
     assert_true(cJSON_GetNumberValue(entry(entry(file.json, "nodes", 0), "translation", 0)) == 9001);
     assert_true(accessed(&file, cJSON_GetObjectItem(primitive, "attributes"), "POSITION", 0) == -1);
@@ -291,7 +296,7 @@ static void a_long_glb_has_fewer_keys_and_says_so(void **state)
     record_rising("long.glb", NULL, &body, 3002);
     float last = 0;
     assert_int_equal(check_keys("long.glb", &last), 257);
-    assert_float_equal(last, 3001, 0.01);
+    assert_near(last, 3001, 0.01);
     assert_non_null(strstr(recording_notes(), "3002 frames are stored as 257 keys"));
 }
 

@@ -1,16 +1,11 @@
 /* The camera, picking, automatic quality and the panel of sliders. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 
 #include "base/vector.h"
 #include "render/gl/auto_quality.h"
 #include "render/hud/panel.h"
 #include "render/scene/pick.h"
 #include "tests/support/fake_bodies.h"
+#include "tests/support/testing.h"
 #include "util/text.h"
 
 static float random_between(uint32_t *seed, float low, float high)
@@ -24,15 +19,15 @@ static gel_box cube_at(gel_vec3 centre, float size)
     return box_widen((gel_box){centre, centre}, size / 2);
 }
 
-static void assert_in_sight(const lens *lens, gel_box box)
+static void assert_in_sight(const projection *projection, gel_box box)
 {
     for (int i = 0; i < 8; i++) {
         gel_vec3 corner = {i & 1 ? box.high.x : box.low.x, i & 2 ? box.high.y : box.low.y,
                            i & 4 ? box.high.z : box.low.z};
         float pixel[2];
-        assert_true(lens_project(lens, corner, pixel));
-        assert_true(pixel[0] >= 0 && pixel[0] <= (float)lens->width && pixel[1] >= 0 &&
-                    pixel[1] <= (float)lens->height);
+        assert_true(project_point(projection, corner, pixel));
+        assert_true(pixel[0] >= 0 && pixel[0] <= (float)projection->width && pixel[1] >= 0 &&
+                    pixel[1] <= (float)projection->height);
     }
 }
 
@@ -44,14 +39,15 @@ static void starts_with_the_body_at_the_centre_and_large(void **state)
         camera camera = {0};
         camera_subject subject = {.bounds = cube_at(vec(3, 1, -2), 1), .floor = true};
         camera_advance(&camera, &settings, &subject);
-        lens lens = camera_lens(&camera, &settings, portrait ? 300 : 600, portrait ? 600 : 300);
+        projection projection = camera_projection(&camera, &settings, portrait ? 300 : 600, portrait ? 600 : 300);
         float centre[2] = {0, 0};
         float top[2] = {0, 0};
-        assert_true(lens_project(&lens, vec(3, 1, -2), centre) && lens_project(&lens, vec(3, 1.5f, -2), top));
-        assert_float_equal(centre[0], (float)lens.width / 2, 0.01);
-        assert_float_equal(centre[1], (float)lens.height / 2, 0.01);
+        assert_true(project_point(&projection, vec(3, 1, -2), centre) &&
+                    project_point(&projection, vec(3, 1.5f, -2), top));
+        assert_near(centre[0], (float)projection.width / 2, 0.01);
+        assert_near(centre[1], (float)projection.height / 2, 0.01);
         assert_true(centre[1] - top[1] > 45);
-        assert_in_sight(&lens, subject.bounds);
+        assert_in_sight(&projection, subject.bounds);
     }
 }
 
@@ -74,11 +70,11 @@ static void never_loses_a_thrown_body(void **state)
             if (frame % 40 == 10)
                 step = vec(random_between(&seed, -size, size), random_between(&seed, -size, size), size / 3);
             position = vec_add(position, step);
-            camera_subject subject = {.bounds = cube_at(position, size), .floor = true, .held = run % 3 == 0};
+            camera_subject subject = {.bounds = cube_at(position, size), .floor = true, .grabbed = run % 3 == 0};
             camera_advance(&camera, &settings, &subject);
-            lens lens = camera_lens(&camera, &settings, width, 600);
-            assert_in_sight(&lens, subject.bounds);
-            assert_true(subject.held || lens.radius < 6 * size);
+            projection projection = camera_projection(&camera, &settings, width, 600);
+            assert_in_sight(&projection, subject.bounds);
+            assert_true(subject.grabbed || projection.radius < 6 * size);
         }
     }
 }
@@ -95,7 +91,7 @@ static float worst_jolt(uint32_t look_ahead)
     float worst = 0;
     for (int i = 0; i < 250; i++) {
         camera_advance(&camera, &settings, &(camera_subject){path[i], &path[i + 1], look_ahead, true, false});
-        eyes[i] = camera_lens(&camera, &settings, 640, 480).eye;
+        eyes[i] = camera_projection(&camera, &settings, 640, 480).eye;
         if (i > 1)
             worst = max_f(worst, vec_distance(vec_sub(eyes[i], eyes[i - 1]), vec_sub(eyes[i - 1], eyes[i - 2])));
     }
@@ -116,14 +112,14 @@ static void holds_still_during_a_grab_and_with_follow_off(void **state)
     camera camera = {0};
     camera_snap(&camera, &(camera_subject){.bounds = cube_at(vec_all(0), 4)});
     gel_box framed = camera.framed;
-    camera_advance(&camera, &settings, &(camera_subject){.bounds = cube_at(vec(1, 0, 0), 1), .held = true});
+    camera_advance(&camera, &settings, &(camera_subject){.bounds = cube_at(vec(1, 0, 0), 1), .grabbed = true});
     assert_memory_equal(&framed, &camera.framed, sizeof framed);
     settings.follow = false;
     settings.turntable = 30;
     for (int i = 0; i < GEL_FRAME_RATE; i++)
         camera_advance(&camera, &settings, &(camera_subject){.bounds = cube_at(vec(50, 0, 0), 1)});
     assert_memory_equal(&framed, &camera.framed, sizeof framed);
-    assert_float_equal(camera.turntable_angle, 30, 1e-3);
+    assert_near(camera.turntable_angle, 30, 1e-3);
 }
 
 static void stands_nearer_to_a_row_but_steadily_on_a_turntable(void **state)
@@ -136,13 +132,13 @@ static void stands_nearer_to_a_row_but_steadily_on_a_turntable(void **state)
     for (int i = 0; i < 3; i++) {
         for (int frame = 0; frame < 70; frame++)
             camera_advance(&camera, &settings, &row);
-        lens lens = camera_lens(&camera, &settings, 1600, 600);
-        assert_in_sight(&lens, row.bounds);
-        distances[i] = vec_distance(lens.eye, lens.target);
+        projection projection = camera_projection(&camera, &settings, 1600, 600);
+        assert_in_sight(&projection, row.bounds);
+        distances[i] = vec_distance(projection.eye, projection.target);
         settings.turntable = 40;
     }
     assert_true(distances[0] < 0.85f * distances[1]);
-    assert_float_equal(distances[1], distances[2], 1e-4);
+    assert_near(distances[1], distances[2], 1e-4);
 }
 
 static void mixes_across_the_turntables_wrap(void **state)
@@ -151,8 +147,8 @@ static void mixes_across_the_turntables_wrap(void **state)
     camera from = {true, cube_at(vec(0, 0, 0), 1), .turntable_angle = 359};
     camera to = {true, cube_at(vec(2, 0, 0), 1), .turntable_angle = 1};
     camera mixed = camera_mix(&from, &to, 0.25f);
-    assert_float_equal(mixed.turntable_angle, 359.5, 1e-3);
-    assert_float_equal(box_centre(mixed.framed).x, 0.5, 1e-6);
+    assert_near(mixed.turntable_angle, 359.5, 1e-3);
+    assert_near(box_centre(mixed.framed).x, 0.5, 1e-6);
 }
 
 static void the_mouse_pans_by_its_pixels_and_stays_in_limits(void **state)
@@ -160,15 +156,15 @@ static void the_mouse_pans_by_its_pixels_and_stays_in_limits(void **state)
     (void)state;
     camera_settings settings = view_defaults().camera;
     camera camera = {true, cube_at(vec_all(0), 1), .turntable_angle = 0};
-    lens lens = camera_lens(&camera, &settings, 800, 600);
-    camera_pan(&settings, &lens, 30, -20);
-    lens = camera_lens(&camera, &settings, 800, 600);
+    projection projection = camera_projection(&camera, &settings, 800, 600);
+    camera_pan(&settings, &projection, 30, -20);
+    projection = camera_projection(&camera, &settings, 800, 600);
     float pixel[2];
-    assert_true(lens_project(&lens, vec_all(0), pixel));
-    assert_float_equal(pixel[0], 430, 0.01);
-    assert_float_equal(pixel[1], 280, 0.01);
+    assert_true(project_point(&projection, vec_all(0), pixel));
+    assert_near(pixel[0], 430, 0.01);
+    assert_near(pixel[1], 280, 0.01);
 
-    camera_orbit(&settings, &lens, 1e4f, 1e4f);
+    camera_orbit(&settings, &projection, 1e4f, 1e4f);
     camera_zoom(&settings, 1000);
     assert_true(settings.pitch == CAMERA_MAX_PITCH && fabsf(settings.yaw) <= 180 && settings.zoom == CAMERA_MAX_ZOOM);
 }
@@ -198,6 +194,7 @@ static void stays_with_the_pinned_part_of_a_torn_sheet(void **state)
     fake_scene_init(&fake);
     const char *halves = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 2 0 0\nv 3 0 0\nv 2 1 0\nf 1 2 3\nf 4 5 6\n";
     gel_body_view *view = &fake_scene_add(&fake, mesh_from_text(halves, NULL), GEL_MATERIAL_CLOTH, vec_all(0))->view;
+    view->can_tear = true;
     fake_scene_bend(&fake, blow_scrap_away);
     assert_true(scene_bounds(&fake.scene).high.x > 40);
     view->pins = &(gel_pin){0};
@@ -217,6 +214,7 @@ static void follows_a_sheet_when_nearly_all_of_it_has_torn_off(void **state)
         fake_scene fake;
         fake_scene_init(&fake);
         gel_body_view *view = &fake_scene_add(&fake, mesh_from_text(obj, NULL), GEL_MATERIAL_CLOTH, vec_all(0))->view;
+        view->can_tear = true;
         view->pins = &(gel_pin){0};
         view->pin_count = 1;
         for (uint32_t p = 3; p < view->mesh->particle_count; p++)
@@ -237,17 +235,17 @@ static void picks_the_nearer_body_and_drags_without_a_jump(void **state)
     /* The nearest is neither the first nor the last. */
     fake_scene_add(&fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), GEL_MATERIAL_JELLY, vec(0, 0, -1.01f));
     fake.view.camera.yaw = fake.view.camera.pitch = 0;
-    lens lens = camera_lens(&fake.camera, &fake.view.camera, 400, 300);
+    projection projection = camera_projection(&fake.camera, &fake.view.camera, 400, 300);
     float at[2];
     pick pick;
-    assert_true(lens_project(&lens, vec(0.2f, 0.7f, 0.5f), at));
-    assert_true(pick_body(&fake.scene, &lens, at[0], at[1], &pick));
+    assert_true(project_point(&projection, vec(0.2f, 0.7f, 0.5f), at));
+    assert_true(pick_body(&fake.scene, &projection, at[0], at[1], &pick));
     assert_true(pick.body == 2 && pick.index == 1 && pick.particle == 6);
-    assert_true(vec_distance(pick.touch, vec(0.2f, 0.7f, 0.5f)) < 1e-4f);
-    assert_true(vec_distance(pick_drag(&pick, &lens, at[0], at[1]), vec(0.5f, 1, 0.5f)) < 1e-4f);
-    assert_true(lens_project(&lens, vec(-0.8f, 0.7f, 0.5f), at));
-    assert_true(vec_distance(pick_drag(&pick, &lens, at[0], at[1]), vec(-0.5f, 1, 0.5f)) < 1e-4f);
-    assert_false(pick_body(&fake.scene, &lens, 2, 2, &pick));
+    assert_true(vec_distance(pick.hit_point, vec(0.2f, 0.7f, 0.5f)) < 1e-4f);
+    assert_true(vec_distance(pick_drag(&pick, &projection, at[0], at[1]), vec(0.5f, 1, 0.5f)) < 1e-4f);
+    assert_true(project_point(&projection, vec(-0.8f, 0.7f, 0.5f), at));
+    assert_true(vec_distance(pick_drag(&pick, &projection, at[0], at[1]), vec(-0.5f, 1, 0.5f)) < 1e-4f);
+    assert_false(pick_body(&fake.scene, &projection, 2, 2, &pick));
     fake_scene_free(&fake);
 }
 
@@ -257,13 +255,13 @@ static void picks_a_line_from_a_few_pixels_away(void **state)
     fake_scene fake;
     fake_scene_init(&fake);
     fake_scene_add(&fake, mesh_from_text("v 0 0 0\nv 1 0 0\nl 1 2\n", NULL), GEL_MATERIAL_CLASSIC, vec(0, 1, 0));
-    lens lens = camera_lens(&fake.camera, &fake.view.camera, 400, 300);
+    projection projection = camera_projection(&fake.camera, &fake.view.camera, 400, 300);
     float at[2];
     pick pick;
-    assert_true(lens_project(&lens, vec(0.3f, 1, 0), at));
-    assert_true(pick_body(&fake.scene, &lens, at[0], at[1] + 3, &pick));
+    assert_true(project_point(&projection, vec(0.3f, 1, 0), at));
+    assert_true(pick_body(&fake.scene, &projection, at[0], at[1] + 3, &pick));
     assert_int_equal(pick.particle, 1);
-    assert_false(pick_body(&fake.scene, &lens, at[0], at[1] + 12, &pick));
+    assert_false(pick_body(&fake.scene, &projection, at[0], at[1] + 12, &pick));
     fake_scene_free(&fake);
 }
 
@@ -343,8 +341,8 @@ static void sliders_answer_the_mouse_at_any_size(void **state)
             assert_true(panel_value(&panel, *s, i, track.x + track.width / 3) == at_a_third[i]);
         }
     }
-    assert_float_equal(slider_fraction(&panel.sliders[0]), 0.5, 1e-6);
-    assert_float_equal(slider_fraction(&panel.sliders[1]), 0.25, 1e-6);
+    assert_near(slider_fraction(&panel.sliders[0]), 0.5, 1e-6);
+    assert_near(slider_fraction(&panel.sliders[1]), 0.25, 1e-6);
     assert_true(screen_unit((screen){2560, 1440, 2}) == 2 * screen_unit((screen){1280, 720, 1}));
 }
 

@@ -168,9 +168,9 @@ static void a_pin_is_marked_where_it_is_unless_marks_are_off(void **state)
     fake.view.background = vec_all(1);
     fake.bodies[0].view.pins = &(gel_pin){.particle = 2};
     fake.bodies[0].view.pin_count = 1;
-    lens lens = camera_lens(&fake.camera, &fake.view.camera, SIDE, SIDE);
+    projection projection = camera_projection(&fake.camera, &fake.view.camera, SIDE, SIDE);
     float at[2];
-    assert_true(lens_project(&lens, fake.bodies[0].view.positions[2], at));
+    assert_true(project_point(&projection, fake.bodies[0].view.positions[2], at));
     for (int marks = 0; marks < 2; marks++) {
         fake.view.mark_pins = marks;
         image image = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));

@@ -1,10 +1,4 @@
 /* The scene description and the HUD's draw list. This program is linked without GL: see src/make/render.mk. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <string.h>
 
 #include "base/vector.h"
@@ -14,6 +8,7 @@
 #include "render/scene/fields.h"
 #include "render/scene/lights.h"
 #include "tests/support/fake_bodies.h"
+#include "tests/support/testing.h"
 
 #define IMAGES "src/tests/data/images"
 #define WIDTH 640
@@ -71,7 +66,7 @@ static scene_body *add_cube(fixture *fixture, gel_material material, gel_vec3 ba
     return fake_scene_add(&fixture->fake, mesh_from_text(CUBE_VERTICES CUBE_FACES, NULL), material, base);
 }
 
-static void assert_near(gel_vec3 actual, gel_vec3 expected)
+static void assert_same_vector(gel_vec3 actual, gel_vec3 expected)
 {
     if (!(vec_distance(actual, expected) < 1e-5f))
         fail_msg("%g %g %g is not %g %g %g", actual.x, actual.y, actual.z, expected.x, expected.y, expected.z);
@@ -121,17 +116,17 @@ static void bodies_obstacles_and_plates_are_listed_with_their_geometry(void **st
     assert_int_equal(scene->drawables.count, 5);
     for (int i = 0; i < 5; i++) {
         assert_int_equal(items[i].batch_count, 1);
-        assert_float_equal(enclosed_volume(&items[i]) / volumes[i], 1, 0.005);
+        assert_near(enclosed_volume(&items[i]) / volumes[i], 1, 0.005);
         assert_int_equal(items[i].batches->shading.features, features[i]);
         assert_int_equal(items[i].batches->cull_back_faces, i != 1);
         assert_int_equal(items[i].batches->paint.opacity < 1, i == 4);
     }
-    assert_near(items[0].batches->paint.color, material_style_of(GEL_MATERIAL_JELLY)->shading.color);
+    assert_same_vector(items[0].batches->paint.color, material_style_of(GEL_MATERIAL_JELLY)->shading.color);
     assert_true(vec_distance(items[1].batches->paint.color, material_style_of(GEL_MATERIAL_CLOTH)->shading.color) >
                 0.3f);
     assert_int_equal(scene->strokes.count, 0);
     assert_int_equal(scene->quality, QUALITY_HIGH);
-    assert_true(scene->lens.width == WIDTH && scene->bounds.low.z == -3);
+    assert_true(scene->projection.width == WIDTH && scene->bounds.low.z == -3);
 }
 
 static void each_finish_is_a_batch_with_its_own_paint(void **state)
@@ -144,16 +139,16 @@ static void each_finish_is_a_batch_with_its_own_paint(void **state)
     const face_batch *glass = &body->batches[1];
 
     assert_true(skin->first_triangle == 0 && skin->triangle_count == 3);
-    assert_near(skin->paint.color, vec(0.5f, 1, 1));
+    assert_same_vector(skin->paint.color, vec(0.5f, 1, 1));
     assert_non_null(strstr(skin->paint.finish->texture_path, "holes.png"));
     assert_true(skin->paint.texture.cutout && !skin->cull_back_faces && skin->paint.texture.image.width == 32);
     assert_memory_equal(skin->paint.texture.image.pixels, ((uint8_t[]){255, 0, 0, 255}), 4);
     assert_memory_equal(&skin->shading, body->shading, sizeof skin->shading);
 
     assert_true(glass->first_triangle == 3 && glass->triangle_count == 1);
-    assert_near(glass->paint.color, vec(0, 0, 1));
+    assert_same_vector(glass->paint.color, vec(0, 0, 1));
     assert_true(glass->paint.opacity == 0.5f && !glass->paint.texture.loaded && glass->shading.specular == 2);
-    assert_float_equal(glass->shading.roughness, 0.1, 1e-6);
+    assert_near(glass->shading.roughness, 0.1, 1e-6);
 
     float uvs[2 * 12];
     draw_mesh_write_uvs(body->mesh, uvs);
@@ -161,7 +156,7 @@ static void each_finish_is_a_batch_with_its_own_paint(void **state)
 
     fixture->fake.view.paint = (paint){.colored = true, .color = {1, 0, 1}};
     body = describe(fixture)->drawables.items;
-    assert_near(body->mean_color, vec(1, 0, 1));
+    assert_same_vector(body->mean_color, vec(1, 0, 1));
     assert_true(!body->batches[0].paint.texture.loaded && body->batches[1].paint.opacity == 1);
     assert_int_equal(fixture->warnings, 0);
 }
@@ -185,7 +180,7 @@ static void a_mesh_is_kept_and_only_what_moves_gets_a_new_pose(void **state)
     items = describe(fixture)->drawables.items;
     assert_true(items[0].mesh->id != first[0].id && items[0].mesh->id != first[1].id);
     assert_true(items[1].mesh->id == first[1].id && items[1].mesh->pose_revision != first[1].pose_revision);
-    assert_float_equal(enclosed_volume(&items[1]), 3, 1e-4);
+    assert_near(enclosed_volume(&items[1]), 3, 1e-4);
 }
 
 static void a_field_gives_each_vertex_its_legends_colour(void **state)
@@ -235,7 +230,7 @@ static void edges_the_core_and_pins_are_strokes(void **state)
     for (size_t i = 0; i < 6; i++)
         assert_true(batches[1].lines[2 * i] == 13 || batches[1].lines[2 * i + 1] == 13);
     assert_true(batches[3].kind == STROKE_MARKERS && batches[3].point_count == 1);
-    assert_near(batches[3].points[0], vec(0.5f, 1, 0.5f));
+    assert_same_vector(batches[3].points[0], vec(0.5f, 1, 0.5f));
 }
 
 static void the_environment_follows_the_view_and_the_bodies(void **state)
@@ -250,7 +245,7 @@ static void the_environment_follows_the_view_and_the_bodies(void **state)
     fixture->fake.view.backdrop = BACKDROP_COLOR;
     fixture->fake.view.background = vec(0, 0.1f, 0.2f);
     describe(fixture);
-    assert_near(environment->backdrop_color, vec(0, 0.1f, 0.2f));
+    assert_same_vector(environment->backdrop_color, vec(0, 0.1f, 0.2f));
     assert_true(environment->dark && environment->grid_frequency == 1);
     assert_true(environment->floor_color.y > 0.1f && environment->grid_color.y > environment->floor_color.y);
 
@@ -267,11 +262,11 @@ static void the_key_light_stays_above_and_to_the_cameras_left(void **state)
     add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0));
     for (int yaw = 0; yaw < 360; yaw += 50) {
         fixture->fake.view.camera.yaw = (float)yaw;
-        const lens *lens = &describe(fixture)->lens;
-        gel_vec3 key = rig_to_world(scene_lights.key.direction, lens->right);
-        assert_float_equal(vec_length(key), 1, 1e-3);
-        assert_true(key.y > 0.5f && vec_dot(key, lens->right) < -0.5f);
-        assert_true(vec_dot(rig_to_world(scene_lights.fill.direction, lens->right), lens->forward) < -0.8f);
+        const projection *projection = &describe(fixture)->projection;
+        gel_vec3 key = rig_to_world(scene_lights.key.direction, projection->right);
+        assert_near(vec_length(key), 1, 1e-3);
+        assert_true(key.y > 0.5f && vec_dot(key, projection->right) < -0.5f);
+        assert_true(vec_dot(rig_to_world(scene_lights.fill.direction, projection->right), projection->forward) < -0.8f);
     }
 }
 
@@ -296,7 +291,7 @@ static void an_uploader_takes_over_the_pixels_until_they_go_unused(void **state)
     cache->uploader = (texture_uploader){10, upload, release};
     texture texture = texture_cache_get(cache, IMAGES "/quarters.png");
     assert_true(texture.loaded && texture.handle == 7 && !texture.image.pixels && uploaded_side == 8);
-    assert_near(texture.mean_color, vec_all(0.5f));
+    assert_same_vector(texture.mean_color, vec_all(0.5f));
     assert_false(texture_cache_get(cache, IMAGES "/holes.png").loaded);
     assert_int_equal(fixture->warnings, 1);
     describe(fixture);
@@ -310,7 +305,7 @@ static const draw_list *lay_out(fixture *fixture, const hud *hud)
 {
     picture picture = fake_scene_picture(&fixture->fake, WIDTH, HEIGHT);
     picture.hud = hud;
-    overlay_build(&fixture->list, &picture, &describe(fixture)->lens);
+    overlay_build(&fixture->list, &picture, &describe(fixture)->projection);
     assert_false(fixture->list.out_of_memory);
     return &fixture->list;
 }

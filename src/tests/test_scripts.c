@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "tests/support/player_fixture.h"
 #include "tests/support/script_property.h"
 

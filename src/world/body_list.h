@@ -2,7 +2,7 @@
 #ifndef GELATIN_WORLD_BODY_LIST_H
 #define GELATIN_WORLD_BODY_LIST_H
 
-#include "world/world.h"
+#include "world/world_data.h"
 
 /* GEL_NONE for a bad handle. */
 uint32_t geli_index_of(const gel_world *world, gel_body body);

@@ -10,14 +10,14 @@ static void place_mesh(geli_obstacle *obstacle, const gel_obstacle_def *def)
     const gel_mesh *mesh = def->mesh;
     gel_box own = box_empty();
     for (uint32_t i = 0; i < mesh->particle_count; i++)
-        own = box_with(own, geli_turn_up(mesh->positions[i], def->z_up));
+        own = box_with(own, geli_to_y_up(mesh->positions[i], def->z_up));
     float scale = def->size == GEL_AUTO ? (float)mesh->unit : def->size / box_longest(own);
     gel_vec3 base = box_centre(own);
     base.y = own.low.y;
     obstacle->view.bounds = box_empty();
     for (uint32_t i = 0; i < mesh->particle_count; i++) {
         obstacle->positions[i] =
-            vec_add_scaled(def->position, vec_sub(geli_turn_up(mesh->positions[i], def->z_up), base), scale);
+            vec_add_scaled(def->position, vec_sub(geli_to_y_up(mesh->positions[i], def->z_up), base), scale);
         obstacle->view.bounds = box_with(obstacle->view.bounds, obstacle->positions[i]);
     }
     obstacle->view.mesh = gel_mesh_retain(mesh);

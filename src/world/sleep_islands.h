@@ -2,7 +2,7 @@
 #ifndef GELATIN_WORLD_SLEEP_ISLANDS_H
 #define GELATIN_WORLD_SLEEP_ISLANDS_H
 
-#include "world/world.h"
+#include "world/world_data.h"
 
 void geli_wake_all(gel_world *world);
 

@@ -195,11 +195,11 @@ static bool step_island(gel_world *world, uint32_t island)
 static bool step_islands(gel_world *world)
 {
     for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->islands[i] == i && geli_contacts_group_is_busy(world->contacts, i) && !step_island(world, i))
+        if (world->islands[i] == i && geli_contacts_island_is_busy(world->contacts, i) && !step_island(world, i))
             return false;
     body_batch alone = {.world = world};
     for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->islands[i] != GEL_NONE && !geli_contacts_group_is_busy(world->contacts, world->islands[i]))
+        if (world->islands[i] != GEL_NONE && !geli_contacts_island_is_busy(world->contacts, world->islands[i]))
             world->work_list[alone.count++] = world->bodies[i];
     for_each_body(&alone, step_alone);
     return true;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "control/parse.h"
 #include "control/usage.h"
 

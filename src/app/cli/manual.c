@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "app/assets.h"
 #include "app/cli/completions.h"
+#include "app/inputs/assets.h"
 #include "control/bindings.h"
 #include "control/usage.h"
 

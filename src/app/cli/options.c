@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "control/parse.h"
 #include "control/scan.h"
 #include "control/usage.h"

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "app/inputs/suggest.h"
 #include "util/files.h"
 #include "util/path.h"

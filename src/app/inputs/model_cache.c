@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "app/inputs/suggest.h"
 #include "mesh/text/paths.h"
 #include "render/scene/image.h"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "control/usage.h"
 #include "util/files.h"
 #include "util/nearest_word.h"

@@ -58,7 +58,7 @@ static bool gather_bodies(capture *capture, record_frame *frame, gel_error *erro
         finishes[i] = finish_of(&simulation->bodies.entries[i].extras);
     }
     frame->bodies = views;
-    frame->coats = finishes;
+    frame->finish_overrides = finishes;
     frame->body_count = count;
     return views && finishes;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "app/run/status.h"
 #include "util/files.h"
 #include "util/path.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "util/files.h"
 #include "util/path.h"
 

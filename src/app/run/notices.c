@@ -15,10 +15,10 @@ static uint32_t notices_of(gel_world *world, const body_entry *entry)
     const gel_body_view *view = gel_body_look(world, entry->body, 0);
     gel_body_def def = gel_default_body_def();
     gel_body_get_def(world, entry->body, false, &def);
-    bool shell = view->material == GEL_MATERIAL_CLOTH || view->material == GEL_MATERIAL_BALLOON;
     bool by_region = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
     return view->notices | (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
-           (def.tear > 0 && !shell ? NOTICE_CANNOT_TEAR : 0) | (by_region && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
+           (def.tear > 0 && !view->can_tear ? NOTICE_CANNOT_TEAR : 0) |
+           (by_region && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
 }
 
 static void log_notices(logger *logger, uint32_t unreported, const char *name, int64_t frame)

@@ -142,8 +142,8 @@ static bool open_output(outputs *outputs, output *output, gel_error *error)
         string_list_add(&output->reserved_paths, outputs->items[i].plan.path);
     record_settings settings = {.first = output->on_demand ? 0 : outputs->options->first,
                                 .last = output->on_demand ? UINT64_MAX : outputs->options->last,
-                                .taken = output->reserved_paths.items,
-                                .taken_count = output->reserved_paths.count,
+                                .reserved_paths = output->reserved_paths.items,
+                                .reserved_count = output->reserved_paths.count,
                                 .notify = log_warning,
                                 .listener = outputs->logger};
     output->next_time = (double)outputs->player->frame;

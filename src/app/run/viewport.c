@@ -16,7 +16,7 @@ void viewport_update_camera(viewport *viewport)
     const scene *scene = scene_build_geometry(&viewport->builder, viewport->player->simulation, 0, &ignored);
     if (!scene)
         return;
-    camera_subject subject = {.bounds = scene_bounds(scene), .floor = scene->floor, .held = scene->grabbed != 0};
+    camera_subject subject = {.bounds = scene_bounds(scene), .floor = scene->floor, .grabbed = scene->grabbed != 0};
     if (viewport->lookahead)
         camera_lookahead_predict(viewport->lookahead, viewport->player->frame, &subject);
     viewport->previous_camera = viewport->camera;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "app/window/interactive.h"
 #include "base/utf8.h"
 #include "control/scan.h"

@@ -7,10 +7,11 @@
 
 #define MAX_DRAG_COORDINATE 10000 /* metres */
 
-static lens lens_of(const mouse *mouse)
+static projection lens_of(const mouse *mouse)
 {
     const run *run = mouse->run;
-    return camera_lens(&run->viewport.camera, &run->player.view.camera, mouse->screen.width, mouse->screen.height);
+    return camera_projection(&run->viewport.camera, &run->player.view.camera, mouse->screen.width,
+                             mouse->screen.height);
 }
 
 static value vertex_of(const gel_mesh *mesh, uint32_t particle)
@@ -22,15 +23,15 @@ static value vertex_of(const gel_mesh *mesh, uint32_t particle)
 }
 
 /* A pin's mark is wider than the gap between particles, so a click frees any pin close by. */
-static uint32_t particle_to_pin(const mouse *mouse, const gel_body_view *body, const lens *lens)
+static uint32_t particle_to_pin(const mouse *mouse, const gel_body_view *body, const projection *projection)
 {
     uint32_t particle = mouse->pick.particle;
     float nearest = 6 * screen_unit(mouse->screen), pixel[2];
-    gel_vec3 touch = mouse->pick.touch;
+    gel_vec3 hit_point = mouse->pick.hit_point;
     for (uint32_t i = 0; i < body->pin_count; i++) {
         gel_vec3 pin = body->pins[i].target;
-        float apart = hypotf(hypotf(pin.x - touch.x, pin.y - touch.y), pin.z - touch.z);
-        if (apart > 0.1f * lens->radius || !lens_project(lens, pin, pixel))
+        float apart = hypotf(hypotf(pin.x - hit_point.x, pin.y - hit_point.y), pin.z - hit_point.z);
+        if (apart > 0.1f * projection->radius || !project_point(projection, pin, pixel))
             continue;
         float distance = hypotf(pixel[0] - mouse->x, pixel[1] - mouse->y);
         if (distance < nearest) {
@@ -45,13 +46,13 @@ static gesture click_scene(mouse *mouse, bool ctrl)
 {
     run *run = mouse->run;
     gel_error error;
-    lens lens = lens_of(mouse);
+    projection projection = lens_of(mouse);
     const scene *scene = scene_build_geometry(&run->viewport.builder, run->player.simulation, 0, &error);
-    if (!scene || !pick_body(scene, &lens, mouse->x, mouse->y, &mouse->pick))
+    if (!scene || !pick_body(scene, &projection, mouse->x, mouse->y, &mouse->pick))
         return GESTURE_ORBIT;
     const gel_body_view *body = &scene->bodies[mouse->pick.index].view;
     value number = value_of(mouse->pick.index + 1, 0, 0);
-    value vertex = vertex_of(body->mesh, ctrl ? particle_to_pin(mouse, body, &lens) : mouse->pick.particle);
+    value vertex = vertex_of(body->mesh, ctrl ? particle_to_pin(mouse, body, &projection) : mouse->pick.particle);
     if (mouse->pick.index != run->player.simulation->bodies.active)
         interactive_command(run, command_of(COMMAND_SELECT, number));
     command action = command_of(ctrl ? COMMAND_PIN : COMMAND_GRAB, ctrl ? vertex : number);
@@ -87,14 +88,14 @@ static double clamp_magnitude(double number, double limit)
 void mouse_move(mouse *mouse, float x, float y)
 {
     camera_settings camera = mouse->run->player.view.camera;
-    lens lens = lens_of(mouse);
+    projection projection = lens_of(mouse);
     if (mouse->gesture == GESTURE_ORBIT) {
-        camera_orbit(&camera, &lens, x - mouse->x, y - mouse->y);
+        camera_orbit(&camera, &projection, x - mouse->x, y - mouse->y);
         interactive_silent_command(
             mouse->run, command_of(COMMAND_CAMERA_ORBIT, value_rounded(remainderf(camera.yaw, 360), camera.pitch, 0)));
     } else if (mouse->gesture == GESTURE_PAN) {
         double limit = command_table[COMMAND_CAMERA_PAN].arguments[0].high;
-        camera_pan(&camera, &lens, x - mouse->x, y - mouse->y);
+        camera_pan(&camera, &projection, x - mouse->x, y - mouse->y);
         interactive_silent_command(
             mouse->run, command_of(COMMAND_CAMERA_PAN, value_rounded(clamp_magnitude(camera.pan[0], limit),
                                                                      clamp_magnitude(camera.pan[1], limit), 0)));
@@ -107,8 +108,8 @@ void mouse_move(mouse *mouse, float x, float y)
 void mouse_flush(mouse *mouse)
 {
     if (mouse->moved && mouse->gesture == GESTURE_GRAB) {
-        lens lens = lens_of(mouse);
-        gel_vec3 to = pick_drag(&mouse->pick, &lens, mouse->x, mouse->y);
+        projection projection = lens_of(mouse);
+        gel_vec3 to = pick_drag(&mouse->pick, &projection, mouse->x, mouse->y);
         interactive_silent_command(mouse->run,
                                    command_of(COMMAND_DRAG, value_rounded(clamp_magnitude(to.x, MAX_DRAG_COORDINATE),
                                                                           clamp_magnitude(to.y, MAX_DRAG_COORDINATE),

@@ -261,6 +261,8 @@ typedef struct gel_body_view {
     uint32_t node_count, cell_count;               /* the core: a solid's lattice */
     const gel_vec3 *nodes;                         /* NULL unless asked for */
     const uint32_t *cells;                         /* 8 nodes a cell; bits 0, 1 and 2 of a corner are its x, y and z */
+
+    bool can_tear; /* its material heeds gel_body_def.tear */
 } gel_body_view;
 
 typedef enum gel_view_part {

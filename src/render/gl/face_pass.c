@@ -124,9 +124,9 @@ static bool sum_thickness(const pass *pass)
 
 static bool bind_and_clear(const pass *pass, target *target, target_kind kind, bool halved)
 {
-    const lens *lens = &pass->scene->lens;
-    if (!target_bind(target, kind, halved ? (lens->width + 1) / 2 : lens->width,
-                     halved ? (lens->height + 1) / 2 : lens->height, pass->error))
+    const projection *projection = &pass->scene->projection;
+    if (!target_bind(target, kind, halved ? (projection->width + 1) / 2 : projection->width,
+                     halved ? (projection->height + 1) / 2 : projection->height, pass->error))
         return false;
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -147,7 +147,7 @@ bool face_pass_prepare_jelly(pass *pass, target *thickness, target *behind)
 
     glBlendFunc(GL_ONE, GL_ONE);
     bool halved = pass->scene->quality < QUALITY_HIGH ||
-                  pass->scene->lens.width * (long)pass->scene->lens.height > MAX_THICKNESS_PIXELS;
+                  pass->scene->projection.width * (long)pass->scene->projection.height > MAX_THICKNESS_PIXELS;
     bool summed = bind_and_clear(pass, thickness, TARGET_FLOAT, halved) && sum_thickness(pass);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     bind_texture(UNIT_THICKNESS, GL_TEXTURE_2D, thickness->color);

@@ -37,7 +37,7 @@ static bool draw_grid(const pass *pass)
 bool floor_pass_draw(const pass *pass)
 {
     bool low = pass->scene->quality == QUALITY_LOW;
-    if (low && !(pass->scene->environment.has_floor && pass->scene->lens.eye.y > 0))
+    if (low && !(pass->scene->environment.has_floor && pass->scene->projection.eye.y > 0))
         return true;
     glDepthMask(GL_FALSE);
     glDepthFunc(GL_LEQUAL);

@@ -33,35 +33,36 @@ static float4 map_transform(texel_grid grid)
 
 static void set_projection(const scene_description *scene, mat4 to_clip)
 {
-    const lens *lens = &scene->lens;
-    float distance = vec_distance(lens->eye, lens->target);
-    float farthest = distance + 8 * lens->radius;
+    const projection *projection = &scene->projection;
+    float distance = vec_distance(projection->eye, projection->target);
+    float farthest = distance + 8 * projection->radius;
     for (uint32_t i = 0; i < scene->drawables.count; i++) {
         gel_box bounds = scene->drawables.items[i].bounds;
-        farthest = max_f(farthest, vec_distance(lens->eye, box_centre(bounds)) + box_longest(bounds));
+        farthest = max_f(farthest, vec_distance(projection->eye, box_centre(bounds)) + box_longest(bounds));
     }
     mat4 view;
-    mat4 projection;
-    glm_look(GLM_VEC3_ZERO, (vec3){lens->forward.x, lens->forward.y, lens->forward.z},
-             (vec3){lens->up.x, lens->up.y, lens->up.z}, view);
-    glm_perspective(2 * atanf(lens->slope[1]), lens->slope[0] / lens->slope[1], 0.03f * distance, farthest, projection);
-    glm_mat4_mul(projection, view, to_clip);
+    mat4 perspective;
+    glm_look(GLM_VEC3_ZERO, (vec3){projection->forward.x, projection->forward.y, projection->forward.z},
+             (vec3){projection->up.x, projection->up.y, projection->up.z}, view);
+    glm_perspective(2 * atanf(projection->slope[1]), projection->slope[0] / projection->slope[1], 0.03f * distance,
+                    farthest, perspective);
+    glm_mat4_mul(perspective, view, to_clip);
 }
 
 void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadows *shadows)
 {
-    const lens *lens = &scene->lens;
+    const projection *projection = &scene->projection;
     const environment *environment = &scene->environment;
     float size = scene->drawables.body_size;
     float height = box_extent(shadows->bounds).y;
     frame_block frame = {
-        .eye = pack(lens->eye, vec_distance(lens->eye, lens->target)),
-        .right = pack(vec_scale(lens->right, lens->slope[0]), 0),
-        .up = pack(vec_scale(lens->up, lens->slope[1]), 0),
-        .forward = pack(lens->forward, 0),
-        .target = pack(lens->target, lens->radius),
-        .pixel = {1 / (float)lens->width, 1 / (float)lens->height, 0, 0},
-        .rig = {lens->right.x, -lens->right.z, size, 0},
+        .eye = pack(projection->eye, vec_distance(projection->eye, projection->target)),
+        .right = pack(vec_scale(projection->right, projection->slope[0]), 0),
+        .up = pack(vec_scale(projection->up, projection->slope[1]), 0),
+        .forward = pack(projection->forward, 0),
+        .target = pack(projection->target, projection->radius),
+        .pixel = {1 / (float)projection->width, 1 / (float)projection->height, 0, 0},
+        .rig = {projection->right.x, -projection->right.z, size, 0},
         .backdrop = pack(to_working_space(scene, environment->backdrop_color), !environment->transparent),
         .ground = pack(to_working_space(scene, environment->floor_color), environment->has_floor),
         .grid = pack(to_working_space(scene, environment->grid_color), environment->grid_frequency),

@@ -91,9 +91,9 @@ static bool draw_scene(const pass *pass)
 /* A window's pixel format may differ from ours, and then samples cannot be resolved straight into it. */
 static bool draw_multisampled(const pass *pass, targets *targets, GLuint output)
 {
-    const lens *lens = &pass->scene->lens;
-    if (!target_bind(&targets->plain, TARGET_PLAIN, lens->width, lens->height, pass->error) ||
-        !target_bind(&targets->multisample, TARGET_MULTISAMPLE, lens->width, lens->height, pass->error) ||
+    const projection *projection = &pass->scene->projection;
+    if (!target_bind(&targets->plain, TARGET_PLAIN, projection->width, projection->height, pass->error) ||
+        !target_bind(&targets->multisample, TARGET_MULTISAMPLE, projection->width, projection->height, pass->error) ||
         !draw_scene(pass))
         return false;
     target_copy(&targets->multisample, targets->plain.framebuffer);
@@ -106,7 +106,7 @@ static bool draw_multisampled(const pass *pass, targets *targets, GLuint output)
 static bool draw_picture(renderer *renderer, const picture *picture, targets *targets, GLuint output, gel_error *error)
 {
     const scene_description *scene = &renderer->scene;
-    const lens *lens = &scene->lens;
+    const projection *projection = &scene->projection;
     if (!mesh_buffers_update(&renderer->buffers, &scene->drawables))
         return set_out_of_memory(error);
     shadows_update(renderer->shadows, scene);
@@ -125,12 +125,13 @@ static bool draw_picture(renderer *renderer, const picture *picture, targets *ta
     if (!face_pass_prepare_jelly(&pass, &targets->thickness, &targets->behind))
         return false;
     glBindFramebuffer(GL_FRAMEBUFFER, output);
-    glViewport(0, 0, lens->width, lens->height);
-    bool multisampled = scene->quality > QUALITY_LOW && (long)lens->width * lens->height <= MAX_MULTISAMPLED_PIXELS;
+    glViewport(0, 0, projection->width, projection->height);
+    bool multisampled =
+        scene->quality > QUALITY_LOW && (long)projection->width * projection->height <= MAX_MULTISAMPLED_PIXELS;
     if (!(multisampled ? draw_multisampled(&pass, targets, output) : draw_scene(&pass)))
         return false;
 
-    overlay_build(&renderer->overlay, picture, lens);
+    overlay_build(&renderer->overlay, picture, projection);
     return draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
 }
 

@@ -239,14 +239,15 @@ static void make_shadow_maps(const shadow_job *job, quality quality)
 }
 
 /* Low quality has no use for the key's map, and fills it instead with how thick the jelly is, seen from the camera. */
-static void make_thickness_map(const shadow_job *job, const lens *lens, gel_box bounds)
+static void make_thickness_map(const shadow_job *job, const projection *projection, gel_box bounds)
 {
     shadows *shadows = job->shadows;
-    gel_vec3 centre = vec(vec_dot(box_centre(bounds), lens->right), 0, vec_dot(box_centre(bounds), lens->up));
+    gel_vec3 centre =
+        vec(vec_dot(box_centre(bounds), projection->right), 0, vec_dot(box_centre(bounds), projection->up));
     texel_grid grid =
         texel_grid_over(box_widen((gel_box){centre, centre}, 0.55f * vec_length(box_extent(bounds))), THICKNESS_SIDE);
     height_map *map = &shadows->map;
-    height_map_clear(map, grid, (gel_vec3[]){lens->right, lens->forward, lens->up});
+    height_map_clear(map, grid, (gel_vec3[]){projection->right, projection->forward, projection->up});
     for (uint32_t i = 0; i < job->drawables->count; i++)
         if (drawable_is_jelly(&job->drawables->items[i]))
             height_map_add(map, &job->drawables->items[i].mesh->coarse, i);
@@ -259,12 +260,12 @@ static void make_thickness_map(const shadow_job *job, const lens *lens, gel_box 
 
 void shadows_update(shadows *shadows, const scene_description *scene)
 {
-    const lens *lens = &scene->lens;
+    const projection *projection = &scene->projection;
     quality quality = scene->quality;
     shadow_job job = {shadows, &scene->drawables, scene->drawables.body_size};
-    shadows->lights[0].direction = rig_to_world(scene_lights.key.direction, lens->right);
+    shadows->lights[0].direction = rig_to_world(scene_lights.key.direction, projection->right);
     for (int i = 0; i < SKY_SAMPLE_COUNT; i++)
-        shadows->lights[1 + i].direction = rig_to_world(scene_lights.sky_samples[i], lens->right);
+        shadows->lights[1 + i].direction = rig_to_world(scene_lights.sky_samples[i], projection->right);
 
     gel_box bounds = scene->bounds;
     if (scene->environment.has_floor) {
@@ -286,5 +287,5 @@ void shadows_update(shadows *shadows, const scene_description *scene)
     if (quality > QUALITY_LOW)
         make_shadow_maps(&job, quality);
     else
-        make_thickness_map(&job, lens, bounds);
+        make_thickness_map(&job, projection, bounds);
 }

@@ -35,9 +35,10 @@ static bool draw_markers(const pass *pass, const stroke_batch *batch)
 {
     if (!pass_use(pass, SHADER_POINTS, 0))
         return false;
-    const lens *lens = &pass->scene->lens;
+    const projection *projection = &pass->scene->projection;
     const stroke_style *style = &batch->style;
-    float lift = 2.5f * style->width * lens->slope[1] * vec_distance(lens->eye, lens->target) / (float)lens->height;
+    float lift = 2.5f * style->width * projection->slope[1] * vec_distance(projection->eye, projection->target) /
+                 (float)projection->height;
     glDepthMask(GL_FALSE);
     for (int visible = 0; visible < 2; visible++) {
         programs_set(pass->programs, UNIFORM_TINT, style->color, visible ? 1 : style->opacity);

@@ -17,12 +17,12 @@ static void stroke(const page *page, point from, point to, bool inner)
 }
 
 /* Brackets at the corners of the body's bounds on the screen. */
-static void draw_selection(const page *page, const lens *lens, const gel_body_view *view)
+static void draw_selection(const page *page, const projection *projection, const gel_body_view *view)
 {
     gel_box bounds = box_empty();
     for (uint32_t p = 0; p < view->mesh->particle_count; p += view->mesh->particle_count / 4096 + 1) {
         float pixel[2];
-        if (!lens_project(lens, view->positions[p], pixel))
+        if (!project_point(projection, view->positions[p], pixel))
             return;
         bounds = box_with(bounds, vec(pixel[0], pixel[1], 0));
     }
@@ -35,11 +35,11 @@ static void draw_selection(const page *page, const lens *lens, const gel_body_vi
     }
 }
 
-static void draw_grab(const page *page, const lens *lens, gel_vec3 particle, gel_vec3 target)
+static void draw_grab(const page *page, const projection *projection, gel_vec3 particle, gel_vec3 target)
 {
     float from[2];
     float to[2];
-    if (!lens_project(lens, particle, from) || !lens_project(lens, target, to))
+    if (!project_point(projection, particle, from) || !project_point(projection, target, to))
         return;
     point cursor = {to[0], to[1]};
     stroke(page, (point){from[0], from[1]}, cursor, false);
@@ -48,15 +48,15 @@ static void draw_grab(const page *page, const lens *lens, gel_vec3 particle, gel
     draw_list_line(page->list, cursor, cursor, 8 * page->unit, COLOR_TEXT);
 }
 
-static void draw_indicators(const page *page, const scene *scene, const lens *lens, bool show_grab)
+static void draw_indicators(const page *page, const scene *scene, const projection *projection, bool show_grab)
 {
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const gel_body_view *view = &scene->bodies[i].view;
         if (scene->body_count > 1 && scene->active && view->body == scene->active)
-            draw_selection(page, lens, view);
+            draw_selection(page, projection, view);
         if (show_grab && scene->grabbed && view->body == scene->grabbed &&
             scene->grabbed_particle < view->mesh->particle_count)
-            draw_grab(page, lens, view->positions[scene->grabbed_particle], scene->grab_target);
+            draw_grab(page, projection, view->positions[scene->grabbed_particle], scene->grab_target);
     }
 }
 
@@ -75,13 +75,13 @@ static void draw_badge(const page *page, const hud *hud)
     page_text(page, box.x + page->margin + dot, box.y + page->margin / 2, COLOR_TEXT, text);
 }
 
-void overlay_build(draw_list *list, const picture *picture, const lens *lens)
+void overlay_build(draw_list *list, const picture *picture, const projection *projection)
 {
     draw_list_clear(list);
     const hud *hud = picture->hud;
     /* With no HUD to give the density, a legend scales with the picture. */
-    screen screen = {lens->width, lens->height,
-                     hud ? hud->scale : min_f((float)lens->width, (float)lens->height) / 480};
+    screen screen = {projection->width, projection->height,
+                     hud ? hud->scale : min_f((float)projection->width, (float)projection->height) / 480};
     float unit = screen_unit(screen);
     page page = {list,
                  screen,
@@ -95,7 +95,7 @@ void overlay_build(draw_list *list, const picture *picture, const lens *lens)
         help_draw(&page, hud->help, hud->help_count);
         return;
     }
-    draw_indicators(&page, picture->scene, lens, hud);
+    draw_indicators(&page, picture->scene, projection, hud);
     struct page beside_panel = page;
     if (hud && hud->panel)
         beside_panel.width = max_f(panel_bounds(hud->panel, screen).x, page.width / 2);

@@ -7,6 +7,6 @@
 #include "render/scene/picture.h"
 
 /* Replaces what the list holds. */
-void overlay_build(draw_list *list, const picture *picture, const lens *lens);
+void overlay_build(draw_list *list, const picture *picture, const projection *projection);
 
 #endif

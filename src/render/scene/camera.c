@@ -83,7 +83,7 @@ void camera_advance(camera *camera, const camera_settings *settings, const camer
     if (!settings->follow)
         return;
 
-    gel_box goal = subject->held ? camera->framed : goal_of(subject);
+    gel_box goal = subject->grabbed ? camera->framed : goal_of(subject);
     float size = max_f(box_longest(goal), MIN_RADIUS);
     bool looks_ahead = subject->ahead_count;
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -115,10 +115,10 @@ static gel_vec3 half_extent(const camera *camera)
 
 /* How far back the eye must stand for the framed box to lie within one side of the view. The box's footprint is rounded
  * off, so that the distance does not pulse as its corners go by; on a turntable it is a whole circle. */
-static float distance_to_fit(const camera *camera, const lens *lens, gel_vec3 across, float slope)
+static float distance_to_fit(const camera *camera, const projection *projection, gel_vec3 across, float slope)
 {
     gel_vec3 half = half_extent(camera);
-    gel_vec3 normal = vec_sub(vec_scale(across, MARGIN / slope), lens->forward);
+    gel_vec3 normal = vec_sub(vec_scale(across, MARGIN / slope), projection->forward);
     float horizontal = hypotf(normal.x, normal.z);
     float circle = hypotf(half.x, half.z) * horizontal;
     float oval = GLM_SQRT2f * min_f(half.x, half.z) * horizontal +
@@ -126,65 +126,69 @@ static float distance_to_fit(const camera *camera, const lens *lens, gel_vec3 ac
     return half.y * fabsf(normal.y) + glm_lerp(min_f(oval, circle), circle, glm_smooth(camera->turntable_blend));
 }
 
-lens camera_lens(const camera *camera, const camera_settings *settings, int width, int height)
+projection camera_projection(const camera *camera, const camera_settings *settings, int width, int height)
 {
-    lens lens = {.width = width > 0 ? width : 1, .height = height > 0 ? height : 1};
+    projection projection = {.width = width > 0 ? width : 1, .height = height > 0 ? height : 1};
     float yaw = glm_rad(settings->yaw + camera->turntable_angle);
     float pitch = glm_rad(clamp(settings->pitch, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH));
     mat4 rotation;
     glm_euler_yxz((vec3){-pitch, yaw, 0}, rotation);
-    lens.right = vec(rotation[0][0], rotation[0][1], rotation[0][2]);
-    lens.up = vec(rotation[1][0], rotation[1][1], rotation[1][2]);
-    lens.forward = vec(-rotation[2][0], -rotation[2][1], -rotation[2][2]);
+    projection.right = vec(rotation[0][0], rotation[0][1], rotation[0][2]);
+    projection.up = vec(rotation[1][0], rotation[1][1], rotation[1][2]);
+    projection.forward = vec(-rotation[2][0], -rotation[2][1], -rotation[2][2]);
 
-    float shorter = min_f((float)lens.width, (float)lens.height);
+    float shorter = min_f((float)projection.width, (float)projection.height);
     float slope = tanf(glm_rad(clamp(settings->fov, CAMERA_MIN_FOV, CAMERA_MAX_FOV)) / 2);
-    lens.slope[0] = slope * (float)lens.width / shorter;
-    lens.slope[1] = slope * (float)lens.height / shorter;
+    projection.slope[0] = slope * (float)projection.width / shorter;
+    projection.slope[1] = slope * (float)projection.height / shorter;
 
-    lens.radius = vec_length(half_extent(camera));
-    float tall = max_f(distance_to_fit(camera, &lens, lens.up, lens.slope[1]),
-                       distance_to_fit(camera, &lens, vec_scale(lens.up, -1), lens.slope[1]));
-    float wide = max_f(distance_to_fit(camera, &lens, lens.right, lens.slope[0]),
-                       distance_to_fit(camera, &lens, vec_scale(lens.right, -1), lens.slope[0]));
+    projection.radius = vec_length(half_extent(camera));
+    float tall = max_f(distance_to_fit(camera, &projection, projection.up, projection.slope[1]),
+                       distance_to_fit(camera, &projection, vec_scale(projection.up, -1), projection.slope[1]));
+    float wide = max_f(distance_to_fit(camera, &projection, projection.right, projection.slope[0]),
+                       distance_to_fit(camera, &projection, vec_scale(projection.right, -1), projection.slope[0]));
     /* A smooth maximum of the two, so that the camera does not jolt as one takes over. */
     float tie = max_f(1 - 5 * fabsf(tall - wide) / max_f(tall, wide), 0);
     float distance = max_f(tall, wide) * (1 + 0.05f * tie * tie);
     distance /= clamp(settings->zoom, CAMERA_MIN_ZOOM, CAMERA_MAX_ZOOM);
 
-    lens.target = vec_add_scaled(box_centre(camera->framed), lens.right, settings->pan[0] * lens.radius);
-    lens.target = vec_add_scaled(lens.target, lens.up, settings->pan[1] * lens.radius);
-    lens.eye = vec_add_scaled(lens.target, lens.forward, -distance);
-    return lens;
+    projection.target =
+        vec_add_scaled(box_centre(camera->framed), projection.right, settings->pan[0] * projection.radius);
+    projection.target = vec_add_scaled(projection.target, projection.up, settings->pan[1] * projection.radius);
+    projection.eye = vec_add_scaled(projection.target, projection.forward, -distance);
+    return projection;
 }
 
-bool lens_project(const lens *lens, gel_vec3 point, float pixel[2])
+bool project_point(const projection *projection, gel_vec3 point, float pixel[2])
 {
-    gel_vec3 offset = vec_sub(point, lens->eye);
-    float depth = vec_dot(offset, lens->forward);
+    gel_vec3 offset = vec_sub(point, projection->eye);
+    float depth = vec_dot(offset, projection->forward);
     if (!(depth > 0))
         return false;
-    pixel[0] = (1 + vec_dot(offset, lens->right) / (depth * lens->slope[0])) * (float)lens->width / 2;
-    pixel[1] = (1 - vec_dot(offset, lens->up) / (depth * lens->slope[1])) * (float)lens->height / 2;
+    pixel[0] = (1 + vec_dot(offset, projection->right) / (depth * projection->slope[0])) * (float)projection->width / 2;
+    pixel[1] = (1 - vec_dot(offset, projection->up) / (depth * projection->slope[1])) * (float)projection->height / 2;
     return true;
 }
 
-gel_vec3 lens_ray(const lens *lens, float x, float y)
+gel_vec3 pixel_ray(const projection *projection, float x, float y)
 {
-    gel_vec3 ray = vec_add_scaled(lens->forward, lens->right, (2 * x / (float)lens->width - 1) * lens->slope[0]);
-    return vec_unit(vec_add_scaled(ray, lens->up, (1 - 2 * y / (float)lens->height) * lens->slope[1]));
+    gel_vec3 ray = vec_add_scaled(projection->forward, projection->right,
+                                  (2 * x / (float)projection->width - 1) * projection->slope[0]);
+    return vec_unit(
+        vec_add_scaled(ray, projection->up, (1 - 2 * y / (float)projection->height) * projection->slope[1]));
 }
 
-void camera_orbit(camera_settings *settings, const lens *lens, float dx, float dy)
+void camera_orbit(camera_settings *settings, const projection *projection, float dx, float dy)
 {
-    float degrees = 180 / min_f((float)lens->width, (float)lens->height);
+    float degrees = 180 / min_f((float)projection->width, (float)projection->height);
     settings->yaw = remainderf(settings->yaw - dx * degrees, 360);
     settings->pitch = clamp(settings->pitch + dy * degrees, -CAMERA_MAX_PITCH, CAMERA_MAX_PITCH);
 }
 
-void camera_pan(camera_settings *settings, const lens *lens, float dx, float dy)
+void camera_pan(camera_settings *settings, const projection *projection, float dx, float dy)
 {
-    float radii = 2 * lens->slope[1] * vec_distance(lens->eye, lens->target) / ((float)lens->height * lens->radius);
+    float radii = 2 * projection->slope[1] * vec_distance(projection->eye, projection->target) /
+                  ((float)projection->height * projection->radius);
     settings->pan[0] -= dx * radii;
     settings->pan[1] += dy * radii;
 }

@@ -21,7 +21,7 @@ typedef struct camera_subject {
     const gel_box *ahead; /* those of the next frames, nearest first, if they are known */
     uint32_t ahead_count;
     bool floor;
-    bool held; /* a body is grabbed, so the camera moves only to keep it in sight */
+    bool grabbed; /* a body is grabbed, so the camera moves only to keep it in sight */
 } camera_subject;
 
 /* Jumps to the subject: at the start, after `load`, and to frame the scene. With no look-ahead the subject is at the
@@ -35,25 +35,25 @@ void camera_advance(camera *camera, const camera_settings *settings, const camer
 camera camera_mix(const camera *from, const camera *to, float fraction);
 
 /* The pinhole projection of a camera for a picture of one size. */
-typedef struct lens {
+typedef struct projection {
     int width, height;
     gel_vec3 eye, right, up, forward;
     float slope[2]; /* tangents of half the horizontal and vertical fields of view */
     gel_vec3 target;
     float radius; /* of the framed scene */
-} lens;
+} projection;
 
-lens camera_lens(const camera *camera, const camera_settings *settings, int width, int height);
+projection camera_projection(const camera *camera, const camera_settings *settings, int width, int height);
 
 /* Pixels count from the top left corner, as a mouse's do. False for a point behind the eye. */
-bool lens_project(const lens *lens, gel_vec3 point, float pixel[2]);
+bool project_point(const projection *projection, gel_vec3 point, float pixel[2]);
 
 /* The unit direction from the eye through a pixel. */
-gel_vec3 lens_ray(const lens *lens, float x, float y);
+gel_vec3 pixel_ray(const projection *projection, float x, float y);
 
 /* What the mouse does to the settings, which stay within their limits. Drags are in pixels, right and down. */
-void camera_orbit(camera_settings *settings, const lens *lens, float dx, float dy);
-void camera_pan(camera_settings *settings, const lens *lens, float dx, float dy);
+void camera_orbit(camera_settings *settings, const projection *projection, float dx, float dy);
+void camera_pan(camera_settings *settings, const projection *projection, float dx, float dy);
 void camera_zoom(camera_settings *settings, float wheel_steps);
 
 #endif

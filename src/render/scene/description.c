@@ -19,7 +19,7 @@ bool scene_description_update(scene_description *description, const picture *pic
     const view_settings *view = picture->view;
     quality quality = view->quality == QUALITY_AUTO ? picture->quality : view->quality;
     description->quality = quality == QUALITY_AUTO ? QUALITY_HIGH : quality;
-    description->lens = camera_lens(picture->camera, &view->camera, picture->width, picture->height);
+    description->projection = camera_projection(picture->camera, &view->camera, picture->width, picture->height);
     description->bounds = scene_bounds(picture->scene);
     texture_cache_age(&description->textures);
     if (!drawable_list_update(&description->drawables, picture, &description->textures))
@@ -29,7 +29,7 @@ bool scene_description_update(scene_description *description, const picture *pic
                                                                    .has_alpha = has_alpha,
                                                                    .flat = description->quality == QUALITY_LOW,
                                                                    .body_size = description->drawables.body_size});
-    return stroke_list_update(&description->strokes, picture, &description->drawables, &description->lens,
+    return stroke_list_update(&description->strokes, picture, &description->drawables, &description->projection,
                               &description->environment) ||
            set_out_of_memory(error);
 }

@@ -6,7 +6,7 @@
 #include "render/scene/strokes.h"
 
 typedef struct scene_description {
-    lens lens;
+    projection projection;
     quality quality; /* never QUALITY_AUTO */
     gel_box bounds;  /* as scene_bounds gives them */
     environment environment;

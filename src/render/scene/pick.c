@@ -8,7 +8,7 @@
 
 typedef struct search {
     const scene *scene;
-    const lens *lens;
+    const projection *projection;
     gel_vec3 ray;
     float best; /* metres along the ray for faces; the tangent of the angle of the miss for edges */
     pick found;
@@ -17,18 +17,18 @@ typedef struct search {
 static void record_hit(search *search, uint32_t index, const uint32_t *particles, uint32_t count, float distance)
 {
     const gel_body_view *view = &search->scene->bodies[index].view;
-    gel_vec3 touch = vec_add_scaled(search->lens->eye, search->ray, distance);
+    gel_vec3 hit_point = vec_add_scaled(search->projection->eye, search->ray, distance);
     uint32_t nearest = particles[0];
     for (uint32_t i = 1; i < count; i++)
-        if (vec_distance(view->positions[particles[i]], touch) < vec_distance(view->positions[nearest], touch))
+        if (vec_distance(view->positions[particles[i]], hit_point) < vec_distance(view->positions[nearest], hit_point))
             nearest = particles[i];
-    search->found = (pick){view->body, index, nearest, view->positions[nearest], touch};
+    search->found = (pick){view->body, index, nearest, view->positions[nearest], hit_point};
 }
 
 /* The distance along the ray to a triangle, or 0. glm_ray_triangle's fixed epsilon would reject small triangles. */
 static float intersect_triangle(const search *search, const gel_vec3 *positions, const uint32_t *particles)
 {
-    gel_vec3 a = vec_sub(positions[particles[0]], search->lens->eye);
+    gel_vec3 a = vec_sub(positions[particles[0]], search->projection->eye);
     gel_vec3 ab = vec_sub(positions[particles[1]], positions[particles[0]]);
     gel_vec3 ac = vec_sub(positions[particles[2]], positions[particles[0]]);
     gel_vec3 normal = vec_cross(ab, ac);
@@ -59,7 +59,7 @@ static void search_edges(search *search, uint32_t index)
     const gel_body_view *view = &search->scene->bodies[index].view;
     for (size_t e = 0; e < (size_t)view->mesh->edge_count + view->mesh->segment_count; e++) {
         const uint32_t *ends = &view->mesh->edges[2 * e];
-        gel_vec3 from = vec_sub(view->positions[ends[0]], search->lens->eye);
+        gel_vec3 from = vec_sub(view->positions[ends[0]], search->projection->eye);
         gel_vec3 span = vec_sub(view->positions[ends[1]], view->positions[ends[0]]);
         gel_vec3 from_across = vec_cross(from, search->ray);
         gel_vec3 span_across = vec_cross(span, search->ray);
@@ -74,14 +74,15 @@ static void search_edges(search *search, uint32_t index)
     }
 }
 
-bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pick)
+bool pick_body(const scene *scene, const projection *projection, float x, float y, pick *pick)
 {
-    search search = {scene, lens, lens_ray(lens, x, y), FLT_MAX, {.index = GEL_NONE}};
+    search search = {scene, projection, pixel_ray(projection, x, y), FLT_MAX, {.index = GEL_NONE}};
     for (uint32_t i = 0; i < scene->body_count; i++)
         search_faces(&search, i);
     if (search.found.index == GEL_NONE) {
-        float pixels = max_f(MIN_TOLERANCE_PIXELS, TOLERANCE_FRACTION * min_f((float)lens->width, (float)lens->height));
-        search.best = pixels * 2 * lens->slope[1] / (float)lens->height;
+        float pixels = max_f(MIN_TOLERANCE_PIXELS,
+                             TOLERANCE_FRACTION * min_f((float)projection->width, (float)projection->height));
+        search.best = pixels * 2 * projection->slope[1] / (float)projection->height;
         for (uint32_t i = 0; i < scene->body_count; i++)
             search_edges(&search, i);
     }
@@ -89,9 +90,10 @@ bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pic
     return search.found.index != GEL_NONE;
 }
 
-gel_vec3 pick_drag(const pick *pick, const lens *lens, float x, float y)
+gel_vec3 pick_drag(const pick *pick, const projection *projection, float x, float y)
 {
-    gel_vec3 ray = lens_ray(lens, x, y);
-    float distance = vec_dot(vec_sub(pick->touch, lens->eye), lens->forward) / vec_dot(ray, lens->forward);
-    return vec_add(vec_add_scaled(lens->eye, ray, distance), vec_sub(pick->position, pick->touch));
+    gel_vec3 ray = pixel_ray(projection, x, y);
+    float distance =
+        vec_dot(vec_sub(pick->hit_point, projection->eye), projection->forward) / vec_dot(ray, projection->forward);
+    return vec_add(vec_add_scaled(projection->eye, ray, distance), vec_sub(pick->position, pick->hit_point));
 }

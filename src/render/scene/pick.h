@@ -9,15 +9,15 @@ typedef struct pick {
     gel_body body;
     uint32_t index; /* into scene.bodies */
     uint32_t particle;
-    gel_vec3 position; /* of the particle */
-    gel_vec3 touch;    /* where the mouse's ray met the body */
+    gel_vec3 position;  /* of the particle */
+    gel_vec3 hit_point; /* where the mouse's ray met the body */
 } pick;
 
 /* Finds the nearest face under a pixel, or else an edge or segment within a few pixels of it. */
-bool pick_body(const scene *scene, const lens *lens, float x, float y, pick *pick);
+bool pick_body(const scene *scene, const projection *projection, float x, float y, pick *pick);
 
 /* Where the picked particle should go now that the mouse is at this pixel: it keeps its offset from the mouse, in the
- * plane through `touch` that faces the camera. */
-gel_vec3 pick_drag(const pick *pick, const lens *lens, float x, float y);
+ * plane through `hit_point` that faces the camera. */
+gel_vec3 pick_drag(const pick *pick, const projection *projection, float x, float y);
 
 #endif

@@ -1,7 +1,6 @@
 #include "render/scene/scene.h"
 
 #include "base/vector.h"
-#include "render/scene/shading_params.h"
 #include "render/scene/shapes.h"
 
 /* An obstacle further than this many times the bodies' size from them is scenery, and may leave the picture. */
@@ -19,7 +18,7 @@ static gel_box box_clip(gel_box box, gel_box limit)
 /* Scraps that have torn off a pinned sheet and blown away are not followed, unless almost nothing is left. */
 static gel_box body_bounds(const gel_body_view *view)
 {
-    if (!material_style_of(view->material)->tears || !view->pin_count || view->mesh->part_count < 2)
+    if (!view->can_tear || !view->pin_count || view->mesh->part_count < 2)
         return view->bounds;
     gel_box bounds = box_empty();
     for (uint32_t i = 0; i < view->pin_count; i++)

@@ -16,11 +16,10 @@ static const material_style styles[GEL_MATERIAL_COUNT] = {
     [GEL_MATERIAL_JELLY] = {.shading = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.12f, 0.16f}}},
     [GEL_MATERIAL_RUBBER] = {.shading = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f, {0.98f, 0.73f, 0.08f}}},
     [GEL_MATERIAL_CLAY] = {.shading = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0, {0.78f, 0.43f, 0.3f}}},
-    [GEL_MATERIAL_BALLOON] = {.shading = {FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.04f, 0.62f, 0.93f}},
-                              .tears = true},
+    [GEL_MATERIAL_BALLOON] =
+        {.shading = {FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.04f, 0.62f, 0.93f}}},
     [GEL_MATERIAL_CLOTH] = {.shading = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f, {0.1f, 0.42f, 0.62f}},
-                            .two_sided = true,
-                            .tears = true},
+                            .two_sided = true},
 };
 
 const shading_params obstacle_shading = {FEATURE_FLOOR_CLIP, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f, {0.89f, 0.89f, 0.91f}};
@@ -31,7 +30,7 @@ const shading_params ghost_shading = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f, 
 
 const material_style *material_style_of(gel_material material)
 {
-    return &styles[material >= 0 && material < GEL_MATERIAL_COUNT ? material : GEL_MATERIAL_JELLY];
+    return &styles[material];
 }
 
 shading_params shading_with_finish(const shading_params *base, const gel_finish *finish)

@@ -29,7 +29,6 @@ typedef struct shading_params {
 typedef struct material_style {
     shading_params shading;
     bool two_sided; /* even a closed body can fold or turn inside out, and show its back faces */
-    bool tears;     /* scraps may come off, which the camera does not follow */
 } material_style;
 
 const material_style *material_style_of(gel_material material);

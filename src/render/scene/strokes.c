@@ -11,7 +11,7 @@
 
 typedef struct builder {
     stroke_list *list;
-    const lens *lens;
+    const projection *projection;
     bool dark;  /* the backdrop is */
     float unit; /* pixels to a unit of width, so that strokes scale with the picture */
 } builder;
@@ -22,11 +22,11 @@ static void add_batch(const builder *builder, stroke_batch batch)
 }
 
 /* How many pixels a length at the centre of a drawable covers. */
-static float pixels_for(const lens *lens, const drawable *drawable, float metres)
+static float pixels_for(const projection *projection, const drawable *drawable, float metres)
 {
-    float depth =
-        max_f(vec_dot(vec_sub(box_centre(drawable->bounds), lens->eye), lens->forward), 0.1f * drawable->size);
-    return metres / (depth * lens->slope[1]) * (float)lens->height / 2;
+    float depth = max_f(vec_dot(vec_sub(box_centre(drawable->bounds), projection->eye), projection->forward),
+                        0.1f * drawable->size);
+    return metres / (depth * projection->slope[1]) * (float)projection->height / 2;
 }
 
 /* A body's mean colour, lightened or darkened until a fine line of it stands out from the backdrop. */
@@ -51,7 +51,7 @@ static void add_body(const builder *builder, const drawable *drawable, uint32_t 
 {
     const gel_mesh *mesh = drawable->mesh->source;
     float unit = max_f(builder->unit, 0.55f);
-    float spacing = pixels_for(builder->lens, drawable, drawable->mesh->edge_fraction * drawable->size);
+    float spacing = pixels_for(builder->projection, drawable, drawable->mesh->edge_fraction * drawable->size);
     stroke_batch batch = {.kind = STROKE_LINES,
                           .style = style_for(drawable, builder->dark),
                           .drawable = index,
@@ -98,7 +98,7 @@ static bool add_pins(const builder *builder, const drawable *drawable)
     }
     /* Crowded pins are drawn smaller, so that they do not hide the body. */
     float unit = max_f(builder->unit, 0.5f);
-    float spacing = pixels_for(builder->lens, drawable, max_f(box_longest(bounds), 0.2f * drawable->size)) /
+    float spacing = pixels_for(builder->projection, drawable, max_f(box_longest(bounds), 0.2f * drawable->size)) /
                     sqrtf((float)view->pin_count);
     stroke_style style = {.color = PIN_COLOR, .opacity = 0.12f, .width = clamp(0.5f * spacing, 2 * unit, 13 * unit)};
     stroke_batch batch = markers(style, points, view->pin_count);
@@ -161,8 +161,8 @@ static bool add_core(const builder *builder, const gel_body_view *view)
     return lines;
 }
 
-bool stroke_list_update(stroke_list *list, const picture *picture, const drawable_list *drawables, const lens *lens,
-                        const environment *environment)
+bool stroke_list_update(stroke_list *list, const picture *picture, const drawable_list *drawables,
+                        const projection *projection, const environment *environment)
 {
     const scene *scene = picture->scene;
     const view_settings *view = picture->view;
@@ -170,7 +170,8 @@ bool stroke_list_update(stroke_list *list, const picture *picture, const drawabl
     list->batches = calloc((size_t)MAX_BATCHES_PER_BODY * scene->body_count + 1, sizeof *list->batches);
     if (!list->batches)
         return false;
-    builder builder = {list, lens, environment->dark, min_f((float)lens->width, (float)lens->height) / 720};
+    builder builder = {list, projection, environment->dark,
+                       min_f((float)projection->width, (float)projection->height) / 720};
     for (uint32_t i = 0; i < scene->body_count; i++) {
         add_body(&builder, &drawables->items[i], i, view->draw);
         if (view->coloring == COLORING_CORE && !add_core(&builder, &scene->bodies[i].view))

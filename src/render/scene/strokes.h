@@ -39,8 +39,8 @@ typedef struct stroke_list {
 } stroke_list;
 
 /* False if memory runs out. */
-bool stroke_list_update(stroke_list *list, const picture *picture, const drawable_list *drawables, const lens *lens,
-                        const environment *environment);
+bool stroke_list_update(stroke_list *list, const picture *picture, const drawable_list *drawables,
+                        const projection *projection, const environment *environment);
 void stroke_list_free(stroke_list *list);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 #include "base/vector.h"
 #include "render/scene/shapes.h"
 

@@ -4,10 +4,6 @@
 
 #include <gelatin/base.h>
 
-/* For a test that includes testing.h. Unlike cmocka's assert_float_equal, it fails on NaN. */
-#define assert_near(value, expected, tolerance)                                                                        \
-    assert_between(value, (expected) - (tolerance), (expected) + (tolerance))
-
 /* A triangle mesh. */
 typedef struct soup {
     gel_vec3 *points;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "world/world.h"
+#include "world/world_data.h"
 
 enum {
     MAX_FRAMES_TO_SLEEP = 900

@@ -106,11 +106,11 @@ static void take_note(void *listener, const char *message)
     snprintf(current.notes + length, sizeof current.notes - length, "%s\n", message);
 }
 
-recorder *start_recording(const char *path, const char *const *taken)
+recorder *start_recording(const char *path, const char *const *reserved_paths)
 {
-    record_settings settings = {.last = UINT64_MAX, .taken = taken, .notify = take_note};
-    while (taken && taken[settings.taken_count])
-        settings.taken_count++;
+    record_settings settings = {.last = UINT64_MAX, .reserved_paths = reserved_paths, .notify = take_note};
+    while (reserved_paths && reserved_paths[settings.reserved_count])
+        settings.reserved_count++;
     record_plan plan;
     recorder *output = NULL;
     gel_error error;

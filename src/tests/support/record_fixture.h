@@ -28,8 +28,8 @@ void limit_file_size(size_t bytes);
 /* Everything that the outputs have told the user. */
 const char *recording_notes(void);
 
-/* `taken` is NULL or ends with NULL. Sequences take every frame. */
-recorder *start_recording(const char *path, const char *const *taken);
+/* `reserved_paths` is NULL or ends with NULL. Sequences take every frame. */
+recorder *start_recording(const char *path, const char *const *reserved_paths);
 void end_recording(recorder *output);
 
 /* A body at its start pose, whose positions the test may move. It lasts until the test ends. */

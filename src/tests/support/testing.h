@@ -13,6 +13,10 @@
 
 #define assert_between(value, low, high) check_between(#value, value, low, high, __FILE__, __LINE__)
 
+/* Use this in place of cmocka's assert_float_equal, which passes NaN. */
+#define assert_near(value, expected, tolerance)                                                                        \
+    assert_between(value, (expected) - (tolerance), (expected) + (tolerance))
+
 /* NaN fails. */
 static inline void check_between(const char *name, double value, double low, double high, const char *file, int line)
 {

@@ -37,6 +37,12 @@ typedef struct geli_material_params {
     bool substeps_capped;
 } geli_material_params;
 
+/* Only the mesh's own particles can tear apart, so a solid cannot, and a membrane goes without its core to do so. */
+static inline bool geli_can_tear(const geli_material *material)
+{
+    return material->structure == STRUCTURE_CLOTH || material->membrane;
+}
+
 /* Resolves GEL_MATERIAL_AUTO. */
 gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh);
 

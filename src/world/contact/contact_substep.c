@@ -361,7 +361,7 @@ static bool record_results(const island_step *step)
 
 gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint32_t substep, uint32_t substeps)
 {
-    if (!geli_contacts_group_is_busy(contacts, island))
+    if (!geli_contacts_island_is_busy(contacts, island))
         return GEL_OK;
     contact_proxy *proxies = contacts->proxies.items;
     uint32_t first = proxies[island].first_pair;

@@ -54,7 +54,7 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_body_in
                                      const gel_box *reach, uint32_t *islands);
 
 /* False if nothing can touch the island this frame. */
-bool geli_contacts_group_is_busy(const geli_contacts *contacts, uint32_t island);
+bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island);
 
 /* Detects again when needed, then solves. One island's substeps run in order from 0 before the next island's start. */
 gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint32_t substep, uint32_t substeps);

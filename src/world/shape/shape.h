@@ -97,11 +97,10 @@ typedef struct geli_shape {
     float *mass_fractions; /* of the skin's mass, for each of its particles; NULL if all are equal */
     uint32_t *edges;       /* pairs of slots */
     uint32_t edge_count;
-    geli_capped_surface skin; /* over slots */
-    geli_capped_surface
-        drawn;           /* over the mesh's particles, if a solid has few enough triangles to measure each frame */
-    float area, spacing; /* the second is the skin's mean edge */
-    bool needs_symmetry; /* its edges may be stiff triangles; see gel_tuning */
+    geli_capped_surface skin;  /* over slots */
+    geli_capped_surface drawn; /* over the mesh's particles, if a solid has few enough to measure each frame */
+    float area, spacing;       /* the second is the skin's mean edge */
+    bool needs_symmetry;       /* its edges may be stiff triangles; see gel_tuning */
 
     const gel_edges *edge_batches; /* compliances are multiples of the material's */
     const gel_bends *bend_batches; /* compliances are for a flexural rigidity of 1; may be NULL */
@@ -127,7 +126,7 @@ static inline bool geli_has_core(const geli_shape *shape)
     return shape->key.structure == STRUCTURE_SOLID;
 }
 
-static inline gel_vec3 geli_turn_up(gel_vec3 point, bool z_up)
+static inline gel_vec3 geli_to_y_up(gel_vec3 point, bool z_up)
 {
     return z_up ? (gel_vec3){point.x, point.z, -point.y} : point;
 }

@@ -11,7 +11,7 @@ static const gel_vec3 *to_body_units(geli_shape *shape, geli_arena *scratch)
         return NULL;
     gel_box bounds = box_empty();
     for (uint32_t i = 0; i < mesh->particle_count; i++) {
-        points[i] = geli_turn_up(mesh->positions[i], shape->key.z_up);
+        points[i] = geli_to_y_up(mesh->positions[i], shape->key.z_up);
         bounds = box_with(bounds, points[i]);
     }
     shape->centre = box_centre(bounds);

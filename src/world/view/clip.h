@@ -3,7 +3,7 @@
 #ifndef GELATIN_WORLD_VIEW_CLIP_H
 #define GELATIN_WORLD_VIEW_CLIP_H
 
-#include "world/world.h"
+#include "world/world_data.h"
 
 /* For a body whose view has just been filled. */
 void geli_clip_view(const gel_world *world, geli_body *body);

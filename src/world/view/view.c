@@ -51,6 +51,7 @@ static void fill_view(geli_body *body, const geli_step_context *step, uint32_t p
         .cell_count = shape->core.lattice.cell_count,
         .nodes = body->valid_parts & GEL_VIEW_CORE ? body->nodes : NULL,
         .cells = shape->core.cell_nodes,
+        .can_tear = geli_can_tear(body->params.material),
     };
 }
 

@@ -1,4 +1,4 @@
-#include "app/assets.h"
+#include "app/inputs/assets.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Creates and destroys the world's collision state, and reads its results. */
-#include "base/alloc.h"
 #include "world/contact/contact_state.h"
+#include "base/alloc.h"
 
 geli_contacts *geli_contacts_create(const gel_context *context)
 {
@@ -41,7 +41,7 @@ bool geli_contacts_reserve(geli_contacts *contacts, geli_list *list, size_t coun
     return items != NULL;
 }
 
-bool geli_contacts_group_is_busy(const geli_contacts *contacts, uint32_t island)
+bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island)
 {
     const contact_proxy *proxies = contacts->proxies.items;
     return contacts->pairs.count && island < contacts->body_count && proxies[island].end_pair > 0;

@@ -1,6 +1,6 @@
 /* The files that are built into the program: shaders, the font, models and demos. */
-#ifndef GELATIN_APP_ASSETS_H
-#define GELATIN_APP_ASSETS_H
+#ifndef GELATIN_APP_INPUTS_ASSETS_H
+#define GELATIN_APP_INPUTS_ASSETS_H
 
 #include <stdbool.h>
 #include <stddef.h>

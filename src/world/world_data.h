@@ -1,6 +1,6 @@
 /* The world's own data, shared by the files that implement gelatin/world.h. */
-#ifndef GELATIN_WORLD_WORLD_H
-#define GELATIN_WORLD_WORLD_H
+#ifndef GELATIN_WORLD_WORLD_DATA_H
+#define GELATIN_WORLD_WORLD_DATA_H
 
 #include "world/body/body.h"
 #include "world/contact/contacts.h"

@@ -8,7 +8,7 @@ if [ ! -f "$1" ]; then
     exit 1
 fi
 
-echo '#include "app/assets.h"'
+echo '#include "app/inputs/assets.h"'
 count=0
 rows=
 for file; do
