@@ -1,13 +1,19 @@
 /* Holds the tour to its pinned hash on every SIMD path and several thread counts, and the golden scenes to theirs. It
  * needs no test library, so it can be built with any compiler and for any processor. */
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "tests/support/lib_golden.h"
 
+static void play_golden(void *wrong, uint32_t index)
+{
+    atomic_fetch_add((atomic_int *)wrong, !golden_matches(&golden_scenes[index], NULL));
+}
+
 int main(void)
 {
-    int wrong = 0;
+    atomic_int wrong = 0;
     for (gel_simd simd = GEL_SIMD_SCALAR; simd < GEL_SIMD_COUNT; simd++) {
         if (!gel_simd_available(simd))
             continue;
@@ -24,7 +30,10 @@ int main(void)
                hash == SCENE_TOUR_HASH ? "" : ", not the pinned hash");
         wrong += hash != SCENE_TOUR_HASH;
     }
-    for (uint32_t i = 0; i < golden_scene_count; i++)
-        wrong += !golden_matches(&golden_scenes[i], NULL);
+    /* Side by side, since they are slow when unoptimised or emulated. */
+    gel_pool *pool = NULL;
+    MUST(gel_pool_create(NULL, 0, &pool, &error));
+    gel_pool_schedule(pool, play_golden, &wrong, golden_scene_count);
+    gel_pool_destroy(pool);
     return wrong > 0;
 }
