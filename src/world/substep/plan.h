@@ -8,9 +8,13 @@
 
 #include "world/shape/shape.h"
 
+/* The most that all the effects together add in one frame. */
 enum {
     MAX_ANCHOR_GROUPS = 2,
-    MAX_PLANES = 3,
+    MAX_PLANES = 3
+};
+
+enum {
     TETHERS_PER_PARTICLE = 2
 };
 
