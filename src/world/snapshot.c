@@ -85,22 +85,36 @@ size_t gel_snapshot_size(const gel_snapshot *snapshot)
     return bytes;
 }
 
+static uint64_t hash_mesh(uint64_t hash, const gel_mesh *mesh, const gel_vec3 *positions)
+{
+    hash = geli_hash_array(hash, positions, mesh->particle_count, sizeof *positions);
+    hash = geli_hash_array(hash, mesh->edges, (size_t)mesh->edge_count + mesh->segment_count, 2 * sizeof(uint32_t));
+    return geli_hash_array(hash, mesh->triangle_particles, mesh->triangle_count, 3 * sizeof(uint32_t));
+}
+
 uint64_t gel_world_hash(const gel_world *world)
 {
     const gel_world_def *def = &world->def;
     uint64_t hash = geli_hash_number(1, world->clock);
-    hash = geli_hash_floats(hash, &def->gravity, sizeof def->gravity);
-    hash = geli_hash_floats(hash, &def->wind, sizeof def->wind);
-    hash = geli_hash_floats(hash, &def->damping, sizeof def->damping);
+    hash = geli_hash_words(hash, &def->gravity, sizeof def->gravity);
+    hash = geli_hash_words(hash, &def->wind, sizeof def->wind);
+    hash = geli_hash_words(hash, &def->damping, sizeof def->damping);
     hash = geli_hash_number(hash, (uint64_t)def->seed << 32 | (uint32_t)def->substeps);
     hash = geli_hash_number(hash, 2u * def->floor + def->sleep);
+    hash = geli_hash_number(hash, (uint64_t)world->obstacle_count << 32 | world->body_count);
     for (uint32_t i = 0; i < world->obstacle_count; i++) {
-        hash = geli_hash_number(hash, world->obstacles[i]->view.kind);
-        hash = geli_hash_floats(hash, &world->obstacles[i]->view.bounds, sizeof(gel_box));
+        const gel_obstacle_view *obstacle = &world->obstacles[i]->view;
+        hash = geli_hash_number(hash, obstacle->kind);
+        hash = geli_hash_words(hash, &obstacle->bounds, sizeof obstacle->bounds);
+        if (obstacle->mesh)
+            hash = hash_mesh(hash, obstacle->mesh, obstacle->positions);
     }
-    for (uint32_t i = 0; i < world->body_count; i++)
-        hash =
-            geli_state_hash(&world->bodies[i]->state,
-                            geli_material_for(&world->bodies[i]->state.def, world->bodies[i]->state.shape->mesh), hash);
+    for (uint32_t i = 0; i < world->body_count; i++) {
+        const geli_state *state = &world->bodies[i]->state;
+        hash = geli_state_hash(state, hash);
+        hash = geli_hash_number(hash, geli_index_of(world, state->sleep_island));
+        /* A shape follows from its mesh and the definition. */
+        hash = hash_mesh(hash, state->shape->mesh, state->shape->mesh->positions);
+    }
     return hash;
 }

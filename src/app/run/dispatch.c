@@ -64,7 +64,7 @@ static void check_hash(run *run, uint64_t expected, char answer[ANSWER_SIZE])
     else
         log_message(&run->logger, LOG_WARNING,
                     "the replay has diverged: frame %" PRId64 " has hash %016" PRIx64 ", not %016" PRIx64
-                    "; a model, a setting or the solver differs from when it was saved",
+                    "; a model, a setting or the version of Gelatin differs from when it was saved",
                     run->player.frame, hash, expected);
 }
 

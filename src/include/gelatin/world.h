@@ -346,7 +346,8 @@ GEL_API void gel_snapshot_destroy(gel_snapshot *snapshot);
 /* Bytes that the snapshot holds of its own. */
 GEL_API size_t gel_snapshot_size(const gel_snapshot *snapshot);
 
-/* The same for the same state, on any thread count, SIMD path or compiler. */
+/* Covers all that a snapshot holds, with the geometry of its meshes, but not handles or revisions. It is the same for
+ * the same state on any thread count, SIMD path or compiler, but may differ between releases. */
 GEL_API uint64_t gel_world_hash(const gel_world *world);
 
 #endif

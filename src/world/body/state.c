@@ -2,6 +2,31 @@
 
 #include "base/hash.h"
 
+/* Every field of geli_state is in one of these two lists, which copying and hashing both go by; test_lib_state.c checks
+ * that. Only handles and revisions are left out, since they differ between a run and its replay. */
+// clang-format off
+#define STATE_VALUES(X) \
+    X(def.size) X(def.base) X(def.keep_clear) X(def.z_up) X(def.subdivide) X(def.detail) \
+    X(def.material) X(def.young) X(def.poisson) X(def.density) X(def.friction) X(def.thickness) \
+    X(def.self_collision) X(def.tear) X(def.inflate) X(def.strength) X(def.jiggle) X(def.puff) X(def.experiment) \
+    X(base) X(built_size) X(size) X(dt) \
+    X(pin_selection.set) X(pin_selection.step) X(pin_selection.group) X(pin_selection.low) X(pin_selection.high) \
+    X(inflation.level) X(inflation.volume_feedback) X(inflation.gas) X(inflation.gas_on) \
+    X(inflation.torn_frames) X(inflation.edge_scale) \
+    X(shake) X(press) X(grab) X(settling_frames) \
+    X(sleep_timer) X(plane_contacts) X(supported) X(recovered) X(bounds)
+
+/* The field, which may be NULL; the arena that it is in; and its length. */
+#define STATE_ARRAYS(X) \
+    X(particles,       arena,         shape->slot_count) \
+    X(rests,           arena,         shape->core.lattice.cell_count) \
+    X(plastic_strain,  arena,         shape->core.lattice.cell_count) \
+    X(bond_states,     arena,         shape->core.components.bond_group_count) \
+    X(pinning.pins,    pinning.arena, state->pinning.pin_count) \
+    X(pinning.fixed,   pinning.arena, state->pinning.fixed_count) \
+    X(pinning.anchors, pinning.arena, state->pinning.anchor_count)
+// clang-format on
+
 bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state)
 {
     *state = *settings;
@@ -13,32 +38,21 @@ bool geli_state_start(const gel_context *context, const geli_state *settings, ge
     state->rests = NULL;
     state->plastic_strain = NULL;
     state->pinning = (geli_pinning){.arena = geli_arena_start(context)};
-    state->grab.slot_count = 0;
+    state->grab = (geli_grab){0};
     return !state->arena.failed;
-}
-
-static void *copy_if_there(geli_arena *arena, const void *items, size_t count, size_t size)
-{
-    return items ? geli_arena_copy(arena, items, count, size) : NULL;
 }
 
 bool geli_state_copy(const geli_state *source, geli_state *state)
 {
     *state = *source;
-    geli_arena *arena = &state->arena;
-    geli_pinning *pinning = &state->pinning;
-    *arena = pinning->arena = geli_arena_start(&source->arena.context);
+    state->arena = state->pinning.arena = geli_arena_start(&source->arena.context);
     const geli_shape *shape = geli_shape_retain(source->shape);
-    state->particles = geli_arena_copy(arena, source->particles, shape->slot_count, sizeof *state->particles);
-    state->bond_states = geli_arena_copy(arena, source->bond_states, shape->core.components.bond_group_count,
-                                         sizeof *state->bond_states);
-    state->rests = copy_if_there(arena, source->rests, shape->core.lattice.cell_count, sizeof *state->rests);
-    state->plastic_strain =
-        copy_if_there(arena, source->plastic_strain, shape->core.lattice.cell_count, sizeof *state->plastic_strain);
-    pinning->pins = copy_if_there(&pinning->arena, pinning->pins, pinning->pin_count, sizeof(gel_pin));
-    pinning->fixed = copy_if_there(&pinning->arena, pinning->fixed, pinning->fixed_count, sizeof(gel_pin));
-    pinning->anchors = copy_if_there(&pinning->arena, pinning->anchors, pinning->anchor_count, sizeof(gel_anchor));
-    return !arena->failed && !pinning->arena.failed;
+#define COPY(field, arena, count)                                                                                      \
+    if (source->field)                                                                                                 \
+        state->field = geli_arena_copy(&state->arena, source->field, count, sizeof *state->field);
+    STATE_ARRAYS(COPY)
+#undef COPY
+    return !state->arena.failed && !state->pinning.arena.failed;
 }
 
 void geli_state_clear(geli_state *state)
@@ -49,44 +63,20 @@ void geli_state_clear(geli_state *state)
     state->shape = NULL;
 }
 
-uint64_t geli_state_hash(const geli_state *state, gel_material material, uint64_t hash)
+/* A value is a bool, or is made of 32-bit words with no padding. */
+static uint64_t hash_value(uint64_t hash, const void *value, size_t size)
 {
-    const gel_body_def *def = &state->def;
-    const geli_inflation *inflation = &state->inflation;
-    const float floats[] = {state->size,        state->dt,
-                            def->young,         def->poisson,
-                            def->density,       def->friction,
-                            def->thickness,     def->tear,
-                            def->inflate,       def->strength,
-                            inflation->level,   inflation->volume_feedback,
-                            inflation->gas,     inflation->edge_scale,
-                            state->shake.x,     state->shake.y,
-                            state->shake.z,     state->press.fraction,
-                            state->press.height};
-    const uint32_t numbers[] = {(uint32_t)material,
-                                (uint32_t)def->self_collision,
-                                def->jiggle,
-                                def->puff,
-                                def->experiment,
-                                inflation->torn_frames,
-                                state->press.frames_left,
-                                state->grab.slot_count,
-                                state->settling_frames,
-                                state->sleep_timer,
-                                state->sleep_island != 0};
-    hash = geli_hash_floats(hash, floats, sizeof floats);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        hash = geli_hash_number(hash, numbers[i]);
-    if (state->grab.slot_count)
-        hash = geli_hash_floats(hash, &state->grab.target, sizeof state->grab.target);
-    for (uint32_t i = 0; i < state->pinning.pin_count; i++) {
-        hash = geli_hash_number(hash, state->pinning.pins[i].particle);
-        hash = geli_hash_floats(hash, &state->pinning.pins[i].target, sizeof(gel_vec3));
-    }
-    for (uint32_t i = 0; i < state->shape->core.components.bond_group_count; i++)
-        hash = geli_hash_number(hash, state->bond_states[i].strained_frames);
-    size_t cells = state->shape->core.lattice.cell_count;
-    hash = geli_hash_floats(hash, state->rests, cells * sizeof *state->rests);
-    hash = geli_hash_floats(hash, state->plastic_strain, cells * sizeof *state->plastic_strain);
-    return geli_hash_floats(hash, state->particles, state->shape->slot_count * sizeof *state->particles);
+    return size == sizeof(bool) ? geli_hash_number(hash, *(const bool *)value) : geli_hash_words(hash, value, size);
+}
+
+uint64_t geli_state_hash(const geli_state *state, uint64_t hash)
+{
+    const geli_shape *shape = state->shape;
+#define HASH_VALUE(field) hash = hash_value(hash, &state->field, sizeof state->field);
+#define HASH_ARRAY(field, arena, count) hash = geli_hash_array(hash, state->field, count, sizeof *state->field);
+    STATE_VALUES(HASH_VALUE)
+    STATE_ARRAYS(HASH_ARRAY)
+#undef HASH_VALUE
+#undef HASH_ARRAY
+    return hash;
 }

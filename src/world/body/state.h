@@ -57,6 +57,7 @@ typedef struct geli_bond_state {
     uint32_t strained_frames;
 } geli_bond_state;
 
+/* A new field also goes in one of the lists in state.c. */
 typedef struct geli_state {
     geli_arena arena;
     gel_body id;
@@ -77,7 +78,6 @@ typedef struct geli_state {
     geli_inflation inflation;
     gel_vec3 shake; /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
     geli_press press;
-    geli_grab grab;
     uint32_t settling_frames; /* left of easing into a new material */
 
     uint32_t sleep_timer;    /* frames in a row at rest; setting it to 0 wakes the body */
@@ -86,6 +86,8 @@ typedef struct geli_state {
     bool supported;          /* touched anything in the last frame */
     bool recovered;          /* turned non-finite in the last frame */
     gel_box bounds;          /* of the skin */
+
+    geli_grab grab; /* it stays last; see test_lib_state.c */
 } geli_state;
 
 /* A state on `shape` with the other values of `settings`. It has no pins and no grab, and its particles are unset. If
@@ -93,7 +95,9 @@ typedef struct geli_state {
 bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state);
 bool geli_state_copy(const geli_state *source, geli_state *state);
 void geli_state_clear(geli_state *state);
-uint64_t geli_state_hash(const geli_state *state, gel_material material, uint64_t hash);
+
+/* It leaves the shape and the sleep island to the caller. */
+uint64_t geli_state_hash(const geli_state *state, uint64_t hash);
 
 /* Whether something holds it to the scene, so that its momentum is not its own. */
 static inline bool geli_is_anchored(const geli_state *state)

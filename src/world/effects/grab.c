@@ -40,7 +40,7 @@ void geli_grab_begin(geli_body *body, uint32_t particle)
 
 void geli_grab_release(geli_state *state)
 {
-    state->grab.slot_count = 0;
+    state->grab = (geli_grab){0};
 }
 
 static void move_handle(geli_state *state)
