@@ -4,7 +4,7 @@
 
 #define TURNTABLE_RATE 30.0f /* degrees a second */
 
-/* The words `auto` and `file` leave the value to the library. */
+/* The words `auto`, `file` and `off` leave the value to the library. */
 static float number_or_auto(const value *value)
 {
     return value->form == VALUE_GIVEN ? (float)value->numbers[0] : GEL_AUTO;
@@ -46,6 +46,12 @@ static bool edit_material(gel_body_def *def, command_id id, const value *value)
         return true;
     case COMMAND_THICKNESS:
         def->thickness = number_or_auto(value);
+        return true;
+    case COMMAND_BEND:
+        def->bend = number_or_auto(value);
+        return true;
+    case COMMAND_PRESSURE:
+        def->pressure = number_or_auto(value);
         return true;
     case COMMAND_SELF_COLLISION:
         def->self_collision = switch_or_auto(value);

@@ -4,6 +4,7 @@
 #include "world/body/pins.h"
 #include "world/body/substeps.h"
 #include "world/effects/aerodynamics.h"
+#include "world/effects/bending.h"
 #include "world/effects/cell_rests.h"
 #include "world/effects/damping.h"
 #include "world/effects/floor.h"
@@ -11,9 +12,9 @@
 #include "world/effects/inflation.h"
 #include "world/effects/knots.h"
 #include "world/effects/press.h"
+#include "world/effects/pressure.h"
 #include "world/effects/settling.h"
 #include "world/effects/shake.h"
-#include "world/effects/tethers.h"
 #include "world/substep/substep.h"
 
 /* In body sizes: how far its own springs may take it in a frame, and how far a grab, a press or settling may. */
@@ -62,7 +63,7 @@ bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
     geli_reserve_shake(body);
     geli_reserve_wind(body, world);
     geli_reserve_cell_rests(body);
-    bool reserved = geli_reserve_tethers(body) && !body->scratch.failed && !body->state.arena.failed;
+    bool reserved = geli_reserve_bending(body, world) && !body->scratch.failed && !body->state.arena.failed;
     body->scratch.failed = body->state.arena.failed = false; /* so that a later step can try again */
     return reserved;
 }
@@ -79,7 +80,7 @@ static geli_plan plain_plan(const geli_body *body, const gel_world_def *world, u
                        .motion = {state->dt, world->gravity, drag, NULL},
                        .edge_scale = geli_constant(1),
                        .edge_compliance = geli_edge_compliance(state, &body->params, state->dt),
-                       .bend_compliance = body->params.bend_compliance,
+                       .buckling = body->params.buckling,
                        .solid = geli_body_solid(body, state->dt),
                        .rests = state->rests,
                        .skin_masses = body->skin_masses,
@@ -93,12 +94,13 @@ static void plan_effects(geli_body *body, const geli_step_context *step)
 {
     geli_plan_settling(body, step->def);
     geli_plan_damping(body);
-    geli_plan_tethers(body);
+    geli_plan_bending(body);
 
     gel_modes modes = geli_plan_shake(body, step);
     float puff_growth = geli_puff_growth(body, &modes);
     geli_plan_wind(body, step);
     geli_plan_inflation(body, step->context, puff_growth);
+    geli_plan_pressure(body);
     geli_plan_cell_rests(body, step->context, &modes, puff_growth);
 
     /* Of each pair the second has the last word: pins over a grab, and the floor over the plate. */

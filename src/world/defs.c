@@ -38,7 +38,9 @@ void gel_body_def_init(gel_body_def *def, size_t size)
                                           .strength = 1,
                                           .viscosity = GEL_AUTO,
                                           .cling = GEL_AUTO,
-                                          .glue = GEL_AUTO};
+                                          .glue = GEL_AUTO,
+ .bend = GEL_AUTO,
+ .pressure = GEL_AUTO};
     fill(def, size, &defaults, sizeof defaults);
 }
 
@@ -129,6 +131,8 @@ gel_status geli_read_body_def(const gel_body_def *given, gel_body_def *def, gel_
         {"viscosity", def->viscosity, 0, 1e3f, true},
         {"cling", def->cling, 0, 1e3f, true},
         {"glue", (float)def->glue, 0, 1, true},
+        {"bend", def->bend, 0, 100, true},
+        {"pressure", def->pressure, 0, 1e6f, true},
     };
     return check_limits(limits, sizeof limits / sizeof *limits, error);
 }

@@ -126,6 +126,10 @@ typedef struct gel_body_def {
     /* Whether a model's loose parts hold together: 0, 1, or GEL_AUTO for those that touch and for small details.
      * Changing it rebuilds the body and resets it. (GEL_AUTO) */
     int32_t glue;
+
+    /* Changing these two keeps the pose and the pins. Each may be GEL_AUTO, and starts so. */
+    float bend;     /* a shell's bending length, 0 to 100 m; GEL_AUTO follows `young` and `thickness` */
+    float pressure; /* of gas in a shell, 0 to 1e6 Pa, while `inflate` is 1; GEL_AUTO is none */
 } gel_body_def;
 
 /* Fills the first `size` bytes with defaults. Call it through gel_default_body_def. */
@@ -304,7 +308,7 @@ typedef struct gel_obstacle_view {
 GEL_API const gel_obstacle_view *gel_obstacle_look(const gel_world *world, uint32_t index);
 
 typedef enum gel_stage {
-    GEL_STAGE_EDGES, /* with integration, bends and tethers */
+    GEL_STAGE_EDGES, /* with integration and bending */
     GEL_STAGE_CORE,
     GEL_STAGE_VOLUME,
     GEL_STAGE_DETECT,

@@ -84,6 +84,11 @@ LANE_FN void consecutive_offsets(uint32_t offsets[LANES], uint32_t remaining, ui
         offsets[k] = (k < remaining ? k : remaining - 1) * size;
 }
 
+LANE_FN lane lane_min(lane a, lane b)
+{
+    return -lane_max(-a, -b);
+}
+
 /* 1 for a positive number, and 0 for zero. */
 LANE_FN lane lane_is_positive(lane a)
 {

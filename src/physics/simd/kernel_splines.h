@@ -33,11 +33,6 @@ typedef struct spline_moduli {
     lane hardening; /* the slope of the pressure that it adds, against the volume */
 } spline_moduli;
 
-LANE_FN lane lane_min(lane a, lane b)
-{
-    return -lane_max(-a, -b);
-}
-
 LANE_FN bool lane_any_nonzero(lane a)
 {
     uint32_t bits[LANES], any = 0;

@@ -18,8 +18,10 @@ LANE_FN lane edge_impulse_scale(const spring_job *job, lane3 vector, lane invers
                                 const float *compliances)
 {
     lane length = lane_sqrt(lane3_dot(vector, vector)), error = length - lane_load(lengths) * job->length;
-    lane divisor = length * xpbd_denominator(lane_load(compliances) * job->compliance, inverse_effective_mass);
-    return error / lane_max(divisor, lane_all(TINY));
+    lane denominator = xpbd_denominator(lane_load(compliances) * job->compliance, inverse_effective_mass);
+    if (job->buckles)
+        error = lane_max(error, -lane_max((job->buckling.force - error * job->buckling.stiffness) * denominator, lane_all(0)));
+    return error / lane_max(length * denominator, lane_all(TINY));
 }
 
 LANE_FN lane edge_impulse_scales(const spring_job *job, edge_columns edges, rows span)

@@ -2,6 +2,7 @@
 #ifndef GELATIN_PHYSICS_SIMD_KERNELS_H
 #define GELATIN_PHYSICS_SIMD_KERNELS_H
 
+#include <gelatin/shell.h>
 #include <gelatin/spline.h>
 
 #include "physics/batch/batches.h"
@@ -26,6 +27,20 @@ typedef struct bend_bundle {
     uint32_t a, middle, b;
     float along[BLOCK], length[BLOCK], compliance[BLOCK];
 } bend_bundle;
+
+enum {
+    CURVATURES = 3,
+    SLOPES = 2
+};
+
+/* Particles are byte offsets into an array of gel_vec4. */
+typedef struct stencil_block {
+    uint32_t centre[BLOCK], around[GEL_STENCIL_POINTS][BLOCK];
+    float area[BLOCK];
+    float allowance[BLOCK], finer_allowance[BLOCK]; /* the stiffness at which ω² may reach 1, for a mass of 1 */
+    float weights[CURVATURES + SLOPES][GEL_STENCIL_POINTS][BLOCK];
+    float rest[CURVATURES][BLOCK];
+} stencil_block;
 
 typedef struct face_block {
     uint32_t corners[3][BLOCK];
@@ -74,7 +89,20 @@ typedef struct spring_job {
     gel_particle *particles;
     float length, compliance; /* scale factors; the second is already divided by dt² */
     uint32_t first_uncached;  /* from this slot on, particles are unlikely to be in a cache */
+    bool buckles;
+    gel_buckling buckling; /* times dt² */
 } spring_job;
+
+/* A stiffness is the rigidity over the squared unit of length. */
+typedef struct bending_job {
+    const stencil_block *blocks;
+    const gel_vec4 *points;
+    gel_vec4 *forces;
+    float stiffness, max_stiffness; /* the second is for an allowance of 1 */
+    float length;
+    bool curved;
+    double *energy; /* NULL, or a sum that the scalar kernel adds to */
+} bending_job;
 
 typedef struct area_job {
     const face_block *blocks;
@@ -137,7 +165,7 @@ typedef struct skinning_job {
 typedef struct geli_kernels {
     geli_kernel *integrate, *edges, *bends, *areas, *tethers, *plane, *cells, *skinning;
     geli_kernel *transpose, *edge_bundles, *bend_bundles;
-    geli_kernel *spline_forces, *spline_energy, *follow;
+    geli_kernel *spline_forces, *spline_energy, *follow, *bending;
 } geli_kernels;
 
 extern const geli_kernels geli_kernels_scalar, geli_kernels_sse2, geli_kernels_avx2, geli_kernels_neon;

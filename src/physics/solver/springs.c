@@ -47,13 +47,16 @@ static uint32_t first_uncached(const geli_batches *batches)
 }
 
 static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles,
-                          const gel_tuning *tuning)
+                          const gel_tuning *tuning, const gel_buckling *buckling)
 {
     float compliance = tuning->compliance * (tuning->symmetric ? 2.0f : 1.0f) / (tuning->dt * tuning->dt);
+    float to_impulse = tuning->dt * tuning->dt / (tuning->symmetric ? 2.0f : 1.0f);
     sweep.transpose = geli_kernels_for(context)->transpose;
-    sweep.job =
-        &(spring_job){geli_blocks(sweep.batches),   geli_bundles(sweep.batches), particles, tuning->length, compliance,
-                      first_uncached(sweep.batches)};
+    spring_job job = {.blocks = geli_blocks(sweep.batches), .bundles = geli_bundles(sweep.batches), .particles = particles, .length = tuning->length, .compliance = compliance,
+                      .first_uncached = first_uncached(sweep.batches), .buckles = buckling != NULL};
+    if (buckling)
+        job.buckling = (gel_buckling){buckling->force * to_impulse, buckling->stiffness * to_impulse};
+    sweep.job = &job;
     geli_sweep_batches(context, &sweep);
     if (tuning->symmetric)
         geli_sweep_batches_back(context, &sweep);
@@ -69,16 +72,28 @@ static geli_sweep edge_sweep(const gel_context *context, const gel_edges *edges)
 void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                      const gel_tuning *tuning)
 {
-    sweep_springs(context, edge_sweep(context, edges), particles, tuning);
+    sweep_springs(context, edge_sweep(context, edges), particles, tuning, NULL);
+}
+
+static void integrate_edges(const gel_context *context, const gel_edges *edges, integrate_job job,
+                            const gel_tuning *tuning, const gel_buckling *buckling)
+{
+    geli_sweep sweep = edge_sweep(context, edges);
+    sweep.prepare = geli_kernels_for(context)->integrate;
+    sweep.prepare_job = &job;
+    sweep_springs(context, sweep, job.particles, tuning, buckling);
 }
 
 void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                          const gel_motion *motion, const gel_tuning *tuning)
 {
-    geli_sweep sweep = edge_sweep(context, edges);
-    sweep.prepare = geli_kernels_for(context)->integrate;
-    sweep.prepare_job = &(integrate_job){particles, motion};
-    sweep_springs(context, sweep, particles, tuning);
+    integrate_edges(context, edges, (integrate_job){particles, motion}, tuning, NULL);
+}
+
+void gel_integrate_threads(const gel_context *context, const gel_edges *edges, gel_particle *particles,
+                           const gel_motion *motion, const gel_tuning *tuning, gel_buckling buckling)
+{
+    integrate_edges(context, edges, (integrate_job){particles, motion}, tuning, &buckling);
 }
 
 void gel_solve_bends(const gel_context *context, const gel_bends *bends, gel_particle *particles,
@@ -86,7 +101,7 @@ void gel_solve_bends(const gel_context *context, const gel_bends *bends, gel_par
 {
     geli_sweep sweep = SWEEP_OF(context, bends, bends, NULL);
     sweep.bundle_kernel = geli_kernels_for(context)->bend_bundles;
-    sweep_springs(context, sweep, particles, tuning);
+    sweep_springs(context, sweep, particles, tuning, NULL);
 }
 
 gel_vec3 gel_solve_bonds(const gel_edge *bonds, uint32_t count, gel_particle *particles, const gel_tuning *tuning)

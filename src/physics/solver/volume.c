@@ -143,3 +143,14 @@ void gel_solve_gas(const gel_context *context, gel_particle *particles, const ge
     float impulse = clamp((gas->volume - sum.volume) / sum.inverse_effective_mass, -max_impulse, max_impulse);
     geli_sweep_items(context, apply_pressure, &(pressure_job){particles, areas, impulse}, count);
 }
+
+void gel_apply_pressure(const gel_context *context, gel_particle *particles, const gel_vec4 *areas, uint32_t count,
+                        const gel_pressure *pressure)
+{
+    gas_sums sum = sum_gas(context, particles, areas, count);
+    if (!(sum.inverse_effective_mass > 0))
+        return;
+    float impulse = clamp((pressure->max_volume - sum.volume) / sum.inverse_effective_mass, 0,
+                          pressure->pascals * pressure->dt * pressure->dt);
+    geli_sweep_items(context, apply_pressure, &(pressure_job){particles, areas, impulse}, count);
+}

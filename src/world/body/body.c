@@ -12,7 +12,6 @@ static void derive(geli_body *body)
     geli_set_inverse_masses(state, &body->params, body->skin_masses, body->workspace);
     for (uint32_t i = 0; i < state->shape->skin_count; i++)
         body->skin_rest[i] = vec_scale(state->shape->rest[i], state->size);
-    body->tethers_valid = false;
     body->valid_parts = 0;
 }
 
@@ -60,6 +59,10 @@ static geli_body *body_from_state(geli_state *state, bool complete)
     body->params = geli_material_params_of(state);
     if (geli_has_core(shape))
         allocate_for_core(body);
+    if (shape->plate) {
+        body->bend_scratch = geli_arena_alloc(scratch, shape->skin_count, 2 * sizeof *body->bend_scratch);
+        body->bend_accelerations = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->bend_accelerations);
+    }
     if (scratch->failed) {
         geli_body_destroy(body);
         return NULL;

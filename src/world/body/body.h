@@ -44,11 +44,13 @@ typedef struct geli_body {
     gel_vec3 *component_rest;
     gel_vec3 *start_velocities; /* m/s: of each component of a body that clings */
     gel_anchor grab_anchors[MAX_GRAB_PARTICLES];
+    gel_vec4 *bend_scratch; /* this and the next are of a shell that bends */
+    gel_vec3 *bend_accelerations;
     gel_vec3 *accelerations; /* this and the next three are allocated when first needed */
     gel_symmetric *strains;
     gel_cell_rest *rest_goals;
-    gel_tether *tethers;
-    bool tethers_valid;
+    const gel_plate *wide_plate;
+    uint32_t wide_rings; /* of its stencils, or 0 */
 
     gel_body_view view;
     uint32_t valid_parts;

@@ -1,5 +1,7 @@
 #include "world/body/materials.h"
 
+#include "base/matrix.h"
+
 // clang-format off
 static const geli_material materials[GEL_MATERIAL_COUNT] = {
     [GEL_MATERIAL_CLASSIC] = {
@@ -29,9 +31,9 @@ static const geli_material materials[GEL_MATERIAL_COUNT] = {
         .self_collision = true, .core_mass_fraction = 0.5f, .membrane = true, .holds_gas = true},
     [GEL_MATERIAL_CLOTH] = {
         "cloth", STRUCTURE_CLOTH,
-        .young = 2e6f, .poisson = 0.3f, .density = 300, .friction = 0.5f, .thickness = 1e-3f,
+        .young = 3e6f, .poisson = 0.3f, .density = 600, .friction = 0.5f, .thickness = 5e-4f,
         .drag = 0.8f, .viscosity = 0.5f,
-        .self_collision = true, .tethered = true, .starter_pins = true},
+        .self_collision = true, .starter_pins = true},
 };
 // clang-format on
 
@@ -42,9 +44,21 @@ static const geli_material materials[GEL_MATERIAL_COUNT] = {
 /* The square of the highest frequency of a membrane on a core, over that of one skin particle on one edge. */
 #define MEMBRANE_MOBILITY 2.0f
 
+/* An edge buckles as a strut does, at π² times its rigidity over its length, and then keeps this much stiffness. */
+#define EULER_LOAD 9.87f
+#define BUCKLED_STIFFNESS 0.01f
+
+/* A wide stencil's radius goes at least this many times into the bending length, and into the body's size. */
+#define STENCILS_PER_BEND 6.0f
+#define STENCILS_PER_SIZE 12.0f
+
+/* Wider stencils step over a narrow clamp, which then acts as a hinge. */
+#define MAX_TRUE_RINGS 4.0f
+
 enum {
     MIN_SOLID_SUBSTEPS = 6,
     MIN_SHELL_SUBSTEPS = 8,
+    MAX_CLOTH_SUBSTEPS = 24,
     MAX_SHELL_SUBSTEPS = 40
 };
 
@@ -63,8 +77,8 @@ gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh)
 geli_shape_key geli_shape_key_for(const gel_body_def *def, const gel_mesh *source)
 {
     const geli_material *material = &materials[geli_material_for(def, source)];
-    /* Only the mesh's own particles can tear apart, and a flat membrane has no inside for a core. */
-    bool coreless = material->membrane && (def->tear > 0 || source->flat);
+    /* Only the mesh's own particles can tear apart or wrinkle, and a flat membrane has no inside for a core. */
+    bool coreless = material->membrane && (def->tear > 0 || def->pressure != GEL_AUTO || source->flat);
     return (geli_shape_key){source,    def->subdivide, def->detail,
                             def->glue, def->z_up,      coreless ? STRUCTURE_MEMBRANE : material->structure};
 }
@@ -85,6 +99,14 @@ static float standing_modulus(const geli_state *state, const geli_material *mate
     return state->standing_stiffness * material->density * EARTH_GRAVITY * max_f(state->size, (1 + state->size) / 2);
 }
 
+/* Peirce's: the cube root of the rigidity over the weight of an area. It is taken in parts, to stay in range. */
+static float plate_bending_length(const gel_body_def *def)
+{
+    float root = cube_root(def->thickness);
+    return root * root * cube_root(def->young / 1e6f) * 100 /
+           cube_root(12 * (1 - def->poisson * def->poisson) * EARTH_GRAVITY) / cube_root(def->density);
+}
+
 static gel_body_def resolve_def(const geli_state *state)
 {
     gel_body_def def = state->def;
@@ -98,6 +120,7 @@ static gel_body_def resolve_def(const geli_state *state)
     def.thickness = or_default(def.thickness, material->thickness);
     def.viscosity = or_default(def.viscosity, material->viscosity);
     def.cling = or_default(def.cling, material->cling);
+    def.bend = or_default(def.bend, plate_bending_length(&def));
     if (def.self_collision == GEL_AUTO)
         def.self_collision = material->self_collision;
     if (geli_has_core(state->shape))
@@ -105,24 +128,39 @@ static gel_body_def resolve_def(const geli_state *state)
     return def;
 }
 
-/* A model with no faces counts as a ribbon. */
 static float shell_mass(const geli_state *state, const gel_body_def *def)
 {
-    return def->density * def->thickness * max_f(state->shape->area, 0.01f) * state->size * state->size;
+    return def->density * def->thickness * geli_shell_area(state->shape) * state->size * state->size;
+}
+
+/* Returns the substeps that bending needs. Past a point, wide stencils are cheaper than more substeps, and as true
+ * while they span a small part of the bending length and of the body. */
+static float derive_bending(const geli_state *state, geli_material_params *params)
+{
+    const gel_body_def *def = &params->def;
+    params->rigidity = def->density * def->thickness * EARTH_GRAVITY * def->bend * def->bend * def->bend;
+    params->buckling = (gel_buckling){EULER_LOAD * params->rigidity / (state->shape->spacing * state->size),
+                                      BUCKLED_STIFFNESS * def->young * def->thickness};
+    gel_bending bending = {.rigidity = params->rigidity, .mass = params->mass, .length = state->size};
+    params->bends_per_frame = FRAME_SECONDS / gel_bending_max_time(state->shape->plate, &bending);
+    float max_radius = min_f(def->bend / STENCILS_PER_BEND, state->size / STENCILS_PER_SIZE);
+    float rings = floorf(min_f(max_radius / (state->shape->spacing * state->size), MAX_TRUE_RINGS));
+    return params->bends_per_frame * (rings < 3 ? 1 : WIDE_PLATE_COST / (rings * rings));
 }
 
 /* This and derive_solid return the substeps needed. One sweep leaves a hanging sheet stretched by about
- * size * g * (dt / spacing)², which these keep near half a percent. */
+ * size * g * (dt / spacing)². Cloth starts with fewer than would hide that, since its load adds more. */
 static float derive_shell(const geli_state *state, geli_material_params *params)
 {
     const gel_body_def *def = &params->def;
-    float stiffness = def->young * def->thickness;
     params->mass = shell_mass(state, def);
-    params->edge_compliance = params->material->rigid_edges && state->def.young == GEL_AUTO ? 0 : 1 / stiffness;
-    float rigidity = stiffness * def->thickness * def->thickness / (12 * (1 - def->poisson * def->poisson));
-    params->bend_compliance = state->size * state->size / rigidity;
+    params->edge_compliance =
+        params->material->rigid_edges && state->def.young == GEL_AUTO ? 0 : 1 / (def->young * def->thickness);
     float for_size = 1 / sqrtf(state->size);
-    return clamp(0.75f / state->shape->spacing, 2 * MIN_SHELL_SUBSTEPS, MAX_SHELL_SUBSTEPS) * for_size;
+    if (!state->shape->plate)
+        return clamp(0.75f / state->shape->spacing, 2 * MIN_SHELL_SUBSTEPS, MAX_SHELL_SUBSTEPS) * for_size;
+    float for_edges = clamp(0.4f / state->shape->spacing, 2 * MIN_SHELL_SUBSTEPS, MAX_CLOTH_SUBSTEPS) * for_size;
+    return max_f(for_edges, derive_bending(state, params));
 }
 
 /* N/m: the stiffest that a membrane's edges may be at this substep. */
@@ -204,6 +242,8 @@ void geli_set_inverse_masses(geli_state *state, const geli_material_params *para
     for (uint32_t i = 0; i < shape->skin_count; i++)
         state->particles[i].inverse_mass =
             1 / (geli_has_core(shape) ? skin_masses[i] : skin_mass_fraction(shape, i) * params->mass);
+    for (uint32_t i = 0; state->pinning.mass_factors && i < shape->skin_count; i++)
+        state->particles[i].inverse_mass /= state->pinning.mass_factors[i];
     for (uint32_t i = 0; i < state->pinning.fixed_count; i++)
         state->particles[state->pinning.fixed[i].particle].inverse_mass = 0;
 }

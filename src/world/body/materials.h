@@ -5,6 +5,10 @@
 
 #include "world/body/state.h"
 
+/* A plate with stencils of n rings must be evaluated this many times as often as the shape's own, over n². It is more
+ * than 1 because the two share the stable limit, and because stencils crowd together at a rim. */
+#define WIDE_PLATE_COST 3.6f
+
 typedef struct geli_material {
     const char *name;
     geli_structure structure;
@@ -19,7 +23,6 @@ typedef struct geli_material {
 
     bool membrane;     /* its mass and stiffness are a thin shell's, and its core is faint and may be left out */
     bool holds_gas;    /* even when it is not inflated */
-    bool tethered;     /* to its pins */
     bool starter_pins; /* GEL_PINS_DEFAULT means GEL_PINS_STARTER, and not GEL_PINS_NONE */
     bool rigid_edges;  /* unless it is given a Young's modulus */
     bool auto_modulus; /* its default modulus is the least that the model can stand with */
@@ -28,9 +31,12 @@ typedef struct geli_material {
 /* A material's figures, with the definition's overrides, at the body's size. */
 typedef struct geli_material_params {
     const geli_material *material;
-    gel_body_def def; /* with nothing left to GEL_AUTO */
+    gel_body_def def; /* with nothing left to GEL_AUTO but `glue` and `pressure` */
     float mass;       /* kg */
-    float edge_compliance, bend_compliance;
+    float edge_compliance;
+    gel_buckling buckling;
+    float rigidity;        /* N m */
+    float bends_per_frame; /* how often the shape's own plate would have to be evaluated */
     float core_young, core_poisson, core_density;
     uint32_t substeps;
     bool substeps_capped;

@@ -1,6 +1,7 @@
 #include "world/body/pins.h"
 
 #include "base/alloc.h"
+#include "world/body/mass_scaling.h"
 #include "world/body/pin_sets.h"
 #include "world/body/surface.h"
 
@@ -72,7 +73,7 @@ static bool pin_slots(const geli_shape *shape, geli_pinning *pinning)
     for (uint32_t i = 0; i < pinning->pin_count; i++)
         pinning->fixed[pinning->fixed_count++] =
             (gel_pin){shape->slots[pinning->pins[i].particle], pinning->pins[i].target};
-    return true;
+    return !shape->plate || geli_scale_masses(shape, pinning);
 }
 
 bool geli_pin_particles(geli_body *body, const bool *selected)

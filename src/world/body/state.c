@@ -9,12 +9,12 @@
     X(def.size) X(def.base) X(def.keep_clear) X(def.z_up) X(def.subdivide) X(def.detail) \
     X(def.material) X(def.young) X(def.poisson) X(def.density) X(def.friction) X(def.thickness) \
     X(def.self_collision) X(def.tear) X(def.inflate) X(def.strength) X(def.jiggle) X(def.puff) X(def.experiment) \
-    X(def.viscosity) X(def.cling) X(def.glue) \
+    X(def.viscosity) X(def.cling) X(def.glue) X(def.bend) X(def.pressure) \
     X(base) X(built_size) X(size) X(standing_stiffness) X(dt) \
     X(strained_substeps) X(substep_rises) \
     X(pin_selection.set) X(pin_selection.step) X(pin_selection.group) X(pin_selection.low) X(pin_selection.high) \
     X(inflation.level) X(inflation.volume_feedback) X(inflation.gas) X(inflation.gas_on) \
-    X(inflation.torn_frames) X(inflation.edge_scale) \
+    X(inflation.torn_frames) X(inflation.edge_scale) X(inflation.pressure) \
     X(shake) X(press) X(grab) X(settling_frames) X(knotted_looks) X(mean_kinetic) X(untangled) \
     X(sleep_timer) X(plane_contacts) X(supported) X(recovered) X(bounds)
 
@@ -25,7 +25,8 @@
     X(plastic_strain,  arena,         shape->core.lattice.cell_count) \
     X(pinning.pins,    pinning.arena, state->pinning.pin_count) \
     X(pinning.fixed,   pinning.arena, state->pinning.fixed_count) \
-    X(pinning.anchors, pinning.arena, state->pinning.anchor_count)
+    X(pinning.anchors, pinning.arena, state->pinning.anchor_count) \
+    X(pinning.mass_factors, pinning.arena, shape->skin_count)
 // clang-format on
 
 bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state)

@@ -26,6 +26,7 @@ typedef struct geli_pinning {
     gel_pin *pins;       /* over the mesh's particles */
     gel_pin *fixed;      /* over slots: these have no inverse mass */
     gel_anchor *anchors; /* for pins on embedded vertices, which have no slot of their own */
+    float *mass_factors; /* of each slot of pinned cloth, else NULL; see mass_scaling.h */
     uint32_t pin_count, fixed_count, anchor_count;
 } geli_pinning;
 
@@ -36,6 +37,7 @@ typedef struct geli_inflation {
     bool gas_on;
     uint32_t torn_frames;
     float edge_scale; /* of the edges' rest lengths */
+    float pressure; /* Pa, on its way to the definition's */
 } geli_inflation;
 
 typedef struct geli_press {

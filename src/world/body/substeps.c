@@ -19,6 +19,17 @@ enum {
     LASTING_RISES = 16
 };
 
+/* The RMS stretch of a shell's edges that is let pass; and the most particles times substeps that it may take. */
+#define MAX_STRETCH 0.012f
+#define MAX_SHELL_WORK 1.3e6f
+
+/* Fewer substeps than it has are taken only while the need is under this fraction of them. */
+#define SHELL_RELEASE 0.6f
+
+enum {
+    STRETCH_SAMPLES = 4000
+};
+
 static uint32_t within_limit(const geli_body *body, float substeps)
 {
     float usual = (float)body->params.substeps;
@@ -30,16 +41,50 @@ uint32_t geli_frame_substeps(const geli_body *body, const gel_world_def *world, 
 {
     const geli_state *state = &body->state;
     uint32_t usual = geli_usual_substeps(body, world);
-    if (world->substeps != GEL_AUTO || !geli_has_core(state->shape))
+    if (world->substeps != GEL_AUTO)
         return usual;
+    if (!geli_has_core(state->shape))
+        return state->strained_substeps > usual ? state->strained_substeps : usual;
     float for_speed = may_hit ? body->frame.travel / (MAX_TRAVEL * state->shape->core.cell_size * state->size) : 0;
     uint32_t needed = within_limit(body, max_f(for_speed, (float)state->strained_substeps));
     return needed > usual ? needed : usual;
 }
 
+static float rms_stretch(const geli_body *body)
+{
+    const geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    float stretches = 0, lengths = FLT_MIN;
+    for (size_t i = 0; i < shape->edge_count; i += shape->edge_count / STRETCH_SAMPLES | 1) {
+        uint32_t a = shape->edges[2 * i], b = shape->edges[2 * i + 1];
+        float rest = vec_distance(body->skin_rest[a], body->skin_rest[b]) * state->inflation.edge_scale;
+        float length = vec_distance(gel_particle_place(&state->particles[a]), gel_particle_place(&state->particles[b]));
+        stretches += max_f(length - rest, 0) * (length - rest);
+        lengths += rest * rest;
+    }
+    return sqrtf(stretches / lengths);
+}
+
+/* One sweep makes an edge no stiffer than its particles' mass over the squared substep. So stretch falls with the
+ * square of the substeps, until they are enough for the material's own stiffness. */
+static void review_shell(geli_body *body)
+{
+    geli_state *state = &body->state;
+    float count = (float)state->shape->skin_count, taken = (float)body->plan.substeps;
+    float exact = FRAME_SECONDS * sqrtf(count / (body->params.mass * body->params.edge_compliance));
+    float limit = min_f(exact, min_f(MAX_SHELL_WORK / count, GEL_MAX_AUTO_SUBSTEPS));
+    float needed = min_f(taken * sqrtf(rms_stretch(body) / MAX_STRETCH), limit);
+    if (needed > (float)state->strained_substeps && needed > (float)body->params.substeps)
+        state->strained_substeps = (uint32_t)ceilf(min_f(min_f(HEADROOM * needed, MAX_GROWTH * taken), limit));
+    else if (needed < SHELL_RELEASE * (float)state->strained_substeps)
+        state->strained_substeps--;
+}
+
 void geli_review_substeps(geli_body *body)
 {
     geli_state *state = &body->state;
+    if (state->shape->plate && !state->inflation.gas_on)
+        review_shell(body);
     if (!geli_has_core(state->shape))
         return;
     float needed = (float)body->plan.substeps * gel_spline_substep_excess(state->shape->core.splines, body->workspace);

@@ -84,7 +84,8 @@ static void update_gas(geli_body *body, const gel_context *context, float puff_g
     const geli_shape *shape = body->state.shape;
     geli_inflation *inflation = &body->state.inflation;
     bool flat = is_flat(shape), inflated = inflation->level != 1;
-    bool wanted = flat ? inflation->level > 1 : body->params.material->holds_gas || (inflated && !geli_has_core(shape));
+    bool sealed = body->params.material->holds_gas && body->state.def.pressure == GEL_AUTO;
+    bool wanted = flat ? inflation->level > 1 : sealed || (inflated && !geli_has_core(shape));
     wanted = wanted && inflation->torn_frames < BURST_FRAMES && shape->skin.triangle_count > 0;
     if (wanted && !inflation->gas_on)
         inflation->gas = geli_skin_volume(body, context) / cube(body->state.size);
@@ -146,6 +147,16 @@ void geli_plan_inflation(geli_body *body, const gel_context *context, float puff
     /* A shell's edges and gas are strained against each other, which would set a free one spinning. */
     body->plan.conserve_spin = inflation->level != 1 && !geli_is_anchored(&body->state);
     body->frame.driven |= inflation->level != before;
+}
+
+bool geli_has_burst(const geli_state *state)
+{
+    return state->inflation.torn_frames == BURST_FRAMES;
+}
+
+bool geli_is_pressurised(const geli_state *state)
+{
+    return state->def.pressure != GEL_AUTO && !geli_has_core(state->shape) && !geli_has_burst(state);
 }
 
 void geli_restart_gas(geli_inflation *inflation)

@@ -18,4 +18,10 @@ bool geli_inflates_cells(const geli_state *state);
 float geli_cell_growth(const geli_body *body, uint32_t cell);
 gel_symmetric geli_rounding_strain(const geli_body *body);
 
+/* Whether it has torn, and its gas has gone. */
+bool geli_has_burst(const geli_state *state);
+
+/* Whether its `pressure` acts. */
+bool geli_is_pressurised(const geli_state *state);
+
 #endif

@@ -139,7 +139,7 @@ gel_status geli_tear_body(geli_body *body, uint32_t revision, geli_body **torn, 
 {
     const geli_shape *shape = body->state.shape;
     *torn = NULL;
-    if (body->state.def.tear == 0 || !shape->bend_batches || body->state.settling_frames > 0)
+    if (body->state.def.tear == 0 || !shape->plate || body->state.settling_frames > 0)
         return GEL_OK;
     tearing work = {.mesh = shape->mesh, .positions = geli_body_positions(body, &body->scratch.context)};
     float worst = 0;

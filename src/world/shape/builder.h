@@ -18,7 +18,7 @@ static inline bool geli_has_memory(const geli_builder *builder)
     return !builder->arena->failed && !builder->scratch->failed;
 }
 
-/* Makes the skin from the mesh's own particles, and builds its edges and bends. */
+/* Makes the skin from the mesh's own particles, and builds its edges. */
 bool geli_build_shell(const geli_builder *builder);
 
 /* Makes the skin by sampling the mesh evenly, and builds the core under it. */

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #include <gelatin/mesh.h>
+#include <gelatin/shell.h>
 #include <gelatin/spline.h>
 
 #include "base/containers.h"
@@ -16,7 +17,7 @@
 
 typedef enum geli_structure {
     STRUCTURE_EDGES,    /* the mesh's own particles and sides */
-    STRUCTURE_CLOTH,    /* those, with soft diagonals and bends */
+    STRUCTURE_CLOTH,    /* those, with soft diagonals and bending */
     STRUCTURE_MEMBRANE, /* the same with firm diagonals */
     STRUCTURE_SOLID     /* a lattice, which carries an evenly sampled skin, which carries the mesh */
 } geli_structure;
@@ -97,9 +98,14 @@ typedef struct geli_shape {
     bool needs_symmetry;       /* its edges may be stiff triangles; see gel_tuning */
 
     const gel_edges *edge_batches; /* compliances are multiples of the material's */
-    const gel_bends *bend_batches; /* compliances are for a flexural rigidity of 1; may be NULL */
     const gel_faces *face_batches;
     geli_core core;
+
+    /* These are of cloth and membranes. */
+    geli_neighbours neighbours; /* of each slot, along edges and diagonals */
+    const gel_plate *plate;
+    const gel_stitch *stitches;
+    uint32_t stitch_count;
 } geli_shape;
 
 /* `torn` is NULL, or a split of the mesh of `untorn`. */
@@ -118,6 +124,12 @@ void geli_shape_release(geli_shape *shape);
 static inline bool geli_has_core(const geli_shape *shape)
 {
     return shape->key.structure == STRUCTURE_SOLID;
+}
+
+/* A model with no faces counts as a ribbon. */
+static inline float geli_shell_area(const geli_shape *shape)
+{
+    return max_f(shape->area, 0.01f);
 }
 
 static inline uint32_t geli_component_count(const geli_shape *shape)

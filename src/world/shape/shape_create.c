@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "world/shape/builder.h"
+#include "world/shape/stencils.h"
 
 static const gel_vec3 *to_body_units(geli_shape *shape, geli_arena *scratch)
 {
@@ -62,6 +63,10 @@ static bool build(geli_shape *shape)
     shape->area = (float)(shape->mesh->area / unit / unit);
     bool built = builder.points && (geli_has_core(shape) ? geli_build_solid(&builder) : geli_build_shell(&builder)) &&
                  (shape->key.structure == STRUCTURE_EDGES || find_mass_fractions(&builder)) && build_faces(&builder);
+    if (built && shape->neighbours.list) {
+        shape->plate = geli_build_plate(shape, 1, &shape->arena);
+        built = shape->plate != NULL;
+    }
     return geli_arena_clear(&scratch) && built;
 }
 

@@ -1,4 +1,4 @@
-/* Builds a shape from the mesh's own particles and sides, and for cloth its diagonals and bends too. */
+/* Builds a shape from the mesh's own particles and sides, and for cloth its diagonals too. */
 #include "physics/batch/batches.h"
 #include "world/shape/builder.h"
 
@@ -8,8 +8,7 @@
 
 enum {
     MIN_ROW_LENGTH = 16,
-    MORTON_BITS = 6,     /* per axis */
-    MAX_BEND_DEGREE = 12 /* a vertex with more edges has no lines through it to keep straight */
+    MORTON_BITS = 6 /* per axis */
 };
 
 static uint32_t spread_bits(float coordinate)
@@ -130,63 +129,18 @@ static geli_list find_diagonals(const geli_builder *builder)
     return diagonals;
 }
 
-/* The energy is half the rigidity times the squared curvature times the area, where a deflection v gives a curvature of
- * 2v / (length a * length b). */
-static gel_bend make_bend(const gel_vec3 *rest, uint32_t a, uint32_t middle, uint32_t b, uint32_t degree)
-{
-    float to_a = vec_distance(rest[a], rest[middle]), to_b = vec_distance(rest[b], rest[middle]),
-          along = to_a / (to_a + to_b);
-    float area = (to_a + to_b) * (to_a + to_b) / (float)(degree > 4 ? degree : 4);
-    return (gel_bend){a,
-                      middle,
-                      b,
-                      along,
-                      vec_distance(rest[middle], vec_mix(rest[a], rest[b], along)),
-                      to_a * to_a * to_b * to_b / (4 * area)};
-}
-
-/* Pairs up the edges at a particle that are most nearly opposite each other. */
-static void add_bends(const geli_builder *builder, geli_neighbours neighbours, uint32_t middle, geli_list *bends)
-{
-    const gel_vec3 *rest = builder->shape->rest;
-    const uint32_t *around = &neighbours.list[neighbours.start[middle]];
-    uint32_t degree = neighbours.start[middle + 1] - neighbours.start[middle], opposite[MAX_BEND_DEGREE];
-    if (degree > MAX_BEND_DEGREE)
-        return;
-    gel_vec3 directions[MAX_BEND_DEGREE];
-    for (uint32_t i = 0; i < degree; i++)
-        directions[i] = vec_unit(vec_sub(rest[around[i]], rest[middle]));
-    for (uint32_t i = 0; i < degree; i++) {
-        float straightest = -0.5f;
-        opposite[i] = GEL_NONE;
-        for (uint32_t j = 0; j < degree; j++) {
-            if (vec_dot(directions[i], directions[j]) < straightest) {
-                straightest = vec_dot(directions[i], directions[j]);
-                opposite[i] = j;
-            }
-        }
-        if (opposite[i] < i && opposite[opposite[i]] == i) {
-            uint32_t a = around[opposite[i]], b = around[i];
-            gel_bend bend = make_bend(rest, a < b ? a : b, middle, a < b ? b : a, degree);
-            geli_append(builder->scratch, bends, &bend, sizeof bend);
-        }
-    }
-}
-
-static bool build_bends(const geli_builder *builder)
+static bool find_neighbours(const geli_builder *builder, const geli_list *diagonals)
 {
     geli_shape *shape = builder->shape;
-    geli_neighbours neighbours =
-        geli_find_neighbours(builder->scratch, shape->edges, shape->edge_count, 2, shape->skin_count);
-    geli_list bends = {0};
-    for (uint32_t i = 0; neighbours.list && i < shape->skin_count; i++)
-        add_bends(builder, neighbours, i, &bends);
-    void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(bends.count, shape->skin_count));
-    void *memory = geli_arena_alloc(builder->arena, 1, gel_bends_size(bends.count, shape->skin_count));
-    if (!geli_has_memory(builder))
+    uint32_t count = shape->edge_count + diagonals->count;
+    uint32_t *pairs = geli_arena_alloc(builder->scratch, count, 2 * sizeof *pairs);
+    if (!pairs)
         return false;
-    shape->bend_batches = gel_bends_build(bends.items, bends.count, shape->skin_count, memory, scratch);
-    return true;
+    for (size_t i = 0; i < 2 * (size_t)count; i++)
+        pairs[i] = i / 2 < shape->edge_count ? shape->edges[i]
+                                             : ((const uint32_t *)diagonals->items)[i - 2 * (size_t)shape->edge_count];
+    shape->neighbours = geli_find_neighbours(builder->arena, pairs, count, 2, shape->skin_count);
+    return geli_has_memory(builder);
 }
 
 bool geli_build_shell(const geli_builder *builder)
@@ -203,5 +157,5 @@ bool geli_build_shell(const geli_builder *builder)
     geli_list diagonals = find_diagonals(builder);
     return geli_build_edges(builder, &diagonals,
                             structure == STRUCTURE_CLOTH ? CLOTH_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE) &&
-           build_bends(builder);
+           find_neighbours(builder, &diagonals);
 }

@@ -13,10 +13,6 @@ enum {
     MAX_PLANES = 3
 };
 
-enum {
-    TETHERS_PER_PARTICLE = 2
-};
-
 /* A value that changes evenly over the frame. A jump at each frame would make a stiff body ring. */
 typedef struct geli_ramp {
     float from, to;
@@ -53,6 +49,15 @@ typedef struct geli_membrane_plan {
     bool has_edges; /* else it is only the gas that puffs up a flat solid */
 } geli_membrane_plan;
 
+typedef struct geli_bending_plan {
+    float rigidity;    /* N m; 0 if the body does not resist bending */
+    float mass;        /* kg */
+    uint32_t interval; /* substeps that its forces are held for */
+    const gel_plate *wide;
+    gel_vec4 *scratch;
+    gel_vec3 *accelerations; /* the motion's and its own together */
+} geli_bending_plan;
+
 typedef struct geli_plan {
     const geli_shape *shape;
     gel_particle *particles;
@@ -61,9 +66,10 @@ typedef struct geli_plan {
     gel_motion motion;  /* its accelerations are the skin's */
     bool conserve_spin; /* undo any change that a shell's edges and gas make to its angular momentum */
 
-    geli_ramp edge_scale;                   /* of the rest lengths of edges and bends */
-    float edge_compliance, bend_compliance; /* multiply the shape's */
-    const gel_tether *tethers;              /* TETHERS_PER_PARTICLE for each skin particle, or NULL */
+    geli_ramp edge_scale;  /* of a shell's rest lengths */
+    float edge_compliance; /* multiplies the shape's */
+    gel_buckling buckling; /* for a shape with a plate */
+    geli_bending_plan bending;
 
     gel_spline_solid solid;          /* for a shape with a core; its `rests` are those below */
     gel_cell_rest *rests;            /* of each cell, or NULL for cubes */
@@ -76,6 +82,8 @@ typedef struct geli_plan {
     bool has_gas;
     geli_ramp gas_volume; /* in body units; it stands in for gas.volume */
     gel_gas gas;
+    geli_ramp pressure; /* Pa, of a shell that has no such gas */
+    float max_volume; /* m³, under that pressure */
     gel_vec4 *areas; /* scratch, one for each skin particle */
 
     /* Each list is solved in order, so its last has the last word. */

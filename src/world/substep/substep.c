@@ -3,11 +3,6 @@
 #include "base/quad.h"
 #include "world/substep/membrane.h"
 
-/* Bends are far softer than edges, so they act on one substep in this many, that much harder. */
-enum {
-    BEND_STRIDE = 4
-};
-
 /* The fraction of the frame that has passed at the end of a substep. */
 static float progress_after(const geli_plan *plan, uint32_t substep)
 {
@@ -17,13 +12,6 @@ static float progress_after(const geli_plan *plan, uint32_t substep)
 static float ramp_at(geli_ramp ramp, float progress)
 {
     return ramp.from + (ramp.to - ramp.from) * progress;
-}
-
-static void solve_bends(const gel_context *context, const geli_plan *plan, gel_tuning tuning)
-{
-    uint32_t acting = (plan->substeps + BEND_STRIDE - 1) / BEND_STRIDE;
-    tuning.compliance = plan->bend_compliance * (float)acting / (float)plan->substeps;
-    gel_solve_bends(context, plan->shape->bend_batches, plan->particles, &tuning);
 }
 
 static void advance_rest_shapes(const geli_plan *plan, uint32_t substep)
@@ -40,14 +28,25 @@ static float gas_volume_at(const geli_plan *plan, float progress)
     return ramp_at(plan->gas_volume, progress) * plan->size * plan->size * plan->size;
 }
 
+static void find_areas(const gel_context *context, const geli_plan *plan)
+{
+    gel_find_areas(context, plan->shape->face_batches, plan->particles, plan->areas);
+    gel_cap_holes(plan->shape->skin.rims, plan->shape->skin.rim_count, plan->particles, plan->areas);
+}
+
+static void apply_pressure(const gel_context *context, const geli_plan *plan, float progress)
+{
+    find_areas(context, plan);
+    gel_pressure pressure = {ramp_at(plan->pressure, progress), plan->max_volume, plan->motion.dt};
+    gel_apply_pressure(context, plan->particles, plan->areas, plan->shape->skin_count, &pressure);
+}
+
 static void solve_gas(const gel_context *context, const geli_plan *plan, float progress)
 {
-    const geli_shape *shape = plan->shape;
     gel_gas gas = plan->gas;
     gas.volume = gas_volume_at(plan, progress);
-    gel_find_areas(context, shape->face_batches, plan->particles, plan->areas);
-    gel_cap_holes(shape->skin.rims, shape->skin.rim_count, plan->particles, plan->areas);
-    gel_solve_gas(context, plan->particles, plan->areas, shape->skin_count, &gas);
+    find_areas(context, plan);
+    gel_solve_gas(context, plan->particles, plan->areas, plan->shape->skin_count, &gas);
 }
 
 static void solve_anchors(const geli_plan *plan, const geli_anchor_group *group, float progress)
@@ -70,28 +69,51 @@ static gel_tuning edge_tuning(const geli_plan *plan, float progress)
                         plan->shape->needs_symmetry};
 }
 
+/* The motion with bending's accelerations added. */
+static gel_motion bent_motion(const gel_context *context, const geli_plan *plan, uint32_t substep, float length)
+{
+    const geli_bending_plan *own = &plan->bending;
+    gel_motion motion = plan->motion;
+    if (own->rigidity == 0)
+        return motion;
+    if (substep % own->interval == 0) {
+        size_t bytes = plan->shape->skin_count * sizeof *own->accelerations;
+        if (motion.accelerations)
+            memcpy(own->accelerations, motion.accelerations, bytes);
+        else
+            memset(own->accelerations, 0, bytes);
+        gel_bending bending = {own->rigidity, own->mass, length, motion.dt, own->interval};
+        gel_find_bending(context, plan->shape->plate, own->wide, plan->particles, &bending, own->scratch,
+                         own->accelerations);
+    }
+    motion.accelerations = own->accelerations;
+    return motion;
+}
+
 static void advance_shell(const gel_context *context, const geli_plan *plan, uint32_t substep, geli_stage_timer *timer)
 {
     const geli_shape *shape = plan->shape;
     gel_particle *particles = plan->particles;
-    gel_tuning tuning = edge_tuning(plan, progress_after(plan, substep));
+    float progress = progress_after(plan, substep);
+    gel_tuning tuning = edge_tuning(plan, progress);
+    gel_motion motion = bent_motion(context, plan, substep, tuning.length);
     gel_vec3 spin = vec_all(0);
     if (plan->conserve_spin) {
-        gel_integrate(context, particles, shape->slot_count, &plan->motion);
+        gel_integrate(context, particles, shape->slot_count, &motion);
         spin = gel_find_rigid_motion(particles, shape->slot_count).spin;
         gel_solve_edges(context, shape->edge_batches, particles, &tuning);
+    } else if (shape->plate) {
+        gel_integrate_threads(context, shape->edge_batches, particles, &motion, &tuning, plan->buckling);
     } else {
-        gel_integrate_edges(context, shape->edge_batches, particles, &plan->motion, &tuning);
+        gel_integrate_edges(context, shape->edge_batches, particles, &motion, &tuning);
     }
-    if (shape->bend_batches && substep % BEND_STRIDE == 0)
-        solve_bends(context, plan, tuning);
-    if (plan->tethers)
-        gel_solve_tethers(context, particles, plan->tethers, shape->skin_count, TETHERS_PER_PARTICLE);
+    gel_solve_stitches(particles, shape->stitches, shape->stitch_count, tuning.length);
     geli_timer_lap(timer, GEL_STAGE_EDGES);
-    if (plan->has_gas) {
-        solve_gas(context, plan, progress_after(plan, substep));
-        geli_timer_lap(timer, GEL_STAGE_VOLUME);
-    }
+    if (plan->has_gas)
+        solve_gas(context, plan, progress);
+    else if (plan->pressure.to > 0)
+        apply_pressure(context, plan, progress);
+    geli_timer_lap(timer, GEL_STAGE_VOLUME);
     if (plan->conserve_spin)
         gel_restore_spin(particles, shape->slot_count, spin);
 }

@@ -27,16 +27,26 @@ static void add_edges(const geli_body *body, gel_measures *sum)
 {
     const geli_state *state = &body->state;
     double stiffness = body->params.edge_compliance > 0 ? 1.0 / body->params.edge_compliance : 0;
+    gel_buckling buckling = body->params.buckling;
+    double bearable = buckling.force * body->params.edge_compliance; /* m that an edge shortens before it buckles */
     for (size_t i = 0; i < state->shape->edge_count; i++) {
         uint32_t a = state->shape->edges[2 * i], b = state->shape->edges[2 * i + 1];
         double rest = vec_distance(body->skin_rest[a], body->skin_rest[b]);
         double length =
             vec_distance(gel_particle_place(&state->particles[a]), gel_particle_place(&state->particles[b]));
         double strain = rest > 0 ? fabs(length / rest - 1) : 0, stretch = length - rest * state->inflation.edge_scale;
-        sum->potential += stiffness * stretch * stretch / 2;
+        double straight = state->shape->plate && stretch < -bearable ? -bearable : stretch, buckled = straight - stretch;
+        sum->potential += stiffness * straight * straight / 2 + buckled * (buckling.force + buckling.stiffness * buckled / 2);
         sum->mean_strain += strain;
         sum->max_strain = strain > sum->max_strain ? strain : sum->max_strain;
     }
+}
+
+static double bending_energy(const geli_body *body)
+{
+    const geli_state *state = &body->state;
+    gel_bending bending = {.rigidity = body->params.rigidity, .length = state->size * state->inflation.edge_scale};
+    return gel_bending_energy(state->shape->plate, state->particles, &bending, body->bend_scratch);
 }
 
 /* A skin cuts the corners of the surface embedded in it, so a dense mesh's volume is its own, in the skin's ratio. */
@@ -63,6 +73,8 @@ const gel_measures *gel_world_measure(gel_world *world)
         add_edges(body, &sum);
         if (geli_has_core(state->shape))
             sum.potential += geli_core_energy(body, &world->context);
+        else if (state->shape->plate)
+            sum.potential += bending_energy(body);
         sum.volume += volume_of(body, &world->context);
         sum.contacts += state->plane_contacts;
         sum.awake += geli_is_active(body);
