@@ -131,9 +131,19 @@ void geli_begin_substep(geli_body *body, const geli_step_context *step, uint32_t
     geli_solve_constraints(step->context, &body->plan, substep, &body->timer);
 }
 
+void geli_support_shell(geli_body *body, const geli_step_context *step, uint32_t substep)
+{
+    if (geli_has_core(body->state.shape))
+        return;
+    uint32_t touching = geli_collide_planes(step->context, &body->plan, substep, &body->timer);
+    body->frame.supported_count = touching > body->frame.supported_count ? touching : body->frame.supported_count;
+}
+
 void geli_end_substep(geli_body *body, const geli_step_context *step, uint32_t substep)
 {
-    body->state.plane_contacts = geli_collide_planes(step->context, &body->plan, substep, &body->timer);
+    uint32_t touching = geli_collide_planes(step->context, &body->plan, substep, &body->timer);
+    body->state.plane_contacts = touching > body->frame.supported_count ? touching : body->frame.supported_count;
+    body->frame.supported_count = 0;
     body->frame.grounded |= body->state.plane_contacts > 0;
 }
 

@@ -15,6 +15,10 @@ void geli_plan_frame(geli_body *body, const geli_step_context *step, uint32_t su
 
 /* Any contacts are solved between these two. */
 void geli_begin_substep(geli_body *body, const geli_step_context *step, uint32_t substep);
+
+/* Keeps a shell out of its planes in the middle of a substep. It does nothing to a solid. */
+void geli_support_shell(geli_body *body, const geli_step_context *step, uint32_t substep);
+
 void geli_end_substep(geli_body *body, const geli_step_context *step, uint32_t substep);
 
 /* Damps it, puts it back if it has turned non-finite, and updates its sleep timer. */

@@ -15,6 +15,13 @@ enum {
 
 #define OBSTACLE_FRICTION 0.6f
 
+/* Sheets' contacts are swept again while one corrects by more than this many gaps. */
+#define SHEET_TOLERANCE 0.25f
+
+enum {
+    MAX_SHEET_SWEEPS = 4
+};
+
 /* ---- Running a function on many bodies ---- */
 
 typedef struct body_batch body_batch;
@@ -161,37 +168,109 @@ static void step_between_contacts(const body_batch *batch, uint32_t item, const 
         begin_substep(batch, item, step, batch->substep);
 }
 
-/* Its bodies all take the most substeps that any of them needs. */
-static bool step_island(gel_world *world, uint32_t island)
+/* An island's bodies all take the most substeps that any of them needs. */
+static body_batch list_island(gel_world *world, uint32_t island)
 {
     body_batch batch = {.world = world};
     for (uint32_t i = island; i < world->body_count; i++) {
         if (world->islands[i] != island)
             continue;
-        uint32_t needed = geli_frame_substeps(world->bodies[i], &world->def, true);
+        bool may_hit = geli_contacts_island_is_busy(world->contacts, island) || geli_is_near_floor(world->bodies[i], &world->def);
+        uint32_t needed = geli_frame_substeps(world->bodies[i], &world->def, may_hit);
         batch.substeps = needed > batch.substeps ? needed : batch.substeps;
         add_to_batch(&batch, i);
     }
-    for (;; batch.substep++) {
+    return batch;
+}
+
+static bool solve_pairs(const body_batch *batch, uint32_t island)
+{
+    gel_world *world = batch->world;
+    geli_timer_start(&world->timer);
+    gel_status status = geli_contacts_substep(world->contacts, island, batch->substep, batch->substeps);
+    geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
+    return status == GEL_OK;
+}
+
+static bool step_island(gel_world *world, uint32_t island)
+{
+    for (body_batch batch = list_island(world, island);; batch.substep++) {
         for_each_body(&batch, step_between_contacts);
         if (batch.substep == batch.substeps)
             return true;
-        geli_timer_start(&world->timer);
-        gel_status status = geli_contacts_substep(world->contacts, island, batch.substep, batch.substeps);
-        geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
-        if (status != GEL_OK)
+        if (!solve_pairs(&batch, island))
             return false;
     }
+}
+
+static void plan_body(const body_batch *batch, uint32_t item, const geli_step_context *step)
+{
+    geli_plan_frame(batch->world->work_list[item], step, batch->substeps);
+}
+
+static void advance_body(const body_batch *batch, uint32_t item, const geli_step_context *step)
+{
+    begin_substep(batch, item, step, batch->substep);
+    geli_support_shell(batch->world->work_list[item], step, batch->substep);
+}
+
+static void finish_body(const body_batch *batch, uint32_t item, const geli_step_context *step)
+{
+    geli_end_substep(batch->world->work_list[item], step, batch->substep);
+}
+
+/* The planes take turns with the sheets' contacts, so that the floor bears a stack of layers through the lowest. */
+static void solve_sheets(const body_batch *batch)
+{
+    gel_world *world = batch->world;
+    geli_step_context step = geli_step_context_of(world);
+    for (uint32_t sweep = 1;; sweep++) {
+        geli_timer_start(&world->timer);
+        float correction = geli_contacts_solve_sheets(world->contacts);
+        geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
+        if (!(correction > SHEET_TOLERANCE) || sweep == MAX_SHEET_SWEEPS)
+            return;
+        for (uint32_t i = 0; i < batch->count; i++)
+            geli_support_shell(world->work_list[i], &step, batch->substep);
+    }
+}
+
+/* Sheets are reviewed between two substeps, when every other correction has been made. */
+static bool step_island_with_sheets(gel_world *world, uint32_t island)
+{
+    body_batch batch = list_island(world, island);
+    for_each_body(&batch, plan_body);
+    geli_timer_start(&world->timer);
+    if (geli_contacts_begin_sheets(world->contacts, island, batch.substeps, world->def.floor) != GEL_OK)
+        return false;
+    geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
+    for (; batch.substep < batch.substeps; batch.substep++) {
+        for_each_body(&batch, advance_body);
+        solve_sheets(&batch);
+        if (!solve_pairs(&batch, island))
+            return false;
+        for_each_body(&batch, finish_body);
+        geli_timer_start(&world->timer);
+        geli_contacts_review_sheets(world->contacts);
+        geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
+    }
+    return geli_contacts_end_sheets(world->contacts) == GEL_OK;
+}
+
+static bool is_alone(const gel_world *world, uint32_t island)
+{
+    return !geli_contacts_island_is_busy(world->contacts, island) && !geli_contacts_has_sheets(world->contacts, island);
 }
 
 static bool step_islands(gel_world *world)
 {
     for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->islands[i] == i && geli_contacts_island_is_busy(world->contacts, i) && !step_island(world, i))
+        if (world->islands[i] == i && !is_alone(world, i) &&
+            !(geli_contacts_has_sheets(world->contacts, i) ? step_island_with_sheets : step_island)(world, i))
             return false;
     body_batch alone = {.world = world};
     for (uint32_t i = 0; i < world->body_count; i++)
-        if (world->islands[i] != GEL_NONE && !geli_contacts_island_is_busy(world->contacts, world->islands[i]))
+        if (world->islands[i] != GEL_NONE && is_alone(world, world->islands[i]))
             add_to_batch(&alone, i);
     for_each_body(&alone, step_alone);
     return geli_contacts_end_frame(world->contacts) == GEL_OK;

@@ -9,6 +9,7 @@
 #include "mesh.h"
 #include "particles.h"
 #include "physics.h"
+#include "sheet_collision.h"
 #include "shell.h"
 #include "solid_collision.h"
 #include "spline.h"

@@ -130,6 +130,12 @@ static inline bool geli_is_pressed(const geli_state *state)
     return state->press.frames_left > 0;
 }
 
+/* m between layers of a shell: too little to see, and well under an edge. */
+static inline float geli_layer_gap(const geli_state *state)
+{
+    return state->size * min_f(0.35f * state->shape->spacing, 0.006f);
+}
+
 /* Where a point in body units starts. */
 static inline gel_vec3 geli_start_position(const geli_state *state, gel_vec3 point)
 {

@@ -19,8 +19,8 @@ enum {
     LASTING_RISES = 16
 };
 
-/* The RMS stretch of a shell's edges that is let pass; and the most particles times substeps that it may take. */
-#define MAX_STRETCH 0.012f
+/* The mean stretch of a shell's edges that is let pass; and the most particles times substeps that it may take. */
+#define MAX_STRETCH 0.008f
 #define MAX_SHELL_WORK 1.3e6f
 
 /* Fewer substeps than it has are taken only while the need is under this fraction of them. */
@@ -50,7 +50,7 @@ uint32_t geli_frame_substeps(const geli_body *body, const gel_world_def *world, 
     return needed > usual ? needed : usual;
 }
 
-static float rms_stretch(const geli_body *body)
+static float mean_stretch(const geli_body *body)
 {
     const geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
@@ -59,10 +59,10 @@ static float rms_stretch(const geli_body *body)
         uint32_t a = shape->edges[2 * i], b = shape->edges[2 * i + 1];
         float rest = vec_distance(body->skin_rest[a], body->skin_rest[b]) * state->inflation.edge_scale;
         float length = vec_distance(gel_particle_place(&state->particles[a]), gel_particle_place(&state->particles[b]));
-        stretches += max_f(length - rest, 0) * (length - rest);
-        lengths += rest * rest;
+        stretches += max_f(length - rest, 0);
+        lengths += rest;
     }
-    return sqrtf(stretches / lengths);
+    return stretches / lengths;
 }
 
 /* One sweep makes an edge no stiffer than its particles' mass over the squared substep. So stretch falls with the
@@ -73,7 +73,7 @@ static void review_shell(geli_body *body)
     float count = (float)state->shape->skin_count, taken = (float)body->plan.substeps;
     float exact = FRAME_SECONDS * sqrtf(count / (body->params.mass * body->params.edge_compliance));
     float limit = min_f(exact, min_f(MAX_SHELL_WORK / count, GEL_MAX_AUTO_SUBSTEPS));
-    float needed = min_f(taken * sqrtf(rms_stretch(body) / MAX_STRETCH), limit);
+    float needed = min_f(taken * sqrtf(mean_stretch(body) / MAX_STRETCH), limit);
     if (needed > (float)state->strained_substeps && needed > (float)body->params.substeps)
         state->strained_substeps = (uint32_t)ceilf(min_f(min_f(HEADROOM * needed, MAX_GROWTH * taken), limit));
     else if (needed < SHELL_RELEASE * (float)state->strained_substeps)

@@ -3,6 +3,7 @@
 #ifndef GELATIN_WORLD_CONTACT_PARTS_H
 #define GELATIN_WORLD_CONTACT_PARTS_H
 
+#include <gelatin/sheet_collision.h>
 #include <gelatin/solid_collision.h>
 
 #include "world/body/body.h"
@@ -31,6 +32,7 @@ typedef struct body_parts {
     contact_part *parts;
     uint32_t count;
     const uint32_t *part_of; /* each skin particle; NULL if there is one part */
+    const gel_sheet *sheet; /* of a shell, once it is needed */
     bool has_skins, has_selves, has_drawn;
 } body_parts;
 
@@ -39,6 +41,12 @@ static inline bool geli_is_solid(const geli_body *body)
 {
     const geli_shape *shape = body->state.shape;
     return !shape->mesh->flat && (geli_has_core(shape) || (shape->mesh->closed && body->state.inflation.gas_on));
+}
+
+/* A model of points alone has nothing that could cross. */
+static inline bool geli_is_sheet(const geli_body *body)
+{
+    return !geli_has_core(body->state.shape) && body->state.shape->edge_count > 0;
 }
 
 static inline uint32_t geli_part_slot(const contact_part *part, uint32_t index)
@@ -56,6 +64,7 @@ static inline uint32_t geli_part_at(const body_parts *parts, uint32_t slot)
 bool geli_split_parts(body_parts *parts, const gel_context *context, const geli_body *body);
 bool geli_build_skins(body_parts *parts, const geli_body *body);
 bool geli_build_selves(body_parts *parts);
+bool geli_build_sheet(body_parts *parts, const geli_body *body);
 
 void geli_clear_parts(body_parts *parts);
 

@@ -47,6 +47,16 @@ bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island
     return contacts->pairs.count && island < contacts->bodies.count && bodies[island].end_pair > 0;
 }
 
+bool geli_record_touch(geli_contacts *contacts, uint32_t body, uint32_t other)
+{
+    if (!geli_contacts_reserve(contacts, &contacts->touching, (size_t)contacts->touching.count + 1, 2 * sizeof(uint32_t)))
+        return false;
+    uint32_t *pair = (uint32_t *)contacts->touching.items + 2 * (size_t)contacts->touching.count++;
+    pair[0] = body;
+    pair[1] = other;
+    return true;
+}
+
 bool geli_record_points(geli_contacts *contacts, const gel_collider *colliders, const gel_meeting *meeting)
 {
     if (!meeting->touching_count)

@@ -7,6 +7,12 @@
 #include "world/contact/body_parts.h"
 #include "world/contact/contacts.h"
 
+#define SEVERAL_ISLANDS (GEL_NONE - 1)
+
+enum {
+    SHEET_PAGE = 4096 /* bytes: the unit that the sheets' memory is counted in */
+};
+
 /* A body's parts are kept between frames, and the rest is reset. */
 typedef struct contact_body {
     uint32_t id;
@@ -18,6 +24,8 @@ typedef struct contact_body {
     uint32_t first_proxy;          /* each part has one */
     uint32_t first_pair, end_pair; /* those of the island whose root it is */
     uint32_t frames_at;            /* the substep that its frames were found in, or GEL_NONE */
+    uint32_t sheet_island; /* whose sheets it collides among, or GEL_NONE; a sleeper may be beside SEVERAL_ISLANDS */
+    bool leads_sheets; /* it is the root of an island that has some */
     bool paired;                   /* with anything */
     bool self_collides;            /* by self_contacts.c, and not as a pair */
 } contact_body;
@@ -83,6 +91,9 @@ struct geli_contacts {
     geli_list boxes, hash, overlaps; /* scratch: the broad phase's input, table and pairs of proxy indices */
     geli_list to_refit, to_carry;    /* scratch: proxy indices */
     geli_list invalid, searches;     /* scratch: the pairs to detect again, and contiguous copies of their meetings */
+
+    geli_list sheet_colliders, sheet_bodies; /* the current island's, and the index of each one's body */
+    geli_list sheets, sheet_touches; /* scratch: their gel_sheets, and what touched */
 };
 
 typedef struct frame_input {
@@ -106,7 +117,7 @@ static inline float max_length(gel_box box)
     return vec_length(vec_max(box.high, vec_scale(box.low, -1)));
 }
 
-/* Each of these five returns false if memory runs out. The first makes the frame's proxies. */
+/* Each of these four returns false if memory runs out. The first makes the frame's proxies. */
 bool geli_list_proxies(frame_input *frame);
 
 /* Fills in a proxy's collider, building its surface if it has none. */
@@ -118,7 +129,10 @@ bool geli_prepare_drawn(const frame_input *frame, uint32_t index);
 /* Turns on self-collision, for this frame, for an awake body with a core. */
 bool geli_prepare_self(const frame_input *frame, uint32_t body);
 
-/* Adds where a meeting's contacts pushed to the frame's points. */
+/* Adds two bodies to those that touched; the second may be GEL_NONE. False if memory runs out. */
+bool geli_record_touch(geli_contacts *contacts, uint32_t body, uint32_t other);
+
+/* Adds where a meeting's contacts pushed to the frame's points. False likewise. */
 bool geli_record_points(geli_contacts *contacts, const gel_collider *colliders, const gel_meeting *meeting);
 
 /* geli_arena_resize, except that a failure does not stick: the world may step again after running out of memory. */

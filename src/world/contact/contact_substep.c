@@ -178,8 +178,6 @@ static float choose_margin(const island_step *step, const gel_meeting *meeting, 
     const contact_proxy *b = &step->proxies[meeting->b];
     float size = min_f(a->size, b->size);
     float max_margin = (a->solid && b->solid ? MAX_SOLID_MARGIN : MAX_MARGIN) * size;
-    if (a == b) /* less than the distance to a particle's own neighbours */
-        max_margin = min_f((a->solid ? 0.35f : 0.82f) * a->spacing, max_margin);
     float wanted = HEADROOM * speed * (float)(step->substeps - step->substep) + MIN_MARGIN * size;
     return max_f(HEADROOM * speed, min_f(wanted, max_margin));
 }
@@ -346,26 +344,19 @@ static bool collide(island_step *step)
     return true;
 }
 
-static void record_touch(geli_contacts *contacts, uint32_t body, uint32_t other)
-{
-    uint32_t *pair = (uint32_t *)contacts->touching.items + 2 * (size_t)contacts->touching.count++;
-    pair[0] = body;
-    pair[1] = other;
-}
-
 static bool record_results(const island_step *step)
 {
     const uint32_t *members = step->contacts->members.items;
     for (uint32_t i = 0; i < step->contacts->members.count; i++)
-        if (step->proxies[members[i]].grounded)
-            record_touch(step->contacts, step->proxies[members[i]].body, GEL_NONE);
+        if (step->proxies[members[i]].grounded && !geli_record_touch(step->contacts, step->proxies[members[i]].body, GEL_NONE))
+            return false;
     for (uint32_t i = 0; i < step->pair_count; i++) {
         const gel_meeting *meeting = &step->meetings[i];
         if (!geli_record_points(step->contacts, step->colliders, meeting))
             return false;
         uint32_t a = step->proxies[meeting->a].body, b = step->proxies[meeting->b].body;
-        if (step->pairs[i].touched && a != b)
-            record_touch(step->contacts, a, b);
+        if (step->pairs[i].touched && a != b && !geli_record_touch(step->contacts, a, b))
+            return false;
     }
     return true;
 }

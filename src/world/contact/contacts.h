@@ -41,7 +41,15 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_contact
 void geli_contacts_find_self(geli_contacts *contacts, uint32_t body, uint32_t substep);
 void geli_contacts_solve_self(geli_contacts *contacts, uint32_t body);
 
-/* False if nothing can touch the island this frame. */
+/* Whether an island has shells that may touch themselves or each other. If so, they are begun once its bodies are
+ * planned, and ended after the last substep; sheet_collision.h has the steps between. One island goes at a time. */
+bool geli_contacts_has_sheets(const geli_contacts *contacts, uint32_t island);
+gel_status geli_contacts_begin_sheets(geli_contacts *contacts, uint32_t island, uint32_t substeps, bool floor);
+float geli_contacts_solve_sheets(geli_contacts *contacts);
+void geli_contacts_review_sheets(geli_contacts *contacts);
+gel_status geli_contacts_end_sheets(geli_contacts *contacts);
+
+/* False if nothing but such sheets can touch the island this frame. */
 bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island);
 
 /* Detects again when needed, then solves. One island's substeps run in order from 0 before the next island's start. */

@@ -8,7 +8,6 @@
 
 /* In the order of the solve. Fixed colliders come last, so that nothing pushes a body back into them. */
 typedef enum pair_kind {
-    PAIR_SELF,
     PAIR_BODIES,
     PAIR_FIXED
 } pair_kind;
@@ -144,27 +143,46 @@ static void sort_by_colour(const frame_input *frame, pair_state *pairs, uint32_t
     qsort(pairs, count, sizeof *pairs, compare_colours);
 }
 
-static bool collides_with_itself(const geli_body *body, bool with_core)
+static bool collides_with_itself(const geli_body *body)
 {
-    return !geli_is_asleep(body) && body->params.def.self_collision && geli_has_core(body->state.shape) == with_core;
+    return !geli_is_asleep(body) && body->params.def.self_collision;
 }
 
+static void add_sheet(const frame_input *frame, uint32_t body, uint32_t island)
+{
+    contact_body *bodies = frame->contacts->bodies.items;
+    bool shared = bodies[body].sheet_island != GEL_NONE && bodies[body].sheet_island != island;
+    bodies[body].sheet_island = shared ? SEVERAL_ISLANDS : island;
+    bodies[island].leads_sheets = true;
+}
+
+/* A shell full of gas meets others as a solid does, so that what gets inside is pushed out. */
+static bool is_open_sheet(const frame_input *frame, uint32_t proxy)
+{
+    uint32_t body = proxy_at(frame, proxy)->body;
+    return body != GEL_NONE && geli_is_sheet(frame->bodies[body]) && !geli_is_solid(frame->bodies[body]);
+}
+
+/* Sheets that may meet are marked as their island's, and make no pairs. */
 static uint32_t list_pairs(const frame_input *frame)
 {
     pair_state *pairs = frame->contacts->pairs.items;
-    const contact_body *bodies = frame->contacts->bodies.items;
     const uint32_t *overlaps = frame->contacts->overlaps.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < frame->body_count; i++)
-        if (collides_with_itself(frame->bodies[i], false))
-            pairs[count++] = make_pair(frame, PAIR_SELF, bodies[i].first_proxy, bodies[i].first_proxy);
+        if (collides_with_itself(frame->bodies[i]) && geli_is_sheet(frame->bodies[i]))
+            add_sheet(frame, i, frame->islands[i]);
     for (size_t i = 0; i < 2 * frame->overlap_count; i += 2) {
-        uint32_t a = overlaps[i];
-        uint32_t b = overlaps[i + 1];
-        if (is_awake(frame, a))
+        uint32_t a = overlaps[i + !is_awake(frame, overlaps[i])], b = overlaps[i] ^ overlaps[i + 1] ^ a;
+        if (!is_awake(frame, a))
+            continue;
+        if (is_open_sheet(frame, a) && is_open_sheet(frame, b)) {
+            uint32_t body = proxy_at(frame, a)->body;
+            add_sheet(frame, body, frame->islands[body]);
+            add_sheet(frame, proxy_at(frame, b)->body, frame->islands[body]);
+        } else {
             pairs[count++] = make_pair(frame, is_awake(frame, b) ? PAIR_BODIES : PAIR_FIXED, a, b);
-        else if (is_awake(frame, b))
-            pairs[count++] = make_pair(frame, PAIR_FIXED, b, a);
+        }
     }
     qsort(pairs, count, sizeof *pairs, compare_heights);
     sort_by_colour(frame, pairs, count);
@@ -195,12 +213,11 @@ static bool prepare_pair(const frame_input *frame, const pair_state *pair)
 static bool build_meetings(const frame_input *frame)
 {
     geli_contacts *contacts = frame->contacts;
-    size_t max_pairs = frame->overlap_count + frame->body_count;
+    size_t max_pairs = frame->overlap_count;
     if (!geli_contacts_reserve(contacts, &contacts->pairs, max_pairs, sizeof(pair_state)) ||
         !geli_contacts_reserve(contacts, &contacts->meetings, max_pairs, sizeof(gel_meeting)) ||
         !geli_contacts_reserve(contacts, &contacts->invalid, max_pairs, sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->searches, max_pairs, sizeof(gel_meeting)) ||
-        !geli_contacts_reserve(contacts, &contacts->touching, max_pairs + frame->part_count, 2 * sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->members, frame->part_count, sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->to_refit, frame->part_count, sizeof(uint32_t)) ||
         !geli_contacts_reserve(contacts, &contacts->to_carry, frame->part_count, sizeof(uint32_t)))
@@ -244,7 +261,7 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_contact
     if (!build_meetings(&frame))
         return GEL_ERROR_MEMORY;
     for (uint32_t i = 0; i < scene->body_count; i++)
-        if (collides_with_itself(scene->bodies[i], true) && !geli_prepare_self(&frame, i))
+        if (collides_with_itself(scene->bodies[i]) && geli_has_core(scene->bodies[i]->state.shape) && !geli_prepare_self(&frame, i))
             return GEL_ERROR_MEMORY;
     contacts->detect_seconds = contacts->profile ? seconds_now() - start : 0;
     return GEL_OK;

@@ -42,7 +42,8 @@ static bool match_bodies(const frame_input *frame)
                                     .parts = kept,
                                     .body = body,
                                     .moves_per_frame = FRAME_SECONDS / body->state.dt,
-                                    .frames_at = GEL_NONE};
+                                    .frames_at = GEL_NONE,
+.sheet_island = GEL_NONE};
     }
     while (contacts->bodies.count > frame->body_count)
         geli_clear_parts(&entries[--contacts->bodies.count].parts);

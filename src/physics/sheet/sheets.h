@@ -1,0 +1,196 @@
+/* The state of a gel_sheets, and the steps of a round. A round takes the particles' places, pairs up the patches that
+ * are near, undoes any crossing since the round before, and finds contacts for the next few substeps. */
+#ifndef GELATIN_PHYSICS_SHEET_SHEETS_H
+#define GELATIN_PHYSICS_SHEET_SHEETS_H
+
+#include "physics/sheet/patches.h"
+
+/* Patches are worked on in chunks. Each has room for this many things a patch, on average, and drops the rest. */
+enum {
+    CHUNK = 32,
+    PARTNERS_PER_PATCH = 96,
+    CONTACTS_PER_PATCH = 96,
+    CROSSINGS_PER_PATCH = 16
+};
+
+/* In gaps: how far past the gap contacts are sought, for motion that was not foreseen. */
+#define SLACK 0.5f
+
+/* The safety factor on a speed. */
+#define HEADROOM 1.2f
+
+/* In gaps. What is this near at rest is taken to be joined, and never collides. */
+#define JOINED 0.05f
+
+typedef struct quad_box {
+    quad low, high; /* w is 0 */
+} quad_box;
+
+/* A collider, and its part of the arrays over all particles. */
+typedef struct sheet_state {
+    gel_sheet_collider collider;
+    const gel_vec3 *rest;
+    uint32_t first;
+    float mobility; /* 0 if it is fixed, else 1 */
+    float friction_root;
+} sheet_state;
+
+/* What the search for partners reads of a patch. */
+typedef struct patch_bounds {
+    quad_box box, moves;
+    quad axis;          /* its mean normal, of unit length or zero */
+    float lowest, highest; /* its vertices' heights along that */
+    uint32_t sheet, index; /* the second is within the sheet */
+    const patch *patch;
+} patch_bounds;
+
+/* The rest of a patch as it now lies. */
+typedef struct patch_pose {
+    quad points[PATCH_SIZE];
+    quad3 columns[PATCH_QUADS]; /* the same points */
+    quad3 normals[PATCH_QUADS]; /* of its facets, of unit length or zero */
+    bvh_node facet_boxes[PATCH_QUADS];
+    uint32_t first_partner, partner_count; /* in its chunk */
+    uint32_t sharp_edges;                  /* as bits; only set if it has partners */
+    bool crossed; /* in this round */
+    bool suspect; /* some of its crossings found no room */
+    bool retested; /* in this pass of undoing them */
+} patch_pose;
+
+/* Keeps the weighted sum of four particles `gap` along the normal. Those with a positive weight are of the first sheet,
+ * and the rest of the second. */
+typedef struct sheet_contact {
+    uint32_t particles[4];
+    float weights[4];
+    gel_vec3 normal;
+    float gap;
+    gel_vec3 anchor; /* the sum, where static friction holds it */
+    uint16_t first_sheet;
+    uint16_t second_sheet : 15, pushed : 1;
+} sheet_contact;
+
+/* An edge's two ends and then a facet's corners, counted over all sheets. */
+typedef struct crossing {
+    uint32_t points[5];
+} crossing;
+
+typedef struct sheet_chunk {
+    uint32_t partner_count, contact_count, crossing_count;
+    float horizon; /* substeps that its patches' contacts can be found for */
+} sheet_chunk;
+
+struct gel_sheets {
+    uint32_t sheet_count, particle_count, patch_count, chunk_count;
+    float dt, floor;
+    float min_gap, min_spacing, min_size;
+    uint32_t substeps_left, age, horizon; /* the last two count from the round */
+    bool swept;                           /* in this substep */
+    quad common_move;                     /* that the tree's boxes are swept relative to */
+
+    sheet_state *sheets;
+    quad *points, *moves; /* of each particle, at the round */
+    quad *clear;          /* its points at the round before */
+    uint32_t *zones, *zone_members;
+    uint8_t *moved;
+
+    patch_bounds *bounds; /* this and the next are in the tree's order */
+    patch_pose *poses;
+    sorted_facet *order;
+    bvh_node *nodes;
+    uint32_t level_count, level_start[MAX_LEVELS + 1];
+
+    sheet_chunk *chunks;
+    uint32_t *partners;
+    sheet_contact *contacts;
+    crossing *crossings;
+};
+
+static inline bool quad_boxes_overlap(quad_box a, quad_box b)
+{
+    return quad_bits((a.low <= b.high) & (b.low <= a.high)) == 15;
+}
+
+static inline quad_box quad_box_widen(quad_box box, float margin)
+{
+    quad by = {margin, margin, margin, 0};
+    return (quad_box){box.low - by, box.high + by};
+}
+
+static inline float quad_length(quad a)
+{
+    return sqrtf(quad_dot(a, a));
+}
+
+/* The most that a point of one patch moves relative to one of another in a substep. */
+static inline float relative_speed(const patch_bounds *a, const patch_bounds *b)
+{
+    return quad_length(quad_max(a->moves.high - b->moves.low, b->moves.high - a->moves.low));
+}
+
+static inline float gap_between(const gel_sheets *sheets, const patch_bounds *a, const patch_bounds *b)
+{
+    return min_f(sheets->sheets[a->sheet].collider.gap, sheets->sheets[b->sheet].collider.gap);
+}
+
+/* Which of a node's four boxes overlap a box, as bits. */
+static inline uint32_t node_overlaps(const bvh_node *node, quad3 low, quad3 high)
+{
+    return quad_bits((node->low.x <= high.x) & (node->low.y <= high.y) & (node->low.z <= high.z) &
+                     (node->high.x >= low.x) & (node->high.y >= low.y) & (node->high.z >= low.z));
+}
+
+/* Which of a patch's facets have boxes that overlap a box, as bits. */
+static inline uint32_t facets_in_box(const patch *of, const patch_pose *pose, quad_box box)
+{
+    quad3 low = quad3_all(quad_xyz(box.low)), high = quad3_all(quad_xyz(box.high));
+    uint32_t bits = 0;
+#pragma GCC unroll 4
+    for (uint32_t q = 0; q < PATCH_QUADS; q++)
+        bits |= node_overlaps(&pose->facet_boxes[q], low, high) << 4 * q;
+    return bits & ((1u << of->facet_count) - 1);
+}
+
+/* Which of a patch's vertices lie over a height along a direction, and which under another, as bits. */
+typedef struct vertex_sides {
+    uint32_t over, under;
+} vertex_sides;
+
+static inline vertex_sides classify_vertices(const patch_pose *pose, quad direction, float low, float high)
+{
+    quad3 along = quad3_all(quad_xyz(direction));
+    vertex_sides sides = {0, 0};
+#pragma GCC unroll 4
+    for (uint32_t q = 0; q < PATCH_QUADS; q++) {
+        quad heights = quad3_dot(pose->columns[q], along);
+        sides.over |= quad_bits(heights > high) << 4 * q;
+        sides.under |= quad_bits(heights < low) << 4 * q;
+    }
+    return sides;
+}
+
+/* Brings a patch up to date with `points` and `moves`. */
+void geli_fit_patch(gel_sheets *sheets, uint32_t index);
+
+/* Fits the tree to the patches, each swept over this many substeps. */
+void geli_fit_patch_tree(gel_sheets *sheets, float substeps);
+
+/* Calls `visit` for each patch that one may collide with, itself included, whose swept box overlaps `box`. */
+typedef void partner_fn(gel_sheets *sheets, uint32_t own, uint32_t other);
+void geli_visit_partners(gel_sheets *sheets, uint32_t own, quad_box box, partner_fn *visit);
+
+/* Lists a chunk's partners for `horizon` substeps, and marks its sharp edges. */
+void geli_list_partners(gel_sheets *sheets, uint32_t chunk, bool find_crossings);
+
+/* Whether two patches are one smooth piece of a sheet, which cannot touch itself. */
+bool geli_lie_smoothly(const gel_sheets *sheets, uint32_t a, uint32_t b);
+
+/* Adds to a chunk's list where the edges of one patch have newly crossed the facets of another. */
+void geli_find_crossings(gel_sheets *sheets, uint32_t chunk, uint32_t of_edges, uint32_t of_facets);
+
+/* Corrects the particles until the chunks' crossings, and any that this causes, are gone. */
+void geli_undo_crossings(gel_sheets *sheets);
+
+void geli_mark_sharp_edges(gel_sheets *sheets, uint32_t index);
+void geli_find_sheet_contacts(gel_sheets *sheets, uint32_t chunk);
+
+#endif

@@ -1,0 +1,88 @@
+/* Contacts among an island's shells. They all go through one gel_sheets, so that none crosses another. */
+#include "base/clock.h"
+#include "world/contact/contact_state.h"
+
+static void add_collider(geli_contacts *contacts, uint32_t index)
+{
+    contact_body *entry = (contact_body *)contacts->bodies.items + index;
+    geli_body *body = entry->body;
+    ((uint32_t *)contacts->sheet_bodies.items)[contacts->sheet_colliders.count] = index;
+    ((gel_sheet_collider *)contacts->sheet_colliders.items)[contacts->sheet_colliders.count++] =
+        (gel_sheet_collider){.sheet = entry->parts.sheet,
+                             .particles = body->state.particles,
+                             .gap = geli_layer_gap(&body->state),
+                             .friction = body->params.def.friction,
+                             .meets_itself = body->params.def.self_collision,
+                             .meets_others = !geli_is_solid(body),
+                             .fixed = geli_is_asleep(body)};
+}
+
+/* The island's own sheets, and the sleeping ones beside any sheet. */
+static bool list_colliders(geli_contacts *contacts, uint32_t island)
+{
+    contact_body *entries = contacts->bodies.items;
+    contacts->sheet_colliders.count = 0;
+    if (!geli_contacts_reserve(contacts, &contacts->sheet_colliders, contacts->bodies.count, sizeof(gel_sheet_collider)) ||
+        !geli_contacts_reserve(contacts, &contacts->sheet_bodies, contacts->bodies.count, sizeof(uint32_t)))
+        return false;
+    for (uint32_t i = 0; i < contacts->bodies.count; i++) {
+        contact_body *entry = &entries[i];
+        if (entry->sheet_island != island && entry->sheet_island != SEVERAL_ISLANDS)
+            continue;
+        if (!geli_build_sheet(&entry->parts, entry->body)) {
+            geli_clear_parts(&entry->parts);
+            return false;
+        }
+        add_collider(contacts, i);
+    }
+    return true;
+}
+
+bool geli_contacts_has_sheets(const geli_contacts *contacts, uint32_t island)
+{
+    return ((const contact_body *)contacts->bodies.items)[island].leads_sheets;
+}
+
+gel_status geli_contacts_begin_sheets(geli_contacts *contacts, uint32_t island, uint32_t substeps, bool floor)
+{
+    if (!list_colliders(contacts, island))
+        return GEL_ERROR_MEMORY;
+    gel_sheets_def def = {contacts->sheet_colliders.items, contacts->sheet_colliders.count, substeps,
+                          FRAME_SECONDS / (float)substeps, floor ? 0 : -FLT_MAX};
+    if (!geli_contacts_reserve(contacts, &contacts->sheets, gel_sheets_size(&def) / SHEET_PAGE + 1, SHEET_PAGE))
+        return GEL_ERROR_MEMORY;
+    contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
+    gel_sheets_begin(&contacts->arena.context, &def, contacts->sheets.items);
+    contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
+    return GEL_OK;
+}
+
+float geli_contacts_solve_sheets(geli_contacts *contacts)
+{
+    return gel_sheets_solve(contacts->sheets.items);
+}
+
+void geli_contacts_review_sheets(geli_contacts *contacts)
+{
+    contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
+    gel_sheets_review(&contacts->arena.context, contacts->sheets.items);
+    contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
+}
+
+gel_status geli_contacts_end_sheets(geli_contacts *contacts)
+{
+    uint32_t count = gel_sheets_touches(contacts->sheets.items, NULL, 0);
+    if (!geli_contacts_reserve(contacts, &contacts->sheet_touches, count, sizeof(gel_sheet_touch)) ||
+        !geli_contacts_reserve(contacts, &contacts->points, (size_t)contacts->points.count + count, sizeof(gel_vec3)))
+        return GEL_ERROR_MEMORY;
+    const gel_sheet_touch *touches = contacts->sheet_touches.items;
+    const uint32_t *bodies = contacts->sheet_bodies.items;
+    gel_sheets_touches(contacts->sheets.items, contacts->sheet_touches.items, count);
+    for (uint32_t i = 0; i < count; i++) {
+        ((gel_vec3 *)contacts->points.items)[contacts->points.count++] = touches[i].point;
+        bool repeats = i > 0 && touches[i].a == touches[i - 1].a && touches[i].b == touches[i - 1].b;
+        if (touches[i].a != touches[i].b && !repeats && !geli_record_touch(contacts, bodies[touches[i].a], bodies[touches[i].b]))
+            return GEL_ERROR_MEMORY;
+    }
+    return GEL_OK;
+}
