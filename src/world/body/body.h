@@ -42,7 +42,7 @@ typedef struct geli_body {
     geli_membrane_plan membrane;
     gel_particle *component; /* a copy of one component's particles */
     gel_vec3 *component_rest;
-    gel_vec3 *start_velocities; /* m/s: of each component of a body that clings */
+    gel_vec3 *start_velocities; /* m/s: of each component of a body that contacts damp */
     gel_anchor grab_anchors[MAX_GRAB_PARTICLES];
     gel_vec3 *accelerations; /* this and the next three are allocated when first needed */
     gel_symmetric *strains;

@@ -25,7 +25,7 @@ static const geli_material materials[GEL_MATERIAL_COUNT] = {
     [GEL_MATERIAL_BALLOON] = {
         "balloon", STRUCTURE_SOLID,
         .young = 1.5e6f, .poisson = 0.45f, .density = 1100, .friction = 0.7f, .thickness = 2.5e-4f,
-        .drag = 1.2f, .viscosity = 2,
+        .drag = 1.2f, .viscosity = 2, .rolling_resistance = 0.025f,
         .self_collision = true, .core_mass_fraction = 0.5f, .membrane = true, .holds_gas = true},
     [GEL_MATERIAL_CLOTH] = {
         "cloth", STRUCTURE_CLOTH,

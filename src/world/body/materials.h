@@ -14,6 +14,7 @@ typedef struct geli_material {
     bool self_collision;
 
     float drag;               /* 1/s, of all motion */
+    float rolling_resistance; /* its coefficient, at the default viscosity or more */
     float yield;              /* the strain past which it flows; 0 is elastic */
     float core_mass_fraction; /* where there is a core; the rest is in the surface */
 

@@ -16,20 +16,33 @@
 /* m/s for a body of 1 m. One that lands with twice this sideways speed is tumbling, and keeps its spin. */
 #define TUMBLING_SPEED 0.5f
 
+/* A ball's moment of inertia over its mass and its radius squared. */
+#define BALL_INERTIA 0.4f
+
 static float fraction_per_frame(float rate)
 {
     return rate * FRAME_SECONDS / (1 + rate * FRAME_SECONDS);
 }
 
-static bool clings(const geli_body *body)
+/* It comes of the material's own losses, so it goes when the viscosity does. */
+static float rolling_resistance(const geli_body *body)
+{
+    const geli_material *material = body->params.material;
+    if (material->rolling_resistance == 0)
+        return 0;
+    return material->rolling_resistance * min_f(body->params.def.viscosity / material->viscosity, 1);
+}
+
+static bool is_damped_by_contact(const geli_body *body)
 {
     const geli_state *state = &body->state;
-    return body->params.def.cling > 0 && !geli_is_anchored(state) && !geli_is_grabbed(state);
+    return (body->params.def.cling > 0 || rolling_resistance(body) > 0) && !geli_is_anchored(state) &&
+           !geli_is_grabbed(state);
 }
 
 void geli_plan_damping(geli_body *body)
 {
-    for (uint32_t i = 0; clings(body) && i < geli_component_count(body->state.shape); i++) {
+    for (uint32_t i = 0; is_damped_by_contact(body) && i < geli_component_count(body->state.shape); i++) {
         geli_component part = geli_load_inertial(body, i);
         body->start_velocities[i] =
             vec_scale(gel_find_rigid_motion(part.particles, part.count).move, 1 / body->state.dt);
@@ -44,6 +57,12 @@ static float bobbing_load(const geli_body *body)
     return 1 + min_f(def->density * EARTH_GRAVITY * body->state.size / def->young, 1);
 }
 
+/* m/s: how much contacts changed a component's velocity in this frame. */
+static gel_vec3 contact_push(const gel_world_def *world, gel_vec3 velocity, gel_vec3 start_velocity)
+{
+    return vec_add_scaled(vec_sub(velocity, start_velocity), world->gravity, -FRAME_SECONDS);
+}
+
 /* A wet body sticks to what it lands on. Viscosity strong enough to stop a bounce would stop the wobble too, so rebound
  * and spin are taken from the rigid motion instead. Returns the fraction of the spin to take. */
 static float cling(const geli_body *body, const gel_world_def *world, geli_component part, gel_vec3 start_velocity)
@@ -51,7 +70,7 @@ static float cling(const geli_body *body, const gel_world_def *world, geli_compo
     const geli_state *state = &body->state;
     gel_rigid_motion motion = gel_find_rigid_motion(part.particles, part.count);
     gel_vec3 velocity = vec_scale(motion.move, 1 / state->dt);
-    gel_vec3 push = vec_add_scaled(vec_sub(velocity, start_velocity), world->gravity, -FRAME_SECONDS);
+    gel_vec3 push = contact_push(world, velocity, start_velocity);
     float speed = vec_dot(velocity, vec_unit(push)), hold = body->params.def.cling * vec_length(push);
     float speed_loss = clamp(speed, -BOBBING_FRICTION * hold, BOBBING_FRICTION * hold);
     float spin_loss = ROLLING_ARM * state->size * hold * state->dt / max_f(vec_length(motion.spin), FLT_MIN);
@@ -66,14 +85,51 @@ static float cling(const geli_body *body, const gel_world_def *world, geli_compo
     return min_f(spin_loss, 1);
 }
 
+/* m: the RMS distance of the particles from their centre. */
+static float radius_of(geli_component part)
+{
+    gel_vec3 sum = vec_all(0);
+    float squares = 0;
+    for (uint32_t i = 0; i < part.count; i++) {
+        gel_vec3 offset = vec_sub(part.particles[i].position, part.particles[0].position);
+        sum = vec_add(sum, offset);
+        squares += vec_dot(offset, offset);
+    }
+    float count = (float)part.count;
+    return sqrtf(max_f(squares - vec_dot(sum, sum) / count, 0) / count);
+}
+
+/* A torque against rolling, of at most the coefficient times the radius times the load. A taut ball stands on a few
+ * particles of its skin, and with no such torque it tips from one facet to the next. The torque is taken about the
+ * contact, so that it can hold the ball still. Returns the fraction of the spin to take. */
+static float resist_rolling(const geli_body *body, const gel_world_def *world, geli_component part,
+                            gel_vec3 start_velocity)
+{
+    float dt = body->state.dt, radius = max_f(radius_of(part), FLT_MIN);
+    gel_rigid_motion motion = gel_find_rigid_motion(part.particles, part.count);
+    gel_vec3 velocity = vec_scale(motion.move, 1 / dt), push = contact_push(world, velocity, start_velocity);
+    gel_vec3 normal = vec_unit(push), sideways = vec_add_scaled(velocity, normal, -vec_dot(velocity, normal));
+    float spin = vec_length(motion.spin) / dt;
+    /* Any speed beyond what the spin accounts for is sliding, which is friction's to stop. */
+    float rolling_speed = min_f(vec_length(sideways), spin / (BALL_INERTIA * radius));
+    float angular_impulse = rolling_resistance(body) * radius * vec_length(push);
+    float fraction = min_f(angular_impulse / max_f(spin + radius * rolling_speed, FLT_MIN), 1);
+    gel_change_moves(part.particles, part.count, 1, vec_scale(vec_unit(sideways), -fraction * rolling_speed * dt));
+    return fraction;
+}
+
 /* Each component is damped by itself, or one at rest would slow another's fall. */
 void geli_damp(geli_body *body, const gel_world_def *world)
 {
     float wobble = fraction_per_frame(body->params.def.viscosity);
-    bool clinging = clings(body) && body->state.supported;
+    bool touching = is_damped_by_contact(body) && body->state.supported;
+    bool clinging = touching && body->params.def.cling > 0;
+    bool rolling = touching && body->frame.grounded && rolling_resistance(body) > 0;
     for (uint32_t i = 0; (wobble > 0 || clinging) && i < geli_component_count(body->state.shape); i++) {
         geli_component part = geli_load_inertial(body, i);
         float spin = clinging ? cling(body, world, part, body->start_velocities[i]) : 0;
+        if (rolling)
+            spin = min_f(spin + resist_rolling(body, world, part, body->start_velocities[i]), 1);
         gel_damp_wobble(part.particles, part.count, wobble, spin);
         geli_store_component(body, part);
     }

@@ -1,4 +1,4 @@
-/* What a body loses each frame beyond drag: its wobble, its rebound from fixed things, and its last slow rocking. */
+/* What a body loses each frame beyond drag: its wobble, its rebound from fixed things, and its last slow roll. */
 #ifndef GELATIN_WORLD_EFFECTS_DAMPING_H
 #define GELATIN_WORLD_EFFECTS_DAMPING_H
 
