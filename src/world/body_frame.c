@@ -11,6 +11,7 @@
 #include "world/effects/inflation.h"
 #include "world/effects/knots.h"
 #include "world/effects/press.h"
+#include "world/effects/quiver.h"
 #include "world/effects/settling.h"
 #include "world/effects/shake.h"
 #include "world/effects/tethers.h"
@@ -62,7 +63,7 @@ bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
     geli_reserve_shake(body);
     geli_reserve_wind(body, world);
     geli_reserve_cell_rests(body);
-    bool reserved = geli_reserve_tethers(body) && !body->scratch.failed && !body->state.arena.failed;
+    bool reserved = geli_reserve_quiver(body) && geli_reserve_tethers(body) && !body->scratch.failed && !body->state.arena.failed;
     body->scratch.failed = body->state.arena.failed = false; /* so that a later step can try again */
     return reserved;
 }
@@ -100,6 +101,7 @@ static void plan_effects(geli_body *body, const geli_step_context *step)
     geli_plan_wind(body, step);
     geli_plan_inflation(body, step->context, puff_growth);
     geli_plan_cell_rests(body, step->context, &modes, puff_growth);
+    geli_plan_quiver(body, step, &modes);
 
     /* Of each pair the second has the last word: pins over a grab, and the floor over the plate. */
     geli_plan_grab(body);
@@ -126,7 +128,9 @@ void geli_plan_frame(geli_body *body, const geli_step_context *step, uint32_t su
 
 void geli_begin_substep(geli_body *body, const geli_step_context *step, uint32_t substep)
 {
+    geli_remove_quiver(body, substep);
     geli_solve_constraints(step->context, &body->plan, substep, &body->timer);
+    geli_restore_quiver(body, substep);
 }
 
 void geli_end_substep(geli_body *body, const geli_step_context *step, uint32_t substep)

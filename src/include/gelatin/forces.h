@@ -24,6 +24,11 @@ GEL_API void gel_shake_particles(const gel_context *context, const gel_modes *mo
 GEL_API void gel_shake_cells(const gel_context *context, const gel_modes *modes, const gel_vec3 *rest,
                              const gel_vec3 *outward, uint32_t count, gel_symmetric *strains);
 
+/* Animates a surface that is too firmly held for either: writes jiggle as displacements. Their RMS over time is the
+ * strength times `amplitudes`, in the same units. `wavelength` is that of the longest wave, in body lengths. */
+GEL_API void gel_quiver_particles(const gel_context *context, const gel_modes *modes, float wavelength,
+                                  const gel_vec3 *rest, const float *amplitudes, uint32_t count, gel_vec3 *offsets);
+
 /* How much puff multiplies a body's lengths by at this time. */
 GEL_API float gel_puff_growth(const gel_modes *modes);
 

@@ -12,6 +12,7 @@ enum {
 #define PUFF_HERTZ 1.25f
 #define SHELL_TWIST_HERTZ 1.8f /* fast, or a free shell would twist through a whole turn */
 #define SOLID_TWIST_HERTZ 0.9f
+#define QUIVER_TEMPO 1.5 /* small patches ring faster than a whole body */
 #define TWIST_WAVES 0.8f /* along one body length */
 
 /* At strength 1. Accelerations are in body lengths per s². */
@@ -29,7 +30,8 @@ typedef struct shake_job {
     float pulse, twist_phase;
     const gel_vec3 *rest, *outward;
     const gel_vec4 *areas;
-    gel_vec3 *accelerations;
+    const float *amplitudes;
+    gel_vec3 *accelerations, *offsets;
     gel_symmetric *strains;
 } shake_job;
 
@@ -106,4 +108,27 @@ void gel_shake_cells(const gel_context *context, const gel_modes *modes, const g
     job.outward = outward;
     job.strains = strains;
     geli_sweep_items(context, shake_cells, &job, count);
+}
+
+static void quiver_particles(const void *data, uint32_t first, uint32_t end)
+{
+    const shake_job *job = data;
+    float gain = job->modes.jiggle / sqrtf(JIGGLE_WAVES / 2.0f);
+    for (uint32_t i = first; i < end; i++) {
+        gel_vec3 sum = vec_all(0);
+        for (uint32_t k = 0; k < JIGGLE_WAVES; k++)
+            sum = vec_add_scaled(sum, job->waves[k].polarisation, plane_wave_at(&job->waves[k], job->rest[i]));
+        job->offsets[i] = vec_scale(sum, gain * job->amplitudes[i]);
+    }
+}
+
+void gel_quiver_particles(const gel_context *context, const gel_modes *modes, float wavelength, const gel_vec3 *rest,
+                          const float *amplitudes, uint32_t count, gel_vec3 *offsets)
+{
+    gel_modes faster = *modes;
+    faster.time *= QUIVER_TEMPO;
+    shake_job job = start_job(&faster, rest, 1 / wavelength, 0);
+    job.amplitudes = amplitudes;
+    job.offsets = offsets;
+    geli_sweep_items(context, quiver_particles, &job, count);
 }

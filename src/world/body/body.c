@@ -14,6 +14,7 @@ static void derive(geli_body *body)
         body->skin_rest[i] = vec_scale(state->shape->rest[i], state->size);
     body->tethers_valid = false;
     body->valid_parts = 0;
+    body->quiver_field.valid = false;
 }
 
 static void allocate_for_core(geli_body *body)

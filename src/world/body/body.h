@@ -23,6 +23,14 @@ enum {
     VIEW_CLIPPED = 1 << 17
 };
 
+/* What a quiver is worked out from, in body units. Each array has an item for each particle of the mesh. */
+typedef struct geli_quiver_field {
+    gel_vec3 *rest, *offsets;
+    float *amplitudes;
+    float wavelength;
+    bool valid;
+} geli_quiver_field;
+
 typedef struct geli_body {
     geli_state state;
     geli_material_params params;
@@ -43,6 +51,7 @@ typedef struct geli_body {
     gel_particle *component; /* a copy of one component's particles */
     gel_vec3 *component_rest;
     gel_vec3 *start_velocities; /* m/s: of each component of a body that contacts damp */
+    geli_quiver_field quiver_field;
     gel_anchor grab_anchors[MAX_GRAB_PARTICLES];
     gel_vec3 *accelerations; /* this and the next three are allocated when first needed */
     gel_symmetric *strains;

@@ -87,7 +87,7 @@ bool geli_pin_particles(geli_body *body, const bool *selected)
         pinning.pins = geli_arena_alloc(&pinning.arena, count, sizeof(gel_pin));
         for (uint32_t i = 0; pinning.pins && i < particle_count; i++)
             if (selected[i])
-                pinning.pins[pinning.pin_count++] = (gel_pin){i, positions[i]};
+                pinning.pins[pinning.pin_count++] = (gel_pin){i, geli_steady_position(state, positions, i)};
         if (!pinning.pins ||
             !(geli_has_core(state->shape) ? pin_skin(state, selected, &pinning) : pin_slots(state->shape, &pinning))) {
             geli_arena_clear(&pinning.arena);
@@ -96,6 +96,8 @@ bool geli_pin_particles(geli_body *body, const bool *selected)
     }
     geli_arena_clear(&state->pinning.arena);
     state->pinning = pinning;
+    for (uint32_t i = 0; state->quiver && i < pinning.pin_count; i++)
+        state->quiver[pinning.pins[i].particle] = (geli_quiver){0};
     geli_body_refresh(body);
     return true;
 }

@@ -58,24 +58,31 @@ static void fit_core(geli_body *body, gel_vec3 move)
         state->particles[i] = particle_at(gel_particle_place(&state->particles[i]), move);
 }
 
+/* Of a particle of the mesh, less its quiver, which a solid's skin does not carry. */
+static gel_vec3 steady_move(const geli_state *state, uint32_t particle)
+{
+    gel_vec3 move = state->particles[state->shape->slots[particle]].move;
+    bool quivers = state->quiver && !geli_has_core(state->shape);
+    return quivers ? vec_add_scaled(move, state->quiver[particle].velocity, -state->dt) : move;
+}
+
 void geli_transfer_pose(geli_body *body, geli_body *from)
 {
     geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
     const gel_vec3 *positions = geli_body_positions(from, &state->arena.context);
-    const uint32_t *old_slots = from->state.shape->slots;
-    const gel_particle *old = from->state.particles;
+    const geli_state *old = &from->state;
     if (!geli_has_core(shape)) {
         for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
-            state->particles[shape->slots[i]] = particle_at(positions[i], old[old_slots[i]].move);
+            state->particles[shape->slots[i]] = particle_at(geli_steady_position(old, positions, i), steady_move(old, i));
         return;
     }
     gel_vec3 mean_move = vec_all(0);
     for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
         const geli_barycentric *point = &shape->core.skin_points[slot];
-        gel_vec3 place = vec_all(0), move = old[old_slots[point->particles[0]]].move;
+        gel_vec3 place = vec_all(0), move = steady_move(old, point->particles[0]);
         for (uint32_t k = 0; k < 3; k++)
-            place = vec_add_scaled(place, positions[point->particles[k]], point->weights[k]);
+            place = vec_add_scaled(place, geli_steady_position(old, positions, point->particles[k]), point->weights[k]);
         state->particles[slot] = particle_at(place, move);
         mean_move = vec_add_scaled(mean_move, move, 1 / (float)shape->skin_count);
     }

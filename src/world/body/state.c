@@ -23,6 +23,7 @@
     X(particles,       arena,         shape->slot_count) \
     X(rests,           arena,         shape->core.lattice.cell_count) \
     X(plastic_strain,  arena,         shape->core.lattice.cell_count) \
+    X(quiver,          arena,         shape->mesh->particle_count) \
     X(pinning.pins,    pinning.arena, state->pinning.pin_count) \
     X(pinning.fixed,   pinning.arena, state->pinning.fixed_count) \
     X(pinning.anchors, pinning.arena, state->pinning.anchor_count)
@@ -36,6 +37,7 @@ bool geli_state_start(const gel_context *context, const geli_state *settings, ge
     state->particles = geli_arena_zeroed(&state->arena, shape->slot_count, sizeof *state->particles);
     state->rests = NULL;
     state->plastic_strain = NULL;
+    state->quiver = NULL;
     state->pinning = (geli_pinning){.arena = geli_arena_start(context)};
     state->grab = (geli_grab){0};
     return !state->arena.failed;

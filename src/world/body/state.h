@@ -38,6 +38,12 @@ typedef struct geli_inflation {
     float edge_scale; /* of the edges' rest lengths */
 } geli_inflation;
 
+/* How a particle of the mesh is displaced at the end of the frame; see effects/quiver.h. */
+typedef struct geli_quiver {
+    gel_vec3 offset;   /* body units */
+    gel_vec3 velocity; /* m/s */
+} geli_quiver;
+
 typedef struct geli_press {
     uint32_t frames_left; /* 0: there is no plate */
     float fraction;       /* of its height that the body is pressed to */
@@ -76,6 +82,7 @@ typedef struct geli_state {
     geli_pinning pinning;
     geli_inflation inflation;
     gel_vec3 shake; /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
+    geli_quiver *quiver; /* of each particle of the mesh, or NULL */
     geli_press press;
     uint32_t settling_frames; /* left of easing into a new material, or out of a knot */
     uint32_t knotted_looks;   /* in a row */

@@ -1,5 +1,7 @@
 #include "world/body/surface.h"
 
+#include <string.h>
+
 #include "base/quad.h"
 #include "physics/batch/batches.h"
 
@@ -13,13 +15,34 @@ void geli_find_skin_frames(geli_body *body, const gel_context *context)
         body->frames[i] = frame_through(body->gradients[i], shape->rest[i], gel_particle_place(&state->particles[i]));
 }
 
+/* The skin's frames know nothing of a quiver, so the normals come from the triangles. */
+static void find_mesh_normals(geli_body *body)
+{
+    const gel_mesh *mesh = body->state.shape->mesh;
+    memset(body->normals, 0, mesh->particle_count * sizeof *body->normals);
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *corners = &mesh->triangle_particles[3 * t];
+        gel_vec3 normal =
+            triangle_normal(body->positions[corners[0]], body->positions[corners[1]], body->positions[corners[2]]);
+        for (uint32_t k = 0; k < 3; k++)
+            body->normals[corners[k]] = vec_add(body->normals[corners[k]], normal);
+    }
+    for (uint32_t i = 0; i < mesh->particle_count; i++)
+        body->normals[i] = vec_unit(body->normals[i]);
+}
+
 /* Skinning: each embedded vertex follows the frames of the skin particles round it. */
 static void skin_mesh(geli_body *body, const gel_context *context, bool normals)
 {
     const geli_shape *shape = body->state.shape;
+    const geli_quiver *quiver = body->state.quiver;
     geli_find_skin_frames(body, context);
     gel_carry(context, shape->core.riders, shape->mesh->particle_count, body->frames, body->positions,
-              normals ? body->normals : NULL);
+              normals && !quiver ? body->normals : NULL);
+    for (uint32_t i = 0; quiver && i < shape->mesh->particle_count; i++)
+        body->positions[i] = vec_add_scaled(body->positions[i], quiver[i].offset, body->state.size);
+    if (normals && quiver)
+        find_mesh_normals(body);
 }
 
 static void copy_places(const void *data, uint32_t first, uint32_t end)

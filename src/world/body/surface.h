@@ -13,6 +13,13 @@ void geli_find_skin_frames(geli_body *body, const gel_context *context);
 /* The places of the mesh's particles. */
 const gel_vec3 *geli_body_positions(geli_body *body, const gel_context *context);
 
+/* One of those, less its quiver. Pins and poses are taken from these, or each would keep a moment of the quiver. */
+static inline gel_vec3 geli_steady_position(const geli_state *state, const gel_vec3 *positions, uint32_t particle)
+{
+    return state->quiver ? vec_add_scaled(positions[particle], state->quiver[particle].offset, -state->size)
+                         : positions[particle];
+}
+
 /* The volume inside the skin with its holes capped, m³. It overwrites the body's areas. */
 float geli_skin_volume(geli_body *body, const gel_context *context);
 

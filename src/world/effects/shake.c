@@ -1,5 +1,7 @@
 #include "world/effects/shake.h"
 
+#include "world/effects/quiver.h"
+
 /* A frame. A mode that started at full strength would kick the body, and set loose parts drifting. */
 #define FADE_STEP (1.0f / 20)
 
@@ -59,8 +61,11 @@ gel_modes geli_plan_shake(geli_body *body, const geli_step_context *step)
     gel_modes modes = {geli_step_time(step), step->def->seed, def->strength * ease(state->shake.x),
                        def->strength * ease(state->shake.y), def->strength * ease(state->shake.z)};
     body->frame.driven |= geli_is_shaken(state);
+    gel_modes forces = modes;
+    if (geli_can_quiver(body) && !geli_has_core(state->shape))
+        forces.jiggle = 0;
     if (shakes_by_force(state))
-        shake_particles(body, step->context, &modes);
+        shake_particles(body, step->context, &forces);
     return modes;
 }
 

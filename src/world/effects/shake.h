@@ -1,4 +1,5 @@
-/* The jiggle, puff and experiment modes. They strain a solid's cells, and accelerate a shell's particles. */
+/* The jiggle, puff and experiment modes. They strain a solid's cells, and accelerate a shell's particles. On
+ * average pins a jiggle is also, or for a shell only, a quiver: see quiver.h. */
 #ifndef GELATIN_WORLD_EFFECTS_SHAKE_H
 #define GELATIN_WORLD_EFFECTS_SHAKE_H
 

@@ -120,6 +120,8 @@ static void sample_speed(const geli_state *state, float *values)
         for (uint32_t k = 0; geli_has_core(shape) && k < 4; k++)
             move = vec_add_scaled(move, state->particles[shape->core.riders[i].frames[k]].move,
                                   shape->core.riders[i].weights[k]);
+        if (geli_has_core(shape) && state->quiver)
+            move = vec_add_scaled(move, state->quiver[i].velocity, state->dt);
         values[i] = vec_length(move) / state->dt;
     }
 }
