@@ -294,8 +294,17 @@ test_files_of_format_1_still_run() {
     holds out material=jelly
 }
 
+test_a_model_plays_the_demo_of_its_name_only_when_alone() {
+    exits 0 pendulum --headless --frames 1 -e status
+    holds out 'pinned=1 .*low=[^,]*,0\.45.*model=pendulum'
+    exits 0 cube rope --material classic --headless --frames 1 -e status
+    holds out 'bodies=2 .*pinned=1 .*model=rope'
+    exits 0 rope --info
+    exits 0 rope -o rope.gelmesh
+}
+
 test_demos_run_by_name_and_yield_to_options() {
-    for demo in wobble drop jiggle inflate tear clay pile; do
+    for demo in wobble drop jiggle inflate tear clay pile rope pendulum; do
         exits 0 $demo --headless --frames 2
     done
     exits 0 torus clay "${quick[@]}" -e '@1 status' -o log.csv

@@ -41,6 +41,94 @@ TEST(each_pin_set_holds_what_it_names)
     gel_world_destroy(box.world);
 }
 
+/* 40 segments from `start` along `span`, bent up and down by a sine of this many half waves. */
+static void add_rope(mesh_builder *parts, gel_vec3 start, gel_vec3 span, float height, float half_waves)
+{
+    gel_vec3 ends[2] = {start, start};
+    for (uint32_t i = 1; i <= 40; i++) {
+        ends[0] = ends[1];
+        ends[1] = vec_add_scaled(start, span, (float)i / 40);
+        ends[1].y += height * (float)sin(M_PI * half_waves * i / 40);
+        mesh_builder_face(parts, ends, 2);
+    }
+}
+
+static scene hang(mesh_builder *parts)
+{
+    gel_world_def world = gel_default_world_def();
+    world.floor = false;
+    world.damping = 3;
+    return scene_start(NULL, &world, mesh_builder_finish(parts), NULL);
+}
+
+TEST(a_level_rope_hangs_by_an_end_and_a_swag_by_both)
+{
+    const struct {
+        gel_vec3 span;
+        float height, half_waves;
+    } level[] = {{{1, 0, 0}, 0, 0},      {{0, 0, -1}, 0, 0},    {{0.7f, 0, 0.7f}, 0, 0},
+                 {{1, 0, 0}, -0.05f, 1}, {{1, 0, 0}, 0.05f, 1}, {{1, 0, 0}, 0.08f, 6}};
+    for (size_t i = 0; i < sizeof level / sizeof *level; i++) {
+        mesh_builder parts = {0};
+        add_rope(&parts, vec_all(0), level[i].span, level[i].height, level[i].half_waves);
+        scene rope = hang(&parts);
+        assert_true(scene_view(rope)->pin_count == 1 && scene_view(rope)->pins[0].particle == 0);
+        scene_step(rope, 180);
+        assert_between(box_extent(scene_view(rope)->bounds).y, 0.95, 1.6);
+        if (level[i].height == 0)
+            assert_int_equal(count_pins(rope, GEL_PINS_TOP), 41);
+        gel_world_destroy(rope.world);
+    }
+    mesh_builder parts = {0};
+    add_rope(&parts, vec_all(0), vec(1, 0, 0), -0.3f, 1);
+    scene swag = hang(&parts);
+    assert_true(scene_view(swag)->pin_count == 2 && scene_view(swag)->pins[1].particle == 40);
+    gel_world_destroy(swag.world);
+}
+
+TEST(each_rope_loop_and_net_of_a_file_hangs)
+{
+    mesh_builder parts = {0};
+    add_rope(&parts, vec(0, 1, 0), vec(1, 0, 0), 0, 0);
+    add_rope(&parts, vec(0, 0.5f, 0.2f), vec(0, -0.5f, 0), 0, 0);
+    const gel_vec3 loop[] = {{0, 0.8f, 1}, {1, 0.8f, 1}, {1, 0.8f, 2}, {0, 0.8f, 2}, {0, 0.8f, 1}};
+    for (uint32_t i = 0; i < 4; i++)
+        mesh_builder_face(&parts, &loop[i], 2);
+    for (uint32_t line = 0; line <= 4; line++) {
+        for (uint32_t i = 0; i < 4; i++) {
+            float a = (float)line / 4, b = (float)i / 4;
+            mesh_builder_face(&parts, (gel_vec3[]){{2 + a, 0.3f, b}, {2 + a, 0.3f, b + 0.25f}}, 2);
+            mesh_builder_face(&parts, (gel_vec3[]){{2 + b, 0.3f, a}, {2.25f + b, 0.3f, a}}, 2);
+        }
+    }
+    scene ropes = hang(&parts);
+    const gel_body_view *view = scene_view(ropes);
+    assert_int_equal(view->mesh->part_count, 4);
+    uint32_t pins[4] = {0};
+    for (uint32_t i = 0; i < view->pin_count; i++)
+        pins[view->mesh->particle_part[view->pins[i].particle]]++;
+    assert_memory_equal(pins, ((uint32_t[]){1, 2, 1, 2}), sizeof pins);
+    gel_world_destroy(ropes.world);
+}
+
+TEST(the_bundled_pendulum_keeps_its_period_and_its_swing)
+{
+    gel_world_def world = gel_default_world_def();
+    world.damping = 0;
+    world.substeps = 200;
+    gel_body_def def = gel_default_body_def();
+    def.size = GEL_AUTO;
+    scene pendulum = scene_start(NULL, &world, mesh_bundled("pendulum"), &def);
+    assert_int_equal(scene_view(pendulum)->pin_count, 1);
+    gel_vec3 start = scene_centre(pendulum);
+    double period = 1.03997 * 2 * M_PI / sqrt(9.81); /* of 1 m, from 45 degrees */
+    scene_step(pendulum, (uint32_t)(5.25 * period * GEL_FRAME_RATE + 0.5));
+    assert_between(scene_centre(pendulum).x - scene_view(pendulum)->pins[0].target.x, -0.05, 0.05);
+    scene_step(pendulum, (uint32_t)(0.75 * period * GEL_FRAME_RATE + 0.5));
+    assert_between(vec_distance(scene_centre(pendulum), start), 0, 0.02);
+    gel_world_destroy(pendulum.world);
+}
+
 /* A view writes each pinned vertex at its pin, wherever the simulation has it. So this hangs a ball by one vertex, and
  * measures the vertices round that one: their centre must stay where it was beside the pin. */
 static double slip_from_pin(gel_material material, bool anchored)
@@ -276,6 +364,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pin_set_holds_what_it_names),
+        cmocka_unit_test(a_level_rope_hangs_by_an_end_and_a_swag_by_both),
+        cmocka_unit_test(each_rope_loop_and_net_of_a_file_hangs),
+        cmocka_unit_test(the_bundled_pendulum_keeps_its_period_and_its_swing),
         cmocka_unit_test(a_pin_holds_the_surface_round_it),
         cmocka_unit_test(pins_hold_the_simulated_particles_and_are_drawn_exactly),
         cmocka_unit_test(reset_starts_again_and_scale_keeps_the_base),

@@ -234,6 +234,63 @@ static void stairs(quads *model)
                     add_stairs_side(model, (point){x, y, z}, side);
 }
 
+static void rope(quads *model)
+{
+    enum {
+        SEGMENTS = 40
+    };
+    fputc('l', model->elements);
+    for (int i = 0; i <= SEGMENTS; i++)
+        fprintf(model->elements, " %d", quads_vertex(model, (point){(double)i / SEGMENTS - 0.5, 0, 0}));
+    fputc('\n', model->elements);
+}
+
+static void add_segment(quads *model, point from, point to)
+{
+    int first = quads_vertex(model, from);
+    fprintf(model->elements, "l %d %d\n", first, quads_vertex(model, to));
+}
+
+enum {
+    BOB_BANDS = 6,
+    BOB_AROUND = 10
+};
+
+#define BOB_RADIUS 0.05
+#define RELEASE_ANGLE (M_PI / 4)
+
+/* A point this far from the pivot along the rod, and this far to each side of it. The bob's centre is 1 m along. */
+static point on_pendulum(double along_rod, double across, double z)
+{
+    double s = sin(RELEASE_ANGLE), c = cos(RELEASE_ANGLE);
+    return (point){along_rod * s + across * c, (1 - along_rod) * c + across * s + BOB_RADIUS, z};
+}
+
+/* Ring 0 is the pole that the rod holds. Each ring is turned half a step from the last. */
+static point on_bob(int ring_index, int step)
+{
+    double polar = M_PI * ring_index / BOB_BANDS, turn = 2 * M_PI * (step + ring_index / 2.0) / BOB_AROUND;
+    return on_pendulum(1 - BOB_RADIUS * cos(polar), BOB_RADIUS * sin(polar) * cos(turn),
+                       BOB_RADIUS * sin(polar) * sin(turn));
+}
+
+/* The bob is a cage of triangles, which is rigid. With no faces, the model is classic and hangs by default. */
+static void pendulum(quads *model)
+{
+    add_segment(model, on_pendulum(0, 0, 0), on_bob(0, 0));
+    for (int ring_index = 1; ring_index < BOB_BANDS; ring_index++) {
+        for (int step = 0; step < BOB_AROUND; step++) {
+            point here = on_bob(ring_index, step);
+            add_segment(model, here, on_bob(ring_index, step + 1));
+            add_segment(model, here, on_bob(ring_index - 1, step));
+            if (ring_index > 1)
+                add_segment(model, here, on_bob(ring_index - 1, step + 1));
+            if (ring_index == BOB_BANDS - 1)
+                add_segment(model, here, on_bob(BOB_BANDS, 0));
+        }
+    }
+}
+
 typedef struct model_def {
     const char *name, *about;
     void (*make)(quads *model);
@@ -247,6 +304,8 @@ static const model_def model_defs[] = {
     {"sheet", "A level sheet, 1 m a side", sheet},
     {"pillow", "A thin, closed pillow", pillow},
     {"flag", "An upright sheet; the group `pole` is its side at least x", flag},
+    {"rope", "A level rope of 40 segments, 1 m long", rope},
+    {"pendulum", "A bob on a rod, 1 m from the pivot to its centre, drawn aside by 45 degrees", pendulum},
     {"bowl", "A thick-walled bowl, 4 m across, for an obstacle", bowl},
     {"stairs", "Six steps of 0.25 m that go down along x, for an obstacle", stairs},
 };

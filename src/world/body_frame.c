@@ -63,7 +63,8 @@ bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
     geli_reserve_shake(body);
     geli_reserve_wind(body, world);
     geli_reserve_cell_rests(body);
-    bool reserved = geli_reserve_quiver(body) && geli_reserve_tethers(body) && !body->scratch.failed && !body->state.arena.failed;
+    bool reserved =
+        geli_reserve_quiver(body) && geli_reserve_tethers(body) && !body->scratch.failed && !body->state.arena.failed;
     body->scratch.failed = body->state.arena.failed = false; /* so that a later step can try again */
     return reserved;
 }

@@ -66,10 +66,8 @@ gel_status gel_body_set_pins(gel_world *world, gel_body handle, const gel_pins_d
     gel_status status = read_selection(mesh, &def, &body->state.pin_selection, error);
     if (status == GEL_OK && def.set == GEL_PINS_LIST)
         status = mark_vertices(mesh, &def, selected, error);
-    if (status == GEL_OK) {
-        geli_select_pins(body, selected);
-        status = geli_pin_particles(body, selected) ? GEL_OK : geli_out_of_memory(error);
-    }
+    if (status == GEL_OK && !(geli_select_pins(body, selected) && geli_pin_particles(body, selected)))
+        status = geli_out_of_memory(error);
     if (status != GEL_OK)
         body->state.pin_selection = before;
     geli_free(&world->context, selected);

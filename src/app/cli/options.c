@@ -314,13 +314,34 @@ static bool read_short(reader *reader, const char *argument)
     return unknown_option(reader, argument);
 }
 
+static bool is_demo(const char *name)
+{
+    return asset_find(name, ".gel") && !path_is_file(name);
+}
+
 /* A script may stand where a model does, and so may a demo's name. */
 static void read_operand(options *options, const char *argument)
 {
-    if (text_ends_with(argument, ".gel") || (asset_find(argument, ".gel") && !path_is_file(argument)))
+    if (text_ends_with(argument, ".gel") || (is_demo(argument) && !asset_find(argument, ".obj")))
         add_script_source(options, argument);
     else
         string_list_add(&options->models, argument);
+}
+
+/* A bundled model that has a demo of the same name plays it, if it is to be run with no other model or script. */
+static void stage_lone_model(options *options)
+{
+    bool staged = options->models.count == 1 && is_demo(options->models.items[0]) && !options->given[OPTION_INFO];
+    for (size_t i = 0; i < options->outputs.count; i++)
+        staged = staged && !text_ends_with(options->outputs.items[i], ".gelmesh");
+    for (size_t i = 0; i < options->script_count; i++)
+        staged = staged && (!options->scripts[i].path || is_standard_input(options->scripts[i].path));
+    if (!staged)
+        return;
+    add_script_source(options, NULL);
+    memmove(options->scripts + 1, options->scripts, (options->script_count - 1) * sizeof *options->scripts);
+    options->scripts[0] = (script_source){.path = options->models.items[0]};
+    options->models.count = 0;
 }
 
 static bool check_together(const options *options, gel_error *error)
@@ -353,6 +374,7 @@ bool options_parse(options *options, int count, char *const *arguments, gel_erro
         else if (!(argument[1] == '-' ? read_long(&reader, argument) : read_short(&reader, argument)))
             return false;
     }
+    stage_lone_model(options);
     return check_together(options, error);
 }
 

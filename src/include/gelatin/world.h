@@ -163,7 +163,7 @@ GEL_API gel_status gel_body_squash(gel_world *world, gel_body body, float fracti
 typedef enum gel_pin_set {
     GEL_PINS_DEFAULT = 0, /* starter for classic and cloth, else none; follows the material until the first step */
     GEL_PINS_NONE,
-    GEL_PINS_STARTER, /* top, or the corners of a flat sheet */
+    GEL_PINS_STARTER, /* top; the corners of a flat sheet or a level net; an end of each level rope */
     GEL_PINS_AVERAGE, /* every particle i >= 1 with i mod step = 0 */
     GEL_PINS_TOP,     /* the upper 4% of the rest height */
     GEL_PINS_BOTTOM,

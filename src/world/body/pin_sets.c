@@ -1,6 +1,6 @@
 #include "world/body/pin_sets.h"
 
-#define END_FRACTION 0.04f
+#include "world/body/rope_pins.h"
 
 gel_pin_set geli_active_pin_set(const geli_body *body)
 {
@@ -12,7 +12,7 @@ gel_pin_set geli_active_pin_set(const geli_body *body)
 /* `up` is 1 for the top and -1 for the bottom. */
 static void select_end(const geli_shape *shape, float up, bool *selected)
 {
-    float limit = shape->extent.y * (0.5f - END_FRACTION) - 1e-6f;
+    float limit = shape->extent.y * (0.5f - PIN_END_FRACTION) - 1e-6f;
     for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
         selected[i] = up * geli_rest_point(shape, i).y >= limit;
 }
@@ -66,12 +66,13 @@ static void select_box(const gel_mesh *mesh, const geli_pin_selection *selection
     }
 }
 
-void geli_select_pins(const geli_body *body, bool *selected)
+bool geli_select_pins(const geli_body *body, bool *selected)
 {
     const geli_shape *shape = body->state.shape;
     const gel_mesh *mesh = shape->mesh;
     const geli_pin_selection *selection = &body->state.pin_selection;
     gel_pin_set set = geli_active_pin_set(body);
+    bool hangs_ropes = set == GEL_PINS_STARTER && mesh->face_count == 0;
     if (set == GEL_PINS_STARTER)
         set = mesh->flat ? GEL_PINS_CORNERS : GEL_PINS_TOP;
     switch (set) {
@@ -101,4 +102,5 @@ void geli_select_pins(const geli_body *body, bool *selected)
     default:
         break;
     }
+    return !hangs_ropes || geli_hang_ropes(&body->scratch.context, shape, selected);
 }

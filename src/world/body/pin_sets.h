@@ -7,7 +7,8 @@
 /* Resolves GEL_PINS_DEFAULT. */
 gel_pin_set geli_active_pin_set(const geli_body *body);
 
-/* Marks the mesh's particles that the body's selection names. For GEL_PINS_LIST it marks none. */
-void geli_select_pins(const geli_body *body, bool *selected);
+/* Marks the mesh's particles that the body's selection names. For GEL_PINS_LIST it marks none. False if
+ * memory runs out. */
+bool geli_select_pins(const geli_body *body, bool *selected);
 
 #endif

@@ -109,11 +109,10 @@ bool geli_restore_pins(geli_body *body, const geli_body *from, bool keep)
     bool *selected = geli_allocate_zeroed(context, count, sizeof *selected);
     if (!selected)
         return false;
-    if (from && (keep || body->state.pin_selection.set == GEL_PINS_LIST))
+    bool inherits = from && (keep || body->state.pin_selection.set == GEL_PINS_LIST);
+    if (inherits)
         geli_mark_pins(from, selected, count);
-    else
-        geli_select_pins(body, selected);
-    bool held = geli_pin_particles(body, selected);
+    bool held = (inherits || geli_select_pins(body, selected)) && geli_pin_particles(body, selected);
     geli_free(context, selected);
     return held;
 }

@@ -74,7 +74,8 @@ void geli_transfer_pose(geli_body *body, geli_body *from)
     const geli_state *old = &from->state;
     if (!geli_has_core(shape)) {
         for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
-            state->particles[shape->slots[i]] = particle_at(geli_steady_position(old, positions, i), steady_move(old, i));
+            state->particles[shape->slots[i]] =
+                particle_at(geli_steady_position(old, positions, i), steady_move(old, i));
         return;
     }
     gel_vec3 mean_move = vec_all(0);

@@ -81,7 +81,7 @@ typedef struct geli_state {
     geli_pin_selection pin_selection;
     geli_pinning pinning;
     geli_inflation inflation;
-    gel_vec3 shake; /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
+    gel_vec3 shake;      /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
     geli_quiver *quiver; /* of each particle of the mesh, or NULL */
     geli_press press;
     uint32_t settling_frames; /* left of easing into a new material, or out of a knot */
