@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define FIRST_PIN_STEP 50 /* holds 2% of the particles */
+#include "control/first_pin_step.h"
+
 #define INFLATED 2
 #define DEGREE (M_PI / 180)
 
@@ -41,12 +42,11 @@ static value tilted(gel_vec3 gravity, const value *by, double yaw)
 
 static uint32_t next_pin_step(const gel_body_view *body, const value *asked)
 {
-    uint32_t count = body ? body->mesh->particle_count : UINT32_MAX;
     if (!body || body->pin_set != GEL_PINS_AVERAGE)
-        return count > FIRST_PIN_STEP ? FIRST_PIN_STEP : count - (count > 1);
+        return first_pin_step(body ? body->mesh : NULL);
     uint64_t step = body->pin_step;
     step = asked->form == VALUE_CYCLE ? step + 1 : asked->word == PINS_DOUBLE ? step * 2 : step / 2;
-    return step < 1 || step > count ? 1 : (uint32_t)step;
+    return step < 1 || step > body->mesh->particle_count ? 1 : (uint32_t)step;
 }
 
 static void step_pins(const relative_context *context, command *command)

@@ -6,6 +6,7 @@
 #include "app/run/scene_builder.h"
 #include "app/run/status.h"
 #include "app/window/pacing.h"
+#include "control/first_pin_step.h"
 #include "tests/support/player_fixture.h"
 #include "tests/support/testing.h"
 
@@ -127,10 +128,10 @@ static void relative_commands_are_kept_as_what_they_meant(void **state)
         {"inflate toggle", "inflate 1"},
         {"detail 2\nmaterial next", "material jelly"},
         {"material cloth\nmaterial next", "material classic"},
-        {"pins next", "pins average:50"},
-        {"pins next", "pins average:51"},
-        {"pins double", "pins average:102"},
-        {"pins half", "pins average:51"},
+        {"pins next", "pins average:5"},
+        {"pins next", "pins average:6"},
+        {"pins double", "pins average:12"},
+        {"pins half", "pins average:6"},
         {"pins average:865\npins next", "pins average:866"},
         {"pins next", "pins average:1"},
         {"pins half", "pins average:1"},
@@ -151,6 +152,31 @@ static void relative_commands_are_kept_as_what_they_meant(void **state)
         assert_last_command(fixture, steps[i][1]);
     }
     player_fixture_destroy(fixture);
+}
+
+/* A hairpin whose two legs are numbered in turn, as a mirrored model's halves are. */
+static void the_first_average_pins_hold_both_halves_of_a_mirrored_model(void **state)
+{
+    (void)state;
+    enum {
+        RUNGS = 330,
+        COUNT = 2 * RUNGS
+    };
+    gel_vec3 vertices[COUNT];
+    uint32_t corners[2 * COUNT], sizes[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        vertices[i] = (gel_vec3){i % 2 ? 1.0f : -1.0f, 0.01f * (float)(i - i % 2), 0};
+        corners[2 * i] = (uint32_t)i;
+        corners[2 * i + 1] = (uint32_t)(i + 2 < COUNT ? i + 2 : i ^ 1);
+        sizes[i] = 2;
+    }
+    const gel_mesh *mesh = NULL;
+    gel_polygons polygons = {vertices, COUNT, corners, sizes, COUNT - 1};
+    assert_int_equal(gel_mesh_create(NULL, &polygons, &mesh, NULL), GEL_OK);
+    uint32_t step = first_pin_step(mesh);
+    assert_int_equal(step % 2, 1);
+    assert_in_range(COUNT / step, 100, 200);
+    gel_mesh_release(mesh);
 }
 
 static void rewind_brings_back_the_scene_its_settings_and_its_clock(void **state)
@@ -365,6 +391,7 @@ int main(void)
         cmocka_unit_test(a_command_that_fails_changes_nothing),
         cmocka_unit_test(a_body_is_rebuilt_even_by_the_value_that_it_has),
         cmocka_unit_test(relative_commands_are_kept_as_what_they_meant),
+        cmocka_unit_test(the_first_average_pins_hold_both_halves_of_a_mirrored_model),
         cmocka_unit_test(rewind_brings_back_the_scene_its_settings_and_its_clock),
         cmocka_unit_test(rewind_reaches_30_seconds_within_its_budget),
         cmocka_unit_test(a_keyframe_is_charged_for_its_whole_snapshot),

@@ -88,10 +88,10 @@ experiment on
 puff on
 inflate 2
 inflate 1
-pins average:50
-pins average:51
-pins average:102
-pins average:51
+pins average:12
+pins average:13
+pins average:26
+pins average:13
 pins starter
 pins none
 draw lines
@@ -135,7 +135,7 @@ test_pause_step_and_rewind() {
 test_a_held_key_repeats_only_where_that_helps() {
     open sphere "${still[@]}" --pause
     xdotool keydown a
-    eventually status_has 'pins=average:(5[3-9]|[6-9].|[0-9]{3})'
+    eventually status_has 'pins=average:(1[5-9]|[2-9].|[0-9]{3})'
     xdotool keyup a
     xdotool keydown j sleep 0.9 keyup j key r
     eventually performed '^reset'
