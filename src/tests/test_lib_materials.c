@@ -235,6 +235,129 @@ TEST(every_mode_shows_on_every_material_and_pins_calm_it)
     assert_true(motion_under_modes(GEL_MATERIAL_JELLY, 0, 3) < motion_under_modes(GEL_MATERIAL_JELLY, 0, 100) / 2);
 }
 
+static void pin_average(scene where, uint32_t step)
+{
+    gel_pins_def pins = gel_default_pins_def(GEL_PINS_AVERAGE);
+    pins.step = step;
+    MUST(gel_body_set_pins(where.world, where.body, &pins, &error));
+}
+
+static scene jiggling_ball(gel_material material, float jitter, uint32_t pin_step)
+{
+    gel_world_def world = scene_void();
+    world.damping = GEL_AUTO;
+    gel_body_def def = coarse(material);
+    def.jiggle = true;
+    scene ball = scene_start(NULL, &world, mesh_ball(16, jitter), &def);
+    pin_average(ball, pin_step);
+    return ball;
+}
+
+static void stop_jiggling(scene where)
+{
+    gel_body_def def = scene_def(where);
+    def.jiggle = false;
+    MUST(gel_body_set_def(where.world, where.body, &def, &error));
+    scene_step(where, 30);
+}
+
+/* The RMS distance of the particles from where they were ten frames before, and the sharpest turn of the normal along
+ * an edge, as a cosine. */
+static double quiver_of(scene ball, double *least_cosine)
+{
+    size_t count = scene_view(ball)->mesh->particle_count;
+    gel_vec3 *before = test_malloc(count * sizeof *before);
+    double sum = 0;
+    scene_step(ball, 20);
+    for (uint32_t look = 0; look < 6; look++) {
+        memcpy(before, scene_view(ball)->positions, count * sizeof *before);
+        scene_step(ball, 10);
+        const gel_body_view *view = gel_body_look(ball.world, ball.body, GEL_VIEW_NORMALS);
+        for (size_t i = 0; i < count; i++)
+            sum += vec_distance_squared(before[i], view->positions[i]);
+        const uint32_t *edges = view->mesh->edges;
+        for (size_t i = 0; i < view->mesh->edge_count; i++)
+            *least_cosine = fmin(*least_cosine, vec_dot(view->normals[edges[2 * i]], view->normals[edges[2 * i + 1]]));
+    }
+    test_free(before);
+    return sqrt(sum / (6 * (double)count));
+}
+
+TEST(jiggle_is_a_smooth_quiver_that_grows_with_the_gaps_between_average_pins)
+{
+    const gel_material materials[] = {GEL_MATERIAL_CLASSIC, GEL_MATERIAL_CLASSIC, GEL_MATERIAL_JELLY};
+    const uint32_t steps[] = {3, 11, 47};
+    for (uint32_t kind = 0; kind < 3; kind++) {
+        double least = 0.003, least_cosine = 1;
+        for (uint32_t i = 0; i < 3; i++) {
+            scene ball = jiggling_ball(materials[kind], kind == 0 ? 0.2f : 0, steps[i]);
+            double quiver = quiver_of(ball, &least_cosine);
+            assert_between(quiver, least, 0.1);
+            least = 1.5 * quiver;
+            gel_world_destroy(ball.world);
+        }
+        assert_between(least_cosine, 0.5, 1);
+    }
+}
+
+TEST(a_quiver_leaves_no_trace_in_the_shape_or_in_new_pins)
+{
+    scene ball = jiggling_ball(GEL_MATERIAL_CLASSIC, 0, 29);
+    for (uint32_t step = 30; step < 34; step++) {
+        scene_step(ball, 25);
+        pin_average(ball, step);
+    }
+    scene_step(ball, 25);
+    assert_between(scene_shape_error(ball), 0.01, 0.1);
+    gel_body_def def = coarse(GEL_MATERIAL_CLOTH);
+    def.jiggle = true;
+    MUST(gel_body_set_def(ball.world, ball.body, &def, &error));
+    scene_step(ball, 25);
+    stop_jiggling(ball);
+    assert_between(scene_shape_error(ball), 0, 1e-3);
+    gel_world_destroy(ball.world);
+}
+
+TEST(a_snapshot_keeps_a_quiver)
+{
+    scene ball = jiggling_ball(GEL_MATERIAL_CLASSIC, 0, 29);
+    gel_snapshot *snapshot = NULL;
+    scene_step(ball, 25);
+    MUST(gel_world_save(ball.world, &snapshot, &error));
+    scene_step(ball, 5);
+    uint64_t hash = gel_world_hash(ball.world);
+    MUST(gel_world_restore(ball.world, snapshot, &error));
+    scene_step(ball, 5);
+    assert_true(gel_world_hash(ball.world) == hash);
+    stop_jiggling(ball);
+    assert_between(scene_shape_error(ball), 0, 1e-3);
+    gel_snapshot_destroy(snapshot);
+    gel_world_destroy(ball.world);
+}
+
+/* m in five seconds. */
+static double roll_of_balloon(float slope, float kick)
+{
+    gel_world_def world = gel_default_world_def();
+    world.gravity.x = -slope * world.gravity.y;
+    gel_body_def def = scene_material(GEL_MATERIAL_BALLOON);
+    def.base.y = 0;
+    def.inflate = 1.5f;
+    scene ball = scene_start(NULL, &world, mesh_bundled("sphere"), &def);
+    MUST(gel_world_kick(ball.world, vec(kick, 0, 0), &error));
+    scene_step(ball, 300);
+    gel_vec3 centre = scene_centre(ball);
+    gel_world_destroy(ball.world);
+    return hypotf(centre.x, centre.z);
+}
+
+TEST(a_balloon_stays_put_on_the_level_and_rolls_if_it_has_cause)
+{
+    assert_between(roll_of_balloon(0, 0), 0, 0.02);
+    assert_between(roll_of_balloon(0.1f, 0), 1, 3);
+    assert_between(roll_of_balloon(0, 2), 0.6, 1.5);
+}
+
 /* Gas alone cannot stretch so narrow a skin. */
 TEST(a_thin_rod_inflates_in_full)
 {
@@ -411,6 +534,10 @@ int main(void)
         cmocka_unit_test(limbs_and_parts_in_neighbouring_cells_move_apart),
         cmocka_unit_test(a_small_loose_detail_stays_on),
         cmocka_unit_test(every_mode_shows_on_every_material_and_pins_calm_it),
+        cmocka_unit_test(jiggle_is_a_smooth_quiver_that_grows_with_the_gaps_between_average_pins),
+        cmocka_unit_test(a_quiver_leaves_no_trace_in_the_shape_or_in_new_pins),
+        cmocka_unit_test(a_snapshot_keeps_a_quiver),
+        cmocka_unit_test(a_balloon_stays_put_on_the_level_and_rolls_if_it_has_cause),
         cmocka_unit_test(a_thin_rod_inflates_in_full),
         cmocka_unit_test(a_lone_face_takes_no_gas),
         cmocka_unit_test(changing_material_keeps_the_pose_and_a_collapsed_shell_stands_up_again),
