@@ -8,7 +8,7 @@
 
 enum {
     WANTED_PINS = 160, /* about a tenth of the model's size apart */
-    STEP_WITHOUT_MESH = 50,
+    DENSE_STEP = 50,   /* with wider gaps, a dense shell creases under its own weight */
     MAX_TRIES = 8
 };
 
@@ -49,8 +49,9 @@ static double unevenness(const spread_search *search, uint32_t step)
 uint32_t first_pin_step(const gel_mesh *mesh)
 {
     if (!mesh)
-        return STEP_WITHOUT_MESH;
-    uint32_t count = mesh->particle_count, least = count / WANTED_PINS > 2 ? count / WANTED_PINS : 2;
+        return DENSE_STEP;
+    uint32_t count = mesh->particle_count, least = count / WANTED_PINS;
+    least = least < 2 ? 2 : least < DENSE_STEP ? least : DENSE_STEP;
     if (count <= least + 1)
         return count > 2 ? 2 : 1;
     geli_arena scratch = geli_arena_start(&(gel_context){0});
