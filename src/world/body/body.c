@@ -13,6 +13,7 @@ static void derive(geli_body *body)
     for (uint32_t i = 0; i < state->shape->skin_count; i++)
         body->skin_rest[i] = vec_scale(state->shape->rest[i], state->size);
     body->valid_parts = 0;
+    body->quiver_field.valid = false;
 }
 
 static void allocate_for_core(geli_body *body)

@@ -24,6 +24,14 @@ enum {
     VIEW_CLIPPED = 1 << 17
 };
 
+/* What a quiver is worked out from, in body units. Each array has an item for each particle of the mesh. */
+typedef struct geli_quiver_field {
+    gel_vec3 *rest, *offsets;
+    float *amplitudes;
+    float wavelength;
+    bool valid;
+} geli_quiver_field;
+
 typedef struct geli_body {
     geli_state state;
     geli_material_params params;
@@ -43,7 +51,8 @@ typedef struct geli_body {
     geli_membrane_plan membrane;
     gel_particle *component; /* a copy of one component's particles */
     gel_vec3 *component_rest;
-    gel_vec3 *start_velocities; /* m/s: of each component of a body that clings */
+    gel_vec3 *start_velocities; /* m/s: of each component of a body that contacts damp */
+    geli_quiver_field quiver_field;
     gel_anchor grab_anchors[MAX_GRAB_PARTICLES];
     gel_vec4 *bend_scratch; /* this and the next are of a shell that bends */
     gel_vec3 *bend_accelerations;

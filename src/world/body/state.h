@@ -40,6 +40,12 @@ typedef struct geli_inflation {
     float pressure; /* Pa, on its way to the definition's */
 } geli_inflation;
 
+/* How a particle of the mesh is displaced at the end of the frame; see effects/quiver.h. */
+typedef struct geli_quiver {
+    gel_vec3 offset;   /* body units */
+    gel_vec3 velocity; /* m/s */
+} geli_quiver;
+
 typedef struct geli_press {
     uint32_t frames_left; /* 0: there is no plate */
     float fraction;       /* of its height that the body is pressed to */
@@ -77,7 +83,8 @@ typedef struct geli_state {
     geli_pin_selection pin_selection;
     geli_pinning pinning;
     geli_inflation inflation;
-    gel_vec3 shake; /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
+    gel_vec3 shake;      /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
+    geli_quiver *quiver; /* of each particle of the mesh, or NULL */
     geli_press press;
     uint32_t settling_frames; /* left of easing into a new material, or out of a knot */
     uint32_t knotted_looks;   /* in a row */
