@@ -114,11 +114,6 @@ static inline void quad3_set_lane(quad3 *a, uint32_t lane, gel_vec3 value)
     a->z[lane] = value.z;
 }
 
-static inline quad3 quad3_min(quad3 a, quad3 b)
-{
-    return (quad3){quad_min(a.x, b.x), quad_min(a.y, b.y), quad_min(a.z, b.z)};
-}
-
 static inline quad3 quad3_max(quad3 a, quad3 b)
 {
     return (quad3){quad_max(a.x, b.x), quad_max(a.y, b.y), quad_max(a.z, b.z)};

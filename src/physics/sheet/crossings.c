@@ -5,6 +5,13 @@
  * half as much at the round before had crossed already, and is left alone. */
 #define TOLERANCE 0.01f
 
+/* As a barycentric weight: how far outside a facet an edge is still given to the exact test. */
+#define PRISM_WIDTH 0.02f
+
+enum {
+    ALL_VERTICES = (1 << PATCH_SIZE) - 1
+};
+
 /* Narrows the part of an edge, from 0 to 1, that lies under a plane. */
 static inline bool clip_edge(float start_height, float end_height, float part[2])
 {
@@ -68,69 +75,86 @@ static inline uint32_t edges_at(const patch *own, uint32_t vertices)
     return (uint32_t)(edges[0] | edges[1] | edges[2] | edges[3]);
 }
 
+static inline uint32_t ends_of(const patch *own, uint32_t edges)
+{
+    uint32_t vertices = 0;
+#pragma GCC unroll 4
+    for (size_t q = 0; q < PATCH_QUADS; q++)
+        vertices |= quad_bits(((quad_mask)quad_load(own->edges_at + 4 * q) & (int32_t)edges) != 0) << 4 * q;
+    return vertices;
+}
+
 /* The edges that do not lie wholly to one side of a slab. */
 static inline uint32_t edges_in_slab(const patch *own, const patch_pose *pose, quad direction, float low, float high)
 {
-    const uint32_t all = (1u << PATCH_SIZE) - 1;
     vertex_sides sides = classify_vertices(pose, direction, low, high);
-    return sides.over == all || sides.under == all ? 0 : edges_at(own, ~sides.over) & edges_at(own, ~sides.under);
+    return sides.over == ALL_VERTICES || sides.under == ALL_VERTICES ? 0 : edges_at(own, ~sides.over) & edges_at(own, ~sides.under);
 }
 
-typedef struct crossing_search {
-    gel_sheets *sheets;
-    uint32_t chunk, of_edges, of_facets;
-    float gap;
-} crossing_search;
-
-static void test_edges(const crossing_search *search, uint32_t edges, const facet *against)
+static void test_edge(gel_sheets *sheets, uint32_t chunk, const uint32_t pair[2], const patch_edge *edge, const facet *against)
 {
-    gel_sheets *sheets = search->sheets;
-    const patch_bounds *own = &sheets->bounds[search->of_edges], *other = &sheets->bounds[search->of_facets];
-    patch_pose *pose = &sheets->poses[search->of_edges];
+    const patch_bounds *own = &sheets->bounds[pair[0]], *other = &sheets->bounds[pair[1]];
     crossing found;
     quad points[5];
-    for (uint32_t k = 0; k < 3; k++) {
-        found.points[2 + k] = sheets->sheets[other->sheet].first + other->patch->particles[against->corners[k]];
-        points[2 + k] = sheets->poses[search->of_facets].points[against->corners[k]];
+    for (uint32_t k = 0; k < 5; k++) {
+        const patch_bounds *of = k < 2 ? own : other;
+        found.points[k] = sheets->sheets[of->sheet].first + of->patch->particles[k < 2 ? edge->ends[k] : against->corners[k - 2]];
+        points[k] = sheets->points[found.points[k]];
     }
-    while (edges) {
-        const uint8_t *ends = own->patch->edges[pop_lowest_bit(&edges)].ends;
-        bool shares = false;
-        for (uint32_t k = 0; k < 2; k++) {
-            found.points[k] = sheets->sheets[own->sheet].first + own->patch->particles[ends[k]];
-            points[k] = pose->points[ends[k]];
-            shares |= (found.points[k] == found.points[2]) | (found.points[k] == found.points[3]) |
-                      (found.points[k] == found.points[4]);
+    float gap = gap_between(sheets, own, other);
+    if (!meets_triangle(points, TOLERANCE * gap) ||
+        !is_new(sheets, &found, own->sheet == other->sheet ? &sheets->sheets[own->sheet] : NULL, gap))
+        return;
+    sheets->poses[pair[0]].crossed = true;
+    if (sheets->chunks[chunk].crossing_count < CHUNK * CROSSINGS_PER_PATCH)
+        sheets->crossings[(size_t)chunk * CHUNK * CROSSINGS_PER_PATCH + sheets->chunks[chunk].crossing_count++] = found;
+    else
+        sheets->poses[pair[0]].suspect = true;
+}
+
+/* The edges that may reach another patch's slab and box. */
+static inline uint32_t edges_near(const patch *own, const patch_pose *pose, const patch_bounds *other, float margin)
+{
+    uint32_t edges = edges_in_slab(own, pose, other->axis, other->lowest - margin, other->highest + margin);
+    for (uint32_t axis = 0; edges && axis < 3; axis++) {
+        uint32_t over = 0, under = 0;
+#pragma GCC unroll 4
+        for (uint32_t q = 0; q < PATCH_QUADS; q++) {
+            quad values = axis == 0 ? pose->columns[q].x : axis == 1 ? pose->columns[q].y : pose->columns[q].z;
+            over |= quad_bits(values > other->box.high[axis] + margin) << 4 * q;
+            under |= quad_bits(values < other->box.low[axis] - margin) << 4 * q;
         }
-        if (shares || !meets_triangle(points, TOLERANCE * search->gap) ||
-            !is_new(sheets, &found, own->sheet == other->sheet ? &sheets->sheets[own->sheet] : NULL, search->gap))
-            continue;
-        pose->crossed = true;
-        sheet_chunk *chunk = &sheets->chunks[search->chunk];
-        if (chunk->crossing_count < CHUNK * CROSSINGS_PER_PATCH)
-            sheets->crossings[(size_t)search->chunk * CHUNK * CROSSINGS_PER_PATCH + chunk->crossing_count++] = found;
-        else
-            pose->suspect = true;
+        edges &= edges_at(own, ~over) & edges_at(own, ~under);
     }
+    return edges;
 }
 
 void geli_find_crossings(gel_sheets *sheets, uint32_t chunk, uint32_t of_edges, uint32_t of_facets)
 {
     const patch_bounds *own = &sheets->bounds[of_edges], *other = &sheets->bounds[of_facets];
     const patch_pose *pose = &sheets->poses[of_edges], *other_pose = &sheets->poses[of_facets];
-    crossing_search search = {sheets, chunk, of_edges, of_facets, gap_between(sheets, own, other)};
 
     /* Heights from the origin round more coarsely than the exact test's offsets. */
-    float margin = 2 * TOLERANCE * search.gap + 1e-6f * quad_length(own->box.low);
-    uint32_t edges = edges_in_slab(own->patch, pose, other->axis, other->lowest - margin, other->highest + margin);
-    uint32_t facets = edges ? facets_in_box(other->patch, other_pose, quad_box_widen(own->box, margin)) : 0;
-    while (facets) {
-        uint32_t index = pop_lowest_bit(&facets);
-        const facet *against = &other->patch->facets[index];
-        quad normal = quad_from(quad3_lane(&other_pose->normals[index / 4], index % 4));
-        float height = quad_dot(other_pose->points[against->corners[0]], normal);
-        uint32_t near = edges & edges_in_slab(own->patch, pose, normal, height - margin, height + margin);
-        if (near && against->corners[1] != against->corners[2])
-            test_edges(&search, near, against);
+    float margin = 2 * TOLERANCE * gap_between(sheets, own, other) + 1e-6f * quad_length(own->box.low);
+    vertex_sides sides = classify_vertices(other_pose, own->axis, own->lowest - margin, own->highest + margin);
+    uint32_t edges = sides.over == ALL_VERTICES || sides.under == ALL_VERTICES ? 0 : edges_near(own->patch, pose, other, margin);
+    if (!edges)
+        return;
+    outcode codes[PATCH_SIZE];
+    uint32_t ends = ends_of(own->patch, edges);
+    sheets->kernels->outcodes(&(outcode_job){&other_pose->frames, pose->points, ends, margin, PRISM_WIDTH, codes});
+
+    /* An edge cannot cross a facet that it shares a vertex with. */
+    uint32_t shared[PATCH_SIZE] = {0};
+    for (uint32_t left = own->sheet == other->sheet && (own->patch->crowded || match_in_patch(own->patch->neighbours, other->index)) ? ends : 0; left;) {
+        uint32_t vertex = pop_lowest_bit(&left);
+        shared[vertex] = facets_with(other->patch, own->patch->particles[vertex]);
+    }
+    while (edges) {
+        const patch_edge *edge = &own->patch->edges[pop_lowest_bit(&edges)];
+        uint32_t facets = facets_between(other->patch, codes[edge->ends[0]], codes[edge->ends[1]]) &
+                          ~(shared[edge->ends[0]] | shared[edge->ends[1]]);
+        while (facets)
+            test_edge(sheets, chunk, (const uint32_t[]){of_edges, of_facets}, edge, &other->patch->facets[pop_lowest_bit(&facets)]);
     }
 }

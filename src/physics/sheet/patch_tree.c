@@ -14,18 +14,31 @@ static inline quad sum_lanes(quad3 a)
     return (quad){quad_sum3(a.x) + a.x[3], quad_sum3(a.y) + a.y[3], quad_sum3(a.z) + a.z[3], 0};
 }
 
+static inline void store_function(float function[4][FRAME_COUNT], size_t q, quad3 direction, quad scale, quad3 zero_at)
+{
+    quad3 gradient = {direction.x * scale, direction.y * scale, direction.z * scale};
+    quad_store(function[0] + 4 * q, gradient.x);
+    quad_store(function[1] + 4 * q, gradient.y);
+    quad_store(function[2] + 4 * q, gradient.z);
+    quad_store(function[3] + 4 * q, -quad3_dot(gradient, zero_at));
+}
+
+/* Returns the sum of the unit normals. Every point lies outside a facet with no area. */
 static inline quad fit_facets(const patch *own, patch_pose *pose)
 {
     quad3 sum = quad3_all(vec_all(0));
     for (size_t q = 0; q < PATCH_QUADS; q++) {
         const facet *four = own->facets + 4 * q;
-        quad3 a = leaf_corner(four, pose->points, 0), b = leaf_corner(four, pose->points, 1);
-        quad3 c = leaf_corner(four, pose->points, 2);
-        pose->facet_boxes[q] = (bvh_node){quad3_min(a, quad3_min(b, c)), quad3_max(a, quad3_max(b, c))};
-        quad3 normal = quad3_cross(quad3_sub(b, a), quad3_sub(c, a));
-        quad scale = 1 / quad_sqrt(quad3_dot(normal, normal) + 1e-36f);
-        pose->normals[q] = normal = (quad3){normal.x * scale, normal.y * scale, normal.z * scale};
-        sum = (quad3){sum.x + normal.x, sum.y + normal.y, sum.z + normal.z};
+        quad3 a = leaf_corner(four, pose->points, 0), ab = quad3_sub(leaf_corner(four, pose->points, 1), a);
+        quad3 ac = quad3_sub(leaf_corner(four, pose->points, 2), a), normal = quad3_cross(ab, ac);
+        quad squared = quad3_dot(normal, normal);
+        quad_mask has_area = squared > 1e-36f;
+        quad scale = quad_select(has_area, 1 / quad_sqrt(squared), quad_all(0));
+        store_function(pose->frames.height, q, normal, scale, a);
+        store_function(pose->frames.u, q, quad3_cross(ac, normal), scale * scale, a);
+        store_function(pose->frames.v, q, quad3_cross(normal, ab), scale * scale, a);
+        quad_store(pose->frames.u[3] + 4 * q, quad_select(has_area, quad_load(pose->frames.u[3] + 4 * q), quad_all(-FLT_MAX)));
+        sum = quad3_sub_scaled(sum, normal, -scale);
     }
     return sum_lanes(sum);
 }
@@ -90,7 +103,7 @@ bool geli_lie_smoothly(const gel_sheets *sheets, uint32_t a, uint32_t b)
     quad3 axis = quad3_all(quad_xyz(sum));
 #pragma GCC unroll 4
     for (uint32_t q = 0; q < PATCH_QUADS; q++)
-        least = quad_min(quad_min(quad3_dot(sheets->poses[a].normals[q], axis), quad3_dot(sheets->poses[b].normals[q], axis)), least);
+        least = quad_min(quad_min(quad3_dot(frame_normals(&sheets->poses[a].frames, q), axis), quad3_dot(frame_normals(&sheets->poses[b].frames, q), axis)), least);
     return quad_min_lane(least) > SMOOTH_COSINE * quad_length(sum);
 }
 

@@ -228,6 +228,7 @@ static void list_neighbours(const patch_builder *builder, patch *built, uint32_t
         built->neighbours[k] = index;
     uint32_t count = 1;
     for (const uint32_t *particle = built->particles; particle < built->particles + built->vertex_count; particle++) {
+        built->crowded |= fan_end(builder, *particle) < builder->fan_start[*particle + 1];
         for (uint32_t i = builder->fan_start[*particle]; i < fan_end(builder, *particle); i++) {
             if (count < PATCH_SIZE && !match_in_patch(built->neighbours, builder->patch_of[builder->fans[i]]))
                 built->neighbours[count++] = builder->patch_of[builder->fans[i]];
@@ -236,6 +237,7 @@ static void list_neighbours(const patch_builder *builder, patch *built, uint32_t
                 built->longest_edge = max_f(vec_distance(rest[*particle], rest[near.corners[k]]), built->longest_edge);
         }
     }
+    built->crowded |= count == PATCH_SIZE;
 }
 
 static void measure(gel_sheet *sheet, const gel_vec3 *rest)

@@ -23,9 +23,10 @@ typedef struct patch {
     uint32_t particles[PATCH_SIZE]; /* those that it owns come first */
     uint32_t neighbours[PATCH_SIZE]; /* itself, and patches that share a vertex with it */
     facet facets[PATCH_SIZE];
-    uint16_t facets_at[PATCH_SIZE]; /* of each vertex, as bits */
+    uint16_t facets_at[PATCH_SIZE + 1]; /* of each vertex, as bits, and then none */
     uint32_t edges_at[PATCH_SIZE];  /* likewise, of the edges that it owns */
     uint32_t vertex_count, owned_count, facet_count, edge_count;
+    bool crowded; /* it has more neighbours than are listed */
     float longest_edge; /* m, of its own and its neighbours' */
     patch_edge edges[MAX_PATCH_EDGES];
 } patch;
@@ -50,6 +51,12 @@ static inline uint32_t match_in_patch(const uint32_t items[PATCH_SIZE], uint32_t
     for (size_t q = 0; q < PATCH_QUADS; q++)
         bits |= quad_bits((quad_mask)quad_load(items + 4 * q) == (int32_t)value) << 4 * q;
     return bits;
+}
+
+/* The facets that have a particle as a corner, as bits. */
+static inline uint32_t facets_with(const patch *of, uint32_t particle)
+{
+    return of->facets_at[__builtin_ctz(match_in_patch(of->particles, particle) | 1u << PATCH_SIZE)];
 }
 
 #endif

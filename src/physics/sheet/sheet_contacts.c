@@ -12,19 +12,21 @@
 /* The sine of the angle by which a face may rise in front of its edge, and the edge still meet what is there. */
 #define WING_TOLERANCE 0.25f
 
+/* In gaps: how far beside a facet a vertex still meets it, which closes the wedge over a blunt ridge. */
+#define FACET_OVERHANG 0.55f
+
+/* The cosines within which a vertex's contact stands for another: one over its facet, and one beside it. */
+#define SAME_PLANE 0.99f
+#define SAME_SIDE 0.5f
+
 enum {
-    MAX_CANDIDATES = 24, /* for one vertex */
-    MAX_PLANES = 4
+    MAX_CANDIDATES = 15 /* of each kind, for one vertex */
 };
 
-/* A point on a facet that a vertex may touch. */
-typedef struct candidate {
-    quad offset; /* to the vertex */
-    float distance_squared, u, v;
-    uint32_t partner;
-    uint16_t facet;
-    bool interior;
-} candidate;
+/* The facets that a vertex lies over, or beside: a partner's index times PATCH_SIZE, plus the facet's. */
+typedef struct candidate_list {
+    uint32_t count, items[MAX_CANDIDATES];
+} candidate_list;
 
 typedef struct patch_search {
     gel_sheets *sheets;
@@ -33,12 +35,11 @@ typedef struct patch_search {
     const patch_pose *pose;
     sheet_contact *next, *end;
     float margin; /* m past the gap */
-    uint32_t counts[PATCH_SIZE];
-    candidate candidates[PATCH_SIZE][MAX_CANDIDATES + 1];
+    candidate_list over[PATCH_SIZE], beside[PATCH_SIZE];
 } patch_search;
 
-/* Completes a contact whose particles and weights are set. `offset` is their weighted sum. */
-static inline bool add_contact(patch_search *search, const patch_bounds *other, sheet_contact added, quad offset,
+/* Completes a contact whose particles, weights and normal are set. */
+static inline void add_contact(patch_search *search, const patch_bounds *other, sheet_contact added,
                                float distance, bool sideways)
 {
     float gap = gap_between(search->sheets, search->bounds, other);
@@ -50,47 +51,23 @@ static inline bool add_contact(patch_search *search, const patch_bounds *other, 
         float limit = REST_FRACTION * quad_length(at_rest);
         /* What lies sideways, about as far as at rest, is the same layer. */
         if (limit < JOINED * gap || (sideways && distance > max_f(limit, 1.3f * min_f(gap, limit))))
-            return false;
+            return;
         added.gap = min_f(gap, limit);
     }
     if (search->next == search->end || !(distance > 0 && distance < added.gap + search->margin))
-        return false;
-    added.normal = quad_xyz(offset * (1 / distance));
-    added.anchor = quad_xyz(offset);
-    added.first_sheet = (uint16_t)search->bounds->sheet;
+        return;
+    added.anchor = vec_scale(added.normal, distance);
+    added.first_sheet = search->bounds->sheet & 0x7FFF;
     added.second_sheet = other->sheet & 0x7FFF;
     *search->next++ = added;
-    return true;
 }
 
 /* ---- Vertices ---- */
 
-/* Of one patch's facets: those that the vertex lies over, and the nearest. */
-static inline void list_candidates(patch_search *search, uint32_t vertex, uint32_t partner, uint32_t facets, float range)
+static inline void add_candidates(candidate_list *list, uint32_t partner, uint32_t facets)
 {
-    const patch *other = search->sheets->bounds[partner].patch;
-    const quad *points = search->sheets->poses[partner].points;
-    candidate *list = search->candidates[vertex], nearest = {.distance_squared = range * range, .interior = true};
-    uint32_t count = search->counts[vertex];
-    for (uint32_t first = 0; facets; first += 4, facets >>= 4) {
-        if (!(facets & 15))
-            continue;
-        leaf_nearest near;
-        geli_leaf_nearest(other->facets + first, points, quad_xyz(search->pose->points[vertex]), &near);
-        uint32_t interior = quad_bits(near.interior);
-        uint32_t lanes = facets & quad_bits((near.distance_squared < nearest.distance_squared) |
-                                            (near.interior & (near.distance_squared < range * range)));
-        while (lanes) {
-            uint32_t lane = pop_lowest_bit(&lanes);
-            list[count] = (candidate){quad_from(quad3_lane(&near.offset, lane)), near.distance_squared[lane], near.u[lane], near.v[lane],
-                                      partner, (uint16_t)(first + lane), interior >> lane & 1};
-            if (list[count].distance_squared < nearest.distance_squared)
-                nearest = list[count];
-            count += list[count].interior && count < MAX_CANDIDATES;
-        }
-    }
-    list[count] = nearest;
-    search->counts[vertex] = count + (!nearest.interior && count < MAX_CANDIDATES);
+    while (facets && list->count < MAX_CANDIDATES)
+        list->items[list->count++] = partner * PATCH_SIZE + pop_lowest_bit(&facets);
 }
 
 static void search_vertices(patch_search *search, uint32_t partner, float range)
@@ -104,53 +81,55 @@ static void search_vertices(patch_search *search, uint32_t partner, float range)
     for (uint32_t q = 0; 4 * q < own->owned_count; q++)
         vertices |= node_overlaps(&(bvh_node){search->pose->columns[q], search->pose->columns[q]}, low, high) << 4 * q;
     vertices &= ~(sides.over | sides.under) & ((1u << own->owned_count) - 1);
+    if (!vertices)
+        return;
+    const gel_sheet_collider *collider = &search->sheets->sheets[other->sheet].collider;
+    outcode codes[PATCH_SIZE];
+    search->sheets->kernels->outcodes(&(outcode_job){&search->sheets->poses[partner].frames, search->pose->points, vertices, range,
+                                                     FACET_OVERHANG * collider->gap / collider->sheet->spacing, codes});
     while (vertices) {
-        uint32_t vertex = pop_lowest_bit(&vertices);
-        quad point = search->pose->points[vertex];
-        uint32_t facets = facets_in_box(other->patch, &search->sheets->poses[partner], quad_box_widen((quad_box){point, point}, range));
-        uint32_t shared = other->sheet == search->bounds->sheet ? match_in_patch(other->patch->particles, own->particles[vertex]) : 0;
-        if (shared)
-            facets &= ~(uint32_t)other->patch->facets_at[__builtin_ctz(shared)];
-        if (facets)
-            list_candidates(search, vertex, partner, facets, range);
+        uint32_t vertex = pop_lowest_bit(&vertices), facets = facets_between(other->patch, codes[vertex], codes[vertex]);
+        if (other->sheet == search->bounds->sheet)
+            facets &= ~facets_with(other->patch, own->particles[vertex]);
+        if (!facets)
+            continue;
+        add_candidates(&search->over[vertex], partner, facets & ~codes[vertex].outside);
+        add_candidates(&search->beside[vertex], partner, facets & codes[vertex].outside);
     }
 }
 
-/* Drops the candidates that a contact plane makes redundant. An edge or a corner survives only if it stands nearly as
- * high as the vertex, or every ripple would stop what slides on it. */
-static inline uint32_t cull_behind(candidate *list, uint32_t count, quad normal, float distance)
+static inline quad function_at(const float function[4][FRAME_COUNT], uint32_t facet)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        float height = quad_dot(normal, list[i].offset);
-        bool parallel = (height > 0) & (height * height > 0.98f * list[i].distance_squared);
-        bool hidden = parallel | (height > (list[i].interior ? distance : 0.25f * distance));
-        list[kept] = list[i];
-        kept += !hidden;
-    }
-    return kept;
+    return (quad){function[0][facet], function[1][facet], function[2][facet], 0};
+}
+
+/* Adds a vertex's contact with a facet's plane, unless one of its contacts from `first` on stands for it. */
+static inline void add_vertex_contact(patch_search *search, uint32_t vertex, uint32_t candidate, const sheet_contact *first, float cosine)
+{
+    const patch_bounds *other = &search->sheets->bounds[candidate / PATCH_SIZE];
+    const patch_pose *pose = &search->sheets->poses[candidate / PATCH_SIZE];
+    uint32_t index = candidate % PATCH_SIZE;
+    const uint32_t *corners = other->patch->facets[index].corners, *particles = other->patch->particles;
+    quad offset = search->pose->points[vertex] - pose->points[corners[0]], normal = function_at(pose->frames.height, index);
+    float height = quad_dot(offset, normal);
+    normal *= copysignf(1, height);
+    for (const sheet_contact *known = first; known < search->next; known++)
+        if (quad_dot(quad_load(&known->normal), normal) > cosine && quad_dot(quad_load(&known->anchor), quad_load(&known->normal)) < fabsf(height) + 0.5f * known->gap)
+            return;
+    float u = quad_dot(offset, function_at(pose->frames.u, index)), v = quad_dot(offset, function_at(pose->frames.v, index));
+    sheet_contact added = {
+        .particles = {search->bounds->patch->particles[vertex], particles[corners[0]], particles[corners[1]], particles[corners[2]]},
+        .weights = {1, u + v - 1, -u, -v}, .normal = quad_xyz(normal)};
+    add_contact(search, other, added, fabsf(height), false);
 }
 
 static void add_vertex_contacts(patch_search *search, uint32_t vertex)
 {
-    candidate *list = search->candidates[vertex];
-    for (uint32_t count = search->counts[vertex], planes = 0; count && planes < MAX_PLANES;) {
-        uint32_t best = 0;
-        for (uint32_t i = 1; i < count; i++)
-            best = list[i].distance_squared < list[best].distance_squared ? i : best;
-        candidate taken = list[best];
-        list[best] = list[--count];
-        const patch_bounds *other = &search->sheets->bounds[taken.partner];
-        const uint32_t *corners = other->patch->facets[taken.facet].corners, *particles = other->patch->particles;
-        sheet_contact added = {
-            .particles = {search->bounds->patch->particles[vertex], particles[corners[0]], particles[corners[1]], particles[corners[2]]},
-            .weights = {1, -fabsf(1 - taken.u - taken.v), -fabsf(taken.u), -fabsf(taken.v)}};
-        float distance = sqrtf(taken.distance_squared);
-        if (!add_contact(search, other, added, taken.offset, distance, !taken.interior))
-            continue;
-        count = cull_behind(list, count, taken.offset * (1 / distance), distance);
-        planes++;
-    }
+    const sheet_contact *first = search->next;
+    for (uint32_t i = 0; i < search->over[vertex].count; i++)
+        add_vertex_contact(search, vertex, search->over[vertex].items[i], first, SAME_PLANE);
+    for (uint32_t i = 0; i < search->beside[vertex].count; i++)
+        add_vertex_contact(search, vertex, search->beside[vertex].items[i], first, SAME_SIDE);
 }
 
 /* ---- Edges ---- */
@@ -215,8 +194,11 @@ static void add_edge_contact(patch_search *search, const patch_edge *own, uint32
                   (b[theirs->ends[1]] - b[theirs->ends[0]]) * fractions[1];
     float distance = quad_length(offset);
     quad normal = offset * (1 / distance);
+    added.normal = quad_xyz(normal);
+    added.of_edges = true;
+    bool at_end = fractions[0] * (1 - fractions[0]) * fractions[1] * (1 - fractions[1]) == 0;
     if (is_extremal(search->sheets, search->index, own, -normal) && is_extremal(search->sheets, partner, theirs, normal))
-        add_contact(search, other, added, offset, distance, false);
+        add_contact(search, other, added, distance, at_end);
 }
 
 /* The sharp edges of a patch whose boxes overlap a box. Returns how many, and pads the list to a multiple of 4. */
@@ -283,7 +265,8 @@ static float choose_margin(const patch_search *search, const uint32_t *partners)
 static void search_patch(patch_search *search, const uint32_t *partners)
 {
     search->margin = choose_margin(search, partners);
-    memset(search->counts, 0, sizeof search->counts);
+    for (uint32_t vertex = 0; vertex < PATCH_SIZE; vertex++)
+        search->over[vertex].count = search->beside[vertex].count = 0;
     const uint32_t *end = partners + search->pose->partner_count;
     for (const uint32_t *partner = partners; partner < end; partner++)
         search_vertices(search, *partner, gap_between(search->sheets, search->bounds, &search->sheets->bounds[*partner]) + search->margin);

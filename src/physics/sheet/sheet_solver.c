@@ -10,7 +10,7 @@ static inline void find_particles(const gel_sheets *sheets, const sheet_contact 
     gel_particle *first = sheets->sheets[c->first_sheet].collider.particles;
     gel_particle *second = sheets->sheets[c->second_sheet].collider.particles;
     particles[0] = first + c->particles[0];
-    particles[1] = (c->weights[1] > 0 ? first : second) + c->particles[1];
+    particles[1] = (c->of_edges ? first : second) + c->particles[1];
     particles[2] = second + c->particles[2];
     particles[3] = second + c->particles[3];
 }
@@ -36,7 +36,7 @@ static inline float solve_sheet_contact(const gel_sheets *sheets, sheet_contact 
 
     const sheet_state *first = &sheets->sheets[c->first_sheet], *second = &sheets->sheets[c->second_sheet];
     quad weights = quad_load(c->weights);
-    quad shares = weights * quad_select(weights > 0, quad_all(first->mobility), quad_all(second->mobility)) *
+    quad shares = weights * (quad){first->mobility, (c->of_edges ? first : second)->mobility, second->mobility, second->mobility} *
                   (quad){particles[0]->inverse_mass, particles[1]->inverse_mass, particles[2]->inverse_mass, particles[3]->inverse_mass};
     float inverse_effective_mass = quad_dot(shares, weights) + shares[3] * weights[3];
     if (!(inverse_effective_mass > 0))

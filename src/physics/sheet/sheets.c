@@ -124,6 +124,7 @@ static void contact_task(void *data, uint32_t chunk)
 static void run_round(const gel_context *context, gel_sheets *sheets, bool first)
 {
     round_job job = {sheets, !first};
+    sheets->kernels = geli_kernels_for(context);
     quad_box moves = take_places(sheets);
     if (first)
         order_patches(sheets);

@@ -4,6 +4,7 @@
 #define GELATIN_PHYSICS_SHEET_SHEETS_H
 
 #include "physics/sheet/patches.h"
+#include "physics/simd/kernels.h"
 
 /* Patches are worked on in chunks. Each has room for this many things a patch, on average, and drops the rest. */
 enum {
@@ -48,8 +49,7 @@ typedef struct patch_bounds {
 typedef struct patch_pose {
     quad points[PATCH_SIZE];
     quad3 columns[PATCH_QUADS]; /* the same points */
-    quad3 normals[PATCH_QUADS]; /* of its facets, of unit length or zero */
-    bvh_node facet_boxes[PATCH_QUADS];
+    facet_frames frames;
     uint32_t first_partner, partner_count; /* in its chunk */
     uint32_t sharp_edges;                  /* as bits; only set if it has partners */
     bool crossed; /* in this round */
@@ -57,15 +57,15 @@ typedef struct patch_pose {
     bool retested; /* in this pass of undoing them */
 } patch_pose;
 
-/* Keeps the weighted sum of four particles `gap` along the normal. Those with a positive weight are of the first sheet,
- * and the rest of the second. */
+/* Keeps the weighted sum of four particles `gap` along the normal. The first sheet has a vertex, or the two ends of an edge, and
+ * the second has the rest. */
 typedef struct sheet_contact {
     uint32_t particles[4];
     float weights[4];
     gel_vec3 normal;
     float gap;
     gel_vec3 anchor; /* the sum, where static friction holds it */
-    uint16_t first_sheet;
+    uint16_t first_sheet : 15, of_edges : 1;
     uint16_t second_sheet : 15, pushed : 1;
 } sheet_contact;
 
@@ -87,6 +87,7 @@ struct gel_sheets {
     bool swept;                           /* in this substep */
     quad common_move;                     /* that the tree's boxes are swept relative to */
 
+    const geli_kernels *kernels;
     sheet_state *sheets;
     quad *points, *moves; /* of each particle, at the round */
     quad *clear;          /* its points at the round before */
@@ -139,15 +140,17 @@ static inline uint32_t node_overlaps(const bvh_node *node, quad3 low, quad3 high
                      (node->high.x >= low.x) & (node->high.y >= low.y) & (node->high.z >= low.z));
 }
 
-/* Which of a patch's facets have boxes that overlap a box, as bits. */
-static inline uint32_t facets_in_box(const patch *of, const patch_pose *pose, quad_box box)
+/* The facets of a patch whose prisms may hold some of the line between two points, as bits. */
+static inline uint32_t facets_between(const patch *of, outcode a, outcode b)
 {
-    quad3 low = quad3_all(quad_xyz(box.low)), high = quad3_all(quad_xyz(box.high));
-    uint32_t bits = 0;
-#pragma GCC unroll 4
-    for (uint32_t q = 0; q < PATCH_QUADS; q++)
-        bits |= node_overlaps(&pose->facet_boxes[q], low, high) << 4 * q;
-    return bits & ((1u << of->facet_count) - 1);
+    uint64_t beyond = a.beyond & b.beyond;
+    beyond |= beyond >> 2 * FRAME_COUNT;
+    return (uint32_t) ~(beyond | beyond >> FRAME_COUNT | (a.last & b.last)) & ((1u << of->facet_count) - 1);
+}
+
+static inline quad3 frame_normals(const facet_frames *frames, size_t q)
+{
+    return (quad3){quad_load(frames->height[0] + 4 * q), quad_load(frames->height[1] + 4 * q), quad_load(frames->height[2] + 4 * q)};
 }
 
 /* Which of a patch's vertices lie over a height along a direction, and which under another, as bits. */

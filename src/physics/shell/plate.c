@@ -153,21 +153,19 @@ static stencil_fit fit_stencil(const gel_plate_def *def, uint32_t centre)
 /* Adds the stencil's part of each particle's row sum of the stiffness matrix, which bounds the frequencies there. */
 static void add_row_sums(const gel_plate_def *def, uint32_t centre, const stencil_fit *fit, float *sums)
 {
-    for (uint32_t a = 0; a < CURVATURES; a++) {
-        float sizes[GEL_STENCIL_POINTS + 1], own[3] = {0}, total = 0;
-        for (uint32_t j = 0; j <= GEL_STENCIL_POINTS; j++) {
-            const uint32_t terms[3] = {a, CURVATURES, CURVATURES + 1};
-            float parts[3];
-            for (uint32_t k = 0; k < 3; k++) {
-                parts[k] = j < GEL_STENCIL_POINTS ? fit->weights[terms[k]][j] : own[k];
-                own[k] += parts[k];
-            }
-            float turn = NORMAL_GAIN * fit->rest[a];
-            total += sizes[j] = sqrtf(parts[0] * parts[0] + turn * turn * (parts[1] * parts[1] + parts[2] * parts[2]));
-        }
+    gel_vec3 curvatures[GEL_STENCIL_POINTS + 1] = {{0}}, slopes[GEL_STENCIL_POINTS + 1] = {{0}};
+    float turn = NORMAL_GAIN * vec_length(vec(fit->rest[0], fit->rest[1], fit->rest[2]));
+    for (uint32_t j = 0; j < GEL_STENCIL_POINTS; j++) {
+        curvatures[j] = vec(fit->weights[0][j], fit->weights[1][j], fit->weights[2][j]);
+        slopes[j] = vec(turn * fit->weights[CURVATURES][j], turn * fit->weights[CURVATURES + 1][j], 0);
+        curvatures[GEL_STENCIL_POINTS] = vec_sub(curvatures[GEL_STENCIL_POINTS], curvatures[j]);
+        slopes[GEL_STENCIL_POINTS] = vec_sub(slopes[GEL_STENCIL_POINTS], slopes[j]);
+    }
+    for (uint32_t i = 0; i <= GEL_STENCIL_POINTS; i++) {
+        float sum = 0;
         for (uint32_t j = 0; j <= GEL_STENCIL_POINTS; j++)
-            sums[j < GEL_STENCIL_POINTS ? def->stencils[centre].around[j] : centre] +=
-                def->areas[centre] * sizes[j] * total;
+            sum += fabsf(vec_dot(curvatures[i], curvatures[j])) + fabsf(vec_dot(slopes[i], slopes[j]));
+        sums[i < GEL_STENCIL_POINTS ? def->stencils[centre].around[i] : centre] += def->areas[centre] * sum;
     }
 }
 

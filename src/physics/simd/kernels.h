@@ -162,10 +162,37 @@ typedef struct skinning_job {
     gel_vec3 *positions, *normals;
 } skinning_job;
 
+enum {
+    FRAME_COUNT = 16
+};
+
+/* For each of some triangles, three linear functions of a point's x, y, z and 1: its height over the triangle, and the
+ * barycentric weights of the second and third corners. */
+typedef struct facet_frames {
+    float height[4][FRAME_COUNT], u[4][FRAME_COUNT], v[4][FRAME_COUNT];
+} facet_frames;
+
+/* Which sides of a prism round each triangle a point lies beyond, as FRAME_COUNT bits for each: over and under it, and
+ * outside each of its edges. */
+typedef struct outcode {
+    uint64_t beyond; /* the first four */
+    uint32_t last;
+    uint32_t outside; /* the triangle itself, seen along its normal */
+} outcode;
+
+typedef struct outcode_job {
+    const facet_frames *frames;
+    const void *points; /* gel_vec4 */
+    uint32_t wanted;    /* the points, as bits */
+    float height, width; /* of the prisms past the triangles: in m, and as a barycentric weight */
+    outcode *codes;      /* of each point */
+} outcode_job;
+
 typedef struct geli_kernels {
     geli_kernel *integrate, *edges, *bends, *areas, *tethers, *plane, *cells, *skinning;
     geli_kernel *transpose, *edge_bundles, *bend_bundles;
     geli_kernel *spline_forces, *spline_energy, *follow, *bending;
+    void (*outcodes)(const outcode_job *job);
 } geli_kernels;
 
 extern const geli_kernels geli_kernels_scalar, geli_kernels_sse2, geli_kernels_avx2, geli_kernels_neon;

@@ -29,6 +29,11 @@ LANE_FN lane lane_max(lane a, lane b)
     return vbslq_f32(vcgtq_f32(a, b), a, b);
 }
 
+LANE_FN uint32_t lane_greater_bits(lane a, lane b)
+{
+    return vaddvq_u32(vandq_u32(vcgtq_f32(a, b), (uint32x4_t){1, 2, 4, 8}));
+}
+
 LANE_FN lane lane_xyz(lane a)
 {
     return vsetq_lane_f32(0, a, 3);

@@ -15,6 +15,12 @@ LANE_FN lane lane_max(lane a, lane b)
     return a > b ? a : b;
 }
 
+/* Bit k says whether a > b in lane k. */
+LANE_FN uint32_t lane_greater_bits(lane a, lane b)
+{
+    return a > b;
+}
+
 /* The same 4-vector for every constraint. */
 LANE_FN rows rows_all(float x, float y, float z, float w)
 {

@@ -66,6 +66,11 @@ LANE_FN lane lane_max(lane a, lane b)
     return X86(max)(a, b);
 }
 
+LANE_FN uint32_t lane_greater_bits(lane a, lane b)
+{
+    return (uint32_t)X86(movemask)((lane)(a > b));
+}
+
 LANE_FN lane lane_xyz(lane a)
 {
     return X86(and)(a, lane_repeat(_mm_castsi128_ps(_mm_setr_epi32(-1, -1, -1, 0))));
