@@ -203,7 +203,7 @@ int main(int argc, char **argv)
         bench_growth(pool);
     if (is_wanted(argc, argv, "cloth")) {
         run("64x64 cloth in folds, one thread", make_cloth(64), FRAME_MS);
-        run("128x128 cloth in folds, one thread", make_cloth(128), 50);
+        run("128x128 cloth in folds, one thread", make_cloth(128), 21);
     }
     gel_pool_destroy(pool);
     return 0;

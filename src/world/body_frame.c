@@ -2,6 +2,7 @@
 
 #include "world/body/pin_sets.h"
 #include "world/body/pins.h"
+#include "world/body/rest.h"
 #include "world/body/substeps.h"
 #include "world/effects/aerodynamics.h"
 #include "world/effects/bending.h"
@@ -21,16 +22,6 @@
 /* In body sizes: how far its own springs may take it in a frame, and how far a grab, a press or settling may. */
 #define SPRING_MARGIN 0.02f
 #define FORCED_MARGIN 0.2f
-
-/* A body is at rest while its particles move under this many body sizes in a frame, RMS. A solid's contacts keep a
- * faint tremor going, which its own damping is too slight to stop. With nothing to hold it, a body is more likely
- * drifting slowly than at rest. */
-#define SLEEP_MOVE 3e-5f
-#define SLEEP_MOVE_SUPPORTED_SOLID 1e-4f
-#define SLEEP_MOVE_FREE 1e-6f
-
-/* A few particles may move this many times as far, where a load shifts to and fro between two faces. */
-#define SLEEP_JITTER 25.0f
 
 /* m. Past this, squares of distances overflow. */
 #define MAX_COORDINATE 1e15f
@@ -64,7 +55,9 @@ bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
     geli_reserve_shake(body);
     geli_reserve_wind(body, world);
     geli_reserve_cell_rests(body);
-    bool reserved = geli_reserve_quiver(body) && geli_reserve_bending(body, world) && !body->scratch.failed && !body->state.arena.failed;
+    geli_reserve_rest(body);
+    bool reserved = geli_reserve_quiver(body) && geli_reserve_bending(body, world) && !body->scratch.failed &&
+                    !body->state.arena.failed;
     body->scratch.failed = body->state.arena.failed = false; /* so that a later step can try again */
     return reserved;
 }
@@ -174,27 +167,6 @@ static void recover(geli_body *body)
     geli_body_refresh(body);
 }
 
-static float sleep_move(const geli_state *state)
-{
-    if (state->supported)
-        return geli_has_core(state->shape) ? SLEEP_MOVE_SUPPORTED_SOLID : SLEEP_MOVE;
-    return geli_is_anchored(state) ? SLEEP_MOVE : SLEEP_MOVE_FREE;
-}
-
-static bool stayed_at_rest(const geli_body *body)
-{
-    const geli_state *state = &body->state;
-    float limit = state->size * sleep_move(state);
-    float max_move = limit * (state->supported ? SLEEP_JITTER : 1), sum = 0;
-    for (uint32_t i = 0; i < state->shape->skin_count; i++) {
-        float squared = vec_distance_squared(gel_particle_place(&state->particles[i]), body->frame_start[i]);
-        if (squared > max_move * max_move)
-            return false;
-        sum += squared;
-    }
-    return sum <= limit * limit * (float)state->shape->skin_count;
-}
-
 void geli_end_frame(geli_body *body, const geli_step_context *step)
 {
     geli_state *state = &body->state;
@@ -213,7 +185,6 @@ void geli_end_frame(geli_body *body, const geli_step_context *step)
     geli_review_substeps(body);
     geli_review_knots(body, step);
     geli_flow_plastically(body, step->context);
-    bool resting = !body->frame.driven && stayed_at_rest(body);
-    state->sleep_timer = resting ? state->sleep_timer + (state->sleep_timer < UINT16_MAX) : 0;
+    geli_update_sleep_timer(body);
     geli_timer_lap(&body->timer, GEL_STAGE_OTHER);
 }

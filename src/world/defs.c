@@ -39,8 +39,8 @@ void gel_body_def_init(gel_body_def *def, size_t size)
                                           .viscosity = GEL_AUTO,
                                           .cling = GEL_AUTO,
                                           .glue = GEL_AUTO,
- .bend = GEL_AUTO,
- .pressure = GEL_AUTO};
+                                          .bend = GEL_AUTO,
+                                          .pressure = GEL_AUTO};
     fill(def, size, &defaults, sizeof defaults);
 }
 

@@ -115,10 +115,10 @@ static bool find_islands(gel_world *world)
         world->obstacle_inputs[i] =
             (geli_obstacle_input){obstacle->view.kind, obstacle->view.bounds, obstacle->surface, OBSTACLE_FRICTION};
     }
-    world->contacts_valid = false;
     geli_contacts_profile(world->contacts, world->def.profile);
-    geli_contact_scene scene = {&world->def, world->bodies, world->body_count, world->obstacle_inputs,
-                                world->obstacle_count};
+    geli_contact_scene scene = {&world->def,           world->bodies,        world->body_count, world->obstacle_inputs,
+                                world->obstacle_count, world->contacts_valid};
+    world->contacts_valid = false;
     return geli_contacts_begin_frame(world->contacts, &scene, world->islands) == GEL_OK;
 }
 
@@ -175,7 +175,8 @@ static body_batch list_island(gel_world *world, uint32_t island)
     for (uint32_t i = island; i < world->body_count; i++) {
         if (world->islands[i] != island)
             continue;
-        bool may_hit = geli_contacts_island_is_busy(world->contacts, island) || geli_is_near_floor(world->bodies[i], &world->def);
+        bool may_hit =
+            geli_contacts_island_is_busy(world->contacts, island) || geli_is_near_floor(world->bodies[i], &world->def);
         uint32_t needed = geli_frame_substeps(world->bodies[i], &world->def, may_hit);
         batch.substeps = needed > batch.substeps ? needed : batch.substeps;
         add_to_batch(&batch, i);
@@ -211,7 +212,6 @@ static void plan_body(const body_batch *batch, uint32_t item, const geli_step_co
 static void advance_body(const body_batch *batch, uint32_t item, const geli_step_context *step)
 {
     begin_substep(batch, item, step, batch->substep);
-    geli_support_shell(batch->world->work_list[item], step, batch->substep);
 }
 
 static void finish_body(const body_batch *batch, uint32_t item, const geli_step_context *step)
@@ -219,19 +219,20 @@ static void finish_body(const body_batch *batch, uint32_t item, const geli_step_
     geli_end_substep(batch->world->work_list[item], step, batch->substep);
 }
 
-/* The planes take turns with the sheets' contacts, so that the floor bears a stack of layers through the lowest. */
-static void solve_sheets(const body_batch *batch)
+/* Sheets have the last word over other bodies, or a heavy one would crush all the layers under it into one. What is
+ * fixed takes turns with them, so that it bears a stack of layers through the lowest. */
+static void solve_sheets(const body_batch *batch, uint32_t island)
 {
     gel_world *world = batch->world;
     geli_step_context step = geli_step_context_of(world);
-    for (uint32_t sweep = 1;; sweep++) {
-        geli_timer_start(&world->timer);
-        float correction = geli_contacts_solve_sheets(world->contacts);
-        geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
-        if (!(correction > SHEET_TOLERANCE) || sweep == MAX_SHEET_SWEEPS)
-            return;
+    bool settled = !geli_contacts_sheets_may_touch(world->contacts);
+    for (uint32_t sweep = 0; sweep < MAX_SHEET_SWEEPS && !settled; sweep++) {
         for (uint32_t i = 0; i < batch->count; i++)
             geli_support_shell(world->work_list[i], &step, batch->substep);
+        geli_timer_start(&world->timer);
+        settled = !(geli_contacts_solve_sheets(world->contacts) > SHEET_TOLERANCE);
+        geli_contacts_solve_fixed(world->contacts, island);
+        geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
     }
 }
 
@@ -246,15 +247,15 @@ static bool step_island_with_sheets(gel_world *world, uint32_t island)
     geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
     for (; batch.substep < batch.substeps; batch.substep++) {
         for_each_body(&batch, advance_body);
-        solve_sheets(&batch);
         if (!solve_pairs(&batch, island))
             return false;
+        solve_sheets(&batch, island);
         for_each_body(&batch, finish_body);
         geli_timer_start(&world->timer);
         geli_contacts_review_sheets(world->contacts);
         geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
     }
-    return geli_contacts_end_sheets(world->contacts) == GEL_OK;
+    return geli_contacts_end_sheets(world->contacts, world->clock) == GEL_OK;
 }
 
 static bool is_alone(const gel_world *world, uint32_t island)

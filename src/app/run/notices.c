@@ -7,7 +7,8 @@
 enum {
     NOTICE_NO_UVS = 1 << 16,
     NOTICE_CANNOT_TEAR = 1 << 17,
-    NOTICE_NO_PINS = 1 << 18
+    NOTICE_NO_PINS = 1 << 18,
+    NOTICE_NO_PRESSURE = 1 << 19
 };
 
 static uint32_t notices_of(gel_world *world, const body_entry *entry)
@@ -18,6 +19,7 @@ static uint32_t notices_of(gel_world *world, const body_entry *entry)
     bool by_region = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
     return view->notices | (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
            (def.tear > 0 && !view->can_tear ? NOTICE_CANNOT_TEAR : 0) |
+           (def.pressure > 0 && !view->is_shell ? NOTICE_NO_PRESSURE : 0) |
            (by_region && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
 }
 
@@ -28,8 +30,8 @@ static void log_notices(logger *logger, uint32_t unreported, const char *name, i
     if (unreported & GEL_NOTICE_SUBSTEPS_CAPPED)
         log_message(
             logger, LOG_WARNING,
-            "%s needs more than %d substeps, so it is softer than asked; set substeps, or lower young or detail", name,
-            GEL_MAX_AUTO_SUBSTEPS);
+            "%s needs more than %d substeps, so it is softer than asked; set substeps, or lower young, bend or detail",
+            name, GEL_MAX_AUTO_SUBSTEPS);
     if (unreported & GEL_NOTICE_RECOVERED)
         log_message(logger, LOG_WARNING, "%s became unstable at frame %" PRId64 " and was put back; try more substeps",
                     name, frame);
@@ -37,6 +39,8 @@ static void log_notices(logger *logger, uint32_t unreported, const char *name, i
         log_message(logger, LOG_WARNING, "%s has no UVs, so the texture cannot be laid on it", name);
     if (unreported & NOTICE_CANNOT_TEAR)
         log_message(logger, LOG_HINT, "%s will not tear; only cloth and balloons do", name);
+    if (unreported & NOTICE_NO_PRESSURE)
+        log_message(logger, LOG_HINT, "%s is solid, so pressure does nothing; try --material cloth or balloon", name);
     if (unreported & NOTICE_NO_PINS)
         log_message(logger, LOG_WARNING, "the pins hold no vertex of %s; --info gives its open edges and its bounds",
                     name);

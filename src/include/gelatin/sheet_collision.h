@@ -43,21 +43,28 @@ GEL_API gel_sheet *gel_sheet_build(const gel_sheet_def *def, void *scratch, void
 typedef struct gel_sheet_collider {
     const gel_sheet *sheet;
     gel_particle *particles;
-    float gap;      /* m between layers; about a third of an edge at most. Two sheets keep the smaller. */
+    gel_vec3 *pose; /* NULL, or one for each particle, kept between frames; see gel_sheets_poses */
+    float gap;      /* m between layers; under an edge. Two sheets keep the smaller. */
     float friction; /* Coulomb's coefficient; two sheets take the geometric mean */
     bool meets_itself, meets_others;
-    bool fixed; /* its particles are only read */
+    bool fixed; /* its particles are not moved */
 } gel_sheet_collider;
 
 typedef struct gel_sheets_def {
     const gel_sheet_collider *colliders; /* copied; no two share particles */
     uint32_t count;                      /* up to GEL_MAX_SHEETS */
-    uint32_t substeps;
-    float dt;    /* s */
-    float floor; /* m: no correction takes a particle below this y; -FLT_MAX for none */
+    uint32_t substeps;                   /* at least 1 */
+    float dt;                            /* s */
+    float floor;                         /* m: no correction takes a particle below this y; -FLT_MAX for none */
+    bool has_poses;                      /* every sheet that is not fixed has a pose, and all are from one frame */
+    bool tangled; /* as gel_sheets_are_tangled last said; if that is not known, false will do for a frame */
+
+    /* The memory is as some earlier frame left it, and nothing else has changed the poses or the masses since. That
+     * may save a search, and never changes a result. */
+    bool resumes;
 } gel_sheets_def;
 
-/* The state of one frame. It holds pointers, so it may not be moved, and nothing in it lasts to the next frame. */
+/* The state of one frame. It holds pointers, so it may not be moved within the frame. */
 typedef struct gel_sheets gel_sheets;
 
 GEL_API size_t gel_sheets_size(const gel_sheets_def *def);
@@ -65,12 +72,29 @@ GEL_API size_t gel_sheets_size(const gel_sheets_def *def);
 /* Before the first substep: finds the first contacts. */
 GEL_API gel_sheets *gel_sheets_begin(const gel_context *context, const gel_sheets_def *def, void *memory);
 
+/* How many contacts may push before the next review. */
+GEL_API uint32_t gel_sheets_contact_count(const gel_sheets *sheets);
+
 /* One sweep over the contacts, on the calling thread. Returns the largest correction, in gaps; over about a fifth,
  * another sweep is worth its cost. */
 GEL_API float gel_sheets_solve(gel_sheets *sheets);
 
 /* Ends a substep. When the contacts are out of date, or the frame is over, it undoes crossings and searches again. */
 GEL_API void gel_sheets_review(const gel_context *context, gel_sheets *sheets);
+
+/* Contacts come and go with the least movement of a tight fold, and each change kicks it, so a heap would never rest.
+ * So while the sheets stay near their poses, a frame's contacts are found there, and are the same each time. */
+typedef enum gel_pose_state {
+    GEL_POSES_KEPT,
+    GEL_POSES_WRITTEN, /* in this frame */
+    GEL_POSES_STALE    /* the sheets have moved on, and the next frame must not use them */
+} gel_pose_state;
+
+/* After the last review. */
+GEL_API gel_pose_state gel_sheets_poses(const gel_sheets *sheets);
+
+/* After the last review: whether some patch has so many old crossings that its contacts could only fight. */
+GEL_API bool gel_sheets_are_tangled(const gel_sheets *sheets);
 
 typedef struct gel_sheet_touch {
     uint32_t a, b; /* into the colliders; the same for a sheet that touches itself */

@@ -18,9 +18,10 @@
 typedef struct gel_buckling {
     float force;     /* N that an edge bears at its full stiffness */
     float stiffness; /* N/m past that */
+    float slack;     /* the fraction of its length past which it is fully stiff again */
 } gel_buckling;
 
-/* gel_integrate_edges, for edges that buckle. */
+/* gel_integrate_edges, for edges that buckle. With a `motion` of NULL it is gel_solve_edges. */
 GEL_API void gel_integrate_threads(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                                    const gel_motion *motion, const gel_tuning *tuning, gel_buckling buckling);
 

@@ -275,6 +275,7 @@ typedef struct gel_body_view {
     const uint32_t *cells;                         /* 8 nodes a cell; bits 0, 1 and 2 of a corner are its x, y and z */
 
     bool can_tear; /* its material heeds gel_body_def.tear */
+    bool is_shell; /* it simulates the mesh's own particles, so gel_body_def.pressure acts */
 } gel_body_view;
 
 typedef enum gel_view_part {

@@ -20,6 +20,8 @@
 /* Of the smaller body's size. */
 #define MAX_DRAWN_MARGIN 0.006f
 
+#define MAX_SPHERE_CUTS 4096.0f
+
 enum {
     BOX_SURFACE_QUADS = 256 /* enough memory for the surface of a box */
 };
@@ -99,22 +101,46 @@ static void add_sphere_contact(contact_search *search, const contact_feature *fe
                      distance - radius);
 }
 
-/* A face or edge gets a contact of its own where the sphere would bulge through it between the vertices. */
+/* A contact at a face's nearest point would lag behind it as it rolls, and keep it rocking. So the face is cut into a
+ * grid too fine for the sphere to bulge through, and the points of that round the nearest are used. */
+static void search_sphere_facet(contact_search *search, uint32_t side, const facet *face, gel_box sphere, float u,
+                                float v)
+{
+    const surface_view *body = &search->sides[side];
+    gel_vec3 a = surface_point(body, face->corners[0]);
+    gel_vec3 ab = vec_sub(surface_point(body, face->corners[1]), a),
+             ac = vec_sub(surface_point(body, face->corners[2]), a);
+    float longest = 0, radius = box_longest(sphere) / 2;
+    for (uint32_t k = 0; k < 3; k++)
+        longest = max_f(
+            vec_distance(quad_xyz(body->rest[face->corners[k]]), quad_xyz(body->rest[face->corners[(k + 1) % 3]])),
+            longest);
+    float cuts = ceilf(min_f(longest / sqrtf(3 * radius * search->gap), MAX_SPHERE_CUTS));
+    int32_t count = (int32_t)cuts, near_u = (int32_t)(u * cuts), near_v = (int32_t)(v * cuts);
+    for (int32_t k = 0; k < 16; k++) {
+        int32_t i = near_u - 1 + k % 4, j = near_v - 1 + k / 4;
+        if (i < 0 || j < 0 || i + j > count || i == count || j == count || i + j == 0 ||
+            (j > 0 && face->corners[1] == face->corners[2]))
+            continue;
+        contact_feature feature = facet_feature(side, face, (float)i / cuts, (float)j / cuts);
+        feature.weights[0] = (float)(count - i - j) / cuts;
+        gel_vec3 point = vec_add_scaled(vec_add_scaled(a, ab, feature.weights[1]), ac, feature.weights[2]);
+        add_sphere_contact(search, &feature, vec_sub(point, box_centre(sphere)), radius);
+    }
+}
+
 static void search_sphere_leaf(contact_search *search, uint32_t side, uint32_t leaf, uint32_t lanes, gel_box sphere)
 {
     const surface_view *body = &search->sides[side];
-    gel_vec3 centre = box_centre(sphere);
+    float reach = box_longest(sphere) / 2 + search->max_distance;
     leaf_nearest near;
-    geli_leaf_nearest(&body->facets[4 * (size_t)leaf], body->points, centre, &near);
-    while (lanes) {
+    geli_leaf_nearest(&body->facets[4 * (size_t)leaf], body->points, box_centre(sphere), &near);
+    for (lanes &= quad_bits(near.distance_squared < reach * reach); lanes;) {
         uint32_t lane = pop_lowest_bit(&lanes);
-        contact_feature feature = facet_feature(side, &body->facets[4 * leaf + lane], near.u[lane], near.v[lane]);
-        float corner = FLT_MAX;
-        for (uint32_t k = 0; k < 3; k++)
-            corner = min_f(vec_distance_squared(surface_point(body, feature.particles[k]), centre), corner);
-        if (sqrtf(corner) - sqrtf(near.distance_squared[lane]) > 0.5f * search->gap)
-            add_sphere_contact(search, &feature, vec_scale(quad3_lane(&near.offset, lane), -1),
-                               box_longest(sphere) / 2);
+        const facet *face = &body->facets[4 * leaf + lane];
+        bool is_segment = face->corners[1] == face->corners[2];
+        search_sphere_facet(search, side, face, sphere, near.u[lane] + (is_segment ? near.v[lane] : 0),
+                            is_segment ? 0 : near.v[lane]);
     }
 }
 

@@ -1,9 +1,12 @@
 /* The exact test for edges that pass through facets. */
 #include "physics/sheet/sheets.h"
 
-/* In gaps. An edge this near to a facet counts as crossing it, so that rounding cannot tip it over. One that was within
- * half as much at the round before had crossed already, and is left alone. */
+/* In gaps. An edge this near to a facet counts as crossing it, so that rounding cannot tip it over. One that was over
+ * the facet and within half as much at the round before had crossed already, and is left alone. */
 #define TOLERANCE 0.01f
+
+/* In gaps: how far a crossing that was there at rest may move along. Held where it was, it would never be still. */
+#define MAX_SLIDE 4.0f
 
 /* As a barycentric weight: how far outside a facet an edge is still given to the exact test. */
 #define PRISM_WIDTH 0.02f
@@ -24,8 +27,8 @@ static inline bool clip_edge(float start_height, float end_height, float part[2]
     return part[0] <= part[1];
 }
 
-/* Whether an edge meets a triangle that has been thickened and widened by the tolerance. */
-static bool meets_triangle(const quad points[5], float tolerance)
+/* Whether an edge meets a triangle that has been thickened and widened by these margins. */
+static bool meets_triangle(const quad points[5], float tolerance, float overhang)
 {
     const quad *corners = points + 2;
     quad_box of_edge = {quad_min(points[0], points[1]), quad_max(points[0], points[1])};
@@ -43,7 +46,7 @@ static bool meets_triangle(const quad points[5], float tolerance)
         return false;
     for (uint32_t k = 0; k < 3; k++) {
         quad outward = quad_cross(corners[(k + 1) % 3] - corners[k], normal);
-        float width = tolerance * quad_length(outward);
+        float width = overhang * quad_length(outward);
         if (!clip_edge(quad_dot(points[0] - corners[k], outward) - width,
                        quad_dot(points[1] - corners[k], outward) - width, part))
             return false;
@@ -51,16 +54,27 @@ static bool meets_triangle(const quad points[5], float tolerance)
     return true;
 }
 
-static bool is_new(const gel_sheets *sheets, const crossing *found, const sheet_state *shared, float gap)
+typedef enum crossing_kind {
+    CROSSING_NEW,
+    CROSSING_SLID, /* new, but between places that lie close at rest, so it may be an old one that has moved along */
+    CROSSING_OLD,
+    CROSSING_JOINED
+} crossing_kind;
+
+/* `shared` is the sheet, if the edge and the facet are of the same. */
+static crossing_kind classify_crossing(const gel_sheets *sheets, const crossing *found, const sheet_state *shared,
+                                       float gap)
 {
-    quad points[5];
-    for (uint32_t k = 0; k < 5; k++)
-        points[k] = sheets->clear[found->points[k]];
-    if (meets_triangle(points, TOLERANCE / 2 * gap))
-        return false;
-    for (uint32_t k = 0; shared && k < 5; k++)
-        points[k] = quad_from(shared->rest[found->points[k] - shared->first]);
-    return !shared || !meets_triangle(points, JOINED * gap);
+    quad before[5], rest[5];
+    for (uint32_t k = 0; k < 5; k++) {
+        before[k] = sheets->clear[found->points[k]];
+        rest[k] = shared ? quad_from(shared->rest[found->points[k] - shared->first]) : before[k];
+    }
+    if (shared && meets_triangle(rest, JOINED * gap, JOINED * gap))
+        return meets_triangle(rest, 0, 0) ? CROSSING_OLD : CROSSING_JOINED;
+    if (meets_triangle(before, TOLERANCE / 2 * gap, 0))
+        return CROSSING_OLD;
+    return shared && meets_triangle(rest, MAX_SLIDE * gap, MAX_SLIDE * gap) ? CROSSING_SLID : CROSSING_NEW;
 }
 
 /* The edges with an end among these vertices. */
@@ -84,47 +98,40 @@ static inline uint32_t ends_of(const patch *own, uint32_t edges)
     return vertices;
 }
 
-/* The edges that do not lie wholly to one side of a slab. */
-static inline uint32_t edges_in_slab(const patch *own, const patch_pose *pose, quad direction, float low, float high)
-{
-    vertex_sides sides = classify_vertices(pose, direction, low, high);
-    return sides.over == ALL_VERTICES || sides.under == ALL_VERTICES ? 0 : edges_at(own, ~sides.over) & edges_at(own, ~sides.under);
-}
-
-static void test_edge(gel_sheets *sheets, uint32_t chunk, const uint32_t pair[2], const patch_edge *edge, const facet *against)
+static void test_edge(gel_sheets *sheets, uint32_t chunk, const uint32_t pair[2], const patch_edge *edge,
+                      const facet *against)
 {
     const patch_bounds *own = &sheets->bounds[pair[0]], *other = &sheets->bounds[pair[1]];
-    crossing found;
+    crossing found = {.patches = {pair[0], pair[1]}};
     quad points[5];
     for (uint32_t k = 0; k < 5; k++) {
         const patch_bounds *of = k < 2 ? own : other;
-        found.points[k] = sheets->sheets[of->sheet].first + of->patch->particles[k < 2 ? edge->ends[k] : against->corners[k - 2]];
+        found.points[k] =
+            sheets->sheets[of->sheet].first + of->patch->particles[k < 2 ? edge->ends[k] : against->corners[k - 2]];
         points[k] = sheets->points[found.points[k]];
     }
     float gap = gap_between(sheets, own, other);
-    if (!meets_triangle(points, TOLERANCE * gap) ||
-        !is_new(sheets, &found, own->sheet == other->sheet ? &sheets->sheets[own->sheet] : NULL, gap))
+    if (!meets_triangle(points, TOLERANCE * gap, TOLERANCE * gap))
         return;
-    sheets->poses[pair[0]].crossed = true;
+    crossing_kind kind =
+        classify_crossing(sheets, &found, own->sheet == other->sheet ? &sheets->sheets[own->sheet] : NULL, gap);
+    sheets->fits[pair[0]].old_crossings += kind == CROSSING_OLD;
+    if (kind == CROSSING_OLD || kind == CROSSING_JOINED)
+        return;
+    found.slid = kind == CROSSING_SLID;
     if (sheets->chunks[chunk].crossing_count < CHUNK * CROSSINGS_PER_PATCH)
-        sheets->crossings[(size_t)chunk * CHUNK * CROSSINGS_PER_PATCH + sheets->chunks[chunk].crossing_count++] = found;
+        chunk_crossings(sheets, chunk)[sheets->chunks[chunk].crossing_count++] = found;
     else
-        sheets->poses[pair[0]].suspect = true;
+        sheets->fits[pair[0]].suspect = true;
 }
 
-/* The edges that may reach another patch's slab and box. */
-static inline uint32_t edges_near(const patch *own, const patch_pose *pose, const patch_bounds *other, float margin)
+/* The edges that may reach another patch's oriented box. */
+static inline uint32_t edges_near(const patch *own, const patch_fit *fit, const patch_bounds *other, float margin)
 {
-    uint32_t edges = edges_in_slab(own, pose, other->axis, other->lowest - margin, other->highest + margin);
+    uint32_t edges = UINT32_MAX;
     for (uint32_t axis = 0; edges && axis < 3; axis++) {
-        uint32_t over = 0, under = 0;
-#pragma GCC unroll 4
-        for (uint32_t q = 0; q < PATCH_QUADS; q++) {
-            quad values = axis == 0 ? pose->columns[q].x : axis == 1 ? pose->columns[q].y : pose->columns[q].z;
-            over |= quad_bits(values > other->box.high[axis] + margin) << 4 * q;
-            under |= quad_bits(values < other->box.low[axis] - margin) << 4 * q;
-        }
-        edges &= edges_at(own, ~over) & edges_at(own, ~under);
+        vertex_sides sides = classify_vertices(fit, PATCH_QUADS, other, axis, margin);
+        edges &= edges_at(own, ~sides.over) & edges_at(own, ~sides.under);
     }
     return edges;
 }
@@ -132,21 +139,26 @@ static inline uint32_t edges_near(const patch *own, const patch_pose *pose, cons
 void geli_find_crossings(gel_sheets *sheets, uint32_t chunk, uint32_t of_edges, uint32_t of_facets)
 {
     const patch_bounds *own = &sheets->bounds[of_edges], *other = &sheets->bounds[of_facets];
-    const patch_pose *pose = &sheets->poses[of_edges], *other_pose = &sheets->poses[of_facets];
+    const patch_fit *fit = &sheets->fits[of_edges], *other_fit = &sheets->fits[of_facets];
 
     /* Heights from the origin round more coarsely than the exact test's offsets. */
     float margin = 2 * TOLERANCE * gap_between(sheets, own, other) + 1e-6f * quad_length(own->box.low);
-    vertex_sides sides = classify_vertices(other_pose, own->axis, own->lowest - margin, own->highest + margin);
-    uint32_t edges = sides.over == ALL_VERTICES || sides.under == ALL_VERTICES ? 0 : edges_near(own->patch, pose, other, margin);
+    vertex_sides sides = classify_vertices(other_fit, PATCH_QUADS, own, 0, margin);
+    uint32_t edges =
+        sides.over == ALL_VERTICES || sides.under == ALL_VERTICES ? 0 : edges_near(own->patch, fit, other, margin);
     if (!edges)
         return;
     outcode codes[PATCH_SIZE];
     uint32_t ends = ends_of(own->patch, edges);
-    sheets->kernels->outcodes(&(outcode_job){&other_pose->frames, pose->points, ends, margin, PRISM_WIDTH, codes});
+    sheets->kernels->outcodes(&(outcode_job){&other_fit->frames, fit->points, ends, margin, PRISM_WIDTH, codes});
 
     /* An edge cannot cross a facet that it shares a vertex with. */
     uint32_t shared[PATCH_SIZE] = {0};
-    for (uint32_t left = own->sheet == other->sheet && (own->patch->crowded || match_in_patch(own->patch->neighbours, other->index)) ? ends : 0; left;) {
+    for (uint32_t left =
+             own->sheet == other->sheet && (own->patch->crowded || match_in_patch(own->patch->neighbours, other->index))
+                 ? ends
+                 : 0;
+         left;) {
         uint32_t vertex = pop_lowest_bit(&left);
         shared[vertex] = facets_with(other->patch, own->patch->particles[vertex]);
     }
@@ -155,6 +167,28 @@ void geli_find_crossings(gel_sheets *sheets, uint32_t chunk, uint32_t of_edges, 
         uint32_t facets = facets_between(other->patch, codes[edge->ends[0]], codes[edge->ends[1]]) &
                           ~(shared[edge->ends[0]] | shared[edge->ends[1]]);
         while (facets)
-            test_edge(sheets, chunk, (const uint32_t[]){of_edges, of_facets}, edge, &other->patch->facets[pop_lowest_bit(&facets)]);
+            test_edge(sheets, chunk, (const uint32_t[]){of_edges, of_facets}, edge,
+                      &other->patch->facets[pop_lowest_bit(&facets)]);
     }
+}
+
+bool geli_keep_new_crossings(gel_sheets *sheets)
+{
+    bool any = false;
+    for (uint32_t chunk = 0; chunk < sheets->chunk_count; chunk++) {
+        crossing *list = chunk_crossings(sheets, chunk);
+        uint32_t kept = 0;
+        for (const crossing *found = list; found < list + sheets->chunks[chunk].crossing_count; found++) {
+            bool first = sheets->fits[found->patches[0]].old_crossings,
+                 second = sheets->fits[found->patches[1]].old_crossings;
+            if (found->slid ? first || second : first && second)
+                continue;
+            sheets->fits[found->patches[0]].sharp_edges =
+                (uint32_t)((1ull << sheets->bounds[found->patches[0]].patch->edge_count) - 1);
+            list[kept++] = *found;
+        }
+        sheets->chunks[chunk].crossing_count = kept;
+        any |= kept > 0;
+    }
+    return any;
 }

@@ -5,7 +5,7 @@
 #include "physics/sheet/sheets.h"
 
 enum {
-    GENTLE_PASSES = 6,
+    GENTLE_PASSES = 4,
     MAX_PASSES = 48 /* after which everything is one zone */
 };
 
@@ -62,7 +62,7 @@ static void follow_zone(gel_sheets *sheets, const zone_motion *zone, uint32_t po
     particle->move = quad_xyz(sheets->moves[point]);
     particle->position = quad_xyz(place - sheets->moves[point]);
     sheets->points[point] = quad_drop_w(quad_place(particle));
-    sheets->moved[point] = true;
+    sheets->marks[point] = true;
 }
 
 static void ease_crossing(gel_sheets *sheets, const crossing *found)
@@ -120,9 +120,9 @@ static void start_zones(gel_sheets *sheets)
 static bool correct(gel_sheets *sheets, bool gently)
 {
     bool any = false;
-    memset(sheets->moved, 0, sheets->particle_count);
+    memset(sheets->marks, 0, sheets->particle_count);
     for (size_t chunk = 0; chunk < sheets->chunk_count; chunk++) {
-        const crossing *found = sheets->crossings + chunk * CHUNK * CROSSINGS_PER_PATCH;
+        const crossing *found = chunk_crossings(sheets, chunk);
         for (const crossing *end = found + sheets->chunks[chunk].crossing_count; found < end; found++) {
             if (gently)
                 ease_crossing(sheets, found);
@@ -141,7 +141,7 @@ static void test_again(gel_sheets *sheets, uint32_t own, uint32_t other)
     if (geli_lie_smoothly(sheets, own, other))
         return;
     geli_find_crossings(sheets, own / CHUNK, own, other);
-    if (!sheets->poses[other].retested)
+    if (!sheets->fits[other].retested)
         geli_find_crossings(sheets, own / CHUNK, other, own);
 }
 
@@ -150,31 +150,23 @@ static void refit_moved(gel_sheets *sheets)
 {
     for (uint32_t i = 0; i < sheets->patch_count; i++) {
         const patch_bounds *bounds = &sheets->bounds[i];
-        const uint8_t *moved = sheets->moved + sheets->sheets[bounds->sheet].first;
+        const uint8_t *moved = sheets->marks + sheets->sheets[bounds->sheet].first;
         uint8_t any = 0;
         for (uint32_t k = 0; k < PATCH_SIZE; k++)
             any |= moved[bounds->patch->particles[k]];
-        patch_pose *pose = &sheets->poses[i];
-        pose->retested = any || pose->suspect;
-        pose->suspect = false;
+        patch_fit *fit = &sheets->fits[i];
+        fit->retested = any || fit->suspect;
+        fit->suspect = false;
         if (any)
             geli_fit_patch(sheets, i);
     }
 }
 
-static bool has_crossings(const gel_sheets *sheets)
+bool geli_undo_crossings(gel_sheets *sheets)
 {
-    for (uint32_t chunk = 0; chunk < sheets->chunk_count; chunk++)
-        if (sheets->chunks[chunk].crossing_count)
-            return true;
-    return false;
-}
-
-extern long dbg[16] __attribute__((weak));
-void geli_undo_crossings(gel_sheets *sheets)
-{
-    for (uint32_t pass = 0; has_crossings(sheets); pass++) {
-        if (dbg) { dbg[3]+=10; dbg[4]+=10*(pass==GENTLE_PASSES); dbg[9]+=100*(pass==MAX_PASSES); for (uint32_t c = 0; !pass && c < sheets->chunk_count; c++) dbg[5]+=sheets->chunks[c].crossing_count; }
+    bool crossed = false;
+    for (uint32_t pass = 0; geli_keep_new_crossings(sheets); pass++) {
+        crossed = true;
         if (pass == GENTLE_PASSES)
             start_zones(sheets);
         for (uint32_t i = 1; pass == MAX_PASSES && i < sheets->particle_count; i++)
@@ -182,10 +174,11 @@ void geli_undo_crossings(gel_sheets *sheets)
         bool any = correct(sheets, pass < GENTLE_PASSES);
         refit_moved(sheets);
         if (!any || pass == MAX_PASSES)
-            return;
+            break;
         geli_fit_patch_tree(sheets, 0);
         for (uint32_t i = 0; i < sheets->patch_count; i++)
-            if (sheets->poses[i].retested)
+            if (sheets->fits[i].retested)
                 geli_visit_partners(sheets, i, sheets->bounds[i].box, test_again);
     }
+    return crossed;
 }

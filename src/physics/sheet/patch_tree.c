@@ -7,7 +7,7 @@
 #define SMOOTH_COSINE 0.55f
 
 /* In mean edges: how far two patches that are close may move against each other before their contacts are stale. */
-#define MAX_SLIDE 1.0f
+#define MAX_SLIDE 2.5f
 
 static inline quad sum_lanes(quad3 a)
 {
@@ -24,52 +24,83 @@ static inline void store_function(float function[4][FRAME_COUNT], size_t q, quad
 }
 
 /* Returns the sum of the unit normals. Every point lies outside a facet with no area. */
-static inline quad fit_facets(const patch *own, patch_pose *pose)
+static inline quad fit_facets(const patch *own, patch_fit *fit)
 {
     quad3 sum = quad3_all(vec_all(0));
     for (size_t q = 0; q < PATCH_QUADS; q++) {
         const facet *four = own->facets + 4 * q;
-        quad3 a = leaf_corner(four, pose->points, 0), ab = quad3_sub(leaf_corner(four, pose->points, 1), a);
-        quad3 ac = quad3_sub(leaf_corner(four, pose->points, 2), a), normal = quad3_cross(ab, ac);
+        quad3 a = leaf_corner(four, fit->points, 0), ab = quad3_sub(leaf_corner(four, fit->points, 1), a);
+        quad3 ac = quad3_sub(leaf_corner(four, fit->points, 2), a), normal = quad3_cross(ab, ac);
         quad squared = quad3_dot(normal, normal);
         quad_mask has_area = squared > 1e-36f;
         quad scale = quad_select(has_area, 1 / quad_sqrt(squared), quad_all(0));
-        store_function(pose->frames.height, q, normal, scale, a);
-        store_function(pose->frames.u, q, quad3_cross(ac, normal), scale * scale, a);
-        store_function(pose->frames.v, q, quad3_cross(normal, ab), scale * scale, a);
-        quad_store(pose->frames.u[3] + 4 * q, quad_select(has_area, quad_load(pose->frames.u[3] + 4 * q), quad_all(-FLT_MAX)));
+        store_function(fit->frames.height, q, normal, scale, a);
+        store_function(fit->frames.u, q, quad3_cross(ac, normal), scale * scale, a);
+        store_function(fit->frames.v, q, quad3_cross(normal, ab), scale * scale, a);
+        quad_store(fit->frames.u[3] + 4 * q,
+                   quad_select(has_area, quad_load(fit->frames.u[3] + 4 * q), quad_all(-FLT_MAX)));
         sum = quad3_sub_scaled(sum, normal, -scale);
     }
     return sum_lanes(sum);
 }
 
+/* Of the angles between a direction and a patch's normals, times the direction's length. */
+static inline float least_cosine(const patch_fit *fit, quad direction)
+{
+    quad least = quad_all(FLT_MAX);
+#pragma GCC unroll 4
+    for (size_t q = 0; q < PATCH_QUADS; q++)
+        least = quad_min(quad3_dot(frame_normals(&fit->frames, q), quad3_all(quad_xyz(direction))), least);
+    return quad_min_lane(least);
+}
+
+static inline quad unit_or_zero(quad a)
+{
+    return a / max_f(quad_length(a), 1e-18f);
+}
+
+static inline void fit_oriented_box(patch_bounds *bounds, const patch_fit *fit, quad normal)
+{
+    const uint8_t *ends = bounds->patch->lengthwise;
+    bounds->axes[0] = unit_or_zero(normal);
+    bounds->axes[1] = unit_or_zero(quad_cross(bounds->axes[0], fit->points[ends[1]] - fit->points[ends[0]]));
+    bounds->axes[2] = quad_cross(bounds->axes[0], bounds->axes[1]);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        quad low = quad_all(FLT_MAX), high = -low;
+#pragma GCC unroll 4
+        for (size_t q = 0; q < PATCH_QUADS; q++) {
+            quad heights = quad3_dot(fit->columns[q], quad3_all(quad_xyz(bounds->axes[axis])));
+            low = quad_min(heights, low);
+            high = quad_max(heights, high);
+        }
+        bounds->low[axis] = quad_min_lane(low);
+        bounds->high[axis] = -quad_min_lane(-high);
+    }
+    float cosine = max_f(least_cosine(fit, bounds->axes[0]), 0);
+    bounds->tilt = sqrtf(max_f(1 - cosine * cosine, 0));
+}
+
 void geli_fit_patch(gel_sheets *sheets, uint32_t index)
 {
     patch_bounds *bounds = &sheets->bounds[index];
-    patch_pose *pose = &sheets->poses[index];
+    patch_fit *fit = &sheets->fits[index];
     const patch *own = bounds->patch;
     const quad *points = sheets->points + sheets->sheets[bounds->sheet].first;
     const quad *moves = sheets->moves + sheets->sheets[bounds->sheet].first;
     quad_box box = {quad_all(FLT_MAX), quad_all(-FLT_MAX)}, speeds = box;
 #pragma GCC unroll 16
     for (uint32_t k = 0; k < PATCH_SIZE; k++) {
-        quad point = pose->points[k] = points[own->particles[k]], move = moves[own->particles[k]];
+        quad point = fit->points[k] = points[own->particles[k]], move = moves[own->particles[k]];
         box = (quad_box){quad_min(point, box.low), quad_max(point, box.high)};
         speeds = (quad_box){quad_min(move, speeds.low), quad_max(move, speeds.high)};
     }
-    quad normal = fit_facets(own, pose), low = quad_all(FLT_MAX), high = -low;
     bounds->box = box;
     bounds->moves = speeds;
-    bounds->axis = normal / max_f(quad_length(normal), 1e-6f);
     for (size_t q = 0; q < PATCH_QUADS; q++) {
-        const quad *four = pose->points + 4 * q;
-        pose->columns[q] = quad3_gather(four[0], four[1], four[2], four[3]);
-        quad heights = quad3_dot(pose->columns[q], quad3_all(quad_xyz(bounds->axis)));
-        low = quad_min(heights, low);
-        high = quad_max(heights, high);
+        const quad *four = fit->points + 4 * q;
+        fit->columns[q] = quad3_gather(four[0], four[1], four[2], four[3]);
     }
-    bounds->lowest = quad_min_lane(low);
-    bounds->highest = -quad_min_lane(-high);
+    fit_oriented_box(bounds, fit, fit_facets(own, fit));
 }
 
 /* With half of the range at which contacts are sought. The whole speed counts for one substep, since an obstacle may
@@ -79,7 +110,13 @@ static quad_box swept_box(const gel_sheets *sheets, const patch_bounds *bounds, 
     float ahead = HEADROOM * substeps, gap = sheets->sheets[bounds->sheet].collider.gap;
     quad_box box = {bounds->box.low + quad_min(bounds->moves.low - sheets->common_move, quad_all(0)) * ahead,
                     bounds->box.high + quad_max(bounds->moves.high - sheets->common_move, quad_all(0)) * ahead};
-    return quad_box_widen(box, substeps > 0 ? ((1 + SLACK) * gap + quad_length(sheets->common_move)) / 2 : JOINED * gap);
+    return quad_box_widen(box,
+                          substeps > 0 ? ((1 + SLACK) * gap + quad_length(sheets->common_move)) / 2 : JOINED * gap);
+}
+
+static inline uint32_t patch_in_tree(const gel_sheets *sheets, uint32_t place)
+{
+    return sheets->order[place].facet.corners[0];
 }
 
 void geli_fit_patch_tree(gel_sheets *sheets, float substeps)
@@ -87,7 +124,10 @@ void geli_fit_patch_tree(gel_sheets *sheets, float substeps)
     for (uint32_t node = 0; node < sheets->level_start[1]; node++) {
         quad_box boxes[4];
         for (uint32_t k = 0; k < 4; k++)
-            boxes[k] = swept_box(sheets, &sheets->bounds[4 * node + k < sheets->patch_count ? 4 * node + k : 4 * node], substeps);
+            boxes[k] = swept_box(
+                sheets,
+                &sheets->bounds[patch_in_tree(sheets, 4 * node + k < sheets->patch_count ? 4 * node + k : 4 * node)],
+                substeps);
         sheets->nodes[node] = (bvh_node){quad3_gather(boxes[0].low, boxes[1].low, boxes[2].low, boxes[3].low),
                                          quad3_gather(boxes[0].high, boxes[1].high, boxes[2].high, boxes[3].high)};
     }
@@ -99,12 +139,9 @@ bool geli_lie_smoothly(const gel_sheets *sheets, uint32_t a, uint32_t b)
     const patch_bounds *first = &sheets->bounds[a], *second = &sheets->bounds[b];
     if (first->sheet != second->sheet || !match_in_patch(first->patch->neighbours, second->index))
         return false;
-    quad sum = first->axis + second->axis, least = quad_all(FLT_MAX);
-    quad3 axis = quad3_all(quad_xyz(sum));
-#pragma GCC unroll 4
-    for (uint32_t q = 0; q < PATCH_QUADS; q++)
-        least = quad_min(quad_min(quad3_dot(frame_normals(&sheets->poses[a].frames, q), axis), quad3_dot(frame_normals(&sheets->poses[b].frames, q), axis)), least);
-    return quad_min_lane(least) > SMOOTH_COSINE * quad_length(sum);
+    quad sum = first->axes[0] + second->axes[0];
+    return min_f(least_cosine(&sheets->fits[a], sum), least_cosine(&sheets->fits[b], sum)) >
+           SMOOTH_COSINE * quad_length(sum);
 }
 
 static inline bool may_collide(const gel_sheets *sheets, uint32_t first, uint32_t second)
@@ -130,7 +167,7 @@ void geli_visit_partners(gel_sheets *sheets, uint32_t own, quad_box box, partner
             continue;
         }
         while (lanes) {
-            uint32_t other = 4 * id + pop_lowest_bit(&lanes);
+            uint32_t other = patch_in_tree(sheets, 4 * id + pop_lowest_bit(&lanes));
             if (may_collide(sheets, sheets->bounds[own].sheet, sheets->bounds[other].sheet))
                 visit(sheets, own, other);
         }
@@ -155,12 +192,14 @@ static inline void add_partner(gel_sheets *sheets, uint32_t own, uint32_t other,
         return;
     if (find_crossings && distance < JOINED * gap)
         geli_find_crossings(sheets, own / CHUNK, own, other);
+    if (!sheets->horizon)
+        return;
     sheet_chunk *chunk = &sheets->chunks[own / CHUNK];
     float travel = distance + MAX_SLIDE * sheets->sheets[second->sheet].collider.sheet->spacing;
     if (speed * chunk->horizon > travel)
         chunk->horizon = travel / speed;
-    if (chunk->partner_count < (own % CHUNK + 1 + CHUNK) * PARTNERS_PER_PATCH / 2)
-        sheets->partners[(size_t)(own / CHUNK) * CHUNK * PARTNERS_PER_PATCH + chunk->partner_count++] = other;
+    if (chunk->partner_count < room_so_far(own, PARTNERS_PER_PATCH))
+        chunk_partners(sheets, own / CHUNK)[chunk->partner_count++] = other;
 }
 
 static void add_clear_partner(gel_sheets *sheets, uint32_t own, uint32_t other)
@@ -173,19 +212,32 @@ static void add_tested_partner(gel_sheets *sheets, uint32_t own, uint32_t other)
     add_partner(sheets, own, other, true);
 }
 
+/* The tree's order changes from frame to frame. If the contacts' did, so would what a sweep leaves unsolved, and a heap
+ * would never rest. */
+static void sort_partners(uint32_t *partners, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t next = partners[i], at = i;
+        for (; at > 0 && partners[at - 1] > next; at--)
+            partners[at] = partners[at - 1];
+        partners[at] = next;
+    }
+}
+
 void geli_list_partners(gel_sheets *sheets, uint32_t chunk, bool find_crossings)
 {
     sheet_chunk *own = &sheets->chunks[chunk];
     own->partner_count = own->crossing_count = 0;
     own->horizon = (float)sheets->horizon;
     for (uint32_t i = chunk * CHUNK; i < chunk_end(sheets->patch_count, CHUNK, chunk); i++) {
-        patch_pose *pose = &sheets->poses[i];
-        pose->first_partner = own->partner_count;
+        patch_fit *fit = &sheets->fits[i];
+        fit->first_partner = own->partner_count;
         geli_visit_partners(sheets, i, swept_box(sheets, &sheets->bounds[i], (float)sheets->horizon),
                             find_crossings ? add_tested_partner : add_clear_partner);
-        pose->partner_count = own->partner_count - pose->first_partner;
-        pose->sharp_edges = 0;
-        if (pose->partner_count && sheets->horizon)
+        fit->partner_count = own->partner_count - fit->first_partner;
+        sort_partners(chunk_partners(sheets, chunk) + fit->first_partner, fit->partner_count);
+        fit->sharp_edges = fit->creases = 0;
+        if (fit->partner_count)
             geli_mark_sharp_edges(sheets, i);
     }
 }

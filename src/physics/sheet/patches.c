@@ -186,7 +186,7 @@ static void add_edge(const patch_builder *builder, patch *built, uint32_t index,
     facet own = facet_at(builder->def, index);
     uint32_t a = own.corners[k], b = own.corners[(k + 1) % 3], faces = 1;
     patch_edge edge = {{(uint8_t)index_in(built->particles, a), (uint8_t)index_in(built->particles, b)},
-                       .wings = {own.corners[(k + 2) % 3], a}};
+                       .wings = {corner_count(own) == 2 ? a : own.corners[(k + 2) % 3], a}};
     uint32_t hub = fan_end(builder, a) == builder->fan_start[a + 1] ? a : b;
     for (uint32_t i = builder->fan_start[hub]; i < fan_end(builder, hub); i++) {
         const uint32_t *other = facet_at(builder->def, builder->fans[i]).corners;
@@ -240,19 +240,35 @@ static void list_neighbours(const patch_builder *builder, patch *built, uint32_t
     built->crowded |= count == PATCH_SIZE;
 }
 
+static void choose_lengthwise(const gel_vec3 *rest, patch *built)
+{
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < 3 * (built->facet_count < 4 ? built->facet_count : 4); i++) {
+        const uint32_t *corners = built->facets[i / 3].corners;
+        gel_vec3 start = rest[built->particles[corners[i % 3]]], end = rest[built->particles[corners[(i + 1) % 3]]];
+        gel_vec3 along = vec_unit(vec_sub(end, start));
+        gel_vec3 normal = triangle_normal(start, end, rest[built->particles[corners[(i + 2) % 3]]]);
+        gel_vec3 across = vec_unit(vec_cross(normal, along));
+        gel_box box = box_empty();
+        for (const uint32_t *particle = built->particles; particle < built->particles + built->vertex_count; particle++)
+            box = box_with(box, vec(vec_dot(rest[*particle], along), vec_dot(rest[*particle], across), 0));
+        if (box_extent(box).x * box_extent(box).y < least) {
+            least = box_extent(box).x * box_extent(box).y;
+            built->lengthwise[0] = (uint8_t)corners[i % 3];
+            built->lengthwise[1] = (uint8_t)corners[(i + 1) % 3];
+        }
+    }
+}
+
 static void measure(gel_sheet *sheet, const gel_vec3 *rest)
 {
     double total = 0, count = 0;
-    gel_box bounds = box_empty();
     for (const patch *each = sheet->patches; each < sheet->patches + sheet->patch_count; each++) {
         for (const patch_edge *edge = each->edges; edge < each->edges + each->edge_count; edge++)
             total += vec_distance(rest[each->particles[edge->ends[0]]], rest[each->particles[edge->ends[1]]]);
         count += each->edge_count;
     }
-    for (uint32_t i = 0; i < sheet->particle_count; i++)
-        bounds = box_with(bounds, rest[i]);
     sheet->spacing = count > 0 ? (float)(total / count) : 0;
-    sheet->size = max_f(box_longest(bounds), 0);
 }
 
 gel_sheet *gel_sheet_build(const gel_sheet_def *def, void *scratch, void *memory)
@@ -271,6 +287,7 @@ gel_sheet *gel_sheet_build(const gel_sheet_def *def, void *scratch, void *memory
         list_vertices(&builder, &sheet->patches[i], i, facets);
         list_facets(&builder, &sheet->patches[i], facets);
         list_neighbours(&builder, &sheet->patches[i], i);
+        choose_lengthwise(def->rest, &sheet->patches[i]);
     }
     measure(sheet, def->rest);
     return sheet;

@@ -15,26 +15,27 @@ enum {
 
 typedef struct patch_edge {
     uint8_t ends[2];
-    uint32_t wings[2]; /* the particles opposite it in its two faces; without just two, the second is its own end */
+    uint32_t wings[2]; /* the particles opposite it in its two faces; its first end stands for one that it lacks */
 } patch_edge;
 
 /* Corners and ends count within the patch. The arrays of PATCH_SIZE are padded with their first item. */
 typedef struct patch {
-    uint32_t particles[PATCH_SIZE]; /* those that it owns come first */
+    uint32_t particles[PATCH_SIZE];  /* those that it owns come first */
     uint32_t neighbours[PATCH_SIZE]; /* itself, and patches that share a vertex with it */
     facet facets[PATCH_SIZE];
     uint16_t facets_at[PATCH_SIZE + 1]; /* of each vertex, as bits, and then none */
-    uint32_t edges_at[PATCH_SIZE];  /* likewise, of the edges that it owns */
+    uint32_t edges_at[PATCH_SIZE];      /* likewise, of the edges that it owns */
     uint32_t vertex_count, owned_count, facet_count, edge_count;
-    bool crowded; /* it has more neighbours than are listed */
-    float longest_edge; /* m, of its own and its neighbours' */
+    uint8_t lengthwise[2]; /* two vertices, along which a box fits it best at rest */
+    bool crowded;          /* it has more neighbours than are listed */
+    float longest_edge;    /* m, of its own and its neighbours' */
     patch_edge edges[MAX_PATCH_EDGES];
 } patch;
 
 /* The rest positions follow the patches. */
 struct gel_sheet {
     uint32_t particle_count, patch_count;
-    float spacing, size; /* m: the mean edge and the longest side */
+    float spacing; /* m: the mean edge */
     patch patches[];
 };
 

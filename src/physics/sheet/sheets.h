@@ -33,45 +33,49 @@ typedef struct sheet_state {
     const gel_vec3 *rest;
     uint32_t first;
     float mobility; /* 0 if it is fixed, else 1 */
-    float friction_root;
 } sheet_state;
 
 /* What the search for partners reads of a patch. */
 typedef struct patch_bounds {
     quad_box box, moves;
-    quad axis;          /* its mean normal, of unit length or zero */
-    float lowest, highest; /* its vertices' heights along that */
+    quad axes[3];          /* of an oriented box, the first along its mean normal; of unit length or zero */
+    float low[3], high[3]; /* its vertices' heights along those */
+    float tilt;            /* the sine of the widest angle from the first to a facet's normal */
     uint32_t sheet, index; /* the second is within the sheet */
     const patch *patch;
 } patch_bounds;
 
 /* The rest of a patch as it now lies. */
-typedef struct patch_pose {
+typedef struct patch_fit {
     quad points[PATCH_SIZE];
     quad3 columns[PATCH_QUADS]; /* the same points */
     facet_frames frames;
     uint32_t first_partner, partner_count; /* in its chunk */
-    uint32_t sharp_edges;                  /* as bits; only set if it has partners */
-    bool crossed; /* in this round */
-    bool suspect; /* some of its crossings found no room */
-    bool retested; /* in this pass of undoing them */
-} patch_pose;
+    uint32_t sharp_edges, creases;         /* as bits; only set if it has partners */
+    uint32_t old_crossings;                /* of its edges, from before this round */
+    bool suspect;                          /* some of its crossings found no room */
+    bool retested;                         /* in this pass of undoing them */
+} patch_fit;
 
-/* Keeps the weighted sum of four particles `gap` along the normal. The first sheet has a vertex, or the two ends of an edge, and
- * the second has the rest. */
+/* Keeps the weighted sum of four particles `gap` along the normal. The first sheet has a vertex, or the two ends of an
+ * edge, and the second has the rest. */
 typedef struct sheet_contact {
     uint32_t particles[4];
     float weights[4];
+    float shares[4]; /* of a correction, by weight and inverse mass */
     gel_vec3 normal;
-    float gap;
-    gel_vec3 anchor; /* the sum, where static friction holds it */
-    uint16_t first_sheet : 15, of_edges : 1;
-    uint16_t second_sheet : 15, pushed : 1;
+    float gap;                /* m */
+    gel_vec4 anchor;          /* the sum, where static friction holds it */
+    float full_gap, friction; /* of the two sheets */
+    uint16_t first_sheet, second_sheet;
+    bool of_edges, pushed;
+    uint8_t idle; /* sweeps that may pass it over */
 } sheet_contact;
 
 /* An edge's two ends and then a facet's corners, counted over all sheets. */
 typedef struct crossing {
-    uint32_t points[5];
+    uint32_t points[5], patches[2];
+    bool slid;
 } crossing;
 
 typedef struct sheet_chunk {
@@ -82,21 +86,23 @@ typedef struct sheet_chunk {
 struct gel_sheets {
     uint32_t sheet_count, particle_count, patch_count, chunk_count;
     float dt, floor;
-    float min_gap, min_spacing, min_size;
+    float min_gap, min_spacing;
     uint32_t substeps_left, age, horizon; /* the last two count from the round */
-    bool swept;                           /* in this substep */
-    quad common_move;                     /* that the tree's boxes are swept relative to */
+    bool tangled;                         /* when the frame began */
+    gel_pose_state poses_state;
+    bool swept;       /* in this substep */
+    quad common_move; /* that the tree's boxes are swept relative to */
 
     const geli_kernels *kernels;
     sheet_state *sheets;
     quad *points, *moves; /* of each particle, at the round */
     quad *clear;          /* its points at the round before */
     uint32_t *zones, *zone_members;
-    uint8_t *moved;
+    uint8_t *marks; /* scratch */
 
-    patch_bounds *bounds; /* this and the next are in the tree's order */
-    patch_pose *poses;
-    sorted_facet *order;
+    patch_bounds *bounds;
+    patch_fit *fits;
+    sorted_facet *order; /* the tree's patches, each as a first corner */
     bvh_node *nodes;
     uint32_t level_count, level_start[MAX_LEVELS + 1];
 
@@ -105,6 +111,33 @@ struct gel_sheets {
     sheet_contact *contacts;
     crossing *crossings;
 };
+
+/* It has more old crossings than edges. */
+static inline bool is_tangled(const patch_fit *fit)
+{
+    return fit->old_crossings > MAX_PATCH_EDGES;
+}
+
+/* How much of its chunk's room a patch and those before it may fill. Half is kept back, so the last get some too. */
+static inline size_t room_so_far(uint32_t index, size_t per_patch)
+{
+    return (index % CHUNK + 1 + CHUNK) * per_patch / 2;
+}
+
+static inline sheet_contact *chunk_contacts(const gel_sheets *sheets, size_t chunk)
+{
+    return sheets->contacts + chunk * CHUNK * CONTACTS_PER_PATCH;
+}
+
+static inline uint32_t *chunk_partners(const gel_sheets *sheets, size_t chunk)
+{
+    return sheets->partners + chunk * CHUNK * PARTNERS_PER_PATCH;
+}
+
+static inline crossing *chunk_crossings(const gel_sheets *sheets, size_t chunk)
+{
+    return sheets->crossings + chunk * CHUNK * CROSSINGS_PER_PATCH;
+}
 
 static inline bool quad_boxes_overlap(quad_box a, quad_box b)
 {
@@ -150,23 +183,25 @@ static inline uint32_t facets_between(const patch *of, outcode a, outcode b)
 
 static inline quad3 frame_normals(const facet_frames *frames, size_t q)
 {
-    return (quad3){quad_load(frames->height[0] + 4 * q), quad_load(frames->height[1] + 4 * q), quad_load(frames->height[2] + 4 * q)};
+    return (quad3){quad_load(frames->height[0] + 4 * q), quad_load(frames->height[1] + 4 * q),
+                   quad_load(frames->height[2] + 4 * q)};
 }
 
-/* Which of a patch's vertices lie over a height along a direction, and which under another, as bits. */
+/* Which of a patch's vertices lie over a side of another's oriented box, widened by a margin, and which under it. */
 typedef struct vertex_sides {
     uint32_t over, under;
 } vertex_sides;
 
-static inline vertex_sides classify_vertices(const patch_pose *pose, quad direction, float low, float high)
+static inline vertex_sides classify_vertices(const patch_fit *fit, size_t quads, const patch_bounds *other,
+                                             uint32_t axis, float margin)
 {
-    quad3 along = quad3_all(quad_xyz(direction));
+    quad3 along = quad3_all(quad_xyz(other->axes[axis]));
     vertex_sides sides = {0, 0};
 #pragma GCC unroll 4
-    for (uint32_t q = 0; q < PATCH_QUADS; q++) {
-        quad heights = quad3_dot(pose->columns[q], along);
-        sides.over |= quad_bits(heights > high) << 4 * q;
-        sides.under |= quad_bits(heights < low) << 4 * q;
+    for (size_t q = 0; q < quads; q++) {
+        quad heights = quad3_dot(fit->columns[q], along);
+        sides.over |= quad_bits(heights > other->high[axis] + margin) << 4 * q;
+        sides.under |= quad_bits(heights < other->low[axis] - margin) << 4 * q;
     }
     return sides;
 }
@@ -190,10 +225,25 @@ bool geli_lie_smoothly(const gel_sheets *sheets, uint32_t a, uint32_t b);
 /* Adds to a chunk's list where the edges of one patch have newly crossed the facets of another. */
 void geli_find_crossings(gel_sheets *sheets, uint32_t chunk, uint32_t of_edges, uint32_t of_facets);
 
-/* Corrects the particles until the chunks' crossings, and any that this causes, are gone. */
-void geli_undo_crossings(gel_sheets *sheets);
+/* Drops those that are old ones moved along, and has the patches of the rest seek contacts for all their edges. Returns
+ * whether any is left. */
+bool geli_keep_new_crossings(gel_sheets *sheets);
 
+/* Corrects the particles until the chunks' crossings, and any that this causes, are gone. Returns whether there were
+ * any. */
+bool geli_undo_crossings(gel_sheets *sheets);
+
+/* Marks a patch's sharp edges and creases; and then, over all patches, the edges that leave a crease as sharp too. */
 void geli_mark_sharp_edges(gel_sheets *sheets, uint32_t index);
+void geli_sharpen_creases(gel_sheets *sheets);
+
 void geli_find_sheet_contacts(gel_sheets *sheets, uint32_t chunk);
+
+/* The round before the first substep. With `has_their_contacts`, those of the poses are in memory already. */
+void geli_run_first_round(const gel_context *context, gel_sheets *sheets, bool has_poses, bool has_their_contacts);
+void geli_run_later_round(const gel_context *context, gel_sheets *sheets);
+
+/* Makes the contacts as they were when they were found. */
+void geli_restart_contacts(gel_sheets *sheets);
 
 #endif

@@ -1,14 +1,14 @@
-/* A plate's forces. They are explicit, so that bending is as stiff as asked whatever the substep, and are held for a few
- * substeps, so that a shell at rest sees no ripple. */
+/* A plate's forces. They are explicit, so that bending is as stiff as asked whatever the substep, and are held for a
+ * few substeps, so that a shell at rest sees no ripple. */
 #include "base/quad.h"
 #include "base/vector.h"
 #include "physics/shell/plate.h"
 
 /* Curvature is measured this fraction of the holding time further ahead than keeps energy, which damps short waves. */
-#define DAMPING 0.25f
+#define DAMPING 0.15f
 
 /* (ω t)², where t is the holding time. The stable limit is 4 / (1 + 2 DAMPING). */
-#define MAX_STIFFNESS 2.2f
+#define MAX_STIFFNESS 2.8f
 
 static float stiffness_of(const gel_bending *bending)
 {

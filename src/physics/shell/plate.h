@@ -6,8 +6,9 @@
 
 struct gel_plate {
     uint32_t particle_count;
-    bool curved;     /* at rest */
-    float allowance; /* that nine tenths of its area has, or more; see stencil_block */
+    bool curved;       /* at rest */
+    float allowance;   /* that nine tenths of its area has, or more; see stencil_block */
+    float padding[13]; /* to a cache line */
     stencil_block blocks[];
 };
 

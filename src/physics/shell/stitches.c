@@ -11,7 +11,8 @@ void gel_solve_stitches(gel_particle *particles, const gel_stitch *stitches, uin
         float inverse_effective_mass = own->inverse_mass;
         for (uint32_t k = 0; k < 3; k++) {
             const gel_particle *corner = &particles[stitch->corners[k]];
-            span = vec_add_scaled(span, vec_add(vec_sub(corner->position, own->position), vec_sub(corner->move, own->move)),
+            span = vec_add_scaled(span,
+                                  vec_add(vec_sub(corner->position, own->position), vec_sub(corner->move, own->move)),
                                   stitch->weights[k]);
             inverse_effective_mass += stitch->weights[k] * stitch->weights[k] * corner->inverse_mass;
         }

@@ -58,7 +58,8 @@ LANE_FN void bend_stencils(const bending_job *job, const stencil_block *block, u
         subtract_rest_shape(job, block, k, terms);
 
     lane wanted = lane_max(job->stiffness - lane_load(block->finer_allowance + k) * job->max_stiffness, lane_all(0));
-    lane stiffness = lane_load(block->area + k) * lane_min(wanted, lane_load(block->allowance + k) * job->max_stiffness);
+    lane stiffness =
+        lane_load(block->area + k) * lane_min(wanted, lane_load(block->allowance + k) * job->max_stiffness);
 #if LANES == 1
     for (uint32_t a = 0; job->energy && a < CURVATURES; a++)
         *job->energy += stiffness * lane3_dot(terms[a], terms[a]) / 2;
@@ -89,6 +90,10 @@ static void add_bending_forces(const void *data, uint32_t first, uint32_t end)
 {
     const bending_job job = *(const bending_job *)data;
     for (const stencil_block *block = job.blocks + first / BLOCK; first < end; first += BLOCK, block++) {
+        /* A block's columns are read out of order, which the processor does not foresee. */
+        size_t used = job.curved ? sizeof *block : offsetof(stencil_block, weights[CURVATURES]);
+        for (size_t line = 0; line < used && first + BLOCK < end; line += CACHE_LINE)
+            __builtin_prefetch((const char *)(block + 1) + line);
         for (uint32_t k = 0; k < BLOCK; k += LANES) {
             if (job.curved)
                 bend_stencils(&job, block, k, CURVATURES + SLOPES);

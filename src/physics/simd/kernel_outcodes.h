@@ -26,7 +26,7 @@ static void find_outcodes(const outcode_job *job)
             last |= lane_greater_bits(width, w) << k;
             outside |= lane_greater_bits(lane_max(lane_max(-u, -v), -w), lane_all(0)) << k;
         }
-        job->codes[__builtin_ctz(wanted)] =
-            (outcode){over | under << FRAME_COUNT | first << 2 * FRAME_COUNT | second << 3 * FRAME_COUNT, last, outside};
+        job->codes[__builtin_ctz(wanted)] = (outcode){
+            over | under << FRAME_COUNT | first << 2 * FRAME_COUNT | second << 3 * FRAME_COUNT, last, outside};
     }
 }

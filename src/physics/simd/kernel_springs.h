@@ -17,10 +17,12 @@ LANE_FN edge_columns edges_at(const spring_job *job, size_t vector)
 LANE_FN lane edge_impulse_scale(const spring_job *job, lane3 vector, lane inverse_effective_mass, const float *lengths,
                                 const float *compliances)
 {
-    lane length = lane_sqrt(lane3_dot(vector, vector)), error = length - lane_load(lengths) * job->length;
+    lane length = lane_sqrt(lane3_dot(vector, vector)), rest = lane_load(lengths) * job->length, error = length - rest;
     lane denominator = xpbd_denominator(lane_load(compliances) * job->compliance, inverse_effective_mass);
-    if (job->buckles)
-        error = lane_max(error, -lane_max((job->buckling.force - error * job->buckling.stiffness) * denominator, lane_all(0)));
+    if (job->buckles) {
+        lane borne = lane_max((job->buckling.force - error * job->buckling.stiffness) * denominator, lane_all(0));
+        error = lane_max(error, lane_min(error + rest * job->buckling.slack, lane_all(0)) - borne);
+    }
     return error / lane_max(length * denominator, lane_all(TINY));
 }
 

@@ -182,8 +182,8 @@ typedef struct outcode {
 
 typedef struct outcode_job {
     const facet_frames *frames;
-    const void *points; /* gel_vec4 */
-    uint32_t wanted;    /* the points, as bits */
+    const void *points;  /* gel_vec4 */
+    uint32_t wanted;     /* the points, as bits */
     float height, width; /* of the prisms past the triangles: in m, and as a barycentric weight */
     outcode *codes;      /* of each point */
 } outcode_job;

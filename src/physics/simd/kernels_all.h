@@ -24,4 +24,4 @@
 const geli_kernels KERNELS = {integrate,         solve_edges,        solve_bends,        add_areas,
                               solve_tethers,     solve_plane,        solve_cells,        skin_riders,
                               transpose_runs,    solve_edge_bundles, solve_bend_bundles, add_spline_forces,
-                              add_spline_energy, follow_lattice, add_bending_forces, find_outcodes};
+                              add_spline_energy, follow_lattice,     add_bending_forces, find_outcodes};

@@ -52,10 +52,15 @@ static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_part
     float compliance = tuning->compliance * (tuning->symmetric ? 2.0f : 1.0f) / (tuning->dt * tuning->dt);
     float to_impulse = tuning->dt * tuning->dt / (tuning->symmetric ? 2.0f : 1.0f);
     sweep.transpose = geli_kernels_for(context)->transpose;
-    spring_job job = {.blocks = geli_blocks(sweep.batches), .bundles = geli_bundles(sweep.batches), .particles = particles, .length = tuning->length, .compliance = compliance,
-                      .first_uncached = first_uncached(sweep.batches), .buckles = buckling != NULL};
+    spring_job job = {.blocks = geli_blocks(sweep.batches),
+                      .bundles = geli_bundles(sweep.batches),
+                      .particles = particles,
+                      .length = tuning->length,
+                      .compliance = compliance,
+                      .first_uncached = first_uncached(sweep.batches),
+                      .buckles = buckling != NULL};
     if (buckling)
-        job.buckling = (gel_buckling){buckling->force * to_impulse, buckling->stiffness * to_impulse};
+        job.buckling = (gel_buckling){buckling->force * to_impulse, buckling->stiffness * to_impulse, buckling->slack};
     sweep.job = &job;
     geli_sweep_batches(context, &sweep);
     if (tuning->symmetric)
@@ -79,7 +84,7 @@ static void integrate_edges(const gel_context *context, const gel_edges *edges, 
                             const gel_tuning *tuning, const gel_buckling *buckling)
 {
     geli_sweep sweep = edge_sweep(context, edges);
-    sweep.prepare = geli_kernels_for(context)->integrate;
+    sweep.prepare = job.motion ? geli_kernels_for(context)->integrate : NULL;
     sweep.prepare_job = &job;
     sweep_springs(context, sweep, job.particles, tuning, buckling);
 }

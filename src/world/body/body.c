@@ -106,7 +106,7 @@ void geli_body_place_at_start(geli_body *body)
     state->settling_frames = state->knotted_looks = state->plane_contacts = 0;
     state->mean_kinetic = 0;
     state->strained_substeps = state->substep_rises = 0;
-    state->supported = state->recovered = state->untangled = false;
+    state->supported = state->recovered = state->untangled = state->tangled = false;
     body->valid_parts = 0;
 }
 
@@ -117,6 +117,7 @@ void geli_body_refresh(geli_body *body)
     gel_hold_pins(state->particles, state->pinning.fixed, state->pinning.fixed_count);
     state->bounds = gel_survey_particles(NULL, state->particles, state->shape->skin_count, NULL).bounds;
     state->sleep_timer = 0;
+    state->posed_at = 0;
 }
 
 gel_vec3 geli_body_base(const geli_body *body)

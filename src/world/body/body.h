@@ -9,13 +9,13 @@
 
 /* What the parts of one frame tell each other, apart from the substeps' plan. */
 typedef struct geli_frame_notes {
-    gel_box reach;    /* where the body may get to */
-    float travel;     /* m that its fastest particles would go in the frame */
-    float extra_drag; /* 1/s, from effects */
+    gel_box reach;            /* where the body may get to */
+    float travel;             /* m that its fastest particles would go in the frame */
+    float extra_drag;         /* 1/s, from effects */
     uint32_t supported_count; /* particles that planes have pushed earlier in this substep */
-    bool driven;      /* an effect keeps it from sleeping */
-    bool grounded;    /* it has touched something fixed */
-    bool touched;     /* it has touched an obstacle or another body */
+    bool driven;              /* an effect keeps it from sleeping */
+    bool grounded;            /* it has touched something fixed */
+    bool touched;             /* it has touched an obstacle or another body */
 } geli_frame_notes;
 
 /* With the gel_view_part bits, the parts of a body's view that can be up to date. */

@@ -46,7 +46,10 @@ static const geli_material materials[GEL_MATERIAL_COUNT] = {
 
 /* An edge buckles as a strut does, at π² times its rigidity over its length, and then keeps this much stiffness. */
 #define EULER_LOAD 9.87f
-#define BUCKLED_STIFFNESS 0.01f
+#define BUCKLED_STIFFNESS 0.003f
+
+/* Of its length, at most. */
+#define BUCKLED_SLACK 0.2f
 
 /* A wide stencil's radius goes at least this many times into the bending length, and into the body's size. */
 #define STENCILS_PER_BEND 6.0f
@@ -58,7 +61,7 @@ static const geli_material materials[GEL_MATERIAL_COUNT] = {
 enum {
     MIN_SOLID_SUBSTEPS = 6,
     MIN_SHELL_SUBSTEPS = 8,
-    MAX_CLOTH_SUBSTEPS = 24,
+    MAX_CLOTH_SUBSTEPS = 30,
     MAX_SHELL_SUBSTEPS = 40
 };
 
@@ -77,10 +80,12 @@ gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh)
 geli_shape_key geli_shape_key_for(const gel_body_def *def, const gel_mesh *source)
 {
     const geli_material *material = &materials[geli_material_for(def, source)];
-    /* Only the mesh's own particles can tear apart or wrinkle, and a flat membrane has no inside for a core. */
-    bool coreless = material->membrane && (def->tear > 0 || def->pressure != GEL_AUTO || source->flat);
+    /* Only the mesh's own particles can tear apart or wrinkle, and a flat membrane has no inside for a core. Cloth that
+     * holds gas is coated, so it shears no more than a membrane does. */
+    bool bare = material->membrane && (def->tear > 0 || source->flat);
+    bare |= def->pressure != GEL_AUTO && geli_can_tear(material);
     return (geli_shape_key){source,    def->subdivide, def->detail,
-                            def->glue, def->z_up,      coreless ? STRUCTURE_MEMBRANE : material->structure};
+                            def->glue, def->z_up,      bare ? STRUCTURE_MEMBRANE : material->structure};
 }
 
 bool geli_needs_standing_stiffness(const gel_body_def *def, const gel_mesh *source)
@@ -140,7 +145,7 @@ static float derive_bending(const geli_state *state, geli_material_params *param
     const gel_body_def *def = &params->def;
     params->rigidity = def->density * def->thickness * EARTH_GRAVITY * def->bend * def->bend * def->bend;
     params->buckling = (gel_buckling){EULER_LOAD * params->rigidity / (state->shape->spacing * state->size),
-                                      BUCKLED_STIFFNESS * def->young * def->thickness};
+                                      BUCKLED_STIFFNESS * def->young * def->thickness, BUCKLED_SLACK};
     gel_bending bending = {.rigidity = params->rigidity, .mass = params->mass, .length = state->size};
     params->bends_per_frame = FRAME_SECONDS / gel_bending_max_time(state->shape->plate, &bending);
     float max_radius = min_f(def->bend / STENCILS_PER_BEND, state->size / STENCILS_PER_SIZE);

@@ -11,7 +11,7 @@
     X(def.self_collision) X(def.tear) X(def.inflate) X(def.strength) X(def.jiggle) X(def.puff) X(def.experiment) \
     X(def.viscosity) X(def.cling) X(def.glue) X(def.bend) X(def.pressure) \
     X(base) X(built_size) X(size) X(standing_stiffness) X(dt) \
-    X(strained_substeps) X(substep_rises) \
+    X(strained_substeps) X(substep_rises) X(posed_at) X(tangled) \
     X(pin_selection.set) X(pin_selection.step) X(pin_selection.group) X(pin_selection.low) X(pin_selection.high) \
     X(inflation.level) X(inflation.volume_feedback) X(inflation.gas) X(inflation.gas_on) \
     X(inflation.torn_frames) X(inflation.edge_scale) X(inflation.pressure) \
@@ -24,6 +24,8 @@
     X(rests,           arena,         shape->core.lattice.cell_count) \
     X(plastic_strain,  arena,         shape->core.lattice.cell_count) \
     X(quiver,          arena,         shape->mesh->particle_count) \
+    X(contact_pose,    arena,         shape->skin_count) \
+    X(resting_places,  arena,         shape->skin_count) \
     X(pinning.pins,    pinning.arena, state->pinning.pin_count) \
     X(pinning.fixed,   pinning.arena, state->pinning.fixed_count) \
     X(pinning.anchors, pinning.arena, state->pinning.anchor_count) \
@@ -38,6 +40,8 @@ bool geli_state_start(const gel_context *context, const geli_state *settings, ge
     state->particles = geli_arena_zeroed(&state->arena, shape->slot_count, sizeof *state->particles);
     state->rests = NULL;
     state->plastic_strain = NULL;
+    state->contact_pose = state->resting_places = NULL;
+    state->posed_at = 0;
     state->quiver = NULL;
     state->pinning = (geli_pinning){.arena = geli_arena_start(context)};
     state->grab = (geli_grab){0};

@@ -37,7 +37,7 @@ typedef struct geli_inflation {
     bool gas_on;
     uint32_t torn_frames;
     float edge_scale; /* of the edges' rest lengths */
-    float pressure; /* Pa, on its way to the definition's */
+    float pressure;   /* Pa, on its way to the definition's */
 } geli_inflation;
 
 /* How a particle of the mesh is displaced at the end of the frame; see effects/quiver.h. */
@@ -79,6 +79,9 @@ typedef struct geli_state {
     uint32_t substep_rises;        /* of that number, since it was last flung or driven */
     gel_cell_rest *rests;          /* of each cell, or NULL while all have only been cubes */
     gel_symmetric *plastic_strain; /* of each cell, or NULL for an elastic material */
+    gel_vec3 *contact_pose;        /* of a shell, or NULL; see gel_sheets_poses */
+    uint64_t posed_at;             /* one more than the clock when that was written; 0 if it may not be used */
+    bool tangled;                  /* see gel_sheets_are_tangled */
 
     geli_pin_selection pin_selection;
     geli_pinning pinning;
@@ -91,12 +94,13 @@ typedef struct geli_state {
     float mean_kinetic;       /* J/kg, summed as the frames since the last look go by */
     bool untangled;           /* since it was last handled or thrown */
 
-    uint32_t sleep_timer;    /* frames in a row at rest; setting it to 0 wakes the body */
-    gel_body sleep_island;   /* the first of the bodies that it sleeps with; 0 while awake */
-    uint32_t plane_contacts; /* particles on a plane in the last substep */
-    bool supported;          /* touched anything in the last frame */
-    bool recovered;          /* turned non-finite in the last frame */
-    gel_box bounds;          /* of the skin */
+    uint32_t sleep_timer;     /* frames in a row at rest; setting it to 0 wakes the body */
+    gel_vec3 *resting_places; /* of a shell that has lain on something, when that timer started; else NULL */
+    gel_body sleep_island;    /* the first of the bodies that it sleeps with; 0 while awake */
+    uint32_t plane_contacts;  /* particles on a plane in the last substep */
+    bool supported;           /* touched anything in the last frame */
+    bool recovered;           /* turned non-finite in the last frame */
+    gel_box bounds;           /* of the skin */
 
     geli_grab grab; /* it stays last; see test_lib_state.c */
 } geli_state;
@@ -137,10 +141,10 @@ static inline bool geli_is_pressed(const geli_state *state)
     return state->press.frames_left > 0;
 }
 
-/* m between layers of a shell: too little to see, and well under an edge. */
+/* m between layers of a shell: too little to see, and under an edge. */
 static inline float geli_layer_gap(const geli_state *state)
 {
-    return state->size * min_f(0.35f * state->shape->spacing, 0.006f);
+    return state->size * min_f(0.75f * state->shape->spacing, 0.006f);
 }
 
 /* Where a point in body units starts. */

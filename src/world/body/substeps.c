@@ -20,11 +20,15 @@ enum {
 };
 
 /* The mean stretch of a shell's edges that is let pass; and the most particles times substeps that it may take. */
-#define MAX_STRETCH 0.008f
+#define MAX_STRETCH 0.005f
 #define MAX_SHELL_WORK 1.3e6f
 
+/* In gaps between layers: the furthest that a shell goes in a substep, as far as this many times the usual allow. */
+#define MAX_SHELL_TRAVEL 0.6f
+#define MAX_SPEED_FACTOR 6.0f
+
 /* Fewer substeps than it has are taken only while the need is under this fraction of them. */
-#define SHELL_RELEASE 0.6f
+#define SHELL_RELEASE 0.7f
 
 enum {
     STRETCH_SAMPLES = 4000
@@ -37,16 +41,34 @@ static uint32_t within_limit(const geli_body *body, float substeps)
     return (uint32_t)ceilf(min_f(substeps, min_f(limit, GEL_MAX_AUTO_SUBSTEPS)));
 }
 
+static uint32_t solid_substeps(const geli_body *body, bool may_hit)
+{
+    const geli_state *state = &body->state;
+    float for_speed = may_hit ? body->frame.travel / (MAX_TRAVEL * state->shape->core.cell_size * state->size) : 0;
+    return within_limit(body, max_f(for_speed, (float)state->strained_substeps));
+}
+
+static float max_shell_substeps(const geli_state *state)
+{
+    return min_f(MAX_SHELL_WORK / (float)state->shape->skin_count, GEL_MAX_AUTO_SUBSTEPS);
+}
+
+static uint32_t shell_substeps(const geli_body *body, bool may_hit)
+{
+    const geli_state *state = &body->state;
+    bool has_layers = (may_hit || geli_is_grabbed(state)) && body->params.def.self_collision;
+    float for_speed = has_layers ? body->frame.travel / (MAX_SHELL_TRAVEL * geli_layer_gap(state)) : 0;
+    for_speed = min_f(for_speed, min_f(max_shell_substeps(state), MAX_SPEED_FACTOR * (float)body->params.substeps));
+    return (uint32_t)max_f(ceilf(for_speed), (float)state->strained_substeps);
+}
+
 uint32_t geli_frame_substeps(const geli_body *body, const gel_world_def *world, bool may_hit)
 {
     const geli_state *state = &body->state;
     uint32_t usual = geli_usual_substeps(body, world);
     if (world->substeps != GEL_AUTO)
         return usual;
-    if (!geli_has_core(state->shape))
-        return state->strained_substeps > usual ? state->strained_substeps : usual;
-    float for_speed = may_hit ? body->frame.travel / (MAX_TRAVEL * state->shape->core.cell_size * state->size) : 0;
-    uint32_t needed = within_limit(body, max_f(for_speed, (float)state->strained_substeps));
+    uint32_t needed = geli_has_core(state->shape) ? solid_substeps(body, may_hit) : shell_substeps(body, may_hit);
     return needed > usual ? needed : usual;
 }
 
@@ -72,7 +94,7 @@ static void review_shell(geli_body *body)
     geli_state *state = &body->state;
     float count = (float)state->shape->skin_count, taken = (float)body->plan.substeps;
     float exact = FRAME_SECONDS * sqrtf(count / (body->params.mass * body->params.edge_compliance));
-    float limit = min_f(exact, min_f(MAX_SHELL_WORK / count, GEL_MAX_AUTO_SUBSTEPS));
+    float limit = min_f(exact, max_shell_substeps(state));
     float needed = min_f(taken * sqrtf(mean_stretch(body) / MAX_STRETCH), limit);
     if (needed > (float)state->strained_substeps && needed > (float)body->params.substeps)
         state->strained_substeps = (uint32_t)ceilf(min_f(min_f(HEADROOM * needed, MAX_GROWTH * taken), limit));

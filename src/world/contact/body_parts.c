@@ -197,8 +197,9 @@ bool geli_build_sheet(body_parts *parts, const geli_body *body)
     if (parts->sheet)
         return true;
     const geli_shape *shape = body->state.shape;
-    gel_sheet_def def = {shape->skin_count, shape->skin.triangle_count, shape->mesh->segment_count, body->skin_rest,
-                         shape->skin.triangles, shape->edges + 2 * (size_t)shape->mesh->edge_count};
+    gel_sheet_def def = {shape->skin_count,          shape->skin.triangle_count,
+                         shape->mesh->segment_count, body->skin_rest,
+                         shape->skin.triangles,      shape->edges + 2 * (size_t)shape->mesh->edge_count};
     void *scratch = geli_arena_alloc(&parts->arena, gel_sheet_scratch_size(&def), 1);
     void *memory = scratch ? geli_arena_alloc(&parts->arena, gel_sheet_size(&def, scratch), 1) : NULL;
     parts->sheet = memory ? gel_sheet_build(&def, scratch, memory) : NULL;

@@ -32,7 +32,7 @@ typedef struct body_parts {
     contact_part *parts;
     uint32_t count;
     const uint32_t *part_of; /* each skin particle; NULL if there is one part */
-    const gel_sheet *sheet; /* of a shell, once it is needed */
+    const gel_sheet *sheet;  /* of a shell, once it is needed */
     bool has_skins, has_selves, has_drawn;
 } body_parts;
 

@@ -49,7 +49,8 @@ bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island
 
 bool geli_record_touch(geli_contacts *contacts, uint32_t body, uint32_t other)
 {
-    if (!geli_contacts_reserve(contacts, &contacts->touching, (size_t)contacts->touching.count + 1, 2 * sizeof(uint32_t)))
+    if (!geli_contacts_reserve(contacts, &contacts->touching, (size_t)contacts->touching.count + 1,
+                               2 * sizeof(uint32_t)))
         return false;
     uint32_t *pair = (uint32_t *)contacts->touching.items + 2 * (size_t)contacts->touching.count++;
     pair[0] = body;

@@ -25,9 +25,9 @@ typedef struct contact_body {
     uint32_t first_pair, end_pair; /* those of the island whose root it is */
     uint32_t frames_at;            /* the substep that its frames were found in, or GEL_NONE */
     uint32_t sheet_island; /* whose sheets it collides among, or GEL_NONE; a sleeper may be beside SEVERAL_ISLANDS */
-    bool leads_sheets; /* it is the root of an island that has some */
-    bool paired;                   /* with anything */
-    bool self_collides;            /* by self_contacts.c, and not as a pair */
+    bool leads_sheets;     /* it is the root of an island that has some */
+    bool paired;           /* with anything */
+    bool self_collides;    /* by self_contacts.c, and not as a pair */
 } contact_body;
 
 /* A solid part's contacts with itself. */
@@ -93,7 +93,8 @@ struct geli_contacts {
     geli_list invalid, searches;     /* scratch: the pairs to detect again, and contiguous copies of their meetings */
 
     geli_list sheet_colliders, sheet_bodies; /* the current island's, and the index of each one's body */
-    geli_list sheets, sheet_touches; /* scratch: their gel_sheets, and what touched */
+    geli_list sheets, sheet_touches;         /* scratch: their gel_sheets, and what touched */
+    bool sheets_resume;                      /* the first is as a frame left it, with no restore since */
 };
 
 typedef struct frame_input {

@@ -348,7 +348,8 @@ static bool record_results(const island_step *step)
 {
     const uint32_t *members = step->contacts->members.items;
     for (uint32_t i = 0; i < step->contacts->members.count; i++)
-        if (step->proxies[members[i]].grounded && !geli_record_touch(step->contacts, step->proxies[members[i]].body, GEL_NONE))
+        if (step->proxies[members[i]].grounded &&
+            !geli_record_touch(step->contacts, step->proxies[members[i]].body, GEL_NONE))
             return false;
     for (uint32_t i = 0; i < step->pair_count; i++) {
         const gel_meeting *meeting = &step->meetings[i];
@@ -380,4 +381,14 @@ gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint3
     bool done = collide(&step) && (substep + 1 < substeps || record_results(&step));
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
     return done ? GEL_OK : GEL_ERROR_MEMORY;
+}
+
+void geli_contacts_solve_fixed(geli_contacts *contacts, uint32_t island)
+{
+    const contact_body *root = (const contact_body *)contacts->bodies.items + island;
+    const gel_collider *colliders = contacts->colliders.items;
+    gel_meeting *meetings = contacts->meetings.items;
+    for (uint32_t i = root->first_pair; i < root->end_pair; i++)
+        if (!colliders[meetings[i].b].particles)
+            gel_solve_contacts(NULL, colliders, &meetings[i], 1, 0);
 }

@@ -30,6 +30,7 @@ typedef struct geli_contact_scene {
     uint32_t body_count;
     const geli_obstacle_input *obstacles;
     uint32_t obstacle_count;
+    bool continues; /* from the frame before, with no body replaced or removed by a restore or a command */
 } geli_contact_scene;
 
 /* Runs the broad phase and builds the islands: the sets of awake bodies that may touch, directly or through others.
@@ -45,15 +46,19 @@ void geli_contacts_solve_self(geli_contacts *contacts, uint32_t body);
  * planned, and ended after the last substep; sheet_collision.h has the steps between. One island goes at a time. */
 bool geli_contacts_has_sheets(const geli_contacts *contacts, uint32_t island);
 gel_status geli_contacts_begin_sheets(geli_contacts *contacts, uint32_t island, uint32_t substeps, bool floor);
+bool geli_contacts_sheets_may_touch(const geli_contacts *contacts);
 float geli_contacts_solve_sheets(geli_contacts *contacts);
 void geli_contacts_review_sheets(geli_contacts *contacts);
-gel_status geli_contacts_end_sheets(geli_contacts *contacts);
+gel_status geli_contacts_end_sheets(geli_contacts *contacts, uint64_t clock);
 
 /* False if nothing but such sheets can touch the island this frame. */
 bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island);
 
 /* Detects again when needed, then solves. One island's substeps run in order from 0 before the next island's start. */
 gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint32_t substep, uint32_t substeps);
+
+/* Solves this substep's contacts with fixed things once more. */
+void geli_contacts_solve_fixed(geli_contacts *contacts, uint32_t island);
 
 /* After every body's last substep. */
 gel_status geli_contacts_end_frame(geli_contacts *contacts);

@@ -252,6 +252,7 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_contact
                          .islands = islands};
     contacts->pairs.count = contacts->touching.count = contacts->points.count = 0;
     contacts->detect_seconds = 0;
+    contacts->sheets_resume &= scene->continues;
     for (uint32_t i = 0; i < scene->body_count; i++)
         islands[i] = geli_is_asleep(scene->bodies[i]) ? GEL_NONE : i;
     double start = contacts->profile ? seconds_now() : 0;
@@ -261,7 +262,8 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_contact
     if (!build_meetings(&frame))
         return GEL_ERROR_MEMORY;
     for (uint32_t i = 0; i < scene->body_count; i++)
-        if (collides_with_itself(scene->bodies[i]) && geli_has_core(scene->bodies[i]->state.shape) && !geli_prepare_self(&frame, i))
+        if (collides_with_itself(scene->bodies[i]) && geli_has_core(scene->bodies[i]->state.shape) &&
+            !geli_prepare_self(&frame, i))
             return GEL_ERROR_MEMORY;
     contacts->detect_seconds = contacts->profile ? seconds_now() - start : 0;
     return GEL_OK;

@@ -43,7 +43,7 @@ static bool match_bodies(const frame_input *frame)
                                     .body = body,
                                     .moves_per_frame = FRAME_SECONDS / body->state.dt,
                                     .frames_at = GEL_NONE,
-.sheet_island = GEL_NONE};
+                                    .sheet_island = GEL_NONE};
     }
     while (contacts->bodies.count > frame->body_count)
         geli_clear_parts(&entries[--contacts->bodies.count].parts);

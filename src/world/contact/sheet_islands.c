@@ -10,6 +10,7 @@ static void add_collider(geli_contacts *contacts, uint32_t index)
     ((gel_sheet_collider *)contacts->sheet_colliders.items)[contacts->sheet_colliders.count++] =
         (gel_sheet_collider){.sheet = entry->parts.sheet,
                              .particles = body->state.particles,
+                             .pose = body->state.contact_pose,
                              .gap = geli_layer_gap(&body->state),
                              .friction = body->params.def.friction,
                              .meets_itself = body->params.def.self_collision,
@@ -17,12 +18,47 @@ static void add_collider(geli_contacts *contacts, uint32_t index)
                              .fixed = geli_is_asleep(body)};
 }
 
+static bool reserve_pose(geli_state *state)
+{
+    if (!state->contact_pose)
+        state->contact_pose = geli_arena_zeroed(&state->arena, state->shape->skin_count, sizeof *state->contact_pose);
+    state->arena.failed = false; /* so that a later step can try again */
+    return state->contact_pose != NULL;
+}
+
+static geli_body *sheet_body(const geli_contacts *contacts, uint32_t sheet)
+{
+    return ((const contact_body *)contacts->bodies.items)[((const uint32_t *)contacts->sheet_bodies.items)[sheet]].body;
+}
+
+static bool share_poses(const geli_contacts *contacts)
+{
+    uint64_t first = UINT64_MAX, last = 0;
+    for (uint32_t i = 0; i < contacts->sheet_colliders.count; i++) {
+        const geli_body *body = sheet_body(contacts, i);
+        if (geli_is_asleep(body))
+            continue;
+        first = body->state.posed_at < first ? body->state.posed_at : first;
+        last = body->state.posed_at > last ? body->state.posed_at : last;
+    }
+    return first == last && last > 0;
+}
+
+static bool were_tangled(const geli_contacts *contacts)
+{
+    for (uint32_t i = 0; i < contacts->sheet_colliders.count; i++)
+        if (sheet_body(contacts, i)->state.tangled)
+            return true;
+    return false;
+}
+
 /* The island's own sheets, and the sleeping ones beside any sheet. */
 static bool list_colliders(geli_contacts *contacts, uint32_t island)
 {
     contact_body *entries = contacts->bodies.items;
     contacts->sheet_colliders.count = 0;
-    if (!geli_contacts_reserve(contacts, &contacts->sheet_colliders, contacts->bodies.count, sizeof(gel_sheet_collider)) ||
+    if (!geli_contacts_reserve(contacts, &contacts->sheet_colliders, contacts->bodies.count,
+                               sizeof(gel_sheet_collider)) ||
         !geli_contacts_reserve(contacts, &contacts->sheet_bodies, contacts->bodies.count, sizeof(uint32_t)))
         return false;
     for (uint32_t i = 0; i < contacts->bodies.count; i++) {
@@ -33,6 +69,8 @@ static bool list_colliders(geli_contacts *contacts, uint32_t island)
             geli_clear_parts(&entry->parts);
             return false;
         }
+        if (!reserve_pose(&entry->body->state))
+            return false;
         add_collider(contacts, i);
     }
     return true;
@@ -47,14 +85,28 @@ gel_status geli_contacts_begin_sheets(geli_contacts *contacts, uint32_t island, 
 {
     if (!list_colliders(contacts, island))
         return GEL_ERROR_MEMORY;
-    gel_sheets_def def = {contacts->sheet_colliders.items, contacts->sheet_colliders.count, substeps,
-                          FRAME_SECONDS / (float)substeps, floor ? 0 : -FLT_MAX};
+    gel_sheets_def def = {contacts->sheet_colliders.items,
+                          contacts->sheet_colliders.count,
+                          substeps,
+                          FRAME_SECONDS / (float)substeps,
+                          floor ? 0 : -FLT_MAX,
+                          share_poses(contacts),
+                          were_tangled(contacts),
+                          contacts->sheets_resume};
+    uint32_t capacity = contacts->sheets.capacity;
+    contacts->sheets_resume = false;
     if (!geli_contacts_reserve(contacts, &contacts->sheets, gel_sheets_size(&def) / SHEET_PAGE + 1, SHEET_PAGE))
         return GEL_ERROR_MEMORY;
+    def.resumes &= contacts->sheets.capacity == capacity;
     contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
     gel_sheets_begin(&contacts->arena.context, &def, contacts->sheets.items);
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
     return GEL_OK;
+}
+
+bool geli_contacts_sheets_may_touch(const geli_contacts *contacts)
+{
+    return gel_sheets_contact_count(contacts->sheets.items) > 0;
 }
 
 float geli_contacts_solve_sheets(geli_contacts *contacts)
@@ -69,8 +121,17 @@ void geli_contacts_review_sheets(geli_contacts *contacts)
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
 }
 
-gel_status geli_contacts_end_sheets(geli_contacts *contacts)
+gel_status geli_contacts_end_sheets(geli_contacts *contacts, uint64_t clock)
 {
+    contacts->sheets_resume = true;
+    bool tangled = gel_sheets_are_tangled(contacts->sheets.items);
+    for (uint32_t i = 0; i < contacts->sheet_colliders.count; i++)
+        sheet_body(contacts, i)->state.tangled = tangled;
+    gel_pose_state poses = gel_sheets_poses(contacts->sheets.items);
+    for (uint32_t i = 0; poses != GEL_POSES_KEPT && i < contacts->sheet_colliders.count; i++)
+        sheet_body(contacts, i)->state.posed_at =
+            poses == GEL_POSES_WRITTEN && !geli_is_asleep(sheet_body(contacts, i)) ? clock + 1 : 0;
+
     uint32_t count = gel_sheets_touches(contacts->sheets.items, NULL, 0);
     if (!geli_contacts_reserve(contacts, &contacts->sheet_touches, count, sizeof(gel_sheet_touch)) ||
         !geli_contacts_reserve(contacts, &contacts->points, (size_t)contacts->points.count + count, sizeof(gel_vec3)))
@@ -81,7 +142,8 @@ gel_status geli_contacts_end_sheets(geli_contacts *contacts)
     for (uint32_t i = 0; i < count; i++) {
         ((gel_vec3 *)contacts->points.items)[contacts->points.count++] = touches[i].point;
         bool repeats = i > 0 && touches[i].a == touches[i - 1].a && touches[i].b == touches[i - 1].b;
-        if (touches[i].a != touches[i].b && !repeats && !geli_record_touch(contacts, bodies[touches[i].a], bodies[touches[i].b]))
+        if (touches[i].a != touches[i].b && !repeats &&
+            !geli_record_touch(contacts, bodies[touches[i].a], bodies[touches[i].b]))
             return GEL_ERROR_MEMORY;
     }
     return GEL_OK;

@@ -33,6 +33,6 @@ void geli_plan_bending(geli_body *body)
     if (!bends(body))
         return;
     float held = (float)plan->substeps / max_f(body->params.bends_per_frame, MIN_BENDS_PER_FRAME);
-    plan->bending = (geli_bending_plan){body->params.rigidity, body->params.mass,   (uint32_t)max_f(held, 1),
+    plan->bending = (geli_bending_plan){body->params.rigidity, body->params.mass,  (uint32_t)max_f(held, 1),
                                         body->wide_plate,      body->bend_scratch, body->bend_accelerations};
 }

@@ -14,6 +14,10 @@
 /* The most that the pressure pushes in a substep, in edge lengths. Edges could not hold more. */
 #define MAX_MOVE 0.05f
 
+/* Tension across a wrinkle stiffens it, so a buckled edge gains this many times the pressure times the body's size. The
+ * slack then goes into wrinkles that the mesh can show. */
+#define WRINKLE_STIFFNESS 20.0f
+
 void geli_plan_pressure(geli_body *body)
 {
     geli_state *state = &body->state;
@@ -27,5 +31,7 @@ void geli_plan_pressure(geli_body *body)
     float limit = per_area * MAX_MOVE * shape->spacing * state->size / (state->dt * state->dt);
     float area = shape->area * state->size * state->size;
     body->plan.pressure = (geli_ramp){min_f(before, limit), min_f(now, limit)};
+    body->plan.buckling.stiffness += WRINKLE_STIFFNESS * now * state->size;
+    body->plan.conserve_spin |= now > 0 && !geli_is_anchored(state);
     body->plan.max_volume = MAX_SWELLING * BALL_VOLUME * area * sqrtf(area);
 }

@@ -21,6 +21,9 @@ static inline bool geli_has_memory(const geli_builder *builder)
 /* Makes the skin from the mesh's own particles, and builds its edges. */
 bool geli_build_shell(const geli_builder *builder);
 
+/* Follows the key's `glue`, for a shell that has its slots. */
+bool geli_sew_parts(const geli_builder *builder);
+
 /* Makes the skin by sampling the mesh evenly, and builds the core under it. */
 bool geli_build_solid(const geli_builder *builder);
 

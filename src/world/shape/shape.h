@@ -101,7 +101,7 @@ typedef struct geli_shape {
     const gel_faces *face_batches;
     geli_core core;
 
-    /* These are of cloth and membranes. */
+    /* These are of cloth and membranes, and the stitches of any shell. */
     geli_neighbours neighbours; /* of each slot, along edges and diagonals */
     const gel_plate *plate;
     const gel_stitch *stitches;

@@ -145,17 +145,16 @@ static bool find_neighbours(const geli_builder *builder, const geli_list *diagon
 
 bool geli_build_shell(const geli_builder *builder)
 {
-    if (!assign_slots(builder) || !copy_topology(builder))
+    if (!assign_slots(builder) || !copy_topology(builder) || !geli_sew_parts(builder))
         return false;
     geli_structure structure = builder->shape->key.structure;
     const gel_mesh *mesh = builder->mesh;
     builder->shape->needs_symmetry = mesh->segment_count > 0 || structure == STRUCTURE_MEMBRANE;
     for (uint32_t face = 0; face < mesh->face_count; face++)
         builder->shape->needs_symmetry |= mesh->face_start[face + 1] - mesh->face_start[face] != 4;
-    if (structure == STRUCTURE_EDGES)
-        return geli_build_edges(builder, &(geli_list){0}, 0);
-    geli_list diagonals = find_diagonals(builder);
-    return geli_build_edges(builder, &diagonals,
-                            structure == STRUCTURE_CLOTH ? CLOTH_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE) &&
-           find_neighbours(builder, &diagonals);
+    geli_list diagonals = structure == STRUCTURE_EDGES ? (geli_list){0} : find_diagonals(builder);
+    if (!geli_build_edges(builder, &diagonals,
+                          structure == STRUCTURE_CLOTH ? CLOTH_SHEAR_COMPLIANCE : MEMBRANE_SHEAR_COMPLIANCE))
+        return false;
+    return structure == STRUCTURE_EDGES || find_neighbours(builder, &diagonals);
 }

@@ -97,7 +97,8 @@ static void find_stencil_areas(const geli_shape *shape, float *areas)
 {
     for (const uint32_t *corners = shape->skin.triangles;
          corners < shape->skin.triangles + 3 * (size_t)shape->skin.triangle_count; corners += 3) {
-        float area = vec_length(triangle_normal(shape->rest[corners[0]], shape->rest[corners[1]], shape->rest[corners[2]]));
+        float area =
+            vec_length(triangle_normal(shape->rest[corners[0]], shape->rest[corners[1]], shape->rest[corners[2]]));
         for (uint32_t k = 0; k < 3; k++)
             areas[corners[k]] += area / 6;
     }
@@ -121,7 +122,8 @@ gel_plate *geli_build_plate(const geli_shape *shape, uint32_t rings, geli_arena 
         for (uint32_t i = 0; i < count; i++)
             stencils[i] = choose_stencil(&search, i, rings);
         find_stencil_areas(shape, areas);
-        gel_plate_def def = {count, shape->rest, stencils, areas, shape->mass_fractions, rings > 1 ? shape->plate : NULL};
+        gel_plate_def def = {count, shape->rest,           stencils,
+                             areas, shape->mass_fractions, rings > 1 ? shape->plate : NULL};
         plate = gel_plate_build(&def, plate, areas + count);
     }
     geli_arena_clear(&scratch);

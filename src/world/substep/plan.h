@@ -68,7 +68,7 @@ typedef struct geli_plan {
 
     geli_ramp edge_scale;  /* of a shell's rest lengths */
     float edge_compliance; /* multiplies the shape's */
-    gel_buckling buckling; /* for a shape with a plate */
+    gel_buckling buckling; /* for a shape with a plate, unless it has gas */
     geli_bending_plan bending;
 
     gel_spline_solid solid;          /* for a shape with a core; its `rests` are those below */
@@ -83,8 +83,8 @@ typedef struct geli_plan {
     geli_ramp gas_volume; /* in body units; it stands in for gas.volume */
     gel_gas gas;
     geli_ramp pressure; /* Pa, of a shell that has no such gas */
-    float max_volume; /* m³, under that pressure */
-    gel_vec4 *areas; /* scratch, one for each skin particle */
+    float max_volume;   /* m³, under that pressure */
+    gel_vec4 *areas;    /* scratch, one for each skin particle */
 
     /* Each list is solved in order, so its last has the last word. */
     geli_anchor_group anchor_groups[MAX_ANCHOR_GROUPS];

@@ -101,12 +101,14 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
     if (plan->conserve_spin) {
         gel_integrate(context, particles, shape->slot_count, &motion);
         spin = gel_find_rigid_motion(particles, shape->slot_count).spin;
-        gel_solve_edges(context, shape->edge_batches, particles, &tuning);
-    } else if (shape->plate) {
-        gel_integrate_threads(context, shape->edge_batches, particles, &motion, &tuning, plan->buckling);
-    } else {
-        gel_integrate_edges(context, shape->edge_batches, particles, &motion, &tuning);
     }
+    if (shape->plate && !plan->has_gas)
+        gel_integrate_threads(context, shape->edge_batches, particles, plan->conserve_spin ? NULL : &motion, &tuning,
+                              plan->buckling);
+    else if (plan->conserve_spin)
+        gel_solve_edges(context, shape->edge_batches, particles, &tuning);
+    else
+        gel_integrate_edges(context, shape->edge_batches, particles, &motion, &tuning);
     gel_solve_stitches(particles, shape->stitches, shape->stitch_count, tuning.length);
     geli_timer_lap(timer, GEL_STAGE_EDGES);
     if (plan->has_gas)

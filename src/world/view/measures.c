@@ -35,8 +35,11 @@ static void add_edges(const geli_body *body, gel_measures *sum)
         double length =
             vec_distance(gel_particle_place(&state->particles[a]), gel_particle_place(&state->particles[b]));
         double strain = rest > 0 ? fabs(length / rest - 1) : 0, stretch = length - rest * state->inflation.edge_scale;
-        double straight = state->shape->plate && stretch < -bearable ? -bearable : stretch, buckled = straight - stretch;
-        sum->potential += stiffness * straight * straight / 2 + buckled * (buckling.force + buckling.stiffness * buckled / 2);
+        double straight = state->shape->plate && stretch < -bearable ? -bearable : stretch,
+               buckled = straight - stretch;
+        double jammed = buckled > buckling.slack * rest ? buckled - buckling.slack * rest : 0;
+        sum->potential += stiffness * (straight * straight + jammed * jammed) / 2 +
+                          buckled * (buckling.force + buckling.stiffness * buckled / 2);
         sum->mean_strain += strain;
         sum->max_strain = strain > sum->max_strain ? strain : sum->max_strain;
     }

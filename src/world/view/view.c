@@ -53,6 +53,7 @@ static void fill_view(geli_body *body, const geli_step_context *step, uint32_t p
         .nodes = body->valid_parts & GEL_VIEW_CORE ? body->corners : NULL,
         .cells = shape->core.cell_corners,
         .can_tear = geli_can_tear(body->params.material),
+        .is_shell = !geli_has_core(shape),
     };
 }
 
