@@ -1,6 +1,6 @@
-# `make test` runs everything; `make test-NAME` runs src/tests/test_NAME.c or .sh, and `make sanitize-NAME` runs a C
-# test under ASan and UBSan.
-TEST_NAMES := $(patsubst src/tests/test_%.c,%,$(wildcard src/tests/test_*.c))
+# `make test` runs everything; `make test-NAME` runs test_NAME.c or .sh from src/tests or its lib folder, and
+# `make sanitize-NAME` runs a C test under ASan and UBSan.
+TEST_NAMES := $(patsubst test_%.c,%,$(notdir $(wildcard src/tests/lib/test_*.c src/tests/test_*.c)))
 TEST_PROGRAMS := $(TEST_NAMES:%=$(BUILD)/tests/test_%)
 TEST_SCRIPTS := $(wildcard src/tests/test_*.sh)
 LIB_TEST_SUPPORT := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/tests/support/lib_*.c))
@@ -8,10 +8,10 @@ TEST_SUPPORT := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/tests/support
 TEST_LIBS := -lcmocka -lm -pthread
 
 $(BUILD)/obj/tests/%.o: FILE_FLAGS = $(APP_CFLAGS)
-$(BUILD)/obj/tests/test_lib_%.o: FILE_FLAGS = -ffp-contract=off
+$(BUILD)/obj/tests/lib/test_lib_%.o: FILE_FLAGS = -ffp-contract=off
 $(BUILD)/obj/tests/support/lib_%.o: FILE_FLAGS = -ffp-contract=off
 
-$(BUILD)/tests/test_lib_%: $(BUILD)/obj/tests/test_lib_%.o $(LIB_TEST_SUPPORT) $(BUILD)/libgelatin.a
+$(BUILD)/tests/test_lib_%: $(BUILD)/obj/tests/lib/test_lib_%.o $(LIB_TEST_SUPPORT) $(BUILD)/libgelatin.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBS) -o $@
 

@@ -119,8 +119,8 @@ test_info() {
 
 test_hints_are_given_once() {
     printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n' >tiny.obj
-    exits 0 tiny.obj tiny.obj --detail 3 --tear 0.5 --pins rim --headless --frames 3
-    for hint in subdivide 'will not tear' 'hold no vertex'; do
+    exits 0 tiny.obj tiny.obj --detail 3 --tear 0.5 --pressure 50 --pins rim --headless --frames 3
+    for hint in subdivide 'will not tear' 'pressure does nothing' 'hold no vertex'; do
         [[ $(grep -c "$hint" err) == 1 ]]
     done
     cp tiny.obj next.obj

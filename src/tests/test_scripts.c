@@ -95,10 +95,9 @@ static void the_demos_are_scripts_with_a_length(void **state)
         if (asset_stem(each, ".gel", stem)) {
             const char *commands = read_as(TRUST_SCRIPT, each->data, each->size);
             assert_true(commands && strstr(commands, "length "));
-            assert_null(asset_find(stem, ".obj"));
             count++;
         }
-    assert_int_equal(count, 7);
+    assert_int_equal(count, 9);
 }
 
 static const char *pick(uint64_t *seed, const char *const *words)

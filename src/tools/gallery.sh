@@ -32,6 +32,7 @@ still materials --drop 0 --frames 120 -e 'add mould -1.25,0,0' -e 'material rubb
     -e 'add torus 0,0,0' -e 'material clay' -e 'color 0.78,0.43,0.3' \
     -e 'add mould 1.25,0,0' -e 'color 0.97,0.12,0.16' -e 'camera orbit 8,20' -e 'camera zoom 1.1'
 still cloth sheet --pins none --drop 0.6 --frames 50 -e 'collider sphere 0,0.25,0 0.25' -e 'camera zoom 1.3'
+still pillow inflate --frames 180 -e 'camera zoom 1.25'
 still strain drop --frames 27 --view strain -e 'camera zoom 1.7' -e 'camera pan 0,-0.42'
 still lines torus --draw lines --drop 0 --frames 60 --background 0.06,0.05,0.1 -e 'color 0.2,0.85,0.95' \
     -e 'camera orbit 28,35' -e 'camera zoom 1.3'

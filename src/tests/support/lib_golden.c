@@ -333,6 +333,20 @@ static void inflate_a_pinned_sheet(golden_run *run)
     step_until_asleep(run);
 }
 
+/* Two boxes of stiff cloth that pass through each other, and so are sewn together. */
+static void pressurise_sewn_cloth(golden_run *run)
+{
+    mesh_builder parts = {0};
+    mesh_builder_box(&parts, vec(0, 0, 0), (uint32_t[]){6, 2, 6}, 0.1f);
+    mesh_builder_box(&parts, vec(0.23f, 0.16f, 0.21f), (uint32_t[]){2, 2, 2}, 0.09f);
+    gel_body_def def = body_of(GEL_MATERIAL_CLOTH, 0.05f);
+    def.pressure = 30;
+    def.bend = 0.5f;
+    add(run, mesh_builder_finish(&parts), def);
+    scene_pin(run->scene, GEL_PINS_NONE);
+    step_until_asleep(run);
+}
+
 static void inflate_until_it_bursts(golden_run *run)
 {
     gel_body_def def = body_of(GEL_MATERIAL_BALLOON, 0.05f);
@@ -427,35 +441,36 @@ static void shake_a_free_shell(golden_run *run)
 #define GOLDEN(play) #play, play
 
 const golden_scene golden_scenes[] = {
-    {GOLDEN(drop_classic), {0x2A99D0B9E0D8FC9Cu, 0x437098CF4B30B9A5u, 0}},
-    {GOLDEN(drop_jelly), {0xC5B7FE5C3872E1CEu, 0x1C3319DFB2478719u, 695}},
-    {GOLDEN(drop_rubber), {0xD3D5F3A6B70B4B6Du, 0x852E18F8059E9051u, 571}},
-    {GOLDEN(drop_clay), {0x3B494C92D0B38C00u, 0x19F1C2BF8E29BCBCu, 129}},
-    {GOLDEN(drop_balloon), {0xE7C401E9085E0D83u, 0xE57D2AFA1924DF19u, 282}},
-    {GOLDEN(drop_cloth), {0x21B1169F2AECB1B5u, 0xCE65738DD439DDB1u, 65}},
-    {GOLDEN(squash_on_the_floor), {0x8354089E9D8FF568u, 0x1303266CB4989BEBu, 279}},
-    {GOLDEN(squash_on_a_box), {0x6B71CAA775D8B496u, 0x7E6381E6A512CEACu, 184}},
-    {GOLDEN(scale_while_squashed_and_grabbed), {0x61F08C6D31143C8Eu, 0x9EFB895F45CF6208u, 0}},
-    {GOLDEN(spin_in_free_flight), {0xF598E3E4D13A8780u, 0x7D88FB4142D7B2E2u, 499}},
-    {GOLDEN(loose_parts_collide), {0x20D029826F2D039Fu, 0x307F402B549CFF30u, 392}},
-    {GOLDEN(solid_on_a_sheet), {0xE479F43E1A531F78u, 0x4EA673210A2BD4CFu, 332}},
-    {GOLDEN(wake_a_sleeper), {0xB466A44FDCC848B8u, 0x3C9818010AA7B676u, 907}},
-    {GOLDEN(land_on_obstacles), {0xF4A62729C3ADAAE6u, 0x4B9F904F1F2FB825u, 208}},
-    {GOLDEN(change_materials), {0x9CDF3A5F1B8FDAA3u, 0x6D6538F3D83A0CA6u, 503}},
-    {GOLDEN(scale_reset_and_restore), {0xAFF0334022EBAC05u, 0x57DE4BD9EC2464CCu, 158}},
-    {GOLDEN(recover_from_overflow), {0xE30E794578B3B389u, 0xC797D3314D98B7D3u, 332}},
-    {GOLDEN(inflate_jelly), {0x65D21B80D9676ECAu, 0xC12E093E65722759u, 324}},
-    {GOLDEN(inflate_balloon), {0xF546D84D40F45749u, 0x897E6B7458FE98A5u, 189}},
-    {GOLDEN(inflate_classic), {0xC8E21C8629F1AF24u, 0x3A64866B42C62A1Eu, 0}},
-    {GOLDEN(inflate_a_pinned_sheet), {0x600B411DB9C4BCB2u, 0x846086A2633DF0B9u, 167}},
-    {GOLDEN(inflate_until_it_bursts), {0x90920FF9E615D726u, 0x77761BC192CBE28Cu, 0}},
-    {GOLDEN(grab_hanging_cloth), {0xBB19408788DEED82u, 0xE1B297F9F1147C0Eu, 0}},
-    {GOLDEN(tear_cloth_by_hand), {0xFEE9A21CC8CCC352u, 0x73A496BA356E56BDu, 0}},
-    {GOLDEN(grab_beside_an_anchor), {0xB30690C1F308339Cu, 0x51A0FF32B811BCF1u, 0}},
-    {GOLDEN(flag_in_the_wind), {0x09461E1DAD607A76u, 0xAF873A36F1E49A61u, 0}},
-    {GOLDEN(shake_jelly), {0xCC237E63139ABFFBu, 0x4B3F99C7676D35ACu, 342}},
-    {GOLDEN(shake_classic_on_average_pins), {0xA35184AA7A9E60BFu, 0x1B0F5B5872BD7827u, 0}},
-    {GOLDEN(shake_a_free_shell), {0x0BA905D23C3C5831u, 0xB1D6068974F14652u, 935}},
+    {GOLDEN(drop_classic), {0x6612AAF9407AA5EEu, 0x780FC9A94DA03676u, 732}},
+    {GOLDEN(drop_jelly), {0x8992DC0AABBF2D39u, 0x1C3319DFB2478719u, 695}},
+    {GOLDEN(drop_rubber), {0x02D2D753515A5B72u, 0x852E18F8059E9051u, 571}},
+    {GOLDEN(drop_clay), {0xCC89C9446B234580u, 0x19F1C2BF8E29BCBCu, 129}},
+    {GOLDEN(drop_balloon), {0xF2F200799CAB502Bu, 0xBCF9224CA5CAD59Fu, 134}},
+    {GOLDEN(drop_cloth), {0x2584A513066C3D7Cu, 0x253C06DEBF618789u, 65}},
+    {GOLDEN(squash_on_the_floor), {0x20D48390650425FDu, 0x1303266CB4989BEBu, 279}},
+    {GOLDEN(squash_on_a_box), {0xE603FB3DBEE5ABE1u, 0x7E6381E6A512CEACu, 184}},
+    {GOLDEN(scale_while_squashed_and_grabbed), {0xEF8555324DC497F5u, 0x9EFB895F45CF6208u, 0}},
+    {GOLDEN(spin_in_free_flight), {0xA3DC2BC7B25AF447u, 0x7D88FB4142D7B2E2u, 499}},
+    {GOLDEN(loose_parts_collide), {0x0E9D163E14409C72u, 0x307F402B549CFF30u, 392}},
+    {GOLDEN(solid_on_a_sheet), {0xD9803A0CA624F116u, 0x829D76770820FDCEu, 332}},
+    {GOLDEN(wake_a_sleeper), {0xFEE739BAC5176B53u, 0x3C9818010AA7B676u, 907}},
+    {GOLDEN(land_on_obstacles), {0x22B2A3569E5BDCB7u, 0xEA841EC78B277418u, 208}},
+    {GOLDEN(change_materials), {0x77CE5144367D53E5u, 0x1B65F0639498CB12u, 504}},
+    {GOLDEN(scale_reset_and_restore), {0x3DD6BF340A8A4AD1u, 0x57DE4BD9EC2464CCu, 158}},
+    {GOLDEN(recover_from_overflow), {0x404ED70DD65F206Eu, 0xEC580A0427E75EB0u, 196}},
+    {GOLDEN(inflate_jelly), {0x87BADCA66A8B4310u, 0xC12E093E65722759u, 324}},
+    {GOLDEN(inflate_balloon), {0x77F3994F5AFC4580u, 0x03A315AD256450E6u, 189}},
+    {GOLDEN(inflate_classic), {0xBD6BB033F70DFFA0u, 0x3A64866B42C62A1Eu, 0}},
+    {GOLDEN(inflate_a_pinned_sheet), {0xF994F5EC64E85B23u, 0xBF2530398C424F1Fu, 167}},
+    {GOLDEN(pressurise_sewn_cloth), {0x44463B0CD8ABD828u, 0x292DE1B29E5097D5u, 539}},
+    {GOLDEN(inflate_until_it_bursts), {0xB36594A08ADACE3Au, 0x706714584DBE17BBu, 493}},
+    {GOLDEN(grab_hanging_cloth), {0x1D42556C28ED0273u, 0x89ED12D41B7DF32Au, 0}},
+    {GOLDEN(tear_cloth_by_hand), {0x9AB0E4953E9885C3u, 0x79DD55D3330BCBBCu, 0}},
+    {GOLDEN(grab_beside_an_anchor), {0x7DF7F94719EE05B7u, 0x51A0FF32B811BCF1u, 0}},
+    {GOLDEN(flag_in_the_wind), {0xE837961D33876C6Bu, 0xBDFE084F380E0B41u, 0}},
+    {GOLDEN(shake_jelly), {0x96762ECEFFAC2A77u, 0x4B3F99C7676D35ACu, 342}},
+    {GOLDEN(shake_classic_on_average_pins), {0x66328DBBFC7BA4A0u, 0xD828186BB6F10236u, 0}},
+    {GOLDEN(shake_a_free_shell), {0xC4BA49B744EB8325u, 0x70B2D3DBAC824539u, 620}},
 };
 
 const uint32_t golden_scene_count = sizeof golden_scenes / sizeof *golden_scenes;

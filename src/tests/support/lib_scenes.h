@@ -73,6 +73,6 @@ double scene_shape_error(scene where);
 uint64_t scene_tour(const gel_context *context);
 
 /* What that must be everywhere. It changes whenever the solver's arithmetic does. */
-#define SCENE_TOUR_HASH 0xB60A3A7EA990AE4Cu
+#define SCENE_TOUR_HASH 0xAC81A7710650DFEBu
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef GELATIN_TESTS_THEORY_H
 #define GELATIN_TESTS_THEORY_H
 
+#include <math.h>
+
 #include "tests/support/testing.h"
 
 #include "tests/support/lib_scenes.h"
@@ -42,6 +44,39 @@ static inline void pin_box(scene where, double high_x, double high_y)
     pins.high[1] = high_y;
     pins.high[2] = 9;
     MUST(gel_body_set_pins(where.world, where.body, &pins, &error));
+}
+
+/* The tip's drop over the length for a heavy elastica, θ'' = -load (1 - s) cos θ, where the load is the weight times
+ * the length squared over the rigidity. It is solved by relaxation. */
+static inline double elastica_drop(double load)
+{
+    enum {
+        STEPS = 200
+    };
+    double angles[STEPS] = {0}, moments[STEPS], drop = 0;
+    for (uint32_t round = 0; round < 400; round++) {
+        double moment = 0, angle = 0;
+        for (uint32_t i = STEPS; i-- > 0;) {
+            double change = load * (STEPS - i - 0.5) / STEPS * cos(angles[i]) / STEPS;
+            moments[i] = moment + change / 2;
+            moment += change;
+        }
+        drop = 0;
+        for (uint32_t i = 0; i < STEPS; i++) {
+            angles[i] += 0.05 * (angle + moments[i] / STEPS / 2 - angles[i]);
+            angle += moments[i] / STEPS;
+            drop += sin(angles[i]) / STEPS;
+        }
+    }
+    return drop;
+}
+
+static inline double elastica_load(double drop)
+{
+    double low = 0.1, high = 60;
+    for (uint32_t i = 0; i < 16; i++)
+        *(elastica_drop(sqrt(low * high)) < drop ? &low : &high) = sqrt(low * high);
+    return low;
 }
 
 #endif

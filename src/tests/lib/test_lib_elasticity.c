@@ -45,39 +45,6 @@ TEST(a_column_shortens_under_its_own_weight)
     gel_world_destroy(column.world);
 }
 
-/* The tip's drop over the length for a heavy elastica, θ'' = -load (1 - s) cos θ, where the load is the weight times
- * the length squared over the rigidity. It is solved by relaxation. */
-static double elastica_drop(double load)
-{
-    enum {
-        STEPS = 200
-    };
-    double angles[STEPS] = {0}, moments[STEPS], drop = 0;
-    for (uint32_t round = 0; round < 400; round++) {
-        double moment = 0, angle = 0;
-        for (uint32_t i = STEPS; i-- > 0;) {
-            double change = load * (STEPS - i - 0.5) / STEPS * cos(angles[i]) / STEPS;
-            moments[i] = moment + change / 2;
-            moment += change;
-        }
-        drop = 0;
-        for (uint32_t i = 0; i < STEPS; i++) {
-            angles[i] += 0.05 * (angle + moments[i] / STEPS / 2 - angles[i]);
-            angle += moments[i] / STEPS;
-            drop += sin(angles[i]) / STEPS;
-        }
-    }
-    return drop;
-}
-
-static double elastica_load(double drop)
-{
-    double low = 0.1, high = 60;
-    for (uint32_t i = 0; i < 16; i++)
-        *(elastica_drop(sqrt(low * high)) < drop ? &low : &high) = sqrt(low * high);
-    return low;
-}
-
 static gel_matrix turned(float roll, float yaw, float pitch)
 {
     gel_vec3 along = {cosf(yaw) * cosf(pitch), sinf(pitch), sinf(yaw) * cosf(pitch)};

@@ -45,6 +45,7 @@ TEST(every_value_of_a_state_is_hashed)
     assert_true(sizeof mask - end < _Alignof(geli_state));
     CLEAR(arena), CLEAR(id), CLEAR(shape), CLEAR(rest_revision), CLEAR(def.struct_size), CLEAR(sleep_island);
     CLEAR(particles), CLEAR(rests), CLEAR(plastic_strain), CLEAR(quiver);
+    CLEAR(contact_pose), CLEAR(resting_places), CLEAR(pinning.mass_factors);
     CLEAR(pinning.arena), CLEAR(pinning.pins), CLEAR(pinning.fixed), CLEAR(pinning.anchors);
     CLEAR(pinning.pin_count), CLEAR(pinning.fixed_count), CLEAR(pinning.anchor_count);
 

@@ -170,10 +170,10 @@ TEST(metre_wide_sheets_rest_the_stated_gap_apart)
     gel_world *world = make_world(NULL, DOWN, false);
     add_box(world, vec(0, -0.5f, 0), vec(4, 1, 4));
     gel_body lower = add(world, soup_sheet(8, 1), body_at(GEL_MATERIAL_CLOTH, vec(0, 0.003f, 0)));
-    gel_body upper = add(world, soup_sheet(8, 1), body_at(GEL_MATERIAL_CLOTH, vec(0, 0.009f, 0)));
+    gel_body upper = add(world, soup_sheet(8, 1), body_at(GEL_MATERIAL_CLOTH, vec(0, 0.012f, 0)));
     run(world, 30);
     assert_near(centre_of(world, lower).y, 0.002f, 0.0001f);
-    assert_near(centre_of(world, upper).y - centre_of(world, lower).y, 0.004f, 0.0002f);
+    assert_near(centre_of(world, upper).y - centre_of(world, lower).y, 0.006f, 0.0002f);
     gel_world_destroy(world);
 }
 
