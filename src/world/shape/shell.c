@@ -136,9 +136,9 @@ static bool find_neighbours(const geli_builder *builder, const geli_list *diagon
     uint32_t *pairs = geli_arena_alloc(builder->scratch, count, 2 * sizeof *pairs);
     if (!pairs)
         return false;
-    for (size_t i = 0; i < 2 * (size_t)count; i++)
-        pairs[i] = i / 2 < shape->edge_count ? shape->edges[i]
-                                             : ((const uint32_t *)diagonals->items)[i - 2 * (size_t)shape->edge_count];
+    memcpy(pairs, shape->edges, 2 * sizeof *pairs * shape->edge_count);
+    if (diagonals->items)
+        memcpy(pairs + 2 * (size_t)shape->edge_count, diagonals->items, 2 * sizeof *pairs * diagonals->count);
     shape->neighbours = geli_find_neighbours(builder->arena, pairs, count, 2, shape->skin_count);
     return geli_has_memory(builder);
 }
