@@ -441,7 +441,7 @@ static void shake_a_free_shell(golden_run *run)
 #define GOLDEN(play) #play, play
 
 const golden_scene golden_scenes[] = {
-    {GOLDEN(drop_classic), {0x6612AAF9407AA5EEu, 0x780FC9A94DA03676u, 732}},
+    {GOLDEN(drop_classic), {0x206BA401DAF91F84u, 0x2CD6A6E2BF42E3DCu, 709}},
     {GOLDEN(drop_jelly), {0x8992DC0AABBF2D39u, 0x1C3319DFB2478719u, 695}},
     {GOLDEN(drop_rubber), {0x02D2D753515A5B72u, 0x852E18F8059E9051u, 571}},
     {GOLDEN(drop_clay), {0xCC89C9446B234580u, 0x19F1C2BF8E29BCBCu, 129}},
@@ -455,22 +455,22 @@ const golden_scene golden_scenes[] = {
     {GOLDEN(solid_on_a_sheet), {0xD9803A0CA624F116u, 0x829D76770820FDCEu, 332}},
     {GOLDEN(wake_a_sleeper), {0xFEE739BAC5176B53u, 0x3C9818010AA7B676u, 907}},
     {GOLDEN(land_on_obstacles), {0x22B2A3569E5BDCB7u, 0xEA841EC78B277418u, 208}},
-    {GOLDEN(change_materials), {0x77CE5144367D53E5u, 0x1B65F0639498CB12u, 504}},
+    {GOLDEN(change_materials), {0xDA45CF3CB5354250u, 0x1B65F0639498CB12u, 504}},
     {GOLDEN(scale_reset_and_restore), {0x3DD6BF340A8A4AD1u, 0x57DE4BD9EC2464CCu, 158}},
     {GOLDEN(recover_from_overflow), {0x404ED70DD65F206Eu, 0xEC580A0427E75EB0u, 196}},
     {GOLDEN(inflate_jelly), {0x87BADCA66A8B4310u, 0xC12E093E65722759u, 324}},
     {GOLDEN(inflate_balloon), {0x77F3994F5AFC4580u, 0x03A315AD256450E6u, 189}},
-    {GOLDEN(inflate_classic), {0xBD6BB033F70DFFA0u, 0x3A64866B42C62A1Eu, 0}},
+    {GOLDEN(inflate_classic), {0x5A1A68FB2B8115E6u, 0xCC109D6870EEA415u, 770}},
     {GOLDEN(inflate_a_pinned_sheet), {0xF994F5EC64E85B23u, 0xBF2530398C424F1Fu, 167}},
-    {GOLDEN(pressurise_sewn_cloth), {0x44463B0CD8ABD828u, 0x292DE1B29E5097D5u, 539}},
-    {GOLDEN(inflate_until_it_bursts), {0xB36594A08ADACE3Au, 0x706714584DBE17BBu, 493}},
+    {GOLDEN(pressurise_sewn_cloth), {0xCEC1730314A2F3DAu, 0xC91173B33D8A2D8Bu, 489}},
+    {GOLDEN(inflate_until_it_bursts), {0x75562FD2BF85F9BCu, 0x24E70C52E90C673Au, 350}},
     {GOLDEN(grab_hanging_cloth), {0x1D42556C28ED0273u, 0x89ED12D41B7DF32Au, 0}},
     {GOLDEN(tear_cloth_by_hand), {0x9AB0E4953E9885C3u, 0x79DD55D3330BCBBCu, 0}},
     {GOLDEN(grab_beside_an_anchor), {0x7DF7F94719EE05B7u, 0x51A0FF32B811BCF1u, 0}},
     {GOLDEN(flag_in_the_wind), {0xE837961D33876C6Bu, 0xBDFE084F380E0B41u, 0}},
     {GOLDEN(shake_jelly), {0x96762ECEFFAC2A77u, 0x4B3F99C7676D35ACu, 342}},
     {GOLDEN(shake_classic_on_average_pins), {0x66328DBBFC7BA4A0u, 0xD828186BB6F10236u, 0}},
-    {GOLDEN(shake_a_free_shell), {0xC4BA49B744EB8325u, 0x70B2D3DBAC824539u, 620}},
+    {GOLDEN(shake_a_free_shell), {0xE20496C3B697F88Fu, 0x255E1A0D0AE3EAA8u, 451}},
 };
 
 const uint32_t golden_scene_count = sizeof golden_scenes / sizeof *golden_scenes;

@@ -15,8 +15,8 @@
 /* A tight fold in a heap of cloth twitches now and then, and goes nowhere. So a shell that lies on something is judged
  * by how far it has got, in body sizes RMS, since it began to rest, and a few particles may get this many times as far.
  */
-#define HEAP_DRIFT 1.5e-3f
-#define HEAP_JITTER 15.0f
+#define HEAP_DRIFT 3e-3f
+#define HEAP_JITTER 10.0f
 
 static bool is_heap(const geli_state *state)
 {
