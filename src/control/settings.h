@@ -13,6 +13,7 @@ typedef struct body_extras {
     bool colored;
     gel_vec3 color;
     const char *texture; /* or NULL */
+    surface_finish finish;
 } body_extras;
 
 bool edit_body_def(gel_body_def *def, const command *command);

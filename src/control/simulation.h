@@ -26,6 +26,7 @@ typedef struct simulation {
     gel_snapshot *empty_world; /* as it was created, for `clear` */
     body_list bodies;
     body_defaults defaults;
+    collider_look collider_looks[GEL_MAX_OBSTACLES]; /* in the order of gel_obstacle_look */
 } simulation;
 
 /* NULL on an error. `profile` times the solver's stages. */

@@ -7,6 +7,7 @@ const char *const coloring_names[] = {"material", "strain", "speed",  "pins", "c
                                       "contacts", "energy", "stages", NULL};
 const char *const shading_names[] = {"auto", "smooth", "flat", NULL};
 const char *const quality_names[] = {"auto", "low", "medium", "high", NULL};
+const char *const finish_names[] = {"auto", "jelly", "glass", "rubber", "clay", "plastic", "foil", "silk", "cotton", NULL};
 
 view_settings view_defaults(void)
 {
@@ -15,6 +16,7 @@ view_settings view_defaults(void)
         .camera = {.yaw = 28, .pitch = 20, .zoom = 1, .fov = 30, .follow = true},
         .mark_pins = true,
         .hud = true,
+        .grid = true,
     };
 }
 

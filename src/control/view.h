@@ -47,15 +47,37 @@ typedef enum backdrop {
     BACKDROP_TRANSPARENT /* shadows stay, as alpha; a window shows the studio */
 } backdrop;
 
+/* The `finish` command: a body's look, apart from its physics. */
+typedef enum surface_finish {
+    FINISH_AUTO, /* that of its material */
+    FINISH_JELLY,
+    FINISH_GLASS,
+    FINISH_RUBBER,
+    FINISH_CLAY,
+    FINISH_PLASTIC,
+    FINISH_FOIL,
+    FINISH_SILK,
+    FINISH_COTTON,
+    FINISH_COUNT
+} surface_finish;
+
 /* Names in the order of the enums above, each list ending in NULL. */
-extern const char *const draw_mode_names[], *const coloring_names[], *const shading_names[], *const quality_names[];
+extern const char *const draw_mode_names[], *const coloring_names[], *const shading_names[], *const quality_names[],
+    *const finish_names[];
 
 /* What the user asked for in place of a model's own colours. */
 typedef struct paint {
     bool colored;
     gel_vec3 color;               /* sRGB, 0 to 1 */
     char texture[VIEW_PATH_SIZE]; /* a path that can be opened, or empty */
+    surface_finish finish;
 } paint;
+
+/* How a collider is shown. */
+typedef struct collider_look {
+    bool colored, hidden;
+    gel_vec3 color; /* sRGB, 0 to 1 */
+} collider_look;
 
 #define CAMERA_MAX_PITCH 89.0f
 #define CAMERA_MIN_ZOOM 0.02f
@@ -70,6 +92,7 @@ typedef struct camera_settings {
     float pan[2];     /* moves the point looked at right and up, in radii of the framed scene */
     float fov;        /* degrees, across the picture's shorter side */
     float turntable;  /* degrees a second of simulated time */
+    float aperture;   /* depth of field in recordings, 0 to 10; 0 is none, and 1 is plainly visible */
     bool follow;      /* false keeps the present framing whatever the bodies do */
 } camera_settings;
 
@@ -85,6 +108,13 @@ typedef struct view_settings {
     bool mark_pins;  /* (true) */
     bool hud;        /* the status line and messages in a window (true) */
     bool record_hud; /* the same in recordings (false) */
+
+    bool grid;           /* the floor's lines (true) */
+    bool ground_colored; /* else the floor's colour follows the backdrop */
+    gel_vec3 ground;     /* sRGB, 0 to 1 */
+    float light[2];      /* the main lamp's yaw and pitch, in degrees, as for the camera */
+    float blur;          /* the fraction of a frame that the shutter is open for, in recordings */
+    const char *caption; /* UTF-8, or NULL */
 } view_settings;
 
 view_settings view_defaults(void);

@@ -95,6 +95,9 @@ gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *give
         gel_vec3 half = def.kind == GEL_OBSTACLE_BOX ? vec_scale(def.extent, 0.5f) : vec_all(def.radius);
         obstacle->view.bounds = (gel_box){vec_sub(def.position, half), vec_add(def.position, half)};
     }
+    obstacle->view.obstacle = obstacle->view.revision;
+    obstacle->view.start_bounds = obstacle->view.bounds;
+    obstacle->view.transform = (gel_transform){box_centre(obstacle->view.bounds), {0, 0, 0, 1}};
     world->obstacles[world->obstacle_count++] = obstacle;
     geli_wake_all(world);
     return GEL_OK;

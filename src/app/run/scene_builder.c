@@ -29,6 +29,7 @@ scene *scene_build_geometry(scene_builder *builder, simulation *simulation, uint
     builder->scene = (scene){.bodies = bodies,
                              .body_count = list->count,
                              .obstacles = obstacles,
+.obstacle_looks = simulation->collider_looks,
                              .obstacle_count = world.obstacle_count,
                              .floor = simulation_world_def(simulation).floor,
                              .active = list->count ? list->entries[list->active].body : 0,
@@ -106,6 +107,7 @@ static bool add_paints(scene_builder *builder, const simulation *simulation, gel
         const body_extras *extras = &simulation->bodies.entries[i].extras;
         paints[i].colored = extras->colored;
         paints[i].color = extras->color;
+        paints[i].finish = extras->finish;
         snprintf(paints[i].texture, sizeof paints[i].texture, "%s", extras->texture ? extras->texture : "");
         ((scene_body *)builder->bodies.data)[i].paint = &paints[i];
     }

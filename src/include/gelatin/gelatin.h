@@ -5,6 +5,7 @@
 #include "base.h"
 #include "collision.h"
 #include "core.h"
+#include "directing.h"
 #include "forces.h"
 #include "mesh.h"
 #include "particles.h"

@@ -6,6 +6,7 @@
 #include "base.h"
 #include "mesh.h"
 #include "particles.h"
+#include "transform.h"
 
 #define GEL_FRAME_RATE 60
 #define GEL_MAX_BODIES 1024
@@ -21,8 +22,9 @@ typedef struct gel_world gel_world;
 typedef struct gel_snapshot gel_snapshot;
 typedef struct gel_pool gel_pool;
 
-/* A handle. Zero is no body, and the handle of a removed body is refused. Handles survive gel_world_restore. */
+/* Handles. Zero is none, and the handle of what has been removed is refused. Handles survive gel_world_restore. */
 typedef uint32_t gel_body;
+typedef uint32_t gel_obstacle;
 
 /* ---- Threads ---- */
 
@@ -45,6 +47,11 @@ typedef struct gel_world_def {
     bool floor;       /* a plane at y = 0 (true) */
     bool sleep;       /* let resting bodies sleep (true) */
     bool profile;     /* fill gel_world_view.stage_seconds; never changes a result (false) */
+
+    gel_vec3 attractor;   /* m, each within ±10,000: the point that `attraction` pulls toward */
+    float attraction;     /* m/s², within ±10,000, at any distance; negative repels (0) */
+    float turbulence;     /* m/s² RMS, 0 to 10,000, of seeded eddies (0) */
+    bool record_contacts; /* for gel_world_contacts; never changes a result (false) */
 } gel_world_def;
 
 /* Fills the first `size` bytes with defaults. Call it through gel_default_world_def. */
@@ -130,6 +137,10 @@ typedef struct gel_body_def {
     /* Changing these two keeps the pose and the pins. Each may be GEL_AUTO, and starts so. */
     float bend;     /* a shell's bending length, 0 to 100 m; GEL_AUTO follows `young` and `thickness` */
     float pressure; /* of gas in a shell, 0 to 1e6 Pa, while `inflate` is 1; GEL_AUTO is none */
+
+    /* Its start orientation, as in transform.h. The box round it still stands on `base`. Changing it rebuilds the body
+     * and resets it. (0, 0, 0) */
+    gel_vec3 angles;
 } gel_body_def;
 
 /* Fills the first `size` bytes with defaults. Call it through gel_default_body_def. */
@@ -154,6 +165,9 @@ GEL_API gel_body gel_world_body(const gel_world *world, uint32_t index);
 /* As for the world's definition. With `resolved`, the material's own values stand in place of GEL_AUTO. */
 GEL_API gel_status gel_body_get_def(const gel_world *world, gel_body body, bool resolved, gel_body_def *def);
 GEL_API gel_status gel_body_set_def(gel_world *world, gel_body body, const gel_body_def *def, gel_error *error);
+
+/* gel_body_set_def that rebuilds and resets the body whatever has changed. With NULL it keeps its definition. */
+GEL_API gel_status gel_body_rebuild(gel_world *world, gel_body body, const gel_body_def *def, gel_error *error);
 
 /* Multiplies the size about the centre of the base, rest shape and pins included. The result stays within the range
  * of gel_body_def.size. */
@@ -206,20 +220,21 @@ GEL_API gel_status gel_world_grab(gel_world *world, gel_body body, uint32_t part
 GEL_API gel_status gel_world_drag(gel_world *world, gel_vec3 target, gel_error *error);
 GEL_API void gel_world_release(gel_world *world);
 
-/* ---- Fixed obstacles ---- */
+/* ---- Obstacles. directing.h moves them. ---- */
 
 typedef enum gel_obstacle_kind {
     GEL_OBSTACLE_SPHERE,
     GEL_OBSTACLE_BOX,
-    GEL_OBSTACLE_MESH
+    GEL_OBSTACLE_MESH,
+    GEL_OBSTACLE_CYLINDER /* along z */
 } gel_obstacle_kind;
 
 typedef struct gel_obstacle_def {
     uint32_t struct_size;
     gel_obstacle_kind kind;
-    gel_vec3 position;    /* the centre of a sphere or box; the centre of a mesh's base */
-    gel_vec3 extent;      /* a box's width, height and depth */
-    float radius;         /* a sphere's */
+    gel_vec3 position;    /* the centre of a sphere, box or cylinder; the centre of a mesh's base */
+    gel_vec3 extent;      /* a box's width, height and depth; z is a cylinder's length too */
+    float radius;         /* a sphere's or a cylinder's */
     float size;           /* a mesh's longest side; GEL_AUTO takes the file's units as metres */
     const gel_mesh *mesh; /* retained by the world */
     bool z_up;
@@ -276,6 +291,9 @@ typedef struct gel_body_view {
 
     bool can_tear; /* its material heeds gel_body_def.tear */
     bool is_shell; /* it simulates the mesh's own particles, so gel_body_def.pressure acts */
+
+    uint32_t pin_set_count, region_count; /* see directing.h; there is always at least one pin set */
+    const uint32_t *pin_owners;           /* the set of each of `pins` */
 } gel_body_view;
 
 typedef enum gel_view_part {
@@ -299,10 +317,15 @@ GEL_API gel_status gel_body_sample(gel_world *world, gel_body body, gel_field fi
 
 typedef struct gel_obstacle_view {
     gel_obstacle_kind kind;
-    gel_box bounds;            /* all there is to a sphere or a box */
-    const gel_mesh *mesh;      /* NULL for those two */
-    const gel_vec3 *positions; /* one for each particle of the mesh */
-    uint32_t revision;         /* no two obstacles in one world share one */
+    gel_box bounds;            /* where it is now; all there is to a sphere, or to a box that has not been turned */
+    const gel_mesh *mesh;      /* NULL for any other kind */
+    const gel_vec3 *positions; /* one for each particle of the mesh, as it was added */
+    uint32_t revision;         /* no two obstacles in one world share one; moving does not change it */
+
+    gel_obstacle obstacle;
+    gel_box start_bounds;    /* as it was added */
+    gel_transform transform; /* takes a point of it as added, less the centre of `start_bounds`, to where it is now */
+    float friction;
 } gel_obstacle_view;
 
 /* Gets an obstacle's view; NULL past the last. */

@@ -16,6 +16,7 @@ typedef struct scene {
     const scene_body *bodies;
     uint32_t body_count;
     const gel_obstacle_view *obstacles;
+    const collider_look *obstacle_looks; /* one for each, or NULL for the defaults */
     uint32_t obstacle_count;
     const gel_vec3 *contacts; /* for COLORING_CONTACTS */
     uint32_t contact_count;
