@@ -7,7 +7,8 @@ const char *const coloring_names[] = {"material", "strain", "speed",  "pins", "c
                                       "contacts", "energy", "stages", NULL};
 const char *const shading_names[] = {"auto", "smooth", "flat", NULL};
 const char *const quality_names[] = {"auto", "low", "medium", "high", NULL};
-const char *const finish_names[] = {"auto", "jelly", "glass", "rubber", "clay", "plastic", "foil", "silk", "cotton", NULL};
+const char *const finish_names[] = {"auto",    "jelly", "glass", "rubber", "clay",
+                                    "plastic", "foil",  "silk",  "cotton", NULL};
 
 view_settings view_defaults(void)
 {

@@ -62,8 +62,8 @@ typedef enum surface_finish {
 } surface_finish;
 
 /* Names in the order of the enums above, each list ending in NULL. */
-extern const char *const draw_mode_names[], *const coloring_names[], *const shading_names[], *const quality_names[],
-    *const finish_names[];
+extern const char *const draw_mode_names[], *const coloring_names[], *const shading_names[], *const quality_names[];
+extern const char *const finish_names[];
 
 /* What the user asked for in place of a model's own colours. */
 typedef struct paint {

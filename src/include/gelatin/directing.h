@@ -72,7 +72,7 @@ GEL_API gel_status gel_body_get_velocity(gel_world *world, gel_body body, gel_ve
 GEL_API gel_status gel_body_add_force(gel_world *world, gel_body body, uint32_t particle, gel_vec3 force,
                                       gel_error *error);
 
-/* ---- Regions. They count from 0, are chosen in the rest shape as pin sets are, and multiply where they overlap. ---- */
+/* ---- Regions. They count from 0, are chosen as pin sets are, and multiply where they overlap. ---- */
 
 /* Multiplies the stiffness by 0.001 to 1,000. Writes the region's number unless `region` is NULL. A set that selects
  * nothing is refused. */
