@@ -40,6 +40,8 @@ static void print_value(FILE *out, const command *command, size_t index, const c
         fputs(value->form == VALUE_WORD ? argument->words[value->word] : argument->cycle, out);
     } else if (argument->type == ARGUMENT_MODEL || argument->type == ARGUMENT_IMAGE) {
         print_path(out, command, script);
+    } else if (argument->type == ARGUMENT_TEXT) {
+        print_text(out, command->text, true);
     } else if (argument->type == ARGUMENT_PINS) {
         char *pins = pins_text(command->pins);
         fputs(pins, out);

@@ -49,6 +49,7 @@ typedef struct command {
     const model *model; /* once resolved */
     union {
         const gel_pins_def *pins;
+        const char *text;
         struct command *bound;
         uint64_t hash;
     };

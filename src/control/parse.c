@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "control/keys.h"
 #include "control/pins.h"
 #include "control/scan.h"
@@ -138,6 +139,21 @@ static bool parse_path(parser *parser, bool before_point)
     return parser->command->path || usage_error(parser, "the name is empty, or its quote is not closed");
 }
 
+/* The rest of the line. One of the argument's words counts only if it is all there is, and empty quotes stand for the
+ * first of them. */
+static bool parse_text(parser *parser, const argument *argument, value *value)
+{
+    const char *start = parser->at;
+    if (parse_word(parser, argument, value) && scan_ended(parser->at))
+        return true;
+    parser->at = start;
+    char *text = scan_rest(&parser->at, parser->arena);
+    geli_make_printable(text);
+    parser->command->text = *text ? text : NULL;
+    *value = *text ? (struct value){.form = VALUE_GIVEN} : value_word(0);
+    return true;
+}
+
 static bool parse_hash(parser *parser)
 {
     const char *at = scan_blanks(parser->at);
@@ -180,6 +196,8 @@ static bool parse_argument(parser *parser, size_t index)
         return true;
     if (scan_ended(parser->at))
         return argument->optional || usage_error(parser, "a value is missing");
+    if (argument->type == ARGUMENT_TEXT)
+        return parse_text(parser, argument, value);
     if (parse_word(parser, argument, value))
         return true;
     value->form = VALUE_GIVEN;

@@ -89,6 +89,8 @@ static value next_in_view(const view_settings *view, command_id id)
         return value_word(((int)view->shading + 1) % SHADING_COUNT);
     case COMMAND_QUALITY:
         return value_word(((int)view->quality + 1) % QUALITY_COUNT);
+    case COMMAND_GRID:
+        return flipped(view->grid);
     case COMMAND_MARKS:
         return flipped(view->mark_pins);
     case COMMAND_CAMERA_TURNTABLE:
@@ -124,6 +126,10 @@ static value next_value(const relative_context *context, command_id id)
         return flipped(world.floor);
     case COMMAND_SLEEP:
         return flipped(world.sleep);
+    case COMMAND_FINISH:
+        return value_word(((int)bodies->entries[bodies->active].extras.finish + 1) % FINISH_COUNT);
+    case COMMAND_COLLIDER_VISIBLE:
+        return flipped(!context->simulation->collider_looks[context->simulation->selected_collider].hidden);
     case COMMAND_SELECT:
         return value_of(bodies->active + 1 < bodies->count ? bodies->active + 2 : 1, 0, 0);
     default:

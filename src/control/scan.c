@@ -97,7 +97,8 @@ bool scan_numbers(const char **at, double *numbers, size_t count)
     return true;
 }
 
-static const char *scan_quoted(const char **at, const char *next, const char *close, arena *arena)
+/* NULL if the quote is not closed. */
+static char *scan_quoted(const char **at, const char *next, const char *close, arena *arena)
 {
     char *text = arena_copy(arena, next, strlen(next)), *out = text;
     while (*next) {
@@ -108,24 +109,47 @@ static const char *scan_quoted(const char **at, const char *next, const char *cl
         } else {
             *out = 0;
             *at = next;
-            return *text ? text : NULL;
+            return text;
         }
     }
     return NULL;
 }
 
-const char *scan_text(const char **at, arena *arena, bool (*stop)(const char *rest))
+/* Takes an opening quote, and gives the one that closes it, or NULL. */
+static const char *take_quote(const char **at)
 {
     static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"\xe2\x80\x9c", "\xe2\x80\x9d"}};
-    const char *start = scan_blanks(*at), *end = start;
     for (size_t i = 0; i < COUNT_OF(quotes); i++)
-        if (take(&end, quotes[i][0]))
-            return scan_quoted(at, end, quotes[i][1], arena);
+        if (take(at, quotes[i][0]))
+            return quotes[i][1];
+    return NULL;
+}
+
+static char *scan_unquoted(const char **at, arena *arena, bool (*stop)(const char *rest))
+{
+    const char *start = scan_blanks(*at), *end = start;
     while (!scan_ended(end) && !(stop && end > start && stop(end)))
         for (end = scan_blanks(end); *end && scan_blanks(end) == end;)
             end++;
     *at = end;
-    return end > start ? arena_copy(arena, start, (size_t)(end - start)) : NULL;
+    return arena_copy(arena, start, (size_t)(end - start));
+}
+
+const char *scan_text(const char **at, arena *arena, bool (*stop)(const char *rest))
+{
+    const char *next = scan_blanks(*at), *close = take_quote(&next);
+    const char *text = close ? scan_quoted(at, next, close, arena) : scan_unquoted(at, arena, stop);
+    return text && *text ? text : NULL;
+}
+
+char *scan_rest(const char **at, arena *arena)
+{
+    const char *next = scan_blanks(*at), *close = take_quote(&next);
+    char *quoted = close ? scan_quoted(&next, next, close, arena) : NULL;
+    if (!quoted || !scan_ended(next))
+        return scan_unquoted(at, arena, NULL);
+    *at = next;
+    return quoted;
 }
 
 void print_text(FILE *out, const char *text, bool quoted)

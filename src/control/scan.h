@@ -29,6 +29,9 @@ bool scan_numbers(const char **at, double *numbers, size_t count);
  * `stop`, which may be NULL, returns true. NULL if there is no text, or a quote is not closed. */
 const char *scan_text(const char **at, arena *arena, bool (*stop)(const char *rest));
 
+/* Takes all the text up to a comment, which may be none. Quotes are part of it, unless they enclose the whole. */
+char *scan_rest(const char **at, arena *arena);
+
 /* Writes text as scan_text reads it, in quotes if asked or needed. */
 void print_text(FILE *out, const char *text, bool quoted);
 

@@ -120,6 +120,9 @@ bool edit_body_extras(body_extras *extras, const command *command)
         extras->colored = value->form == VALUE_GIVEN;
         extras->color = value_vector(value);
         return true;
+    case COMMAND_FINISH:
+        extras->finish = (surface_finish)value->word;
+        return true;
     case COMMAND_TEXTURE:
         extras->texture = command->path;
         return true;
@@ -176,6 +179,9 @@ static bool edit_camera(camera_settings *camera, command_id id, const value *val
     case COMMAND_CAMERA_FOV:
         camera->fov = numbers.x;
         return true;
+    case COMMAND_CAMERA_APERTURE:
+        camera->aperture = numbers.x;
+        return true;
     case COMMAND_CAMERA_TURNTABLE:
         camera->turntable = value->form != VALUE_GIVEN && is_on(value) ? TURNTABLE_RATE : numbers.x;
         return true;
@@ -210,6 +216,23 @@ bool edit_view(view_settings *view, const command *command)
         view->backdrop = value->form == VALUE_GIVEN         ? BACKDROP_COLOR
                          : value->word == BACKGROUND_STUDIO ? BACKDROP_STUDIO
                                                             : BACKDROP_TRANSPARENT;
+        return true;
+    case COMMAND_GROUND:
+        view->ground_colored = value->form == VALUE_GIVEN;
+        view->ground = value_vector(value);
+        return true;
+    case COMMAND_GRID:
+        view->grid = is_on(value);
+        return true;
+    case COMMAND_LIGHT:
+        view->light[0] = (float)value->numbers[0];
+        view->light[1] = (float)value->numbers[1];
+        return true;
+    case COMMAND_BLUR:
+        view->blur = (float)value->numbers[0];
+        return true;
+    case COMMAND_CAPTION:
+        view->caption = command->text;
         return true;
     case COMMAND_SHADING:
         view->shading = (shading)value->word;

@@ -5,7 +5,8 @@
 
 struct checkpoint {
     gel_snapshot *world;
-    uint32_t body_count, active;
+    uint32_t body_count, active, selected_collider;
+    collider_look collider_looks[GEL_MAX_OBSTACLES];
     body_defaults defaults;
     body_entry entries[];
 };
@@ -43,6 +44,8 @@ checkpoint *simulation_save(const simulation *simulation, gel_error *error)
     checkpoint *saved = or_exit(malloc(sizeof *saved + size));
     saved->body_count = simulation->bodies.count;
     saved->active = simulation->bodies.active;
+    saved->selected_collider = simulation->selected_collider;
+    memcpy(saved->collider_looks, simulation->collider_looks, sizeof saved->collider_looks);
     saved->defaults = simulation->defaults;
     memcpy(saved->entries, simulation->bodies.entries, size);
     if (gel_world_save(simulation->world, &saved->world, error) == GEL_OK)
@@ -57,6 +60,8 @@ bool simulation_restore(simulation *simulation, const checkpoint *checkpoint, ge
         return false;
     simulation->bodies.count = checkpoint->body_count;
     simulation->bodies.active = checkpoint->active;
+    simulation->selected_collider = checkpoint->selected_collider;
+    memcpy(simulation->collider_looks, checkpoint->collider_looks, sizeof checkpoint->collider_looks);
     simulation->defaults = checkpoint->defaults;
     memcpy(simulation->bodies.entries, checkpoint->entries, checkpoint->body_count * sizeof(body_entry));
     return true;
@@ -242,7 +247,30 @@ static bool add_collider(simulation *simulation, const command *command, gel_err
         def.size = values[2].form == VALUE_GIVEN ? (float)values[2].numbers[0] : GEL_AUTO;
         def.z_up = simulation->defaults.def.z_up;
     }
-    return gel_world_add_obstacle(simulation->world, &def, error) == GEL_OK;
+    if (gel_world_add_obstacle(simulation->world, &def, error) != GEL_OK)
+        return false;
+    simulation->selected_collider = gel_world_look(simulation->world)->obstacle_count - 1;
+    simulation->collider_looks[simulation->selected_collider] = (collider_look){0};
+    return true;
+}
+
+static bool apply_to_collider(simulation *simulation, const command *command, gel_error *error)
+{
+    const value *value = &command->values[0];
+    uint32_t count = gel_world_look(simulation->world)->obstacle_count;
+    uint32_t index =
+        command->id == COMMAND_COLLIDER_SELECT ? (uint32_t)value->numbers[0] - 1 : simulation->selected_collider;
+    if (index >= count)
+        return set_error(error, GEL_ERROR_ARGUMENT, "there is no collider %u; the scene has %u", index + 1, count);
+    collider_look *look = &simulation->collider_looks[index];
+    simulation->selected_collider = index;
+    if (command->id == COMMAND_COLLIDER_VISIBLE)
+        look->hidden = value->word != SWITCH_ON;
+    if (command->id == COMMAND_COLLIDER_COLOR) {
+        look->colored = value->form == VALUE_GIVEN;
+        look->color = value_vector(value);
+    }
+    return true;
 }
 
 static bool find_body(const simulation *simulation, const value *number, uint32_t *index, gel_error *error)
@@ -278,6 +306,8 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
     gel_world_def def = simulation_world_def(simulation);
     if (command_has(command, TRAIT_BODY))
         return apply_to_bodies(simulation, command, error);
+    if (command_has(command, TRAIT_COLLIDER) || command->id == COMMAND_COLLIDER_SELECT)
+        return apply_to_collider(simulation, command, error);
     if (edit_world_def(&def, command))
         return gel_world_set_def(world, &def, error) == GEL_OK;
     switch (command->id) {

@@ -27,6 +27,7 @@ typedef struct simulation {
     body_list bodies;
     body_defaults defaults;
     collider_look collider_looks[GEL_MAX_OBSTACLES]; /* in the order of gel_obstacle_look */
+    uint32_t selected_collider;
 } simulation;
 
 /* NULL on an error. `profile` times the solver's stages. */

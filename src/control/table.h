@@ -65,13 +65,22 @@ typedef enum command_id {
     COMMAND_COLLIDER_BOX,
     COMMAND_COLLIDER_MESH,
     COMMAND_COLLIDER_NONE,
+    COMMAND_COLLIDER_SELECT,
+    COMMAND_COLLIDER_COLOR,
+    COMMAND_COLLIDER_VISIBLE,
     COMMAND_CLEAR,
 
     COMMAND_DRAW,
     COMMAND_VIEW,
     COMMAND_COLOR,
     COMMAND_TEXTURE,
+    COMMAND_FINISH,
     COMMAND_BACKGROUND,
+    COMMAND_GROUND,
+    COMMAND_GRID,
+    COMMAND_LIGHT,
+    COMMAND_BLUR,
+    COMMAND_CAPTION,
     COMMAND_SHADING,
     COMMAND_QUALITY,
     COMMAND_MARKS,
@@ -80,6 +89,7 @@ typedef enum command_id {
     COMMAND_CAMERA_ZOOM,
     COMMAND_CAMERA_PAN,
     COMMAND_CAMERA_FOV,
+    COMMAND_CAMERA_APERTURE,
     COMMAND_CAMERA_TURNTABLE,
     COMMAND_CAMERA_FOLLOW,
     COMMAND_CAMERA_FRAME,
@@ -116,11 +126,12 @@ typedef enum command_kind {
 } command_kind;
 
 typedef enum command_trait {
-    TRAIT_BODY = 1,     /* acts on the active body, or after `all` on every one */
-    TRAIT_SETTING = 2,  /* as an option, it runs before the bodies are added */
-    TRAIT_WRITES = 4,   /* writes a file, so other people's scripts may not use it */
-    TRAIT_REPEATS = 8,  /* runs again while its key is held */
-    TRAIT_REBUILDS = 16 /* rebuilds the body in its start pose */
+    TRAIT_BODY = 1,      /* acts on the active body, or after `all` on every one */
+    TRAIT_SETTING = 2,   /* as an option, it runs before the bodies are added */
+    TRAIT_WRITES = 4,    /* writes a file, so other people's scripts may not use it */
+    TRAIT_REPEATS = 8,   /* runs again while its key is held */
+    TRAIT_REBUILDS = 16, /* rebuilds the body in its start pose */
+    TRAIT_COLLIDER = 32  /* acts on the selected collider */
 } command_trait;
 
 typedef enum argument_type {
@@ -133,6 +144,7 @@ typedef enum argument_type {
     ARGUMENT_COLOR,
     ARGUMENT_MODEL,
     ARGUMENT_IMAGE,
+    ARGUMENT_TEXT,
     ARGUMENT_PINS,
     ARGUMENT_HASH,
     ARGUMENT_KEY,

@@ -199,19 +199,20 @@ static bool read_option(reader *reader, option_id id, const char *text)
     return read_value(reader, id, text ? text : *reader->next++);
 }
 
-/* Parses the name with `count` values after it. The shell has already unquoted a lone file name. */
+/* Parses the name with `count` values after it. The shell has already unquoted a lone file name or text. */
 static bool parse_words(const reader *reader, const char *name, char *const *words, size_t count, command *command)
 {
     const argument *arguments = command_table[command_named(name)].arguments;
-    bool file = (arguments[0].type == ARGUMENT_MODEL || arguments[0].type == ARGUMENT_IMAGE) && !arguments[1].type;
+    argument_type type = arguments[0].type;
+    bool text = (type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE || type == ARGUMENT_TEXT) && !arguments[1].type;
     char *line = NULL;
     size_t size = 0;
     FILE *out = or_exit(open_memstream(&line, &size));
     fputs(name, out);
     for (size_t i = 0; i < count; i++) {
         fputc(' ', out);
-        if (file)
-            print_text(out, words[i], false);
+        if (text)
+            print_text(out, words[i], !*words[i]);
         else
             fputs(words[i], out);
     }

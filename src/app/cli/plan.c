@@ -125,12 +125,15 @@ static option_phase phase_of(const command *command)
     case COMMAND_COLLIDER_SPHERE:
     case COMMAND_COLLIDER_BOX:
     case COMMAND_COLLIDER_MESH:
+    case COMMAND_COLLIDER_SELECT:
         return PHASE_COLLIDER;
     case COMMAND_KICK:
     case COMMAND_SQUASH:
         return PHASE_IMPULSE;
     default:
-        return command_has(command, TRAIT_SETTING) ? PHASE_SETTING : PHASE_OTHER;
+        return command_has(command, TRAIT_COLLIDER)  ? PHASE_COLLIDER
+               : command_has(command, TRAIT_SETTING) ? PHASE_SETTING
+                                                     : PHASE_OTHER;
     }
 }
 
