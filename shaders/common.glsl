@@ -9,7 +9,8 @@ layout(std140) uniform frame_block {
     vec4 forward;
     vec4 target;    // w: the radius of the framed scene
     vec4 pixel;     // xy: one over the picture's size in pixels
-    vec4 rig;       // xy: cosine and sine of the camera's yaw, which the lights follow; z: the size of a typical body
+    vec4 rig;       // xy: cosine and sine of the camera's yaw, which the lights follow; z: the size of a typical body;
+                    // w: 0 with no grid
     vec4 backdrop;  // w: 0 for a transparent background
     vec4 pool;      // the floor at its brightest; w: 0 with no floor
     vec4 grid;      // w: lines a metre
@@ -17,6 +18,7 @@ layout(std140) uniform frame_block {
     vec4 heights;   // y times y, plus x, gives a height as the shadow maps hold it
     vec4 lights[1 + SKY_SAMPLE_COUNT]; // the key, then the sky's; xyz: toward the light; w: normal bias in metres
     vec4 maps[1 + SKY_SAMPLE_COUNT];   // as floor_map, for a point projected along the light to y = 0
+    vec4 toward_lamps[2];              // KEY and LAMP
 };
 
 #ifdef VERTEX
@@ -65,7 +67,9 @@ vec4 project(vec3 position)
 }
 
 // Toward the lights, in rig space. LAMP is the main softbox, which is seen only in reflections.
-const vec3 KEY = KEY_DIRECTION, LAMP = MAIN_SOFTBOX_DIRECTION, FILL = FILL_DIRECTION, RIM = RIM_DIRECTION;
+#define KEY toward_lamps[0].xyz
+#define LAMP toward_lamps[1].xyz
+const vec3 FILL = FILL_DIRECTION, RIM = RIM_DIRECTION;
 
 // Rig space turns with the camera's yaw: x is to its right, y is up, and z is toward it.
 vec3 to_rig(vec3 direction)

@@ -122,6 +122,12 @@ float specular(vec3 normal, vec3 ray, vec3 light)
     return alpha2 / (width * width) * saturate(dot(normal, light));
 }
 
+// 1 in the dark gap where a surface overhangs the floor closely. A wall stands clear of it, however low.
+float over_floor(vec3 position, vec3 normal)
+{
+    return pool.w * (1.0 - smoothstep(0.0, 0.22 * rig.z, position.y)) * saturate(-1.7 * normal.y);
+}
+
 vec3 shade(surface_point at, vec3 albedo)
 {
     vec3 normal = to_rig(at.normal);
@@ -139,9 +145,9 @@ vec3 shade(surface_point at, vec3 albedo)
     // Light that has bounced about in a fold, or passed through a thin wall, takes the surface's colour twice.
     light += albedo * (0.2 * (1.0 - at.sky) + 0.7 * softness.y * saturate(0.45 - 0.55 * toward_key)) + 0.025;
     float shine = 0.02 * gloss.y * specular(normal, ray, KEY) * at.key;
-    float clear_of_floor = mix(1.0, smoothstep(0.0, 0.22 * rig.z, at.position.y), pool.w);
-    light += pool.rgb * 0.16 * saturate(0.4 - 0.6 * normal.y) * clear_of_floor;
-    light *= 1.0 - 0.45 * (1.0 - clear_of_floor) * saturate(0.55 - 0.75 * normal.y);
+    float gap = over_floor(at.position, normal);
+    light += pool.rgb * 0.16 * saturate(0.4 - 0.6 * normal.y) * (1.0 - gap);
+    light *= 1.0 - 0.45 * gap;
     light += RIM_COLOR * saturate(dot(normal, RIM)) * at.sky;
     float secondary = specular(normal, ray, RIM) + 0.5 * specular(normal, ray, FILL);
     shine += 0.008 * gloss.y * secondary * at.sky;
@@ -175,6 +181,9 @@ vec3 grain_normal(vec3 normal, inout vec3 albedo)
 void main()
 {
     vec3 albedo = base_color * textured();
+#ifdef SECTORS
+    albedo = sectored(albedo);
+#endif
 #ifdef WEAVE
     albedo = woven(albedo);
 #endif

@@ -1,8 +1,13 @@
-// The backdrop and the floor with its shadows. Low quality clears to the backdrop, and draws only the shadowed patch.
-// It lies at the far plane, so it fills just the pixels that opaque faces have left.
+// The backdrop and the floor with its shadows. It lies at the far plane, so it fills just the pixels that opaque
+// faces have left. Low quality clears to the backdrop and draws only the shadowed patch, unless the GROUND has a colour
+// of its own.
+
+#if QUALITY == LOW && !defined(GROUND)
+#define SHADOWS_ONLY
+#endif
 
 #ifdef VERTEX
-#if QUALITY == LOW
+#ifdef SHADOWS_ONLY
 layout(location = 0) in vec3 position;
 out vec2 point;
 
@@ -33,7 +38,7 @@ vec4 shadow_only(vec3 shown)
     return vec4(min(shown, 1.0) - darkest, 1.0 - darkest);
 }
 
-#if QUALITY == LOW
+#ifdef SHADOWS_ONLY
 in vec2 point;
 
 void main()

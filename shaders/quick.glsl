@@ -48,7 +48,7 @@ float glint(vec3 normal)
 vec3 shade(vec3 albedo, vec3 normal, float n_dot_v)
 {
     vec2 away = abs(fract(beyond.xy + 0.5) - 0.5);
-    float line = saturate(1.0 - 16.0 * min(away.x, away.y)) * pool.w * (1.0 - 2.0 * softness.w);
+    float line = saturate(1.0 - 16.0 * min(away.x, away.y)) * pool.w * rig.w * (1.0 - 2.0 * softness.w);
     float clear = saturate(2.3 * n_dot_v - 0.85);
     float rim = saturate(1.0 - 3.0 * n_dot_v);
     float thin = beyond.w * (0.45 + 0.55 * clear);
@@ -76,6 +76,9 @@ void main()
     vec3 albedo = tint.rgb * textured();
 #ifdef PAINTED
     albedo *= base_color;
+#endif
+#ifdef SECTORS
+    albedo = sectored(albedo);
 #endif
 #ifdef WEAVE
     albedo = woven(albedo);

@@ -7,7 +7,7 @@ uniform sampler2DArray sky_shadow;
 // The brightness of a softbox in a direction. `blur` is the angle over which its edge fades.
 float softbox(vec3 direction, vec3 toward, vec2 size, float blur)
 {
-    vec3 across = normalize(vec3(toward.z, 0.0, -toward.x));
+    vec3 across = normalize(vec3(toward.z + 1e-6, 0.0, -toward.x));
     vec2 point = vec2(dot(direction, across), dot(direction, cross(toward, across)));
     float corner = 0.7 * min(size.x, size.y);
     float outside = length(max(abs(point) - size + corner, 0.0)) - corner;
@@ -58,7 +58,7 @@ float grid_lines(vec2 point, vec2 footprint, float width)
     vec2 soft = max(footprint * grid.w, 1e-4);
     vec2 cover = (min(away + 0.5 * soft, width) - max(away - 0.5 * soft, -width)) / soft;
     cover = mix(max(cover, 0.0), vec2(2.0 * width), clamp(3.0 * soft - 1.0, 0.0, 1.0));
-    return max(cover.x, cover.y);
+    return max(cover.x, cover.y) * rig.w;
 }
 
 // The fraction of each colour of light that reaches the floor; above 1 where jelly focuses it.

@@ -2,7 +2,7 @@
 #ifndef GELATIN_CONTROL_VIEW_H
 #define GELATIN_CONTROL_VIEW_H
 
-#include <gelatin/base.h>
+#include <gelatin/world.h>
 
 #define VIEW_PATH_SIZE 4096
 
@@ -76,8 +76,13 @@ typedef struct paint {
 /* How a collider is shown. */
 typedef struct collider_look {
     bool colored, hidden;
+    bool turned;    /* it has been given a rotation or a spin, so a sphere is marked to show it */
     gel_vec3 color; /* sRGB, 0 to 1 */
 } collider_look;
+
+/* The main lamp is drawn within these pitches, in degrees. Shadows from a lower one would run out of the picture. */
+#define LIGHT_MIN_PITCH 10.0f
+#define LIGHT_MAX_PITCH 90.0f
 
 #define CAMERA_MAX_PITCH 89.0f
 #define CAMERA_MIN_ZOOM 0.02f
@@ -112,12 +117,21 @@ typedef struct view_settings {
     bool grid;           /* the floor's lines (true) */
     bool ground_colored; /* else the floor's colour follows the backdrop */
     gel_vec3 ground;     /* sRGB, 0 to 1 */
-    float light[2];      /* the main lamp's yaw and pitch, in degrees, as for the camera */
+    float light[2];      /* the main lamp's yaw from the camera's, and its pitch, in degrees */
     float blur;          /* the fraction of a frame that the shutter is open for, in recordings */
     const char *caption; /* UTF-8, or NULL */
 } view_settings;
 
 view_settings view_defaults(void);
+
+/* The colours that are shown, in sRGB, whether they were given or are automatic. A span eases from them. */
+gel_vec3 view_background(const view_settings *view);
+gel_vec3 view_ground(const view_settings *view);
+gel_vec3 collider_color(const collider_look *look);
+
+/* For a body with no colour of its own: the first has that of its finish or material, and the others cycle through a
+ * palette. */
+gel_vec3 default_body_color(gel_material material, surface_finish finish, uint32_t body_index);
 
 /* The gel_view_part bits that drawing needs from gel_body_look. */
 uint32_t view_parts(const view_settings *view);

@@ -52,12 +52,30 @@ static void transparent(fake_scene *fake)
 
 static void crowded(fake_scene *fake)
 {
-    static const gel_obstacle_view obstacles[] = {
-        {.kind = GEL_OBSTACLE_SPHERE, .bounds = {{-0.8f, -0.1f, -1}, {-0.1f, 0.6f, -0.3f}}},
-        {.kind = GEL_OBSTACLE_BOX, .bounds = {{0.5f, 0, -1}, {1, 0.2f, -0.2f}}}};
+    static gel_obstacle_view obstacles[2];
+    obstacles[0] = fake_obstacle(GEL_OBSTACLE_SPHERE, vec(-0.8f, -0.1f, -1), vec(-0.1f, 0.6f, -0.3f));
+    obstacles[1] = fake_obstacle(GEL_OBSTACLE_BOX, vec(0.5f, 0, -1), vec(1, 0.2f, -0.2f));
     fake->scene.obstacles = obstacles;
     fake->scene.obstacle_count = 2;
     fake->scene.active = fake_scene_add(fake, mesh_dome(12), GEL_MATERIAL_RUBBER, vec(0.7f, 0.2f, -0.6f))->view.body;
+}
+
+static void rollers(fake_scene *fake)
+{
+    static gel_obstacle_view obstacles[4];
+    static const collider_look looks[4] = {{0},
+                                           {.colored = true, .color = {0.1f, 0.15f, 0.3f}},
+                                           {.colored = true, .turned = true, .color = {1, 0.6f, 0.2f}},
+                                           {.hidden = true}};
+    obstacles[0] = fake_obstacle(GEL_OBSTACLE_CYLINDER, vec(0.6f, 0, -0.6f), vec(1.2f, 0.6f, 0.6f));
+    obstacles[1] = fake_obstacle(GEL_OBSTACLE_CYLINDER, vec(-0.4f, -0.4f, -0.1f), vec(0.4f, 0.4f, 0.1f));
+    obstacles[1].transform = (gel_transform){{-0.9f, 0.1f, 0.4f}, gel_quat_from_angles(vec(90, 20, 0))};
+    obstacles[1].bounds = (gel_box){{-1.3f, 0, 0}, {-0.5f, 0.2f, 0.8f}};
+    obstacles[2] = fake_obstacle(GEL_OBSTACLE_SPHERE, vec(-1.2f, 0.2f, 0.1f), vec(-0.6f, 0.8f, 0.7f));
+    obstacles[3] = fake_obstacle(GEL_OBSTACLE_BOX, vec(-0.5f, 0, 0.6f), vec(0.5f, 0.5f, 0.8f));
+    fake->scene.obstacles = obstacles;
+    fake->scene.obstacle_looks = looks;
+    fake->scene.obstacle_count = 4;
 }
 
 static void squashed(fake_scene *fake)
@@ -107,6 +125,7 @@ static const reference_case cases[] = {
     {"flat", GEL_MATERIAL_JELLY, .adjust = flat},
     {"transparent", GEL_MATERIAL_JELLY, .adjust = transparent},
     {"scene", GEL_MATERIAL_JELLY, .adjust = crowded},
+    {"rollers", GEL_MATERIAL_RUBBER, .adjust = rollers},
     {"squash", GEL_MATERIAL_JELLY, .adjust = squashed},
     {"strain", .coloring = COLORING_STRAIN, .adjust = add_view_data},
     {"speed", .coloring = COLORING_SPEED, .adjust = add_view_data},

@@ -6,7 +6,6 @@
 #include "render/hud/overlay.h"
 #include "render/scene/description.h"
 #include "render/scene/fields.h"
-#include "render/scene/lights.h"
 #include "tests/support/fake_bodies.h"
 #include "tests/support/testing.h"
 
@@ -103,8 +102,8 @@ static void bodies_obstacles_and_plates_are_listed_with_their_geometry(void **st
     add_cube(fixture, GEL_MATERIAL_CLOTH, vec(2, 0, 0));
     pressed->squashing = true;
     pressed->plate = (gel_box){{-1, 1, -1}, {1, 1.1f, 1}};
-    const gel_obstacle_view obstacles[] = {{.kind = GEL_OBSTACLE_SPHERE, .bounds = {{0, 0, -3}, {2, 2, -1}}},
-                                           {.kind = GEL_OBSTACLE_BOX, .bounds = {{-3, 0, 0}, {-2, 2, 3}}}};
+    const gel_obstacle_view obstacles[] = {fake_obstacle(GEL_OBSTACLE_SPHERE, vec(0, 0, -3), vec(2, 2, -1)),
+                                           fake_obstacle(GEL_OBSTACLE_BOX, vec(-3, 0, 0), vec(-2, 2, 3))};
     fixture->fake.scene.obstacles = obstacles;
     fixture->fake.scene.obstacle_count = 2;
 
@@ -121,8 +120,8 @@ static void bodies_obstacles_and_plates_are_listed_with_their_geometry(void **st
         assert_int_equal(items[i].batches->cull_back_faces, i != 1);
         assert_int_equal(items[i].batches->paint.opacity < 1, i == 4);
     }
-    assert_same_vector(items[0].batches->paint.color, material_style_of(GEL_MATERIAL_JELLY)->shading.color);
-    assert_true(vec_distance(items[1].batches->paint.color, material_style_of(GEL_MATERIAL_CLOTH)->shading.color) >
+    assert_same_vector(items[0].batches->paint.color, default_body_color(GEL_MATERIAL_JELLY, FINISH_AUTO, 0));
+    assert_true(vec_distance(items[1].batches->paint.color, default_body_color(GEL_MATERIAL_CLOTH, FINISH_AUTO, 0)) >
                 0.3f);
     assert_int_equal(scene->strokes.count, 0);
     assert_int_equal(scene->quality, QUALITY_HIGH);
@@ -165,7 +164,7 @@ static void a_mesh_is_kept_and_only_what_moves_gets_a_new_pose(void **state)
 {
     fixture *fixture = *state;
     add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0));
-    gel_obstacle_view box = {.kind = GEL_OBSTACLE_BOX, .bounds = {{1, 0, 0}, {2, 1, 1}}};
+    gel_obstacle_view box = fake_obstacle(GEL_OBSTACLE_BOX, vec(1, 0, 0), vec(2, 1, 1));
     fixture->fake.scene.obstacles = &box;
     fixture->fake.scene.obstacle_count = 1;
     const drawable *items = describe(fixture)->drawables.items;
@@ -175,7 +174,7 @@ static void a_mesh_is_kept_and_only_what_moves_gets_a_new_pose(void **state)
     assert_true(items[0].mesh->id == first[0].id && items[0].mesh->pose_revision != first[0].pose_revision);
     assert_true(items[1].mesh->id == first[1].id && items[1].mesh->pose_revision == first[1].pose_revision);
 
-    box.bounds.high.y = 3;
+    box = fake_obstacle(GEL_OBSTACLE_BOX, vec(1, 0, 0), vec(2, 3, 1));
     fixture->fake.view.shading = SHADING_SMOOTH;
     items = describe(fixture)->drawables.items;
     assert_true(items[0].mesh->id != first[0].id && items[0].mesh->id != first[1].id);
@@ -263,10 +262,11 @@ static void the_key_light_stays_above_and_to_the_cameras_left(void **state)
     for (int yaw = 0; yaw < 360; yaw += 50) {
         fixture->fake.view.camera.yaw = (float)yaw;
         const projection *projection = &describe(fixture)->projection;
-        gel_vec3 key = rig_to_world(scene_lights.key.direction, projection->right);
+        gel_vec3 key = rig_to_world(fixture->description.lights.key.direction, projection->right);
         assert_near(vec_length(key), 1, 1e-3);
         assert_true(key.y > 0.5f && vec_dot(key, projection->right) < -0.5f);
-        assert_true(vec_dot(rig_to_world(scene_lights.fill.direction, projection->right), projection->forward) < -0.8f);
+        assert_true(vec_dot(rig_to_world(fixture->description.lights.fill.direction, projection->right),
+                            projection->forward) < -0.8f);
     }
 }
 

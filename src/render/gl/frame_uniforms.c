@@ -10,6 +10,7 @@ typedef struct frame_block {
     mat4 to_clip;
     float4 eye, right, up, forward, target, pixel, rig, backdrop, ground, grid, floor_map, heights;
     float4 lights[LIGHT_COUNT], maps[LIGHT_COUNT];
+    float4 key, lamp;
 } frame_block;
 
 static float4 pack(gel_vec3 xyz, float w)
@@ -62,12 +63,14 @@ void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const 
         .forward = pack(projection->forward, 0),
         .target = pack(projection->target, projection->radius),
         .pixel = {1 / (float)projection->width, 1 / (float)projection->height, 0, 0},
-        .rig = {projection->right.x, -projection->right.z, size, 0},
+        .rig = {projection->right.x, -projection->right.z, size, environment->has_grid},
         .backdrop = pack(to_working_space(scene, environment->backdrop_color), !environment->transparent),
         .ground = pack(to_working_space(scene, environment->floor_color), environment->has_floor),
         .grid = pack(to_working_space(scene, environment->grid_color), environment->grid_frequency),
         .floor_map = map_transform(shadows->floor),
         .heights = {-shadows->bounds.low.y / height, 1 / height, 0, 0},
+        .key = pack(scene->lights.key.direction, 0),
+        .lamp = pack(scene->lights.main_softbox.direction, 0),
     };
     set_projection(scene, frame.to_clip);
     for (int i = 0; i < LIGHT_COUNT; i++) {

@@ -13,8 +13,8 @@
 static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
                                                        "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
                                                        "lines.glsl",  "points.glsl", "sketch.glsl"};
-static const char *const feature_names[] = {"JELLY",  "COAT",    "GRAIN",    "WEAVE", "GHOST", "SCENERY",
-                                            "BEHIND", "PAINTED", "TEXTURED", "CUT",   "THIN",  "CLEAR"};
+static const char *const feature_names[] = {"JELLY",  "COAT",    "GRAIN",    "WEAVE", "GHOST", "SCENERY", "SECTORS",
+                                            "BEHIND", "PAINTED", "TEXTURED", "CUT",   "THIN",  "GROUND",  "CLEAR"};
 _Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_TRANSPARENT, "each feature needs a name");
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
                                                          "uv_map", "rest_map", "marks"};

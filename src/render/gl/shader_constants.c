@@ -50,12 +50,12 @@ char *shader_constants_create(void)
     define_int(out, "LOW", QUALITY_LOW);
     define_int(out, "MEDIUM", QUALITY_MEDIUM);
     define_int(out, "HIGH", QUALITY_HIGH);
-    define_light(out, "KEY", &scene_lights.key);
-    define_light(out, "FILL", &scene_lights.fill);
-    define_light(out, "RIM", &scene_lights.rim);
-    define_softbox(out, "MAIN_SOFTBOX", &scene_lights.main_softbox);
-    define_softbox(out, "SIDE_SOFTBOX", &scene_lights.side_softbox);
-    define_softbox(out, "TOP_SOFTBOX", &scene_lights.top_softbox);
+    define_light(out, "KEY", &default_lights.key);
+    define_light(out, "FILL", &default_lights.fill);
+    define_light(out, "RIM", &default_lights.rim);
+    define_softbox(out, "MAIN_SOFTBOX", &default_lights.main_softbox);
+    define_softbox(out, "SIDE_SOFTBOX", &default_lights.side_softbox);
+    define_softbox(out, "TOP_SOFTBOX", &default_lights.top_softbox);
     define_int(out, "SKY_SAMPLE_COUNT", SKY_SAMPLE_COUNT);
     define_float(out, "JELLY_REFRACTIVE_INDEX", JELLY_REFRACTIVE_INDEX);
     define_float(out, "FLOOR_FADE_RADII", FLOOR_FADE_RADII);

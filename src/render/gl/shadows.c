@@ -263,9 +263,9 @@ void shadows_update(shadows *shadows, const scene_description *scene)
     const projection *projection = &scene->projection;
     quality quality = scene->quality;
     shadow_job job = {shadows, &scene->drawables, scene->drawables.body_size};
-    shadows->lights[0].direction = rig_to_world(scene_lights.key.direction, projection->right);
+    shadows->lights[0].direction = rig_to_world(scene->lights.key.direction, projection->right);
     for (int i = 0; i < SKY_SAMPLE_COUNT; i++)
-        shadows->lights[1 + i].direction = rig_to_world(scene_lights.sky_samples[i], projection->right);
+        shadows->lights[1 + i].direction = rig_to_world(scene->lights.sky_samples[i], projection->right);
 
     gel_box bounds = scene->bounds;
     if (scene->environment.has_floor) {

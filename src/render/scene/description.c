@@ -21,13 +21,14 @@ bool scene_description_update(scene_description *description, const picture *pic
     description->quality = quality == QUALITY_AUTO ? QUALITY_HIGH : quality;
     description->projection = camera_projection(picture->camera, &view->camera, picture->width, picture->height);
     description->bounds = scene_bounds(picture->scene);
+    description->lights = light_rig_make(view->light[0], view->light[1]);
     texture_cache_age(&description->textures);
     if (!drawable_list_update(&description->drawables, picture, &description->textures))
         return set_out_of_memory(error);
     description->environment = environment_make(&(environment_def){.view = view,
                                                                    .has_floor = picture->scene->floor,
                                                                    .has_alpha = has_alpha,
-                                                                   .flat = description->quality == QUALITY_LOW,
+                                                                   .quick = description->quality == QUALITY_LOW,
                                                                    .body_size = description->drawables.body_size});
     return stroke_list_update(&description->strokes, picture, &description->drawables, &description->projection,
                               &description->environment) ||

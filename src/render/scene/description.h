@@ -1,8 +1,9 @@
-/* All that a picture shows, worked out as plain data: the camera, the environment, the faces with their paint, and the
- * lines and points. With lights.h, this is all that a renderer needs. Nothing in this folder uses GL. */
+/* All that a picture shows, worked out as plain data: the camera, the environment, the lights, the faces with their
+ * paint, and the lines and points. This is all that a renderer needs. Nothing in this folder uses GL. */
 #ifndef GELATIN_RENDER_SCENE_DESCRIPTION_H
 #define GELATIN_RENDER_SCENE_DESCRIPTION_H
 
+#include "render/scene/lights.h"
 #include "render/scene/strokes.h"
 
 typedef struct scene_description {
@@ -10,6 +11,7 @@ typedef struct scene_description {
     quality quality; /* never QUALITY_AUTO */
     gel_box bounds;  /* as scene_bounds gives them */
     environment environment;
+    light_rig lights;
     drawable_list drawables;
     stroke_list strokes;
     texture_cache textures;

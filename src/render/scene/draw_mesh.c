@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/vector.h"
+#include "base/rotation.h"
 #include "render/scene/shapes.h"
 
 static float edge_fraction(const gel_mesh *source, gel_box bounds)
@@ -25,7 +25,7 @@ draw_mesh *draw_mesh_create(const gel_mesh *source, shading shading, uint64_t id
     mesh->shading = shading;
     mesh->rest_bounds = shape_bounds(source);
     mesh->edge_fraction = edge_fraction(source, mesh->rest_bounds);
-    mesh->placed_bounds = box_empty();
+    mesh->placed.start_bounds = box_empty();
     if (vertex_layout_build(&mesh->layout, source, shading) && coarse_mesh_build(&mesh->coarse, source))
         mesh->group_normals = calloc((size_t)mesh->layout.group_count + 1, sizeof(gel_vec3));
     if (mesh->group_normals)
@@ -50,7 +50,7 @@ void draw_mesh_destroy(draw_mesh *mesh)
 
 bool draw_mesh_set_pose(draw_mesh *mesh, const gel_vec3 *positions, const gel_vec3 *normals)
 {
-    mesh->placed_bounds = box_empty();
+    mesh->placed.start_bounds = box_empty();
     if (!normals) {
         if (!mesh->own_normals)
             mesh->own_normals = calloc(mesh->source->particle_count, sizeof *normals);
@@ -65,21 +65,35 @@ bool draw_mesh_set_pose(draw_mesh *mesh, const gel_vec3 *positions, const gel_ve
     return true;
 }
 
-bool draw_mesh_place(draw_mesh *mesh, const gel_vec3 *positions, gel_box bounds)
+static bool same_place(const gel_obstacle_view *a, const gel_obstacle_view *b)
 {
-    if (memcmp(&mesh->placed_bounds, &bounds, sizeof bounds) == 0) {
-        /* The caller's array may be a new copy of the same positions. */
-        mesh->positions = positions ? positions : mesh->own_positions;
+    return a->revision == b->revision && transform_equal(&a->transform, &b->transform) &&
+           vec_is_zero(vec_sub(a->start_bounds.low, b->start_bounds.low)) &&
+           vec_is_zero(vec_sub(a->start_bounds.high, b->start_bounds.high));
+}
+
+bool draw_mesh_place(draw_mesh *mesh, const gel_obstacle_view *obstacle)
+{
+    if (same_place(&mesh->placed, obstacle))
         return true;
-    }
-    mesh->placed_bounds = box_empty();
-    if (!positions) {
-        free(mesh->own_positions);
-        positions = mesh->own_positions = shape_fit(mesh->source, bounds);
-    }
-    if (!positions || !draw_mesh_set_pose(mesh, positions, NULL))
+    const gel_mesh *source = mesh->source;
+    if (!mesh->own_positions)
+        mesh->own_positions = calloc((size_t)source->particle_count + 1, sizeof(gel_vec3));
+    if (!mesh->own_positions)
         return false;
-    mesh->placed_bounds = bounds;
+    gel_vec3 centre = box_centre(obstacle->start_bounds), half = vec_scale(box_extent(obstacle->start_bounds), 0.5f);
+    gel_vec3 rest_centre = box_centre(mesh->rest_bounds);
+    float rest_scale = 2 / box_longest(mesh->rest_bounds);
+    for (uint32_t p = 0; p < source->particle_count; p++) {
+        gel_vec3 local = obstacle->mesh
+                             ? vec_sub(obstacle->positions[p], centre)
+                             : shape_stretch(obstacle->kind,
+                                             vec_scale(vec_sub(source->positions[p], rest_centre), rest_scale), half);
+        mesh->own_positions[p] = transform_point(&obstacle->transform, local);
+    }
+    if (!draw_mesh_set_pose(mesh, mesh->own_positions, NULL))
+        return false;
+    mesh->placed = *obstacle;
     return true;
 }
 

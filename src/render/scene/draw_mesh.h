@@ -2,6 +2,8 @@
 #ifndef GELATIN_RENDER_SCENE_DRAW_MESH_H
 #define GELATIN_RENDER_SCENE_DRAW_MESH_H
 
+#include <gelatin/world.h>
+
 #include "render/scene/coarse_mesh.h"
 #include "render/scene/vertex_layout.h"
 
@@ -19,7 +21,7 @@ typedef struct draw_mesh {
     coarse_mesh coarse;
     uint8_t *field_colors; /* sRGB and alpha bytes for each particle, or NULL; owned */
 
-    gel_box placed_bounds; /* of the last draw_mesh_place */
+    gel_obstacle_view placed; /* of the last draw_mesh_place; its start_bounds are empty if the pose is not that */
     gel_vec3 *own_positions, *own_normals, *group_normals;
 } draw_mesh;
 
@@ -30,9 +32,8 @@ void draw_mesh_destroy(draw_mesh *mesh);
 /* Borrows both arrays. If `normals` is NULL they are computed. False if memory runs out. */
 bool draw_mesh_set_pose(draw_mesh *mesh, const gel_vec3 *positions, const gel_vec3 *normals);
 
-/* The same for a rigid thing, which keeps its pose while its bounds stay the same. If `positions` is NULL, the mesh is
- * stretched to fill the bounds. */
-bool draw_mesh_place(draw_mesh *mesh, const gel_vec3 *positions, gel_box bounds);
+/* Poses it as an obstacle. One that has not moved keeps its pose. */
+bool draw_mesh_place(draw_mesh *mesh, const gel_obstacle_view *obstacle);
 
 /* Each of these writes one value for each draw vertex, and reads none back, so `out` may be a mapped buffer. */
 void draw_mesh_write_positions(const draw_mesh *mesh, void *out);      /* gel_vec3 */

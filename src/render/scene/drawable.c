@@ -12,9 +12,10 @@ void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_
         drawable->texture = texture_cache_get(textures, paint->texture);
     drawable->file_colors = !paint->colored && !drawable->texture.loaded;
     drawable->default_color = drawable->file_colors && !mesh->finish_count && !mesh->vertex_colors;
-    drawable->color = paint->colored             ? paint->color
-                      : drawable->texture.loaded ? vec_all(1)
-                                                 : default_body_color(drawable->shading, body_index);
+    drawable->color = paint->colored ? paint->color
+                      : drawable->texture.loaded
+                          ? vec_all(1)
+                          : default_body_color(drawable->body->view.material, paint->finish, body_index);
 }
 
 /* `finish` runs up to the mesh's finish_count, which stands for faces that have none. */

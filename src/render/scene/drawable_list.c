@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
-#include "base/vector.h"
+#include "base/rotation.h"
 #include "render/scene/fields.h"
 #include "render/scene/shapes.h"
+#include "util/text.h"
 
 #define GHOST_OPACITY 0.2f
 #define PLATE_OPACITY 0.42f
+#define PLATE_COLOR ((gel_vec3){0.55f, 0.72f, 0.8f})
 
 /* Strengths of shadows. The faint one is for a body that is a ghost, or is drawn as lines or points. */
 #define FAINT_SHADOW 0.35f
@@ -43,7 +45,7 @@ static drawable *add_drawable(builder *builder, const gel_mesh *source, shading 
     if (!mesh)
         return NULL;
     drawable *added = &builder->list->items[builder->list->count++];
-    *added = (drawable){.mesh = mesh, .shading = params, .opacity = 1, .color = params->color, .shadow_strength = 1};
+    *added = (drawable){.mesh = mesh, .shading = params, .opacity = 1, .color = vec_all(1), .shadow_strength = 1};
     return added;
 }
 
@@ -82,38 +84,52 @@ static bool add_body(builder *builder, uint32_t index)
     return true;
 }
 
-/* With no positions, the mesh is stretched to fill the bounds. */
-static drawable *add_rigid(builder *builder, const gel_mesh *source, const gel_vec3 *positions, gel_box bounds,
-                           const shading_params *params)
+static const gel_mesh *shape_for(drawable_list *list, gel_obstacle_kind kind)
 {
+    if (!list->shapes[kind])
+        list->shapes[kind] = shape_create(kind);
+    return list->shapes[kind];
+}
+
+static drawable *add_rigid(builder *builder, const gel_obstacle_view *rigid, const shading_params *params)
+{
+    const gel_mesh *source = rigid->mesh ? rigid->mesh : shape_for(builder->list, rigid->kind);
     drawable *drawable = add_drawable(builder, source, SHADING_AUTO, params);
-    if (!drawable || !draw_mesh_place(drawable->mesh, positions, bounds))
+    if (!drawable || !draw_mesh_place(drawable->mesh, rigid))
         return NULL;
-    drawable->bounds = bounds;
-    drawable->size = box_longest(bounds);
-    drawable->file_colors = true;
+    drawable->bounds = rigid->bounds;
+    drawable->size = box_longest(rigid->start_bounds);
     return drawable;
 }
 
-static const gel_mesh *shape_for(drawable_list *list, gel_obstacle_kind kind)
+/* A sphere is plain until it is first turned. */
+static bool shows_turning(const gel_obstacle_view *obstacle, const collider_look *look)
 {
-    const gel_mesh **shape = kind == GEL_OBSTACLE_SPHERE ? &list->sphere : &list->box;
-    if (!*shape)
-        *shape = kind == GEL_OBSTACLE_SPHERE ? shape_sphere() : shape_box();
-    return *shape;
+    return obstacle->kind == GEL_OBSTACLE_CYLINDER || (obstacle->kind == GEL_OBSTACLE_SPHERE && look->turned);
 }
 
-static bool add_obstacle(builder *builder, const gel_obstacle_view *obstacle)
+static bool add_obstacle(builder *builder, const gel_obstacle_view *obstacle, const collider_look *look)
 {
-    if (obstacle->mesh)
-        return add_rigid(builder, obstacle->mesh, obstacle->positions, obstacle->bounds, &obstacle_shading);
-    return add_rigid(builder, shape_for(builder->list, obstacle->kind), NULL, obstacle->bounds, &obstacle_shading);
+    if (look->hidden)
+        return true;
+    drawable *drawable =
+        add_rigid(builder, obstacle, shows_turning(obstacle, look) ? &roller_shading : &obstacle_shading);
+    if (drawable) {
+        drawable->color = collider_color(look);
+        drawable->file_colors = !look->colored;
+    }
+    return drawable;
 }
 
 static bool add_plate(builder *builder, gel_box bounds)
 {
-    drawable *drawable = add_rigid(builder, shape_for(builder->list, GEL_OBSTACLE_BOX), NULL, bounds, &plate_shading);
+    gel_obstacle_view plate = {.kind = GEL_OBSTACLE_BOX,
+                               .bounds = bounds,
+                               .start_bounds = bounds,
+                               .transform = {box_centre(bounds), NO_ROTATION}};
+    drawable *drawable = add_rigid(builder, &plate, &plate_shading);
     if (drawable) {
+        drawable->color = PLATE_COLOR;
         drawable->opacity = PLATE_OPACITY;
         drawable->shadow_strength = PLATE_SHADOW;
     }
@@ -131,7 +147,8 @@ static bool add_all(builder *builder)
     }
     builder->list->body_size = scene->body_count ? sizes / (float)scene->body_count : 1;
     for (uint32_t i = 0; i < scene->obstacle_count; i++)
-        if (!add_obstacle(builder, &scene->obstacles[i]))
+        if (!add_obstacle(builder, &scene->obstacles[i],
+                          scene->obstacle_looks ? &scene->obstacle_looks[i] : &(collider_look){0}))
             return false;
     for (uint32_t i = 0; i < scene->body_count; i++)
         if (scene->bodies[i].view.squashing && !add_plate(builder, scene->bodies[i].view.plate))
@@ -182,7 +199,7 @@ void drawable_list_free(drawable_list *list)
 {
     free_items(list->items, list->count);
     free(list->batches);
-    gel_mesh_release(list->sphere);
-    gel_mesh_release(list->box);
+    for (size_t kind = 0; kind < COUNT_OF(list->shapes); kind++)
+        gel_mesh_release(list->shapes[kind]);
     *list = (drawable_list){0};
 }

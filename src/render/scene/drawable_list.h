@@ -7,12 +7,12 @@
 
 /* A zeroed one is empty. */
 typedef struct drawable_list {
-    drawable *items; /* the bodies in the scene's order, then the obstacles, then the plates */
+    drawable *items; /* the bodies in the scene's order, then the visible obstacles, then the plates */
     uint32_t count;
     float body_size; /* the mean over the bodies, in metres; 1 if there are none */
 
     face_batch *batches;
-    const gel_mesh *sphere, *box;
+    const gel_mesh *shapes[GEL_OBSTACLE_CYLINDER + 1]; /* by kind; each is made when first drawn */
     uint64_t last_mesh_id;
 } drawable_list;
 

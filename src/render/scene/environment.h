@@ -14,7 +14,8 @@ typedef struct environment {
     gel_vec3 floor_color; /* at its brightest, under the camera's target */
     gel_vec3 grid_color;
     float grid_frequency; /* lines a metre */
-    bool has_floor;
+    bool has_floor, has_grid;
+    bool flat;        /* floor and backdrop are one colour */
     bool dark;        /* what is drawn on it must be light */
     bool transparent; /* backdrop and floor are left out, but not the shadows on the floor */
 } environment;
@@ -23,7 +24,7 @@ typedef struct environment_def {
     const view_settings *view;
     bool has_floor;
     bool has_alpha;  /* the output can be transparent, as a window cannot */
-    bool flat;       /* floor and backdrop are one colour, which is quicker to draw */
+    bool quick;      /* make them one colour if the user has not asked for two, since that is quicker to draw */
     float body_size; /* of a typical body, in metres */
 } environment_def;
 

@@ -27,7 +27,11 @@ typedef struct light_rig {
     softbox main_softbox, side_softbox, top_softbox;
 } light_rig;
 
-extern const light_rig scene_lights;
+/* With the main lamp where view_defaults has it. */
+extern const light_rig default_lights;
+
+/* Moves the key light, and the main softbox with it. Angles are in degrees, and a yaw of 0 is the camera's side. */
+light_rig light_rig_make(float yaw, float pitch);
 
 /* `right` is the camera's, which is always level. */
 gel_vec3 rig_to_world(gel_vec3 direction, gel_vec3 right);

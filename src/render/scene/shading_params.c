@@ -8,25 +8,21 @@
 /* A narrower highlight falls between pixels, and sparkles. */
 #define MIN_ROUGHNESS 0.07f
 
-/* Features; roughness, specular, clearcoat and sheen; wrap and transmission; colour. */
+/* Features; roughness, specular, clearcoat and sheen; wrap and transmission. */
 static const material_style styles[GEL_MATERIAL_COUNT] = {
-    [GEL_MATERIAL_CLASSIC] =
-        {.shading = {FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f, {0.56f, 0.42f, 0.92f}},
-         .two_sided = true},
-    [GEL_MATERIAL_JELLY] = {.shading = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1, {0.97f, 0.12f, 0.16f}}},
-    [GEL_MATERIAL_RUBBER] = {.shading = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f, {0.98f, 0.73f, 0.08f}}},
-    [GEL_MATERIAL_CLAY] = {.shading = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0, {0.78f, 0.43f, 0.3f}}},
-    [GEL_MATERIAL_BALLOON] =
-        {.shading = {FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f, {0.04f, 0.62f, 0.93f}}},
-    [GEL_MATERIAL_CLOTH] = {.shading = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f, {0.1f, 0.42f, 0.62f}},
-                            .two_sided = true},
+    [GEL_MATERIAL_CLASSIC] = {.shading = {FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f}, .two_sided = true},
+    [GEL_MATERIAL_JELLY] = {.shading = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1}},
+    [GEL_MATERIAL_RUBBER] = {.shading = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f}},
+    [GEL_MATERIAL_CLAY] = {.shading = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0}},
+    [GEL_MATERIAL_BALLOON] = {.shading = {FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f}},
+    [GEL_MATERIAL_CLOTH] = {.shading = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f}, .two_sided = true},
 };
 
-const shading_params obstacle_shading = {FEATURE_FLOOR_CLIP, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f, {0.89f, 0.89f, 0.91f}};
-const shading_params plate_shading = {
-    FEATURE_CLEARCOAT | FEATURE_GHOST, 0.3f, 1, 0.8f, 0.1f, 0.2f, 0, {0.55f, 0.72f, 0.8f}};
-const shading_params field_shading = {0, 0.5f, 0.3f, 0, 0, 0.9f, 0.2f, {1, 1, 1}};
-const shading_params ghost_shading = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f, {1, 1, 1}};
+const shading_params obstacle_shading = {FEATURE_FLOOR_CLIP, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f};
+const shading_params roller_shading = {FEATURE_FLOOR_CLIP | FEATURE_SECTORS, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f};
+const shading_params plate_shading = {FEATURE_CLEARCOAT | FEATURE_GHOST, 0.3f, 1, 0.8f, 0.1f, 0.2f, 0};
+const shading_params field_shading = {0, 0.5f, 0.3f, 0, 0, 0.9f, 0.2f};
+const shading_params ghost_shading = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f};
 
 const material_style *material_style_of(gel_material material)
 {
@@ -46,13 +42,4 @@ shading_params shading_with_finish(const shading_params *base, const gel_finish 
     if (finish->shininess > 0)
         shading.roughness = max_f(sqrtf(2 / (finish->shininess + 2)), MIN_ROUGHNESS);
     return shading;
-}
-
-gel_vec3 default_body_color(const shading_params *shading, uint32_t body_index)
-{
-    static const gel_vec3 palette[] = {{0.45f, 0.85f, 0.12f}, {0.99f, 0.55f, 0.06f}, {0.14f, 0.6f, 0.97f},
-                                       {1, 0.77f, 0.04f},     {0.66f, 0.2f, 0.9f},   {0.1f, 0.83f, 0.68f},
-                                       {0.98f, 0.3f, 0.56f}};
-    uint32_t slot = body_index % (sizeof palette / sizeof *palette + 1);
-    return slot ? palette[slot - 1] : shading->color;
 }

@@ -9,12 +9,13 @@
 typedef enum shading_feature {
     FEATURE_JELLY = 1 << 0, /* refracts, and absorbs light along the way */
     FEATURE_CLEARCOAT = 1 << 1,
-    FEATURE_GRAIN = 1 << 2,     /* bumps that move with the surface */
-    FEATURE_WEAVE = 1 << 3,     /* a gingham check, and a paler back */
-    FEATURE_GHOST = 1 << 4,     /* more opaque at grazing angles */
-    FEATURE_FLOOR_CLIP = 1 << 5 /* what lies under the floor is cut off */
+    FEATURE_GRAIN = 1 << 2,      /* bumps that move with the surface */
+    FEATURE_WEAVE = 1 << 3,      /* a gingham check, and a paler back */
+    FEATURE_GHOST = 1 << 4,      /* more opaque at grazing angles */
+    FEATURE_FLOOR_CLIP = 1 << 5, /* what lies under the floor is cut off */
+    FEATURE_SECTORS = 1 << 6     /* two tones alternate round the mesh's z axis, so that it can be seen to turn */
 } shading_feature;
-#define SHADING_FEATURE_COUNT 6
+#define SHADING_FEATURE_COUNT 7
 
 typedef struct shading_params {
     uint32_t features; /* shading_feature bits */
@@ -22,7 +23,6 @@ typedef struct shading_params {
     float specular, clearcoat, sheen; /* strengths */
     float wrap;                       /* how far diffuse light wraps round past the terminator */
     float transmission;               /* the fraction of light let through a thin wall */
-    gel_vec3 color;                   /* sRGB, for the first body that has none of its own */
 } shading_params;
 
 /* All that drawing knows of a material. */
@@ -33,14 +33,11 @@ typedef struct material_style {
 
 const material_style *material_style_of(gel_material material);
 
-/* For obstacles, the plate of a squash, a body coloured by a field, and one that is seen through to its core or
- * contacts. */
-extern const shading_params obstacle_shading, plate_shading, field_shading, ghost_shading;
+/* For obstacles, round ones that turn, the plate of a squash, a body coloured by a field, and one that is seen through
+ * to its core or contacts. */
+extern const shading_params obstacle_shading, roller_shading, plate_shading, field_shading, ghost_shading;
 
 /* Applies the gloss that the finish states, if any: Ks sets the highlight's strength, and Ns its width. */
 shading_params shading_with_finish(const shading_params *base, const gel_finish *finish);
-
-/* The first body has its material's colour, and the others cycle through a palette. */
-gel_vec3 default_body_color(const shading_params *shading, uint32_t body_index);
 
 #endif

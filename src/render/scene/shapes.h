@@ -1,14 +1,14 @@
-/* Meshes for sphere and box obstacles, and the bounds and normals of any mesh. NULL means memory ran out. */
+/* Meshes for sphere, box and cylinder obstacles, and the bounds and normals of any mesh. */
 #ifndef GELATIN_RENDER_SCENE_SHAPES_H
 #define GELATIN_RENDER_SCENE_SHAPES_H
 
-#include <gelatin/mesh.h>
+#include <gelatin/world.h>
 
-const gel_mesh *shape_sphere(void);
-const gel_mesh *shape_box(void);
+/* Any kind but GEL_OBSTACLE_MESH. Its bounds are a cube. NULL if memory runs out. */
+const gel_mesh *shape_create(gel_obstacle_kind kind);
 
-/* The mesh's positions, stretched to fill a box. The caller frees them. */
-gel_vec3 *shape_fit(const gel_mesh *mesh, gel_box bounds);
+/* Takes a point of a shape, with its cube reaching ±1, to where it is in one that reaches ±half. */
+gel_vec3 shape_stretch(gel_obstacle_kind kind, gel_vec3 point, gel_vec3 half);
 
 /* In the mesh's units. */
 gel_box shape_bounds(const gel_mesh *mesh);

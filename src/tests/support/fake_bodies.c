@@ -69,6 +69,13 @@ scene_body *fake_scene_add(fake_scene *fake, const gel_mesh *mesh, gel_material 
     return body;
 }
 
+gel_obstacle_view fake_obstacle(gel_obstacle_kind kind, gel_vec3 low, gel_vec3 high)
+{
+    gel_box bounds = {low, high};
+    return (gel_obstacle_view){
+        .kind = kind, .bounds = bounds, .start_bounds = bounds, .transform = {box_centre(bounds), {0, 0, 0, 1}}};
+}
+
 picture fake_scene_picture(const fake_scene *fake, int width, int height)
 {
     return (picture){

@@ -23,6 +23,9 @@ scene_body *fake_scene_add(fake_scene *fake, const gel_mesh *mesh, gel_material 
 /* Moves each particle of the last body to bend(its position). */
 void fake_scene_bend(fake_scene *fake, gel_vec3 (*bend)(gel_vec3));
 
+/* An obstacle that fills the bounds, and has not moved. */
+gel_obstacle_view fake_obstacle(gel_obstacle_kind kind, gel_vec3 low, gel_vec3 high);
+
 /* Snaps the camera to the scene. */
 void fake_scene_frame(fake_scene *fake);
 picture fake_scene_picture(const fake_scene *fake, int width, int height);
