@@ -1,4 +1,5 @@
-// Faces at medium and high quality. JELLY refracts; all else is one model, set by `gloss` and `softness`.
+// Faces at medium and high quality. JELLY and GLASS refract, and finishes.glsl has SILK and FOIL. All else is one
+// model, set by `gloss` and `softness`.
 
 VARYING vec3 from_eye, world_normal, base_color;
 
@@ -12,6 +13,7 @@ void main()
     base_color *= vertex_color.rgb;
 #endif
     place_vertex();
+    place_finish();
 }
 #endif
 
@@ -39,6 +41,13 @@ vec3 reflection(surface_point at, vec3 albedo, float roughness)
 #ifdef JELLY
 const float ETA = 1.0 / JELLY_REFRACTIVE_INDEX;
 
+// Jelly lightens what is seen through it, so that it keeps its colour on a dark background.
+#ifdef GLASS
+const float GLOW = 0.03, CLARITY = 1.05, LINES = 0.2;
+#else
+const float GLOW = 0.5, CLARITY = 0.58, LINES = 0.33;
+#endif
+
 // The floor or the backdrop, seen from inside the jelly. Its lines are drawn bolder, or the colour would hide them.
 vec3 seen_through(vec3 from, vec3 ray)
 {
@@ -47,7 +56,7 @@ vec3 seen_through(vec3 from, vec3 ray)
     float fade = down * floor_presence(point);
     float lines = grid_lines(point, 1.5 * fwidth(point) + 0.03 / grid.w, 0.026) * sqrt(fade) * backdrop.w;
     vec3 lighting = mix(vec3(1.0), floor_lighting(point), 0.3 * down);
-    return (0.5 + 0.58 * mix(backdrop.rgb, pool.rgb, fade)) * lighting * (1.0 - 0.33 * lines);
+    return (GLOW + CLARITY * mix(backdrop.rgb, pool.rgb, fade)) * lighting * (1.0 - LINES * lines);
 }
 
 vec2 screen_uv(vec3 position)
@@ -56,43 +65,75 @@ vec2 screen_uv(vec3 position)
     return 0.5 + 0.5 * clip.xy / clip.w;
 }
 
-vec3 shade(surface_point at, vec3 albedo)
+// A ray's way through a translucent body.
+struct crossing {
+    vec3 seen;            // what lies beyond
+    float thickness;      // in sizes of the body
+    float leaving_cosine; // between the ray and the far side's normal
+    vec3 bounced;         // the ray that the far side reflects, in rig space
+    float on_floor;       // 1 where the far side lies on the floor, so that no air is behind it
+    float far_glint;      // the softboxes, reflected in the far side
+};
+
+// `eta` is one over the refractive index, and `exit_bend` is how much the far side turns the ray.
+crossing cross_body(surface_point at, float eta, float exit_bend)
 {
+    crossing ray;
     vec2 here = gl_FragCoord.xy * pixel.xy;
     float straight = min(abs(texture(depths, here).b), 1.0);
-    vec3 inside = refract(at.ray, at.normal, ETA);
+    vec3 inside = refract(at.ray, at.normal, eta);
 
     // A refracted ray runs deeper into the body than the straight one, and meets its far side somewhere else.
     vec3 leaving = at.position + inside * body.w * (0.03 + 0.75 * straight);
     vec4 far = texture(depths, screen_uv(leaving));
     // Other jellies along the ray add to its length, so it levels off: a pile would otherwise turn black.
     float thickness = mix(straight, abs(far.b), 0.6);
-    thickness = 0.06 + thickness * inversesqrt(1.0 + 1.6 * thickness * thickness);
+    ray.thickness = 0.06 + thickness * inversesqrt(1.0 + 1.6 * thickness * thickness);
     vec2 tilt = far.xy / max(length(far.xy), 1.0);
     vec3 across = tilt.x * normalize(right.xyz) + tilt.y * normalize(up.xyz);
-    vec3 outside = normalize(inside - 0.25 * across);
+    vec3 outside = normalize(inside - exit_bend * across);
 
+#ifdef GLASS
+    // A thin sheet hardly bends a ray.
+    ray.seen = seen_through(at.position, normalize(mix(at.ray, outside, 0.08 + 0.6 * saturate(9.0 * straight))));
+#else
     // Half the true refraction leaves the floor's lines recognisable.
-    vec3 seen = seen_through(at.position, normalize(at.ray + 0.8 * outside));
+    ray.seen = seen_through(at.position, normalize(at.ray + 0.8 * outside));
+#endif
 #ifdef BEHIND
     vec2 there = mix(here, screen_uv(leaving), 0.7);
-    vec4 opaque = texture(behind, there) * step(gl_FragCoord.z, texture(behind_depth, there).r);
-    seen = seen * (1.0 - opaque.a) + 0.35 * opaque.a + 0.8 * opaque.rgb;
+    float is_behind = step(gl_FragCoord.z, texture(behind_depth, there).r);
+#ifdef GLASS
+    // What lies in front of the glass cannot be seen through it, so a ray that meets that is taken as straight.
+    vec4 opaque = texture(behind, mix(here, there, is_behind));
+    ray.seen = mix(ray.seen, to_linear(opaque.rgb / max(opaque.a, 0.01)), opaque.a);
+#else
+    vec4 opaque = texture(behind, there) * is_behind;
+    ray.seen = ray.seen * (1.0 - opaque.a) + 0.35 * opaque.a + 0.8 * opaque.rgb;
 #endif
+#endif
+
+    vec3 far_normal = normalize(across + at.ray * sqrt(1.01 - dot(tilt, tilt)));
+    ray.leaving_cosine = dot(inside, far_normal);
+    ray.bounced = to_rig(reflect(inside, far_normal));
+    ray.on_floor = pool.w * saturate(1.3 - 6.0 * leaving.y / body.w);
+    ray.far_glint = far.a;
+    return ray;
+}
+
+vec3 shade(surface_point at, vec3 albedo)
+{
+    crossing ray = cross_body(at, ETA, 0.25);
+    float thickness = ray.thickness;
 
     // Extra absorption deepens a dark colour, but would only make a light one look dirty.
     float extinction = 0.4 + 1.35 * saturate(1.0 - 1.3 * dot(albedo, vec3(0.3, 0.6, 0.1)));
 
     // Total internal reflection: a ray that meets the far side at a slant takes a longer path, and shows the dark room.
-    vec3 far_normal = normalize(across + at.ray * sqrt(1.01 - dot(tilt, tilt)));
-    float trapped = 1.0 - smoothstep(0.45, 0.86, dot(inside, far_normal));
-    // Where jelly lies on the floor there is no air, and so no such reflection.
-    trapped *= 1.0 - 0.75 * pool.w * saturate(1.3 - 6.0 * leaving.y / body.w);
+    float trapped = (1.0 - smoothstep(0.45, 0.86, ray.leaving_cosine)) * (1.0 - 0.75 * ray.on_floor);
     trapped = max(trapped, 1.0 - smoothstep(0.25, 0.66, at.n_dot_v));
-    vec3 bounced = to_rig(reflect(inside, far_normal));
-    vec3 internal = 0.5 - 0.27 * extinction + 0.36 * room(bounced) + 0.06 * lamps(bounced, 0.2);
-    seen = mix(seen, internal, 0.85 * trapped);
-    seen += vec3(0.06) * min(far.a, 16.0);
+    vec3 internal = 0.5 - 0.27 * extinction + 0.36 * room(ray.bounced) + 0.06 * lamps(ray.bounced, 0.2);
+    vec3 seen = mix(ray.seen, internal, 0.85 * trapped) + vec3(0.06) * min(ray.far_glint, 16.0);
 
     vec3 absorption = -log2(clamp(albedo, 0.004, 0.985));
     float path = thickness + 0.45 * trapped;
@@ -110,6 +151,22 @@ vec3 shade(surface_point at, vec3 albedo)
     float reflected = fresnel(at.n_dot_v);
     return mix(clear, cloudy, softness.w) * (1.0 - reflected) + reflected * reflection(at, albedo, 0.018);
 }
+
+#ifdef GLASS
+// Clear all through, so it shows only by what it bends, traps and mirrors.
+vec3 glass(surface_point at, vec3 tinge)
+{
+    crossing ray = cross_body(at, 1.0 / GLASS_REFRACTIVE_INDEX, 0.55);
+    float trapped = (1.0 - smoothstep(0.62, 0.8, ray.leaving_cosine)) * (1.0 - 0.6 * ray.on_floor);
+    trapped = max(trapped, 1.0 - smoothstep(0.3, 0.55, at.n_dot_v)) * (0.45 + 0.55 * saturate(9.0 * ray.thickness - 0.54));
+    vec3 internal = min(mirrored_studio(at.position, from_rig(ray.bounced), 0.06), 1.6);
+    vec3 seen = mix(ray.seen, 0.8 * internal * sqrt(internal), 0.92 * trapped) + 0.05 * min(ray.far_glint, 16.0);
+    vec3 clear = seen * pow(clamp(tinge, 0.004, 1.0), vec3(0.2 + 0.9 * ray.thickness + 1.2 * trapped));
+    clear = mix(clear, tinge * (0.45 + 0.4 * at.key), 0.5 * softness.w);
+    float reflected = 1.6 * fresnel(at.n_dot_v);
+    return clear * (1.0 - reflected) + reflected * reflection(at, vec3(1.0), 0.008);
+}
+#endif
 
 #else
 
@@ -184,6 +241,9 @@ void main()
 #ifdef SECTORS
     albedo = sectored(albedo);
 #endif
+#ifdef THREADS
+    albedo = threaded(albedo);
+#endif
 #ifdef WEAVE
     albedo = woven(albedo);
 #endif
@@ -199,6 +259,16 @@ void main()
     at.normal = grain_normal(at.normal, albedo);
 #endif
     at.n_dot_v = min(abs(dot(at.normal, at.ray)), 1.0);
-    color = vec4(to_display(tone_map(shade(at, albedo))), 1.0) * opacity(at.n_dot_v);
+    vec3 lit = shade(at, albedo);
+#if defined(JELLY) && defined(GLASS)
+    lit = glass(at, albedo);
+#endif
+#ifdef SILK
+    lit = silk(albedo, at.normal, at.ray, at.key, at.sky);
+#endif
+#ifdef FOIL
+    lit = foil(albedo, at.normal, at.ray, at.key, at.sky);
+#endif
+    color = vec4(to_display(tone_map(lit)), 1.0) * opacity(at.n_dot_v);
 }
 #endif

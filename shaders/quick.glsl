@@ -30,6 +30,7 @@ void main()
     base_color = vertex_color.rgb;
 #endif
     place_vertex();
+    place_finish();
 }
 #endif
 
@@ -45,10 +46,30 @@ float glint(vec3 normal)
 }
 
 #ifdef JELLY
-vec3 shade(vec3 albedo, vec3 normal, float n_dot_v)
+// How much of the floor's grid shows through.
+float line_beyond()
 {
     vec2 away = abs(fract(beyond.xy + 0.5) - 0.5);
-    float line = saturate(1.0 - 16.0 * min(away.x, away.y)) * pool.w * rig.w * (1.0 - 2.0 * softness.w);
+    return saturate(1.0 - 16.0 * min(away.x, away.y)) * pool.w * rig.w * (1.0 - 2.0 * softness.w);
+}
+
+#ifdef GLASS
+vec3 glass(vec3 tinge, vec3 normal, float n_dot_v)
+{
+    float trapped = 1.0 - smoothstep(0.45, 0.85 - 0.25 * beyond.w, n_dot_v);
+    vec3 inside = refract(normalize(ray), normal, 1.0 / GLASS_REFRACTIVE_INDEX);
+    vec3 bounced = from_rig(reflect(inside, normalize(inside + 1.6 * (normal + n_dot_v * ray))));
+    vec3 internal = sqrt(min(0.85 * mirrored_studio(eye.xyz + seen_point, bounced, 0.08), 1.0));
+    float sharp = saturate(1.0 - 9.0 * length(fwidth(beyond.xy)));
+    vec3 seen = mix((0.06 + 0.93 * pool.rgb) * (1.0 - 0.07 * sharp * line_beyond()), internal, 0.85 * trapped);
+    seen *= mix(tinge, sqrt(tinge), beyond.w);
+    return mix(seen, vec3(1.0), max(glint(normal), 0.6 * saturate(1.0 - 5.0 * n_dot_v)));
+}
+#endif
+
+vec3 shade(vec3 albedo, vec3 normal, float n_dot_v)
+{
+    float line = line_beyond();
     float clear = saturate(2.3 * n_dot_v - 0.85);
     float rim = saturate(1.0 - 3.0 * n_dot_v);
     float thin = beyond.w * (0.45 + 0.55 * clear);
@@ -80,11 +101,24 @@ void main()
 #ifdef SECTORS
     albedo = sectored(albedo);
 #endif
+#ifdef THREADS
+    albedo = threaded(albedo);
+#endif
 #ifdef WEAVE
     albedo = woven(albedo);
 #endif
     vec3 normal = rig_normal * inversesqrt(dot(rig_normal, rig_normal) + 1e-12) * (gl_FrontFacing ? 1.0 : -1.0);
     float n_dot_v = abs(dot(normal, ray));
-    color = vec4(shade(albedo, normal, n_dot_v), 1.0) * opacity(n_dot_v);
+    vec3 lit = shade(albedo, normal, n_dot_v);
+#if defined(JELLY) && defined(GLASS)
+    lit = glass(albedo, normal, n_dot_v);
+#endif
+#ifdef SILK
+    lit = sqrt(tone_map(silk(albedo * albedo, from_rig(normal), normalize(seen_point), 1.0, 0.9)));
+#endif
+#ifdef FOIL
+    lit = sqrt(tone_map(foil(albedo * albedo, from_rig(normal), normalize(seen_point), 1.0, 0.9)));
+#endif
+    color = vec4(lit, 1.0) * opacity(n_dot_v);
 }
 #endif

@@ -7,14 +7,10 @@ uniform vec4 softness; // x: wrap; y: transmission; z: 1 to show cloth's check; 
 uniform vec4 uv_map;   // scale and offset
 uniform vec4 rest_map; // takes a rest position to 0 to 1 along the longest side: offset and scale
 
-#if defined(GRAIN) || defined(WEAVE) || defined(SECTORS)
-#define PATTERNED
-#endif
-
 #ifdef TEXTURED
 VARYING vec2 texel;
 #endif
-#ifdef PATTERNED
+#if defined(GRAIN) || defined(WEAVE)
 VARYING vec3 rest;
 #endif
 
@@ -31,7 +27,7 @@ void place_vertex()
     texel = uv * uv_map.xy + uv_map.zw;
     texel.y = 1.0 - texel.y;
 #endif
-#ifdef PATTERNED
+#if defined(GRAIN) || defined(WEAVE)
     rest = (rest_position + rest_map.xyz) * rest_map.w;
 #endif
 #ifdef SCENERY
@@ -67,21 +63,6 @@ float opacity(float n_dot_v)
     return tint.a;
 #endif
 }
-
-#ifdef SECTORS
-// Ten sectors about z, in two tones, round a plain hub. In sRGB.
-vec3 sectored(vec3 paint)
-{
-    vec2 point = 2.0 * rest.xy - 1.0;
-    vec2 square = point * point;
-    // The sine of five times the angle, times a power of the radius.
-    float wave = point.y * (5.0 * square.x * (square.x - 2.0 * square.y) + square.y * square.y);
-    float from_hub = length(point) - 0.24;
-    float marked = saturate(0.5 + wave / (fwidth(wave) + 1e-9)) * saturate(0.5 + from_hub / (fwidth(from_hub) + 1e-9));
-    // Darker on a light colour and lighter on a dark one, with no jump between for a colour that is easing.
-    return mix(paint + 0.1 * (1.0 - smoothstep(0.0, 0.6, peak(paint))), 0.9 * paint, marked);
-}
-#endif
 
 #ifdef WEAVE
 // A gingham check on the face of cloth that has its default colour. The back of any cloth is paler. In sRGB.

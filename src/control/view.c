@@ -59,7 +59,7 @@ gel_vec3 default_body_color(gel_material material, surface_finish finish, uint32
         [GEL_MATERIAL_RUBBER] = {0.98f, 0.73f, 0.08f},  [GEL_MATERIAL_CLAY] = {0.78f, 0.43f, 0.3f},
         [GEL_MATERIAL_BALLOON] = {0.04f, 0.62f, 0.93f}, [GEL_MATERIAL_CLOTH] = {0.1f, 0.42f, 0.62f}};
     static const gel_vec3 of_finish[FINISH_COUNT] = {
-        [FINISH_JELLY] = {0.97f, 0.12f, 0.16f},   [FINISH_GLASS] = {0.88f, 0.97f, 0.96f},
+        [FINISH_JELLY] = {0.97f, 0.12f, 0.16f},   [FINISH_GLASS] = {0.93f, 0.985f, 0.98f},
         [FINISH_RUBBER] = {0.98f, 0.73f, 0.08f},  [FINISH_CLAY] = {0.78f, 0.43f, 0.3f},
         [FINISH_PLASTIC] = {0.56f, 0.42f, 0.92f}, [FINISH_FOIL] = {1, 0.8f, 0.42f},
         [FINISH_SILK] = {0.74f, 0.07f, 0.2f},     [FINISH_COTTON] = {0.42f, 0.6f, 0.76f}};

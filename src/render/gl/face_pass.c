@@ -27,7 +27,7 @@ static bool use_batch(const pass *pass, const drawable *drawable, const face_bat
 {
     const face_paint *paint = &batch->paint;
     bool low = pass->scene->quality == QUALITY_LOW;
-    /* Low quality leaves out the finish's gloss, and the grain. */
+    /* Low quality leaves out the file's gloss, and the grain. */
     const shading_params *shading = low ? drawable->shading : &batch->shading;
     uint32_t features = shading->features | (paint->vertex_colors ? FEATURE_VERTEX_COLORS : 0) |
                         (paint->texture.loaded ? FEATURE_TEXTURED : 0) | (paint->texture.cutout ? FEATURE_CUTOUT : 0) |
@@ -44,6 +44,8 @@ static bool use_batch(const pass *pass, const drawable *drawable, const face_bat
     programs_set(pass->programs, UNIFORM_SCATTERING, vec(shading->wrap, shading->transmission, drawable->default_color),
                  batch->cloudiness);
     programs_set(pass->programs, UNIFORM_REST_MAP, vec_scale(rest.low, -1), 1 / box_longest(rest));
+    gel_vec3 axis = drawable_finish_axis(drawable);
+    programs_set(pass->programs, UNIFORM_FINISH_AXIS, axis, vec_dot(axis, box_extent(rest)) / (2 * box_longest(rest)));
     if (paint->texture.loaded)
         set_texture(pass, paint);
     return true;
@@ -137,8 +139,10 @@ bool face_pass_prepare_jelly(pass *pass, target *thickness, target *behind)
 {
     uint32_t jellies = 0;
     uint32_t others = 0;
+    uint32_t features = 0;
     for (uint32_t i = 0; i < pass->scene->drawables.count; i++) {
         const drawable *drawable = &pass->scene->drawables.items[i];
+        features |= drawable->shading->features;
         jellies += drawable->batch_count && drawable_is_jelly(drawable);
         others += drawable->batch_count && !drawable_is_jelly(drawable) && drawable->opacity == 1;
     }
@@ -154,7 +158,9 @@ bool face_pass_prepare_jelly(pass *pass, target *thickness, target *behind)
     if (!summed || !others || pass->scene->quality < QUALITY_HIGH)
         return summed;
 
-    pass->has_behind = bind_and_clear(pass, behind, TARGET_PLAIN, true) && draw_layer(pass, LAYER_BEHIND);
+    /* Glass is clear enough to show the pixels of a picture at half size. */
+    pass->has_behind = bind_and_clear(pass, behind, TARGET_PLAIN, halved || !(features & FEATURE_GLASS)) &&
+                       draw_layer(pass, LAYER_BEHIND);
     bind_texture(UNIT_BEHIND, GL_TEXTURE_2D, behind->color);
     bind_texture(UNIT_BEHIND_DEPTH, GL_TEXTURE_2D, behind->depth);
     return pass->has_behind;

@@ -10,14 +10,15 @@
 #define FILE_LINES 10000
 
 /* Users' own shaders (--shaders) are written against the names in these four lists, so they stay as they are. */
-static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "floor.glsl",
-                                                       "grid.glsl",   "depths.glsl", "faces.glsl",   "quick.glsl",
-                                                       "lines.glsl",  "points.glsl", "sketch.glsl"};
-static const char *const feature_names[] = {"JELLY",  "COAT",    "GRAIN",    "WEAVE", "GHOST", "SCENERY", "SECTORS",
-                                            "BEHIND", "PAINTED", "TEXTURED", "CUT",   "THIN",  "GROUND",  "CLEAR"};
+static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "finishes.glsl",
+                                                       "floor.glsl",  "grid.glsl",   "depths.glsl",  "faces.glsl",
+                                                       "quick.glsl",  "lines.glsl",  "points.glsl",  "sketch.glsl"};
+static const char *const feature_names[] = {"JELLY",   "COAT",     "GRAIN", "WEAVE", "GHOST",   "SCENERY",
+                                            "SECTORS", "GLASS",    "FOIL",  "SILK",  "THREADS", "BEHIND",
+                                            "PAINTED", "TEXTURED", "CUT",   "THIN",  "GROUND",  "CLEAR"};
 _Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_TRANSPARENT, "each feature needs a name");
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
-                                                         "uv_map", "rest_map", "marks"};
+                                                         "uv_map", "rest_map", "marks", "finish_axis"};
 static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
                                                       "sky_shadow", "depths",      "behind",     "behind_depth"};
 
@@ -57,7 +58,7 @@ static bool draws_faces(shader shader)
 
 static bool compile_stage(const programs *programs, const program *program, GLenum stage, gel_error *error)
 {
-    char header[512];
+    char header[1024];
     write_header(header, sizeof header, program->variant,
                  stage == GL_VERTEX_SHADER     ? "VERTEX"
                  : stage == GL_FRAGMENT_SHADER ? "FRAGMENT"
@@ -67,6 +68,7 @@ static bool compile_stage(const programs *programs, const program *program, GLen
                            programs->sources[SHADER_COMMON],
                            stage == GL_FRAGMENT_SHADER ? programs->sources[SHADER_LIGHTING] : "",
                            draws_faces(program->variant.shader) ? programs->sources[SHADER_FACES_COMMON] : "",
+                           draws_faces(program->variant.shader) ? programs->sources[SHADER_FINISHES] : "",
                            programs->sources[program->variant.shader]};
     GLuint object = glCreateShader(stage);
     glShaderSource(object, COUNT_OF(texts), texts, NULL);

@@ -7,11 +7,12 @@
 #include "render/scene/host.h"
 #include "render/scene/shading_params.h"
 
-/* The first three are not programs: they are prepended to those that need them. */
+/* The first four are not programs: they are prepended to those that need them. */
 typedef enum shader {
     SHADER_COMMON,
     SHADER_LIGHTING,
     SHADER_FACES_COMMON,
+    SHADER_FINISHES,
     SHADER_FLOOR,
     SHADER_GRID,
     SHADER_THICKNESS,
@@ -43,6 +44,7 @@ typedef enum uniform {
     UNIFORM_UV_MAP,
     UNIFORM_REST_MAP,
     UNIFORM_STROKE,
+    UNIFORM_FINISH_AXIS,
     UNIFORM_COUNT
 } uniform;
 

@@ -58,6 +58,8 @@ char *shader_constants_create(void)
     define_softbox(out, "TOP_SOFTBOX", &default_lights.top_softbox);
     define_int(out, "SKY_SAMPLE_COUNT", SKY_SAMPLE_COUNT);
     define_float(out, "JELLY_REFRACTIVE_INDEX", JELLY_REFRACTIVE_INDEX);
+    define_float(out, "GLASS_REFRACTIVE_INDEX", GLASS_REFRACTIVE_INDEX);
+    define_float(out, "SILK_ANISOTROPY", SILK_ANISOTROPY);
     define_float(out, "FLOOR_FADE_RADII", FLOOR_FADE_RADII);
     define_float(out, "GRID_LINE_HALF_WIDTH", GRID_LINE_HALF_WIDTH);
     define_int(out, "GRID_LINES", GRID_LINES);

@@ -69,15 +69,17 @@ static const height_map *rasterise(const shadow_job *job, texel_grid grid, gel_v
     return &job->shadows->map;
 }
 
-/* The fraction of each colour that a drawable blocks where it is this thick. Jelly acts as a lens: the rim of its
+/* The fraction of each colour that a drawable blocks where it is this thick. Jelly and glass are lenses: the rim of the
  * shadow is dark, and the middle is a caustic, where the fraction is negative. */
 static float4 blocked_by(const drawable *drawable, float thickness)
 {
     gel_vec3 tint = drawable->mean_color;
     float4 color = {tint.x, tint.y, tint.z, 0};
     float4 passed = color * color * drawable->shading->transmission * 0.5f;
-    if (drawable_is_jelly(drawable)) {
-        float depth = min_f(thickness / drawable->size * 1.8f, 1);
+    float depth = min_f(thickness / drawable->size * 1.8f, 1);
+    if (drawable->shading->features & FEATURE_GLASS) {
+        passed = color * color * (0.5f + 0.9f * depth * depth * depth);
+    } else if (drawable_is_jelly(drawable)) {
         passed = color * color * (1.0f + 0.95f * depth * depth * depth) - 0.15f - 0.35f * depth;
         /* A pale jelly would otherwise cast no shadow at all. */
         passed *= 1 - 0.75f * min_f(tint.x, min_f(tint.y, tint.z));

@@ -11,6 +11,7 @@ void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_
     if (mesh->corner_uv)
         drawable->texture = texture_cache_get(textures, paint->texture);
     drawable->file_colors = !paint->colored && !drawable->texture.loaded;
+    drawable->file_gloss = paint->finish == FINISH_AUTO;
     drawable->default_color = drawable->file_colors && !mesh->finish_count && !mesh->vertex_colors;
     drawable->color = paint->colored ? paint->color
                       : drawable->texture.loaded
@@ -39,6 +40,28 @@ static face_paint paint_of(const drawable *drawable, uint32_t finish, texture_ca
         paint.color = paint.finish && peak > 0 ? vec_scale(paint.color, 1 / peak) : vec_all(1);
     }
     return paint;
+}
+
+/* An axis wins only by a clear margin, so that a round model's pattern does not hang on rounding. */
+#define AXIS_MARGIN 1.1f
+
+/* Threads run a little askew, so that no flat face of a model is square to them. */
+#define THREAD_SKEW 0.1f
+
+static gel_vec3 along_axis(uint32_t axis, float skew)
+{
+    return vec_unit(vec(axis == 0 ? 1 : skew, axis == 1 ? 1 : skew, axis == 2 ? 1 : skew));
+}
+
+gel_vec3 drawable_finish_axis(const drawable *drawable)
+{
+    gel_vec3 extent = box_extent(drawable->mesh->rest_bounds);
+    if (drawable->shading->features & FEATURE_FOIL)
+        return along_axis(extent.z <= AXIS_MARGIN * min_f(extent.x, extent.y) ? 2 : extent.y < extent.x, 0);
+    return along_axis(AXIS_MARGIN * extent.x >= max_f(extent.y, extent.z) ? 0
+                      : extent.y >= extent.z                              ? 1
+                                                                          : 2,
+                      THREAD_SKEW);
 }
 
 static gel_vec3 mean_vertex_color(const gel_mesh *mesh)
@@ -83,7 +106,8 @@ void drawable_make_batches(drawable *drawable, face_batch *batches, texture_cach
             .first_triangle = start[i],
             .triangle_count = start[i + 1] - start[i],
             .paint = paint,
-            .shading = paint.finish ? shading_with_finish(drawable->shading, paint.finish) : *drawable->shading,
+            .shading = paint.finish && drawable->file_gloss ? shading_with_finish(drawable->shading, paint.finish)
+                                                            : *drawable->shading,
             .cloudiness = patterned ? PATTERNED_CLOUDINESS : 0,
             .cull_back_faces = mesh->closed && !drawable->two_sided && !paint.texture.cutout,
         };

@@ -32,10 +32,11 @@ typedef struct drawable {
     gel_box bounds;
     float size; /* its longest side at rest, in metres */
     float opacity;
-    bool two_sided; /* as in material_style */
+    bool two_sided; /* see material_is_two_sided */
 
     gel_vec3 color;     /* sRGB, for faces that have none from the file */
     bool file_colors;   /* the file's finishes and vertex colours apply */
+    bool file_gloss;    /* so do their Ks and Ns, since the user has chosen no finish */
     bool default_color; /* neither the file nor the user gave a colour, so cloth shows its check */
     texture texture;    /* the user's, for every face */
 
@@ -53,6 +54,10 @@ static inline bool drawable_is_jelly(const drawable *drawable)
 
 /* Gives a body the colour and texture that the user asked for, or else its default colour. */
 void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_index, texture_cache *textures);
+
+/* A unit vector in the mesh's own space. Silk's threads follow it, along the longest side. Foil's seam runs round it,
+ * and it is along the shortest. */
+gel_vec3 drawable_finish_axis(const drawable *drawable);
 
 /* In sRGB, over all its faces. */
 gel_vec3 drawable_mean_color(const drawable *drawable, texture_cache *textures);

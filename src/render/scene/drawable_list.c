@@ -53,25 +53,25 @@ static bool add_body(builder *builder, uint32_t index)
 {
     const view_settings *view = builder->picture->view;
     const scene_body *body = &builder->picture->scene->bodies[index];
-    const material_style *style = material_style_of(body->view.material);
+    const paint *paint = body->paint ? body->paint : &view->paint;
     bool field = field_legend(view->coloring);
     /* Lines and points have no hard edges, and take smooth normals for their depth cue. */
     drawable *drawable =
         add_drawable(builder, body->view.mesh, view->draw == DRAW_QUADS ? view->shading : SHADING_SMOOTH,
-                     field ? &field_shading : &style->shading);
+                     field ? &field_shading : body_shading(body->view.material, paint->finish));
     if (!drawable || !draw_mesh_set_pose(drawable->mesh, body->view.positions, body->view.normals))
         return false;
     drawable->body = body;
     drawable->bounds = body->view.bounds;
     drawable->size = max_f((float)body->view.scale * box_longest(drawable->mesh->rest_bounds), FLT_MIN);
-    drawable->two_sided = style->two_sided;
+    drawable->two_sided = material_is_two_sided(body->view.material);
 
     if (field) {
         drawable->mesh->field_colors = field_colors(body, view->coloring);
         if (!drawable->mesh->field_colors)
             return false;
     } else {
-        drawable_apply_paint(drawable, body->paint ? body->paint : &view->paint, index, builder->textures);
+        drawable_apply_paint(drawable, paint, index, builder->textures);
     }
 
     bool ghost = view->coloring == COLORING_CORE || view->coloring == COLORING_CONTACTS;
@@ -116,7 +116,7 @@ static bool add_obstacle(builder *builder, const gel_obstacle_view *obstacle, co
         add_rigid(builder, obstacle, shows_turning(obstacle, look) ? &roller_shading : &obstacle_shading);
     if (drawable) {
         drawable->color = collider_color(look);
-        drawable->file_colors = !look->colored;
+        drawable->file_colors = drawable->file_gloss = !look->colored;
     }
     return drawable;
 }

@@ -9,13 +9,30 @@
 #define MIN_ROUGHNESS 0.07f
 
 /* Features; roughness, specular, clearcoat and sheen; wrap and transmission. */
-static const material_style styles[GEL_MATERIAL_COUNT] = {
-    [GEL_MATERIAL_CLASSIC] = {.shading = {FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f}, .two_sided = true},
-    [GEL_MATERIAL_JELLY] = {.shading = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1}},
-    [GEL_MATERIAL_RUBBER] = {.shading = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f}},
-    [GEL_MATERIAL_CLAY] = {.shading = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0}},
-    [GEL_MATERIAL_BALLOON] = {.shading = {FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f}},
-    [GEL_MATERIAL_CLOTH] = {.shading = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f}, .two_sided = true},
+static const shading_params finishes[FINISH_COUNT] = {
+    [FINISH_JELLY] = {FEATURE_JELLY, 0, 0, 1, 0, 0, 1},
+    [FINISH_GLASS] = {FEATURE_JELLY | FEATURE_GLASS, 0, 0, 1, 0, 0, 1},
+    [FINISH_RUBBER] = {0, 0.26f, 1.0f, 0, 0.3f, 0.25f, 0.12f},
+    [FINISH_CLAY] = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0},
+    [FINISH_PLASTIC] = {FEATURE_CLEARCOAT, 0.16f, 0.3f, 0.9f, 0, 0.1f, 0},
+    [FINISH_FOIL] = {FEATURE_FOIL, 0.02f, 1, 0, 0, 0, 0},
+    [FINISH_SILK] = {FEATURE_SILK, 0.2f, 1, 0, 0.6f, 0.25f, 0.3f},
+    [FINISH_COTTON] = {FEATURE_THREADS, 0.9f, 0.05f, 0, 0.3f, 0.35f, 0.2f},
+};
+static const shading_params satin_plastic = {FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f};
+static const shading_params latex = {FEATURE_CLEARCOAT, 0.2f, 0.25f, 0.85f, 0, 0.7f, 0.75f};
+static const shading_params gingham = {FEATURE_WEAVE, 0.8f, 0.15f, 0, 0.35f, 0.25f, 0.3f};
+
+static const struct material_style {
+    const shading_params *shading;
+    bool two_sided;
+} styles[GEL_MATERIAL_COUNT] = {
+    [GEL_MATERIAL_CLASSIC] = {&satin_plastic, true},
+    [GEL_MATERIAL_JELLY] = {&finishes[FINISH_JELLY], false},
+    [GEL_MATERIAL_RUBBER] = {&finishes[FINISH_RUBBER], false},
+    [GEL_MATERIAL_CLAY] = {&finishes[FINISH_CLAY], false},
+    [GEL_MATERIAL_BALLOON] = {&latex, false},
+    [GEL_MATERIAL_CLOTH] = {&gingham, true},
 };
 
 const shading_params obstacle_shading = {FEATURE_FLOOR_CLIP, 0.3f, 0.6f, 0, 0.08f, 0.3f, 0.1f};
@@ -24,9 +41,14 @@ const shading_params plate_shading = {FEATURE_CLEARCOAT | FEATURE_GHOST, 0.3f, 1
 const shading_params field_shading = {0, 0.5f, 0.3f, 0, 0, 0.9f, 0.2f};
 const shading_params ghost_shading = {FEATURE_GHOST, 0.3f, 1, 0, 0, 0.6f, 0.3f};
 
-const material_style *material_style_of(gel_material material)
+const shading_params *body_shading(gel_material material, surface_finish finish)
 {
-    return &styles[material];
+    return finish == FINISH_AUTO ? styles[material].shading : &finishes[finish];
+}
+
+bool material_is_two_sided(gel_material material)
+{
+    return styles[material].two_sided;
 }
 
 shading_params shading_with_finish(const shading_params *base, const gel_finish *finish)
