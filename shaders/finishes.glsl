@@ -7,9 +7,18 @@ VARYING vec3 rest_point; // 0 to 1 along the longest side
 VARYING vec3 seen_point; // from the eye
 #endif
 
+#ifdef SILK
+VARYING vec3 thread_direction;
+#endif
+
 #ifdef VERTEX
+layout(location = 5) in vec3 tangent;
+
 void place_finish()
 {
+#ifdef SILK
+    thread_direction = tangent;
+#endif
 #ifdef FINISHED
     rest_point = (rest_position + rest_map.xyz) * rest_map.w;
     seen_point = position - eye.xyz;
@@ -18,8 +27,7 @@ void place_finish()
 #endif
 
 #if defined(FRAGMENT) && defined(FINISHED)
-// xyz, at rest: along silk's threads, or square to the plane of foil's seam; w: the middle of rest_point along that.
-uniform vec4 finish_axis;
+uniform vec4 seam; // the plane of foil's seam in rest_point's space: its normal, and its distance from the origin
 
 // Between a colour in frame_block and linear light. Low quality cannot afford the true curve.
 #if QUALITY == LOW
@@ -28,22 +36,9 @@ uniform vec4 finish_axis;
 #define LINEAR(color) (color)
 #endif
 
-// Turns a direction in the rest shape as this triangle has turned.
-mat3 rest_to_world()
-{
-    vec3 rest_x = normalize(dFdx(rest_point) + 1e-12), now_x = normalize(dFdx(seen_point));
-    vec3 rest_z = normalize(cross(rest_x, dFdy(rest_point)) + 1e-12), now_z = normalize(cross(now_x, dFdy(seen_point)));
-    return mat3(now_x, cross(now_z, now_x), now_z) * transpose(mat3(rest_x, cross(rest_z, rest_x), rest_z));
-}
-
 vec3 from_rig(vec3 d)
 {
     return vec3(rig.x * d.x + rig.y * d.z, d.y, rig.x * d.z - rig.y * d.x);
-}
-
-vec3 tilted(vec3 normal, vec3 slope)
-{
-    return normalize(normal + slope - normal * dot(slope, normal));
 }
 
 const mat3 ODD_TURN = mat3(0.00, 0.80, 0.60, -0.80, 0.36, -0.48, -0.60, -0.48, 0.64);
@@ -134,27 +129,41 @@ float lustre(mat3 frame, vec3 ray, vec3 light, float roughness)
 // deep to bright. Directions are in the scene's space; `key` and `sky` are how much of each reaches the point.
 vec3 silk(vec3 dye, vec3 normal, vec3 ray, float key, float sky)
 {
-    mat3 turn = rest_to_world();
-    normal = to_rig(tilted(normal, turn * (0.045 * swell(rest_point * 11.0))));
+    normal = to_rig(normal);
     ray = to_rig(ray);
-    vec3 across = cross(normal, to_rig(turn * finish_axis.xyz));
-    // Where the threads meet at a pole they have no direction, and no lustre.
-    float ordered = smoothstep(0.0, 0.35, length(across));
+    vec3 across = cross(normal, to_rig(thread_direction));
+    // Where the threads meet at a pole they have no direction, and less lustre.
+    float ordered = smoothstep(0.0, 0.5, length(across));
     across = normalize(across + 1e-6);
-    mat3 frame = mat3(cross(across, normal), across, normal);
+    // Silk never lies quite flat, and the least ripple shows.
+    vec2 ripple = 0.05 * ordered * swell(rest_point * 11.0).xy;
+    normal = normalize(normal + ripple.x * across + ripple.y * cross(across, normal));
+    vec3 along = normalize(cross(across, normal));
+    mat3 frame = mat3(along, cross(normal, along), normal);
 
-    float shine = 1.0 * lustre(frame, ray, KEY, gloss.x) * key + 0.8 * lustre(frame, ray, LAMP, gloss.x) * sky;
+    float shine = lustre(frame, ray, KEY, gloss.x) * key + 0.8 * lustre(frame, ray, LAMP, gloss.x) * sky;
     shine += 0.55 * lustre(frame, ray, normalize(vec3(0.8, 0.45, 0.3)), gloss.x) * sky;
     shine += 0.45 * lustre(frame, ray, RIM, gloss.x) * sky;
     shine *= gloss.y * mix(0.5, 1.0, ordered);
     float grazing = 1.0 - abs(dot(normal, ray));
     float diffuse = 0.1 + 0.3 * saturate(0.2 + 0.8 * dot(normal, KEY)) * key + (0.2 + 0.07 * normal.y) * sky;
+    vec3 deep = dye * mix(vec3(1.0), dye / (peak(dye) + 1e-4), 0.4);
     vec3 glow = mix(dye, sqrt(dye), 0.4);
-    return dye * diffuse + glow * (shine + gloss.w * grazing * grazing * grazing * sky) + 0.1 * shine * shine;
+    vec3 lit = deep * diffuse + glow * (shine + gloss.w * grazing * grazing * grazing * sky);
+    // A pale dye is shown darker, or its highlights would have no room above it.
+    return lit / (1.0 + 0.55 * dot(dye, vec3(0.3, 0.6, 0.1))) + 0.11 * shine * shine;
 }
 #endif
 
 #ifdef FOIL
+// Turns a direction in the rest shape as this triangle has turned.
+mat3 rest_to_world()
+{
+    vec3 rest_x = normalize(dFdx(rest_point) + 1e-12), now_x = normalize(dFdx(seen_point));
+    vec3 rest_z = normalize(cross(rest_x, dFdy(rest_point)) + 1e-12), now_z = normalize(cross(now_x, dFdy(seen_point)));
+    return mat3(now_x, cross(now_z, now_x), now_z) * transpose(mat3(rest_x, cross(rest_z, rest_x), rest_z));
+}
+
 // The slope of three sets of creases, with flat facets between them. A crease is kept about a pixel wide.
 vec3 creases(vec3 p)
 {
@@ -163,10 +172,10 @@ vec3 creases(vec3 p)
     return clamp(wave / (0.04 + 1.5 * width), -1.0, 1.0) * clamp(1.5 - 1.5 * width, 0.0, 1.0) * ODD_TURN;
 }
 
-// The pleats that gather along a balloon's seam, which runs round it where its surface is parallel to finish_axis.
+// The pleats that gather along a balloon's seam, which runs round it where its surface is square to that plane.
 vec3 pleats(vec3 rest_normal)
 {
-    vec3 axis = finish_axis.xyz;
+    vec3 axis = seam.xyz;
     vec3 stretched = rest_point - 0.93 * axis * dot(rest_point, axis);
     vec3 wave = swell(stretched * 47.0), fine = swell(stretched.yzx * 121.0);
     float fold = wave.x + wave.y + 0.8 * (fine.x + fine.z);
@@ -182,14 +191,15 @@ vec3 foil(vec3 metal, vec3 normal, vec3 ray, float key, float sky)
     mat3 turn = rest_to_world();
     vec3 broad = swell(rest_point * 7.0);
     // It is crumpled in patches and toward the seam, and elsewhere drawn nearly smooth. A flat sheet is all seam.
-    float from_seam = abs(dot(rest_point, finish_axis.xyz) - finish_axis.w) / (finish_axis.w + 1e-3);
+    float from_seam = abs(dot(rest_point, seam.xyz) - seam.w) / (seam.w + 1e-3);
     float crumpled = smoothstep(-0.2, 1.1, broad.x * broad.y + 0.5 * broad.z);
     crumpled += 1.0 - smoothstep(0.1, 0.8, from_seam);
     vec3 slope = 0.014 * broad + (0.016 + 0.02 * crumpled) * creases(rest_point * 19.0 + broad);
     slope += (0.005 + 0.035 * crumpled) * creases(rest_point.zxy * 53.0 + broad).yzx;
     slope += 0.55 * pleats(normal * turn);
     float blur = gloss.x + min(0.7 * length(fwidth(normal)) + 0.25 * length(fwidth(slope)), 0.4);
-    normal = tilted(normal, turn * slope);
+    slope = turn * slope;
+    normal = normalize(normal + slope - normal * dot(slope, normal));
 
     vec3 seen = mirrored_studio(eye.xyz + seen_point, reflect(ray, normal), blur);
     seen = seen * (0.3 + 0.7 * sky) + 0.03 + 0.08 * saturate(dot(to_rig(normal), KEY)) * key;

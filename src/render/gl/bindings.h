@@ -24,6 +24,7 @@ typedef enum attribute {
     ATTRIBUTE_COLOR,
     ATTRIBUTE_UV,
     ATTRIBUTE_REST,
+    ATTRIBUTE_TANGENT,
     ATTRIBUTE_COUNT
 } attribute;
 

@@ -44,8 +44,8 @@ static bool use_batch(const pass *pass, const drawable *drawable, const face_bat
     programs_set(pass->programs, UNIFORM_SCATTERING, vec(shading->wrap, shading->transmission, drawable->default_color),
                  batch->cloudiness);
     programs_set(pass->programs, UNIFORM_REST_MAP, vec_scale(rest.low, -1), 1 / box_longest(rest));
-    gel_vec3 axis = drawable_finish_axis(drawable);
-    programs_set(pass->programs, UNIFORM_FINISH_AXIS, axis, vec_dot(axis, box_extent(rest)) / (2 * box_longest(rest)));
+    gel_vec3 seam = drawable_seam_normal(drawable);
+    programs_set(pass->programs, UNIFORM_SEAM, seam, vec_dot(seam, box_extent(rest)) / (2 * box_longest(rest)));
     if (paint->texture.loaded)
         set_texture(pass, paint);
     return true;

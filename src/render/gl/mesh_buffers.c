@@ -12,6 +12,7 @@ static const struct attribute_format {
     [ATTRIBUTE_COLOR] = {4, GL_UNSIGNED_BYTE, GL_STATIC_DRAW, draw_mesh_write_colors},
     [ATTRIBUTE_UV] = {2, GL_FLOAT, GL_STATIC_DRAW, draw_mesh_write_uvs},
     [ATTRIBUTE_REST] = {3, GL_FLOAT, GL_STATIC_DRAW, draw_mesh_write_rest_positions},
+    [ATTRIBUTE_TANGENT] = {3, GL_FLOAT, GL_STREAM_DRAW, draw_mesh_write_tangents},
 };
 
 /* The values are written straight into the mapped buffer, with no copy on the way. */
@@ -45,6 +46,7 @@ static bool upload_changes(mesh_buffers *buffers, const draw_mesh *mesh)
         [ATTRIBUTE_COLOR] = recolored && draw_mesh_has_colors(mesh),
         [ATTRIBUTE_UV] = fresh && mesh->source->corner_uv,
         [ATTRIBUTE_REST] = fresh,
+        [ATTRIBUTE_TANGENT] = moved && mesh->has_tangents,
     };
     /* After a failure these buffers match no mesh, and the next picture replaces them. */
     buffers->mesh_id = 0;

@@ -44,7 +44,7 @@ typedef enum uniform {
     UNIFORM_UV_MAP,
     UNIFORM_REST_MAP,
     UNIFORM_STROKE,
-    UNIFORM_FINISH_AXIS,
+    UNIFORM_SEAM,
     UNIFORM_COUNT
 } uniform;
 

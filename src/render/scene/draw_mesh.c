@@ -45,6 +45,7 @@ void draw_mesh_destroy(draw_mesh *mesh)
     free(mesh->own_positions);
     free(mesh->own_normals);
     free(mesh->group_normals);
+    free(mesh->tangents);
     free(mesh);
 }
 
@@ -59,6 +60,7 @@ bool draw_mesh_set_pose(draw_mesh *mesh, const gel_vec3 *positions, const gel_ve
         shape_normals(mesh->source, positions, mesh->own_normals);
     }
     mesh->pose_revision++;
+    mesh->has_tangents = false;
     mesh->positions = positions;
     mesh->normals = normals ? normals : mesh->own_normals;
     coarse_mesh_move(&mesh->coarse, positions);
@@ -97,6 +99,16 @@ bool draw_mesh_place(draw_mesh *mesh, const gel_obstacle_view *obstacle)
     return true;
 }
 
+bool draw_mesh_find_tangents(draw_mesh *mesh, gel_vec3 axis)
+{
+    if (!mesh->tangents)
+        mesh->tangents = calloc((size_t)mesh->source->particle_count + 1, sizeof(gel_vec3));
+    mesh->has_tangents = mesh->tangents;
+    if (mesh->tangents)
+        shape_tangents(mesh->source, mesh->positions, axis, mesh->tangents);
+    return mesh->has_tangents;
+}
+
 /* Expands one value for each particle to one for each draw vertex. */
 static void expand(const draw_mesh *mesh, const void *values, size_t size, uint8_t *out)
 {
@@ -121,6 +133,11 @@ void draw_mesh_write_normals(const draw_mesh *mesh, void *out)
 void draw_mesh_write_rest_positions(const draw_mesh *mesh, void *out)
 {
     expand(mesh, mesh->source->positions, sizeof(gel_vec3), out);
+}
+
+void draw_mesh_write_tangents(const draw_mesh *mesh, void *out)
+{
+    expand(mesh, mesh->tangents, sizeof(gel_vec3), out);
 }
 
 void draw_mesh_write_uvs(const draw_mesh *mesh, void *out)

@@ -21,8 +21,10 @@ typedef struct draw_mesh {
     coarse_mesh coarse;
     uint8_t *field_colors; /* sRGB and alpha bytes for each particle, or NULL; owned */
 
+    bool has_tangents; /* draw_mesh_find_tangents has run since the pose changed */
+
     gel_obstacle_view placed; /* of the last draw_mesh_place; its start_bounds are empty if the pose is not that */
-    gel_vec3 *own_positions, *own_normals, *group_normals;
+    gel_vec3 *own_positions, *own_normals, *group_normals, *tangents;
 } draw_mesh;
 
 /* NULL if memory runs out. */
@@ -35,10 +37,15 @@ bool draw_mesh_set_pose(draw_mesh *mesh, const gel_vec3 *positions, const gel_ve
 /* Poses it as an obstacle. One that has not moved keeps its pose. */
 bool draw_mesh_place(draw_mesh *mesh, const gel_obstacle_view *obstacle);
 
+/* Finds, at each particle, the way along the posed surface that leads along an axis of the rest shape. False if memory
+ * runs out. */
+bool draw_mesh_find_tangents(draw_mesh *mesh, gel_vec3 axis);
+
 /* Each of these writes one value for each draw vertex, and reads none back, so `out` may be a mapped buffer. */
 void draw_mesh_write_positions(const draw_mesh *mesh, void *out);      /* gel_vec3 */
 void draw_mesh_write_normals(const draw_mesh *mesh, void *out);        /* gel_vec3, split at hard edges */
 void draw_mesh_write_rest_positions(const draw_mesh *mesh, void *out); /* gel_vec3, in the mesh's units */
+void draw_mesh_write_tangents(const draw_mesh *mesh, void *out);       /* gel_vec3; needs has_tangents */
 void draw_mesh_write_uvs(const draw_mesh *mesh, void *out);            /* 2 floats; the source must have UVs */
 void draw_mesh_write_colors(const draw_mesh *mesh, void *out);         /* 4 bytes; needs draw_mesh_has_colors */
 

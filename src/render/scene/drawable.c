@@ -5,6 +5,12 @@
 /* Enough that a texture, or a colour for each part, shows on a jelly. */
 #define PATTERNED_CLOUDINESS 0.5f
 
+/* An axis wins only by a clear margin, so that a round model's pattern does not hang on rounding. */
+#define AXIS_MARGIN 1.1f
+
+/* Threads run a little askew, so that no flat face of a model is square to them. */
+#define THREAD_SKEW 0.1f
+
 void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_index, texture_cache *textures)
 {
     const gel_mesh *mesh = drawable->mesh->source;
@@ -42,26 +48,20 @@ static face_paint paint_of(const drawable *drawable, uint32_t finish, texture_ca
     return paint;
 }
 
-/* An axis wins only by a clear margin, so that a round model's pattern does not hang on rounding. */
-#define AXIS_MARGIN 1.1f
-
-/* Threads run a little askew, so that no flat face of a model is square to them. */
-#define THREAD_SKEW 0.1f
-
-static gel_vec3 along_axis(uint32_t axis, float skew)
-{
-    return vec_unit(vec(axis == 0 ? 1 : skew, axis == 1 ? 1 : skew, axis == 2 ? 1 : skew));
-}
-
-gel_vec3 drawable_finish_axis(const drawable *drawable)
+gel_vec3 drawable_seam_normal(const drawable *drawable)
 {
     gel_vec3 extent = box_extent(drawable->mesh->rest_bounds);
-    if (drawable->shading->features & FEATURE_FOIL)
-        return along_axis(extent.z <= AXIS_MARGIN * min_f(extent.x, extent.y) ? 2 : extent.y < extent.x, 0);
-    return along_axis(AXIS_MARGIN * extent.x >= max_f(extent.y, extent.z) ? 0
-                      : extent.y >= extent.z                              ? 1
-                                                                          : 2,
-                      THREAD_SKEW);
+    if (extent.z <= AXIS_MARGIN * min_f(extent.x, extent.y))
+        return vec(0, 0, 1);
+    return extent.y < extent.x ? vec(0, 1, 0) : vec(1, 0, 0);
+}
+
+gel_vec3 drawable_thread_axis(const drawable *drawable)
+{
+    gel_vec3 extent = box_extent(drawable->mesh->rest_bounds);
+    if (AXIS_MARGIN * extent.x >= max_f(extent.y, extent.z))
+        return vec(1, THREAD_SKEW, THREAD_SKEW);
+    return extent.y >= extent.z ? vec(THREAD_SKEW, 1, THREAD_SKEW) : vec(THREAD_SKEW, THREAD_SKEW, 1);
 }
 
 static gel_vec3 mean_vertex_color(const gel_mesh *mesh)

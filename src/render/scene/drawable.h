@@ -55,9 +55,9 @@ static inline bool drawable_is_jelly(const drawable *drawable)
 /* Gives a body the colour and texture that the user asked for, or else its default colour. */
 void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_index, texture_cache *textures);
 
-/* A unit vector in the mesh's own space. Silk's threads follow it, along the longest side. Foil's seam runs round it,
- * and it is along the shortest. */
-gel_vec3 drawable_finish_axis(const drawable *drawable);
+/* In the mesh's own space. Foil's seam halves its shortest side, and silk's threads run along its longest. */
+gel_vec3 drawable_seam_normal(const drawable *drawable);
+gel_vec3 drawable_thread_axis(const drawable *drawable);
 
 /* In sRGB, over all its faces. */
 gel_vec3 drawable_mean_color(const drawable *drawable, texture_cache *textures);

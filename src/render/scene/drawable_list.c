@@ -81,7 +81,8 @@ static bool add_body(builder *builder, uint32_t index)
     }
     drawable->shadow_strength = ghost || view->draw != DRAW_QUADS ? FAINT_SHADOW : 1;
     drawable->mean_color = drawable_mean_color(drawable, builder->textures);
-    return true;
+    return !(drawable->shading->features & FEATURE_SILK) ||
+           draw_mesh_find_tangents(drawable->mesh, drawable_thread_axis(drawable));
 }
 
 static const gel_mesh *shape_for(drawable_list *list, gel_obstacle_kind kind)

@@ -16,7 +16,7 @@ static const shading_params finishes[FINISH_COUNT] = {
     [FINISH_CLAY] = {FEATURE_GRAIN, 0.55f, 0.55f, 0, 0.12f, 0.12f, 0},
     [FINISH_PLASTIC] = {FEATURE_CLEARCOAT, 0.16f, 0.3f, 0.9f, 0, 0.1f, 0},
     [FINISH_FOIL] = {FEATURE_FOIL, 0.02f, 1, 0, 0, 0, 0},
-    [FINISH_SILK] = {FEATURE_SILK, 0.2f, 1, 0, 0.6f, 0.25f, 0.3f},
+    [FINISH_SILK] = {FEATURE_SILK, 0.19f, 1.15f, 0, 0.6f, 0.25f, 0.3f},
     [FINISH_COTTON] = {FEATURE_THREADS, 0.9f, 0.05f, 0, 0.3f, 0.35f, 0.2f},
 };
 static const shading_params satin_plastic = {FEATURE_CLEARCOAT, 0.34f, 0.8f, 0.22f, 0.1f, 0.2f, 0.1f};

@@ -17,8 +17,8 @@ typedef enum shading_feature {
     FEATURE_FLOOR_CLIP = 1 << 5, /* what lies under the floor is cut off */
     FEATURE_SECTORS = 1 << 6,    /* two tones alternate round the mesh's z axis, so that it can be seen to turn */
     FEATURE_GLASS = 1 << 7,      /* with FEATURE_JELLY: it scatters no light, and refracts more */
-    FEATURE_FOIL = 1 << 8,       /* a crinkled metal, whose colour is its reflectance */
-    FEATURE_SILK = 1 << 9,       /* a dyed, anisotropic highlight; see drawable_finish_axis */
+    FEATURE_FOIL = 1 << 8,       /* a metal whose colour is its reflectance, pleated along a seam */
+    FEATURE_SILK = 1 << 9,       /* a dyed, anisotropic highlight, about the mesh's tangents */
     FEATURE_THREADS = 1 << 10    /* a plain weave along the mesh's axes */
 } shading_feature;
 #define SHADING_FEATURE_COUNT 11

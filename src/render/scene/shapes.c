@@ -1,6 +1,7 @@
 #include "render/scene/shapes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/vector.h"
 
@@ -93,16 +94,39 @@ gel_box shape_bounds(const gel_mesh *mesh)
     return bounds;
 }
 
+static void add_to_corners(const uint32_t corners[3], gel_vec3 value, gel_vec3 *sums)
+{
+    for (int k = 0; k < 3; k++)
+        sums[corners[k]] = vec_add(sums[corners[k]], value);
+}
+
+static void normalise(gel_vec3 *vectors, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        vectors[i] = vec_unit(vectors[i]);
+}
+
 void shape_normals(const gel_mesh *mesh, const gel_vec3 *positions, gel_vec3 *normals)
 {
-    for (uint32_t p = 0; p < mesh->particle_count; p++)
-        normals[p] = vec_all(0);
+    memset(normals, 0, mesh->particle_count * sizeof *normals);
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *p = &mesh->triangle_particles[3 * t];
-        gel_vec3 normal = triangle_normal(positions[p[0]], positions[p[1]], positions[p[2]]);
-        for (int k = 0; k < 3; k++)
-            normals[p[k]] = vec_add(normals[p[k]], normal);
+        add_to_corners(p, triangle_normal(positions[p[0]], positions[p[1]], positions[p[2]]), normals);
     }
-    for (uint32_t p = 0; p < mesh->particle_count; p++)
-        normals[p] = vec_unit(normals[p]);
+    normalise(normals, mesh->particle_count);
+}
+
+void shape_tangents(const gel_mesh *mesh, const gel_vec3 *positions, gel_vec3 axis, gel_vec3 *tangents)
+{
+    memset(tangents, 0, mesh->particle_count * sizeof *tangents);
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *p = &mesh->triangle_particles[3 * t];
+        gel_vec3 first = vec_sub(positions[p[1]], positions[p[0]]), second = vec_sub(positions[p[2]], positions[p[0]]);
+        float first_rise = vec_dot(vec_sub(mesh->positions[p[1]], mesh->positions[p[0]]), axis);
+        float second_rise = vec_dot(vec_sub(mesh->positions[p[2]], mesh->positions[p[0]]), axis);
+        /* The gradient, weighted by area, is square to the contour. */
+        gel_vec3 contour = vec_add_scaled(vec_scale(first, second_rise), second, -first_rise);
+        add_to_corners(p, vec_cross(vec_unit(vec_cross(first, second)), contour), tangents);
+    }
+    normalise(tangents, mesh->particle_count);
 }

@@ -1,4 +1,4 @@
-/* Meshes for sphere, box and cylinder obstacles, and the bounds and normals of any mesh. */
+/* Meshes for sphere, box and cylinder obstacles, and the bounds, normals and tangents of any mesh. */
 #ifndef GELATIN_RENDER_SCENE_SHAPES_H
 #define GELATIN_RENDER_SCENE_SHAPES_H
 
@@ -15,5 +15,8 @@ gel_box shape_bounds(const gel_mesh *mesh);
 
 /* Writes a smooth normal for each particle. */
 void shape_normals(const gel_mesh *mesh, const gel_vec3 *positions, gel_vec3 *normals);
+
+/* Writes a unit tangent for each particle: the way in which its rest position's part along `axis` rises fastest. */
+void shape_tangents(const gel_mesh *mesh, const gel_vec3 *positions, gel_vec3 axis, gel_vec3 *tangents);
 
 #endif
