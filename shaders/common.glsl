@@ -6,7 +6,7 @@ layout(std140) uniform frame_block {
     mat4 to_clip;   // from a position relative to the eye
     vec4 eye;       // w: the distance to the target
     vec4 right, up; // reach the picture's edge, one metre from the eye
-    vec4 forward;
+    vec4 forward;   // w: 0 where the floor is a pool of light, and 1 where it spreads to a horizon
     vec4 target;    // w: the radius of the framed scene
     vec4 pixel;     // xy: one over the picture's size in pixels
     vec4 rig;       // xy: cosine and sine of the camera's yaw, which the lights follow; z: the size of a typical body;

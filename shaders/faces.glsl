@@ -56,7 +56,7 @@ vec3 seen_through(vec3 from, vec3 ray)
     float fade = down * floor_presence(point);
     float lines = grid_lines(point, 1.5 * fwidth(point) + 0.03 / grid.w, 0.026) * sqrt(fade) * backdrop.w;
     vec3 lighting = mix(vec3(1.0), floor_lighting(point), 0.3 * down);
-    return (GLOW + CLARITY * mix(backdrop.rgb, pool.rgb, fade)) * lighting * (1.0 - LINES * lines);
+    return (GLOW + CLARITY * mix(backdrop.rgb, pool.rgb, mix(fade, down, forward.w))) * lighting * (1.0 - LINES * lines);
 }
 
 vec2 screen_uv(vec3 position)
@@ -157,7 +157,7 @@ vec3 shade(surface_point at, vec3 albedo)
 vec3 glass(surface_point at, vec3 tinge)
 {
     crossing ray = cross_body(at, 1.0 / GLASS_REFRACTIVE_INDEX, 0.55);
-    float trapped = (1.0 - smoothstep(0.62, 0.8, ray.leaving_cosine)) * (1.0 - 0.6 * ray.on_floor);
+    float trapped = (1.0 - smoothstep(0.62, 0.8, ray.leaving_cosine)) * (1.0 - 0.88 * ray.on_floor);
     trapped = max(trapped, 1.0 - smoothstep(0.3, 0.55, at.n_dot_v)) * (0.45 + 0.55 * saturate(9.0 * ray.thickness - 0.54));
     vec3 internal = min(mirrored_studio(at.position, from_rig(ray.bounced), 0.06), 1.6);
     vec3 seen = mix(ray.seen, 0.8 * internal * sqrt(internal), 0.92 * trapped) + 0.05 * min(ray.far_glint, 16.0);

@@ -173,13 +173,13 @@ vec3 creases(vec3 p)
 }
 
 // The pleats that gather along a balloon's seam, which runs round it where its surface is square to that plane.
-vec3 pleats(vec3 rest_normal)
+vec3 pleats(vec3 rest_normal, float from_seam)
 {
     vec3 axis = seam.xyz;
     vec3 stretched = rest_point - 0.93 * axis * dot(rest_point, axis);
     vec3 wave = swell(stretched * 47.0), fine = swell(stretched.yzx * 121.0);
     float fold = wave.x + wave.y + 0.8 * (fine.x + fine.z);
-    float from_seam = abs(dot(rest_normal, axis));
+    from_seam = max(0.8 * from_seam, abs(dot(rest_normal, axis)));
     float depth = 1.0 - smoothstep(0.1, 0.62 + 0.2 * wave.z + 0.1 * fine.y, from_seam);
     float width = fwidth(fold);
     return cross(rest_normal, axis) * depth * fold / (abs(fold) + 0.7 + width) * saturate(1.6 - 0.8 * width);
@@ -196,7 +196,7 @@ vec3 foil(vec3 metal, vec3 normal, vec3 ray, float key, float sky)
     crumpled += 1.0 - smoothstep(0.1, 0.8, from_seam);
     vec3 slope = 0.014 * broad + (0.016 + 0.02 * crumpled) * creases(rest_point * 19.0 + broad);
     slope += (0.005 + 0.035 * crumpled) * creases(rest_point.zxy * 53.0 + broad).yzx;
-    slope += 0.55 * pleats(normal * turn);
+    slope += 0.55 * pleats(normal * turn, from_seam);
     float blur = gloss.x + min(0.7 * length(fwidth(normal)) + 0.25 * length(fwidth(slope)), 0.4);
     slope = turn * slope;
     normal = normalize(normal + slope - normal * dot(slope, normal));

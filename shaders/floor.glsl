@@ -63,7 +63,12 @@ void main()
 #else
     float fade = seen * floor_presence(point);
     float lines = grid_lines(point, fwidth(point), GRID_LINE_HALF_WIDTH) * fade * fade;
-    vec3 albedo = mix(mix(backdrop.rgb, pool.rgb, fade), grid.rgb, lines);
+    vec3 albedo = mix(backdrop.rgb, pool.rgb, fade);
+    // Roots are blended at the horizon, since in linear light the brighter colour would swamp the other.
+    float before_horizon = seen * (1.0 - smoothstep(1.5, 3.6, dot(target.xz - point, rig.yx) / target.w));
+    vec3 root = mix(sqrt(backdrop.rgb), sqrt(pool.rgb * (0.85 + 0.15 * fade)), before_horizon);
+    albedo = mix(mix(albedo, root * root, forward.w), grid.rgb, lines);
+    lighting = mix(lighting, vec3(1.0), forward.w * (1.0 - before_horizon));
     // A dark floor would hide a jelly's coloured light, so there it glows.
     vec3 colored = lighting - min(lighting.r, min(lighting.g, lighting.b));
     color = vec4(to_display(albedo * lighting + colored * colored * max(0.16 - 0.4 * peak(pool.rgb), 0.0)), 1.0);

@@ -1,9 +1,11 @@
-# The program, with its shaders, font, models and demos built in, and the manual and completions that it generates.
+# The program, with its shaders, fonts, models and demos built in, and the manual and completions that it generates.
 PKG_CONFIG ?= pkg-config
 APP_PACKAGES := glew egl x11 libpng libturbojpeg stb libcjson
 APP_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACKAGES) 2>/dev/null))
 APP_LIBS = -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(APP_PACKAGES) 2>/dev/null) -lm -pthread
-FONT ?= $(firstword $(wildcard $(addsuffix DejaVuSansMono.ttf,/usr/share/fonts/*/ /usr/share/fonts/*/*/)))
+find_font = $(firstword $(wildcard $(addsuffix $(1),/usr/share/fonts/*/ /usr/share/fonts/*/*/)))
+FONT ?= $(call find_font,DejaVuSansMono.ttf)
+CAPTION_FONT ?= $(or $(call find_font,DejaVuSans.ttf),$(FONT))
 
 APP_OBJECTS := $(filter-out %/app/main.o,$(call objects_in,util control record render app)) $(BUILD)/obj/app/embedded.o
 ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
@@ -13,7 +15,7 @@ $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
 # The folders are prerequisites so that removing a file counts as a change.
 $(BUILD)/embedded.c: src/app/inputs/embed.sh $(ASSETS) $(wildcard shaders/. models/.)
 	@mkdir -p $(@D)
-	sh $< "$(FONT)" $(ASSETS) >$@.new && mv $@.new $@
+	sh $< "$(FONT)" "$(CAPTION_FONT)" $(ASSETS) >$@.new && mv $@.new $@
 
 $(BUILD)/obj/app/embedded.o: $(BUILD)/embedded.c src/app/inputs/assets.h
 	@mkdir -p $(@D)

@@ -230,8 +230,8 @@ static void the_hud_matches_its_references(void **state)
     const double stages[GEL_STAGE_COUNT] = {1e-4, 5e-4, 9e-4, 2e-4};
     const char *status = "mould\t3,998 particles\t7,992 edges\tjelly\tpins average:50 (2%)\tjiggle\t60 fps";
 
-    const hud playing = {1, status, "paused", true, messages, 2, rows, 5, .panel = &panel, .plots = &plots};
-    const hud typing = {1, status, .console = &console, .stage_seconds = stages};
+    const hud playing = {1, true, status, "paused", true, messages, 2, rows, 5, .panel = &panel, .plots = &plots};
+    const hud typing = {1, true, status, .console = &console, .stage_seconds = stages};
     const hud asking = {2, .help = rows, .help_count = 5};
     int matched = hud_matches(*state, "hud", &playing, COLORING_ENERGY);
     matched += hud_matches(*state, "console", &typing, COLORING_STAGES);

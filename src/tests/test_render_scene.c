@@ -315,7 +315,7 @@ static const draw_list *lay_out(fixture *fixture, const hud *hud)
 
 static void assert_glyph(draw_list *list, const vertex2d *quad, char character, const uint8_t *atlas)
 {
-    glyph expected = font_glyph(list->font, (uint32_t)character, 13);
+    glyph expected = font_glyph(list->font, (glyph_key){(uint32_t)character, 13, TYPEFACE_MONO, 0});
     assert_true(quad->corner_radius == DRAW_LIST_GLYPH);
     assert_true(quad[0].local.x == (float)expected.x && quad[0].local.y == (float)expected.y);
     assert_true(quad[2].position.x - quad[0].position.x == (float)expected.width);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: embed.sh FONT FILE...
+# Usage: embed.sh FONT CAPTION_FONT FILE...
 # Prints C that holds the files, for assets.h. The assembler reads them, which is far quicker than compiling arrays.
 set -eu
 
@@ -13,7 +13,8 @@ count=0
 rows=
 for file; do
     name=${file##*/}
-    [ "$count" -gt 0 ] || name=font.ttf
+    [ "$count" -ne 0 ] || name=font.ttf
+    [ "$count" -ne 1 ] || name=caption.ttf
     printf '__asm__(".pushsection .rodata\\n.balign 16\\nasset_%d: .incbin \\"%s\\"\\n.popsection");\n' "$count" "$file"
     printf 'extern const char asset_%d[] __attribute__((visibility("hidden")));\n' "$count"
     rows="$rows{\"$name\", asset_$count, $(wc -c <"$file")}, "

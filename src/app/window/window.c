@@ -182,6 +182,7 @@ static bool draw_frame(window *window, gel_error *error)
     window->overlay.real_time_factor = window->pacing.real_time_factor;
     overlay_fill(&window->overlay, &composed.hud, start);
     composed.hud.scale = window->platform.dpi_scale;
+    composed.hud.interactive = true;
     composed.picture.quality = window->auto_quality.quality;
     composed.picture.width = window->mouse.screen.width;
     composed.picture.height = window->mouse.screen.height;

@@ -60,7 +60,7 @@ void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const 
         .eye = pack(projection->eye, vec_distance(projection->eye, projection->target)),
         .right = pack(vec_scale(projection->right, projection->slope[0]), 0),
         .up = pack(vec_scale(projection->up, projection->slope[1]), 0),
-        .forward = pack(projection->forward, 0),
+        .forward = pack(projection->forward, environment->spread),
         .target = pack(projection->target, projection->radius),
         .pixel = {1 / (float)projection->width, 1 / (float)projection->height, 0, 0},
         .rig = {projection->right.x, -projection->right.z, size, environment->has_grid},

@@ -4,6 +4,8 @@
 
 #include <gelatin/base.h>
 
+#define ELLIPSIS 0x2026U
+
 /* Reads one character and steps past it. Broken UTF-8 reads as U+FFFD, and a control character as a space. */
 uint32_t codepoint_next(const char **text);
 

@@ -6,14 +6,17 @@
 #include "render/hud/codepoints.h"
 #include "util/text.h"
 
-#define ELLIPSIS 0x2026
+/* Larger glyphs start on whole pixels, which saves room in the atlas. */
+#define MAX_PHASED_SIZE 48
 
 bool draw_list_init(draw_list *list, const render_host *host, gel_error *error)
 {
     size_t size = 0;
-    const void *data = host->find(host->user, RENDER_FONT, &size);
-    *list = (draw_list){.font = data ? font_create(data) : NULL};
-    return list->font || set_error(error, GEL_ERROR_FILE, "%s: cannot load the font", RENDER_FONT);
+    const void *const files[TYPEFACE_COUNT] = {[TYPEFACE_MONO] = host->find(host->user, RENDER_FONT, &size),
+                                               [TYPEFACE_SANS] = host->find(host->user, RENDER_CAPTION_FONT, &size)};
+    *list = (draw_list){.font = font_create(files)};
+    return list->font ||
+           set_error(error, GEL_ERROR_FILE, "cannot load the fonts %s and %s", RENDER_FONT, RENDER_CAPTION_FONT);
 }
 
 void draw_list_free(draw_list *list)
@@ -88,20 +91,28 @@ void draw_list_line(draw_list *list, point from, point to, float width, rgba col
     add_quad(list, centre, (point){half.x + 1, half.y + 1}, along, color);
 }
 
+void draw_list_character(draw_list *list, typeface typeface, int size, point at, rgba color, uint32_t character)
+{
+    float x = size > MAX_PHASED_SIZE ? roundf(at.x) : roundf(at.x * FONT_PHASES) / FONT_PHASES;
+    point pen = {floorf(x), roundf(at.y + 0.36f * (float)size)};
+    glyph glyph = font_glyph(list->font, (glyph_key){character, size, typeface, (int)((x - pen.x) * FONT_PHASES)});
+    point half = {(float)glyph.width / 2, (float)glyph.height / 2};
+    vertex2d centre = {{pen.x + (float)glyph.left + half.x, pen.y + (float)glyph.top + half.y},
+                       {(float)glyph.x + half.x, (float)glyph.y + half.y},
+                       {0, 0},
+                       DRAW_LIST_GLYPH,
+                       color};
+    if (glyph.width)
+        add_quad(list, centre, half, (point){1, 0}, color);
+}
+
 float draw_list_text(draw_list *list, font_metrics metrics, point at, rgba color, const char *text, int max_characters)
 {
-    point pen = {roundf(at.x), roundf(at.y + metrics.line_height / 2 + 0.36f * (float)metrics.size)};
+    point pen = {roundf(at.x), at.y + metrics.line_height / 2};
     for (; *text && max_characters > 0; max_characters--) {
         uint32_t character = codepoint_next(&text);
-        glyph glyph = font_glyph(list->font, max_characters == 1 && *text ? ELLIPSIS : character, metrics.size);
-        point half = {(float)glyph.width / 2, (float)glyph.height / 2};
-        vertex2d centre = {{pen.x + (float)glyph.left + half.x, pen.y + (float)glyph.top + half.y},
-                           {(float)glyph.x + half.x, (float)glyph.y + half.y},
-                           {0, 0},
-                           DRAW_LIST_GLYPH,
-                           color};
-        if (glyph.width)
-            add_quad(list, centre, half, (point){1, 0}, color);
+        draw_list_character(list, TYPEFACE_MONO, metrics.size, pen, color,
+                            max_characters == 1 && *text ? ELLIPSIS : character);
         pen.x += metrics.advance;
     }
     return pen.x;

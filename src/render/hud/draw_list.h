@@ -35,7 +35,7 @@ typedef struct draw_list {
     bool out_of_memory; /* some triangles are missing */
 } draw_list;
 
-/* Asks the host for the font. Free the list even if this fails. */
+/* Asks the host for the fonts. Free the list even if this fails. */
 bool draw_list_init(draw_list *list, const render_host *host, gel_error *error);
 void draw_list_free(draw_list *list);
 
@@ -50,6 +50,9 @@ void draw_list_gradient(draw_list *list, rect box, rgba left, rgba right);
 
 /* The ends are round, so a line of no length is a dot. */
 void draw_list_line(draw_list *list, point from, point to, float width, rgba color);
+
+/* `at` is the character's left side, at the middle of its line. */
+void draw_list_character(draw_list *list, typeface typeface, int size, point at, rgba color, uint32_t character);
 
 /* Adds one line of text from its top left corner, ending in an ellipsis if it is longer than max_characters. Returns
  * the x at which it ends. */

@@ -9,7 +9,7 @@
 #define SLOTS 4096 /* in the hash table of glyphs */
 
 struct font {
-    stbtt_fontinfo info;
+    stbtt_fontinfo typefaces[TYPEFACE_COUNT];
     float advance; /* in ems */
     bool changed;
     int count;
@@ -18,16 +18,17 @@ struct font {
     uint8_t atlas[FONT_ATLAS_SIDE * FONT_ATLAS_SIDE];
 };
 
-font *font_create(const void *data)
+font *font_create(const void *const files[TYPEFACE_COUNT])
 {
     font *font = calloc(1, sizeof *font);
-    if (!font || stbtt_GetFontOffsetForIndex(data, 0) != 0 || !stbtt_InitFont(&font->info, data, 0)) {
-        free(font);
-        return NULL;
+    for (int i = 0; i < TYPEFACE_COUNT; i++) {
+        if (!font || !files[i] || stbtt_GetFontOffsetForIndex(files[i], 0) != 0 ||
+            !stbtt_InitFont(&font->typefaces[i], files[i], 0)) {
+            free(font);
+            return NULL;
+        }
     }
-    int advance = 0;
-    stbtt_GetCodepointHMetrics(&font->info, 'm', &advance, NULL);
-    font->advance = (float)advance * stbtt_ScaleForMappingEmToPixels(&font->info, 1);
+    font->advance = font_step(font, TYPEFACE_MONO, 'm', 'm');
     font->changed = true;
     return font;
 }
@@ -40,6 +41,15 @@ void font_destroy(font *font)
 float font_advance(const font *font, int size)
 {
     return roundf(font->advance * (float)size);
+}
+
+float font_step(const font *font, typeface typeface, uint32_t character, uint32_t next)
+{
+    const stbtt_fontinfo *info = &font->typefaces[typeface];
+    int advance = 0;
+    stbtt_GetCodepointHMetrics(info, (int)character, &advance, NULL);
+    advance += stbtt_GetCodepointKernAdvance(info, (int)character, (int)next);
+    return (float)advance * stbtt_ScaleForMappingEmToPixels(info, 1);
 }
 
 /* Shelf packing: glyphs fill a row from the left, and the next row starts below its tallest. */
@@ -60,23 +70,24 @@ static bool pack_glyph(font *font, glyph *glyph)
     return true;
 }
 
-glyph font_glyph(font *font, uint32_t character, int size)
+glyph font_glyph(font *font, glyph_key key)
 {
-    uint32_t slot = (character * 31 + (uint32_t)size * 1009) % SLOTS;
-    for (; font->slots[slot].size; slot = (slot + 1) % SLOTS)
-        if (font->slots[slot].character == character && font->slots[slot].size == size)
+    uint32_t slot = (key.character * 31 + (uint32_t)(key.size * 1009 + key.phase * 7)) % SLOTS;
+    for (; font->slots[slot].key.size; slot = (slot + 1) % SLOTS)
+        if (memcmp(&font->slots[slot].key, &key, sizeof key) == 0)
             return font->slots[slot];
 
-    glyph glyph = {.character = character, .size = size};
-    float scale = stbtt_ScaleForMappingEmToPixels(&font->info, (float)size);
-    stbtt_GetCodepointBitmapBox(&font->info, (int)character, scale, scale, &glyph.left, &glyph.top, &glyph.width,
-                                &glyph.height);
+    const stbtt_fontinfo *info = &font->typefaces[key.typeface];
+    glyph glyph = {.key = key};
+    float scale = stbtt_ScaleForMappingEmToPixels(info, (float)key.size), shift = (float)key.phase / FONT_PHASES;
+    stbtt_GetCodepointBitmapBoxSubpixel(info, (int)key.character, scale, scale, shift, 0, &glyph.left, &glyph.top,
+                                        &glyph.width, &glyph.height);
     glyph.width -= glyph.left;
     glyph.height -= glyph.top;
     if (!pack_glyph(font, &glyph))
         return (struct glyph){0};
-    stbtt_MakeCodepointBitmap(&font->info, &font->atlas[glyph.y * FONT_ATLAS_SIDE + glyph.x], glyph.width, glyph.height,
-                              FONT_ATLAS_SIDE, scale, scale, (int)character);
+    stbtt_MakeCodepointBitmapSubpixel(info, &font->atlas[glyph.y * FONT_ATLAS_SIDE + glyph.x], glyph.width,
+                                      glyph.height, FONT_ATLAS_SIDE, scale, scale, shift, 0, (int)key.character);
     font->changed = true;
     return font->slots[slot] = glyph;
 }

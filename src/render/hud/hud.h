@@ -38,6 +38,7 @@ typedef struct hud_console {
 
 typedef struct hud {
     float scale;                 /* the screen's density, as in `screen`; 0 counts as 1 */
+    bool interactive;            /* this is a window, where the handle of a grab is shown */
     const char *status;          /* along the bottom; tabs separate its fields, which wrap in a narrow window */
     const char *badge;           /* a word or two at the top, such as "paused" */
     bool recording;              /* a red dot beside the badge */

@@ -1,6 +1,7 @@
 #include "render/hud/overlay.h"
 
 #include "base/vector.h"
+#include "render/hud/caption.h"
 #include "render/hud/charts.h"
 #include "render/hud/help.h"
 #include "render/hud/notices.h"
@@ -75,6 +76,17 @@ static void draw_badge(const page *page, const hud *hud)
     page_text(page, box.x + page->margin + dot, box.y + page->margin / 2, COLOR_TEXT, text);
 }
 
+/* What lies along the bottom, under the caption. */
+static void draw_bars(page *page, const hud *hud)
+{
+    if (hud->status && *hud->status)
+        notices_draw_status(page, hud->status);
+    if (hud->console)
+        notices_draw_console(page, hud->console);
+    else if (hud->hint && hud->hint_count)
+        help_draw_hint(page, hud->hint, hud->hint_count);
+}
+
 void overlay_build(draw_list *list, const picture *picture, const projection *projection)
 {
     draw_list_clear(list);
@@ -95,19 +107,17 @@ void overlay_build(draw_list *list, const picture *picture, const projection *pr
         help_draw(&page, hud->help, hud->help_count);
         return;
     }
-    draw_indicators(&page, picture->scene, projection, hud);
+    draw_indicators(&page, picture->scene, projection, hud && hud->interactive);
     struct page beside_panel = page;
     if (hud && hud->panel)
         beside_panel.width = max_f(panel_bounds(hud->panel, screen).x, page.width / 2);
     charts_draw(&beside_panel, picture);
+    if (hud)
+        draw_bars(&page, hud);
+    if (picture->view->caption)
+        caption_draw(&page, picture->view->caption);
     if (!hud)
         return;
-    if (hud->status && *hud->status)
-        notices_draw_status(&page, hud->status);
-    if (hud->console)
-        notices_draw_console(&page, hud->console);
-    else if (hud->hint && hud->hint_count)
-        help_draw_hint(&page, hud->hint, hud->hint_count);
     if (hud->messages)
         notices_draw_messages(&page, hud->messages, hud->message_count);
     draw_badge(&page, hud);

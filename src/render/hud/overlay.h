@@ -1,5 +1,5 @@
-/* Lays out all that is drawn over the scene: the HUD, the teaching views' charts, and the selection and grab
- * indicators. */
+/* Lays out all that is drawn over the scene: the HUD, the caption, the teaching views' charts, and the selection
+ * and grab indicators. */
 #ifndef GELATIN_RENDER_HUD_OVERLAY_H
 #define GELATIN_RENDER_HUD_OVERLAY_H
 

@@ -7,6 +7,15 @@
 #define STUDIO_FLAT ((gel_vec3){0.935f, 0.935f, 0.945f})
 
 #define MAX_DARK_LUMA 0.4f
+#define FULL_SPREAD_CONTRAST 0.15f
+
+/* A floor that is unlike the background would be a stain on it. The change is gradual, for a colour that is easing. */
+static float spread_of(const view_settings *view)
+{
+    view_settings automatic = {.backdrop = view->backdrop, .background = view->background};
+    float contrast = vec_distance(view_ground(view), view_ground(&automatic));
+    return view->backdrop == BACKDROP_COLOR ? min_f(contrast / FULL_SPREAD_CONTRAST, 1) : 0;
+}
 
 environment environment_make(const environment_def *def)
 {
@@ -20,6 +29,7 @@ environment environment_make(const environment_def *def)
         .has_grid = view->grid,
         .transparent = def->has_alpha && view->backdrop == BACKDROP_TRANSPARENT,
     };
+    made.spread = spread_of(view);
     made.dark = color_luma(view->ground_colored && def->has_floor ? view->ground : made.backdrop_color) < MAX_DARK_LUMA;
     made.flat = def->quick && !view->ground_colored;
     if (made.flat)

@@ -13,6 +13,7 @@ typedef struct environment {
     gel_vec3 backdrop_color;
     gel_vec3 floor_color; /* at its brightest, under the camera's target */
     gel_vec3 grid_color;
+    float spread;         /* 0 to 1: from a round pool, to a floor that reaches a level horizon behind the scene */
     float grid_frequency; /* lines a metre */
     bool has_floor, has_grid;
     bool flat;        /* floor and backdrop are one colour */

@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 
+#include <gelatin/directing.h>
+
 #include "base/vector.h"
 #include "render/scene/color.h"
 #include "render/scene/fields.h"
+#include "util/text.h"
 
-/* Edges, segments, the core's inner and outer edges, and pins. */
-#define MAX_BATCHES_PER_BODY 5
+/* Edges, segments, the core's inner and outer edges, and each set of pins. */
+#define MAX_BATCHES_PER_BODY (4 + GEL_MAX_PIN_SETS)
 
 typedef struct builder {
     stroke_list *list;
@@ -83,6 +86,28 @@ static stroke_batch markers(stroke_style style, const gel_vec3 *points, uint32_t
     return (stroke_batch){STROKE_MARKERS, style, GEL_NONE, .points = points, .point_count = count};
 }
 
+static stroke_batch pin_markers(const builder *builder, const drawable *drawable, uint32_t set, gel_vec3 *points)
+{
+    const gel_vec3 colors[] = {PIN_COLOR, {0.1f, 0.36f, 0.8f}, {0.08f, 0.5f, 0.32f}, {0.56f, 0.2f, 0.66f}};
+    const gel_body_view *view = &drawable->body->view;
+    gel_box bounds = box_empty();
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < view->pin_count; i++) {
+        if (!view->pin_owners || view->pin_owners[i] == set) {
+            points[count] = view->positions[view->pins[i].particle];
+            bounds = box_with(bounds, points[count++]);
+        }
+    }
+    /* Crowded pins are drawn smaller, so that they do not hide the body. */
+    float unit = max_f(builder->unit, 0.5f);
+    float spacing = pixels_for(builder->projection, drawable, max_f(box_longest(bounds), 0.2f * drawable->size)) /
+                    sqrtf(max_f((float)count, 1));
+    stroke_style style = {
+        .color = colors[set % COUNT_OF(colors)], .opacity = 0.12f, .width = clamp(0.5f * spacing, 2 * unit, 13 * unit)};
+    return markers(style, points, count);
+}
+
+/* The sets share one array, which the first batch owns. */
 static bool add_pins(const builder *builder, const drawable *drawable)
 {
     const gel_body_view *view = &drawable->body->view;
@@ -91,19 +116,12 @@ static bool add_pins(const builder *builder, const drawable *drawable)
     gel_vec3 *points = calloc(view->pin_count, sizeof *points);
     if (!points)
         return false;
-    gel_box bounds = box_empty();
-    for (uint32_t i = 0; i < view->pin_count; i++) {
-        points[i] = view->positions[view->pins[i].particle];
-        bounds = box_with(bounds, points[i]);
+    for (uint32_t set = 0, used = 0; used < view->pin_count && set < GEL_MAX_PIN_SETS; set++) {
+        stroke_batch batch = pin_markers(builder, drawable, set, points + used);
+        batch.owned = set == 0 ? points : NULL;
+        used += batch.point_count;
+        add_batch(builder, batch);
     }
-    /* Crowded pins are drawn smaller, so that they do not hide the body. */
-    float unit = max_f(builder->unit, 0.5f);
-    float spacing = pixels_for(builder->projection, drawable, max_f(box_longest(bounds), 0.2f * drawable->size)) /
-                    sqrtf((float)view->pin_count);
-    stroke_style style = {.color = PIN_COLOR, .opacity = 0.12f, .width = clamp(0.5f * spacing, 2 * unit, 13 * unit)};
-    stroke_batch batch = markers(style, points, view->pin_count);
-    batch.owned = points;
-    add_batch(builder, batch);
     return true;
 }
 
