@@ -68,9 +68,10 @@ vec3 floor_lighting(vec2 point)
 }
 
 // Variance shadow maps: the blurred mean and mean square of the heights that a light meets first.
+// A map holds nothing lower than its own bottom, so a point under that is taken to be at it.
 float lit_share(vec2 moments, float y, float min_variance)
 {
-    float below = max(moments.x - (y * heights.y + heights.x), 0.0);
+    float below = max(moments.x - max(y * heights.y + heights.x, 0.0), 0.0);
     float variance = max(moments.y - moments.x * moments.x, min_variance);
     return variance / (variance + below * below);
 }
@@ -80,18 +81,27 @@ vec2 shadow_place(int light, vec3 position)
     return (position.xz - position.y * lights[light].xz / lights[light].y) * maps[light].zw + maps[light].xy;
 }
 
+// 1 past the edge of a map, where nothing is known to cast a shadow.
+float off_map(vec2 place)
+{
+    vec2 from_middle = abs(place - 0.5);
+    return saturate(100.0 * max(from_middle.x, from_middle.y) - 49.0);
+}
+
 float key_visibility(vec3 position, vec3 normal)
 {
     position += normal * lights[0].w;
-    return 0.15 + 0.85 * lit_share(texture(key_shadow, shadow_place(0, position)).rg, position.y, 1e-4);
+    vec2 place = shadow_place(0, position);
+    return 0.15 + 0.85 * max(lit_share(texture(key_shadow, place).rg, position.y, 1e-4), off_map(place));
 }
 
 vec2 sky_sample(int light, vec3 position, vec3 normal)
 {
     position += normal * lights[light].w;
-    vec2 moments = texture(sky_shadow, vec3(shadow_place(light, position), light - 1)).rg;
+    vec2 place = shadow_place(light, position);
+    vec2 moments = texture(sky_shadow, vec3(place, light - 1)).rg;
     float weight = saturate(0.4 + 0.6 * dot(normal, lights[light].xyz));
-    return vec2(lit_share(moments, position.y, 2e-4), 1.0) * (weight * weight + 0.01);
+    return vec2(max(lit_share(moments, position.y, 2e-4), off_map(place)), 1.0) * (weight * weight + 0.01);
 }
 
 // Ambient occlusion: how much of the sky a point sees. It darkens folds and contacts.

@@ -166,12 +166,13 @@ void programs_destroy(programs *programs)
     *programs = (struct programs){0};
 }
 
-/* With no features, with all, and with all but jelly's, every line of every shader is compiled. */
+/* Between them these sets of features compile every line of every shader. Only faces need the last. */
 static bool build_every_line(programs *programs, gel_error *error)
 {
-    static const uint32_t sets[] = {0, ~(uint32_t)FEATURE_JELLY, ~(uint32_t)0};
+    static const uint32_t sets[] = {0, ~(uint32_t)0, ~(uint32_t)(FEATURE_GLASS | FEATURE_GROUND),
+                                    ~(uint32_t)FEATURE_JELLY};
     for (shader shader = SHADER_FLOOR; shader < SHADER_COUNT; shader++)
-        for (size_t i = 0; i < (draws_faces(shader) ? COUNT_OF(sets) : 2); i++)
+        for (size_t i = 0; i < COUNT_OF(sets) - !draws_faces(shader); i++)
             if (!programs_use(programs, (variant){shader, QUALITY_LOW, sets[i]}, error) ||
                 !programs_use(programs, (variant){shader, QUALITY_HIGH, sets[i]}, error))
                 return false;

@@ -18,6 +18,9 @@ _Static_assert(SKY_SAMPLE_COUNT == 4, "sky_visibility in shaders/studio.glsl rea
 #define KEY_BLUR 0.022f
 #define SKY_BLUR 0.04f
 
+/* Shadows are worked out this far from the camera's target, in halves of the picture's longer side. */
+#define SIGHT_MARGIN 1.2f
+
 /* Fractions of the light on the floor. */
 #define KEY_FRACTION 0.5f
 #define MIN_SHADE 0.03f
@@ -260,6 +263,32 @@ static void make_thickness_map(const shadow_job *job, const projection *projecti
     upload_map(shadows, UNIT_KEY_SHADOW, shadows->key_map, grid);
 }
 
+/* The framed scene, and as much of the obstacles as the camera sees. One that is out of sight widens it less the
+ * further it is, so that no shadow's sharpness jumps as an obstacle comes in. */
+static gel_box shadowed_bounds(const scene_description *scene)
+{
+    const projection *projection = &scene->projection;
+    float reach = SIGHT_MARGIN * vec_distance(projection->eye, projection->target) *
+                  max_f(projection->slope[0], projection->slope[1]);
+    gel_box sight = box_union(scene->bounds, box_widen((gel_box){projection->target, projection->target}, reach));
+    if (scene->environment.has_floor)
+        sight.low.y = min_f(scene->bounds.low.y, max_f(sight.low.y, 0));
+    gel_box bounds = scene->bounds;
+    for (uint32_t i = 0; i < scene->drawables.count; i++) {
+        const drawable *drawable = &scene->drawables.items[i];
+        if (!(drawable->shading->features & FEATURE_FLOOR_CLIP))
+            continue;
+        gel_box seen = {vec_min(vec_max(drawable->bounds.low, sight.low), sight.high),
+                        vec_max(vec_min(drawable->bounds.high, sight.high), sight.low)};
+        gel_vec3 gap = vec_max(
+            vec_max(vec_sub(drawable->bounds.low, sight.high), vec_sub(sight.low, drawable->bounds.high)), vec_all(0));
+        float remoteness = min_f(vec_length(gap) / reach, 1);
+        bounds = box_union(bounds, (gel_box){vec_mix(seen.low, scene->bounds.low, remoteness),
+                                             vec_mix(seen.high, scene->bounds.high, remoteness)});
+    }
+    return bounds;
+}
+
 void shadows_update(shadows *shadows, const scene_description *scene)
 {
     const projection *projection = &scene->projection;
@@ -269,7 +298,7 @@ void shadows_update(shadows *shadows, const scene_description *scene)
     for (int i = 0; i < SKY_SAMPLE_COUNT; i++)
         shadows->lights[1 + i].direction = rig_to_world(scene->lights.sky_samples[i], projection->right);
 
-    gel_box bounds = scene->bounds;
+    gel_box bounds = shadowed_bounds(scene);
     if (scene->environment.has_floor) {
         light_floor(&job, bounds, floor_sides[quality]);
         if (quality == QUALITY_LOW) {
@@ -289,5 +318,5 @@ void shadows_update(shadows *shadows, const scene_description *scene)
     if (quality > QUALITY_LOW)
         make_shadow_maps(&job, quality);
     else
-        make_thickness_map(&job, projection, bounds);
+        make_thickness_map(&job, projection, scene->bounds);
 }
