@@ -19,6 +19,7 @@ typedef struct reference_case {
     draw_mode draw;
     coloring coloring;
     void (*adjust)(fake_scene *fake); /* may be NULL */
+    surface_finish finish;
 } reference_case;
 
 static bool writing;
@@ -43,6 +44,15 @@ static void dark(fake_scene *fake)
     fake->view.backdrop = BACKDROP_COLOR;
     fake->view.background = vec(0.05f, 0.05f, 0.1f);
     fake->view.paint = (paint){.colored = true, .color = {0.3f, 0.9f, 0.2f}};
+}
+
+static void staged(fake_scene *fake)
+{
+    dark(fake);
+    fake->view.ground_colored = true;
+    fake->view.ground = vec(0.95f, 0.8f, 0.3f);
+    fake->view.light[0] = 70;
+    fake->view.caption = "Größe: 100%";
 }
 
 static void transparent(fake_scene *fake)
@@ -119,6 +129,14 @@ static const reference_case cases[] = {
     {"jelly-low", GEL_MATERIAL_JELLY, .quality = QUALITY_LOW},
     {"balloon-low", GEL_MATERIAL_BALLOON, .quality = QUALITY_LOW},
     {"cloth-low", GEL_MATERIAL_CLOTH, .quality = QUALITY_LOW},
+    {"glass", .finish = FINISH_GLASS},
+    {"foil", .finish = FINISH_FOIL},
+    {"silk", GEL_MATERIAL_CLOTH, .finish = FINISH_SILK},
+    {"cotton", GEL_MATERIAL_CLOTH, .finish = FINISH_COTTON},
+    {"glass-low", .quality = QUALITY_LOW, .finish = FINISH_GLASS},
+    {"foil-low", .quality = QUALITY_LOW, .finish = FINISH_FOIL},
+    {"silk-low", GEL_MATERIAL_CLOTH, QUALITY_LOW, .finish = FINISH_SILK},
+    {"staged", .adjust = staged, .finish = FINISH_PLASTIC},
     {"dark-medium", GEL_MATERIAL_JELLY, QUALITY_MEDIUM, .adjust = dark},
     {"lines", GEL_MATERIAL_JELLY, .draw = DRAW_LINES},
     {"points", GEL_MATERIAL_JELLY, .draw = DRAW_POINTS},
@@ -170,6 +188,7 @@ static image draw_case(gl_fixture *gl_fixture, const reference_case *test)
     fake_scene_bend(&fake, cloth ? curl : lean);
     fake.view.quality = test->quality;
     fake.view.draw = test->draw;
+    fake.view.paint.finish = test->finish;
     fake.view.coloring = test->coloring;
     fake.view.camera.zoom = 1.2f;
     if (test->adjust)

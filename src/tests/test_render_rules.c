@@ -225,6 +225,99 @@ static void the_background_is_exact_or_clear(void **state)
     fake_scene_free(&fake);
 }
 
+static void make_dome(fake_scene *fake, gel_vec3 base, quality quality)
+{
+    fake_scene_init(fake);
+    fake_scene_add(fake, mesh_dome(12), GEL_MATERIAL_RUBBER, base);
+    fake->view.camera.yaw = 0;
+    fake->view.camera.zoom = 0.4f;
+    fake->view.quality = quality;
+    fake->view.grid = false;
+}
+
+/* The green of the pixel where a point of the scene is. */
+static int brightness_at(gl_fixture *gl_fixture, const fake_scene *fake, gel_vec3 point)
+{
+    projection projection = camera_projection(&fake->camera, &fake->view.camera, SIDE, SIDE);
+    float at[2];
+    assert_true(project_point(&projection, point, at) && at[0] >= 0 && at[0] < SIDE && at[1] >= 0 && at[1] < SIDE);
+    image image = gl_fixture_draw(gl_fixture, fake_scene_picture(fake, SIDE, SIDE));
+    int green = image_pixel(&image, at[0], at[1])[1];
+    image_free(&image);
+    return green;
+}
+
+static void shadows_follow_the_lamp_and_the_colliders(void **state)
+{
+    for (quality quality = QUALITY_LOW; quality <= QUALITY_HIGH; quality += 2) {
+        fake_scene fake;
+        make_dome(&fake, vec_all(0), quality);
+        for (int side = -1; side <= 1; side += 2) {
+            fake.view.light[0] = 90 * (float)side;
+            fake.view.light[1] = 25;
+            gel_vec3 sunny = vec(0.8f * (float)side, 0, 0);
+            assert_true(brightness_at(*state, &fake, sunny) > brightness_at(*state, &fake, vec_scale(sunny, -1)) + 20);
+        }
+
+        fake.view.light[1] = 90;
+        gel_vec3 spot = vec(1.1f, 0, 0.3f);
+        int bare = brightness_at(*state, &fake, spot);
+        gel_obstacle_view lid = fake_obstacle(GEL_OBSTACLE_BOX, vec(-9, 0.5f, 0), vec(-8.4f, 0.6f, 0.6f));
+        collider_look look = {0};
+        fake.scene.obstacles = &lid;
+        fake.scene.obstacle_looks = &look;
+        fake.scene.obstacle_count = 1;
+        assert_in_range(brightness_at(*state, &fake, spot), bare - 2, bare + 2);
+        lid.transform.position.x = 1.1f;
+        lid.bounds = (gel_box){{0.8f, 0.5f, 0}, {1.4f, 0.6f, 0.6f}};
+        assert_true(brightness_at(*state, &fake, spot) < bare - 20);
+        look.hidden = true;
+        assert_in_range(brightness_at(*state, &fake, spot), bare - 2, bare + 2);
+        fake_scene_free(&fake);
+    }
+}
+
+/* The camera frames only the top of so tall a plinth. */
+static void a_wall_is_evenly_lit_down_to_the_floor(void **state)
+{
+    fake_scene fake;
+    make_dome(&fake, vec(0, 9, 0), QUALITY_HIGH);
+    gel_obstacle_view plinth = fake_obstacle(GEL_OBSTACLE_BOX, vec(-1, 0, -1), vec(1, 9, 1));
+    fake.scene.obstacles = &plinth;
+    fake.scene.obstacle_count = 1;
+    fake.view.camera.zoom = 0.5f;
+    fake.view.light[0] = 0;
+    camera_snap(&fake.camera, &(camera_subject){.bounds = {{-1, 0, -1}, {1, 1, 1}}, .floor = true});
+    int foot = brightness_at(*state, &fake, vec(0, 0.1f, 1));
+    assert_in_range(brightness_at(*state, &fake, vec(0, 1.2f, 1)), foot - 4, foot + 4);
+    assert_true(foot > 200);
+    fake_scene_free(&fake);
+}
+
+static void the_floor_has_its_colour_and_its_lines_can_be_left_out(void **state)
+{
+    for (quality quality = QUALITY_LOW; quality <= QUALITY_HIGH; quality++) {
+        fake_scene fake;
+        make_dome(&fake, vec(0, 50, 0), quality);
+        camera_snap(&fake.camera, &(camera_subject){.bounds = {{-0.5f, 0, -0.5f}, {0.5f, 0.1f, 0.5f}}, .floor = true});
+        fake.view.camera.zoom = 6;
+        for (int i = 0; i < 4; i++) {
+            fake.view.grid = i & 1;
+            fake.view.ground_colored = i & 2;
+            fake.view.ground = vec(0, 0.8f, 0);
+            image image = gl_fixture_draw(*state, fake_scene_picture(&fake, SIDE, SIDE));
+            const uint8_t *row = image_pixel(&image, 0, 0.56f * SIDE);
+            int roughness = 0;
+            for (size_t x = 4; x < (size_t)4 * SIDE; x += 4)
+                roughness = abs(row[x + 1] - row[x - 3]) > roughness ? abs(row[x + 1] - row[x - 3]) : roughness;
+            assert_int_equal(roughness > 4, fake.view.grid);
+            assert_int_equal(row[0] < 20 && row[1] > 160, fake.view.ground_colored);
+            image_free(&image);
+        }
+        fake_scene_free(&fake);
+    }
+}
+
 /* This is what lets a range of frames be drawn on another machine. */
 static void a_picture_does_not_depend_on_earlier_ones(void **state)
 {
@@ -297,6 +390,9 @@ int main(void)
         cmocka_unit_test(a_pin_is_marked_where_it_is_unless_marks_are_off),
         cmocka_unit_test(a_torn_body_is_drawn_from_its_new_mesh),
         cmocka_unit_test(the_background_is_exact_or_clear),
+        cmocka_unit_test(shadows_follow_the_lamp_and_the_colliders),
+        cmocka_unit_test(a_wall_is_evenly_lit_down_to_the_floor),
+        cmocka_unit_test(the_floor_has_its_colour_and_its_lines_can_be_left_out),
         cmocka_unit_test(a_picture_does_not_depend_on_earlier_ones),
         cmocka_unit_test(an_impossible_size_is_an_error),
         cmocka_unit_test(a_broken_shader_leaves_the_old_one_in_use), /* last, since it leaves a shader swapped */

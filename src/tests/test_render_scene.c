@@ -182,6 +182,120 @@ static void a_mesh_is_kept_and_only_what_moves_gets_a_new_pose(void **state)
     assert_near(enclosed_volume(&items[1]), 3, 1e-4);
 }
 
+static gel_box posed_bounds(const drawable *drawable)
+{
+    gel_box bounds = box_empty();
+    for (uint32_t p = 0; p < drawable->mesh->source->particle_count; p++)
+        bounds = box_with(bounds, drawable->mesh->positions[p]);
+    return bounds;
+}
+
+static void every_kind_of_obstacle_follows_its_transform(void **state)
+{
+    fixture *fixture = *state;
+    const gel_body_view *cube = &add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0))->view;
+    gel_obstacle_view obstacles[] = {fake_obstacle(GEL_OBSTACLE_BOX, vec(0, 0, 0), vec(1, 1, 4)),
+                                     fake_obstacle(GEL_OBSTACLE_CYLINDER, vec(0, 0, 0), vec(1, 1, 4)),
+                                     fake_obstacle(GEL_OBSTACLE_MESH, cube->bounds.low, cube->bounds.high)};
+    obstacles[2].mesh = cube->mesh;
+    obstacles[2].positions = cube->positions;
+    fixture->fake.scene.obstacles = obstacles;
+    fixture->fake.scene.obstacle_count = 3;
+    describe(fixture);
+    const gel_vec3 halves[] = {{2, 0.5f, 0.5f}, {2, 0.5f, 0.5f}, {0.5f, 0.5f, 0.5f}};
+    for (int i = 0; i < 3; i++)
+        obstacles[i].transform = (gel_transform){{5, 6, 7}, gel_quat_from_angles(vec(0, 90, 0))};
+    for (int i = 0; i < 3; i++) {
+        gel_box bounds = posed_bounds(&describe(fixture)->drawables.items[1 + i]);
+        assert_same_vector(bounds.low, vec_sub(vec(5, 6, 7), halves[i]));
+        assert_same_vector(bounds.high, vec_add(vec(5, 6, 7), halves[i]));
+    }
+}
+
+static void a_cylinder_is_closed_and_smooth_whether_a_rod_or_a_coin(void **state)
+{
+    fixture *fixture = *state;
+    fixture->fake.scene.obstacle_count = 1;
+    for (int i = 0; i < 2; i++) {
+        float half_length = i ? 20 : 0.01f;
+        gel_obstacle_view cylinder =
+            fake_obstacle(GEL_OBSTACLE_CYLINDER, vec(-1, -1, -half_length), vec(1, 1, half_length));
+        fixture->fake.scene.obstacles = &cylinder;
+        const draw_mesh *mesh = describe(fixture)->drawables.items->mesh;
+        assert_true(mesh->source->closed && mesh->layout.group_count == 0);
+        for (uint32_t p = 0; p < mesh->source->particle_count; p++) {
+            gel_vec3 at = mesh->positions[p];
+            float outside = max_f(hypotf(at.x, at.y) - 1, fabsf(at.z) - half_length);
+            assert_true(outside < 1e-5f && outside > -0.02f && vec_dot(mesh->normals[p], at) > 0);
+        }
+    }
+}
+
+static void a_collider_has_a_colour_and_a_marking_or_is_hidden(void **state)
+{
+    fixture *fixture = *state;
+    const gel_obstacle_view ball = fake_obstacle(GEL_OBSTACLE_SPHERE, vec_all(0), vec_all(1));
+    const gel_obstacle_view obstacles[] = {ball, ball, ball};
+    const collider_look looks[] = {{.hidden = true}, {.colored = true, .color = {1, 0, 0}}, {.turned = true}};
+    fixture->fake.scene.obstacles = obstacles;
+    fixture->fake.scene.obstacle_looks = looks;
+    fixture->fake.scene.obstacle_count = 3;
+    const drawable_list *list = &describe(fixture)->drawables;
+    assert_int_equal(list->count, 2);
+    assert_same_vector(list->items[0].batches->paint.color, vec(1, 0, 0));
+    assert_same_vector(list->items[1].batches->paint.color, collider_color(&looks[0]));
+    assert_true(!(list->items[0].shading->features & FEATURE_SECTORS) &&
+                list->items[1].shading->features & FEATURE_SECTORS);
+}
+
+static void a_finish_replaces_the_materials_look_and_the_files_gloss(void **state)
+{
+    fixture *fixture = *state;
+    fake_scene_add(&fixture->fake, mesh_from_text(TWO_FINISHES, IMAGES), GEL_MATERIAL_CLOTH, vec_all(0));
+    for (surface_finish finish = FINISH_JELLY; finish < FINISH_COUNT; finish++) {
+        fixture->fake.view.paint.finish = finish;
+        const drawable *body = describe(fixture)->drawables.items;
+        assert_memory_equal(&body->batches[1].shading, body_shading(GEL_MATERIAL_JELLY, finish),
+                            sizeof(shading_params));
+        assert_same_vector(body->batches[1].paint.color, vec(0, 0, 1));
+        assert_true(body->two_sided && body->mesh->has_tangents == (finish == FINISH_SILK));
+    }
+}
+
+static gel_vec3 stand_up(gel_vec3 p)
+{
+    return vec(p.y, p.x, p.z);
+}
+
+static void silks_threads_turn_with_the_cloth(void **state)
+{
+    fixture *fixture = *state;
+    fake_scene_add(&fixture->fake, mesh_square(4), GEL_MATERIAL_CLOTH, vec_all(0));
+    fixture->fake.view.paint.finish = FINISH_SILK;
+    const drawable *sheet = describe(fixture)->drawables.items;
+    gel_vec3 axis = drawable_thread_axis(sheet), thread = vec_unit(vec(axis.x, 0, axis.z));
+    assert_same_vector(sheet->mesh->tangents[7], thread);
+    assert_same_vector(drawable_seam_normal(sheet), vec(0, 1, 0));
+    fake_scene_bend(&fixture->fake, stand_up);
+    assert_same_vector(describe(fixture)->drawables.items->mesh->tangents[7], stand_up(thread));
+}
+
+static void each_pin_set_is_marked_where_its_particles_are(void **state)
+{
+    fixture *fixture = *state;
+    gel_body_view *view = &add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0))->view;
+    view->pins = (gel_pin[]){{.particle = 1}, {.particle = 6}, {.particle = 3}};
+    view->pin_owners = (uint32_t[]){1, 0, 1};
+    view->pin_count = 3;
+    describe(fixture);
+    fake_scene_bend(&fixture->fake, stand_up);
+    const stroke_list *strokes = &describe(fixture)->strokes;
+    assert_true(strokes->count == 2 && strokes->batches[0].point_count == 1 && strokes->batches[1].point_count == 2);
+    assert_same_vector(strokes->batches[0].points[0], view->positions[6]);
+    assert_same_vector(strokes->batches[1].points[1], view->positions[3]);
+    assert_true(vec_distance(strokes->batches[0].style.color, strokes->batches[1].style.color) > 0.2f);
+}
+
 static void a_field_gives_each_vertex_its_legends_colour(void **state)
 {
     fixture *fixture = *state;
@@ -267,6 +381,37 @@ static void the_key_light_stays_above_and_to_the_cameras_left(void **state)
         assert_true(key.y > 0.5f && vec_dot(key, projection->right) < -0.5f);
         assert_true(vec_dot(rig_to_world(fixture->description.lights.fill.direction, projection->right),
                             projection->forward) < -0.8f);
+    }
+}
+
+static void the_lamp_starts_where_the_rig_has_it_and_stays_above_the_floor(void **state)
+{
+    fixture *fixture = *state;
+    const light_rig *lights = &describe(fixture)->lights;
+    assert_true(vec_distance(lights->key.direction, default_lights.key.direction) < 1e-3f);
+    assert_true(vec_distance(lights->main_softbox.direction, default_lights.main_softbox.direction) < 1e-3f);
+    assert_same_vector(light_rig_make(90, 60).key.direction, vec(0.5f, sqrtf(0.75f), 0));
+    assert_true(light_rig_make(90, 60).main_softbox.direction.x > 0.3f);
+    assert_true(light_rig_make(0, -40).key.direction.y > 0.1f && light_rig_make(0, 400).key.direction.y > 0.99f);
+}
+
+/* A span starts by giving the colour that is shown. */
+static void giving_an_automatic_colour_changes_nothing(void **state)
+{
+    fixture *fixture = *state;
+    view_settings *view = &fixture->fake.view;
+    for (int i = 0; i < 3; i++) {
+        *view = view_defaults();
+        view->backdrop = i == 2 ? BACKDROP_COLOR : BACKDROP_STUDIO;
+        environment before = describe(fixture)->environment;
+        view->background = view_background(view);
+        view->ground = view_ground(view);
+        view->backdrop = i ? BACKDROP_COLOR : BACKDROP_STUDIO;
+        view->ground_colored = i != 1;
+        const environment *after = &describe(fixture)->environment;
+        assert_same_vector(after->backdrop_color, before.backdrop_color);
+        assert_same_vector(after->floor_color, before.floor_color);
+        assert_true(after->spread == before.spread);
     }
 }
 
@@ -358,6 +503,46 @@ static void recording_shows_a_red_dot_on_a_card(void **state)
     assert_true(dot[0].position.x > card[0].position.x && dot[2].position.x < card[2].position.x);
 }
 
+static void the_grab_handle_is_only_in_a_window(void **state)
+{
+    fixture *fixture = *state;
+    fixture->fake.scene.grabbed = add_cube(fixture, GEL_MATERIAL_JELLY, vec_all(0))->view.body;
+    assert_int_equal(lay_out(fixture, &(hud){0})->count, 0);
+    assert_true(lay_out(fixture, &(hud){.interactive = true})->count > 0);
+}
+
+/* Every glyph must lie on the card, and that in the middle of the picture. Returns how many there are. */
+static size_t caption_glyphs(fixture *fixture, const char *text)
+{
+    fixture->fake.view.caption = text;
+    const draw_list *list = lay_out(fixture, NULL);
+    if (!list->count)
+        return 0;
+    point low = list->vertices[0].position, high = list->vertices[2].position;
+    assert_true(low.x > 0 && low.y > 0.6f * HEIGHT && high.y < HEIGHT && fabsf(low.x + high.x - WIDTH) <= 1);
+    for (const vertex2d *vertex = list->vertices + QUAD; vertex < list->vertices + list->count; vertex++)
+        assert_true(vertex->position.x > low.x && vertex->position.x < high.x && vertex->position.y > low.y &&
+                    vertex->position.y < high.y);
+    return list->count / QUAD - 1;
+}
+
+static void a_caption_is_plain_text_that_fits_the_picture(void **state)
+{
+    fixture *fixture = *state;
+    assert_int_equal(caption_glyphs(fixture, "%s%n <b>größe</b>"), 16);
+    assert_int_equal(caption_glyphs(fixture, "a\xff\xe2\x82"), 3);
+    assert_int_equal(caption_glyphs(fixture, " \t "), 0);
+    char text[4000] = "";
+    for (size_t length = 5; length < sizeof text; length *= 3) {
+        for (int spaced = 0; spaced < 2; spaced++) {
+            for (size_t i = 0; i < length; i++)
+                text[i] = spaced && i % 5 == 4 ? ' ' : 'n';
+            size_t letters = spaced ? length * 4 / 5 : length, drawn = caption_glyphs(fixture, text);
+            assert_true(length < 300 ? drawn == letters : drawn > 300 && drawn <= letters);
+        }
+    }
+}
+
 #define scene_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -366,13 +551,23 @@ int main(void)
         scene_test(bodies_obstacles_and_plates_are_listed_with_their_geometry),
         scene_test(each_finish_is_a_batch_with_its_own_paint),
         scene_test(a_mesh_is_kept_and_only_what_moves_gets_a_new_pose),
+        scene_test(every_kind_of_obstacle_follows_its_transform),
+        scene_test(a_cylinder_is_closed_and_smooth_whether_a_rod_or_a_coin),
+        scene_test(a_collider_has_a_colour_and_a_marking_or_is_hidden),
+        scene_test(a_finish_replaces_the_materials_look_and_the_files_gloss),
+        scene_test(silks_threads_turn_with_the_cloth),
+        scene_test(each_pin_set_is_marked_where_its_particles_are),
         scene_test(a_field_gives_each_vertex_its_legends_colour),
         scene_test(edges_the_core_and_pins_are_strokes),
         scene_test(the_environment_follows_the_view_and_the_bodies),
         scene_test(the_key_light_stays_above_and_to_the_cameras_left),
+        scene_test(the_lamp_starts_where_the_rig_has_it_and_stays_above_the_floor),
+        scene_test(giving_an_automatic_colour_changes_nothing),
         scene_test(an_uploader_takes_over_the_pixels_until_they_go_unused),
         scene_test(the_status_line_is_a_bar_and_glyphs_from_the_atlas),
         scene_test(recording_shows_a_red_dot_on_a_card),
+        scene_test(the_grab_handle_is_only_in_a_window),
+        scene_test(a_caption_is_plain_text_that_fits_the_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
