@@ -33,6 +33,7 @@ typedef struct glb_output {
 typedef struct glb_export {
     glb_output *output;
     size_t key_count, slots[MAX_KEYS];
+    bool loop;             /* a further keyframe returns to the first pose, since viewers wrap round in no time */
     gel_vec3 *rest, *pose; /* each the positions of the glTF vertices, then their normals */
     gltf document;
 } glb_export;
@@ -160,19 +161,25 @@ static void add_key_json(glb_export *self, cJSON *mesh, size_t key)
     }
 }
 
+static size_t keyframe_count(const glb_export *self)
+{
+    return self->key_count > 1 ? self->key_count + self->loop : 0;
+}
+
 static float key_time(const glb_export *self, size_t key)
 {
-    return (float)((double)self->output->slot_frames[self->slots[key]] / GEL_FRAME_RATE);
+    bool closing = key == self->key_count;
+    return (float)((double)(self->output->slot_frames[self->slots[key - closing]] + closing) / GEL_FRAME_RATE);
 }
 
 static void add_animation_json(glb_export *self)
 {
     gltf *document = &self->document;
     int times, weights, index;
-    cJSON *accessor = gltf_accessor(document, self->key_count, 1, 0, &times);
+    cJSON *accessor = gltf_accessor(document, keyframe_count(self), 1, 0, &times);
     gltf_number(document, gltf_list(document, accessor, "min"), NULL, 0);
-    gltf_number(document, gltf_list(document, accessor, "max"), NULL, key_time(self, self->key_count - 1));
-    gltf_accessor(document, self->key_count * (self->key_count - 1), 1, 0, &weights);
+    gltf_number(document, gltf_list(document, accessor, "max"), NULL, key_time(self, keyframe_count(self) - 1));
+    gltf_accessor(document, keyframe_count(self) * (self->key_count - 1), 1, 0, &weights);
     cJSON *animation = gltf_entry(document, "animations", &index);
     gltf_string(document, animation, "name", "Gelatin");
     cJSON *sampler = gltf_object(document, gltf_list(document, animation, "samplers"), NULL);
@@ -226,9 +233,9 @@ static bool put_chunks(glb_export *self, const char *json, FILE *file)
         if (!load_key(self, key) ||
             fwrite(self->pose, 2 * sizeof(gel_vec3), scene->vertex_count, file) != scene->vertex_count)
             return false;
-    for (size_t key = 0; self->key_count > 1 && key < self->key_count; key++)
+    for (size_t key = 0; key < keyframe_count(self); key++)
         fwrite(&(float){key_time(self, key)}, 4, 1, file);
-    for (size_t key = 0; key < self->key_count; key++)
+    for (size_t key = 0; key < keyframe_count(self); key++)
         for (size_t target = 1; target < self->key_count; target++)
             fwrite(&(float){target == key ? 1.0f : 0.0f}, 4, 1, file);
     return true;
@@ -256,7 +263,8 @@ static gel_status export_run(glb_output *output, const destination *to, gel_erro
     gel_vec3 *arrays = calloc(output->scene.vertex_count, 4 * sizeof *arrays);
     if (!arrays)
         return geli_out_of_memory(error);
-    glb_export self = {output, .rest = arrays, .pose = arrays + 2 * output->scene.vertex_count};
+    glb_export self = {output, .loop = to->settings.loop, .rest = arrays,
+                       .pose = arrays + 2 * output->scene.vertex_count};
     gel_status status = export_slots(&self, to->plan.path, output->slot_count, error), kept = status;
 
     /* On a full disk, keep as much of the start as there is room for. */

@@ -28,6 +28,7 @@ static const struct {
     [RECORD_CSV] = {"csv", .writer = &csv_writer},
     [RECORD_MP4] = {"mp4", &video_writer, .picture = true, .video_rate = GEL_FRAME_RATE},
     [RECORD_WEBM] = {"webm", &video_writer, .picture = true, .video_rate = GEL_FRAME_RATE},
+    [RECORD_MOV] = {"mov", &video_writer, .picture = true, .video_rate = GEL_FRAME_RATE},
     [RECORD_GIF] = {"gif", &video_writer, .picture = true, .video_rate = 25},
     [RECORD_SCRIPT] = {.extension = "gel"},
     [RECORD_MESH] = {.extension = "gelmesh"},
@@ -60,7 +61,8 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
     record_format format = format_of(path);
     if (format == RECORD_FORMAT_COUNT)
         return geli_fail(error, GEL_ERROR_ARGUMENT,
-                         "%.800s: an output ends in .png, .obj, .pc2, .glb, .csv, .mp4, .webm, .gif, .gel or .gelmesh",
+                         "%.800s: an output ends in .png, .obj, .pc2, .glb, .csv, .mp4, .webm, .mov, .gif, .gel or "
+                         ".gelmesh",
                          path);
     frame_pattern number, second;
     bool sequence = pattern_find(path, &number);
@@ -76,6 +78,7 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
                           .format = format,
                           .sequence = sequence,
                           .last_only = formats[format].numbered && !sequence,
+                          .clip = !formats[format].numbered && (formats[format].bodies || formats[format].picture),
                           .needs_bodies = formats[format].bodies,
                           .needs_measures = format == RECORD_CSV,
                           .needs_picture = formats[format].picture,

@@ -12,6 +12,7 @@ typedef enum record_format {
     RECORD_CSV,
     RECORD_MP4,
     RECORD_WEBM,
+    RECORD_MOV,
     RECORD_GIF,
     RECORD_SCRIPT, /* .gel and .gelmesh have no recorder: write them with file_replace */
     RECORD_MESH,
@@ -24,6 +25,7 @@ typedef struct record_plan {
     record_format format;
     bool sequence;  /* a file a frame */
     bool last_only; /* one .png or .obj: give it the last frame alone */
+    bool clip;      /* an animation in one file, which can be trimmed and looped */
     bool needs_bodies, needs_measures, needs_picture;
 
     /* Not 0 for a video, which takes this many pictures for each second that it plays, whatever the frame numbers.
@@ -33,6 +35,7 @@ typedef struct record_plan {
 
 typedef struct record_settings {
     uint64_t first, last; /* sequences skip frames outside these; 0 and UINT64_MAX for all */
+    bool loop;            /* the first frame follows the last */
 
     /* The paths of the run's inputs and outputs, borrowed until record_finish. Companion files (a rest .obj, an .mtl)
      * never take one of them. */
@@ -47,7 +50,7 @@ typedef struct record_settings {
 typedef struct record_picture {
     const uint8_t *pixels; /* sRGB RGBA, not premultiplied, top row first and rows packed */
     uint32_t width, height;
-    bool transparent; /* the alpha counts: a .png keeps it, and a video lays the picture on white */
+    bool transparent; /* the alpha counts: a .png or .mov keeps it, and other videos lay the picture on white */
 } record_picture;
 
 /* Only the parts that the plan needs are read, and nothing is used after the call. */

@@ -1,7 +1,7 @@
-/* MP4, WebM and GIF. Pictures stream to ffmpeg in a form that stays playable if it is cut short.
+/* MP4, WebM, MOV and GIF. Pictures stream to ffmpeg in a form that stays playable if it is cut short.
  *
- * An MP4 is written in fragments and rearranged at the end, since editors want one index at the front. A GIF needs the
- * palette of the whole clip first, so its frames wait on disk, without loss, while that is gathered. */
+ * An MP4 or MOV is written in fragments and rearranged at the end, since editors want one index at the front. A GIF
+ * needs the palette of the whole clip first, so its frames wait on disk, without loss, while that is gathered. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,18 +15,36 @@
 #include "record/writer.h"
 #include "util/path.h"
 
-#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p"
+/* ProRes takes its colour tags from the pictures, and the other codecs from the stream. */
+#define TO_BT709                                                                                                       \
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"                                    \
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
 #define TAG_BT709 "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
-#define MP4_OPTIONS                                                                                                    \
-    "-c:v libx264 -preset veryfast -crf 17 -movflags +empty_moov+delay_moov+default_base_moof -frag_duration 250000 "  \
-    "-f mp4"
+#define FRAGMENTED "-movflags +empty_moov+delay_moov+default_base_moof -frag_duration 250000"
+#define MP4_OPTIONS "-c:v libx264 -preset veryfast -crf 17 " FRAGMENTED
+
+/* A fixed quantiser spares the encoder its search for one, which is most of its time. */
+#define MOV_OPTIONS "-c:v prores_ks -profile:v 4444 -qscale:v 3 -vendor apl0 " FRAGMENTED
 #define WEBM_OPTIONS                                                                                                   \
     "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -lag-in-frames 0 -crf 22 -b:v 0 "                        \
-    "-cluster_time_limit 250 -f webm"
+    "-cluster_time_limit 250"
 #define GIF_GATHER_OPTIONS "-c:v utvideo -pix_fmt gbrp -f nut pipe:1 -vf palettegen -c:v png -f image2pipe pipe:3"
 
 /* An ordered dither stays still from frame to frame, so that only what moves is stored. */
 #define GIF_DITHER "paletteuse=dither=bayer:bayer_scale=4"
+
+/* ffmpeg names each container by its extension. A GIF has no row, since it is made in two passes. */
+typedef struct codec {
+    const char *pixel_format, *options;
+    bool subsampled; /* colour is stored for blocks of 2×2 */
+    bool has_alpha, fragmented;
+} codec;
+
+static const codec codecs[RECORD_FORMAT_COUNT] = {
+    [RECORD_MP4] = {"yuv420p", MP4_OPTIONS, .subsampled = true, .fragmented = true},
+    [RECORD_WEBM] = {"yuv420p", WEBM_OPTIONS, .subsampled = true},
+    [RECORD_MOV] = {"yuva444p10le", MOV_OPTIONS, .has_alpha = true, .fragmented = true},
+};
 
 typedef struct video_output {
     bool started;
@@ -46,24 +64,25 @@ static void close_descriptor(int *descriptor)
     *descriptor = -1;
 }
 
-static void encoder_options(const video_output *self, const record_plan *plan, char options[FILE_PATH_SIZE])
+static void encoder_options(const video_output *self, const destination *to, char options[FILE_PATH_SIZE])
 {
-    /* Colour is stored for blocks of 2×2, so an odd side repeats its last pixel. */
+    const codec *codec = &codecs[to->plan.format];
     char padding[FILE_PATH_SIZE] = "", coding[FILE_PATH_SIZE] = GIF_GATHER_OPTIONS;
     uint32_t right = self->width % 2, below = self->height % 2;
-    if (right || below)
+    if (codec->subsampled && (right || below)) /* an odd side repeats its last pixel */
         path_print(padding, "format=gbrp,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right, below,
                    right, below);
-    if (plan->format != RECORD_GIF)
-        path_print(coding, "-vf %s" TO_BT709 " " TAG_BT709 " -flush_packets 1 %s", padding,
-                   plan->format == RECORD_MP4 ? MP4_OPTIONS : WEBM_OPTIONS);
-    path_print(options, "-f rawvideo -pix_fmt rgb0 -s %ux%u -framerate %u -i pipe:0 %s", self->width, self->height,
-               plan->video_rate, coding);
+    if (codec->options)
+        path_print(coding, "-vf %s" TO_BT709 ",format=%s " TAG_BT709 " -flush_packets 1 %s -f %s", padding,
+                   codec->pixel_format, codec->options, to->extension);
+    path_print(options, "-f rawvideo -pix_fmt %s -s %ux%u -framerate %u -i pipe:0 %s",
+               codec->has_alpha ? "rgba" : "rgb0", self->width, self->height, to->plan.video_rate, coding);
 }
 
-static gel_status start_encoder(video_output *self, const record_plan *plan, const record_picture *first,
+static gel_status start_encoder(video_output *self, const destination *to, const record_picture *first,
                                 gel_error *error)
 {
+    const record_plan *plan = &to->plan;
     *self = (video_output){true, first->width, first->height, .feed = -1, .frames = -1, .palette = -1};
     bool gif = plan->format == RECORD_GIF;
     gel_status status = gif ? open_temp_file(&self->frames, error) : atomic_file_open(&self->out, plan->path, error);
@@ -78,7 +97,7 @@ static gel_status start_encoder(video_output *self, const record_plan *plan, con
     fcntl(self->feed, F_SETPIPE_SZ, 1 << 20);
 
     char options[FILE_PATH_SIZE];
-    encoder_options(self, plan, options);
+    encoder_options(self, to, options);
     ffmpeg_call call = {
         options, gif ? NULL : atomic_file_path(&self->out), {ends[0], self->frames, self->palette}, plan->path};
     status = ffmpeg_start(&self->encoder, &call, error);
@@ -154,11 +173,11 @@ static gel_status stop_encoder(video_output *self, const char *path, gel_error *
 static gel_status write_picture(void *state, const destination *to, const record_frame *frame, gel_error *error)
 {
     video_output *self = state;
-    gel_status status = self->started ? GEL_OK : start_encoder(self, &to->plan, &frame->picture, error);
+    gel_status status = self->started ? GEL_OK : start_encoder(self, to, &frame->picture, error);
     if (status != GEL_OK)
         return status;
     const uint8_t *pixels = fit(self, &frame->picture);
-    if (pixels && frame->picture.transparent)
+    if (pixels && frame->picture.transparent && !codecs[to->plan.format].has_alpha)
         pixels = flatten(self, pixels);
     if (!pixels)
         return geli_out_of_memory(error);
@@ -190,15 +209,17 @@ static gel_status make_gif(video_output *self, const char *path, gel_error *erro
 }
 
 /* If this fails, on a full disk for instance, the fragmented file stays, and that is a whole video too. */
-static void remux_faststart(const char *path)
+static void remux_faststart(const destination *to)
 {
+    const char *path = to->plan.path;
     struct stat found;
     atomic_file indexed;
     if (stat(path, &found) != 0 || !S_ISREG(found.st_mode))
         return;
     int fragments = open(path, O_RDONLY | O_CLOEXEC);
     if (fragments >= 0 && atomic_file_open(&indexed, path, NULL) == GEL_OK) {
-        const char *options = "-i file:/dev/stdin -c copy -movflags +faststart -f mp4";
+        char options[FILE_PATH_SIZE];
+        path_print(options, "-i file:/dev/stdin -c copy -movflags +faststart -f %s", to->extension);
         if (ffmpeg_run(&(ffmpeg_call){options, atomic_file_path(&indexed), {fragments, -1, -1}, path}, NULL) == GEL_OK)
             publish_if_started(&indexed, NULL);
         atomic_file_close(&indexed);
@@ -220,8 +241,8 @@ static gel_status finish_video(void *state, const destination *to, gel_error *er
     if (status == GEL_OK && (!self->out.file || self->out.temporary[0]))
         status = geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg wrote nothing", path);
     atomic_file_close(&self->out);
-    if (status == GEL_OK && !self->cut_short && to->plan.format == RECORD_MP4)
-        remux_faststart(path);
+    if (status == GEL_OK && !self->cut_short && codecs[to->plan.format].fragmented)
+        remux_faststart(to);
     close_descriptor(&self->frames);
     close_descriptor(&self->palette);
     free(self->pixels);

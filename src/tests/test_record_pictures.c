@@ -15,7 +15,7 @@ enum {
     HEIGHT = 49
 };
 
-static const char *const videos[] = {"-a: $(b) 'c'.mp4", "a.webm", "a.gif"};
+static const char *const videos[] = {"-a: $(b) 'c'.mp4", "a.webm", "a.gif", "a.mov"};
 static const uint8_t orange[] = {230, 90, 30, 128};
 
 /* Orange above, and below a grey that tells the frame's number, or noise that will not compress. */
@@ -114,7 +114,7 @@ static const uint8_t *play(const char *path, uint32_t rate, size_t *frame_count)
 static void a_video_has_every_frame_in_its_colours_at_its_rate(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < 4; i++) {
         assert_int_equal(record_painted(videos[i], 30, false, NULL), GEL_OK);
         size_t count;
         const uint8_t *pixels = play(videos[i], i == 2 ? 25 : 60, &count);
@@ -167,12 +167,30 @@ static void a_video_lays_a_transparent_picture_on_white(void **state)
     assert_near(pixels + 3, (uint8_t[]){255, 255, 255}, 4);
 }
 
+static void a_mov_keeps_a_transparent_picture(void **state)
+{
+    (void)state;
+    recorder *output = start_recording("a.mov", NULL);
+    record_frame frame = painted(0, false);
+    frame.picture.transparent = true;
+    assert_int_equal(record_write(output, &frame, NULL), GEL_OK);
+    end_recording(output);
+    const char *options = "-i a.mov -pix_fmt rgba -f rawvideo";
+    assert_int_equal(ffmpeg_run(&(ffmpeg_call){options, "played", {-1, -1, -1}, "a.mov"}, NULL), GEL_OK);
+    size_t size;
+    const uint8_t *pixels = (const uint8_t *)recorded_bytes("played", &size);
+    assert_int_equal(size, WIDTH * HEIGHT * 4);
+    assert_near(pixels, orange, 2);
+    assert_in_range(pixels[3], orange[3] - 1, orange[3] + 1);
+    assert_int_equal(pixels[size - 1], 0);
+}
+
 static void a_full_disk_leaves_a_video_that_plays(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < 4; i++) {
         gel_error error;
-        limit_file_size(150000);
+        limit_file_size(i == 3 ? 600000 : 150000);
         gel_status status = record_painted(videos[i], 400, true, &error);
         limit_file_size(0);
         assert_int_equal(status, GEL_ERROR_FILE);
@@ -251,6 +269,7 @@ int main(void)
         recording_test(a_finished_mp4_has_one_index_before_its_data),
         recording_test(a_video_survives_a_resized_window),
         recording_test(a_video_lays_a_transparent_picture_on_white),
+        recording_test(a_mov_keeps_a_transparent_picture),
         recording_test(a_full_disk_leaves_a_video_that_plays),
         recording_test(a_failing_ffmpeg_is_reported_and_spares_the_old_file),
         recording_test(an_ffmpeg_killed_midway_leaves_a_video_that_plays),
