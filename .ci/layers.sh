@@ -55,6 +55,7 @@ check_includes() {
 
     # What is drawn is data, which any renderer can take.
     includes render/scene base/ util/ 'control/view\.h'
+    includes render/shot base/ util/ render/scene/
     includes render/hud base/ util/ 'control/view\.h' render/scene/
     refuse "Only render/gl and app/window may use GL" \
         "$(grep -rnE '#\s*include <(GL|EGL)/' "${product[@]}" src/{include,examples} | grep -vE '^src/(render/gl|app/window)/')"

@@ -152,6 +152,18 @@ static inline gel_box box_widen(gel_box box, float margin)
     return (gel_box){vec_sub(box.low, vec_all(margin)), vec_add(box.high, vec_all(margin))};
 }
 
+static inline gel_box box_mix(gel_box a, gel_box b, float fraction)
+{
+    return (gel_box){vec_mix(a.low, b.low, fraction), vec_mix(a.high, b.high, fraction)};
+}
+
+/* Bits 0, 1 and 2 of the corner are its x, y and z. */
+static inline gel_vec3 box_vertex(gel_box box, uint32_t corner)
+{
+    return vec(corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
+               corner & 4 ? box.high.z : box.low.z);
+}
+
 static inline gel_vec3 box_centre(gel_box box)
 {
     return vec_scale(vec_add(box.low, box.high), 0.5f);

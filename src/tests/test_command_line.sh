@@ -56,6 +56,16 @@ test_wrong_calls_run_nothing() {
 --duration -1
 --resolution 0x10
 --range 9:3
+--trim 1:0
+--trim 1
+--trim :
+--trim 0.5:1
+--trim -1:1
+--trim 0:1m
+--trim 0:2
+--trim 2:
+--trim 0:1s
+--loop
 --simd mmx
 --headless=yes
 --headless --window

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "app/run/camera_lookahead.h"
-#include "app/run/scene_builder.h"
 #include "app/run/status.h"
+#include "app/run/viewport.h"
 #include "app/window/pacing.h"
 #include "control/first_pin_step.h"
 #include "tests/support/player_fixture.h"
@@ -308,19 +308,19 @@ static void poses_are_interpolated_between_frames(void **state)
 {
     (void)state;
     player_fixture *fixture = player_fixture_create(0);
-    scene_builder builder = {0};
+    viewport viewport = {.player = &fixture->player};
     simulation *simulation = fixture->player.simulation;
     play_lines(fixture, QUICK "gravity off\ndamping 0\nall pins none\nload cube\nkick 6,0,0");
     play_frames(fixture, 1);
     float start = simulation_active_view(simulation)->positions[7].x;
-    assert_true(scene_builder_save_poses(&builder, simulation, &fixture->error));
+    assert_true(viewport_begin_step(&viewport, true, &fixture->error));
     play_frames(fixture, 1);
     for (int quarter = 0; quarter <= 4; quarter++) {
-        const scene *scene =
-            scene_build(&builder, simulation, &fixture->player.view, (float)quarter / 4, &fixture->error);
-        assert_near(scene->bodies[0].view.positions[7].x, start + 0.025f * (float)quarter, 1e-5);
+        composed_picture composed;
+        assert_true(viewport_compose(&viewport, (float)quarter / 4, &composed, &fixture->error));
+        assert_near(composed.picture.scene->bodies[0].view.positions[7].x, start + 0.025f * (float)quarter, 1e-5);
     }
-    scene_builder_free(&builder);
+    viewport_free(&viewport);
     player_fixture_destroy(fixture);
 }
 
@@ -334,22 +334,24 @@ static void the_lookahead_predicts_the_bounds_up_to_the_next_scene(void **state)
     script plan = {0};
     assert_true(script_read(&plan, text, strlen(text), &file, &fixture->arena, &fixture->error));
     assert_true(script_resolve_files(&plan, &resolver, &fixture->error));
-    camera_lookahead *lookahead = camera_lookahead_create(&fixture->player.def, &plan, 160, &fixture->error);
-    camera_subject subject = {0};
-    camera_lookahead_predict(lookahead, 0, &subject);
-    assert_int_equal(subject.ahead_count, CAMERA_LOOK_AHEAD);
+    obstacle_log obstacles = {0};
+    camera_lookahead *lookahead =
+        camera_lookahead_create(&fixture->player.def, &plan, 160, &obstacles, &fixture->error);
+    uint32_t count = 0;
+    const gel_box *ahead = camera_lookahead_predict(lookahead, 0, &count);
+    assert_int_equal(count, CAMERA_LOOK_AHEAD);
 
     play_lines(fixture, QUICK "all pins none\nload stairs");
     play_frames(fixture, 21);
     play_lines(fixture, "kick 2,5,0");
     play_frames(fixture, 30);
-    assert_memory_equal(&subject.ahead[49], &simulation_active_view(fixture->player.simulation)->bounds,
-                        sizeof(gel_box));
-    camera_lookahead_predict(lookahead, 100, &subject);
-    assert_int_equal(subject.ahead_count, 50);
-    camera_lookahead_predict(lookahead, 155, &subject);
-    assert_int_equal(subject.ahead_count, 5);
+    assert_memory_equal(&ahead[49], &simulation_active_view(fixture->player.simulation)->bounds, sizeof(gel_box));
+    camera_lookahead_predict(lookahead, 100, &count);
+    assert_int_equal(count, 50);
+    camera_lookahead_predict(lookahead, 155, &count);
+    assert_int_equal(count, 5);
     camera_lookahead_destroy(lookahead);
+    obstacle_log_free(&obstacles);
     script_free(&plan);
     player_fixture_destroy(fixture);
 }

@@ -90,7 +90,7 @@ static float worst_jolt(uint32_t look_ahead)
     gel_vec3 eyes[250];
     float worst = 0;
     for (int i = 0; i < 250; i++) {
-        camera_advance(&camera, &settings, &(camera_subject){path[i], &path[i + 1], look_ahead, true, false});
+        camera_advance(&camera, &settings, &(camera_subject){path[i], &path[i + 1], look_ahead, .floor = true});
         eyes[i] = camera_projection(&camera, &settings, 640, 480).eye;
         if (i > 1)
             worst = max_f(worst, vec_distance(vec_sub(eyes[i], eyes[i - 1]), vec_sub(eyes[i - 1], eyes[i - 2])));
@@ -139,16 +139,6 @@ static void stands_nearer_to_a_row_but_steadily_on_a_turntable(void **state)
     }
     assert_true(distances[0] < 0.85f * distances[1]);
     assert_near(distances[1], distances[2], 1e-4);
-}
-
-static void mixes_across_the_turntables_wrap(void **state)
-{
-    (void)state;
-    camera from = {true, cube_at(vec(0, 0, 0), 1), .turntable_angle = 359};
-    camera to = {true, cube_at(vec(2, 0, 0), 1), .turntable_angle = 1};
-    camera mixed = camera_mix(&from, &to, 0.25f);
-    assert_near(mixed.turntable_angle, 359.5, 1e-3);
-    assert_near(box_centre(mixed.framed).x, 0.5, 1e-6);
 }
 
 static void the_mouse_pans_by_its_pixels_and_stays_in_limits(void **state)
@@ -354,7 +344,6 @@ int main(void)
         cmocka_unit_test(looking_ahead_takes_the_jolt_out),
         cmocka_unit_test(holds_still_during_a_grab_and_with_follow_off),
         cmocka_unit_test(stands_nearer_to_a_row_but_steadily_on_a_turntable),
-        cmocka_unit_test(mixes_across_the_turntables_wrap),
         cmocka_unit_test(the_mouse_pans_by_its_pixels_and_stays_in_limits),
         cmocka_unit_test(frames_a_bowl_but_not_a_vast_table),
         cmocka_unit_test(stays_with_the_pinned_part_of_a_torn_sheet),

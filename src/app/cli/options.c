@@ -19,8 +19,8 @@
 
 const option_row option_table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", 'o', "PATH",
-                       "Write .png, .obj (with %04d in the name, every frame), .mp4, .webm, .gif, .pc2, .glb, .csv, "
-                       ".gel or .gelmesh; repeatable"},
+                       "Write .png, .obj (with %04d in the name, every frame), .mp4, .webm, .mov, .gif, .pc2, .glb, "
+                       ".csv, .gel or .gelmesh; repeatable"},
     [OPTION_FRAMES] = {"frames", 0, "N", "End after frames 0 to N-1; a frame is 1/60 s"},
     [OPTION_DURATION] = {"duration", 0, "SECONDS", "End after this much simulated time"},
     [OPTION_HEADLESS] = {"headless", 0, NULL, "Use no window or display; implied by an end together with -o"},
@@ -29,6 +29,9 @@ const option_row option_table[OPTION_COUNT] = {
                            "Size of the window and pictures (1280x720; 640x360 for a GIF alone)"},
     [OPTION_FPS] = {"fps", 0, "N", "Pictures a second in videos, which play in real time"},
     [OPTION_RANGE] = {"range", 0, "A:B", "Write only frames A to B of sequences"},
+    [OPTION_TRIM] = {"trim", 0, "A:B",
+                     "Keep only frames A to B in videos, .pc2 and .glb; 1.5s is a time, and either may be left out"},
+    [OPTION_LOOP] = {"loop", 0, NULL, "Make the last frame of videos, .pc2 and .glb lead into the first"},
     [OPTION_EXEC] = {"exec", 'e', "COMMAND", "Run a command; '@N COMMAND' runs after frame N"},
     [OPTION_SCRIPT] = {"script", 0, "FILE", "Run a .gel script or a demo; - reads commands from standard input"},
     [OPTION_WATCH] = {"watch", 0, NULL, "Reload models, scripts, textures and shaders when they are saved"},
@@ -145,18 +148,39 @@ static bool read_numeric_option(const reader *reader, option_id id, const char *
     } else if (id == OPTION_THREADS) {
         good = read_count(reader, id, text, (double[]){0, MAX_THREADS}, numbers);
         options->threads = good ? (uint32_t)numbers[0] : 0;
-    } else if (id == OPTION_RESOLUTION) {
+    } else {
         good = read_pair(text, "xX,", 1, IMAGE_MAX_SIDE, numbers) ||
                value_error(reader, id, text, "a width and a height of up to 16384, such as 1920x1080");
         options->width = good ? (int)numbers[0] : 0;
         options->height = good ? (int)numbers[1] : 0;
-    } else {
-        good = (read_pair(text, ":", 0, MAX_FRAME, numbers) && numbers[0] <= numbers[1]) ||
-               value_error(reader, id, text, "a first and a last frame, such as 100:199");
-        options->first = good ? (uint64_t)numbers[0] : 0;
-        options->last = good ? (uint64_t)numbers[1] : 0;
     }
     return good;
+}
+
+/* A frame's number, or seconds as in 1.5s. Empty text leaves `frame` as it is. */
+static bool read_time(char *text, int64_t *frame, bool *in_seconds)
+{
+    size_t length = strlen(text);
+    double number = 0;
+    *in_seconds = length && text[length - 1] == 's';
+    if (!length)
+        return true;
+    text[length - *in_seconds] = '\0';
+    if (!(*in_seconds ? read_number(text, 0, (double)MAX_FRAME / GEL_FRAME_RATE, &number)
+                      : read_integer(text, 0, MAX_FRAME, &number)))
+        return false;
+    *frame = llround(*in_seconds ? number * GEL_FRAME_RATE : number);
+    return true;
+}
+
+static bool read_range(const reader *reader, option_id id, const char *text, frame_range *range)
+{
+    char *last = arena_copy(&reader->options->arena, text, strlen(text)), *first = strsep(&last, ":");
+    *range = (frame_range){.last = OPEN_END};
+    if (!last || !(*first || *last) || !read_time(first, &range->first, &range->last_in_seconds) ||
+        !read_time(last, &range->last, &range->last_in_seconds))
+        return value_error(reader, id, text, "a first and a last frame, such as 100:199 or 1s:2.5s");
+    return range->first <= range->last || value_error(reader, id, text, "its first frame no later than its last");
 }
 
 static bool read_value(const reader *reader, option_id id, const char *text)
@@ -175,6 +199,10 @@ static bool read_value(const reader *reader, option_id id, const char *text)
     case OPTION_SHADERS:
         options->shaders = text;
         return true;
+    case OPTION_RANGE:
+        return read_range(reader, id, text, &options->range);
+    case OPTION_TRIM:
+        return read_range(reader, id, text, &options->trim);
     case OPTION_SIMD:
         return read_simd(reader, text);
     case OPTION_GENERATE:
@@ -363,7 +391,7 @@ static bool check_together(const options *options, gel_error *error)
 
 bool options_parse(options *options, int count, char *const *arguments, gel_error *error)
 {
-    *options = (struct options){.last = UINT64_MAX};
+    *options = (struct options){.range.last = OPEN_END, .trim.last = OPEN_END};
     reader reader = {options, arguments + (count > 0), arguments + count, error};
     bool operands_only = false;
     while (reader.next < reader.end) {

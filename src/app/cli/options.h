@@ -15,6 +15,8 @@ typedef enum option_id {
     OPTION_RESOLUTION,
     OPTION_FPS,
     OPTION_RANGE,
+    OPTION_TRIM,
+    OPTION_LOOP,
     OPTION_EXEC,
     OPTION_SCRIPT,
     OPTION_WATCH,
@@ -54,6 +56,14 @@ typedef struct script_source {
     script commands;
 } script_source;
 
+/* Frames A to B, both included. */
+typedef struct frame_range {
+    int64_t first, last; /* `last` is OPEN_END if it was left out */
+    bool last_in_seconds;
+} frame_range;
+
+#define OPEN_END INT64_MAX
+
 typedef struct options {
     bool given[OPTION_COUNT];
     string_list models, outputs;
@@ -65,7 +75,7 @@ typedef struct options {
     int64_t frames; /* 0 if no option ends the run */
     int width, height;
     uint32_t fps, threads;
-    uint64_t first, last; /* --range */
+    frame_range range, trim;
     gel_simd simd;
     manual_format manual;
     const char *shaders;

@@ -221,5 +221,7 @@ int64_t plan_last_frame(const script *plan, const options *options, bool headles
         if (each->id == COMMAND_QUIT && each->frame < quit)
             quit = each->frame < 0 ? 0 : each->frame;
     }
+    if (options->frames == 0 && options->trim.last != OPEN_END && options->trim.last > last)
+        last = options->trim.last;
     return quit != INT64_MAX && (last == UNTIMED || quit < last) ? quit : last;
 }

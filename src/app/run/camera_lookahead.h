@@ -3,16 +3,17 @@
 #define GELATIN_APP_RUN_CAMERA_LOOKAHEAD_H
 
 #include "control/player.h"
-#include "render/scene/camera.h"
+#include "render/shot/framing.h"
 
 typedef struct camera_lookahead camera_lookahead;
 
+/* It adds the frames that it plays to `obstacles`. */
 camera_lookahead *camera_lookahead_create(const player_def *def, const script *plan, int64_t last_frame,
-                                          gel_error *error);
+                                          obstacle_log *obstacles, gel_error *error);
 void camera_lookahead_destroy(camera_lookahead *lookahead);
 
-/* Fills subject->ahead with the scene's bounds in the frames after this one, up to the next camera cut. `frame` must
- * not decrease from one call to the next. */
-void camera_lookahead_predict(camera_lookahead *lookahead, int64_t frame, camera_subject *subject);
+/* The bodies' bounds in the frames after this one, up to the next camera cut or reset. `frame` must not decrease from
+ * one call to the next. */
+const gel_box *camera_lookahead_predict(camera_lookahead *lookahead, int64_t frame, uint32_t *count);
 
 #endif

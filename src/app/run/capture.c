@@ -8,6 +8,7 @@ void capture_free(capture *capture)
 {
     free(capture->views.data);
     free(capture->finishes.data);
+    film_free(&capture->film);
 }
 
 void capture_discard_picture(capture *capture)
@@ -15,25 +16,73 @@ void capture_discard_picture(capture *capture)
     capture->picture.pixels = NULL;
 }
 
-static bool render_picture(capture *capture, float fraction, gel_error *error)
+static const uint8_t *draw_layer(capture *capture, const picture *source, picture_layer layer, gel_error *error)
 {
     viewport *viewport = capture->viewport;
-    const view_settings *view = &viewport->player->view;
-    if (capture->picture.pixels && capture->picture_fraction == fraction)
-        return true;
-    composed_picture composed;
     char status[STATUS_SIZE];
-    if (!viewport_compose(viewport, fraction, &composed, error))
-        return false;
-    if (view->record_hud)
-        composed.hud.status = status_line(viewport->player, viewport->frame_rate, status);
+    hud hud = viewport_hud(viewport);
+    scene scene = *source->scene;
+    if (source->view->record_hud)
+        hud.status = status_line(viewport->player, viewport->frame_rate, status);
     else
-        viewport->builder.scene.active = 0;
-    capture->picture_fraction = fraction;
-    capture->picture = (record_picture){.pixels = graphics_read_pixels(&viewport->graphics, &composed.picture, error),
-                                        .width = (uint32_t)viewport->width,
-                                        .height = (uint32_t)viewport->height,
-                                        .transparent = view->backdrop == BACKDROP_TRANSPARENT};
+        scene.active = 0;
+    picture picture = *source;
+    picture.scene = &scene;
+    picture.hud = &hud;
+    picture.layer = layer;
+    return graphics_read_pixels(&viewport->graphics, &picture, error);
+}
+
+static const uint8_t *draw_sample(capture *capture, const exposure *exposure, uint32_t index, uint32_t count,
+                                  picture_layer layer, gel_error *error)
+{
+    const picture *sample = exposure_sample(exposure, index, count, &capture->viewport->sample, error);
+    return sample ? draw_layer(capture, sample, layer, error) : NULL;
+}
+
+static bool expose(capture *capture, const exposure *exposure, float weight, gel_error *error)
+{
+    uint32_t count = weight > 0 ? exposure_sample_count(exposure) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *pixels = draw_sample(capture, exposure, i, count, LAYER_SCENE, error);
+        if (!pixels)
+            return false;
+        film_add(&capture->film, pixels, weight / (float)count);
+    }
+    return true;
+}
+
+/* `fade` is the weight of the second exposure. The overlay is drawn once, so it stays sharp. */
+static const uint8_t *develop(capture *capture, const exposure exposures[2], float fade, gel_error *error)
+{
+    const exposure *main = &exposures[fade > 0.5f];
+    if ((fade == 0 || fade == 1) && exposure_sample_count(main) == 1)
+        return draw_sample(capture, main, 0, 1, LAYER_ALL, error);
+    if (!film_clear(&capture->film, (size_t)main->present->width * (size_t)main->present->height, error) ||
+        !expose(capture, &exposures[0], 1 - fade, error) || !expose(capture, &exposures[1], fade, error))
+        return NULL;
+    const uint8_t *overlay = draw_sample(capture, main, 0, 1, LAYER_OVERLAY, error);
+    return overlay ? film_develop(&capture->film, overlay) : NULL;
+}
+
+static bool render_picture(capture *capture, capture_time when, gel_error *error)
+{
+    const capture_time *last = &capture->picture_time;
+    if (capture->picture.pixels && last->time == when.time && last->interval == when.interval &&
+        last->loop == when.loop)
+        return true;
+    picture present;
+    if (!viewport_picture(capture->viewport, &present, error))
+        return false;
+    exposure exposures[2] = {{viewport_previous(capture->viewport), &present, when.time, when.interval}};
+    float fade = when.loop ? loop_exposures(when.loop, exposures) : 0;
+    capture->picture_time = when;
+    capture->picture =
+        (record_picture){.pixels = develop(capture, exposures, fade, error),
+                         .width = (uint32_t)present.width,
+                         .height = (uint32_t)present.height,
+                         .transparent = exposures[0].present->view->backdrop == BACKDROP_TRANSPARENT ||
+                                        (fade > 0 && exposures[1].present->view->backdrop == BACKDROP_TRANSPARENT)};
     return capture->picture.pixels != NULL;
 }
 
@@ -47,14 +96,15 @@ static gel_finish finish_of(const body_extras *extras)
                         .texture_scale = {1, 1}};
 }
 
-static bool gather_bodies(capture *capture, record_frame *frame, gel_error *error)
+static bool gather_bodies(capture *capture, const loop *loop, record_frame *frame, gel_error *error)
 {
     simulation *simulation = capture->viewport->player->simulation;
     uint32_t count = simulation->bodies.count;
     gel_body_view *views = buffer_reserve(&capture->views, count * sizeof *views, error);
     gel_finish *finishes = buffer_reserve(&capture->finishes, count * sizeof *finishes, error);
     for (uint32_t i = 0; views && finishes && i < count; i++) {
-        views[i] = *gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0);
+        views[i] = loop ? loop_scene(loop)->bodies[i].view
+                        : *gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0);
         finishes[i] = finish_of(&simulation->bodies.entries[i].extras);
     }
     frame->bodies = views;
@@ -63,10 +113,10 @@ static bool gather_bodies(capture *capture, record_frame *frame, gel_error *erro
     return views && finishes;
 }
 
-bool capture_frame(capture *capture, const record_plan *plan, float fraction, record_frame *frame, gel_error *error)
+bool capture_frame(capture *capture, const record_plan *plan, capture_time when, record_frame *frame, gel_error *error)
 {
-    if ((plan->needs_picture && !render_picture(capture, fraction, error)) ||
-        (plan->needs_bodies && !gather_bodies(capture, frame, error)))
+    if ((plan->needs_picture && !render_picture(capture, when, error)) ||
+        (plan->needs_bodies && !gather_bodies(capture, when.loop, frame, error)))
         return false;
     frame->picture = capture->picture;
     frame->measures = plan->needs_measures ? gel_world_measure(capture->viewport->player->simulation->world) : NULL;

@@ -4,15 +4,24 @@
 
 #include "app/run/viewport.h"
 #include "record/record.h"
+#include "render/shot/film.h"
+#include "render/shot/loop.h"
+
+/* When an output takes a picture. */
+typedef struct capture_time {
+    float time, interval; /* as for an exposure */
+    const loop *loop;     /* NULL unless the frame comes from a loop's blend */
+} capture_time;
 
 /* Set `viewport` and zero the rest. */
 typedef struct capture {
     viewport *viewport;
     buffer views, finishes;
+    film film;
 
     /* The last picture rendered, which several outputs may share. */
     record_picture picture;
-    float picture_fraction;
+    capture_time picture_time;
 } capture;
 
 void capture_free(capture *capture);
@@ -20,8 +29,7 @@ void capture_free(capture *capture);
 /* Call when the scene or the view may have changed since the last picture. */
 void capture_discard_picture(capture *capture);
 
-/* Fills in the parts of `frame` that the plan needs, which last until the next call. `fraction` is as for
- * viewport_compose. */
-bool capture_frame(capture *capture, const record_plan *plan, float fraction, record_frame *frame, gel_error *error);
+/* Fills in the parts of `frame` that the plan needs, which last until the next call. */
+bool capture_frame(capture *capture, const record_plan *plan, capture_time when, record_frame *frame, gel_error *error);
 
 #endif

@@ -178,10 +178,9 @@ bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_
         return run_app_command(run, command, answer, error);
     if (!player_run(&run->player, command, error))
         return false;
-    if (command_table[command->id].kind == KIND_SIMULATION) {
-        scene_builder_discard_poses(&run->viewport.builder);
+    viewport_on_command(&run->viewport, command);
+    if (command_table[command->id].kind == KIND_SIMULATION)
         notices_on_command(&run->notices, command);
-    }
     if (command->id == COMMAND_LOAD)
         run->browsed = NULL;
     if (command->id == COMMAND_REWIND && command->values[0].numbers[0] < asked)

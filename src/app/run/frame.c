@@ -4,11 +4,9 @@
 
 static bool step_simulation(run *run, gel_error *error)
 {
-    bool interpolate =
-        outputs_need_interpolation(&run->outputs, run->player.frame) || (!run->headless && run->player.speed < 1);
-    scene_builder_discard_poses(&run->viewport.builder);
-    return (!interpolate || scene_builder_save_poses(&run->viewport.builder, run->player.simulation, error)) &&
-           player_advance(&run->player, error);
+    bool interpolate = outputs_need_interpolation(&run->outputs, run->player.frame) ||
+                       (run->renders && run->player.view.blur > 0) || (!run->headless && run->player.speed < 1);
+    return viewport_begin_step(&run->viewport, interpolate, error) && player_advance(&run->player, error);
 }
 
 static bool quit_is_due(const player *player)

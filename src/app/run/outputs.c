@@ -47,21 +47,31 @@ static bool plan_one(outputs *outputs, const char *path, gel_error *error)
 bool outputs_plan(outputs *outputs, gel_error *error)
 {
     const options *options = outputs->options;
-    bool sequence = false, gif = false, other_picture = false;
+    bool sequence = false, clip = false, gif = false, other_picture = false;
     for (size_t i = 0; i < options->outputs.count; i++) {
         if (!plan_one(outputs, options->outputs.items[i], error))
             return false;
         const record_plan *plan = &outputs->items[i].plan;
         sequence = sequence || plan->sequence;
+        clip = clip || plan->clip;
         gif = gif || plan->format == RECORD_GIF;
         other_picture = other_picture || (plan->needs_picture && plan->format != RECORD_GIF);
     }
     if (options->given[OPTION_RANGE] && !sequence)
         log_message(outputs->logger, LOG_WARNING, "--range acts only on sequences, such as -o frames/%%04d.png");
+    if ((options->given[OPTION_TRIM] || options->given[OPTION_LOOP]) && !clip)
+        log_message(outputs->logger, LOG_WARNING, "--%s acts only on videos, .pc2 and .glb%s",
+                    options->given[OPTION_TRIM] ? "trim" : "loop",
+                    options->given[OPTION_TRIM] && sequence ? "; --range trims a sequence" : "");
     int divisor = gif && !other_picture ? 2 : 1;
     outputs->capture.viewport->width = options->width ? options->width : 1280 / divisor;
     outputs->capture.viewport->height = options->height ? options->height : 720 / divisor;
     return true;
+}
+
+bool outputs_plan_clips(outputs *outputs, int64_t last_frame, gel_error *error)
+{
+    return clip_plan(&outputs->clip, outputs->options, last_frame, error);
 }
 
 void outputs_free(outputs *outputs)
@@ -71,6 +81,7 @@ void outputs_free(outputs *outputs)
         free(outputs->items[i].reserved_paths.items);
     }
     free(outputs->items);
+    clip_free(&outputs->clip);
     capture_free(&outputs->capture);
 }
 
@@ -126,7 +137,14 @@ bool outputs_need_interpolation(const outputs *outputs, int64_t frame)
         if (each->plan.video_rate && each->recorder && each->next_time < (double)frame + 1 - TIME_TOLERANCE)
             return true;
     }
-    return false;
+    return clip_needs_frame(&outputs->clip, frame + 1);
+}
+
+/* A recording that a command starts is neither trimmed nor looped. */
+static const clip *clip_of(const outputs *outputs, const output *output)
+{
+    static const clip whole = {.last = OPEN_END};
+    return output->plan.clip && !output->on_demand ? &outputs->clip : &whole;
 }
 
 static void log_warning(void *logger, const char *message)
@@ -140,8 +158,9 @@ static bool open_output(outputs *outputs, output *output, gel_error *error)
         string_list_add(&output->reserved_paths, outputs->cache->inputs[i].path);
     for (size_t i = 0; i < outputs->count; i++)
         string_list_add(&output->reserved_paths, outputs->items[i].plan.path);
-    record_settings settings = {.first = output->on_demand ? 0 : outputs->options->first,
-                                .last = output->on_demand ? UINT64_MAX : outputs->options->last,
+    record_settings settings = {.first = output->on_demand ? 0 : (uint64_t)outputs->options->range.first,
+                                .last = output->on_demand ? UINT64_MAX : (uint64_t)outputs->options->range.last,
+                                .loop = clip_of(outputs, output)->loop != NULL,
                                 .reserved_paths = output->reserved_paths.items,
                                 .reserved_count = output->reserved_paths.count,
                                 .notify = log_warning,
@@ -150,23 +169,28 @@ static bool open_output(outputs *outputs, output *output, gel_error *error)
     return record_open(&output->plan, &settings, &output->recorder, error) == GEL_OK;
 }
 
-static bool write_sample(outputs *outputs, output *output, float fraction, gel_error *error)
+static bool write_sample(outputs *outputs, output *output, double time, double interval, gel_error *error)
 {
-    record_frame frame = {.number = (uint64_t)outputs->player->frame};
+    int64_t now = outputs->player->frame;
+    record_frame frame = {.number = (uint64_t)now};
     if (!record_wants(output->recorder, frame.number))
         return true;
-    return capture_frame(&outputs->capture, &output->plan, fraction, &frame, error) &&
+    capture_time when = {1, (float)interval, clip_blend(clip_of(outputs, output), now)};
+    if (time < (double)now - TIME_TOLERANCE || (when.loop && time > (double)now + TIME_TOLERANCE))
+        when.time = (float)(1 + time - (double)now);
+    return capture_frame(&outputs->capture, &output->plan, when, &frame, error) &&
            record_write(output->recorder, &frame, error) == GEL_OK;
 }
 
-/* Writes the video's pictures that are due before `time`, in frames. Those after the present frame repeat it. */
+/* Writes the video's pictures that are due before `time`, in frames. Those after the present frame repeat it, but in a
+ * loop they go on toward the first. */
 static bool write_video(outputs *outputs, output *output, double time, gel_error *error)
 {
     while (output->next_time < time) {
-        double behind = (double)outputs->player->frame - output->next_time;
-        if (!write_sample(outputs, output, behind > TIME_TOLERANCE ? (float)(1 - behind) : 1, error))
+        double interval = outputs->player->speed * GEL_FRAME_RATE / output->plan.video_rate;
+        if (!write_sample(outputs, output, output->next_time, interval, error))
             return false;
-        output->next_time += outputs->player->speed * GEL_FRAME_RATE / output->plan.video_rate;
+        output->next_time += clip_fit_interval(clip_of(outputs, output), output->next_time, interval);
     }
     return true;
 }
@@ -178,11 +202,13 @@ static bool is_written_at_end(const output *output)
 
 static bool write_frame(outputs *outputs, output *output, gel_error *error)
 {
+    if (outputs->player->frame < clip_of(outputs, output)->first)
+        return true;
     if (!output->recorder && !open_output(outputs, output, error))
         return false;
     if (output->plan.video_rate)
         return write_video(outputs, output, (double)outputs->player->frame + TIME_TOLERANCE, error);
-    return write_sample(outputs, output, 1, error);
+    return write_sample(outputs, output, (double)outputs->player->frame, 1, error);
 }
 
 static bool write_final(outputs *outputs, output *output, gel_error *error)
@@ -214,7 +240,7 @@ bool outputs_are_complete(const outputs *outputs)
     for (size_t i = 0; i < outputs->count; i++) {
         const output *each = &outputs->items[i];
         if (!each->closed &&
-            (!each->plan.sequence || each->on_demand || (uint64_t)outputs->player->frame < outputs->options->last))
+            (!each->plan.sequence || each->on_demand || outputs->player->frame < outputs->options->range.last))
             return false;
     }
     return true;
@@ -226,40 +252,48 @@ static void report_failure(outputs *outputs, const gel_error *error)
     outputs->failed = true;
 }
 
+static void finish_output(outputs *outputs, output *output)
+{
+    gel_error error;
+    const char *path = output->plan.path;
+    bool empty = !output->recorder;
+    if (!close_output(output, write_final(outputs, output, &error), &error))
+        report_failure(outputs, &error);
+    else if (empty && (output->on_demand || output->plan.clip))
+        log_message(outputs->logger, LOG_WARNING, "no frame was recorded for %s", path);
+    else if (output->plan.sequence && !output->on_demand && outputs->options->range.first > outputs->player->frame)
+        log_message(outputs->logger, LOG_WARNING, "%s: the run ended before --range began", path);
+    else
+        log_message(outputs->logger, LOG_INFO, "wrote %s", path);
+}
+
 /* GEL_ERROR_LIMIT means that this format cannot follow a changing mesh, which leaves the other outputs unharmed. */
 bool outputs_write_frame(outputs *outputs)
 {
-    bool healthy = true;
+    gel_error error;
+    bool healthy = clip_add_frame(&outputs->clip, outputs->capture.viewport, &error);
+    if (!healthy)
+        report_failure(outputs, &error);
     capture_discard_picture(&outputs->capture);
     for (size_t i = 0; i < outputs->count; i++) {
         output *each = &outputs->items[i];
-        gel_error error;
         if (each->closed || is_written_at_end(each) || write_frame(outputs, each, &error))
             continue;
         close_output(each, false, &error);
         report_failure(outputs, &error);
         healthy = healthy && error.status == GEL_ERROR_LIMIT;
     }
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!outputs->items[i].closed && outputs->player->frame == clip_of(outputs, &outputs->items[i])->last)
+            finish_output(outputs, &outputs->items[i]);
     return healthy;
 }
 
 void outputs_finish(outputs *outputs)
 {
-    for (size_t i = 0; i < outputs->count && outputs->player->frame != UNTIMED; i++) {
-        output *each = &outputs->items[i];
-        gel_error error;
-        if (each->closed)
-            continue;
-        bool empty = each->on_demand && !each->recorder;
-        if (!close_output(each, write_final(outputs, each, &error), &error))
-            report_failure(outputs, &error);
-        else if (empty)
-            log_message(outputs->logger, LOG_WARNING, "no frame was recorded for %s", each->plan.path);
-        else if (each->plan.sequence && !each->on_demand && outputs->options->first > (uint64_t)outputs->player->frame)
-            log_message(outputs->logger, LOG_WARNING, "%s: the run ended before --range began", each->plan.path);
-        else
-            log_message(outputs->logger, LOG_INFO, "wrote %s", each->plan.path);
-    }
+    for (size_t i = 0; i < outputs->count && outputs->player->frame != UNTIMED; i++)
+        if (!outputs->items[i].closed)
+            finish_output(outputs, &outputs->items[i]);
 }
 
 static output *active_recording(const outputs *outputs)

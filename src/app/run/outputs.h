@@ -2,8 +2,8 @@
 #ifndef GELATIN_APP_RUN_OUTPUTS_H
 #define GELATIN_APP_RUN_OUTPUTS_H
 
-#include "app/cli/options.h"
 #include "app/run/capture.h"
+#include "app/run/clip.h"
 
 typedef struct output {
     record_plan plan;
@@ -23,6 +23,7 @@ typedef struct outputs {
     arena *arena;
     capture capture;
 
+    clip clip;
     output *items;
     size_t count;
     bool failed; /* a failure has been logged, so the exit status is 1 */
@@ -30,6 +31,9 @@ typedef struct outputs {
 
 /* Checks every -o and sets the size of the viewport. It writes no file. */
 bool outputs_plan(outputs *outputs, gel_error *error);
+
+/* Checks --trim and --loop against the run's last frame, which may be UNTIMED. */
+bool outputs_plan_clips(outputs *outputs, int64_t last_frame, gel_error *error);
 void outputs_free(outputs *outputs);
 
 /* Fails if an output would overwrite a file that the command uses. */
@@ -43,7 +47,7 @@ bool outputs_need_pictures(const outputs *outputs);
 /* False if there are no outputs. */
 bool outputs_all_have_format(const outputs *outputs, record_format format);
 
-/* Whether a video needs a picture from between this frame and the next. */
+/* Whether a video or a loop needs the poses between this frame and the next. */
 bool outputs_need_interpolation(const outputs *outputs, int64_t frame);
 
 /* Writes the present frame. An output that fails is logged and closed. False after a failure that is likely to hit the

@@ -1,15 +1,10 @@
 #include "app/run/scene_builder.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#include "base/vector.h"
 
 void scene_builder_free(scene_builder *builder)
 {
-    const buffer buffers[] = {builder->bodies,         builder->obstacles,      builder->paints,
-                              builder->values,         builder->contacts,       builder->interpolated,
-                              builder->previous_views, builder->previous_points};
+    const buffer buffers[] = {builder->bodies, builder->obstacles, builder->paints, builder->values, builder->contacts};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         free(buffers[i].data);
 }
@@ -45,59 +40,6 @@ static size_t particles_in(const scene *scene)
     for (uint32_t i = 0; i < scene->body_count; i++)
         count += scene->bodies[i].view.mesh->particle_count;
     return count;
-}
-
-void scene_builder_discard_poses(scene_builder *builder)
-{
-    builder->previous_count = 0;
-}
-
-bool scene_builder_save_poses(scene_builder *builder, simulation *simulation, gel_error *error)
-{
-    scene_builder_discard_poses(builder);
-    const scene *scene = scene_build_geometry(builder, simulation, GEL_VIEW_NORMALS, error);
-    if (!scene)
-        return false;
-    gel_body_view *views = buffer_reserve(&builder->previous_views, scene->body_count * sizeof *views, error);
-    gel_vec3 *points = buffer_reserve(&builder->previous_points, 2 * particles_in(scene) * sizeof *points, error);
-    if (!views || !points)
-        return false;
-    for (uint32_t i = 0; i < scene->body_count; i++) {
-        views[i] = scene->bodies[i].view;
-        size_t count = views[i].mesh->particle_count;
-        views[i].positions = memcpy(points, views[i].positions, count * sizeof *points);
-        views[i].normals = memcpy(points + count, views[i].normals, count * sizeof *points);
-        points += 2 * count;
-    }
-    builder->previous_count = scene->body_count;
-    return true;
-}
-
-/* A body that has just torn has no earlier pose to match, and is shown as it is now. */
-static bool interpolate_poses(scene_builder *builder, float fraction, gel_error *error)
-{
-    gel_vec3 *points =
-        buffer_reserve(&builder->interpolated, 2 * particles_in(&builder->scene) * sizeof *points, error);
-    for (uint32_t i = 0; points && i < builder->scene.body_count && i < builder->previous_count; i++) {
-        gel_body_view *now = &((scene_body *)builder->bodies.data)[i].view;
-        const gel_body_view *previous = &((const gel_body_view *)builder->previous_views.data)[i];
-        if (previous->body != now->body || previous->revision != now->revision)
-            continue;
-        size_t count = now->mesh->particle_count;
-        for (size_t k = 0; k < count; k++) {
-            points[k] = vec_mix(previous->positions[k], now->positions[k], fraction);
-            points[count + k] = vec_mix(previous->normals[k], now->normals[k], fraction);
-        }
-        now->positions = points;
-        now->normals = points + count;
-        now->bounds = (gel_box){vec_mix(previous->bounds.low, now->bounds.low, fraction),
-                                vec_mix(previous->bounds.high, now->bounds.high, fraction)};
-        if (previous->squashing && now->squashing)
-            now->plate = (gel_box){vec_mix(previous->plate.low, now->plate.low, fraction),
-                                   vec_mix(previous->plate.high, now->plate.high, fraction)};
-        points += 2 * count;
-    }
-    return points != NULL;
 }
 
 static bool add_paints(scene_builder *builder, const simulation *simulation, gel_error *error)
@@ -136,13 +78,11 @@ static bool add_contacts(scene_builder *builder, gel_world *world, gel_error *er
     return points != NULL;
 }
 
-scene *scene_build(scene_builder *builder, simulation *simulation, const view_settings *view, float fraction,
-                   gel_error *error)
+scene *scene_build(scene_builder *builder, simulation *simulation, const view_settings *view, gel_error *error)
 {
     gel_world *world = simulation->world;
-    bool good = scene_build_geometry(builder, simulation, view_parts(view), error) &&
-                add_paints(builder, simulation, error) &&
-                (fraction >= 1 || interpolate_poses(builder, fraction, error));
+    bool good =
+        scene_build_geometry(builder, simulation, view_parts(view), error) && add_paints(builder, simulation, error);
     if (good && (view->coloring == COLORING_STRAIN || view->coloring == COLORING_SPEED))
         good =
             add_values(builder, world, view->coloring == COLORING_STRAIN ? GEL_FIELD_STRAIN : GEL_FIELD_SPEED, error);

@@ -1,7 +1,12 @@
 #include "app/run/setup.h"
 
+#include <math.h>
+
 #include "app/cli/plan.h"
 #include "app/run/dispatch.h"
+
+/* A window's user may press + at any time. */
+#define WINDOW_GROWTH 1.21
 
 static bool shows_stages(const script *plan)
 {
@@ -12,6 +17,23 @@ static bool shows_stages(const script *plan)
     return false;
 }
 
+/* As for camera_subject. The camera is steady if the sorted plan has timed commands that reset or resize a body. */
+static float planned_growth(const script *schedule, bool headless)
+{
+    double growth = headless ? 0 : WINDOW_GROWTH, scale = 1;
+    for (size_t i = 0; i < schedule->count; i++) {
+        const command *each = &schedule->items[i].command;
+        const value *value = &each->values[0];
+        if (each->frame == UNTIMED)
+            continue;
+        scale *= each->id == COMMAND_SCALE ? value->numbers[0] : 1;
+        double swelling = each->id == COMMAND_INFLATE && value->form == VALUE_GIVEN ? cbrt(value->numbers[0]) : 1;
+        if (each->id == COMMAND_RESET || each->id == COMMAND_SCALE || each->id == COMMAND_INFLATE)
+            growth = fmax(fmax(growth, 1), scale * swelling);
+    }
+    return (float)fmin(growth, CAMERA_MAX_GROWTH);
+}
+
 static bool create_players(run *run, const script *plan, gel_error *error)
 {
     player_def def = {.context = &run->context, .arena = &run->arena, .profile = !run->headless || shows_stages(plan)};
@@ -19,9 +41,10 @@ static bool create_players(run *run, const script *plan, gel_error *error)
     if (!player_create(&run->player, &def, error))
         return false;
     player_schedule(&run->player, plan, false);
+    run->viewport.growth = planned_growth(&run->player.schedule, run->headless);
     if (!run->headless || !run->renders || run->last_frame == 0)
         return true;
-    run->viewport.lookahead = camera_lookahead_create(&def, plan, run->last_frame, error);
+    run->viewport.lookahead = camera_lookahead_create(&def, plan, run->last_frame, &run->viewport.obstacles, error);
     return run->viewport.lookahead != NULL;
 }
 
@@ -36,7 +59,7 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
     run->last_frame = plan_last_frame(plan, run->options, run->headless);
     run->renders = !run->headless || outputs_need_pictures(&run->outputs) || script_find(plan, COMMAND_RECORD) ||
                    script_find(plan, COMMAND_SCREENSHOT);
-    if (!create_players(run, plan, error))
+    if (!outputs_plan_clips(&run->outputs, run->last_frame, error) || !create_players(run, plan, error))
         return false;
     for (timed_command due; player_take_due(&run->player, &due);) {
         if (needs_a_frame(&due.command)) {

@@ -1,5 +1,7 @@
 #include "app/run/viewport.h"
 
+#include "render/shot/pose_blend.h"
+
 /* The weight of the newest frame in the moving average of stage times. */
 #define STAGE_SMOOTHING 0.1
 
@@ -8,21 +10,56 @@ void viewport_free(viewport *viewport)
     graphics_free(&viewport->graphics);
     scene_builder_free(&viewport->builder);
     camera_lookahead_destroy(viewport->lookahead);
+    obstacle_log_free(&viewport->obstacles);
+    snapshot_free(&viewport->previous);
+    snapshot_free(&viewport->sample);
+}
+
+bool viewport_begin_step(viewport *viewport, bool keep, gel_error *error)
+{
+    picture present;
+    keep = keep && viewport->player->frame != UNTIMED;
+    viewport->has_previous =
+        keep && viewport_picture(viewport, &present, error) && snapshot_take(&viewport->previous, &present, error);
+    return viewport->has_previous == keep;
+}
+
+/* NULL if memory runs out, which the picture that follows reports. */
+static const scene *geometry(viewport *viewport)
+{
+    gel_error ignored;
+    return scene_build_geometry(&viewport->builder, viewport->player->simulation, 0, &ignored);
+}
+
+/* A command takes no time, so nothing is interpolated across it. */
+void viewport_on_command(viewport *viewport, const command *command)
+{
+    player *player = viewport->player;
+    viewport->previous.view.camera = player->view.camera;
+    viewport->has_previous = viewport->has_previous && command_table[command->id].kind != KIND_SIMULATION;
+    bool restarts = command->id == COMMAND_RESET && viewport->camera.started && player->view.camera.follow;
+    const scene *scene = restarts ? geometry(viewport) : NULL;
+    if (scene && !camera_hold(&viewport->camera, scene_body_bounds(scene)))
+        player->reframe = true;
 }
 
 void viewport_update_camera(viewport *viewport)
 {
-    gel_error ignored; /* the picture that follows reports it */
-    const scene *scene = scene_build_geometry(&viewport->builder, viewport->player->simulation, 0, &ignored);
+    const scene *scene = geometry(viewport);
     if (!scene)
         return;
-    camera_subject subject = {.bounds = scene_bounds(scene), .floor = scene->floor, .grabbed = scene->grabbed != 0};
+    const gel_box *ahead = NULL;
+    uint32_t ahead_count = 0;
+    obstacle_log_add(&viewport->obstacles, scene);
     if (viewport->lookahead)
-        camera_lookahead_predict(viewport->lookahead, viewport->player->frame, &subject);
-    viewport->previous_camera = viewport->camera;
+        ahead = camera_lookahead_predict(viewport->lookahead, viewport->player->frame, &ahead_count);
+    camera_subject subject = framing_subject(scene, &viewport->obstacles);
+    subject.ahead = ahead;
+    subject.ahead_count = ahead_count;
+    subject.growth = viewport->growth;
     if (viewport->player->reframe || !viewport->camera.started) {
         camera_snap(&viewport->camera, &subject);
-        viewport->previous_camera = viewport->camera;
+        viewport->previous.camera = viewport->camera;
     } else {
         camera_advance(&viewport->camera, &viewport->player->view.camera, &subject);
     }
@@ -41,18 +78,38 @@ void viewport_update_charts(viewport *viewport)
         viewport->stage_seconds[i] += (seconds[i] - viewport->stage_seconds[i]) * STAGE_SMOOTHING;
 }
 
-bool viewport_compose(viewport *viewport, float fraction, composed_picture *composed, gel_error *error)
+bool viewport_picture(viewport *viewport, picture *present, gel_error *error)
 {
     const view_settings *view = &viewport->player->view;
-    composed->camera =
-        fraction < 1 ? camera_mix(&viewport->previous_camera, &viewport->camera, fraction) : viewport->camera;
-    composed->hud = (hud){.plots = &viewport->plots, .stage_seconds = viewport->stage_seconds};
-    composed->picture =
-        (picture){.scene = scene_build(&viewport->builder, viewport->player->simulation, view, fraction, error),
-                  .view = view,
-                  .camera = &composed->camera,
-                  .hud = &composed->hud,
-                  .width = viewport->width,
-                  .height = viewport->height};
-    return composed->picture.scene != NULL;
+    *present = (picture){.scene = scene_build(&viewport->builder, viewport->player->simulation, view, error),
+                         .view = view,
+                         .camera = &viewport->camera,
+                         .width = viewport->width,
+                         .height = viewport->height};
+    return present->scene != NULL;
+}
+
+const picture *viewport_previous(const viewport *viewport)
+{
+    return viewport->has_previous ? &viewport->previous.picture : NULL;
+}
+
+hud viewport_hud(const viewport *viewport)
+{
+    return (hud){.plots = &viewport->plots, .stage_seconds = viewport->stage_seconds};
+}
+
+bool viewport_compose(viewport *viewport, float fraction, composed_picture *composed, gel_error *error)
+{
+    if (!viewport_picture(viewport, &composed->picture, error))
+        return false;
+    if (fraction < 1 && viewport->has_previous) {
+        if (!snapshot_take(&viewport->sample, &composed->picture, error))
+            return false;
+        pose_mix(&viewport->sample, &viewport->previous.picture, 1 - fraction);
+        composed->picture = viewport->sample.picture;
+    }
+    composed->hud = viewport_hud(viewport);
+    composed->picture.hud = &composed->hud;
+    return true;
 }

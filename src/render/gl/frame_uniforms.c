@@ -47,6 +47,8 @@ static void set_projection(const scene_description *scene, mat4 to_clip)
              (vec3){projection->up.x, projection->up.y, projection->up.z}, view);
     glm_perspective(2 * atanf(projection->slope[1]), projection->slope[0] / projection->slope[1], 0.03f * distance,
                     farthest, perspective);
+    perspective[2][0] = projection->shift[0] / projection->slope[0];
+    perspective[2][1] = projection->shift[1] / projection->slope[1];
     glm_mat4_mul(perspective, view, to_clip);
 }
 
@@ -60,7 +62,7 @@ void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const 
         .eye = pack(projection->eye, vec_distance(projection->eye, projection->target)),
         .right = pack(vec_scale(projection->right, projection->slope[0]), 0),
         .up = pack(vec_scale(projection->up, projection->slope[1]), 0),
-        .forward = pack(projection->forward, environment->spread),
+        .forward = pack(projection_axis(projection), environment->spread),
         .target = pack(projection->target, projection->radius),
         .pixel = {1 / (float)projection->width, 1 / (float)projection->height, 0, 0},
         .rig = {projection->right.x, -projection->right.z, size, environment->has_grid},

@@ -128,8 +128,12 @@ static bool draw_picture(renderer *renderer, const picture *picture, targets *ta
     glViewport(0, 0, projection->width, projection->height);
     bool multisampled =
         scene->quality > QUALITY_LOW && (long)projection->width * projection->height <= MAX_MULTISAMPLED_PIXELS;
-    if (!(multisampled ? draw_multisampled(&pass, targets, output) : draw_scene(&pass)))
+    if (picture->layer == LAYER_OVERLAY)
+        glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
+    else if (!(multisampled ? draw_multisampled(&pass, targets, output) : draw_scene(&pass)))
         return false;
+    if (picture->layer == LAYER_SCENE)
+        return true;
 
     overlay_build(&renderer->overlay, picture, projection);
     return draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
@@ -187,7 +191,7 @@ bool renderer_read(renderer *renderer, const picture *picture, uint8_t *pixels, 
         glReadPixels(0, 0, picture->width, picture->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         flip_rows(pixels, (size_t)4 * (size_t)picture->width, (size_t)picture->height);
     }
-    if (drawn && renderer->scene.environment.transparent)
+    if (drawn && (renderer->scene.environment.transparent || picture->layer == LAYER_OVERLAY))
         unpremultiply_alpha(pixels, (size_t)picture->width * (size_t)picture->height);
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window);
     return drawn;

@@ -5,6 +5,12 @@
 #include "render/scene/camera.h"
 #include "render/scene/scene.h"
 
+typedef enum picture_layer {
+    LAYER_ALL,
+    LAYER_SCENE,  /* without the overlay */
+    LAYER_OVERLAY /* the HUD, the caption and any legend, on a transparent background */
+} picture_layer;
+
 /* This alone decides the pixels: nothing is carried over from earlier pictures. */
 typedef struct picture {
     const scene *scene;
@@ -13,6 +19,7 @@ typedef struct picture {
     const struct hud *hud; /* NULL for none; a teaching view's legend is drawn either way */
     quality quality;       /* used if the view's is QUALITY_AUTO; if this is automatic too, high */
     int width, height;
+    picture_layer layer;
 } picture;
 
 #endif

@@ -27,7 +27,21 @@ typedef struct scene {
     gel_vec3 grab_target;
 } scene;
 
-/* What a camera should frame: the bodies, and obstacles that are not far larger than they are. */
+/* The bodies, but for scraps that have torn off and blown away. A unit cube if there are none. */
+gel_box scene_body_bounds(const scene *scene);
+
+/* Those, and the visible obstacles that are not far larger than they are. */
 gel_box scene_bounds(const scene *scene);
+
+bool scene_hides_obstacle(const scene *scene, uint32_t index);
+
+/* Of the part above the floor. */
+gel_box scene_obstacle_bounds(const scene *scene, uint32_t index);
+
+/* Widens `bounds` to hold the visible part of an obstacle that lies within `reach`. */
+gel_box scene_add_obstacle_part(const scene *scene, uint32_t index, gel_box bounds, gel_box reach);
+
+/* Where a corner of its start_bounds is now, numbered as for box_vertex. */
+gel_vec3 obstacle_corner(const gel_obstacle_view *obstacle, uint32_t corner);
 
 #endif
