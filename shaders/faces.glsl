@@ -56,7 +56,8 @@ vec3 seen_through(vec3 from, vec3 ray)
     float fade = down * floor_presence(point);
     float lines = grid_lines(point, 1.5 * fwidth(point) + 0.03 / grid.w, 0.026) * sqrt(fade) * backdrop.w;
     vec3 lighting = mix(vec3(1.0), floor_lighting(point), 0.3 * down);
-    return (GLOW + CLARITY * mix(backdrop.rgb, pool.rgb, mix(fade, down, forward.w))) * lighting * (1.0 - LINES * lines);
+    vec3 beyond = mix(backdrop.rgb, pool.rgb, mix(fade, down, forward.w));
+    return (GLOW + CLARITY * beyond) * lighting * (1.0 - LINES * lines);
 }
 
 vec2 screen_uv(vec3 position)
@@ -158,7 +159,8 @@ vec3 glass(surface_point at, vec3 tinge)
 {
     crossing ray = cross_body(at, 1.0 / GLASS_REFRACTIVE_INDEX, 0.55);
     float trapped = (1.0 - smoothstep(0.62, 0.8, ray.leaving_cosine)) * (1.0 - 0.88 * ray.on_floor);
-    trapped = max(trapped, 1.0 - smoothstep(0.3, 0.55, at.n_dot_v)) * (0.45 + 0.55 * saturate(9.0 * ray.thickness - 0.54));
+    trapped = max(trapped, 1.0 - smoothstep(0.3, 0.55, at.n_dot_v));
+    trapped *= 0.45 + 0.55 * saturate(9.0 * ray.thickness - 0.54); // a thin sheet traps little
     vec3 internal = min(mirrored_studio(at.position, from_rig(ray.bounced), 0.06), 1.6);
     vec3 seen = mix(ray.seen, 0.8 * internal * sqrt(internal), 0.92 * trapped) + 0.05 * min(ray.far_glint, 16.0);
     vec3 clear = seen * pow(clamp(tinge, 0.004, 1.0), vec3(0.2 + 0.9 * ray.thickness + 1.2 * trapped));
@@ -237,17 +239,7 @@ vec3 grain_normal(vec3 normal, inout vec3 albedo)
 
 void main()
 {
-    vec3 albedo = base_color * textured();
-#ifdef SECTORS
-    albedo = sectored(albedo);
-#endif
-#ifdef THREADS
-    albedo = threaded(albedo);
-#endif
-#ifdef WEAVE
-    albedo = woven(albedo);
-#endif
-    albedo = to_linear(albedo);
+    vec3 albedo = to_linear(patterned(base_color * textured()));
 
     surface_point at;
     at.position = eye.xyz + from_eye;

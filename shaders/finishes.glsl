@@ -1,5 +1,5 @@
-// Patterns and finishes that look alike at every quality: a roller's sectors, cotton, silk and foil. Comes after
-// surface.glsl, and before faces.glsl and quick.glsl.
+// What looks alike at every quality: a roller's sectors, cotton, silk, foil, and the room that foil and glass mirror.
+// Comes after surface.glsl, and before faces.glsl and quick.glsl.
 
 #if defined(SECTORS) || defined(THREADS) || defined(SILK) || defined(FOIL) || defined(GLASS)
 #define FINISHED
@@ -29,13 +29,14 @@ void place_finish()
 #if defined(FRAGMENT) && defined(FINISHED)
 uniform vec4 seam; // the plane of foil's seam in rest_point's space: its normal, and its distance from the origin
 
-// Between a colour in frame_block and linear light. Low quality cannot afford the true curve.
+// From a colour in frame_block to linear light. Low quality cannot afford the true curve.
 #if QUALITY == LOW
 #define LINEAR(color) ((color) * (color))
 #else
 #define LINEAR(color) (color)
 #endif
 
+// Undoes to_rig.
 vec3 from_rig(vec3 d)
 {
     return vec3(rig.x * d.x + rig.y * d.z, d.y, rig.x * d.z - rig.y * d.x);
@@ -49,8 +50,8 @@ vec3 swell(vec3 p)
     return sin(ODD_TURN * p + 1.1 * sin(p.yzx * 0.71 + 0.9));
 }
 
-// What a mirror sees. A metal shows its shape only where this changes, so the room has white cards with darkness between
-// them, and no part of it is evenly lit.
+// What a mirror sees. A metal shows its shape only where this changes, so the room has white cards with darkness
+// between them, and no part of it is evenly lit.
 vec3 mirrored_studio(vec3 position, vec3 ray, float blur)
 {
     vec3 d = to_rig(ray);
@@ -60,7 +61,7 @@ vec3 mirrored_studio(vec3 position, vec3 ray, float blur)
     vec3 wall = paper * smoothstep(0.3, 1.0, -d.z) * (1.0 - smoothstep(0.0, 0.95, d.y)) * (0.55 + 0.55 * uneven);
     wall += 0.01 + (0.1 + 0.55 * d.y * d.y + 0.25 * d.x * d.x) * uneven * uneven;
     wall += 1.9 * softbox(d, normalize(vec3(0.45, 0.36, 0.8)), vec2(0.33, 0.36), soft);
-    wall += 1.0 * softbox(d, normalize(vec3(-0.22, 0.2, 0.95)), vec2(0.13, 0.26), soft);
+    wall += softbox(d, normalize(vec3(-0.22, 0.2, 0.95)), vec2(0.13, 0.26), soft);
     wall += 1.5 * softbox(d, normalize(vec3(-0.2, 0.85, 0.45)), vec2(0.5, 0.17), soft);
     wall += 1.3 * softbox(d, normalize(vec3(-0.7, 0.45, -0.55)), vec2(0.16, 0.45), soft);
     wall += 1.1 * softbox(d, normalize(vec3(0.7, 0.4, -0.5)), vec2(0.14, 0.4), soft);
@@ -110,7 +111,7 @@ vec3 yarn(float count)
 // A plain weave, in sRGB.
 vec3 threaded(vec3 dye)
 {
-    vec3 facing = normalize(cross(dFdx(rest_point), dFdy(rest_point)) + 1e-20);
+    vec3 facing = normalize(cross(dFdx(rest_point), dFdy(rest_point)) + 1e-16);
     float relief = dot(yarn(310.0) + 0.55 * yarn(130.0), 1.0 - facing * facing);
     return max(dye + relief * (0.014 + 0.016 * dye), 0.0);
 }
@@ -167,7 +168,7 @@ mat3 rest_to_world()
 // The slope of three sets of creases, with flat facets between them. A crease is kept about a pixel wide.
 vec3 creases(vec3 p)
 {
-    vec3 wave = sin(ODD_TURN * p + 2.2 * abs(fract(0.13 * p.yzx + 0.21 * p.zxy) - 0.5) * 4.0);
+    vec3 wave = sin(ODD_TURN * p + 8.8 * abs(fract(0.13 * p.yzx + 0.21 * p.zxy) - 0.5));
     vec3 width = fwidth(wave);
     return clamp(wave / (0.04 + 1.5 * width), -1.0, 1.0) * clamp(1.5 - 1.5 * width, 0.0, 1.0) * ODD_TURN;
 }
@@ -206,7 +207,25 @@ vec3 foil(vec3 metal, vec3 normal, vec3 ray, float key, float sky)
     // Where little else is to be seen, as in a fold, the foil sees itself and takes its colour twice.
     float dim = saturate(1.0 - 1.5 * seen.g);
     vec3 reflectance = metal * mix(vec3(1.0), metal / (peak(metal) + 1e-4), 0.5 * dim);
-    return mix(reflectance, vec3(1.0), fresnel(min(abs(dot(normal, ray)), 1.0))) * seen + 0.05 * max(seen - 0.8, 0.0);
+    float film = 0.015 + 0.35 * fresnel(min(abs(dot(normal, ray)), 1.0));
+    return mix(reflectance, vec3(1.0), film) * seen + 0.05 * max(seen - 0.8, 0.0);
 }
 #endif
+#endif
+
+#ifdef FRAGMENT
+// In sRGB.
+vec3 patterned(vec3 albedo)
+{
+#ifdef SECTORS
+    albedo = sectored(albedo);
+#endif
+#ifdef THREADS
+    albedo = threaded(albedo);
+#endif
+#ifdef WEAVE
+    albedo = woven(albedo);
+#endif
+    return albedo;
+}
 #endif

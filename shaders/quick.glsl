@@ -98,15 +98,7 @@ void main()
 #ifdef PAINTED
     albedo *= base_color;
 #endif
-#ifdef SECTORS
-    albedo = sectored(albedo);
-#endif
-#ifdef THREADS
-    albedo = threaded(albedo);
-#endif
-#ifdef WEAVE
-    albedo = woven(albedo);
-#endif
+    albedo = patterned(albedo);
     vec3 normal = rig_normal * inversesqrt(dot(rig_normal, rig_normal) + 1e-12) * (gl_FrontFacing ? 1.0 : -1.0);
     float n_dot_v = abs(dot(normal, ray));
     vec3 lit = shade(albedo, normal, n_dot_v);

@@ -31,8 +31,8 @@ still materials --drop 0 --frames 120 -e 'add mould -1.25,0,0' -e 'material rubb
     -e 'add sphere 0.3,0,-1.3' -e 'material balloon' -e 'color 0.04,0.62,0.93' \
     -e 'add torus 0,0,0' -e 'material clay' -e 'color 0.78,0.43,0.3' \
     -e 'add mould 1.25,0,0' -e 'color 0.97,0.12,0.16' -e 'camera orbit 8,20' -e 'camera zoom 1.1'
-still finishes --frames 50 -e 'all material cloth' -e 'all pins none' -e 'all drop 0' -e 'collider sphere 0,0.25,0.4 0.25' \
-    -e 'add sheet 0,0.6,0.4' -e 'finish silk' -e 'color 0.74,0.07,0.2' \
+still finishes --frames 50 -e 'all material cloth' -e 'all pins none' -e 'all drop 0' \
+    -e 'collider sphere 0,0.25,0.4 0.25' -e 'add sheet 0,0.6,0.4' -e 'finish silk' -e 'color 0.74,0.07,0.2' \
     -e 'add torus -1.05,0,0.3' -e 'material rubber' -e 'finish foil' -e 'color 1,0.8,0.42' \
     -e 'add mould -0.45,0,-0.8' -e 'material rubber' -e 'finish glass' -e 'color 0.93,0.985,0.98' \
     -e 'add pillow 0.85,0,-0.5' -e 'pressure 40' -e 'finish cotton' -e 'color 0.42,0.6,0.76' \
