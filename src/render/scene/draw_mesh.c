@@ -54,7 +54,7 @@ bool draw_mesh_set_pose(draw_mesh *mesh, const gel_vec3 *positions, const gel_ve
     mesh->placed.start_bounds = box_empty();
     if (!normals) {
         if (!mesh->own_normals)
-            mesh->own_normals = calloc(mesh->source->particle_count, sizeof *normals);
+            mesh->own_normals = calloc((size_t)mesh->source->particle_count + 1, sizeof *normals);
         if (!mesh->own_normals)
             return false;
         shape_normals(mesh->source, positions, mesh->own_normals);
