@@ -38,6 +38,11 @@ static inline gel_vec3 quat_rotate(gel_quat q, gel_vec3 point)
     return vec_add(point, quat_displacement(q, point));
 }
 
+static inline gel_vec3 rotate_about(gel_quat q, gel_vec3 centre, gel_vec3 point)
+{
+    return vec_add(point, quat_displacement(q, vec_sub(point, centre)));
+}
+
 static inline gel_vec3 transform_point(const gel_transform *transform, gel_vec3 point)
 {
     return vec_add(transform->position, quat_rotate(transform->rotation, point));
@@ -47,6 +52,20 @@ static inline gel_vec3 transform_point(const gel_transform *transform, gel_vec3 
 static inline gel_vec3 transform_back(const gel_transform *transform, gel_vec3 point)
 {
     return quat_rotate(quat_inverse(transform->rotation), vec_sub(point, transform->position));
+}
+
+static inline gel_transform transform_inverse(const gel_transform *transform)
+{
+    return (gel_transform){transform_back(transform, vec_all(0)), quat_inverse(transform->rotation)};
+}
+
+/* The bounds of a box that has gone through the transform. */
+static inline gel_box transform_box(const gel_transform *transform, gel_box box)
+{
+    gel_box bounds = box_empty();
+    for (uint32_t k = 0; k < 8; k++)
+        bounds = box_with(bounds, transform_point(transform, box_corner(box, k)));
+    return bounds;
 }
 
 static inline bool transform_equal(const gel_transform *a, const gel_transform *b)

@@ -180,6 +180,41 @@ static inline float box_longest(gel_box box)
     return max_f(extent.x, max_f(extent.y, extent.z));
 }
 
+/* Bits 0 to 2 of `corner` choose the high side of x, y and z. */
+static inline gel_vec3 box_corner(gel_box box, uint32_t corner)
+{
+    return vec(corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
+               corner & 4 ? box.high.z : box.low.z);
+}
+
+/* Every sum of a point of each. */
+static inline gel_box box_sum(gel_box a, gel_box b)
+{
+    return (gel_box){vec_add(a.low, b.low), vec_add(a.high, b.high)};
+}
+
+static inline gel_box box_shift(gel_box box, gel_vec3 shift)
+{
+    return box_sum(box, (gel_box){shift, shift});
+}
+
+/* Inside out if they do not overlap. */
+static inline gel_box box_intersection(gel_box a, gel_box b)
+{
+    return (gel_box){vec_max(a.low, b.low), vec_min(a.high, b.high)};
+}
+
+/* `axis` is of unit length. */
+static inline gel_box cylinder_bounds(gel_vec3 centre, gel_vec3 axis, float radius, float half_length)
+{
+    float half[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        float along = fabsf(vec_axis(axis, i));
+        half[i] = along * half_length + radius * sqrtf(max_f(1 - along * along, 0));
+    }
+    return box_shift((gel_box){vec(-half[0], -half[1], -half[2]), vec(half[0], half[1], half[2])}, centre);
+}
+
 static inline bool box_overlaps(gel_box a, gel_box b)
 {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&

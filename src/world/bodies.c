@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "world/body/pins.h"
 #include "world/body/pose.h"
 #include "world/body_list.h"
 #include "world/defs.h"
@@ -66,6 +65,19 @@ static gel_status size_in_metres(const gel_body_def *def, const gel_mesh *mesh, 
     return geli_check_range("the model's size in metres", *size, 1e-3f, 1e3f, error);
 }
 
+static void turn_to_start(geli_state *state, const geli_shape *shape)
+{
+    gel_vec3 half = vec_scale(shape->extent, 0.5f);
+    state->start_rotation = NO_ROTATION;
+    state->start_box = (gel_box){vec_scale(half, -1), half};
+    if (vec_is_zero(state->def.angles))
+        return;
+    state->start_rotation = gel_quat_from_angles(state->def.angles);
+    state->start_box = box_empty();
+    for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
+        state->start_box = box_with(state->start_box, quat_rotate(state->start_rotation, geli_rest_point(shape, i)));
+}
+
 /* Builds a body from the definition in `state`, at its start. `body` starts as the one that it replaces, or NULL. */
 static gel_status build_body(gel_world *world, geli_state state, const gel_mesh *mesh, geli_body **body,
                              gel_error *error)
@@ -83,8 +95,9 @@ static gel_status build_body(gel_world *world, geli_state state, const gel_mesh 
     }
     state.size = state.built_size;
     state.rest_revision = ++world->last_id;
+    turn_to_start(&state, shape);
     state.base = state.def.keep_clear
-                     ? geli_find_clear_place(world, state.def.base, vec_scale(shape->extent, state.size), state.id)
+                     ? geli_find_clear_place(world, state.def.base, geli_start_extent(&state), state.id)
                      : state.def.base;
     *body = geli_body_at_start(&world->context, &state, shape, from);
     geli_shape_release(shape);
@@ -98,7 +111,8 @@ gel_status gel_world_add_body(gel_world *world, const gel_mesh *mesh, const gel_
         return geli_fail(error, GEL_ERROR_ARGUMENT, "a body needs a mesh");
     if (world->body_count == GEL_MAX_BODIES)
         return geli_fail(error, GEL_ERROR_LIMIT, "a scene holds at most %d bodies", GEL_MAX_BODIES);
-    geli_state state = {.id = ++world->last_id, .pin_selection = {.step = 1}};
+    geli_state state = {
+        .id = ++world->last_id, .pin_set_count = 1, .pin_sets = {{.selection = {.step = 1}}}, .max_stiffening = 1};
     geli_body *body = NULL;
     gel_status status = geli_read_body_def(def, &state.def, error);
     if (status == GEL_OK)
@@ -137,7 +151,8 @@ gel_status gel_body_get_def(const gel_world *world, gel_body handle, bool resolv
 static bool needs_rebuild(const gel_body_def *a, const gel_body_def *b)
 {
     return a->size != b->size || !vec_is_zero(vec_sub(a->base, b->base)) || a->keep_clear != b->keep_clear ||
-           a->z_up != b->z_up || a->subdivide != b->subdivide || a->detail != b->detail || a->glue != b->glue;
+           a->z_up != b->z_up || a->subdivide != b->subdivide || a->detail != b->detail || a->glue != b->glue ||
+           !vec_is_zero(vec_sub(a->angles, b->angles));
 }
 
 /* A copy of the body, on the structure that the new definition needs, in the same pose, or NULL if memory runs out.
@@ -182,7 +197,7 @@ static gel_status change_material(gel_world *world, geli_state state, geli_body 
         }
         *body = geli_body_copy(&state);
     }
-    if (!*body || !geli_restore_pins(*body, from, from->state.pin_selection.set != GEL_PINS_DEFAULT)) {
+    if (!*body || !geli_restore_selections(*body, from, from->state.pin_sets[0].selection.set != GEL_PINS_DEFAULT)) {
         geli_body_destroy(*body);
         return geli_out_of_memory(error);
     }
@@ -194,7 +209,16 @@ static gel_status change_material(gel_world *world, geli_state state, geli_body 
     return GEL_OK;
 }
 
-gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_def *given, gel_error *error)
+/* Whether it weighs the same, and is otherwise the same body. */
+static bool only_retuned(const geli_body *body, const gel_body_def *def)
+{
+    const gel_body_def *old = &body->state.def;
+    return def->density == old->density && def->thickness == old->thickness &&
+           def->self_collision == old->self_collision;
+}
+
+static gel_status change_body(gel_world *world, gel_body handle, const gel_body_def *given, bool rebuilds,
+                              gel_error *error)
 {
     uint32_t index = geli_index_of(world, handle);
     if (index == GEL_NONE)
@@ -203,7 +227,7 @@ gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_de
     geli_state state = old->state;
     const geli_shape_key *key = &state.shape->key;
     gel_status status = geli_read_body_def(given, &state.def, error);
-    bool rebuilds = needs_rebuild(&state.def, &old->state.def);
+    rebuilds |= needs_rebuild(&state.def, &old->state.def);
     if (status == GEL_OK && !rebuilds)
         status = find_standing_stiffness(world, &state, state.shape, error);
     if (status != GEL_OK)
@@ -214,14 +238,26 @@ gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_de
                geli_shape_key_for(&state.def, key->source).structure != key->structure) {
         status = change_material(world, state, &body, error);
     } else {
+        bool light = only_retuned(old, &state.def);
         old->state = state;
-        geli_body_refresh(old);
+        (light ? geli_body_retune : geli_body_refresh)(old);
     }
     if (status == GEL_OK && body != old) {
         geli_body_destroy(old);
         world->bodies[index] = body;
     }
     return status;
+}
+
+gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_def *def, gel_error *error)
+{
+    return change_body(world, handle, def, false, error);
+}
+
+gel_status gel_body_rebuild(gel_world *world, gel_body handle, const gel_body_def *def, gel_error *error)
+{
+    const geli_body *body = geli_find_body(world, handle);
+    return change_body(world, handle, def || !body ? def : &body->state.def, true, error);
 }
 
 gel_status gel_body_scale(gel_world *world, gel_body handle, float factor, gel_error *error)

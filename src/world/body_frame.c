@@ -8,6 +8,7 @@
 #include "world/effects/bending.h"
 #include "world/effects/cell_rests.h"
 #include "world/effects/damping.h"
+#include "world/effects/fields.h"
 #include "world/effects/floor.h"
 #include "world/effects/grab.h"
 #include "world/effects/inflation.h"
@@ -26,7 +27,17 @@
 /* m. Past this, squares of distances overflow. */
 #define MAX_COORDINATE 1e15f
 
-void geli_begin_frame(geli_body *body, const geli_step_context *step)
+static void expect_obstacles(geli_body *body, const geli_obstacle_input *obstacles, uint32_t count)
+{
+    for (const geli_obstacle_input *obstacle = obstacles; obstacle < obstacles + count; obstacle++) {
+        gel_box reach = box_sum(body->frame.reach, body->frame.push);
+        if (obstacle->moves && box_overlaps(obstacle->reach, reach))
+            geli_expect_push(body, geli_kinematic_travel(&obstacle->motion, box_intersection(obstacle->reach, reach)));
+    }
+}
+
+void geli_begin_frame(geli_body *body, const geli_step_context *step, const geli_obstacle_input *obstacles,
+                      uint32_t obstacle_count)
 {
     geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
@@ -44,16 +55,21 @@ void geli_begin_frame(geli_body *body, const geli_step_context *step)
     gel_box swept = {vec_add(skin.bounds.low, sweep.low), vec_add(skin.bounds.high, sweep.high)};
     bool forced = geli_is_grabbed(state) || geli_is_pressed(state) || state->settling_frames > 0;
     float margin = box_longest(sweep) / 3 + state->size * (forced ? FORCED_MARGIN : SPRING_MARGIN);
-    body->frame = (geli_frame_notes){.reach = box_widen(swept, margin), .travel = box_longest(sweep)};
+    float drift = geli_field_strength(body, step->def) * FRAME_SECONDS * FRAME_SECONDS;
+    body->frame = (geli_frame_notes){
+        .reach = box_widen(swept, margin), .travel = box_longest(sweep), .push = {vec_all(-drift), vec_all(drift)}};
+    geli_begin_pins(body);
+    expect_obstacles(body, obstacles, obstacle_count);
+    body->frame.reach = box_sum(body->frame.reach, body->frame.push);
     geli_timer_lap(&body->timer, GEL_STAGE_OTHER);
 }
 
 bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
 {
-    /* The default pins follow the material only until the first step. */
-    body->state.pin_selection.set = geli_active_pin_set(body);
+    geli_settle_default_pins(body);
     geli_reserve_shake(body);
     geli_reserve_wind(body, world);
+    geli_reserve_fields(body, world);
     geli_reserve_cell_rests(body);
     geli_reserve_rest(body);
     bool reserved = geli_reserve_quiver(body) && geli_reserve_bending(body, world) && !body->scratch.failed &&
@@ -63,7 +79,7 @@ bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
 }
 
 /* The plan of a body that no effect acts on. */
-static geli_plan plain_plan(const geli_body *body, const gel_world_def *world, uint32_t substeps)
+static geli_plan plain_plan(geli_body *body, const gel_world_def *world, uint32_t substeps)
 {
     const geli_state *state = &body->state;
     float drag = world->damping == GEL_AUTO ? body->params.material->drag : world->damping;
@@ -72,16 +88,19 @@ static geli_plan plain_plan(const geli_body *body, const gel_world_def *world, u
                        .size = state->size,
                        .substeps = substeps,
                        .motion = {state->dt, world->gravity, drag, NULL},
+                       .edges = geli_edges_of(body),
                        .edge_scale = geli_constant(1),
                        .edge_compliance = geli_edge_compliance(state, &body->params, state->dt),
                        .buckling = body->params.buckling,
                        .solid = geli_body_solid(body, state->dt),
+                       .splines = geli_splines_of(body),
                        .rests = state->rests,
                        .skin_masses = body->skin_masses,
                        .goals = body->goals,
                        .workspace = body->workspace,
                        .membrane = body->membrane,
-                       .areas = body->areas};
+                       .areas = body->areas,
+                       .plane_sums = world->record_contacts ? &body->frame.plane_sums : NULL};
 }
 
 static void plan_effects(geli_body *body, const geli_step_context *step)
@@ -93,6 +112,7 @@ static void plan_effects(geli_body *body, const geli_step_context *step)
     gel_modes modes = geli_plan_shake(body, step);
     float puff_growth = geli_puff_growth(body, &modes);
     geli_plan_wind(body, step);
+    geli_plan_fields(body, step);
     geli_plan_inflation(body, step->context, puff_growth);
     geli_plan_pressure(body);
     geli_plan_cell_rests(body, step->context, &modes, puff_growth);
@@ -128,18 +148,23 @@ void geli_begin_substep(geli_body *body, const geli_step_context *step, uint32_t
     geli_restore_quiver(body, substep);
 }
 
+/* Returns the most particles that have touched the planes in this substep. */
+static uint32_t meet_planes(geli_body *body, const geli_step_context *step, uint32_t substep)
+{
+    geli_plane_touch touching = geli_collide_planes(step->context, &body->plan, substep, &body->timer);
+    body->frame.touched_planes |= touching.planes;
+    return touching.particles > body->frame.supported_count ? touching.particles : body->frame.supported_count;
+}
+
 void geli_support_shell(geli_body *body, const geli_step_context *step, uint32_t substep)
 {
-    if (geli_has_core(body->state.shape))
-        return;
-    uint32_t touching = geli_collide_planes(step->context, &body->plan, substep, &body->timer);
-    body->frame.supported_count = touching > body->frame.supported_count ? touching : body->frame.supported_count;
+    if (!geli_has_core(body->state.shape))
+        body->frame.supported_count = meet_planes(body, step, substep);
 }
 
 void geli_end_substep(geli_body *body, const geli_step_context *step, uint32_t substep)
 {
-    uint32_t touching = geli_collide_planes(step->context, &body->plan, substep, &body->timer);
-    body->state.plane_contacts = touching > body->frame.supported_count ? touching : body->frame.supported_count;
+    body->state.plane_contacts = meet_planes(body, step, substep);
     body->frame.supported_count = 0;
     body->frame.grounded |= body->state.plane_contacts > 0;
 }
@@ -173,15 +198,19 @@ void geli_end_frame(geli_body *body, const geli_step_context *step)
     geli_timer_start(&body->timer);
     body->valid_parts = 0;
     state->supported |= body->frame.grounded;
+    for (uint32_t i = 0; i < body->plan.plane_count; i++)
+        if (body->frame.touched_planes >> i & 1)
+            geli_note_support(body, &body->plan.planes[i].motion);
     geli_end_settling(body);
     geli_end_press(body);
     geli_damp(body, step->def);
 
     state->recovered = !update_bounds(state, step->context);
-    if (state->recovered) {
+    if (state->recovered)
         recover(body);
+    geli_end_pins(body);
+    if (state->recovered)
         return;
-    }
     geli_review_substeps(body);
     geli_review_knots(body, step);
     geli_flow_plastically(body, step->context);

@@ -4,9 +4,11 @@
 #define GELATIN_WORLD_BODY_FRAME_H
 
 #include "world/body/body.h"
+#include "world/contact/contacts.h"
 
-/* Finds how far the body may get. */
-void geli_begin_frame(geli_body *body, const geli_step_context *step);
+/* Finds how far the body may get, by itself or pushed. */
+void geli_begin_frame(geli_body *body, const geli_step_context *step, const geli_obstacle_input *obstacles,
+                      uint32_t obstacle_count);
 
 /* Allocates what the effects need, so it must run on the thread that owns the world. False if memory runs out. */
 bool geli_reserve_frame(geli_body *body, const gel_world_def *world);

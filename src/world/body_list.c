@@ -52,3 +52,12 @@ void geli_adopt_work_list(gel_world *world, uint32_t count)
         world->bodies[world->body_count] = world->work_list[world->body_count];
     world->contacts_valid = false;
 }
+
+gel_status geli_check_particle(const geli_body *body, uint32_t particle, gel_error *error)
+{
+    if (!body)
+        return geli_no_such_body(error);
+    if (particle >= body->state.shape->mesh->particle_count)
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "the body has no particle %u", particle);
+    return GEL_OK;
+}

@@ -44,16 +44,6 @@ void gel_body_def_init(gel_body_def *def, size_t size)
     fill(def, size, &defaults, sizeof defaults);
 }
 
-void geli_copy_def(void *to, const void *from)
-{
-    uint32_t sizes[2];
-    memcpy(&sizes[0], to, sizeof *sizes);
-    memcpy(&sizes[1], from, sizeof *sizes);
-    size_t shared = sizes[0] < sizes[1] ? sizes[0] : sizes[1];
-    if (shared > sizeof *sizes)
-        memcpy((char *)to + sizeof *sizes, (const char *)from + sizeof *sizes, shared - sizeof *sizes);
-}
-
 /* As %g would, but with a point whatever the locale. */
 static const char *format_number(char text[32], float value)
 {
@@ -105,6 +95,9 @@ gel_status geli_read_world_def(const gel_world_def *given, gel_world_def *def, g
         {"wind", largest_component(def->wind), -1e3f, 1e3f, false},
         {"damping", def->damping, 0, 1e3f, true},
         {"substeps", (float)def->substeps, 1, GEL_MAX_SUBSTEPS, true},
+        {"the attractor's position", largest_component(def->attractor), -1e4f, 1e4f, false},
+        {"attraction", def->attraction, -1e4f, 1e4f, false},
+        {"turbulence", def->turbulence, 0, 1e4f, false},
     };
     return check_limits(limits, sizeof limits / sizeof *limits, error);
 }
@@ -133,6 +126,7 @@ gel_status geli_read_body_def(const gel_body_def *given, gel_body_def *def, gel_
         {"glue", (float)def->glue, 0, 1, true},
         {"bend", def->bend, 0, 100, true},
         {"pressure", def->pressure, 0, 1e6f, true},
+        {"the start orientation", largest_component(def->angles), -GEL_MAX_ANGLE, GEL_MAX_ANGLE, false},
     };
     return check_limits(limits, sizeof limits / sizeof *limits, error);
 }

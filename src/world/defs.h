@@ -4,12 +4,11 @@
 
 #include <gelatin/world.h>
 
+#include "base/versioned.h"
+
 /* Each reads the caller's struct, which may be from an older and shorter header, into a whole one, and checks it. */
 gel_status geli_read_world_def(const gel_world_def *given, gel_world_def *def, gel_error *error);
 gel_status geli_read_body_def(const gel_body_def *given, gel_body_def *def, gel_error *error);
-
-/* Copies all but the first field, struct_size, as far as both structs reach. */
-void geli_copy_def(void *to, const void *from);
 
 /* Fails unless low <= value <= high. */
 gel_status geli_check_range(const char *name, float value, float low, float high, gel_error *error);

@@ -6,111 +6,83 @@
 #include "world/defs.h"
 #include "world/sleep_islands.h"
 
-static void place_mesh(geli_obstacle *obstacle, const gel_obstacle_def *def)
+#define DEFAULT_FRICTION 0.6f
+
+static geli_obstacle *find_obstacle(const gel_world *world, gel_obstacle handle)
 {
-    const gel_mesh *mesh = def->mesh;
-    gel_box own = box_empty();
-    for (uint32_t i = 0; i < mesh->particle_count; i++)
-        own = box_with(own, geli_to_y_up(mesh->positions[i], def->z_up));
-    float scale = def->size == GEL_AUTO ? (float)mesh->unit : def->size / box_longest(own);
-    gel_vec3 base = box_centre(own);
-    base.y = own.low.y;
-    obstacle->view.bounds = box_empty();
-    for (uint32_t i = 0; i < mesh->particle_count; i++) {
-        obstacle->positions[i] =
-            vec_add_scaled(def->position, vec_sub(geli_to_y_up(mesh->positions[i], def->z_up), base), scale);
-        obstacle->view.bounds = box_with(obstacle->view.bounds, obstacle->positions[i]);
-    }
-    obstacle->view.mesh = gel_mesh_retain(mesh);
-    obstacle->view.positions = obstacle->positions;
-    obstacle->mesh_hash =
-        geli_hash_array(gel_mesh_hash(mesh), obstacle->positions, mesh->particle_count, sizeof(gel_vec3));
+    for (uint32_t i = 0; i < world->obstacle_count; i++)
+        if (world->obstacles[i].view.obstacle == handle)
+            return (geli_obstacle *)&world->obstacles[i];
+    return NULL;
 }
 
-static bool build_surface(geli_obstacle *obstacle)
+static gel_status no_such_obstacle(gel_error *error)
 {
-    const gel_mesh *mesh = obstacle->view.mesh;
-    gel_surface_def def = gel_default_surface_def();
-    def.particle_count = mesh->particle_count;
-    def.rest = obstacle->positions;
-    def.triangles = mesh->triangle_particles;
-    def.triangle_count = mesh->triangle_count;
-    /* A mesh that faces inward may be a room or a mistake. As a wall with two sides it serves for both. */
-    def.solid = mesh->closed && !mesh->inside_out;
-    def.rigid = true;
-    return geli_make_surface(&obstacle->context, &def, &obstacle->surface) && obstacle->surface;
+    return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no such obstacle");
 }
 
-static gel_status check_obstacle(const gel_obstacle_def *def, gel_error *error)
+static void show_pose(geli_obstacle *obstacle)
 {
-    const float min_size = 1e-4f, max_size = 1e4f;
-    if (!vec_within(def->position, max_size))
-        return geli_fail(error, GEL_ERROR_ARGUMENT, "an obstacle must be within 10 km of the origin");
-    switch (def->kind) {
-    case GEL_OBSTACLE_SPHERE:
-        return geli_check_range("a sphere's radius", def->radius, min_size, max_size, error);
-    case GEL_OBSTACLE_BOX:
-        for (uint32_t axis = 0; axis < 3; axis++)
-            if (geli_check_range("each side of a box", vec_axis(def->extent, axis), min_size, max_size, error) !=
-                GEL_OK)
-                return GEL_ERROR_ARGUMENT;
-        return GEL_OK;
-    case GEL_OBSTACLE_MESH:
-        if (!def->mesh || def->mesh->triangle_count == 0)
-            return geli_fail(error, GEL_ERROR_ARGUMENT, "a mesh obstacle needs faces");
-        return geli_check_range("an obstacle's size in metres",
-                                def->size != GEL_AUTO ? def->size
-                                                      : (float)(def->mesh->unit < FLT_MAX ? def->mesh->unit : FLT_MAX),
-                                min_size, max_size, error);
-    default:
-        return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no such kind of obstacle");
-    }
+    obstacle->view.transform = obstacle->mover.pose;
+    obstacle->view.bounds = geli_obstacle_bounds(obstacle->shape, &obstacle->mover.pose);
 }
 
-gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *given, gel_error *error)
+gel_status gel_obstacle_create(gel_world *world, const gel_obstacle_def *given, gel_obstacle *handle, gel_error *error)
 {
     if (world->obstacle_count == GEL_MAX_OBSTACLES)
         return geli_fail(error, GEL_ERROR_LIMIT, "a scene holds at most %d obstacles", GEL_MAX_OBSTACLES);
     gel_obstacle_def def = gel_default_obstacle_def(GEL_OBSTACLE_SPHERE);
     if (given)
         geli_copy_def(&def, given);
-    gel_status status = check_obstacle(&def, error);
+    geli_obstacle_shape *shape = NULL;
+    gel_status status = geli_obstacle_shape_create(&world->context, &def, &shape, error);
     if (status != GEL_OK)
         return status;
-    size_t points = def.kind == GEL_OBSTACLE_MESH ? def.mesh->particle_count : 0;
-    geli_obstacle *obstacle = geli_allocate(&world->context, 1, sizeof *obstacle + points * sizeof(gel_vec3));
-    if (!obstacle)
-        return geli_out_of_memory(error);
-    atomic_init(&obstacle->ref_count, 1);
-    obstacle->context = world->context;
-    obstacle->view = (gel_obstacle_view){.kind = def.kind, .revision = ++world->last_id};
-    obstacle->surface = NULL;
-    if (def.kind == GEL_OBSTACLE_MESH) {
-        place_mesh(obstacle, &def);
-        if (!build_surface(obstacle)) {
-            geli_obstacle_release(obstacle);
-            return geli_out_of_memory(error);
-        }
-    } else {
-        gel_vec3 half = def.kind == GEL_OBSTACLE_BOX ? vec_scale(def.extent, 0.5f) : vec_all(def.radius);
-        obstacle->view.bounds = (gel_box){vec_sub(def.position, half), vec_add(def.position, half)};
-    }
-    obstacle->view.obstacle = obstacle->view.revision;
-    obstacle->view.start_bounds = obstacle->view.bounds;
-    obstacle->view.transform = (gel_transform){box_centre(obstacle->view.bounds), {0, 0, 0, 1}};
-    world->obstacles[world->obstacle_count++] = obstacle;
+    uint32_t id = ++world->last_id;
+    geli_obstacle *obstacle = &world->obstacles[world->obstacle_count++];
+    *obstacle = (geli_obstacle){.shape = shape,
+                                .mover = geli_mover_at(shape->origin, def.position),
+                                .view = {.kind = def.kind,
+                                         .mesh = shape->mesh,
+                                         .positions = shape->mesh ? shape->positions : NULL,
+                                         .revision = id,
+                                         .obstacle = id,
+                                         .start_bounds = shape->bounds,
+                                         .friction = DEFAULT_FRICTION}};
+    show_pose(obstacle);
     geli_wake_all(world);
+    if (handle)
+        *handle = id;
     return GEL_OK;
 }
 
-void geli_obstacle_release(geli_obstacle *obstacle)
+gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *def, gel_error *error)
 {
-    if (atomic_fetch_sub(&obstacle->ref_count, 1) > 1)
-        return;
-    gel_context context = obstacle->context;
-    gel_mesh_release(obstacle->view.mesh);
-    geli_free(&context, obstacle->surface);
-    geli_free(&context, obstacle);
+    return gel_obstacle_create(world, def, NULL, error);
+}
+
+geli_obstacle geli_obstacle_copy(const geli_obstacle *source)
+{
+    atomic_fetch_add(&source->shape->ref_count, 1);
+    return (geli_obstacle){.shape = source->shape, .mover = source->mover, .view = source->view};
+}
+
+void geli_obstacle_clear(geli_obstacle *obstacle, const gel_context *context)
+{
+    geli_obstacle_shape_release(obstacle->shape);
+    geli_free(context, obstacle->moved.surface);
+}
+
+gel_status gel_obstacle_remove(gel_world *world, gel_obstacle handle, gel_error *error)
+{
+    geli_obstacle *obstacle = find_obstacle(world, handle);
+    if (!obstacle)
+        return no_such_obstacle(error);
+    geli_obstacle_clear(obstacle, &world->context);
+    memmove(obstacle, obstacle + 1, (size_t)(world->obstacles + --world->obstacle_count - obstacle) * sizeof *obstacle);
+    geli_wake_all(world);
+    world->contacts_valid = false;
+    return GEL_OK;
 }
 
 void gel_world_clear_obstacles(gel_world *world)
@@ -118,11 +90,107 @@ void gel_world_clear_obstacles(gel_world *world)
     if (world->obstacle_count > 0)
         geli_wake_all(world);
     while (world->obstacle_count > 0)
-        geli_obstacle_release(world->obstacles[--world->obstacle_count]);
+        geli_obstacle_clear(&world->obstacles[--world->obstacle_count], &world->context);
     world->contacts_valid = false;
+}
+
+gel_status gel_obstacle_get_target(const gel_world *world, gel_obstacle handle, gel_target *target)
+{
+    const geli_obstacle *obstacle = find_obstacle(world, handle);
+    if (!obstacle)
+        return GEL_ERROR_ARGUMENT;
+    geli_read_target(&obstacle->mover, target);
+    return GEL_OK;
+}
+
+gel_status gel_obstacle_set_target(gel_world *world, gel_obstacle handle, const gel_target *target, bool jump,
+                                   gel_error *error)
+{
+    geli_obstacle *obstacle = find_obstacle(world, handle);
+    if (!obstacle)
+        return no_such_obstacle(error);
+    gel_status status = geli_write_target(&obstacle->mover, target, error);
+    if (status != GEL_OK || !jump)
+        return status;
+    geli_wake_within(world, obstacle->view.bounds);
+    obstacle->mover.pose = geli_target_pose(&obstacle->mover);
+    show_pose(obstacle);
+    geli_wake_within(world, obstacle->view.bounds);
+    return GEL_OK;
+}
+
+gel_status gel_obstacle_set_friction(gel_world *world, gel_obstacle handle, float friction, gel_error *error)
+{
+    geli_obstacle *obstacle = find_obstacle(world, handle);
+    if (!obstacle)
+        return no_such_obstacle(error);
+    gel_status status = geli_check_range("friction", friction, 0, 100, error);
+    if (status != GEL_OK)
+        return status;
+    obstacle->view.friction = friction;
+    geli_wake_within(world, obstacle->view.bounds);
+    return GEL_OK;
 }
 
 const gel_obstacle_view *gel_obstacle_look(const gel_world *world, uint32_t index)
 {
-    return index < world->obstacle_count ? &world->obstacles[index]->view : NULL;
+    return index < world->obstacle_count ? &world->obstacles[index].view : NULL;
+}
+
+uint64_t geli_obstacle_hash(const geli_obstacle *obstacle, uint64_t hash)
+{
+    hash = geli_hash_number(hash, obstacle->shape->kind);
+    hash = geli_hash_words(hash, &obstacle->shape->bounds, sizeof obstacle->shape->bounds);
+    hash = geli_hash_number(hash, obstacle->shape->mesh_hash);
+    hash = geli_hash_words(hash, &obstacle->mover, sizeof obstacle->mover);
+    return geli_hash_words(hash, &obstacle->view.friction, sizeof obstacle->view.friction);
+}
+
+/* A mesh that has left its place needs a surface that this world can fit again. */
+static bool copy_surface(const gel_context *context, geli_obstacle *obstacle, const gel_transform *pose)
+{
+    const geli_obstacle_shape *shape = obstacle->shape;
+    if (!obstacle->moved.surface) {
+        obstacle->moved = (geli_moved_surface){geli_allocate(context, shape->surface_bytes, 1), *pose};
+        if (!obstacle->moved.surface)
+            return false;
+        gel_surface_fit_rigid(memcpy(obstacle->moved.surface, shape->surface, shape->surface_bytes), shape->centre,
+                              pose);
+    }
+    return true;
+}
+
+bool geli_plan_obstacles(gel_world *world)
+{
+    for (uint32_t i = 0; i < world->obstacle_count; i++) {
+        geli_obstacle *obstacle = &world->obstacles[i];
+        const geli_obstacle_shape *shape = obstacle->shape;
+        geli_obstacle_input *input = &world->obstacle_inputs[i];
+        *input = (geli_obstacle_input){.handle = obstacle->view.obstacle,
+                                       .kind = shape->kind,
+                                       .bounds = shape->bounds,
+                                       .centre = shape->centre,
+                                       .surface = shape->surface,
+                                       .friction = obstacle->view.friction,
+                                       .motion = geli_mover_motion(&obstacle->mover),
+                                       .reach = obstacle->view.bounds};
+        input->moves = kinematic_moves(&input->motion);
+        if (input->moves)
+            input->reach = geli_obstacle_sweep(input, &input->motion);
+        bool displaced = !transform_equal(&input->motion.from, &(gel_transform){shape->centre, NO_ROTATION});
+        if (shape->surface && (input->moves || displaced)) {
+            if (!copy_surface(&world->context, obstacle, &input->motion.from))
+                return false;
+            input->moved = &obstacle->moved;
+        }
+    }
+    return true;
+}
+
+void geli_advance_obstacles(gel_world *world)
+{
+    for (uint32_t i = 0; i < world->obstacle_count; i++) {
+        geli_advance_mover(&world->obstacles[i].mover);
+        show_pose(&world->obstacles[i]);
+    }
 }

@@ -1,5 +1,4 @@
 /* The public calls for pins and grabbing. */
-#include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -7,106 +6,139 @@
 #include "world/body/pin_sets.h"
 #include "world/body/pins.h"
 #include "world/body_list.h"
-#include "world/defs.h"
 #include "world/effects/grab.h"
+#include "world/selections.h"
 
-static gel_status find_group(const gel_mesh *mesh, const char *name, uint32_t *group, gel_error *error)
+/* Makes set number `set` the last, with this selection. Those before it keep the pins that it does not take. */
+static gel_status put_set(geli_body *body, uint32_t set, const gel_pins_def *def, bool may_be_empty, gel_error *error)
 {
-    for (*group = 0; name && *group < mesh->group_count; ++*group)
-        if (strcmp(mesh->groups[*group].name, name) == 0)
-            return GEL_OK;
-    if (mesh->group_count == 0)
-        return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no groups", mesh->name);
-    char names[256] = "";
-    for (size_t i = 0, used = 0; i < mesh->group_count && used < sizeof names; i++)
-        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", mesh->groups[i].name);
-    return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no group '%s'; it has %s", mesh->name, name ? name : "", names);
-}
-
-static gel_status mark_vertices(const gel_mesh *mesh, const gel_pins_def *def, bool *selected, gel_error *error)
-{
-    for (uint32_t i = 0; i < def->vertex_count; i++) {
-        uint32_t particle = gel_mesh_find_particle(mesh, def->vertices[i]);
-        if (particle == GEL_NONE)
-            return geli_fail(error, GEL_ERROR_ARGUMENT, "%s has no vertex %u in use", mesh->name, def->vertices[i]);
-        selected[particle] = true;
-    }
-    return GEL_OK;
-}
-
-static gel_status read_selection(const gel_mesh *mesh, const gel_pins_def *def, geli_pin_selection *selection,
-                                 gel_error *error)
-{
-    if ((unsigned)def->set > GEL_PINS_BOX)
-        return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no such pin set");
-    if (def->set == GEL_PINS_AVERAGE && def->step == 0)
-        return geli_fail(error, GEL_ERROR_ARGUMENT, "average pins need a step of 1 or more");
-    *selection = (geli_pin_selection){.set = def->set, .step = def->step};
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        bool swapped = def->low[axis] > def->high[axis];
-        selection->low[axis] = swapped ? def->high[axis] : def->low[axis];
-        selection->high[axis] = swapped ? def->low[axis] : def->high[axis];
-    }
-    return def->set == GEL_PINS_GROUP ? find_group(mesh, def->group, &selection->group, error) : GEL_OK;
-}
-
-gel_status gel_body_set_pins(gel_world *world, gel_body handle, const gel_pins_def *given, gel_error *error)
-{
-    geli_body *body = geli_find_body(world, handle);
-    if (!body)
-        return geli_no_such_body(error);
-    const gel_mesh *mesh = body->state.shape->mesh;
-    gel_pins_def def = gel_default_pins_def(GEL_PINS_DEFAULT);
-    if (given)
-        geli_copy_def(&def, given);
-    bool *selected = geli_allocate_zeroed(&world->context, mesh->particle_count, sizeof *selected);
-    if (!selected)
+    geli_state *state = &body->state, before = *state;
+    uint32_t count = state->shape->mesh->particle_count;
+    uint8_t *map = set > 0 ? geli_pin_map(body, count) : geli_allocate_zeroed(&body->scratch.context, count, 1);
+    if (!map)
         return geli_out_of_memory(error);
-    geli_pin_selection before = body->state.pin_selection;
-    gel_status status = read_selection(mesh, &def, &body->state.pin_selection, error);
-    if (status == GEL_OK && def.set == GEL_PINS_LIST)
-        status = mark_vertices(mesh, &def, selected, error);
-    if (status == GEL_OK && !(geli_select_pins(body, selected) && geli_pin_particles(body, selected)))
+    for (uint32_t i = set; i < GEL_MAX_PIN_SETS; i++) {
+        state->pin_sets[i] = (geli_pin_set){0};
+        state->attached[i] = 0;
+    }
+    state->pin_set_count = set + 1;
+    state->pin_sets[set].mover = geli_mover_at(vec_all(0), vec_all(0));
+    gel_status status = geli_read_selection(body, def, &state->pin_sets[set].selection, (uint8_t)(set + 1), map, error);
+    if (status == GEL_OK && !may_be_empty && !memchr(map, (int)set + 1, count))
+        status = geli_fail(error, GEL_ERROR_ARGUMENT, "that pin set selects nothing");
+    if (status == GEL_OK && !geli_pin_particles(body, map))
         status = geli_out_of_memory(error);
     if (status != GEL_OK)
-        body->state.pin_selection = before;
-    geli_free(&world->context, selected);
+        *state = before;
+    geli_free(&body->scratch.context, map);
     return status;
 }
 
-static gel_status check_particle(const geli_body *body, uint32_t particle, gel_error *error)
+gel_status gel_body_set_pins(gel_world *world, gel_body handle, const gel_pins_def *def, gel_error *error)
 {
+    geli_body *body = geli_find_body(world, handle);
+    return body ? put_set(body, 0, def, true, error) : geli_no_such_body(error);
+}
+
+gel_status gel_body_add_pins(gel_world *world, gel_body handle, const gel_pins_def *def, uint32_t *added,
+                             gel_error *error)
+{
+    geli_body *body = geli_find_body(world, handle);
     if (!body)
         return geli_no_such_body(error);
-    if (particle >= body->state.shape->mesh->particle_count)
-        return geli_fail(error, GEL_ERROR_ARGUMENT, "the body has no particle %u", particle);
+    geli_state *state = &body->state;
+    uint32_t set = state->pin_set_count == 1 && !geli_is_anchored(state) ? 0 : state->pin_set_count;
+    if (set == GEL_MAX_PIN_SETS)
+        return geli_fail(error, GEL_ERROR_LIMIT, "a body holds at most %d pin sets", GEL_MAX_PIN_SETS);
+    gel_status status = put_set(body, set, def, false, error);
+    if (status != GEL_OK)
+        return status;
+    geli_settle_default_pins(body);
+    if (added)
+        *added = set;
     return GEL_OK;
 }
 
+static gel_status check_set(const geli_body *body, uint32_t set, gel_error *error)
+{
+    if (!body)
+        return geli_no_such_body(error);
+    if (set >= body->state.pin_set_count)
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "the body has no such pin set");
+    return GEL_OK;
+}
+
+gel_status gel_body_get_pin_target(const gel_world *world, gel_body handle, uint32_t set, gel_target *target)
+{
+    const geli_body *body = geli_find_body(world, handle);
+    gel_status status = check_set(body, set, NULL);
+    if (status == GEL_OK)
+        geli_read_target(&body->state.pin_sets[set].mover, target);
+    return status;
+}
+
+gel_status gel_body_set_pin_target(gel_world *world, gel_body handle, uint32_t set, const gel_target *target,
+                                   gel_error *error)
+{
+    geli_body *body = geli_find_body(world, handle);
+    gel_status status = check_set(body, set, error);
+    if (status != GEL_OK)
+        return status;
+    if (geli_pin_is_attached(&body->state, set))
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "these pins are attached to another body, which moves them");
+    status = geli_write_target(&body->state.pin_sets[set].mover, target, error);
+    if (status == GEL_OK)
+        body->state.sleep_timer = 0;
+    return status;
+}
+
+gel_status gel_body_attach(gel_world *world, gel_body handle, uint32_t set, gel_body other, gel_error *error)
+{
+    geli_body *body = geli_find_body(world, handle);
+    gel_status status = check_set(body, set, error);
+    if (status != GEL_OK)
+        return status;
+    if (other && !geli_find_body(world, other))
+        return geli_no_such_body(error);
+    if (other == handle)
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "a body cannot be attached to itself");
+    geli_state *state = &body->state, before = *state;
+    if (other && !geli_is_anchored(state))
+        return geli_fail(error, GEL_ERROR_ARGUMENT, "the body has no pins to attach");
+    state->attached[set] = other;
+    state->pin_sets[set].mover = geli_mover_at(vec_all(0), vec_all(0));
+    if (!geli_pin_again(body)) {
+        *state = before;
+        return geli_out_of_memory(error);
+    }
+    geli_settle_default_pins(body);
+    return GEL_OK;
+}
+
+/* A new pin joins the first set. */
 gel_status gel_body_pin(gel_world *world, gel_body handle, uint32_t particle, bool held, gel_error *error)
 {
     geli_body *body = geli_find_body(world, handle);
-    gel_status status = check_particle(body, particle, error);
+    gel_status status = geli_check_particle(body, particle, error);
     if (status != GEL_OK)
         return status;
-    uint32_t count = body->state.shape->mesh->particle_count;
-    bool *selected = geli_allocate_zeroed(&world->context, count, sizeof *selected);
-    if (!selected)
+    uint8_t *map = geli_pin_map(body, body->state.shape->mesh->particle_count);
+    if (!map)
         return geli_out_of_memory(error);
-    geli_mark_pins(body, selected, count);
-    selected[particle] = held;
-    if (geli_pin_particles(body, selected))
-        body->state.pin_selection.set = GEL_PINS_LIST;
+    uint32_t set = map[particle] ? map[particle] - 1u : 0;
+    map[particle] = held ? (uint8_t)(set + 1) : 0;
+    if (geli_pin_particles(body, map))
+        body->state.pin_sets[set].selection.set = GEL_PINS_LIST;
     else
         status = geli_out_of_memory(error);
-    geli_free(&world->context, selected);
+    geli_free(&world->context, map);
     return status;
 }
 
 gel_status gel_world_grab(gel_world *world, gel_body handle, uint32_t particle, gel_error *error)
 {
     geli_body *body = geli_find_body(world, handle);
-    gel_status status = check_particle(body, particle, error);
+    gel_status status = geli_check_particle(body, particle, error);
     if (status != GEL_OK)
         return status;
     gel_world_release(world);

@@ -16,9 +16,8 @@ static bool is_clear_of_bodies(const gel_world *world, gel_box box, gel_body sel
 {
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_state *other = &world->bodies[i]->state;
-        if (other->id != self &&
-            (box_overlaps(box, other->bounds) ||
-             box_overlaps(box, standing_box(other->base, vec_scale(other->shape->extent, other->size)))))
+        if (other->id != self && (box_overlaps(box, other->bounds) ||
+                                  box_overlaps(box, standing_box(other->base, geli_start_extent(other)))))
             return false;
     }
     return true;
@@ -29,7 +28,7 @@ static gel_vec3 lift_over_obstacles(const gel_world *world, gel_vec3 base, gel_v
     for (bool lifted = true; lifted;) {
         lifted = false;
         for (uint32_t i = 0; i < world->obstacle_count; i++) {
-            gel_box bounds = world->obstacles[i]->view.bounds;
+            gel_box bounds = world->obstacles[i].view.bounds;
             if (box_overlaps(standing_box(base, extent), bounds) && bounds.high.y + gap > base.y) {
                 base.y = bounds.high.y + gap;
                 lifted = true;

@@ -2,6 +2,9 @@
 
 #include "world/body_list.h"
 
+/* In body sizes: more than any gap or padding. */
+#define TOUCH_MARGIN 0.05f
+
 enum {
     FRAMES_TO_SLEEP = 45
 };
@@ -12,6 +15,17 @@ void geli_wake_all(gel_world *world)
         world->bodies[i]->state.sleep_timer = 0;
         world->bodies[i]->state.sleep_island = 0;
         world->bodies[i]->valid_parts &= ~(uint32_t)VIEW_CLIPPED;
+    }
+}
+
+void geli_wake_within(gel_world *world, gel_box box)
+{
+    for (uint32_t i = 0; i < world->body_count; i++) {
+        geli_body *body = world->bodies[i];
+        if (box_overlaps(box_widen(body->state.bounds, TOUCH_MARGIN * body->state.size), box)) {
+            body->state.sleep_timer = 0;
+            body->valid_parts &= ~(uint32_t)VIEW_CLIPPED;
+        }
     }
 }
 

@@ -6,6 +6,9 @@
 
 void geli_wake_all(gel_world *world);
 
+/* Wakes the bodies that may touch this box. */
+void geli_wake_within(gel_world *world, gel_box box);
+
 /* Wakes each island in which a body's sleep timer has been set to 0. */
 void geli_wake_islands(gel_world *world);
 

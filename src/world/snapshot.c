@@ -11,15 +11,13 @@ struct gel_snapshot {
     uint64_t clock;
     uint32_t body_count, obstacle_count;
     geli_state *states;
-    geli_obstacle **obstacles;
+    geli_obstacle *obstacles;
 };
 
-static void share_obstacles(geli_obstacle **to, geli_obstacle *const *from, uint32_t count)
+static void share_obstacles(geli_obstacle *to, const geli_obstacle *from, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        to[i] = from[i];
-        atomic_fetch_add(&to[i]->ref_count, 1);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        to[i] = geli_obstacle_copy(&from[i]);
 }
 
 gel_status gel_world_save(const gel_world *world, gel_snapshot **saved, gel_error *error)
@@ -29,7 +27,7 @@ gel_status gel_world_save(const gel_world *world, gel_snapshot **saved, gel_erro
         return geli_out_of_memory(error);
     *snapshot = (gel_snapshot){.arena = geli_arena_start(&world->context), .def = world->def, .clock = world->clock};
     snapshot->states = geli_arena_alloc(&snapshot->arena, world->body_count, sizeof(geli_state));
-    snapshot->obstacles = geli_arena_alloc(&snapshot->arena, world->obstacle_count, sizeof(geli_obstacle *));
+    snapshot->obstacles = geli_arena_alloc(&snapshot->arena, world->obstacle_count, sizeof(geli_obstacle));
     bool complete = !snapshot->arena.failed;
     for (; complete && snapshot->body_count < world->body_count; snapshot->body_count++)
         complete =
@@ -67,7 +65,7 @@ void gel_snapshot_destroy(gel_snapshot *snapshot)
     for (uint32_t i = 0; i < snapshot->body_count; i++)
         geli_state_clear(&snapshot->states[i]);
     for (uint32_t i = 0; i < snapshot->obstacle_count; i++)
-        geli_obstacle_release(snapshot->obstacles[i]);
+        geli_obstacle_clear(&snapshot->obstacles[i], &snapshot->arena.context);
     gel_context context = snapshot->arena.context;
     geli_arena_clear(&snapshot->arena);
     geli_free(&context, snapshot);
@@ -92,20 +90,19 @@ uint64_t gel_world_hash(const gel_world *world)
     hash = geli_hash_words(hash, &def->gravity, sizeof def->gravity);
     hash = geli_hash_words(hash, &def->wind, sizeof def->wind);
     hash = geli_hash_words(hash, &def->damping, sizeof def->damping);
+    const float fields[] = {def->attractor.x, def->attractor.y, def->attractor.z, def->attraction, def->turbulence};
+    hash = geli_hash_words(hash, fields, sizeof fields);
     hash = geli_hash_number(hash, (uint64_t)def->seed << 32 | (uint32_t)def->substeps);
     hash = geli_hash_number(hash, 2u * def->floor + def->sleep);
     hash = geli_hash_number(hash, (uint64_t)world->obstacle_count << 32 | world->body_count);
-    for (uint32_t i = 0; i < world->obstacle_count; i++) {
-        const gel_obstacle_view *obstacle = &world->obstacles[i]->view;
-        hash = geli_hash_number(hash, obstacle->kind);
-        hash = geli_hash_words(hash, &obstacle->bounds, sizeof obstacle->bounds);
-        if (obstacle->mesh)
-            hash = geli_hash_number(hash, world->obstacles[i]->mesh_hash);
-    }
+    for (uint32_t i = 0; i < world->obstacle_count; i++)
+        hash = geli_obstacle_hash(&world->obstacles[i], hash);
     for (uint32_t i = 0; i < world->body_count; i++) {
         const geli_state *state = &world->bodies[i]->state;
         hash = geli_state_hash(state, hash);
         hash = geli_hash_number(hash, geli_index_of(world, state->sleep_island));
+        for (uint32_t set = 0; set < state->pin_set_count; set++)
+            hash = geli_hash_number(hash, geli_index_of(world, state->attached[set]));
         /* A shape follows from its mesh and the definition. */
         hash = geli_hash_number(hash, gel_mesh_hash(state->shape->mesh));
     }

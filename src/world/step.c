@@ -2,18 +2,19 @@
  */
 #include "base/error.h"
 #include "base/schedule.h"
+#include "world/attachments.h"
 #include "world/body/substeps.h"
 #include "world/body_frame.h"
+#include "world/effects/fields.h"
 #include "world/effects/floor.h"
 #include "world/effects/tear.h"
+#include "world/obstacles.h"
 #include "world/sleep_islands.h"
 
 /* A body with this many particles keeps all threads busy by itself; smaller ones get a thread each. */
 enum {
     LARGE_BODY = 12000
 };
-
-#define OBSTACLE_FRICTION 0.6f
 
 /* Sheets' contacts are swept again while one corrects by more than this many gaps. */
 #define SHEET_TOLERANCE 0.25f
@@ -72,7 +73,8 @@ static body_batch list_awake(gel_world *world)
 
 static void begin_body(const body_batch *batch, uint32_t item, const geli_step_context *step)
 {
-    geli_begin_frame(batch->world->work_list[item], step);
+    const gel_world *world = batch->world;
+    geli_begin_frame(world->work_list[item], step, world->obstacle_inputs, world->obstacle_count);
 }
 
 /* A sleeper is woken before a moving body can reach it, so that it takes its part of the impact. */
@@ -110,14 +112,15 @@ static bool begin_frame(gel_world *world, body_batch awake)
 /* An island is a set of bodies that may touch each other in this frame. */
 static bool find_islands(gel_world *world)
 {
-    for (uint32_t i = 0; i < world->obstacle_count; i++) {
-        const geli_obstacle *obstacle = world->obstacles[i];
-        world->obstacle_inputs[i] =
-            (geli_obstacle_input){obstacle->view.kind, obstacle->view.bounds, obstacle->surface, OBSTACLE_FRICTION};
-    }
     geli_contacts_profile(world->contacts, world->def.profile);
-    geli_contact_scene scene = {&world->def,           world->bodies,        world->body_count, world->obstacle_inputs,
-                                world->obstacle_count, world->contacts_valid};
+    geli_contact_scene scene = {.world = &world->def,
+                                .bodies = world->bodies,
+                                .body_count = world->body_count,
+                                .obstacles = world->obstacle_inputs,
+                                .obstacle_count = world->obstacle_count,
+                                .links = world->links.items,
+                                .link_count = world->links.count,
+                                .continues = world->contacts_valid};
     world->contacts_valid = false;
     return geli_contacts_begin_frame(world->contacts, &scene, world->islands) == GEL_OK;
 }
@@ -188,6 +191,8 @@ static bool solve_pairs(const body_batch *batch, uint32_t island)
 {
     gel_world *world = batch->world;
     geli_timer_start(&world->timer);
+    for (uint32_t i = 0; i < batch->count; i++)
+        geli_solve_attachments(world, world->work_list[i]);
     gel_status status = geli_contacts_substep(world->contacts, island, batch->substep, batch->substeps);
     geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
     return status == GEL_OK;
@@ -260,7 +265,9 @@ static bool step_island_with_sheets(gel_world *world, uint32_t island)
 
 static bool is_alone(const gel_world *world, uint32_t island)
 {
-    return !geli_contacts_island_is_busy(world->contacts, island) && !geli_contacts_has_sheets(world->contacts, island);
+    return !geli_contacts_island_is_busy(world->contacts, island) &&
+           !geli_contacts_has_sheets(world->contacts, island) &&
+           !geli_contacts_island_is_linked(world->contacts, island);
 }
 
 static bool step_islands(gel_world *world)
@@ -305,7 +312,7 @@ static void end_frame(gel_world *world)
     body_batch awake = list_awake(world);
     for (uint32_t i = 0; i < awake.count; i++)
         world->work_list[i]->state.supported = false;
-    for (size_t i = 0; i < 2 * (size_t)pair_count; i++) {
+    for (size_t i = 2 * (size_t)world->links.count; i < 2 * (size_t)pair_count; i++) {
         if (touching[i] != GEL_NONE && touching[i] != touching[i ^ 1]) {
             world->bodies[touching[i]]->state.supported = true;
             world->bodies[touching[i]]->frame.touched = true;
@@ -313,6 +320,8 @@ static void end_frame(gel_world *world)
         }
     }
     for_each_body(&awake, end_body);
+    for (uint32_t i = 0; i < awake.count; i++)
+        geli_clear_forces(&world->work_list[i]->state);
     if (world->def.profile)
         gather_times(world, &awake);
     geli_update_sleep_islands(world, touching, pair_count);
@@ -350,14 +359,31 @@ static gel_status step_awake(gel_world *world, body_batch awake, gel_error *erro
     return tear_bodies(world, error);
 }
 
+/* What moves or holds bodies from outside, and the sleepers that it disturbs. */
+static bool prepare_movers(gel_world *world)
+{
+    if (!geli_plan_obstacles(world) || !geli_update_attachments(world))
+        return false;
+    for (uint32_t i = 0; i < world->obstacle_count; i++)
+        if (world->obstacle_inputs[i].moves)
+            geli_wake_within(world, world->obstacle_inputs[i].reach);
+    return true;
+}
+
 gel_status gel_world_step(gel_world *world, gel_error *error)
 {
     world->timer = (geli_stage_timer){.on = world->def.profile};
+    geli_contacts_forget_records(world->contacts);
+    if (!prepare_movers(world))
+        return geli_out_of_memory(error);
     geli_wake_islands(world);
     body_batch awake = list_awake(world);
     gel_status status = awake.count > 0 ? step_awake(world, awake, error) : GEL_OK;
-    world->clock += status == GEL_OK;
-    return status;
+    if (status != GEL_OK)
+        return status;
+    geli_advance_obstacles(world);
+    world->clock++;
+    return GEL_OK;
 }
 
 const char *gel_stage_name(gel_stage stage)

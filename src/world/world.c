@@ -19,6 +19,7 @@ gel_status gel_world_create(const gel_context *context, const gel_world_def *giv
     world->context = world->serial = geli_context_copy(context);
     world->serial.schedule = NULL;
     world->def = def;
+    world->arena = geli_arena_start(&world->context);
     world->contacts = geli_contacts_create(&world->context);
     if (!world->contacts) {
         geli_free(context, world);
@@ -35,6 +36,7 @@ void gel_world_destroy(gel_world *world)
     gel_world_clear_obstacles(world);
     geli_adopt_work_list(world, 0);
     geli_contacts_destroy(world->contacts);
+    geli_arena_clear(&world->arena);
     gel_context context = world->context;
     geli_free(&context, world);
 }
@@ -53,7 +55,8 @@ gel_status gel_world_set_def(gel_world *world, const gel_world_def *given, gel_e
     const gel_world_def *old = &world->def;
     if (!vec_is_zero(vec_sub(def.gravity, old->gravity)) || !vec_is_zero(vec_sub(def.wind, old->wind)) ||
         def.damping != old->damping || def.substeps != old->substeps || def.floor != old->floor ||
-        def.sleep != old->sleep)
+        def.sleep != old->sleep || def.attraction != old->attraction || def.turbulence != old->turbulence ||
+        (def.attraction != 0 && !vec_is_zero(vec_sub(def.attractor, old->attractor))))
         geli_wake_all(world);
     world->def = def;
     return GEL_OK;

@@ -4,15 +4,13 @@
 
 #include "world/body/body.h"
 #include "world/contact/contacts.h"
+#include "world/obstacle_shape.h"
 
-/* An obstacle. It never changes, and snapshots share it. */
 typedef struct geli_obstacle {
-    atomic_uint ref_count;
-    gel_context context;
-    gel_obstacle_view view;
-    gel_surface *surface; /* of a mesh */
-    uint64_t mesh_hash;   /* of a mesh and its positions */
-    gel_vec3 positions[];
+    geli_obstacle_shape *shape;
+    geli_mover mover;
+    gel_obstacle_view view;   /* it holds the handle and the friction too */
+    geli_moved_surface moved; /* not state: copies go without it */
 } geli_obstacle;
 
 struct gel_world {
@@ -24,7 +22,7 @@ struct gel_world {
 
     uint32_t body_count, obstacle_count;
     geli_body *bodies[GEL_MAX_BODIES];
-    geli_obstacle *obstacles[GEL_MAX_OBSTACLES];
+    geli_obstacle obstacles[GEL_MAX_OBSTACLES];
 
     geli_contacts *contacts;
     bool contacts_valid; /* what `contacts` reports is about the present bodies */
@@ -33,6 +31,8 @@ struct gel_world {
     geli_stage_timer timer; /* totals for the last frame */
 
     /* For one step. */
+    geli_arena arena;
+    geli_list links; /* pairs of body indices: the first has pins attached to the second */
     geli_obstacle_input obstacle_inputs[GEL_MAX_OBSTACLES];
     gel_sleeper sleepers[GEL_MAX_BODIES];
     uint32_t islands[GEL_MAX_BODIES], scratch[GEL_MAX_BODIES];

@@ -84,14 +84,15 @@ GEL_API gel_vec3 gel_surface_stop(const gel_surface *surface, gel_vec3 from, gel
 typedef enum gel_shape {
     GEL_SHAPE_SURFACE,
     GEL_SHAPE_SPHERE,
-    GEL_SHAPE_BOX
+    GEL_SHAPE_BOX,
+    GEL_SHAPE_CYLINDER /* along z */
 } gel_shape;
 
-/* Something that can be hit. Spheres and boxes are always fixed. */
+/* Something that can be hit. No force moves any but a surface; kinematic.h turns and moves them. */
 typedef struct gel_collider {
     const gel_surface *surface;
     gel_particle *particles; /* the surface's; NULL fixes it where it was last fitted */
-    gel_box bounds;          /* a box, or the cube round a sphere */
+    gel_box bounds;          /* a box, or the box round a sphere or a cylinder */
     gel_shape shape;
 
     /* m; about 0.2% of a body's size suits it. Two colliders rest the sum of their radii apart, or less where that

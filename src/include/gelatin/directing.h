@@ -5,9 +5,10 @@
 
 #include "world.h"
 
-#define GEL_MAX_PIN_SETS 16 /* of a body */
-#define GEL_MAX_REGIONS 16  /* likewise */
-#define GEL_MAX_SPIN 3600   /* degrees a second about each axis */
+#define GEL_MAX_PIN_SETS 16     /* of a body */
+#define GEL_MAX_REGIONS 16      /* likewise */
+#define GEL_MAX_STIFFENING 1000 /* a region's factor, or one over it */
+#define GEL_MAX_SPIN 3600       /* degrees a second about each axis */
 
 /* ---- Targets ---- */
 
@@ -49,7 +50,8 @@ GEL_API gel_status gel_obstacle_set_friction(gel_world *world, gel_obstacle obst
 GEL_API gel_status gel_body_add_pins(gel_world *world, gel_body body, const gel_pins_def *def, uint32_t *set,
                                      gel_error *error);
 
-/* The position is an offset from where the set was pinned. A reset or a rebuild clears the target. */
+/* The position is an offset from where the set was pinned. A reset or a rebuild clears the target. An attached set
+ * refuses one. */
 GEL_API gel_status gel_body_get_pin_target(const gel_world *world, gel_body body, uint32_t set, gel_target *target);
 GEL_API gel_status gel_body_set_pin_target(gel_world *world, gel_body body, uint32_t set, const gel_target *target,
                                            gel_error *error);

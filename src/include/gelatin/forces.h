@@ -1,5 +1,6 @@
-/* Immediate mode for what drives a body: procedural animation (the three modes), and wind. Call these once a frame.
- * Each is a pure function of its arguments, so a run can be replayed or rewound. physics.h has the rules for stages. */
+/* Immediate mode for what drives a body: procedural animation (the three modes), wind and fields. Call these once a
+ * frame. Each is a pure function of its arguments, so a run can be replayed or rewound. physics.h has the rules for
+ * stages. */
 #ifndef GELATIN_FORCES_H
 #define GELATIN_FORCES_H
 
@@ -45,5 +46,31 @@ typedef struct gel_wind {
 /* Aerodynamic force: adds each triangle's drag and lift to `accelerations`, m/s², on the calling thread. */
 GEL_API void gel_blow(const gel_wind *wind, const gel_particle *particles, const uint32_t *triangles,
                       uint32_t triangle_count, gel_vec3 *accelerations);
+
+/* It may grow, so start from the default. */
+typedef struct gel_fields {
+    uint32_t struct_size;
+    uint32_t seed;
+    double time;    /* s */
+    float dt;       /* s: the substep that the particles' moves are in */
+    float duration; /* s: how long the accelerations will act */
+
+    gel_vec3 attractor; /* m */
+    float attraction;   /* m/s² toward it, at any distance; negative repels */
+    float core_radius;  /* m: within this the attraction fades to nothing */
+
+    float turbulence; /* m/s², RMS over space */
+    float eddy_size;  /* m: the largest; the smallest is an eighth of it */
+} gel_fields;
+
+static inline gel_fields gel_default_fields(void)
+{
+    gel_fields fields = {sizeof(gel_fields), 0, 0, 1, 0, {0, 0, 0}, 0, 0, 0, 1};
+    return fields;
+}
+
+/* Writes each particle's acceleration, m/s², on the calling thread. */
+GEL_API void gel_find_fields(const gel_fields *fields, const gel_particle *particles, uint32_t count,
+                             gel_vec3 *accelerations);
 
 #endif

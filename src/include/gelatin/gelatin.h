@@ -7,6 +7,7 @@
 #include "core.h"
 #include "directing.h"
 #include "forces.h"
+#include "kinematic.h"
 #include "mesh.h"
 #include "particles.h"
 #include "physics.h"

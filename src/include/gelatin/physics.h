@@ -57,6 +57,19 @@ GEL_API gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, ui
  * against each other, as an inflated one's do. */
 GEL_API void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin);
 
+/* A rigid motion in one substep. */
+typedef struct gel_rigid_move {
+    gel_vec3 centre; /* m */
+    gel_vec3 move;   /* m: of the centre */
+    gel_vec3 turn;   /* radians about the centre, as a rotation vector */
+} gel_rigid_move;
+
+/* The one that has the free particles' momentum and angular momentum, about their centre of mass. */
+GEL_API gel_rigid_move gel_find_rigid_move(const gel_particle *particles, uint32_t count);
+
+/* Adds one to every free particle's velocity, and keeps its place. */
+GEL_API void gel_add_rigid_move(gel_particle *particles, uint32_t count, const gel_rigid_move *added);
+
 /* The bounds of some particles' positions and displacements. */
 typedef struct gel_survey {
     gel_box bounds; /* of the places */
@@ -107,6 +120,10 @@ GEL_API gel_edges *gel_edges_build(const gel_edge *edges, uint32_t count, uint32
                                    void *scratch);
 GEL_API void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                              const gel_tuning *tuning);
+
+/* Makes each edge of `copy`, which began as a copy of the bytes of `edges`, stiffer by the geometric mean of its two
+ * particles' factors. */
+GEL_API void gel_edges_stiffen(gel_edges *copy, const gel_edges *edges, const float *factors);
 
 /* gel_integrate on the particles that the edges were built for, then gel_solve_edges: the same bits, in one pass over
  * memory. */

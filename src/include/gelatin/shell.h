@@ -54,6 +54,9 @@ GEL_API size_t gel_plate_size(uint32_t particle_count);
 /* `scratch` holds a number for each particle. */
 GEL_API gel_plate *gel_plate_build(const gel_plate_def *def, void *memory, float *scratch);
 
+/* Makes `copy`, which began as a copy of the bytes of `plate`, stiffer by a factor at each particle. */
+GEL_API void gel_plate_stiffen(gel_plate *copy, const gel_plate *plate, const float *factors);
+
 typedef struct gel_bending {
     float rigidity;    /* N m */
     float mass;        /* kg, of the whole */

@@ -41,6 +41,9 @@ GEL_API size_t gel_spline_workspace_size(const gel_spline_lattice *lattice);
 GEL_API size_t gel_splines_size(const gel_spline_lattice *lattice);
 GEL_API gel_splines *gel_splines_build(const gel_spline_lattice *lattice, void *memory, void *workspace);
 
+/* Sets what each cell's moduli are multiplied by, which starts as 1. The stable substep falls by its square root. */
+GEL_API void gel_splines_stiffen(gel_splines *splines, const float *factors);
+
 typedef struct gel_spline_solid {
     float dt;             /* s; past gel_spline_max_dt the solid stays stable, but comes out soft */
     float cell_size;      /* m */

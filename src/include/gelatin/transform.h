@@ -4,6 +4,8 @@
 
 #include "base.h"
 
+#define GEL_MAX_ANGLE 1000000 /* degrees, of each Euler angle that the world takes */
+
 /* A rotation, as a quaternion of unit length. No turn is (0, 0, 0, 1). */
 typedef struct gel_quat {
     float x, y, z, w;

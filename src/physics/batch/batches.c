@@ -119,6 +119,7 @@ static void lay_out_batches(const batch_builder *builder)
         else
             bundles += count;
     }
+    batches->bundle_count = bundles;
     batches->bundles_offset = batches->blocks_offset + (size_t)slots * builder->records->columns * sizeof(uint32_t);
     for (uint32_t i = 0; i < builder->records->count; i++) {
         if (builder->leaders[i] == i || !is_bundled(builder, i)) {

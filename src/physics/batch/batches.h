@@ -20,7 +20,7 @@ typedef struct geli_batch {
 } geli_batch;
 
 typedef struct geli_batches {
-    uint32_t particle_count, tile_count;
+    uint32_t particle_count, tile_count, bundle_count;
     size_t blocks_offset, bundles_offset; /* bytes from this header, so that the cache can move */
     geli_batch batch[];
 } geli_batches;

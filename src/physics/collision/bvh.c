@@ -1,6 +1,10 @@
 /* Refits a surface's BVH to its particles, and finds the facets nearest to a point. */
 #include "physics/collision/bvh.h"
 
+#include <gelatin/kinematic.h>
+
+#include "base/rotation.h"
+
 surface_view geli_surface_view(const gel_surface *surface)
 {
     char *base = (char *)surface;
@@ -110,6 +114,14 @@ void gel_surface_fit_points(gel_surface *surface, const gel_vec3 *points)
     quad *own = geli_surface_view(surface).points;
     for (uint32_t i = 0; i < surface->particle_count; i++)
         own[i] = quad_from(points[i]);
+    geli_surface_refit(surface);
+}
+
+void gel_surface_fit_rigid(gel_surface *surface, gel_vec3 centre, const gel_transform *transform)
+{
+    surface_view view = geli_surface_view(surface);
+    for (uint32_t i = 0; i < surface->particle_count; i++)
+        view.points[i] = quad_from(transform_point(transform, vec_sub(quad_xyz(view.rest[i]), centre)));
     geli_surface_refit(surface);
 }
 

@@ -2,6 +2,7 @@
 #ifndef GELATIN_PHYSICS_COLLISION_CONTACT_H
 #define GELATIN_PHYSICS_COLLISION_CONTACT_H
 
+#include "base/rotation.h"
 #include "physics/collision/bvh.h"
 
 /* m/s for a body of 1 m. It scales with the square root of the size, as the speed of a fall does. */
@@ -21,11 +22,17 @@ typedef struct contact {
     float weights[CONTACT_PARTICLES];
     gel_vec3 normal;
     float separation;         /* m that the sum may approach from the anchor; negative if penetrating */
-    gel_vec3 anchor;          /* the sum when it was found, moved along the plane as it slides */
+    gel_vec3 anchor;          /* the sum when it was found, moved along the plane as it slides or is carried */
     float normal_lambda;      /* m of correction along the normal in the last substep */
     gel_vec3 friction_lambda; /* m of slip that friction undid in that substep */
     bool sticks;              /* static friction held */
 } contact;
+
+/* How a kinematic collider moves the anchors in this substep: about its centre, and then along. */
+typedef struct anchor_carry {
+    gel_vec3 centre, shift;
+    gel_quat rotation;
+} anchor_carry;
 
 /* Contacts, or particle pairs, follow it. */
 typedef struct contact_header {
@@ -36,7 +43,8 @@ typedef struct contact_header {
     float max_penetration;     /* m; penetration beyond this is undone at once */
     float linear_slop;         /* m; the further penetration is below this, the more slowly it is undone */
     float max_distance;        /* m; contacts with more separation cannot have closed yet */
-    bool has_particle_pairs;
+    bool has_particle_pairs, is_carried;
+    anchor_carry carry;
 } contact_header;
 
 typedef struct contact_search {

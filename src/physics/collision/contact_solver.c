@@ -1,4 +1,6 @@
 /* The contact solver: Gauss-Seidel sweeps over positions, with Coulomb friction. */
+#include <gelatin/kinematic.h>
+
 #include "base/schedule.h"
 #include "physics/collision/contact.h"
 #include "physics/collision/particle_self.h"
@@ -59,6 +61,13 @@ static inline quad tangent_part(quad vector, quad normal)
     return vector - normal * quad_dot(vector, normal);
 }
 
+/* How far an anchor has been carried in this substep. */
+static inline quad carried_by(const anchor_carry *carry, gel_vec3 anchor)
+{
+    gel_vec3 arm = vec_sub(vec_sub(anchor, carry->shift), carry->centre);
+    return quad_from(vec_sub(carry->shift, quat_displacement(quat_inverse(carry->rotation), arm)));
+}
+
 /* The lambdas accumulate over a substep and are clamped as totals, so a later sweep may take back what an earlier one
  * applied. Otherwise a contact that is only passed through on the way to the solution would leave an impulse, and a
  * pile would never rest. Returns the normal lambda, or the distance from touching as a negative number. */
@@ -93,7 +102,8 @@ static inline __attribute__((always_inline)) float solve_contact(solver_state *s
         return normal_lambda;
     /* While it sticks, slip is measured from the anchor, so that what one substep leaves is not lost as creep. */
     if (old_normal_lambda == 0 && !was_sticking) {
-        quad slid = tangent_part(offset - move, normal);
+        quad own = state->header.is_carried ? move - carried_by(&state->header.carry, c->anchor) : move;
+        quad slid = tangent_part(offset - own, normal);
         c->anchor = quad_xyz(anchor + slid);
         offset -= slid;
     }
@@ -269,6 +279,26 @@ void gel_solve_contacts(const gel_context *context, const gel_collider *collider
     }
 }
 
+void gel_carry_contacts(gel_meeting *meeting, const gel_transform *from, const gel_transform *to)
+{
+    contact_header *header = meeting->memory;
+    if (!meeting->contact_count || header->has_particle_pairs)
+        return;
+    contact *contacts = (void *)(header + 1);
+    float sign = signbit(contacts->weights[0]) ? -1 : 1; /* the anchors of the second side are negated */
+    anchor_carry carry = {vec_scale(from->position, sign), vec_scale(vec_sub(to->position, from->position), sign),
+                          quat_equal(from->rotation, to->rotation)
+                              ? NO_ROTATION
+                              : quat_product(to->rotation, quat_inverse(from->rotation))};
+    for (contact *c = contacts; c < contacts + meeting->contact_count; c++) {
+        gel_vec3 swing = quat_displacement(carry.rotation, vec_sub(c->anchor, carry.centre));
+        c->anchor = vec_add(c->anchor, vec_add(carry.shift, swing));
+        c->normal = quat_rotate(carry.rotation, c->normal);
+    }
+    header->carry = carry;
+    header->is_carried = true;
+}
+
 /* The predicted position of the contact on the first moving side. */
 static gel_vec3 contact_point(gel_particle *const sides[2], const contact *c)
 {
@@ -301,4 +331,27 @@ uint32_t gel_contact_points(const gel_collider *colliders, const gel_meeting *me
         }
     }
     return count;
+}
+
+gel_contact_sums gel_sum_contacts(const gel_collider *colliders, const gel_meeting *meeting)
+{
+    gel_contact_sums sums = {0};
+    if (!meeting->contact_count || !meeting->touching_count || meeting->a == meeting->b)
+        return sums;
+    gel_particle *const sides[2] = {colliders[meeting->a].particles, colliders[meeting->b].particles};
+    const contact *contacts = (const void *)((const contact_header *)meeting->memory + 1);
+    for (const contact *c = contacts; c < contacts + meeting->contact_count; c++) {
+        if (!(c->normal_lambda > 0))
+            continue;
+        float inverse_effective_mass = 0;
+        for (uint32_t k = 0; k < CONTACT_PARTICLES; k++)
+            inverse_effective_mass += c->weights[k] * c->weights[k] * particle_of(sides, c, k)->inverse_mass;
+        float load = c->normal_lambda / inverse_effective_mass;
+        sums.impulse = vec_add_scaled(vec_add_scaled(sums.impulse, c->normal, load), c->friction_lambda,
+                                      -1 / inverse_effective_mass);
+        sums.normal_impulse = vec_add_scaled(sums.normal_impulse, c->normal, load);
+        sums.moment = vec_add_scaled(sums.moment, contact_point(sides, c), load);
+        sums.load += load;
+    }
+    return sums;
 }

@@ -1,4 +1,7 @@
 /* The narrow phase: picks the search for each meeting, and writes its contacts. */
+#include <gelatin/kinematic.h>
+
+#include "base/rotation.h"
 #include "base/schedule.h"
 #include "physics/collision/particle_self.h"
 #include "physics/collision/searches.h"
@@ -20,8 +23,6 @@
 /* Of the smaller body's size. */
 #define MAX_DRAWN_MARGIN 0.006f
 
-#define MAX_SPHERE_CUTS 4096.0f
-
 enum {
     BOX_SURFACE_QUADS = 256 /* enough memory for the surface of a box */
 };
@@ -29,6 +30,7 @@ enum {
 typedef struct narrow_job {
     const gel_collider *colliders;
     const gel_drawn_surface *drawn;
+    const gel_quat *rotations;
     gel_meeting *meetings;
 } narrow_job;
 
@@ -67,20 +69,29 @@ static void search_surfaces(contact_search *search)
         geli_find_overlap_contacts(search);
 }
 
-static void search_box(contact_search *search, uint32_t side, gel_box box)
+/* Only the part near the body is kept, so that a box a mile wide is as exact as a small one. False if there is none. */
+static bool find_near_corners(const contact_search *search, const gel_surface *body, gel_box box, gel_quat rotation,
+                              gel_vec3 corners[8])
+{
+    gel_vec3 centre = box_centre(box);
+    gel_box seen = box_empty(); /* the body's bounds, turned back about the box's centre */
+    for (uint32_t k = 0; k < 8; k++)
+        seen = box_with(seen, rotate_about(quat_inverse(rotation), centre, box_corner(body->bounds, k)));
+    if (!box_overlaps(box_widen(seen, search->max_distance), box))
+        return false;
+    box = box_intersection(box, box_widen(seen, 2 * (search->max_distance + body->size)));
+    for (uint32_t k = 0; k < 8; k++)
+        corners[k] = rotate_about(rotation, centre, box_corner(box, k));
+    return true;
+}
+
+static void search_box(contact_search *search, uint32_t side, gel_box box, gel_quat rotation)
 {
     static const uint32_t triangles[] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,
                                          2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
-    /* Only the part near the body is kept, so that a box a mile wide is as exact as a small one. */
-    const gel_surface *body = search->sides[1 - side].header;
-    gel_box near = box_widen(body->bounds, 2 * (search->max_distance + body->size));
-    if (!box_overlaps(box_widen(body->bounds, search->max_distance), box))
-        return;
-    box = (gel_box){vec_max(box.low, near.low), vec_min(box.high, near.high)};
     gel_vec3 corners[8];
-    for (uint32_t k = 0; k < 8; k++)
-        corners[k] =
-            vec(k & 1 ? box.high.x : box.low.x, k & 2 ? box.high.y : box.low.y, k & 4 ? box.high.z : box.low.z);
+    if (!find_near_corners(search, search->sides[1 - side].header, box, rotation, corners))
+        return;
     gel_surface_def def = {sizeof def, 8, corners, triangles, 12, 0, NULL, true, true};
     _Alignas(max_align_t) char memory[BOX_SURFACE_QUADS * sizeof(quad)];
     const gel_surface *surface = gel_surface_size(&def) <= sizeof memory ? gel_surface_build(memory, &def) : NULL;
@@ -88,81 +99,6 @@ static void search_box(contact_search *search, uint32_t side, gel_box box)
         return;
     search->sides[side] = geli_surface_view(surface);
     search_surfaces(search);
-}
-
-static void add_sphere_contact(contact_search *search, const contact_feature *feature, gel_vec3 from_centre,
-                               float radius)
-{
-    float distance = vec_length(from_centre);
-    if (!(distance < radius + search->max_distance))
-        return;
-    contact_feature sphere = {.side = 1 - feature->side};
-    geli_add_contact(search, feature, &sphere, distance > 0 ? vec_scale(from_centre, 1 / distance) : vec(0, 1, 0),
-                     distance - radius);
-}
-
-/* A contact at a face's nearest point would lag behind it as it rolls, and keep it rocking. So the face is cut into a
- * grid too fine for the sphere to bulge through, and the points of that round the nearest are used. */
-static void search_sphere_facet(contact_search *search, uint32_t side, const facet *face, gel_box sphere, float u,
-                                float v)
-{
-    const surface_view *body = &search->sides[side];
-    gel_vec3 a = surface_point(body, face->corners[0]);
-    gel_vec3 ab = vec_sub(surface_point(body, face->corners[1]), a),
-             ac = vec_sub(surface_point(body, face->corners[2]), a);
-    float longest = 0, radius = box_longest(sphere) / 2;
-    for (uint32_t k = 0; k < 3; k++)
-        longest = max_f(
-            vec_distance(quad_xyz(body->rest[face->corners[k]]), quad_xyz(body->rest[face->corners[(k + 1) % 3]])),
-            longest);
-    float cuts = ceilf(min_f(longest / sqrtf(3 * radius * search->gap), MAX_SPHERE_CUTS));
-    int32_t count = (int32_t)cuts, near_u = (int32_t)(u * cuts), near_v = (int32_t)(v * cuts);
-    for (int32_t k = 0; k < 16; k++) {
-        int32_t i = near_u - 1 + k % 4, j = near_v - 1 + k / 4;
-        if (i < 0 || j < 0 || i + j > count || i == count || j == count || i + j == 0 ||
-            (j > 0 && face->corners[1] == face->corners[2]))
-            continue;
-        contact_feature feature = facet_feature(side, face, (float)i / cuts, (float)j / cuts);
-        feature.weights[0] = (float)(count - i - j) / cuts;
-        gel_vec3 point = vec_add_scaled(vec_add_scaled(a, ab, feature.weights[1]), ac, feature.weights[2]);
-        add_sphere_contact(search, &feature, vec_sub(point, box_centre(sphere)), radius);
-    }
-}
-
-static void search_sphere_leaf(contact_search *search, uint32_t side, uint32_t leaf, uint32_t lanes, gel_box sphere)
-{
-    const surface_view *body = &search->sides[side];
-    float reach = box_longest(sphere) / 2 + search->max_distance;
-    leaf_nearest near;
-    geli_leaf_nearest(&body->facets[4 * (size_t)leaf], body->points, box_centre(sphere), &near);
-    for (lanes &= quad_bits(near.distance_squared < reach * reach); lanes;) {
-        uint32_t lane = pop_lowest_bit(&lanes);
-        const facet *face = &body->facets[4 * leaf + lane];
-        bool is_segment = face->corners[1] == face->corners[2];
-        search_sphere_facet(search, side, face, sphere, near.u[lane] + (is_segment ? near.v[lane] : 0),
-                            is_segment ? 0 : near.v[lane]);
-    }
-}
-
-static void search_sphere(contact_search *search, uint32_t side, gel_box sphere)
-{
-    const surface_view *body = &search->sides[side];
-    float radius = box_longest(sphere) / 2;
-    for (uint32_t i = 0; i < body->header->particle_count; i++) {
-        gel_vec3 from_centre = vec_sub(surface_point(body, i), box_centre(sphere));
-        if (vec_dot(from_centre, from_centre) < (radius + search->max_distance) * (radius + search->max_distance)) {
-            contact_feature feature = vertex_feature(side, i);
-            add_sphere_contact(search, &feature, from_centre, radius);
-        }
-    }
-    /* A sphere bulges L²/8r past an edge of length L, and at most a third more past a face. */
-    if (body->header->extremes.length * body->header->extremes.length < 3 * radius * search->gap)
-        return;
-    bvh_starts root = bvh_root(body);
-    bvh_walk walk;
-    walk_begin(&walk, body, &root, box_widen(sphere, search->max_distance), LEAF_LEVEL);
-    for (uint32_t leaf = walk_next(&walk); leaf != GEL_NONE; leaf = walk_next(&walk))
-        search_sphere_leaf(search, side, leaf, walk_lanes(&walk, leaf), sphere);
 }
 
 static void choose_gap(contact_search *search, const gel_collider *pair[2])
@@ -205,13 +141,17 @@ static contact_search begin_search(const gel_collider *pair[2], const gel_meetin
     return search;
 }
 
-static void search_shapes(contact_search *search, const gel_collider *pair[2])
+static void search_shapes(contact_search *search, const narrow_job *job, const gel_meeting *meeting)
 {
-    uint32_t fixed = search->dynamic[0] ? 1 : 0;
-    if (pair[fixed]->shape == GEL_SHAPE_SPHERE)
-        search_sphere(search, 1 - fixed, pair[fixed]->bounds);
-    else if (pair[fixed]->shape == GEL_SHAPE_BOX)
-        search_box(search, fixed, pair[fixed]->bounds);
+    uint32_t fixed = search->dynamic[0] ? 1 : 0, index = fixed ? meeting->b : meeting->a;
+    const gel_collider *collider = &job->colliders[index];
+    gel_quat rotation = job->rotations ? job->rotations[index] : NO_ROTATION;
+    if (collider->shape == GEL_SHAPE_SPHERE)
+        geli_find_sphere_contacts(search, 1 - fixed, collider->bounds);
+    else if (collider->shape == GEL_SHAPE_CYLINDER)
+        geli_find_cylinder_contacts(search, 1 - fixed, collider->bounds, rotation);
+    else if (collider->shape == GEL_SHAPE_BOX)
+        search_box(search, fixed, collider->bounds, rotation);
     else if (search->sides[0].header && search->sides[1].header)
         search_surfaces(search);
 }
@@ -271,7 +211,7 @@ static void find_meeting_contacts(void *data, uint32_t index)
             search_skins_and_drawn(&search, pair,
                                    (const gel_drawn_surface *[]){&job->drawn[meeting->a], &job->drawn[meeting->b]});
         else
-            search_shapes(&search, pair);
+            search_shapes(&search, job, meeting);
         count = (uint32_t)search.count;
         bytes = search.count * sizeof(contact);
     }
@@ -290,7 +230,14 @@ bool gel_find_contacts(const gel_context *context, const gel_collider *colliders
 bool gel_find_drawn_contacts(const gel_context *context, const gel_collider *colliders, const gel_drawn_surface *drawn,
                              gel_meeting *meetings, uint32_t count)
 {
-    narrow_job job = {colliders, drawn, meetings};
+    return gel_search_colliders(context, &(gel_collider_set){sizeof(gel_collider_set), colliders, drawn, NULL},
+                                meetings, count);
+}
+
+bool gel_search_colliders(const gel_context *context, const gel_collider_set *set, gel_meeting *meetings,
+                          uint32_t count)
+{
+    narrow_job job = {set->colliders, set->drawn, set->rotations, meetings};
     run_tasks(context, find_meeting_contacts, &job, count);
     for (uint32_t i = 0; i < count; i++)
         if (meetings[i].needed > meetings[i].room)

@@ -1,4 +1,4 @@
-/* The searches that the narrow phase runs between two surfaces. */
+/* The searches that the narrow phase runs. */
 #ifndef GELATIN_PHYSICS_COLLISION_SEARCHES_H
 #define GELATIN_PHYSICS_COLLISION_SEARCHES_H
 
@@ -20,5 +20,9 @@ bool geli_own_edges_face(const surface_view *surface, const surface_edge *first,
 
 /* After the patches: adds contacts for what lies deep inside a solid. */
 void geli_find_overlap_contacts(contact_search *search);
+
+/* Each searches one whole side against a shape with these bounds before it is turned. */
+void geli_find_sphere_contacts(contact_search *search, uint32_t side, gel_box bounds);
+void geli_find_cylinder_contacts(contact_search *search, uint32_t side, gel_box bounds, gel_quat rotation);
 
 #endif

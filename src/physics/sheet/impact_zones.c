@@ -13,7 +13,7 @@ typedef struct zone_motion {
     quad travel, move; /* since the round before, and in the last substep; times the mass while they are summed */
     float mass;
     float least_rise; /* that keeps it above the floor */
-    bool held;        /* by a pin or a fixed sheet */
+    uint32_t holder;  /* one more than a point of it that is pinned or fixed, which it then follows; else 0 */
 } zone_motion;
 
 static const sheet_state *sheet_of(const gel_sheets *sheets, uint32_t point)
@@ -34,9 +34,10 @@ static gel_particle *free_particle(const gel_sheets *sheets, uint32_t point)
 static void add_motion(const gel_sheets *sheets, zone_motion *zone, uint32_t point)
 {
     const gel_particle *particle = free_particle(sheets, point);
-    zone->held |= !particle;
-    if (!particle)
+    if (!particle) {
+        zone->holder = point + 1;
         return;
+    }
     float mass = 1 / particle->inverse_mass;
     zone->travel += (sheets->points[point] - sheets->clear[point]) * mass;
     zone->move += sheets->moves[point] * mass;
@@ -44,10 +45,11 @@ static void add_motion(const gel_sheets *sheets, zone_motion *zone, uint32_t poi
     zone->mass += mass;
 }
 
-static void finish_motion(zone_motion *zone)
+static void finish_motion(const gel_sheets *sheets, zone_motion *zone)
 {
-    zone->travel = zone->held ? quad_all(0) : zone->travel / zone->mass;
-    zone->move = zone->held ? quad_all(0) : zone->move / zone->mass;
+    uint32_t holder = zone->holder - 1;
+    zone->travel = zone->holder ? sheets->points[holder] - sheets->clear[holder] : zone->travel / zone->mass;
+    zone->move = zone->holder ? sheets->moves[holder] : zone->move / zone->mass;
     zone->travel[1] = max_f(zone->travel[1], zone->least_rise);
 }
 
@@ -70,7 +72,7 @@ static void ease_crossing(gel_sheets *sheets, const crossing *found)
     zone_motion zone = {.least_rise = -FLT_MAX};
     for (uint32_t k = 0; k < 5; k++)
         add_motion(sheets, &zone, found->points[k]);
-    finish_motion(&zone);
+    finish_motion(sheets, &zone);
     for (uint32_t k = 0; k < 5; k++)
         follow_zone(sheets, &zone, found->points[k], 0.5f);
 }
@@ -99,7 +101,7 @@ static void move_changed_zones(gel_sheets *sheets)
             add_motion(sheets, &zone, root);
             for (uint32_t point = next[root]; point != root; point = next[point])
                 add_motion(sheets, &zone, point);
-            finish_motion(&zone);
+            finish_motion(sheets, &zone);
             follow_zone(sheets, &zone, root, 0);
             for (uint32_t point = next[root]; point != root; point = next[point])
                 follow_zone(sheets, &zone, point, 0);

@@ -220,3 +220,16 @@ gel_plate *gel_plate_build(const gel_plate_def *def, void *memory, float *scratc
     find_allowances(plate, def, scratch);
     return plate;
 }
+
+/* A stencil's stiffness is its area times the wanted one, within its allowances. So the allowances are divided. */
+void gel_plate_stiffen(gel_plate *copy, const gel_plate *plate, const float *factors)
+{
+    for (uint32_t i = 0; i < plate->particle_count; i++) {
+        const stencil_block *from = &plate->blocks[i / BLOCK];
+        stencil_block *to = &copy->blocks[i / BLOCK];
+        uint32_t k = i % BLOCK;
+        to->area[k] = from->area[k] * factors[i];
+        to->allowance[k] = from->allowance[k] / factors[i];
+        to->finer_allowance[k] = from->finer_allowance[k] / factors[i];
+    }
+}

@@ -111,6 +111,12 @@ LANE_FN spline_moduli moduli_of(const spline_strain *strain, lane shear, lane la
                            lame * strain->crush * HARDENING};
 }
 
+LANE_FN spline_moduli wanted_moduli(const spline_job *job, spline_lanes cells, const spline_strain *strain)
+{
+    lane stiffening = lane_load(cells.block->stiffening + cells.k);
+    return moduli_of(strain, stiffening * job->shear, stiffening * job->lame);
+}
+
 /* The cell's stiffness grows with this square of its stretch. A light corner node can be flung far while F stays near
  * a rotation, so the second derivatives count too, over the 1/12 variance of a full cell. */
 LANE_FN lane squared_stretch(const spline_strain *strain)
@@ -141,10 +147,10 @@ LANE_FN spline_moduli stable_moduli(const spline_job *job, spline_lanes cells, c
     volume_mobility = volume_mobility * strain->rest.shrink +
                       mobility * lane_max(volume_error, -volume_error) * (stretch + 1.0f) * (1.0f / 3) + TINY;
     lane shear_mobility = stretch * SHEAR_MOBILITY + lane_max(volume_mobility - mobility, zero);
-    lane shear = lane_min(lane_all(job->shear), job->max_stiffness / shear_mobility);
+    spline_moduli wanted = wanted_moduli(job, cells, strain);
+    lane shear = lane_min(wanted.shear, job->max_stiffness / shear_mobility);
     lane left = lane_max(job->max_stiffness - shear * shear_mobility, zero);
     lane bending_mobility = stretch * BENDING_MOBILITY;
-    spline_moduli wanted = moduli_of(strain, lane_all(job->shear), lane_all(job->lame));
     lane crush_mobility = volume_mobility * (1.0f + strain->unevenness * 4.0f) +
                           bending_mobility * (strain->unevenness * 8.0f + strain->crush) * UNEVENNESS;
     *demand = wanted.shear * shear_mobility +
@@ -328,7 +334,7 @@ static void add_spline_forces(const void *data, uint32_t first, uint32_t end)
 LANE_FN lane spline_energy_density(const spline_job *job, spline_lanes cells, const lane3 modes[27],
                                    spline_strain *strain)
 {
-    spline_moduli moduli = moduli_of(strain, lane_all(job->shear), lane_all(job->lame));
+    spline_moduli moduli = wanted_moduli(job, cells, strain);
     lane shrink = strain->rest.shrink, volume_error = strain->volume * shrink - 1.0f, moments[3][6];
     lane stretch = matrix_dot(strain->gradient, strain->rest.stretch) * shrink - 3.0f;
     lane twice =

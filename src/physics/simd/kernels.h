@@ -60,6 +60,7 @@ typedef struct spline_block {
     float mobility[3][BLOCK];      /* bounds ω² for a stretch along each axis, in units of modulus / (density h²) */
     float curve_inertia[3][BLOCK]; /* of the second difference along each axis, as a fraction of the cell's mass */
     float ripple[BLOCK];           /* the stiffness of the ripples, in shear moduli */
+    float stiffening[BLOCK];       /* multiplies the moduli */
 } spline_block;
 
 /* A block's strains in the last substep. */
@@ -118,7 +119,8 @@ typedef struct tether_job {
 
 typedef struct plane_job {
     gel_particle *particles;
-    gel_plane plane;
+    gel_plane plane;    /* where it was when the substep began */
+    gel_vec3 move;      /* its own, since then */
     uint32_t *touching; /* a count, which the kernel adds to */
 } plane_job;
 

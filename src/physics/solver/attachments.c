@@ -1,4 +1,6 @@
 /* What holds particles to the scene: pins, tethers and anchors. */
+#include <gelatin/kinematic.h>
+
 #include "base/vector.h"
 #include "physics/simd/kernels.h"
 
@@ -8,6 +10,12 @@ void gel_hold_pins(gel_particle *particles, const gel_pin *pins, uint32_t count)
         particles[pins[i].particle].position = pins[i].target;
         particles[pins[i].particle].move = vec_all(0);
     }
+}
+
+void gel_move_pins(gel_particle *particles, const gel_pin *pins, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        particles[pins[i].particle].move = vec_sub(pins[i].target, particles[pins[i].particle].position);
 }
 
 void gel_solve_tethers(const gel_context *context, gel_particle *particles, const gel_tether *tethers, uint32_t count,

@@ -38,6 +38,29 @@ gel_bends *gel_bends_build(const gel_bend *bends, uint32_t count, uint32_t parti
     return (gel_bends *)geli_batches_build(bend_records(bends, count, particle_count), memory, scratch);
 }
 
+static float stiffened(float compliance, const float *factors, size_t a, size_t b)
+{
+    return compliance / sqrtf(factors[a] * factors[b]);
+}
+
+void gel_edges_stiffen(gel_edges *copy, const gel_edges *edges, const float *factors)
+{
+    const geli_batches *batches = (const geli_batches *)edges;
+    const edge_block *blocks = geli_blocks(batches);
+    const edge_bundle *bundles = geli_bundles(batches);
+    edge_block *new_blocks = (edge_block *)geli_blocks((const geli_batches *)copy);
+    edge_bundle *new_bundles = (edge_bundle *)geli_bundles((const geli_batches *)copy);
+    const size_t stride = sizeof(gel_particle);
+    for (size_t i = 0; i < (batches->bundles_offset - batches->blocks_offset) / sizeof *blocks; i++)
+        for (uint32_t k = 0; k < BLOCK; k++)
+            new_blocks[i].compliance[k] =
+                stiffened(blocks[i].compliance[k], factors, blocks[i].a[k] / stride, blocks[i].b[k] / stride);
+    for (size_t i = 0; i < batches->bundle_count; i++)
+        for (uint32_t k = 0; k < BLOCK; k++)
+            new_bundles[i].compliance[k] =
+                stiffened(bundles[i].compliance[k], factors, bundles[i].a / stride + k, bundles[i].b / stride + k);
+}
+
 /* By the time a large body's seams are solved, their particles have left the cache. */
 static uint32_t first_uncached(const geli_batches *batches)
 {

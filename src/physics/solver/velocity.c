@@ -90,6 +90,20 @@ gel_rigid_motion gel_find_rigid_motion(const gel_particle *particles, uint32_t c
     return (gel_rigid_motion){quad_xyz(fit.move), quad_xyz(fit.spin)};
 }
 
+gel_rigid_move gel_find_rigid_move(const gel_particle *particles, uint32_t count)
+{
+    rigid_motion fit = fit_rigid_motion(particles, count, 1);
+    return (gel_rigid_move){quad_xyz(fit.centre), quad_xyz(fit.move), quad_xyz(angular_velocity_of(&fit, fit.spin))};
+}
+
+void gel_add_rigid_move(gel_particle *particles, uint32_t count, const gel_rigid_move *added)
+{
+    quad centre = quad_from(added->centre), move = quad_from(added->move), turn = quad_from(added->turn);
+    for (gel_particle *particle = particles; particle < particles + count; particle++)
+        if (particle->inverse_mass > 0)
+            set_move_in_place(particle, quad_move(particle) + move + quad_cross(turn, quad_place(particle) - centre));
+}
+
 void gel_restore_spin(gel_particle *particles, uint32_t count, gel_vec3 spin)
 {
     rigid_motion fit = fit_rigid_motion(particles, count, 0);

@@ -86,6 +86,7 @@ static void fill_lane(const gel_spline_cell *cell, const gel_vec4 *sums, spline_
             1 / (1 / values.node[0][axis] + 4 / values.node[1][axis] + 1 / values.node[2][axis]);
     }
     block->fill[k] = cell->fill;
+    block->stiffening[k] = 1;
     block->ripple[k] = RIPPLE_STIFFNESS * min_f(RIPPLE_PER_VARIANCE / (inverse.xx + inverse.yy + inverse.zz), 1);
 }
 
@@ -133,4 +134,10 @@ gel_splines *gel_splines_build(const gel_spline_lattice *lattice, void *memory, 
                   &splines->blocks[i / BLOCK], i % BLOCK);
     sort_chunks(lattice, splines, workspace);
     return splines;
+}
+
+void gel_splines_stiffen(gel_splines *splines, const float *factors)
+{
+    for (uint32_t i = 0; i < splines->cell_count; i++)
+        splines->blocks[i / BLOCK].stiffening[i % BLOCK] = factors[i];
 }

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "world/body/gas_parts.h"
+#include "world/body/regions.h"
 
 static void derive(geli_body *body)
 {
@@ -50,7 +51,7 @@ static geli_body *body_from_state(geli_state *state, bool complete)
     body->state = *state;
     const geli_shape *shape = state->shape;
     geli_arena *scratch = &body->scratch;
-    *scratch = geli_arena_start(&state->arena.context);
+    *scratch = body->grading.arena = geli_arena_start(&state->arena.context);
     body->frame_start = geli_arena_alloc(scratch, shape->slot_count, sizeof *body->frame_start);
     body->start_velocities = geli_arena_alloc(scratch, (size_t)shape->core.components.count + 1, sizeof(gel_vec3));
     body->skin_rest = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->skin_rest);
@@ -81,7 +82,11 @@ geli_body *geli_body_create(const gel_context *context, const geli_state *settin
 geli_body *geli_body_copy(const geli_state *source)
 {
     geli_state state;
-    return body_from_state(&state, geli_state_copy(source, &state));
+    geli_body *body = body_from_state(&state, geli_state_copy(source, &state));
+    if (!body || geli_grade_body(body))
+        return body;
+    geli_body_destroy(body);
+    return NULL;
 }
 
 void geli_body_destroy(geli_body *body)
@@ -90,6 +95,7 @@ void geli_body_destroy(geli_body *body)
         return;
     gel_context context = body->scratch.context;
     geli_arena_clear(&body->scratch);
+    geli_arena_clear(&body->grading.arena);
     geli_state_clear(&body->state);
     geli_free(&context, body);
 }
@@ -101,7 +107,9 @@ void geli_body_place_at_start(geli_body *body)
         state->particles[i] = (gel_particle){.position = geli_start_position(state, state->shape->rest[i])};
     state->dt = FRAME_SECONDS / (float)body->params.substeps;
     state->inflation = (geli_inflation){.level = 1, .volume_feedback = 1, .edge_scale = 1};
-    state->shake = vec_all(0);
+    state->shake = state->force = vec_all(0);
+    for (uint32_t set = 0; set < state->pin_set_count; set++)
+        state->pin_sets[set].mover = geli_mover_at(vec_all(0), vec_all(0));
     state->press = (geli_press){0};
     state->settling_frames = state->knotted_looks = state->plane_contacts = 0;
     state->mean_kinetic = 0;
@@ -120,6 +128,33 @@ void geli_body_refresh(geli_body *body)
     state->posed_at = 0;
 }
 
+void geli_body_retune(geli_body *body)
+{
+    body->params = geli_material_params_of(&body->state);
+    body->state.sleep_timer = 0;
+}
+
+/* It may bounce off at twice the speed. */
+void geli_expect_push(geli_body *body, gel_box travel)
+{
+    geli_frame_notes *frame = &body->frame;
+    travel = box_with(travel, vec_all(0));
+    frame->push = box_union(frame->push, box_sum(travel, travel));
+    frame->travel = max_f(frame->travel, box_longest(travel));
+    frame->pushed = frame->driven = true;
+}
+
+void geli_note_support(geli_body *body, const geli_kinematic *motion)
+{
+    gel_rigid_move *sum = &body->frame.support.sum;
+    gel_vec3 turn = kinematic_turn(motion), middle = vec_mix(motion->from.position, motion->to.position, 0.5f);
+    gel_vec3 shift = vec_sub(motion->to.position, motion->from.position);
+    sum->centre = box_centre(body->state.bounds);
+    sum->move = vec_add(sum->move, vec_add(shift, vec_cross(turn, vec_sub(sum->centre, middle))));
+    sum->turn = vec_add(sum->turn, turn);
+    body->frame.support.count++;
+}
+
 gel_vec3 geli_body_base(const geli_body *body)
 {
     gel_vec3 base = box_centre(body->state.bounds);
@@ -135,12 +170,14 @@ void geli_body_scale(geli_body *body, gel_vec3 pivot, float factor)
         gel_particle *particle = &state->particles[i];
         particle->position = vec_sub(vec_mix(pivot, gel_particle_place(particle), factor), particle->move);
     }
-    for (uint32_t i = 0; i < pinning->pin_count; i++)
-        pinning->pins[i].target = vec_mix(pivot, pinning->pins[i].target, factor);
-    for (uint32_t i = 0; i < pinning->fixed_count; i++)
-        pinning->fixed[i].target = vec_mix(pivot, pinning->fixed[i].target, factor);
-    for (uint32_t i = 0; i < pinning->anchor_count; i++)
-        pinning->anchors[i].target = vec_mix(pivot, pinning->anchors[i].target, factor);
+    for (uint32_t i = 0; i < geli_held_count(pinning); i++) {
+        *geli_held_target(pinning, i) = vec_mix(pivot, *geli_held_target(pinning, i), factor);
+        pinning->homes[i] = vec_scale(pinning->homes[i], factor);
+    }
+    for (uint32_t set = 0; set < state->pin_set_count; set++) {
+        geli_scale_mover(&state->pin_sets[set].mover, pivot, factor);
+        state->tied_revisions[set] = 0;
+    }
     state->size *= factor;
     geli_body_refresh(body);
 }
@@ -159,7 +196,7 @@ gel_spline_solid geli_body_solid(const geli_body *body, float dt)
 double geli_core_energy(const geli_body *body, const gel_context *context)
 {
     gel_spline_solid solid = geli_body_solid(body, body->state.dt);
-    return gel_measure_splines(context, body->state.shape->core.splines, geli_nodes(&body->state), &solid, NULL);
+    return gel_measure_splines(context, geli_splines_of(body), geli_nodes(&body->state), &solid, NULL);
 }
 
 void geli_reserve_accelerations(geli_body *body)

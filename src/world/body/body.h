@@ -7,15 +7,28 @@
 #include "world/substep/plan.h"
 #include "world/substep/stage_timer.h"
 
+/* The motion, in one frame, of the kinematic things that a body has touched: sums, at the centre of its bounds. */
+typedef struct geli_support {
+    gel_rigid_move sum;
+    uint32_t count;
+} geli_support;
+
 /* What the parts of one frame tell each other, apart from the substeps' plan. */
 typedef struct geli_frame_notes {
-    gel_box reach;            /* where the body may get to */
-    float travel;             /* m that its fastest particles would go in the frame */
-    float extra_drag;         /* 1/s, from effects */
-    uint32_t supported_count; /* particles that planes have pushed earlier in this substep */
-    bool driven;              /* an effect keeps it from sleeping */
-    bool grounded;            /* it has touched something fixed */
-    bool touched;             /* it has touched an obstacle or another body */
+    gel_box reach; /* where the body may get to */
+    float travel;  /* m that its fastest particles would go in the frame */
+    gel_box push;  /* m: how far kinematic things may take it in the frame */
+    gel_vec3 pull; /* m/s²: the mean of the fields and forces */
+    geli_support support;
+    uint32_t moving_pins;        /* a bit for each pin set that moves */
+    uint32_t touched_planes;     /* a bit for each of the plan's */
+    gel_contact_sums plane_sums; /* while contacts are recorded */
+    float extra_drag;            /* 1/s, from effects */
+    uint32_t supported_count;    /* particles that planes have pushed earlier in this substep */
+    bool driven;                 /* an effect keeps it from sleeping */
+    bool pushed;                 /* something kinematic is moving beside it */
+    bool grounded;               /* it has touched something fixed */
+    bool touched;                /* it has touched an obstacle or another body */
 } geli_frame_notes;
 
 /* With the gel_view_part bits, the parts of a body's view that can be up to date. */
@@ -32,12 +45,23 @@ typedef struct geli_quiver_field {
     bool valid;
 } geli_quiver_field;
 
+/* What regions change: a body's own copies of its shape's caches. Everything is NULL while it has none. */
+typedef struct geli_grading {
+    geli_arena arena;
+    float *weights[GEL_MAX_REGIONS]; /* how much of each skin particle, and then of each cell, is in the region */
+    float *factors;                  /* likewise: what their stiffness is multiplied by */
+    gel_edges *edges;
+    gel_plate *plate, *wide_plate;
+    gel_splines *splines;
+} geli_grading;
+
 typedef struct geli_body {
     geli_state state;
     geli_material_params params;
     geli_frame_notes frame;
     geli_plan plan;
     geli_stage_timer timer;
+    geli_grading grading;
 
     geli_arena scratch;
     gel_vec3 *frame_start; /* each slot's place */
@@ -54,9 +78,11 @@ typedef struct geli_body {
     gel_vec3 *start_velocities; /* m/s: of each component of a body that contacts damp */
     geli_quiver_field quiver_field;
     gel_anchor grab_anchors[MAX_GRAB_PARTICLES];
+    geli_kinematic pin_motions[GEL_MAX_PIN_SETS];
     gel_vec4 *bend_scratch; /* this and the next are of a shell that bends */
     gel_vec3 *bend_accelerations;
-    gel_vec3 *accelerations; /* this and the next three are allocated when first needed */
+    gel_vec3 *accelerations; /* this and the next four are allocated when first needed */
+    gel_vec3 *field_accelerations;
     gel_symmetric *strains;
     gel_cell_rest *rest_goals;
     const gel_plate *wide_plate;
@@ -88,6 +114,15 @@ void geli_body_place_at_start(geli_body *body);
 /* Derives again all that follows from the definition, the size and the pins, and wakes the body. */
 void geli_body_refresh(geli_body *body);
 
+/* The same where only its stiffness, friction or damping has changed, which costs next to nothing. */
+void geli_body_retune(geli_body *body);
+
+/* Before its substeps are counted: something kinematic, with these moves in the frame, may push it. */
+void geli_expect_push(geli_body *body, gel_box travel);
+
+/* After its substeps: it has touched something kinematic, which may have stood still. */
+void geli_note_support(geli_body *body, const geli_kinematic *motion);
+
 /* The centre of the body's base, which it is scaled about. */
 gel_vec3 geli_body_base(const geli_body *body);
 
@@ -102,6 +137,28 @@ double geli_core_energy(const geli_body *body, const gel_context *context);
 /* For effects to add forces to: one for each skin particle, in m/s². The first call of a frame zeroes them. */
 gel_vec3 *geli_body_accelerations(geli_body *body);
 void geli_reserve_accelerations(geli_body *body);
+
+/* The caches of a body's stiffness. */
+static inline const gel_splines *geli_splines_of(const geli_body *body)
+{
+    return body->grading.splines ? body->grading.splines : body->state.shape->core.splines;
+}
+
+static inline const gel_plate *geli_plate_of(const geli_body *body)
+{
+    return body->grading.plate ? body->grading.plate : body->state.shape->plate;
+}
+
+static inline const gel_edges *geli_edges_of(const geli_body *body)
+{
+    return body->grading.edges ? body->grading.edges : body->state.shape->edge_batches;
+}
+
+/* Whether something that cannot be resisted has hold of it. */
+static inline bool geli_is_forced(const geli_body *body)
+{
+    return geli_is_pressed(&body->state) || geli_is_grabbed(&body->state) || body->frame.pushed;
+}
 
 static inline bool geli_is_asleep(const geli_body *body)
 {

@@ -146,7 +146,8 @@ static float derive_bending(const geli_state *state, geli_material_params *param
     params->rigidity = def->density * def->thickness * EARTH_GRAVITY * def->bend * def->bend * def->bend;
     params->buckling = (gel_buckling){EULER_LOAD * params->rigidity / (state->shape->spacing * state->size),
                                       BUCKLED_STIFFNESS * def->young * def->thickness, BUCKLED_SLACK};
-    gel_bending bending = {.rigidity = params->rigidity, .mass = params->mass, .length = state->size};
+    gel_bending bending = {
+        .rigidity = params->rigidity * state->max_stiffening, .mass = params->mass, .length = state->size};
     params->bends_per_frame = FRAME_SECONDS / gel_bending_max_time(state->shape->plate, &bending);
     float max_radius = min_f(def->bend / STENCILS_PER_BEND, state->size / STENCILS_PER_SIZE);
     float rings = floorf(min_f(max_radius / (state->shape->spacing * state->size), MAX_TRUE_RINGS));
@@ -168,11 +169,11 @@ static float derive_shell(const geli_state *state, geli_material_params *params)
     return max_f(for_edges, derive_bending(state, params));
 }
 
-/* N/m: the stiffest that a membrane's edges may be at this substep. */
+/* N/m: the stiffest that a membrane's edges may be at this substep, before regions multiply that. */
 static float max_edge_stiffness(const geli_state *state, const geli_material_params *params, float dt)
 {
     float particle_mass = params->mass * (1 - params->material->core_mass_fraction) / (float)state->shape->skin_count;
-    return particle_mass / (MEMBRANE_MOBILITY * dt * dt);
+    return particle_mass / (MEMBRANE_MOBILITY * dt * dt * state->max_stiffening);
 }
 
 static float derive_solid(const geli_state *state, geli_material_params *params)
@@ -191,7 +192,7 @@ static float derive_solid(const geli_state *state, geli_material_params *params)
     }
     params->core_density = params->mass * params->material->core_mass_fraction / volume;
     gel_spline_solid solid = {.cell_size = state->shape->core.cell_size * state->size,
-                              .young = params->core_young,
+                              .young = params->core_young * state->max_stiffening,
                               .poisson = params->core_poisson,
                               .density = params->core_density};
     return max_f(FRAME_SECONDS / gel_spline_max_dt(&solid), for_edges);

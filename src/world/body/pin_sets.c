@@ -1,42 +1,50 @@
 #include "world/body/pin_sets.h"
 
+#include "base/alloc.h"
 #include "world/body/rope_pins.h"
 
-gel_pin_set geli_active_pin_set(const geli_body *body)
+gel_pin_set geli_resolve_pin_set(const geli_body *body, gel_pin_set set)
 {
-    if (body->state.pin_selection.set != GEL_PINS_DEFAULT)
-        return body->state.pin_selection.set;
+    if (set != GEL_PINS_DEFAULT)
+        return set;
     return body->params.material->starter_pins ? GEL_PINS_STARTER : GEL_PINS_NONE;
 }
 
-/* `up` is 1 for the top and -1 for the bottom. */
-static void select_end(const geli_shape *shape, float up, bool *selected)
+void geli_settle_default_pins(geli_body *body)
 {
-    float limit = shape->extent.y * (0.5f - PIN_END_FRACTION) - 1e-6f;
-    for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
-        selected[i] = up * geli_rest_point(shape, i).y >= limit;
+    for (geli_pin_set *each = body->state.pin_sets; each < body->state.pin_sets + body->state.pin_set_count; each++)
+        each->selection.set = geli_resolve_pin_set(body, each->selection.set);
 }
 
-static uint32_t farthest_along(const geli_shape *shape, gel_vec3 direction)
+/* `up` is 1 for the top and -1 for the bottom. */
+static void select_end(const geli_state *state, float up, bool *selected)
+{
+    float limit = box_extent(state->start_box).y * (0.5f - PIN_END_FRACTION) - 1e-6f;
+    for (uint32_t i = 0; i < state->shape->mesh->particle_count; i++)
+        selected[i] = up * (geli_upright_point(state, i).y - box_centre(state->start_box).y) >= limit;
+}
+
+static uint32_t farthest_along(const geli_state *state, gel_vec3 direction)
 {
     uint32_t best = 0;
-    for (uint32_t i = 1; i < shape->mesh->particle_count; i++)
-        if (vec_dot(geli_rest_point(shape, i), direction) > vec_dot(geli_rest_point(shape, best), direction))
+    for (uint32_t i = 1; i < state->shape->mesh->particle_count; i++)
+        if (vec_dot(geli_upright_point(state, i), direction) > vec_dot(geli_upright_point(state, best), direction))
             best = i;
     return best;
 }
 
 /* The normal of the largest triangle; for a model that is not flat, its thinner level direction. */
-static gel_vec3 facing(const geli_shape *shape)
+static gel_vec3 facing(const geli_state *state)
 {
-    const gel_mesh *mesh = shape->mesh;
+    const gel_mesh *mesh = state->shape->mesh;
+    gel_vec3 extent = box_extent(state->start_box);
     if (!mesh->flat)
-        return shape->extent.x >= shape->extent.z ? vec(0, 0, 1) : vec(1, 0, 0);
+        return extent.x >= extent.z ? vec(0, 0, 1) : vec(1, 0, 0);
     gel_vec3 largest = vec_all(0);
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = &mesh->triangle_particles[3 * t];
-        gel_vec3 normal = triangle_normal(geli_rest_point(shape, corners[0]), geli_rest_point(shape, corners[1]),
-                                          geli_rest_point(shape, corners[2]));
+        gel_vec3 normal = triangle_normal(geli_upright_point(state, corners[0]), geli_upright_point(state, corners[1]),
+                                          geli_upright_point(state, corners[2]));
         if (vec_dot(normal, normal) > vec_dot(largest, largest))
             largest = normal;
     }
@@ -45,13 +53,14 @@ static gel_vec3 facing(const geli_shape *shape)
 
 /* The farthest points in two directions at right angles are neighbouring corners of a rectangle, however it is turned.
  * The directions are a little off the diagonals, to break the tie on one that stands on its point. */
-static void select_corners(const geli_shape *shape, bool *selected)
+static void select_corners(const geli_state *state, bool *selected)
 {
-    gel_vec3 normal = facing(shape),
-             upward = shape->extent.y > 0.003f || !shape->mesh->flat ? vec(0, 1, 0) : vec(0, 0, -1);
+    gel_vec3 normal = facing(state), upward = box_extent(state->start_box).y > 0.003f || !state->shape->mesh->flat
+                                                  ? vec(0, 1, 0)
+                                                  : vec(0, 0, -1);
     gel_vec3 side = vec_unit(vec_cross(normal, upward)), up = vec_cross(side, normal);
-    selected[farthest_along(shape, vec_add_scaled(up, side, 1.02f))] = true;
-    selected[farthest_along(shape, vec_sub(vec_scale(up, 1.02f), side))] = true;
+    selected[farthest_along(state, vec_add_scaled(up, side, 1.02f))] = true;
+    selected[farthest_along(state, vec_sub(vec_scale(up, 1.02f), side))] = true;
 }
 
 static void select_box(const gel_mesh *mesh, const geli_pin_selection *selection, bool *selected)
@@ -66,12 +75,11 @@ static void select_box(const gel_mesh *mesh, const geli_pin_selection *selection
     }
 }
 
-bool geli_select_pins(const geli_body *body, bool *selected)
+static bool select_particles(const geli_body *body, const geli_pin_selection *selection, bool *selected)
 {
-    const geli_shape *shape = body->state.shape;
-    const gel_mesh *mesh = shape->mesh;
-    const geli_pin_selection *selection = &body->state.pin_selection;
-    gel_pin_set set = geli_active_pin_set(body);
+    const geli_state *state = &body->state;
+    const gel_mesh *mesh = state->shape->mesh;
+    gel_pin_set set = geli_resolve_pin_set(body, selection->set);
     bool hangs_ropes = set == GEL_PINS_STARTER && mesh->face_count == 0;
     if (set == GEL_PINS_STARTER)
         set = mesh->flat ? GEL_PINS_CORNERS : GEL_PINS_TOP;
@@ -82,10 +90,10 @@ bool geli_select_pins(const geli_body *body, bool *selected)
         break;
     case GEL_PINS_TOP:
     case GEL_PINS_BOTTOM:
-        select_end(shape, set == GEL_PINS_TOP ? 1 : -1, selected);
+        select_end(state, set == GEL_PINS_TOP ? 1 : -1, selected);
         break;
     case GEL_PINS_CORNERS:
-        select_corners(shape, selected);
+        select_corners(state, selected);
         break;
     case GEL_PINS_RIM:
         for (size_t i = 0; i < 2 * (size_t)mesh->edge_count; i++)
@@ -102,5 +110,16 @@ bool geli_select_pins(const geli_body *body, bool *selected)
     default:
         break;
     }
-    return !hangs_ropes || geli_hang_ropes(&body->scratch.context, shape, selected);
+    return !hangs_ropes || geli_hang_ropes(state, selected);
+}
+
+bool geli_mark_selection(const geli_body *body, const geli_pin_selection *selection, uint8_t mark, uint8_t *map)
+{
+    uint32_t count = body->state.shape->mesh->particle_count;
+    bool *selected = geli_allocate_zeroed(&body->scratch.context, count, sizeof *selected);
+    bool found = selected && select_particles(body, selection, selected);
+    for (uint32_t i = 0; found && i < count; i++)
+        map[i] = selected[i] ? mark : map[i];
+    geli_free(&body->scratch.context, selected);
+    return found;
 }

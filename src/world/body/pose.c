@@ -1,6 +1,9 @@
 #include "world/body/pose.h"
 
+#include "base/alloc.h"
+#include "world/body/pin_sets.h"
 #include "world/body/pins.h"
+#include "world/body/regions.h"
 #include "world/body/surface.h"
 
 /* As a fraction of the longest stable substep. */
@@ -10,6 +13,29 @@ enum {
     CORE_FITTING_STEPS = 150
 };
 
+/* A list keeps the particles that it had, and any other selection is made again. */
+static bool restore_region(geli_body *body, const geli_state *old, uint32_t region)
+{
+    geli_state *state = &body->state;
+    const geli_pin_selection *selection = &state->regions[region].selection;
+    uint32_t count = state->shape->mesh->particle_count;
+    uint8_t *map = geli_allocate_zeroed(&state->arena.context, count, sizeof *map);
+    for (uint32_t i = 0; map && selection->set == GEL_PINS_LIST && i < count && i < old->shape->mesh->particle_count;
+         i++)
+        map[i] = old->region_marks[i] >> region & 1;
+    bool marked = map && geli_mark_selection(body, selection, 1, map) && geli_mark_region(state, region, map);
+    geli_free(&state->arena.context, map);
+    return marked;
+}
+
+bool geli_restore_selections(geli_body *body, const geli_body *from, bool keep_pins)
+{
+    for (uint32_t region = 0; from && region < body->state.region_count; region++)
+        if (!restore_region(body, &from->state, region))
+            return false;
+    return geli_grade_body(body) && geli_restore_pins(body, from, keep_pins);
+}
+
 geli_body *geli_body_at_start(const gel_context *context, const geli_state *state, geli_shape *shape,
                               const geli_body *from)
 {
@@ -17,7 +43,7 @@ geli_body *geli_body_at_start(const gel_context *context, const geli_state *stat
     if (!body)
         return NULL;
     geli_body_place_at_start(body);
-    if (geli_restore_pins(body, from, false))
+    if (geli_restore_selections(body, from, false))
         return body;
     geli_body_destroy(body);
     return NULL;

@@ -4,6 +4,10 @@
 
 #include "world/body/body.h"
 
+/* Gives a new body the regions and the pins of `from`, which may be NULL; see geli_restore_pins. False if memory runs
+ * out. */
+bool geli_restore_selections(geli_body *body, const geli_body *from, bool keep_pins);
+
 /* A new body in its start pose, with the settings of `state` and the pins of `from`, which may be NULL. */
 geli_body *geli_body_at_start(const gel_context *context, const geli_state *state, geli_shape *shape,
                               const geli_body *from);

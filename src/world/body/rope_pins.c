@@ -24,14 +24,14 @@ static bool is_at_top(const rope_part *part, gel_vec3 point)
     return point.y >= part->bounds.high.y - PIN_END_FRACTION * box_extent(part->bounds).y - 1e-6f;
 }
 
-static void add_particle(const geli_shape *shape, rope_part *part, uint32_t particle, uint32_t degree)
+static void add_particle(const geli_state *state, rope_part *part, uint32_t particle, uint32_t degree)
 {
-    gel_vec3 point = geli_rest_point(shape, particle);
+    gel_vec3 point = geli_upright_point(state, particle);
     for (uint32_t k = 0; k < 2; k++)
         if (part->particle_count == 0 ||
-            vec_dot(vec_sub(point, geli_rest_point(shape, part->corners[k])), corner_directions[k]) > 0)
+            vec_dot(vec_sub(point, geli_upright_point(state, part->corners[k])), corner_directions[k]) > 0)
             part->corners[k] = particle;
-    if (degree == 1 && (part->end == GEL_NONE || point.y > geli_rest_point(shape, part->end).y + SAME_HEIGHT))
+    if (degree == 1 && (part->end == GEL_NONE || point.y > geli_upright_point(state, part->end).y + SAME_HEIGHT))
         part->end = particle;
     part->particle_count++;
     part->top_count += is_at_top(part, point);
@@ -39,9 +39,9 @@ static void add_particle(const geli_shape *shape, rope_part *part, uint32_t part
     part->branches |= degree > 2;
 }
 
-static void survey_parts(const geli_shape *shape, const bool *selected, uint32_t *degrees, rope_part *parts)
+static void survey_parts(const geli_state *state, const bool *selected, uint32_t *degrees, rope_part *parts)
 {
-    const gel_mesh *mesh = shape->mesh;
+    const gel_mesh *mesh = state->shape->mesh;
     for (uint32_t i = 0; i < mesh->part_count; i++)
         parts[i] = (rope_part){.bounds = box_empty(), .end = GEL_NONE};
     for (size_t i = 0; i < mesh->segment_count; i++) {
@@ -52,11 +52,11 @@ static void survey_parts(const geli_shape *shape, const bool *selected, uint32_t
     }
     for (uint32_t i = 0; i < mesh->particle_count; i++) {
         rope_part *part = &parts[mesh->particle_part[i]];
-        part->bounds = box_with(part->bounds, geli_rest_point(shape, i));
+        part->bounds = box_with(part->bounds, geli_upright_point(state, i));
         part->has_pins |= selected[i];
     }
     for (uint32_t i = 0; i < mesh->particle_count; i++)
-        add_particle(shape, &parts[mesh->particle_part[i]], i, degrees[i]);
+        add_particle(state, &parts[mesh->particle_part[i]], i, degrees[i]);
 }
 
 /* Whether its top would hold it along its length. */
@@ -78,15 +78,15 @@ static bool holds_level_part(const rope_part *part, uint32_t particle)
     return particle == (part->end != GEL_NONE ? part->end : part->corners[0]);
 }
 
-bool geli_hang_ropes(const gel_context *context, const geli_shape *shape, bool *selected)
+bool geli_hang_ropes(const geli_state *state, bool *selected)
 {
-    const gel_mesh *mesh = shape->mesh;
-    geli_arena scratch = geli_arena_start(context);
+    const gel_mesh *mesh = state->shape->mesh;
+    geli_arena scratch = geli_arena_start(&state->arena.context);
     uint32_t *degrees = geli_arena_zeroed(&scratch, mesh->particle_count, sizeof *degrees);
     rope_part *parts = geli_arena_alloc(&scratch, mesh->part_count, sizeof *parts);
     if (!degrees || !parts)
         return geli_arena_clear(&scratch);
-    survey_parts(shape, selected, degrees, parts);
+    survey_parts(state, selected, degrees, parts);
     for (uint32_t i = 0; i < mesh->particle_count; i++) {
         const rope_part *part = &parts[mesh->particle_part[i]];
         if (part->segment_count == 0)
@@ -94,7 +94,7 @@ bool geli_hang_ropes(const gel_context *context, const geli_shape *shape, bool *
         if (is_level(part))
             selected[i] = holds_level_part(part, i);
         else if (!part->has_pins)
-            selected[i] = is_at_top(part, geli_rest_point(shape, i));
+            selected[i] = is_at_top(part, geli_upright_point(state, i));
     }
     return geli_arena_clear(&scratch);
 }

@@ -9,10 +9,10 @@
     X(def.size) X(def.base) X(def.keep_clear) X(def.z_up) X(def.subdivide) X(def.detail) \
     X(def.material) X(def.young) X(def.poisson) X(def.density) X(def.friction) X(def.thickness) \
     X(def.self_collision) X(def.tear) X(def.inflate) X(def.strength) X(def.jiggle) X(def.puff) X(def.experiment) \
-    X(def.viscosity) X(def.cling) X(def.glue) X(def.bend) X(def.pressure) \
-    X(base) X(built_size) X(size) X(standing_stiffness) X(dt) \
+    X(def.viscosity) X(def.cling) X(def.glue) X(def.bend) X(def.pressure) X(def.angles) \
+    X(base) X(start_rotation) X(start_box) X(built_size) X(size) X(standing_stiffness) X(dt) \
     X(strained_substeps) X(substep_rises) X(posed_at) X(tangled) \
-    X(pin_selection.set) X(pin_selection.step) X(pin_selection.group) X(pin_selection.low) X(pin_selection.high) \
+    X(pin_set_count) X(pin_sets) X(pinning.tie_ends) X(region_count) X(regions) X(max_stiffening) X(force) \
     X(inflation.level) X(inflation.volume_feedback) X(inflation.gas) X(inflation.gas_on) \
     X(inflation.torn_frames) X(inflation.edge_scale) X(inflation.pressure) \
     X(shake) X(press) X(grab) X(settling_frames) X(knotted_looks) X(mean_kinetic) X(untangled) \
@@ -26,9 +26,14 @@
     X(quiver,          arena,         shape->mesh->particle_count) \
     X(contact_pose,    arena,         shape->skin_count) \
     X(resting_places,  arena,         shape->skin_count) \
+    X(region_marks,    arena,         shape->mesh->particle_count) \
+    X(point_forces,    arena,         shape->skin_count) \
     X(pinning.pins,    pinning.arena, state->pinning.pin_count) \
     X(pinning.fixed,   pinning.arena, state->pinning.fixed_count) \
     X(pinning.anchors, pinning.arena, state->pinning.anchor_count) \
+    X(pinning.owners,  pinning.arena, geli_held_count(&state->pinning)) \
+    X(pinning.homes,   pinning.arena, geli_held_count(&state->pinning)) \
+    X(pinning.ties,    pinning.arena, state->pinning.tie_count) \
     X(pinning.mass_factors, pinning.arena, shape->skin_count)
 // clang-format on
 
@@ -40,7 +45,8 @@ bool geli_state_start(const gel_context *context, const geli_state *settings, ge
     state->particles = geli_arena_zeroed(&state->arena, shape->slot_count, sizeof *state->particles);
     state->rests = NULL;
     state->plastic_strain = NULL;
-    state->contact_pose = state->resting_places = NULL;
+    state->contact_pose = state->resting_places = state->point_forces = NULL;
+    state->region_marks = NULL;
     state->posed_at = 0;
     state->quiver = NULL;
     state->pinning = (geli_pinning){.arena = geli_arena_start(context)};

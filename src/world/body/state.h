@@ -2,11 +2,10 @@
 #ifndef GELATIN_WORLD_BODY_STATE_H
 #define GELATIN_WORLD_BODY_STATE_H
 
-#include <gelatin/world.h>
+#include <gelatin/kinematic.h>
 
+#include "world/body/mover.h"
 #include "world/shape/shape.h"
-
-#define FRAME_SECONDS (1.0f / GEL_FRAME_RATE)
 
 #define EARTH_GRAVITY 9.81f /* m/s² */
 
@@ -14,20 +13,41 @@ enum {
     MAX_GRAB_PARTICLES = 32
 };
 
-/* Which pins were asked for, so that they can be selected again after a rebuild. */
+/* Which particles were asked for, so that they can be selected again after a rebuild. This and the next two are hashed
+ * as 32-bit words, so they have no padding. */
 typedef struct geli_pin_selection {
     gel_pin_set set;
-    uint32_t step, group;
+    uint32_t step, group, unused;
     double low[3], high[3];
 } geli_pin_selection;
+
+typedef struct geli_pin_set {
+    geli_pin_selection selection;
+    geli_mover mover;
+    uint32_t unused;
+} geli_pin_set;
+
+typedef struct geli_region {
+    geli_pin_selection selection;
+    float factor; /* of its stiffness */
+    uint32_t unused;
+} geli_region;
 
 typedef struct geli_pinning {
     geli_arena arena;
     gel_pin *pins;       /* over the mesh's particles */
     gel_pin *fixed;      /* over slots: these have no inverse mass */
     gel_anchor *anchors; /* for pins on embedded vertices, which have no slot of their own */
-    float *mass_factors; /* of each slot of pinned cloth, else NULL; see mass_scaling.h */
-    uint32_t pin_count, fixed_count, anchor_count;
+
+    /* For each of those three in turn: its pin set, and its target in that set's frame, in m. An attached pin has
+     * neither a fixed slot nor an anchor, and its home is its offset from its nearest slot. */
+    uint32_t *owners;
+    gel_vec3 *homes;
+
+    float *mass_factors;   /* of each slot of pinned cloth, else NULL; see mass_scaling.h */
+    gel_surface_tie *ties; /* of the attached sets; NULL until a step has made them */
+    uint32_t pin_count, fixed_count, anchor_count, tie_count;
+    uint32_t tie_ends[GEL_MAX_PIN_SETS];
 } geli_pinning;
 
 typedef struct geli_inflation {
@@ -69,6 +89,8 @@ typedef struct geli_state {
     geli_shape *shape;
     gel_body_def def;
     gel_vec3 base;            /* where it starts, once clear of others */
+    gel_quat start_rotation;  /* from the definition's angles */
+    gel_box start_box;        /* body units: the bounds of its rest shape, so turned */
     float built_size, size;   /* m: the longest side before and after scaling */
     float standing_stiffness; /* of its model, as in shape/standing.h; 0 until it is needed */
     uint32_t rest_revision;   /* changes with the shape or the size */
@@ -83,8 +105,14 @@ typedef struct geli_state {
     uint64_t posed_at;             /* one more than the clock when that was written; 0 if it may not be used */
     bool tangled;                  /* see gel_sheets_are_tangled */
 
-    geli_pin_selection pin_selection;
+    uint32_t pin_set_count, region_count;
+    gel_body attached[GEL_MAX_PIN_SETS];       /* what each set is attached to, or 0 */
+    uint32_t tied_revisions[GEL_MAX_PIN_SETS]; /* that body's rest revision when the ties were made */
     geli_pinning pinning;
+    uint32_t *region_marks; /* for each particle of the mesh, a bit for each region; NULL if there are none */
+    float max_stiffening;   /* the largest factor that the regions give anywhere */
+    gel_vec3 force;         /* N, on the whole, in the next frame */
+    gel_vec3 *point_forces; /* likewise on each skin particle, or NULL */
     geli_inflation inflation;
     gel_vec3 shake;      /* how far jiggle, puff and experiment have faded in, from 0 to 1 */
     geli_quiver *quiver; /* of each particle of the mesh, or NULL */
@@ -102,11 +130,14 @@ typedef struct geli_state {
     bool recovered;           /* turned non-finite in the last frame */
     gel_box bounds;           /* of the skin */
 
-    geli_grab grab; /* it stays last; see test_lib_state.c */
+    /* These stay last; see test_lib_state.c. */
+    geli_pin_set pin_sets[GEL_MAX_PIN_SETS];
+    geli_region regions[GEL_MAX_REGIONS];
+    geli_grab grab;
 } geli_state;
 
-/* A state on `shape` with the other values of `settings`. It has no pins and no grab, and its particles are unset. If
- * memory runs out, this and geli_state_copy return false and leave `state` safe to clear. */
+/* A state on `shape` with the other values of `settings`. It has no pins, regions' marks or grab, and its particles are
+ * unset. If memory runs out, this and geli_state_copy return false and leave `state` safe to clear. */
 bool geli_state_start(const gel_context *context, const geli_state *settings, geli_shape *shape, geli_state *state);
 bool geli_state_copy(const geli_state *source, geli_state *state);
 void geli_state_clear(geli_state *state);
@@ -131,6 +162,26 @@ static inline bool geli_is_anchored(const geli_state *state)
     return state->pinning.pin_count > 0;
 }
 
+static inline bool geli_pin_is_attached(const geli_state *state, uint32_t set)
+{
+    return state->attached[set] != 0;
+}
+
+/* The length of a pinning's `owners` and `homes`. */
+static inline uint32_t geli_held_count(const geli_pinning *pinning)
+{
+    return pinning->pin_count + pinning->fixed_count + pinning->anchor_count;
+}
+
+static inline gel_vec3 *geli_held_target(const geli_pinning *pinning, uint32_t index)
+{
+    if (index < pinning->pin_count)
+        return &pinning->pins[index].target;
+    index -= pinning->pin_count;
+    return index < pinning->fixed_count ? &pinning->fixed[index].target
+                                        : &pinning->anchors[index - pinning->fixed_count].target;
+}
+
 static inline bool geli_is_grabbed(const geli_state *state)
 {
     return state->grab.slot_count > 0;
@@ -147,11 +198,24 @@ static inline float geli_layer_gap(const geli_state *state)
     return state->size * min_f(0.75f * state->shape->spacing, 0.006f);
 }
 
+/* A particle of the mesh in body units, turned as the body starts. */
+static inline gel_vec3 geli_upright_point(const geli_state *state, uint32_t particle)
+{
+    return quat_rotate(state->start_rotation, geli_rest_point(state->shape, particle));
+}
+
+/* m: of the box that it starts in. */
+static inline gel_vec3 geli_start_extent(const geli_state *state)
+{
+    return vec_scale(box_extent(state->start_box), state->size);
+}
+
 /* Where a point in body units starts. */
 static inline gel_vec3 geli_start_position(const geli_state *state, gel_vec3 point)
 {
-    point.y += state->shape->extent.y / 2;
-    return vec_add_scaled(state->base, point, state->size);
+    gel_vec3 foot = box_centre(state->start_box);
+    foot.y = state->start_box.low.y;
+    return vec_add_scaled(state->base, vec_sub(quat_rotate(state->start_rotation, point), foot), state->size);
 }
 
 #endif

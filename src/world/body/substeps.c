@@ -93,7 +93,8 @@ static void review_shell(geli_body *body)
 {
     geli_state *state = &body->state;
     float count = (float)state->shape->skin_count, taken = (float)body->plan.substeps;
-    float exact = FRAME_SECONDS * sqrtf(count / (body->params.mass * body->params.edge_compliance));
+    float exact =
+        FRAME_SECONDS * sqrtf(count / (body->params.mass * body->params.edge_compliance / state->max_stiffening));
     float limit = min_f(exact, max_shell_substeps(state));
     float needed = min_f(taken * sqrtf(mean_stretch(body) / MAX_STRETCH), limit);
     if (needed > (float)state->strained_substeps && needed > (float)body->params.substeps)
@@ -109,10 +110,10 @@ void geli_review_substeps(geli_body *body)
         review_shell(body);
     if (!geli_has_core(state->shape))
         return;
-    float needed = (float)body->plan.substeps * gel_spline_substep_excess(state->shape->core.splines, body->workspace);
+    float needed = (float)body->plan.substeps * gel_spline_substep_excess(geli_splines_of(body), body->workspace);
     float held = (float)state->strained_substeps, usual = (float)body->params.substeps;
     gel_spline_solid solid = geli_body_solid(body, state->dt);
-    float unstrained = FRAME_SECONDS / gel_spline_max_dt(&solid);
+    float unstrained = FRAME_SECONDS * sqrtf(state->max_stiffening) / gel_spline_max_dt(&solid);
     if (geli_is_flung(body) || body->frame.driven)
         state->substep_rises = 0;
     bool lasting = state->substep_rises == LASTING_RISES;

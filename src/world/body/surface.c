@@ -94,6 +94,8 @@ static void constrain_positions(geli_body *body, const gel_context *context)
         body->bounds = box_union(body->bounds, job.bounds[i]);
     for (uint32_t i = 0; i < state->pinning.pin_count; i++) {
         const gel_pin *pin = &state->pinning.pins[i];
+        if (geli_pin_is_attached(state, state->pinning.owners[i]))
+            continue;
         body->positions[pin->particle] = pin->target;
         body->bounds = box_with(body->bounds, pin->target);
     }

@@ -47,6 +47,11 @@ bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island
     return contacts->pairs.count && island < contacts->bodies.count && bodies[island].end_pair > 0;
 }
 
+bool geli_contacts_island_is_linked(const geli_contacts *contacts, uint32_t island)
+{
+    return ((const contact_body *)contacts->bodies.items)[island].leads_links;
+}
+
 bool geli_record_touch(geli_contacts *contacts, uint32_t body, uint32_t other)
 {
     if (!geli_contacts_reserve(contacts, &contacts->touching, (size_t)contacts->touching.count + 1,

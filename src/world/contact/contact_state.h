@@ -6,6 +6,7 @@
 
 #include "world/contact/body_parts.h"
 #include "world/contact/contacts.h"
+#include "world/substep/loads.h"
 
 #define SEVERAL_ISLANDS (GEL_NONE - 1)
 
@@ -26,8 +27,11 @@ typedef struct contact_body {
     uint32_t frames_at;            /* the substep that its frames were found in, or GEL_NONE */
     uint32_t sheet_island; /* whose sheets it collides among, or GEL_NONE; a sleeper may be beside SEVERAL_ISLANDS */
     bool leads_sheets;     /* it is the root of an island that has some */
+    bool leads_links;      /* it is the root of an island with linked bodies */
     bool paired;           /* with anything */
     bool self_collides;    /* by self_contacts.c, and not as a pair */
+    gel_contact_sums sheet_sums; /* while recording: what other sheets did to it */
+    geli_momentum momentum;      /* and its momentum before they did */
 } contact_body;
 
 /* A solid part's contacts with itself. */
@@ -39,9 +43,10 @@ typedef struct self_state {
 
 /* A part of a body, or an obstacle, for one frame. Parts come first. */
 typedef struct contact_proxy {
-    uint32_t body;            /* its index; GEL_NONE for an obstacle */
-    const contact_part *part; /* NULL for an obstacle */
-    gel_box bounds, reach;    /* where a part is, and where it may get to */
+    uint32_t body;                       /* its index; GEL_NONE for an obstacle */
+    const contact_part *part;            /* NULL for an obstacle */
+    const geli_obstacle_input *obstacle; /* NULL for a part */
+    gel_box bounds, reach;               /* where a part is, and where it may get to */
     self_state self;
 
     float size, spacing; /* m; FLT_MAX for an obstacle */
@@ -66,17 +71,19 @@ typedef struct pair_state {
     float height;         /* m; pairs of bodies are solved from the top down */
     uint32_t colour;      /* pairs of one colour share no moving part */
     gel_box margin_used;  /* relative displacement from detection to the proxies' last fits */
+    gel_box carry;        /* the displacement, in each substep, of an obstacle where the part may be */
     float distance_moved; /* m, relative, from detection to the end of the last solve */
     float speed;          /* m per substep, the mean since detection */
     uint32_t found_at;    /* the substep */
     bool valid;           /* the contacts still hold */
     bool touched;
+    gel_contact_sums sums; /* over the frame, while recording */
 } pair_state;
 
 /* The lists only grow, so that a steady scene allocates nothing. Those marked as scratch keep no count. */
 struct geli_contacts {
     geli_arena arena; /* holds the lists, and each meeting's memory */
-    bool profile;
+    bool profile, recording;
     double detect_seconds;
 
     geli_list bodies;   /* contact_body */
@@ -86,8 +93,10 @@ struct geli_contacts {
     geli_list members;  /* the indices of the current island's awake proxies */
     geli_list touching; /* pairs of body indices */
     geli_list points;   /* gel_vec3 */
+    geli_list records;  /* see contact_records.c */
 
     geli_list colliders, drawn;      /* scratch: a gel_collider and a gel_drawn_surface for each proxy */
+    geli_list rotations;             /* scratch: a gel_quat for each proxy, set for obstacles */
     geli_list boxes, hash, overlaps; /* scratch: the broad phase's input, table and pairs of proxy indices */
     geli_list to_refit, to_carry;    /* scratch: proxy indices */
     geli_list invalid, searches;     /* scratch: the pairs to detect again, and contiguous copies of their meetings */
@@ -105,12 +114,9 @@ typedef struct frame_input {
     uint32_t body_count, obstacle_count, part_count;
     size_t overlap_count;
     uint32_t *islands;
+    const uint32_t *links;
+    uint32_t link_count;
 } frame_input;
-
-static inline gel_box box_sum(gel_box a, gel_box b)
-{
-    return (gel_box){vec_add(a.low, b.low), vec_add(a.high, b.high)};
-}
 
 /* The longest displacement in a box of them. */
 static inline float max_length(gel_box box)
@@ -135,6 +141,15 @@ bool geli_record_touch(geli_contacts *contacts, uint32_t body, uint32_t other);
 
 /* Adds where a meeting's contacts pushed to the frame's points. False likewise. */
 bool geli_record_points(geli_contacts *contacts, const gel_collider *colliders, const gel_meeting *meeting);
+
+/* Puts a prepared obstacle's collider where the obstacle is when a substep begins. */
+void geli_pose_obstacle(geli_contacts *contacts, uint32_t index, uint32_t substep, uint32_t substeps);
+
+/* While recording. The first adds a pair's impulses in this substep so far to its sums, times a sign. The others add to
+ * the frame's records, and return false if memory runs out. */
+void geli_tally_pair(geli_contacts *contacts, uint32_t pair, float sign);
+bool geli_record_sheets(geli_contacts *contacts, const gel_sheet_touch *touches, uint32_t count);
+bool geli_record_pairs_and_planes(geli_contacts *contacts);
 
 /* geli_arena_resize, except that a failure does not stick: the world may step again after running out of memory. */
 void *geli_contacts_resize(geli_contacts *contacts, void *items, size_t count, size_t size);

@@ -2,8 +2,6 @@
  * once a frame at rest, every substep at speed. Movement is measured after the solve, because before it a particle
  * under load is predicted far inside its support. So each substep's movement is estimated from the speed so far, and
  * checked afterwards. */
-#include <gelatin/physics.h>
-
 #include "base/clock.h"
 #include "base/schedule.h"
 #include "base/vector.h"
@@ -35,7 +33,7 @@ typedef struct island_step {
     const gel_collider *colliders;
     pair_state *pairs;
     gel_meeting *meetings;
-    uint32_t pair_count, invalid_count, substep, substeps;
+    uint32_t first_pair, pair_count, invalid_count, substep, substeps;
 } island_step;
 
 static const gel_box ZERO_BOX = {{0, 0, 0}, {0, 0, 0}};
@@ -83,18 +81,47 @@ static gel_box swept_bounds(const island_step *step, uint32_t index)
 {
     const gel_collider *collider = &step->colliders[index];
     gel_box displacement = step->proxies[index].displacement;
-    if (collider->shape != GEL_SHAPE_SURFACE)
-        return collider->bounds;
+    const geli_obstacle_input *obstacle = step->proxies[index].obstacle;
+    if (obstacle && !obstacle->moves)
+        return obstacle->reach;
+    if (obstacle) {
+        geli_kinematic motion = kinematic_during(&obstacle->motion, step->substep, step->substeps);
+        return geli_obstacle_sweep(obstacle, &motion);
+    }
     if (!collider->surface || !(max_length(displacement) < MAX_SANE_MOVE))
         return box_empty();
     return box_widen(box_sum(gel_surface_bounds(collider->surface), box_union(displacement, ZERO_BOX)),
                      collider->radius);
 }
 
-static float relative_displacement(const island_step *step, const gel_meeting *meeting, gel_box margin_used)
+static gel_box box_scale(gel_box box, float factor)
 {
-    return max_length(box_sum(
-        margin_used, box_difference(step->proxies[meeting->a].displacement, step->proxies[meeting->b].displacement)));
+    return (gel_box){vec_scale(box.low, factor), vec_scale(box.high, factor)};
+}
+
+/* From the pair's detection to the end of this substep. */
+static float relative_displacement(const island_step *step, const pair_state *pair)
+{
+    gel_box since_fits = box_difference(step->proxies[pair->a].displacement, step->proxies[pair->b].displacement);
+    gel_box carried = box_scale(pair->carry, (float)(step->substep + 1 - pair->found_at));
+    return max_length(box_difference(box_sum(pair->margin_used, since_fits), carried));
+}
+
+/* The pair's obstacle if it moves, else NULL. */
+static const geli_obstacle_input *mover_of(const island_step *step, const pair_state *pair)
+{
+    const geli_obstacle_input *obstacle = step->proxies[pair->b].obstacle;
+    return obstacle && obstacle->moves ? obstacle : NULL;
+}
+
+/* Takes a pair's contacts through this substep with its obstacle. */
+static void carry_contacts(const island_step *step, uint32_t index)
+{
+    const geli_obstacle_input *obstacle = mover_of(step, &step->pairs[index]);
+    if (!obstacle || !step->meetings[index].contact_count)
+        return;
+    geli_kinematic motion = kinematic_during(&obstacle->motion, step->substep, step->substeps);
+    gel_carry_contacts(&step->meetings[index], &motion.from, &motion.to);
 }
 
 /* Drops a meeting's contacts, and lists it for detection unless the swept bounds are apart. */
@@ -199,6 +226,7 @@ static bool find_invalid(const island_step *step)
     uint32_t count = step->invalid_count;
     const gel_context *context = &step->contacts->arena.context;
     gel_meeting *searches = step->contacts->searches.items;
+    gel_collider_set set = {sizeof set, step->colliders, step->contacts->drawn.items, step->contacts->rotations.items};
     while (count) {
         for (uint32_t i = 0; i < count; i++) {
             gel_meeting *meeting = &step->meetings[invalid[i]];
@@ -207,12 +235,14 @@ static bool find_invalid(const island_step *step)
                 return false;
             searches[i] = *meeting;
         }
-        gel_find_drawn_contacts(context, step->colliders, step->contacts->drawn.items, searches, count);
+        gel_search_colliders(context, &set, searches, count);
         uint32_t left = 0;
         for (uint32_t i = 0; i < count; i++) {
             step->meetings[invalid[i]] = searches[i];
             if (searches[i].needed > searches[i].room)
                 invalid[left++] = invalid[i];
+            else
+                carry_contacts(step, invalid[i]);
         }
         count = left;
     }
@@ -235,7 +265,9 @@ static bool redetect(island_step *step, bool solved)
         pair->valid = true;
         pair->found_at = step->substep;
         if (solved)
-            pair->distance_moved = pair->speed = relative_displacement(step, meeting, ZERO_BOX);
+            pair->distance_moved = pair->speed = relative_displacement(step, pair);
+        if (step->proxies[pair->b].obstacle)
+            geli_pose_obstacle(step->contacts, pair->b, step->substep, step->substeps);
         meeting->margin = choose_margin(step, meeting, pair->speed);
         meeting->spare = meeting->margin - HEADROOM * pair->speed;
     }
@@ -254,8 +286,14 @@ static void begin_island(island_step *step)
         step->proxies[to_refit[i]].displacement = step->proxies[to_refit[i]].last_moves;
     }
     refit_listed(step, step->contacts->members.count);
-    for (uint32_t i = 0; i < step->pair_count; i++)
-        step->pairs[i].speed = relative_displacement(step, &step->meetings[i], ZERO_BOX);
+    for (pair_state *pair = step->pairs; pair < step->pairs + step->pair_count; pair++) {
+        const geli_obstacle_input *obstacle = mover_of(step, pair);
+        if (obstacle)
+            pair->carry = box_scale(geli_kinematic_travel(&obstacle->motion, step->proxies[pair->a].reach),
+                                    1 / (float)step->substeps);
+        pair->margin_used = ZERO_BOX;
+        pair->speed = relative_displacement(step, pair);
+    }
 }
 
 /* Detects again for the pairs whose margin this substep is likely to use up. */
@@ -268,6 +306,7 @@ static bool redetect_before_solve(island_step *step)
         meeting->spare = meeting->margin - pair->distance_moved - HEADROOM * pair->speed;
         if (pair->valid ? meeting->spare < 0 : step->substep == 0)
             invalidate(step, i);
+        carry_contacts(step, i);
     }
     return redetect(step, false);
 }
@@ -284,7 +323,7 @@ static bool redetect_after_solve(island_step *step, bool *again)
         pair->touched |= meeting->touching_count > 0;
         if (pair->valid) {
             float gap = step->colliders[meeting->a].radius + step->colliders[meeting->b].radius;
-            pair->distance_moved = relative_displacement(step, meeting, pair->margin_used);
+            pair->distance_moved = relative_displacement(step, pair);
             pair->speed = pair->distance_moved / (float)(step->substep + 1 - pair->found_at);
             *again |= meeting->contact_count && pair->distance_moved > meeting->margin - meeting->spare + gap;
             meeting->spare = meeting->margin - pair->distance_moved;
@@ -313,16 +352,31 @@ static void lift_solids_off_sheets(const island_step *step, float dt)
                            LIFT_SPEED * dt};
         const contact_part *part = proxy->part;
         uint32_t run = part->slots ? 1 : part->particle_count;
+        geli_body *body = ((const contact_body *)step->contacts->bodies.items)[proxy->body].body;
+        uint32_t recorded = body->plan.plane_sums ? body->state.shape->skin_count : 0;
+        geli_momentum before = geli_sum_momentum(collider->particles, recorded, floor.normal);
         for (uint32_t k = 0; k < part->particle_count; k += run)
             proxy->grounded |= gel_collide_plane(NULL, &collider->particles[geli_part_slot(part, k)], run, &floor) > 0;
+        if (recorded)
+            geli_add_load(body->plan.plane_sums, &before, collider->particles, recorded, floor.normal);
     }
+}
+
+/* A solve with no time adds to the impulses of the one before, so those are taken off the tally first. */
+static void solve_pairs(geli_contacts *contacts, const gel_context *context, uint32_t first, uint32_t count, float dt)
+{
+    for (uint32_t i = first; contacts->recording && dt == 0 && i < first + count; i++)
+        geli_tally_pair(contacts, i, -1);
+    gel_solve_contacts(context, contacts->colliders.items, (gel_meeting *)contacts->meetings.items + first, count, dt);
+    for (uint32_t i = first; contacts->recording && i < first + count; i++)
+        geli_tally_pair(contacts, i, 1);
 }
 
 static void solve(const island_step *step, float dt)
 {
     geli_contacts *contacts = step->contacts;
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
-    gel_solve_contacts(&contacts->arena.context, step->colliders, step->meetings, step->pair_count, dt);
+    solve_pairs(contacts, &contacts->arena.context, step->first_pair, step->pair_count, dt);
     lift_solids_off_sheets(step, dt);
     contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
 }
@@ -356,6 +410,9 @@ static bool record_results(const island_step *step)
         if (!geli_record_points(step->contacts, step->colliders, meeting))
             return false;
         uint32_t a = step->proxies[meeting->a].body, b = step->proxies[meeting->b].body;
+        const geli_obstacle_input *obstacle = step->proxies[meeting->b].obstacle;
+        if (step->pairs[i].touched && obstacle)
+            geli_note_support(((const contact_body *)step->contacts->bodies.items)[a].body, &obstacle->motion);
         if (step->pairs[i].touched && a != b && !geli_record_touch(step->contacts, a, b))
             return false;
     }
@@ -373,6 +430,7 @@ gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint3
                         .colliders = contacts->colliders.items,
                         .pairs = (pair_state *)contacts->pairs.items + first,
                         .meetings = (gel_meeting *)contacts->meetings.items + first,
+                        .first_pair = first,
                         .pair_count = root->end_pair - first,
                         .substep = substep,
                         .substeps = substeps};
@@ -387,8 +445,8 @@ void geli_contacts_solve_fixed(geli_contacts *contacts, uint32_t island)
 {
     const contact_body *root = (const contact_body *)contacts->bodies.items + island;
     const gel_collider *colliders = contacts->colliders.items;
-    gel_meeting *meetings = contacts->meetings.items;
+    const gel_meeting *meetings = contacts->meetings.items;
     for (uint32_t i = root->first_pair; i < root->end_pair; i++)
         if (!colliders[meetings[i].b].particles)
-            gel_solve_contacts(NULL, colliders, &meetings[i], 1, 0);
+            solve_pairs(contacts, NULL, i, 1, 0);
 }

@@ -9,12 +9,32 @@
 
 typedef struct geli_contacts geli_contacts;
 
+/* A world's own copy of a mesh obstacle's surface. */
+typedef struct geli_moved_surface {
+    gel_surface *surface; /* NULL until the obstacle has moved */
+    gel_transform pose;   /* that it is fitted to */
+} geli_moved_surface;
+
+/* An obstacle in one frame. */
 typedef struct geli_obstacle_input {
+    gel_obstacle handle;
     gel_obstacle_kind kind;
-    gel_box bounds;
-    const gel_surface *surface; /* of a mesh */
+    gel_box bounds;             /* where it was added */
+    gel_vec3 centre;            /* likewise */
+    const gel_surface *surface; /* of a mesh, likewise */
+    geli_moved_surface *moved;  /* of a mesh that is elsewhere, else NULL */
     float friction;
+
+    geli_kinematic motion;
+    gel_box reach; /* all that it passes through */
+    bool moves;
 } geli_obstacle_input;
+
+/* Bounds what an obstacle passes through in a motion. */
+static inline gel_box geli_obstacle_sweep(const geli_obstacle_input *obstacle, const geli_kinematic *motion)
+{
+    return geli_kinematic_sweep(motion, box_shift(obstacle->bounds, vec_scale(obstacle->centre, -1)));
+}
 
 /* Builds a surface in new memory, or gives NULL for an invalid definition. False if memory runs out. */
 bool geli_make_surface(const gel_context *context, const gel_surface_def *def, gel_surface **surface);
@@ -30,6 +50,8 @@ typedef struct geli_contact_scene {
     uint32_t body_count;
     const geli_obstacle_input *obstacles;
     uint32_t obstacle_count;
+    const uint32_t *links; /* pairs of body indices that share an island; they sleep and wake together */
+    uint32_t link_count;
     bool continues; /* from the frame before, with no body replaced or removed by a restore or a command */
 } geli_contact_scene;
 
@@ -54,6 +76,9 @@ gel_status geli_contacts_end_sheets(geli_contacts *contacts, uint64_t clock);
 /* False if nothing but such sheets can touch the island this frame. */
 bool geli_contacts_island_is_busy(const geli_contacts *contacts, uint32_t island);
 
+/* Whether it has bodies that are linked. */
+bool geli_contacts_island_is_linked(const geli_contacts *contacts, uint32_t island);
+
 /* Detects again when needed, then solves. One island's substeps run in order from 0 before the next island's start. */
 gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint32_t substep, uint32_t substeps);
 
@@ -64,11 +89,15 @@ void geli_contacts_solve_fixed(geli_contacts *contacts, uint32_t island);
 gel_status geli_contacts_end_frame(geli_contacts *contacts);
 
 /* After the frame: how many pairs of body indices really touched, sleepers included. An obstacle is GEL_NONE, and comes
- * second. */
+ * second. The scene's links are listed first, since they too make bodies sleep together. */
 uint32_t geli_contacts_touching(const geli_contacts *contacts, const uint32_t **pairs);
 
 /* Writes up to `capacity` points that touched in the frame's last substep, and returns how many there are. */
 uint32_t geli_contacts_points(const geli_contacts *contacts, gel_vec3 *points, uint32_t capacity);
+
+/* As gel_world_contacts. Each step forgets them first. */
+uint32_t geli_contacts_records(const geli_contacts *contacts, gel_contact *records, uint32_t capacity);
+void geli_contacts_forget_records(geli_contacts *contacts);
 
 /* While profiling, the seconds spent detecting since the frame began are counted. */
 void geli_contacts_profile(geli_contacts *contacts, bool on);

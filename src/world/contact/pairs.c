@@ -81,9 +81,15 @@ static void build_islands(const frame_input *frame)
     for (size_t i = 0; i < 2 * frame->overlap_count; i += 2)
         if (is_awake(frame, overlaps[i]) && is_awake(frame, overlaps[i + 1]))
             sets_join(frame->islands, proxy_at(frame, overlaps[i])->body, proxy_at(frame, overlaps[i + 1])->body);
+    for (size_t i = 0; i < frame->link_count; i++)
+        if (frame->islands[frame->links[2 * i]] != GEL_NONE)
+            sets_join(frame->islands, frame->links[2 * i], frame->links[2 * i + 1]);
     for (uint32_t i = 0; i < frame->body_count; i++)
         if (frame->islands[i] != GEL_NONE)
             frame->islands[i] = sets_root(frame->islands, i);
+    for (size_t i = 0; i < frame->link_count; i++)
+        if (frame->islands[frame->links[2 * i]] != GEL_NONE)
+            ((contact_body *)frame->contacts->bodies.items)[frame->islands[frame->links[2 * i]]].leads_links = true;
 }
 
 /* `a` is awake. */
@@ -249,12 +255,18 @@ gel_status geli_contacts_begin_frame(geli_contacts *contacts, const geli_contact
                          .obstacles = scene->obstacles,
                          .body_count = scene->body_count,
                          .obstacle_count = scene->obstacle_count,
-                         .islands = islands};
+                         .islands = islands,
+                         .links = scene->links,
+                         .link_count = scene->link_count};
     contacts->pairs.count = contacts->touching.count = contacts->points.count = 0;
+    contacts->recording = scene->world->record_contacts;
     contacts->detect_seconds = 0;
     contacts->sheets_resume &= scene->continues;
     for (uint32_t i = 0; i < scene->body_count; i++)
         islands[i] = geli_is_asleep(scene->bodies[i]) ? GEL_NONE : i;
+    for (size_t i = 0; i < scene->link_count; i++)
+        if (!geli_record_touch(contacts, scene->links[2 * i], scene->links[2 * i + 1]))
+            return GEL_ERROR_MEMORY;
     double start = contacts->profile ? seconds_now() : 0;
     if (!geli_list_proxies(&frame) || !run_broad_phase(&frame))
         return GEL_ERROR_MEMORY;

@@ -80,7 +80,8 @@ static gel_box part_reach(const frame_input *frame, const contact_body *entry, g
     sweep = box_with(box_sum(sweep, box_with((gel_box){fall, fall}, vec_all(0))), vec_all(0));
     bool forced = geli_is_grabbed(state) || geli_is_pressed(state) || state->settling_frames > 0;
     float margin = (forced ? 0.2f : 0.02f) * box_longest(survey.bounds) + 0.4f * state->shape->spacing * state->size;
-    return box_widen(box_sum(survey.bounds, sweep), box_longest(sweep) / 3 + margin);
+    gel_box reach = box_widen(box_sum(survey.bounds, sweep), box_longest(sweep) / 3 + margin);
+    return geli_is_asleep(entry->body) ? reach : box_sum(reach, entry->body->frame.push);
 }
 
 static bool is_fast(const contact_body *entry, const contact_part *part)
@@ -134,6 +135,7 @@ bool geli_list_proxies(frame_input *frame)
     count += frame->obstacle_count;
     if (!geli_contacts_reserve(contacts, &contacts->proxies, count, sizeof(contact_proxy)) ||
         !geli_contacts_reserve(contacts, &contacts->colliders, count, sizeof(gel_collider)) ||
+        !geli_contacts_reserve(contacts, &contacts->rotations, count, sizeof(gel_quat)) ||
         !geli_contacts_reserve(contacts, &contacts->drawn, count, sizeof(gel_drawn_surface)))
         return false;
     contacts->proxies.count = (uint32_t)count;
@@ -142,7 +144,8 @@ bool geli_list_proxies(frame_input *frame)
         start_proxies(frame, i);
     contact_proxy *proxies = contacts->proxies.items;
     for (uint32_t i = 0; i < frame->obstacle_count; i++)
-        proxies[frame->part_count + i] = (contact_proxy){.body = GEL_NONE, .reach = frame->obstacles[i].bounds};
+        proxies[frame->part_count + i] =
+            (contact_proxy){.body = GEL_NONE, .obstacle = &frame->obstacles[i], .reach = frame->obstacles[i].reach};
     return true;
 }
 
@@ -178,15 +181,31 @@ static bool prepare_part(contact_body *entry, contact_proxy *proxy, gel_collider
     return true;
 }
 
-static void prepare_obstacle(const geli_obstacle_input *obstacle, contact_proxy *proxy, gel_collider *collider)
+static void prepare_obstacle(contact_proxy *proxy, gel_collider *collider)
 {
-    gel_shape shape = obstacle->kind == GEL_OBSTACLE_SPHERE ? GEL_SHAPE_SPHERE
-                      : obstacle->kind == GEL_OBSTACLE_BOX  ? GEL_SHAPE_BOX
-                                                            : GEL_SHAPE_SURFACE;
-    *collider = (gel_collider){
-        .surface = obstacle->surface, .bounds = obstacle->bounds, .shape = shape, .friction = obstacle->friction};
+    static const gel_shape shapes[] = {[GEL_OBSTACLE_SPHERE] = GEL_SHAPE_SPHERE,
+                                       [GEL_OBSTACLE_BOX] = GEL_SHAPE_BOX,
+                                       [GEL_OBSTACLE_MESH] = GEL_SHAPE_SURFACE,
+                                       [GEL_OBSTACLE_CYLINDER] = GEL_SHAPE_CYLINDER};
+    const geli_obstacle_input *obstacle = proxy->obstacle;
+    *collider = (gel_collider){.surface = obstacle->moved ? obstacle->moved->surface : obstacle->surface,
+                               .shape = shapes[obstacle->kind],
+                               .friction = obstacle->friction};
     proxy->size = proxy->spacing = FLT_MAX;
     proxy->solid = proxy->ready = true;
+}
+
+void geli_pose_obstacle(geli_contacts *contacts, uint32_t index, uint32_t substep, uint32_t substeps)
+{
+    const geli_obstacle_input *obstacle = ((const contact_proxy *)contacts->proxies.items)[index].obstacle;
+    gel_transform pose = kinematic_after(&obstacle->motion, substep, substeps);
+    ((gel_collider *)contacts->colliders.items)[index].bounds =
+        box_shift(obstacle->bounds, vec_sub(pose.position, obstacle->centre));
+    ((gel_quat *)contacts->rotations.items)[index] = pose.rotation;
+    if (obstacle->moved && !transform_equal(&obstacle->moved->pose, &pose)) {
+        gel_surface_fit_rigid(obstacle->moved->surface, obstacle->centre, &pose);
+        obstacle->moved->pose = pose;
+    }
 }
 
 bool geli_prepare_proxy(const frame_input *frame, uint32_t index)
@@ -194,7 +213,7 @@ bool geli_prepare_proxy(const frame_input *frame, uint32_t index)
     contact_proxy *proxy = (contact_proxy *)frame->contacts->proxies.items + index;
     gel_collider *collider = (gel_collider *)frame->contacts->colliders.items + index;
     if (proxy->body == GEL_NONE)
-        prepare_obstacle(&frame->obstacles[index - frame->part_count], proxy, collider);
+        prepare_obstacle(proxy, collider);
     else if (!proxy->ready)
         proxy->ready = prepare_part(entry_of(frame->contacts, proxy->body), proxy, collider);
     return proxy->ready;

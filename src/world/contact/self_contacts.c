@@ -22,7 +22,6 @@ static uint32_t substeps_ahead(const geli_contacts *contacts, uint32_t body, con
 void geli_contacts_find_self(geli_contacts *contacts, uint32_t body, uint32_t substep)
 {
     const contact_body *entry = (const contact_body *)contacts->bodies.items + body;
-    const geli_state *state = &entry->body->state;
     uint32_t substeps = entry->body->plan.substeps;
     for (uint32_t i = entry->first_proxy; entry->self_collides && i < entry->first_proxy + entry->parts.count; i++) {
         contact_proxy *proxy = (contact_proxy *)contacts->proxies.items + i;
@@ -32,7 +31,7 @@ void geli_contacts_find_self(geli_contacts *contacts, uint32_t body, uint32_t su
             continue;
         uint32_t ahead = substeps_ahead(contacts, body, proxy, substeps - substep);
         *self = (self_state){gel_solid_self_find(proxy->part->self, (gel_collider *)contacts->colliders.items + i,
-                                                 ahead, geli_is_pressed(state) || geli_is_grabbed(state)),
+                                                 ahead, geli_is_forced(entry->body)),
                              substep, substep + ahead, false};
     }
 }
@@ -57,5 +56,5 @@ gel_status geli_contacts_end_frame(geli_contacts *contacts)
     for (uint32_t i = 0; i < contacts->proxies.count; i++)
         if (!geli_record_points(contacts, &colliders[i], &proxies[i].self.meeting))
             return GEL_ERROR_MEMORY;
-    return GEL_OK;
+    return !contacts->recording || geli_record_pairs_and_planes(contacts) ? GEL_OK : GEL_ERROR_MEMORY;
 }

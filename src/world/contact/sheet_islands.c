@@ -26,9 +26,14 @@ static bool reserve_pose(geli_state *state)
     return state->contact_pose != NULL;
 }
 
+static contact_body *sheet_entry(const geli_contacts *contacts, uint32_t sheet)
+{
+    return (contact_body *)contacts->bodies.items + ((const uint32_t *)contacts->sheet_bodies.items)[sheet];
+}
+
 static geli_body *sheet_body(const geli_contacts *contacts, uint32_t sheet)
 {
-    return ((const contact_body *)contacts->bodies.items)[((const uint32_t *)contacts->sheet_bodies.items)[sheet]].body;
+    return sheet_entry(contacts, sheet)->body;
 }
 
 static bool share_poses(const geli_contacts *contacts)
@@ -109,15 +114,38 @@ bool geli_contacts_sheets_may_touch(const geli_contacts *contacts)
     return gel_sheets_contact_count(contacts->sheets.items) > 0;
 }
 
+/* While recording, these two go round whatever the sheets do to each other. */
+static void note_momenta(geli_contacts *contacts)
+{
+    for (uint32_t i = 0; contacts->recording && i < contacts->sheet_colliders.count; i++) {
+        const geli_state *state = &sheet_body(contacts, i)->state;
+        sheet_entry(contacts, i)->momentum = geli_sum_momentum(state->particles, state->shape->skin_count, vec_all(0));
+    }
+}
+
+static void tally_momenta(geli_contacts *contacts)
+{
+    for (uint32_t i = 0; contacts->recording && i < contacts->sheet_colliders.count; i++) {
+        contact_body *entry = sheet_entry(contacts, i);
+        const geli_state *state = &entry->body->state;
+        geli_add_load(&entry->sheet_sums, &entry->momentum, state->particles, state->shape->skin_count, vec_all(0));
+    }
+}
+
 float geli_contacts_solve_sheets(geli_contacts *contacts)
 {
-    return gel_sheets_solve(contacts->sheets.items);
+    note_momenta(contacts);
+    float correction = gel_sheets_solve(contacts->sheets.items);
+    tally_momenta(contacts);
+    return correction;
 }
 
 void geli_contacts_review_sheets(geli_contacts *contacts)
 {
     contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
+    note_momenta(contacts);
     gel_sheets_review(&contacts->arena.context, contacts->sheets.items);
+    tally_momenta(contacts);
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
 }
 
@@ -146,5 +174,5 @@ gel_status geli_contacts_end_sheets(geli_contacts *contacts, uint64_t clock)
             !geli_record_touch(contacts, bodies[touches[i].a], bodies[touches[i].b]))
             return GEL_ERROR_MEMORY;
     }
-    return GEL_OK;
+    return !contacts->recording || geli_record_sheets(contacts, touches, count) ? GEL_OK : GEL_ERROR_MEMORY;
 }

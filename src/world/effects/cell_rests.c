@@ -61,7 +61,7 @@ void geli_flow_plastically(geli_body *body, const gel_context *context)
     if (!state->plastic_strain)
         return;
     gel_spline_solid solid = geli_body_solid(body, state->dt);
-    gel_measure_splines(context, core->splines, geli_nodes(state), &solid, body->gradients);
+    gel_measure_splines(context, geli_splines_of(body), geli_nodes(state), &solid, body->gradients);
     /* Inflation strains the cells against each other, and that strain must not become plastic. */
     gel_yield_cells(context, body->gradients, state->plastic_strain, core->lattice.cell_count,
                     body->params.material->yield * max_f(state->inflation.level, 1), FLOW_FRACTION);

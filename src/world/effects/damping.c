@@ -58,27 +58,27 @@ static float bobbing_load(const geli_body *body)
 }
 
 /* m/s: how much contacts changed a component's velocity in this frame. */
-static gel_vec3 contact_push(const gel_world_def *world, gel_vec3 velocity, gel_vec3 start_velocity)
+static gel_vec3 contact_push(gel_vec3 gravity, gel_vec3 velocity, gel_vec3 start_velocity)
 {
-    return vec_add_scaled(vec_sub(velocity, start_velocity), world->gravity, -FRAME_SECONDS);
+    return vec_add_scaled(vec_sub(velocity, start_velocity), gravity, -FRAME_SECONDS);
 }
 
 /* A wet body sticks to what it lands on. Viscosity strong enough to stop a bounce would stop the wobble too, so rebound
  * and spin are taken from the rigid motion instead. Returns the fraction of the spin to take. */
-static float cling(const geli_body *body, const gel_world_def *world, geli_component part, gel_vec3 start_velocity)
+static float cling(const geli_body *body, gel_vec3 gravity, geli_component part, gel_vec3 start_velocity)
 {
     const geli_state *state = &body->state;
     gel_rigid_motion motion = gel_find_rigid_motion(part.particles, part.count);
     gel_vec3 velocity = vec_scale(motion.move, 1 / state->dt);
-    gel_vec3 push = contact_push(world, velocity, start_velocity);
+    gel_vec3 push = contact_push(gravity, velocity, start_velocity);
     float speed = vec_dot(velocity, vec_unit(push)), hold = body->params.def.cling * vec_length(push);
     float speed_loss = clamp(speed, -BOBBING_FRICTION * hold, BOBBING_FRICTION * hold);
     float spin_loss = ROLLING_ARM * state->size * hold * state->dt / max_f(vec_length(motion.spin), FLT_MIN);
     if (body->frame.grounded) {
         float fraction = fraction_per_frame(body->params.def.cling);
-        float beyond_weight = vec_length(push) / FRAME_SECONDS - vec_length(world->gravity) * bobbing_load(body);
+        float beyond_weight = vec_length(push) / FRAME_SECONDS - vec_length(gravity) * bobbing_load(body);
         speed_loss += max_f(speed - speed_loss - SLOW_SPEED * sqrtf(state->size), 0) * fraction / 2;
-        float sideways = vec_length(vec_cross(velocity, vec_unit(world->gravity))) / sqrtf(state->size);
+        float sideways = vec_length(vec_cross(velocity, vec_unit(gravity))) / sqrtf(state->size);
         spin_loss += fraction * clamp(beyond_weight / FULL_IMPACT, 0, 1) * clamp(2 - sideways / TUMBLING_SPEED, 0, 1);
     }
     gel_change_moves(part.particles, part.count, 1, vec_scale(vec_unit(push), -speed_loss * state->dt));
@@ -102,12 +102,11 @@ static float radius_of(geli_component part)
 /* A torque against rolling, of at most the coefficient times the radius times the load. A taut ball stands on a few
  * particles of its skin, and with no such torque it tips from one facet to the next. The torque is taken about the
  * contact, so that it can hold the ball still. Returns the fraction of the spin to take. */
-static float resist_rolling(const geli_body *body, const gel_world_def *world, geli_component part,
-                            gel_vec3 start_velocity)
+static float resist_rolling(const geli_body *body, gel_vec3 gravity, geli_component part, gel_vec3 start_velocity)
 {
     float dt = body->state.dt, radius = max_f(radius_of(part), FLT_MIN);
     gel_rigid_motion motion = gel_find_rigid_motion(part.particles, part.count);
-    gel_vec3 velocity = vec_scale(motion.move, 1 / dt), push = contact_push(world, velocity, start_velocity);
+    gel_vec3 velocity = vec_scale(motion.move, 1 / dt), push = contact_push(gravity, velocity, start_velocity);
     gel_vec3 normal = vec_unit(push), sideways = vec_add_scaled(velocity, normal, -vec_dot(velocity, normal));
     float spin = vec_length(motion.spin) / dt;
     /* Any speed beyond what the spin accounts for is sliding, which is friction's to stop. */
@@ -118,19 +117,46 @@ static float resist_rolling(const geli_body *body, const gel_world_def *world, g
     return fraction;
 }
 
-/* Each component is damped by itself, or one at rest would slow another's fall. */
+/* The mean motion of what it has touched, in a substep, times a sign. */
+static gel_rigid_move support_move(const geli_body *body, float sign)
+{
+    const geli_support *support = &body->frame.support;
+    float factor = support->count ? sign / ((float)support->count * (float)body->plan.substeps) : 0;
+    return (gel_rigid_move){support->sum.centre, vec_scale(support->sum.move, factor),
+                            vec_scale(support->sum.turn, factor)};
+}
+
+/* Takes the support's motion from a component, and returns what that does to its velocity. */
+static gel_vec3 enter_support_frame(const geli_body *body, geli_component part)
+{
+    gel_rigid_move back = support_move(body, -1);
+    gel_vec3 arm = vec_sub(gel_find_rigid_move(part.particles, part.count).centre, back.centre);
+    gel_add_rigid_move(part.particles, part.count, &back);
+    return vec_scale(vec_add(back.move, vec_cross(back.turn, arm)), 1 / body->state.dt);
+}
+
+/* Each component is damped by itself, or one at rest would slow another's fall. Contacts resist its motion relative to
+ * what it touches, so a moving support can carry it and throw it. */
 void geli_damp(geli_body *body, const gel_world_def *world)
 {
     float wobble = fraction_per_frame(body->params.def.viscosity);
     bool touching = is_damped_by_contact(body) && body->state.supported;
     bool clinging = touching && body->params.def.cling > 0;
     bool rolling = touching && body->frame.grounded && rolling_resistance(body) > 0;
+    gel_rigid_move support = support_move(body, 1);
+    bool carried = touching && !(vec_is_zero(support.move) && vec_is_zero(support.turn));
+    gel_vec3 gravity = vec_add(world->gravity, body->frame.pull);
     for (uint32_t i = 0; (wobble > 0 || clinging) && i < geli_component_count(body->state.shape); i++) {
         geli_component part = geli_load_inertial(body, i);
-        float spin = clinging ? cling(body, world, part, body->start_velocities[i]) : 0;
+        gel_vec3 start = touching ? body->start_velocities[i] : vec_all(0);
+        if (carried)
+            start = vec_add(start, enter_support_frame(body, part));
+        float spin = clinging ? cling(body, gravity, part, start) : 0;
         if (rolling)
-            spin = min_f(spin + resist_rolling(body, world, part, body->start_velocities[i]), 1);
+            spin = min_f(spin + resist_rolling(body, gravity, part, start), 1);
         gel_damp_wobble(part.particles, part.count, wobble, spin);
+        if (carried)
+            gel_add_rigid_move(part.particles, part.count, &support);
         geli_store_component(body, part);
     }
 }

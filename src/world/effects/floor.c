@@ -11,6 +11,7 @@ bool geli_is_near_floor(const geli_body *body, const gel_world_def *world)
 void geli_plan_floor(geli_body *body, const gel_world_def *world)
 {
     if (geli_is_near_floor(body, world))
-        geli_plan_add_plane(&body->plan, (geli_moving_plane){vec(0, 1, 0), geli_constant(0), body->params.def.friction,
-                                                             RECOVERY_SPEED * body->state.dt});
+        geli_plan_add_plane(&body->plan,
+                            (geli_moving_plane){vec(0, 1, 0), kinematic_line(vec_all(0), vec_all(0)),
+                                                body->params.def.friction, RECOVERY_SPEED * body->state.dt});
 }

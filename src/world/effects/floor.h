@@ -1,4 +1,4 @@
-/* The floor: a fixed plane at y = 0. */
+/* The floor: a kinematic plane that stays at y = 0. */
 #ifndef GELATIN_WORLD_EFFECTS_FLOOR_H
 #define GELATIN_WORLD_EFFECTS_FLOOR_H
 

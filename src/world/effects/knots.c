@@ -51,7 +51,7 @@ static bool holds_too_much(const geli_body *body, const geli_step_context *step)
 void geli_review_knots(geli_body *body, const geli_step_context *step)
 {
     geli_state *state = &body->state;
-    if (geli_is_pressed(state) || geli_is_grabbed(state) || (geli_is_flung(body) && !state->supported))
+    if (geli_is_forced(body) || (geli_is_flung(body) && !state->supported))
         state->untangled = false;
     if (!geli_has_core(state->shape))
         return;

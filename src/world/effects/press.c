@@ -16,6 +16,9 @@ enum {
 #define CLEARANCE 0.25f
 #define THICKNESS 0.04f
 
+/* Body sizes a second at which what is found behind a plane comes out. */
+#define RECOVERY_SPEED 1.0f
+
 /* Enough friction that the body is not shot out sideways. */
 #define FRICTION 0.5f
 
@@ -68,13 +71,13 @@ void geli_plan_press(geli_body *body, const gel_world_def *world)
     move_plate(state, world);
     if (TOTAL_FRAMES - press->frames_left < APPROACH)
         return;
-    float speed = fabsf(press->height - height_before) / FRAME_SECONDS + state->size;
-    geli_plan_add_plane(
-        &body->plan,
-        (geli_moving_plane){vec(0, -1, 0), {-height_before, -press->height}, FRICTION, 2 * speed * state->dt});
+    float recovery = RECOVERY_SPEED * state->size * state->dt;
+    gel_vec3 support = vec(0, press->support, 0);
+    geli_kinematic plate = kinematic_line(vec(0, height_before, 0), vec(0, press->height, 0));
+    geli_plan_add_plane(&body->plan, (geli_moving_plane){vec(0, -1, 0), plate, FRICTION, recovery});
     if (press->support != 0 || !geli_is_near_floor(body, world))
-        geli_plan_add_plane(&body->plan, (geli_moving_plane){vec(0, 1, 0), geli_constant(press->support),
-                                                             body->params.def.friction, state->size * state->dt});
+        geli_plan_add_plane(&body->plan, (geli_moving_plane){vec(0, 1, 0), kinematic_line(support, support),
+                                                             body->params.def.friction, recovery});
 }
 
 void geli_end_press(geli_body *body)

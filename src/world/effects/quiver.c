@@ -25,7 +25,7 @@
 bool geli_can_quiver(const geli_body *body)
 {
     const geli_state *state = &body->state;
-    const geli_pin_selection *selection = &state->pin_selection;
+    const geli_pin_selection *selection = &state->pin_sets[0].selection;
     bool average = selection->set == GEL_PINS_AVERAGE || (selection->set == GEL_PINS_LIST && selection->step > 1);
     bool tears = state->def.tear > 0 && geli_can_tear(body->params.material);
     return average && geli_is_anchored(state) && state->shape->edge_count > 0 && !tears;

@@ -1,7 +1,7 @@
 #include "world/effects/tear.h"
 
 #include "base/error.h"
-#include "world/body/pins.h"
+#include "world/body/pose.h"
 #include "world/body/surface.h"
 
 typedef struct tearing {
@@ -110,7 +110,7 @@ static geli_body *body_on_torn_shape(geli_shape *shape, const geli_body *old, co
         for (uint32_t k = 0; k < state->grab.slot_count; k++)
             if (old->state.grab.slots[k] == before->slots[i])
                 state->grab.slots[k] = shape->slots[i];
-    if (!geli_restore_pins(body, old, true)) {
+    if (!geli_restore_selections(body, old, true)) {
         geli_body_destroy(body);
         return NULL;
     }

@@ -98,6 +98,7 @@ typedef struct geli_shape {
     bool needs_symmetry;       /* its edges may be stiff triangles; see gel_tuning */
 
     const gel_edges *edge_batches; /* compliances are multiples of the material's */
+    size_t edge_bytes;             /* of those */
     const gel_faces *face_batches;
     geli_core core;
 

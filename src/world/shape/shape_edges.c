@@ -7,7 +7,8 @@ bool geli_build_edges(const geli_builder *builder, const geli_list *diagonals, f
     uint32_t count = shape->edge_count + diagonals->count;
     gel_edge *edges = geli_arena_alloc(builder->scratch, count, sizeof *edges);
     void *scratch = geli_arena_alloc(builder->scratch, 1, gel_scratch_size(count, shape->skin_count));
-    void *memory = geli_arena_alloc(builder->arena, 1, gel_edges_size(count, shape->skin_count));
+    shape->edge_bytes = gel_edges_size(count, shape->skin_count);
+    void *memory = geli_arena_alloc(builder->arena, 1, shape->edge_bytes);
     if (!geli_has_memory(builder))
         return false;
     double total = 0;

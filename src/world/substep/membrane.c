@@ -59,7 +59,7 @@ void geli_find_membrane_forces(const gel_context *context, const geli_plan *plan
         gel_cap_holes(shape->skin.rims, shape->skin.rim_count, probes, plan->areas);
     }
     if (plan->membrane.has_edges)
-        gel_solve_edges(context, shape->edge_batches, probes, tuning);
+        gel_solve_edges(context, plan->edges, probes, tuning);
     for (uint32_t i = 0; i < shape->skin_count; i++)
         probes[i].move = vec_scale(probes[i].move, PROBE_WEIGHT);
     for (uint32_t i = 0; plan->has_gas && i < plan->membrane.part_count; i++)

@@ -3,8 +3,11 @@
 #ifndef GELATIN_WORLD_SUBSTEP_PLAN_H
 #define GELATIN_WORLD_SUBSTEP_PLAN_H
 
+#include <gelatin/directing.h>
+#include <gelatin/kinematic.h>
 #include <gelatin/spline.h>
 
+#include "base/kinematic.h"
 #include "world/shape/shape.h"
 
 /* The most that all the effects together add in one frame. */
@@ -18,9 +21,10 @@ typedef struct geli_ramp {
     float from, to;
 } geli_ramp;
 
+/* A kinematic half-space. It passes through its motion's position, and does not turn. */
 typedef struct geli_moving_plane {
     gel_vec3 normal;
-    geli_ramp offset;         /* m */
+    geli_kinematic motion;
     float friction, recovery; /* as in gel_plane */
 } geli_moving_plane;
 
@@ -31,6 +35,17 @@ typedef struct geli_anchor_group {
     bool moves;
     gel_vec3 from, to;
 } geli_anchor_group;
+
+/* Pin sets that move. The substeps write the targets of their fixed particles and anchors. */
+typedef struct geli_pin_plan {
+    uint32_t moving;               /* a bit for each set */
+    const geli_kinematic *motions; /* of each set */
+    gel_pin *fixed;
+    gel_anchor *anchors;
+    uint32_t fixed_count, anchor_count;
+    const uint32_t *owners; /* the set of each of the fixed, and then of the anchors */
+    const gel_vec3 *homes;  /* m: likewise, its target in that set's frame */
+} geli_pin_plan;
 
 /* A loose part of a membrane, with gas of its own. */
 typedef struct geli_gas_part {
@@ -53,7 +68,7 @@ typedef struct geli_bending_plan {
     float rigidity;    /* N m; 0 if the body does not resist bending */
     float mass;        /* kg */
     uint32_t interval; /* substeps that its forces are held for */
-    const gel_plate *wide;
+    const gel_plate *plate, *wide;
     gel_vec4 *scratch;
     gel_vec3 *accelerations; /* the motion's and its own together */
 } geli_bending_plan;
@@ -66,17 +81,20 @@ typedef struct geli_plan {
     gel_motion motion;  /* its accelerations are the skin's */
     bool conserve_spin; /* undo any change that a shell's edges and gas make to its angular momentum */
 
+    const gel_edges *edges;
     geli_ramp edge_scale;  /* of a shell's rest lengths */
     float edge_compliance; /* multiplies the shape's */
     gel_buckling buckling; /* for a shape with a plate, unless it has gas */
     geli_bending_plan bending;
 
-    gel_spline_solid solid;          /* for a shape with a core; its `rests` are those below */
-    gel_cell_rest *rests;            /* of each cell, or NULL for cubes */
-    const gel_cell_rest *rest_goals; /* what `rests` reach by the end of the frame, or NULL if they stay */
-    const float *skin_masses;        /* kg; see gel_find_skin_masses */
-    gel_vec4 *goals;                 /* scratch, one for each skin particle */
-    void *workspace;                 /* of the lattice */
+    gel_spline_solid solid; /* for a shape with a core; its `rests` are those below */
+    const gel_splines *splines;
+    const gel_vec3 *node_accelerations; /* m/s², or NULL */
+    gel_cell_rest *rests;               /* of each cell, or NULL for cubes */
+    const gel_cell_rest *rest_goals;    /* what `rests` reach by the end of the frame, or NULL if they stay */
+    const float *skin_masses;           /* kg; see gel_find_skin_masses */
+    gel_vec4 *goals;                    /* scratch, one for each skin particle */
+    void *workspace;                    /* of the lattice */
     geli_membrane_plan membrane;
 
     bool has_gas;
@@ -85,6 +103,9 @@ typedef struct geli_plan {
     geli_ramp pressure; /* Pa, of a shell that has no such gas */
     float max_volume;   /* m³, under that pressure */
     gel_vec4 *areas;    /* scratch, one for each skin particle */
+
+    geli_pin_plan pins;
+    gel_contact_sums *plane_sums; /* what the planes do is added to it, unless it is NULL */
 
     /* Each list is solved in order, so its last has the last word. */
     geli_anchor_group anchor_groups[MAX_ANCHOR_GROUPS];

@@ -1,6 +1,7 @@
 #include "world/substep/substep.h"
 
 #include "base/quad.h"
+#include "world/substep/loads.h"
 #include "world/substep/membrane.h"
 
 /* The fraction of the frame that has passed at the end of a substep. */
@@ -63,6 +64,23 @@ static void solve_anchors(const geli_plan *plan, const geli_anchor_group *group,
     }
 }
 
+/* After the particles have started their substep. */
+static void move_pins(const geli_plan *plan, uint32_t substep)
+{
+    const geli_pin_plan *pins = &plan->pins;
+    gel_transform poses[GEL_MAX_PIN_SETS];
+    for (uint32_t set = 0; set < GEL_MAX_PIN_SETS; set++)
+        if (pins->moving >> set & 1)
+            poses[set] = kinematic_after(&pins->motions[set], substep + 1, plan->substeps);
+    for (uint32_t i = 0; i < pins->fixed_count + pins->anchor_count; i++) {
+        gel_vec3 *target =
+            i < pins->fixed_count ? &pins->fixed[i].target : &pins->anchors[i - pins->fixed_count].target;
+        if (pins->moving >> pins->owners[i] & 1)
+            *target = transform_point(&poses[pins->owners[i]], pins->homes[i]);
+    }
+    gel_move_pins(plan->particles, pins->fixed, pins->fixed_count);
+}
+
 static gel_tuning edge_tuning(const geli_plan *plan, float progress)
 {
     return (gel_tuning){plan->motion.dt, plan->size * ramp_at(plan->edge_scale, progress), plan->edge_compliance,
@@ -83,8 +101,7 @@ static gel_motion bent_motion(const gel_context *context, const geli_plan *plan,
         else
             memset(own->accelerations, 0, bytes);
         gel_bending bending = {own->rigidity, own->mass, length, motion.dt, own->interval};
-        gel_find_bending(context, plan->shape->plate, own->wide, plan->particles, &bending, own->scratch,
-                         own->accelerations);
+        gel_find_bending(context, own->plate, own->wide, plan->particles, &bending, own->scratch, own->accelerations);
     }
     motion.accelerations = own->accelerations;
     return motion;
@@ -98,17 +115,20 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
     gel_tuning tuning = edge_tuning(plan, progress);
     gel_motion motion = bent_motion(context, plan, substep, tuning.length);
     gel_vec3 spin = vec_all(0);
-    if (plan->conserve_spin) {
+    bool integrates_first = plan->conserve_spin || plan->pins.moving; /* else with the edges, in one pass */
+    if (integrates_first)
         gel_integrate(context, particles, shape->slot_count, &motion);
+    if (plan->conserve_spin)
         spin = gel_find_rigid_motion(particles, shape->slot_count).spin;
-    }
+    if (plan->pins.moving)
+        move_pins(plan, substep);
     if (shape->plate && !plan->has_gas)
-        gel_integrate_threads(context, shape->edge_batches, particles, plan->conserve_spin ? NULL : &motion, &tuning,
+        gel_integrate_threads(context, plan->edges, particles, integrates_first ? NULL : &motion, &tuning,
                               plan->buckling);
-    else if (plan->conserve_spin)
-        gel_solve_edges(context, shape->edge_batches, particles, &tuning);
+    else if (integrates_first)
+        gel_solve_edges(context, plan->edges, particles, &tuning);
     else
-        gel_integrate_edges(context, shape->edge_batches, particles, &motion, &tuning);
+        gel_integrate_edges(context, plan->edges, particles, &motion, &tuning);
     gel_solve_stitches(particles, shape->stitches, shape->stitch_count, tuning.length);
     geli_timer_lap(timer, GEL_STAGE_EDGES);
     if (plan->has_gas)
@@ -140,7 +160,7 @@ static void advance_solid(const gel_context *context, const geli_plan *plan, uin
         geli_timer_lap(timer, GEL_STAGE_VOLUME);
     }
     gel_motion motion = plan->motion;
-    motion.accelerations = NULL;
+    motion.accelerations = plan->node_accelerations;
     gel_integrate(context, nodes, core->lattice.node_count, &motion);
     if (has_membrane)
         geli_apply_membrane_forces(plan);
@@ -150,8 +170,10 @@ static void advance_solid(const gel_context *context, const geli_plan *plan, uin
         advance_rest_shapes(plan, substep);
     gel_spline_solid solid = plan->solid;
     solid.damp_ripples = substep > 0; /* the workspace is not state, so nothing may come from the frame before */
-    gel_apply_elasticity(context, core->splines, nodes, &solid, plan->workspace);
+    gel_apply_elasticity(context, plan->splines, nodes, &solid, plan->workspace);
     gel_follow_lattice(context, &core->skin, nodes, plan->particles, plan->goals);
+    if (plan->pins.moving)
+        move_pins(plan, substep);
     if (plan->motion.accelerations)
         accelerate_skin(plan);
     geli_timer_lap(timer, GEL_STAGE_CORE);
@@ -169,16 +191,28 @@ void geli_solve_constraints(const gel_context *context, const geli_plan *plan, u
         solve_anchors(plan, &plan->anchor_groups[i], progress_after(plan, substep));
 }
 
-uint32_t geli_collide_planes(const gel_context *context, const geli_plan *plan, uint32_t substep,
-                             geli_stage_timer *timer)
+static uint32_t collide_plane(const gel_context *context, const geli_plan *plan, const geli_moving_plane *moving,
+                              uint32_t substep)
 {
-    uint32_t touching = 0;
+    uint32_t count = plan->shape->skin_count;
+    geli_kinematic motion = kinematic_during(&moving->motion, substep, plan->substeps);
+    gel_plane plane = {moving->normal, vec_dot(moving->normal, motion.to.position), moving->friction, moving->recovery};
+    geli_momentum before = geli_sum_momentum(plan->particles, plan->plane_sums ? count : 0, plane.normal);
+    uint32_t touching = gel_collide_moving_plane(context, plan->particles, count, &plane,
+                                                 vec_sub(motion.to.position, motion.from.position));
+    if (plan->plane_sums && touching)
+        geli_add_load(plan->plane_sums, &before, plan->particles, count, plane.normal);
+    return touching;
+}
+
+geli_plane_touch geli_collide_planes(const gel_context *context, const geli_plan *plan, uint32_t substep,
+                                     geli_stage_timer *timer)
+{
+    geli_plane_touch touching = {0};
     geli_timer_start(timer);
     for (uint32_t i = 0; i < plan->plane_count; i++) {
-        const geli_moving_plane *moving = &plan->planes[i];
-        gel_plane plane = {moving->normal, ramp_at(moving->offset, progress_after(plan, substep)), moving->friction,
-                           moving->recovery};
-        touching += gel_collide_plane(context, plan->particles, plan->shape->skin_count, &plane);
+        uint32_t count = collide_plane(context, plan, &plan->planes[i], substep);
+        touching = (geli_plane_touch){touching.particles + count, touching.planes | (uint32_t)(count > 0) << i};
     }
     if (geli_has_core(plan->shape))
         gel_push_lattice(&plan->shape->core.skin, plan->particles, plan->goals, plan->skin_masses,

@@ -9,8 +9,12 @@
 void geli_solve_constraints(const gel_context *context, const geli_plan *plan, uint32_t substep,
                             geli_stage_timer *timer);
 
-/* Returns how many particles touch a plane, summed over the planes. */
-uint32_t geli_collide_planes(const gel_context *context, const geli_plan *plan, uint32_t substep,
-                             geli_stage_timer *timer);
+typedef struct geli_plane_touch {
+    uint32_t particles; /* how many touch a plane, summed over the planes */
+    uint32_t planes;    /* a bit for each that is touched */
+} geli_plane_touch;
+
+geli_plane_touch geli_collide_planes(const gel_context *context, const geli_plan *plan, uint32_t substep,
+                                     geli_stage_timer *timer);
 
 #endif

@@ -36,12 +36,39 @@ static gel_vec3 stop_at_sphere(gel_vec3 from, gel_vec3 to, gel_box bounds)
     return vec_add_scaled(centre, vec_unit(vec_sub(to, centre)), radius);
 }
 
+/* The cylinder lies along z. A point goes back the way that the skin is outside by. */
+static gel_vec3 stop_at_cylinder(gel_vec3 from, gel_vec3 to, gel_box bounds)
+{
+    gel_vec3 centre = box_centre(bounds), across = vec(to.x - centre.x, to.y - centre.y, 0);
+    float radius = box_extent(bounds).x / 2;
+    if (vec_length(across) >= radius || to.z <= bounds.low.z || to.z >= bounds.high.z)
+        return to;
+    if (vec_length(vec(from.x - centre.x, from.y - centre.y, 0)) >= radius)
+        return vec_add_scaled(vec(centre.x, centre.y, to.z), vec_unit(across), radius);
+    return vec(to.x, to.y, from.z <= bounds.low.z ? bounds.low.z : from.z >= bounds.high.z ? bounds.high.z : to.z);
+}
+
+static gel_vec3 stop_at_shape(const geli_obstacle_shape *shape, gel_vec3 from, gel_vec3 to)
+{
+    switch (shape->kind) {
+    case GEL_OBSTACLE_MESH:
+        return gel_surface_stop(shape->surface, from, to);
+    case GEL_OBSTACLE_BOX:
+        return stop_at_box(from, to, shape->bounds);
+    case GEL_OBSTACLE_CYLINDER:
+        return stop_at_cylinder(from, to, shape->bounds);
+    default:
+        return stop_at_sphere(from, to, shape->bounds);
+    }
+}
+
+/* The points go back to where the obstacle was added, and only the correction comes forward again. */
 static gel_vec3 stop_at(const geli_obstacle *obstacle, gel_vec3 from, gel_vec3 to)
 {
-    if (obstacle->surface)
-        return gel_surface_stop(obstacle->surface, from, to);
-    return obstacle->view.kind == GEL_OBSTACLE_BOX ? stop_at_box(from, to, obstacle->view.bounds)
-                                                   : stop_at_sphere(from, to, obstacle->view.bounds);
+    const gel_transform *pose = &obstacle->mover.pose;
+    gel_vec3 start = vec_add(obstacle->shape->centre, transform_back(pose, from));
+    gel_vec3 end = vec_add(obstacle->shape->centre, transform_back(pose, to));
+    return vec_add(to, quat_rotate(pose->rotation, vec_sub(stop_at_shape(obstacle->shape, start, end), end)));
 }
 
 /* Each point travels from its nearest skin particle, which is on the right side. */
@@ -61,10 +88,10 @@ static void clip(const gel_world *world, geli_body *body)
     uint32_t count = state->shape->mesh->particle_count;
     memcpy(body->clipped, body->positions, count * sizeof *body->clipped);
     for (uint32_t i = 0; i < world->obstacle_count; i++)
-        if (box_overlaps(world->obstacles[i]->view.bounds, body->bounds))
-            clip_to(body, world->obstacles[i]);
+        if (box_overlaps(world->obstacles[i].view.bounds, body->bounds))
+            clip_to(body, &world->obstacles[i]);
     for (uint32_t i = 0; i < state->pinning.pin_count; i++)
-        body->clipped[state->pinning.pins[i].particle] = state->pinning.pins[i].target;
+        body->clipped[state->pinning.pins[i].particle] = body->positions[state->pinning.pins[i].particle];
     body->clipped_bounds = box_empty();
     for (uint32_t i = 0; i < count; i++)
         body->clipped_bounds = box_with(body->clipped_bounds, body->clipped[i]);

@@ -49,7 +49,7 @@ static double bending_energy(const geli_body *body)
 {
     const geli_state *state = &body->state;
     gel_bending bending = {.rigidity = body->params.rigidity, .length = state->size * state->inflation.edge_scale};
-    return gel_bending_energy(state->shape->plate, state->particles, &bending, body->bend_scratch);
+    return gel_bending_energy(geli_plate_of(body), state->particles, &bending, body->bend_scratch);
 }
 
 /* A skin cuts the corners of the surface embedded in it, so a dense mesh's volume is its own, in the skin's ratio. */

@@ -35,8 +35,8 @@ static void fill_view(geli_body *body, const geli_step_context *step, uint32_t p
         .awake = geli_is_active(body),
         .notices = notices_of(body, step->def),
         .substeps = geli_usual_substeps(body, step->def),
-        .pin_set = geli_active_pin_set(body),
-        .pin_step = state->pin_selection.step,
+        .pin_set = geli_resolve_pin_set(body, state->pin_sets[0].selection.set),
+        .pin_step = state->pin_sets[0].selection.step,
         .pin_count = state->pinning.pin_count,
         .pins = state->pinning.pins,
         .offset = {state->base.x - scale * shape->centre.x,
@@ -54,6 +54,9 @@ static void fill_view(geli_body *body, const geli_step_context *step, uint32_t p
         .cells = shape->core.cell_corners,
         .can_tear = geli_can_tear(body->params.material),
         .is_shell = !geli_has_core(shape),
+        .pin_set_count = state->pin_set_count,
+        .region_count = state->region_count,
+        .pin_owners = state->pinning.owners,
     };
 }
 
@@ -81,6 +84,11 @@ const gel_world_view *gel_world_look(gel_world *world)
         }
     }
     return &world->view;
+}
+
+uint32_t gel_world_contacts(const gel_world *world, gel_contact *contacts, uint32_t capacity)
+{
+    return world->contacts_valid ? geli_contacts_records(world->contacts, contacts, capacity) : 0;
 }
 
 void gel_body_view_to_file(const gel_body_view *view, gel_vec3 point, double file[3])

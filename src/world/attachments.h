@@ -1,0 +1,15 @@
+/* Pin sets that are attached to other bodies: the ties that hold them, and the links that make the two step together.
+ */
+#ifndef GELATIN_WORLD_ATTACHMENTS_H
+#define GELATIN_WORLD_ATTACHMENTS_H
+
+#include "world/world_data.h"
+
+/* Before a step: makes ties that are missing or out of date, lets go of bodies that have gone, and lists the world's
+ * links. False if memory runs out. */
+bool geli_update_attachments(gel_world *world);
+
+/* Solves a body's ties. The bodies that they lead to are in the same substep. */
+void geli_solve_attachments(const gel_world *world, geli_body *body);
+
+#endif
