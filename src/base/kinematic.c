@@ -13,7 +13,7 @@ gel_box geli_kinematic_travel(const geli_kinematic *motion, gel_box region)
     gel_vec3 turn = kinematic_turn(motion), shift = vec_sub(motion->to.position, motion->from.position);
     gel_box travel = box_empty();
     for (uint32_t k = 0; k < 16; k++) {
-        gel_vec3 arm = vec_sub(box_corner(region, k), k < 8 ? motion->from.position : motion->to.position);
+        gel_vec3 arm = vec_sub(box_vertex(region, k), k < 8 ? motion->from.position : motion->to.position);
         travel = box_with(travel, vec_add(shift, vec_cross(turn, arm)));
     }
     return travel;

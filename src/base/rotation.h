@@ -64,7 +64,7 @@ static inline gel_box transform_box(const gel_transform *transform, gel_box box)
 {
     gel_box bounds = box_empty();
     for (uint32_t k = 0; k < 8; k++)
-        bounds = box_with(bounds, transform_point(transform, box_corner(box, k)));
+        bounds = box_with(bounds, transform_point(transform, box_vertex(box, k)));
     return bounds;
 }
 

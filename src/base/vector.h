@@ -180,13 +180,6 @@ static inline float box_longest(gel_box box)
     return max_f(extent.x, max_f(extent.y, extent.z));
 }
 
-/* Bits 0 to 2 of `corner` choose the high side of x, y and z. */
-static inline gel_vec3 box_corner(gel_box box, uint32_t corner)
-{
-    return vec(corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
-               corner & 4 ? box.high.z : box.low.z);
-}
-
 /* Every sum of a point of each. */
 static inline gel_box box_sum(gel_box a, gel_box b)
 {

@@ -1,5 +1,7 @@
 #include "world/attachments.h"
 
+#include <string.h>
+
 #include "base/union_find.h"
 #include "world/body/pins.h"
 #include "world/body_list.h"

@@ -101,7 +101,7 @@ uint64_t gel_world_hash(const gel_world *world)
         const geli_state *state = &world->bodies[i]->state;
         hash = geli_state_hash(state, hash);
         hash = geli_hash_number(hash, geli_index_of(world, state->sleep_island));
-        for (uint32_t set = 0; set < state->pin_set_count; set++)
+        for (uint32_t set = 0; set < GEL_MAX_PIN_SETS; set++)
             hash = geli_hash_number(hash, geli_index_of(world, state->attached[set]));
         /* A shape follows from its mesh and the definition. */
         hash = geli_hash_number(hash, gel_mesh_hash(state->shape->mesh));

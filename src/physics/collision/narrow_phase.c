@@ -76,12 +76,12 @@ static bool find_near_corners(const contact_search *search, const gel_surface *b
     gel_vec3 centre = box_centre(box);
     gel_box seen = box_empty(); /* the body's bounds, turned back about the box's centre */
     for (uint32_t k = 0; k < 8; k++)
-        seen = box_with(seen, rotate_about(quat_inverse(rotation), centre, box_corner(body->bounds, k)));
+        seen = box_with(seen, rotate_about(quat_inverse(rotation), centre, box_vertex(body->bounds, k)));
     if (!box_overlaps(box_widen(seen, search->max_distance), box))
         return false;
     box = box_intersection(box, box_widen(seen, 2 * (search->max_distance + body->size)));
     for (uint32_t k = 0; k < 8; k++)
-        corners[k] = rotate_about(rotation, centre, box_corner(box, k));
+        corners[k] = rotate_about(rotation, centre, box_vertex(box, k));
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "tests/support/lib_scenes.h"
 #include "world/world_data.h"
 
-/* Two boxes of clay, with fixed particles and anchors, so that every array is in use. */
+/* Two boxes of clay, with fixed particles, anchors, ties, a region and a force, so that every array is in use. */
 static scene busy_scene(void)
 {
     mesh_builder parts = {0};
@@ -18,7 +18,14 @@ static scene busy_scene(void)
     gel_pins_def pins = gel_default_pins_def(GEL_PINS_AVERAGE);
     pins.step = 7;
     MUST(gel_body_set_pins(busy.world, busy.body, &pins, &error));
+    pins = gel_default_pins_def(GEL_PINS_TOP);
+    gel_body host = 0;
+    MUST(gel_world_add_body(busy.world, scene_view(busy)->mesh, &def, &host, &error));
+    MUST(gel_body_add_pins(busy.world, busy.body, &pins, NULL, &error));
+    MUST(gel_body_attach(busy.world, busy.body, 1, host, &error));
+    MUST(gel_body_stiffen(busy.world, busy.body, &pins, 2, NULL, &error));
     scene_step(busy, 2);
+    MUST(gel_body_add_force(busy.world, busy.body, 0, vec(1, 0, 0), &error));
     return busy;
 }
 
@@ -40,13 +47,15 @@ TEST(every_value_of_a_state_is_hashed)
     geli_state mask;
     memset(&mask, 0xff, sizeof mask);
     __builtin_clear_padding(&mask);
-    /* gcc 12 misses the padding that follows a large array of structs, as the grab has. So the grab comes last. */
+    /* gcc 12 misses the padding that follows a large array of structs, so those come last, up to the grab. */
     size_t end = offsetof(geli_state, grab) + sizeof mask.grab;
     assert_true(sizeof mask - end < _Alignof(geli_state));
     CLEAR(arena), CLEAR(id), CLEAR(shape), CLEAR(rest_revision), CLEAR(def.struct_size), CLEAR(sleep_island);
     CLEAR(particles), CLEAR(rests), CLEAR(plastic_strain), CLEAR(quiver);
     CLEAR(contact_pose), CLEAR(resting_places), CLEAR(pinning.mass_factors);
     CLEAR(pinning.arena), CLEAR(pinning.pins), CLEAR(pinning.fixed), CLEAR(pinning.anchors);
+    CLEAR(attached), CLEAR(tied_revisions), CLEAR(region_marks), CLEAR(point_forces);
+    CLEAR(pinning.owners), CLEAR(pinning.homes), CLEAR(pinning.ties), CLEAR(pinning.tie_count);
     CLEAR(pinning.pin_count), CLEAR(pinning.fixed_count), CLEAR(pinning.anchor_count);
 
     scene busy = busy_scene();
@@ -68,11 +77,18 @@ TEST(every_array_of_a_state_is_hashed_and_copied)
     const geli_state *body = &busy.world->bodies[0]->state;
     const geli_core *core = &body->shape->core;
     const geli_pinning *pinning = &body->pinning;
-    assert_true(pinning->fixed_count && pinning->anchor_count);
-    void *const lasts[] = {
-        &body->particles[body->shape->slot_count - 1],       &body->rests[core->lattice.cell_count - 1],
-        &body->plastic_strain[core->lattice.cell_count - 1], &pinning->pins[pinning->pin_count - 1],
-        &pinning->fixed[pinning->fixed_count - 1],           &pinning->anchors[pinning->anchor_count - 1]};
+    assert_true(pinning->fixed_count && pinning->anchor_count && pinning->tie_count);
+    void *const lasts[] = {&body->particles[body->shape->slot_count - 1],
+                           &body->rests[core->lattice.cell_count - 1],
+                           &body->plastic_strain[core->lattice.cell_count - 1],
+                           &pinning->pins[pinning->pin_count - 1],
+                           &pinning->fixed[pinning->fixed_count - 1],
+                           &pinning->anchors[pinning->anchor_count - 1],
+                           &pinning->owners[geli_held_count(pinning) - 1],
+                           &pinning->homes[geli_held_count(pinning) - 1],
+                           &pinning->ties[pinning->tie_count - 1],
+                           &body->region_marks[body->shape->mesh->particle_count - 1],
+                           &body->point_forces[body->shape->skin_count - 1]};
     for (size_t i = 0; i < sizeof lasts / sizeof *lasts; i++) {
         assert_true(flip_changes_hash(busy.world, lasts[i]));
         *(unsigned char *)lasts[i] ^= 1;
