@@ -51,6 +51,8 @@ const key_row key_table[] = {
     {"q", "quit", {"quit"}},
     {NULL, "Mouse", {NULL}},
     {"Drag a body", "grab and throw", {NULL}},
+    {"Drag a pin", "move its set", {NULL}},
+    {"Drag a collider", "move it", {NULL}},
     {"Drag outside", "orbit", {NULL}},
     {"Right drag", "pan", {NULL}},
     {"Wheel", "zoom", {NULL}},

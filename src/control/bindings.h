@@ -3,7 +3,7 @@
 #define GELATIN_CONTROL_BINDINGS_H
 
 #include "control/command.h"
-#include "control/keys.h"
+#include "control/text/keys.h"
 
 /* A line of the help: keys that belong together, and the command of each. */
 typedef struct key_row {

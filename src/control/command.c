@@ -7,15 +7,27 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "control/keys.h"
-#include "control/pins.h"
-#include "control/scan.h"
+#include "control/text/keys.h"
+#include "control/text/pins.h"
+#include "control/text/scan.h"
 #include "util/path.h"
+
+const char *const easing_names[] = {"smooth", "linear", "in", "out", NULL};
 
 /* Adding zero turns -0 into 0, which is how it would be read back. */
 value value_rounded(double x, double y, double z)
 {
     return value_of(round(x * 1e5) / 1e5 + 0.0, round(y * 1e5) / 1e5 + 0.0, round(z * 1e5) / 1e5 + 0.0);
+}
+
+bool value_index(const value *number, uint32_t count, const char *thing, const char *owner, uint32_t *index,
+                 gel_error *error)
+{
+    if (number->numbers[0] > count)
+        return set_error(error, GEL_ERROR_ARGUMENT, "there is no %s %.0f; %s has %u", thing, number->numbers[0], owner,
+                         count);
+    *index = (uint32_t)number->numbers[0] - 1;
+    return true;
 }
 
 static void print_path(FILE *out, const command *command, const char *script)
@@ -58,10 +70,20 @@ static void print_value(FILE *out, const command *command, size_t index, const c
     }
 }
 
+static void print_timing(FILE *out, const command *command)
+{
+    fprintf(out, "@%" PRId64, command->frame);
+    if (command->duration)
+        fprintf(out, "..%" PRId64, command->frame + command->duration);
+    if (command->easing != EASING_SMOOTH)
+        fprintf(out, ":%s", easing_names[command->easing]);
+    fputc(' ', out);
+}
+
 void command_print(FILE *out, const command *command, const char *script)
 {
     if (command->frame != UNTIMED)
-        fprintf(out, "@%" PRId64 " ", command->frame);
+        print_timing(out, command);
     fprintf(out, "%s%s", command->all ? "all " : "", command_table[command->id].name);
     for (size_t i = 0; i < MAX_ARGUMENTS && command->values[i].form != VALUE_ABSENT; i++) {
         fputc(' ', out);

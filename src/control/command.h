@@ -38,11 +38,23 @@ typedef struct value {
     double numbers[3];
 } value;
 
+typedef enum easing {
+    EASING_SMOOTH,
+    EASING_LINEAR,
+    EASING_IN,
+    EASING_OUT
+} easing;
+
+/* In that order, ending in NULL. */
+extern const char *const easing_names[];
+
 typedef struct command {
     command_id id;
     bool all;      /* for every body, and those added later */
     bool resolved; /* command_resolve_files has run */
     int64_t frame;
+    int64_t duration; /* of its span, in frames, or 0 */
+    easing easing;
     value values[MAX_ARGUMENTS];
     uint32_t solver;    /* the revision that made an `expect-hash`, if a replay's heading gives it, or 0 */
     const char *path;   /* a model's or an image's */
@@ -80,7 +92,12 @@ static inline bool command_has(const command *command, command_trait trait)
 
 static inline value value_of(double x, double y, double z)
 {
-    return (value){.form = VALUE_GIVEN, /* numbers, a path, a pin set and so on */ .numbers = {x, y, z}};
+    return (value){.form = VALUE_GIVEN, .numbers = {x, y, z}};
+}
+
+static inline value value_of_vector(gel_vec3 vector)
+{
+    return value_of(vector.x, vector.y, vector.z);
 }
 
 /* Rounded to a hundred-thousandth, so that a saved replay is easy to read. */
@@ -88,7 +105,7 @@ value value_rounded(double x, double y, double z);
 
 static inline value value_word(int word)
 {
-    return (value){.form = VALUE_WORD, /* one of the argument's words */ .word = word};
+    return (value){.form = VALUE_WORD, .word = word};
 }
 
 static inline command command_of(command_id id, value first)
@@ -101,6 +118,12 @@ static inline gel_vec3 value_vector(const value *value)
 {
     return (gel_vec3){(float)value->numbers[0], (float)value->numbers[1], (float)value->numbers[2]};
 }
+
+/* The index that a number from 1 stands for, if it is among `count`. The error reads "there is no THING 3; OWNER has
+ * 2".
+ */
+bool value_index(const value *number, uint32_t count, const char *thing, const char *owner, uint32_t *index,
+                 gel_error *error);
 
 /* The new state of a switch whose state is `now`. With no value, it toggles. */
 static inline bool value_switch(const value *value, bool now)

@@ -160,7 +160,7 @@ bool history_rewind(history *history, uint64_t frames, gel_error *error)
         for (; next < history->command_count && (uint64_t)history->commands[next].frame == history->tick; next++)
             if (!simulation_apply(history->simulation, &history->commands[next], error))
                 return false;
-        if (gel_world_step(history->simulation->world, error) != GEL_OK)
+        if (!simulation_step(history->simulation, error))
             return false;
         size_t remaining = history->command_count - next;
         history_record_step(history); /* may drop the oldest commands */

@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "control/keys.h"
-#include "control/pins.h"
-#include "control/scan.h"
+#include "control/text/keys.h"
+#include "control/text/pins.h"
+#include "control/text/scan.h"
+#include "control/timing.h"
 #include "control/usage.h"
 #include "util/nearest_word.h"
 
@@ -114,7 +115,8 @@ static bool scan_color(const char **at, value *value)
 static bool parse_numbers(parser *parser, const argument *argument, value *value)
 {
     size_t width = argument_width(argument);
-    if (width == 0 || !scan_numbers(&parser->at, value->numbers, width))
+    if (width == 0 || !(scan_numbers(&parser->at, value->numbers, width) ||
+                        (argument->frames && scan_frames(&parser->at, value->numbers))))
         return value_error(parser, argument);
     bool integer = argument->type == ARGUMENT_INTEGER;
     for (size_t i = 0; i < width; i++) {
@@ -131,6 +133,39 @@ static bool at_point(const char *rest)
 {
     double point[3];
     return scan_numbers(&rest, point, 3);
+}
+
+static bool at_last_number(const char *rest)
+{
+    double number = 0;
+    return scan_numbers(&rest, &number, 1) && scan_ended(rest);
+}
+
+static bool same_family(command_id a, command_id b)
+{
+    const char *name = command_table[a].name;
+    size_t length = strcspn(name, " ");
+    return b < COMMAND_COUNT && length == strcspn(command_table[b].name, " ") &&
+           strncmp(name, command_table[b].name, length) == 0;
+}
+
+/* After `pins`, a word that is no set may be nearer to one of its subcommands. */
+static bool parse_pins(parser *parser, bool before_number)
+{
+    command *command = parser->command;
+    nearest_word nearest = word_at(parser->at);
+    command->pins = pins_parse(&parser->at, before_number ? at_last_number : NULL, parser->arena, parser->error);
+    if (command->pins || command->id != COMMAND_PINS)
+        return command->pins != NULL;
+    for (size_t i = 0; pin_set_names[i]; i++)
+        nearest_word_consider(&nearest, pin_set_names[i]);
+    const char *set = nearest.best;
+    for (command_id id = COMMAND_PINS + 1; same_family(COMMAND_PINS, id); id++)
+        nearest_word_consider(&nearest, strchr(command_table[id].name, ' ') + 1);
+    if (nearest.best != set)
+        set_error(parser->error, GEL_ERROR_ARGUMENT, "there is no 'pins %.*s'; did you mean '%s'?",
+                  quoted_length(nearest.length), nearest.typed, nearest.best);
+    return false;
 }
 
 static bool parse_path(parser *parser, bool before_point)
@@ -206,8 +241,7 @@ static bool parse_argument(parser *parser, size_t index)
     case ARGUMENT_IMAGE:
         return parse_path(parser, row->arguments[1].type != ARGUMENT_NONE);
     case ARGUMENT_PINS:
-        parser->command->pins = pins_parse(&parser->at, parser->arena, parser->error);
-        return parser->command->pins != NULL;
+        return parse_pins(parser, row->arguments[1].type != ARGUMENT_NONE);
     case ARGUMENT_HASH:
         return parse_hash(parser);
     case ARGUMENT_KEY:
@@ -217,12 +251,6 @@ static bool parse_argument(parser *parser, size_t index)
     default:
         return parse_numbers(parser, argument, value);
     }
-}
-
-static bool same_family(command_id a, command_id b)
-{
-    const char *name = command_table[a].name;
-    return b < COMMAND_COUNT && strncmp(name, command_table[b].name, strcspn(name, " ") + 1) == 0;
 }
 
 command_id command_named(const char *word)
@@ -276,16 +304,15 @@ static bool parse_action(parser *parser)
 {
     command *command = parser->command;
     command->all = scan_word(&parser->at, "all");
-    for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT && !command->id; id++)
-        if (scan_word(&parser->at, command_table[id].name))
-            command->id = id;
+    command->id = scan_command_name(&parser->at);
     if (!command->id)
         return name_error(parser);
     const command_row *row = &command_table[command->id];
     if (command->all && !command_has(command, TRAIT_BODY))
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "'all' goes with a body command, and %s is not one",
                          row->name);
-    for (size_t i = 0; i < MAX_ARGUMENTS && row->arguments[i].type; i++)
+    /* A word in place of the first value stands for them all. */
+    for (size_t i = 0; i < MAX_ARGUMENTS && row->arguments[i].type && command->values[0].form != VALUE_WORD; i++)
         if (!parse_argument(parser, i))
             return false;
     if (!scan_ended(parser->at)) {
@@ -307,12 +334,9 @@ bool command_parse(const char *line, arena *arena, command *command, gel_error *
     if (scan_ended(line))
         return true;
     if (*parser.at == '@') {
-        double frame = 0;
         parser.at++;
-        if (!scan_numbers(&parser.at, &frame, 1) || frame < 0 || frame > MAX_FRAME || frame != floor(frame))
-            return set_error(error, GEL_ERROR_ARGUMENT, "@ needs a frame number from 0 to %d, as in '@30 jiggle on'",
-                             MAX_FRAME);
-        command->frame = (int64_t)frame;
+        if (!timing_parse(&parser.at, command, error))
+            return false;
     }
-    return parse_action(&parser);
+    return parse_action(&parser) && (!command->duration || timing_check_span(command, error));
 }

@@ -4,7 +4,7 @@
 
 #include "control/command.h"
 
-/* Reads "[@N] [all] NAME [VALUE ...] [# comment]". A line with no command gives COMMAND_NONE. */
+/* Reads "[@TIME] [all] NAME [VALUE ...] [# comment]". A line with no command gives COMMAND_NONE. */
 bool command_parse(const char *line, arena *arena, command *command, gel_error *error);
 
 /* The first command whose name starts with this word, or COMMAND_NONE. */

@@ -15,6 +15,7 @@ void player_destroy(player *player)
     simulation_destroy(player->simulation);
     script_free(&player->schedule);
     script_free(&player->journal);
+    view_spans_free(&player->view_spans);
     *player = (struct player){0};
 }
 
@@ -58,19 +59,22 @@ static bool rewind_frames(player *player, value *count, gel_error *error)
              reach = player->history ? history_available_frames(player->history) : 0;
     frames = frames < reach ? frames : reach;
     count->numbers[0] = (double)frames;
-    return frames == 0 || history_rewind(player->history, frames, error);
+    if (frames == 0)
+        return true;
+    if (!history_rewind(player->history, frames, error))
+        return false;
+    view_spans_rewind(&player->view_spans, (int64_t)frames, &player->view, &player->speed);
+    return true;
 }
 
 static bool apply(player *player, command *command, gel_error *error)
 {
     if (command->id == COMMAND_REWIND)
         return rewind_frames(player, &command->values[0], error);
-    if (command->id == COMMAND_SPEED) {
-        player->speed = command->values[0].numbers[0];
+    if (is_view_command(command)) {
+        view_spans_run(&player->view_spans, command, &player->view, &player->speed);
         return true;
     }
-    if (edit_view(&player->view, command))
-        return true;
     if (!simulation_apply(player->simulation, command, error))
         return false;
     if (player->history)
@@ -80,6 +84,7 @@ static bool apply(player *player, command *command, gel_error *error)
         player->view = view_defaults();
         player->view.camera = camera;
         player->speed = 1;
+        view_spans_stop(&player->view_spans, command->id);
     }
     return true;
 }
@@ -96,8 +101,8 @@ static void add_to_journal(player *player, command done)
     script *journal = &player->journal;
     const command *last = journal->count ? &journal->items[journal->count - 1].command : NULL;
     done.frame = player->frame;
-    if (last && last->id == done.id && last->frame == done.frame && command_table[done.id].kind == KIND_VIEW &&
-        !command_has(&done, TRAIT_BODY))
+    if (last && last->id == done.id && last->frame == done.frame && is_view_command(&done) && !done.duration &&
+        !last->duration)
         journal->count--;
     script_add(journal, &done, NULL, 0);
 }
@@ -116,8 +121,9 @@ bool player_run(player *player, command *command, gel_error *error)
 bool player_advance(player *player, gel_error *error)
 {
     if (player->frame != UNTIMED) {
-        if (gel_world_step(player->simulation->world, error) != GEL_OK)
+        if (!simulation_step(player->simulation, error))
             return false;
+        view_spans_advance(&player->view_spans, &player->view, &player->speed);
         if (player->history)
             history_record_step(player->history);
     } else if (player->def.rewind_bytes) {

@@ -6,7 +6,7 @@
 #include "control/history.h"
 #include "control/relative.h"
 #include "control/script.h"
-#include "control/view.h"
+#include "control/view_spans.h"
 
 typedef struct player_def {
     const gel_context *context;
@@ -21,6 +21,7 @@ typedef struct player {
     history *history; /* NULL before frame 0 */
     view_settings view;
     double speed;
+    view_spans view_spans;
     int64_t frame; /* UNTIMED before frame 0 */
     bool reframe;  /* the camera should jump to the scene; whoever moves it clears this */
 
@@ -44,7 +45,7 @@ void player_enqueue(player *player, const timed_command *timed);
 bool player_take_due(player *player, timed_command *timed);
 
 /* Runs a simulation or view command whose files have been resolved. Relative words such as `toggle` and `next` are
- * first replaced, in `command`, by what they mean now. */
+ * first replaced, in `command`, by what they mean now. A span begins now, whatever its frame. */
 bool player_run(player *player, command *command, gel_error *error);
 
 /* The first call makes frame 0 from the scene that the untimed commands set up. Each later call steps the world. */

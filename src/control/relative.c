@@ -4,8 +4,10 @@
 #include <stdlib.h>
 
 #include "control/first_pin_step.h"
+#include "control/settings.h"
 
 #define INFLATED 2
+#define TURNTABLE_RATE 30 /* degrees a second */
 #define DEGREE (M_PI / 180)
 
 static value flipped(bool now)
@@ -78,62 +80,53 @@ static bool is_pinned(const gel_body_view *body, const value *vertex)
     return false;
 }
 
-static value next_in_view(const view_settings *view, command_id id)
+/* The body's `auto` is left out of the round, since it shows as the choice that it comes to. */
+static value next_word(const argument *argument, int word)
 {
+    if (argument->field.type != FIELD_CHOICE)
+        return flipped(word == SWITCH_ON);
+    bool last = !argument->words[word + 1] || (argument->field.unset != 0 && !argument->words[word + 2]);
+    return value_word(last ? 0 : word + 1);
+}
+
+static value next_value(const relative_context *context, const command *asked)
+{
+    const body_list *bodies = &context->simulation->bodies;
+    command_id id = asked->id;
+    if (id == COMMAND_SELECT)
+        return value_of(bodies->active + 1 < bodies->count ? bodies->active + 2 : 1, 0, 0);
+    value now = (is_view_command(asked) ? view_read(context->view, context->speed, id)
+                                        : simulation_read(context->simulation, id))
+                    .values[0];
+    gel_vec3 default_gravity = gel_default_world_def().gravity;
     switch (id) {
-    case COMMAND_DRAW:
-        return value_word(((int)view->draw + 1) % DRAW_MODE_COUNT);
-    case COMMAND_VIEW:
-        return value_word(((int)view->coloring + 1) % COLORING_COUNT);
-    case COMMAND_SHADING:
-        return value_word(((int)view->shading + 1) % SHADING_COUNT);
-    case COMMAND_QUALITY:
-        return value_word(((int)view->quality + 1) % QUALITY_COUNT);
-    case COMMAND_GRID:
-        return flipped(view->grid);
-    case COMMAND_MARKS:
-        return flipped(view->mark_pins);
+    case COMMAND_GRAVITY:
+        return toggled_vector(value_vector(&now), &context->toggled->gravity,
+                              value_rounded(default_gravity.x, default_gravity.y, default_gravity.z));
+    case COMMAND_WIND:
+        return toggled_vector(value_vector(&now), &context->toggled->wind, value_of(5, 0, 2));
+    case COMMAND_INFLATE:
+        return flipped(now.numbers[0] != 1);
     case COMMAND_CAMERA_TURNTABLE:
-        return flipped(view->camera.turntable != 0);
+        return flipped(now.numbers[0] != 0);
     default:
-        return flipped(view->camera.follow);
+        return next_word(&command_table[id].arguments[0], now.word);
     }
 }
 
-static value next_value(const relative_context *context, command_id id)
+/* Puts numbers in place of the words that stand for them. */
+static void spell_out(command *command, const relative_context *context)
 {
-    gel_body_def body = simulation_body_def(context->simulation);
-    gel_world_def world = simulation_world_def(context->simulation);
-    const body_list *bodies = &context->simulation->bodies;
-    gel_vec3 default_gravity = gel_default_world_def().gravity;
-    switch (id) {
-    case COMMAND_MATERIAL:
-        return value_word(((int)body.material + 1) % GEL_MATERIAL_COUNT);
-    case COMMAND_SELF_COLLISION:
-        return flipped(body.self_collision == 1);
-    case COMMAND_JIGGLE:
-        return flipped(body.jiggle);
-    case COMMAND_PUFF:
-        return flipped(body.puff);
-    case COMMAND_EXPERIMENT:
-        return flipped(body.experiment);
-    case COMMAND_GRAVITY:
-        return toggled_vector(world.gravity, &context->toggled->gravity,
-                              value_rounded(default_gravity.x, default_gravity.y, default_gravity.z));
-    case COMMAND_WIND:
-        return toggled_vector(world.wind, &context->toggled->wind, value_of(5, 0, 2));
-    case COMMAND_FLOOR:
-        return flipped(world.floor);
-    case COMMAND_SLEEP:
-        return flipped(world.sleep);
-    case COMMAND_FINISH:
-        return value_word(((int)bodies->entries[bodies->active].extras.finish + 1) % FINISH_COUNT);
-    case COMMAND_COLLIDER_VISIBLE:
-        return flipped(!context->simulation->collider_looks[context->simulation->selected_collider].hidden);
-    case COMMAND_SELECT:
-        return value_of(bodies->active + 1 < bodies->count ? bodies->active + 2 : 1, 0, 0);
-    default:
-        return next_in_view(context->view, id);
+    value *first = &command->values[0];
+    if (command->id == COMMAND_INFLATE) {
+        *first = value_of(first->word == SWITCH_ON ? INFLATED : 1, 0, 0);
+    } else if (command->id == COMMAND_CAMERA_TURNTABLE && first->word == SWITCH_ON) {
+        *first = value_of(TURNTABLE_RATE, 0, 0);
+    } else if (command->id == COMMAND_SPEED) {
+        *first = next_speed(context->speed, first->word == SPEED_FASTER);
+    } else if (command->id == COMMAND_ATTRACT) {
+        command->values[1] = *first;
+        *first = value_of_vector(simulation_world_def(context->simulation).attractor);
     }
 }
 
@@ -145,14 +138,11 @@ void command_make_absolute(command *command, const relative_context *context)
         *first = tilted(simulation_world_def(context->simulation).gravity, first, context->view->camera.yaw);
     } else if (command->id == COMMAND_PINS && first->form != VALUE_GIVEN) {
         step_pins(context, command);
-    } else if (command->id == COMMAND_INFLATE && first->form != VALUE_GIVEN) {
-        *first =
-            value_of(value_switch(first, simulation_body_def(context->simulation).inflate != 1) ? INFLATED : 1, 0, 0);
-    } else if (command->id == COMMAND_SPEED && first->form == VALUE_WORD) {
-        *first = next_speed(context->speed, first->word == SPEED_FASTER);
     } else if (command->id == COMMAND_PIN && command->values[1].form == VALUE_CYCLE) {
         command->values[1] = flipped(is_pinned(simulation_active_view(context->simulation), first));
     } else if (first->form == VALUE_CYCLE) {
-        *first = next_value(context, command->id);
+        *first = next_value(context, command);
     }
+    if (first->form != VALUE_GIVEN)
+        spell_out(command, context);
 }

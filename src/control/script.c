@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "control/parse.h"
-#include "control/scan.h"
+#include "control/text/scan.h"
 
 #define REPLAY_HEADING "# A performance in Gelatin "
 #define SOLVER_LABEL ", solver "

@@ -1,253 +1,155 @@
 #include "control/settings.h"
 
 #include <math.h>
+#include <string.h>
 
-#define TURNTABLE_RATE 30.0f /* degrees a second */
-
-/* The words `auto`, `file` and `off` leave the value to the library. */
-static float number_or_auto(const value *value)
+static bool is_auto(const argument *argument, const value *value)
 {
-    return value->form == VALUE_GIVEN ? (float)value->numbers[0] : GEL_AUTO;
+    return value->form == VALUE_WORD && strcmp(argument->words[value->word], "auto") == 0;
 }
 
-static bool is_on(const value *value)
+static void write_field(char *home, const argument *argument, const value *value, const command *command)
 {
-    return value->word == SWITCH_ON;
-}
-
-static int32_t switch_or_auto(const value *value)
-{
-    return value->word == SWITCH_AUTO ? GEL_AUTO : is_on(value);
-}
-
-static bool edit_material(gel_body_def *def, command_id id, const value *value)
-{
-    switch (id) {
-    case COMMAND_MATERIAL:
-        def->material = value->word < GEL_MATERIAL_COUNT ? (gel_material)value->word : GEL_MATERIAL_AUTO;
-        return true;
-    case COMMAND_YOUNG:
-        def->young = number_or_auto(value);
-        return true;
-    case COMMAND_POISSON:
-        def->poisson = number_or_auto(value);
-        return true;
-    case COMMAND_DENSITY:
-        def->density = number_or_auto(value);
-        return true;
-    case COMMAND_FRICTION:
-        def->friction = number_or_auto(value);
-        return true;
-    case COMMAND_VISCOSITY:
-        def->viscosity = number_or_auto(value);
-        return true;
-    case COMMAND_CLING:
-        def->cling = number_or_auto(value);
-        return true;
-    case COMMAND_THICKNESS:
-        def->thickness = number_or_auto(value);
-        return true;
-    case COMMAND_BEND:
-        def->bend = number_or_auto(value);
-        return true;
-    case COMMAND_PRESSURE:
-        def->pressure = number_or_auto(value);
-        return true;
-    case COMMAND_SELF_COLLISION:
-        def->self_collision = switch_or_auto(value);
-        return true;
-    case COMMAND_TEAR:
-        def->tear = (float)value->numbers[0];
-        return true;
-    default:
-        return false;
+    const field *field = &argument->field;
+    void *place = home + field->offset;
+    bool given = value->form == VALUE_GIVEN;
+    switch (field->type) {
+    case FIELD_COLOR:
+    case FIELD_FLOAT:
+        for (size_t i = 0; i < argument_width(argument); i++)
+            ((float *)place)[i] = (float)(given ? value->numbers[i] : field->unset);
+        if (field->type == FIELD_COLOR)
+            *(bool *)(home + field->given_offset) = given;
+        return;
+    case FIELD_DOUBLE:
+        *(double *)place = value->numbers[0];
+        return;
+    case FIELD_INTEGER:
+        *(uint32_t *)place = (uint32_t)(int64_t)(given ? value->numbers[0] : field->unset);
+        return;
+    case FIELD_SWITCH:
+    case FIELD_SECOND_WORD:
+        *(bool *)place = value->word == (field->type == FIELD_SECOND_WORD);
+        return;
+    case FIELD_TRISTATE:
+        *(int32_t *)place = is_auto(argument, value) ? GEL_AUTO : value->word == SWITCH_ON;
+        return;
+    case FIELD_CHOICE:
+        *(int32_t *)place = field->unset != 0 && is_auto(argument, value) ? GEL_AUTO : value->word;
+        return;
+    case FIELD_TEXT:
+        *(const char **)place = !given ? NULL : argument->type == ARGUMENT_TEXT ? command->text : command->path;
+        return;
+    case FIELD_NONE:
+        return;
     }
 }
 
-bool edit_body_def(gel_body_def *def, const command *command)
+void setting_write(void *home, const command *command)
+{
+    const argument *arguments = command_table[command->id].arguments;
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
+        write_field(home, &arguments[i], &command->values[i], command);
+}
+
+static value last_word(const argument *argument)
+{
+    int last = 0;
+    while (argument->words[last + 1])
+        last++;
+    return value_word(last);
+}
+
+/* The last word stands for a stored number that the argument could not take. */
+static value number_or_word(const argument *argument, double number)
+{
+    return argument->words && number < argument->low ? last_word(argument) : value_of(number, 0, 0);
+}
+
+static value read_field(const char *home, const argument *argument)
+{
+    const field *field = &argument->field;
+    const void *place = home + field->offset;
+    const float *floats = place;
+    const int32_t *integer = place;
+    size_t width = argument_width(argument);
+    switch (field->type) {
+    case FIELD_COLOR:
+        return *(const bool *)(home + field->given_offset) ? value_of(floats[0], floats[1], floats[2]) : value_word(0);
+    case FIELD_FLOAT:
+        return width == 1 ? number_or_word(argument, floats[0])
+                          : value_of(floats[0], floats[1], width == 3 ? floats[2] : 0);
+    case FIELD_DOUBLE:
+        return value_of(*(const double *)place, 0, 0);
+    case FIELD_INTEGER:
+        return argument->words ? number_or_word(argument, *integer) : value_of((uint32_t)*integer, 0, 0);
+    case FIELD_SWITCH:
+    case FIELD_SECOND_WORD:
+        return value_word(*(const bool *)place == (field->type == FIELD_SECOND_WORD));
+    case FIELD_TRISTATE:
+        return value_word(*integer == GEL_AUTO ? SWITCH_AUTO : *integer ? SWITCH_ON : SWITCH_OFF);
+    case FIELD_CHOICE:
+        return *integer == GEL_AUTO ? last_word(argument) : value_word(*integer);
+    default:
+        return (value){0};
+    }
+}
+
+command setting_read(const void *home, command_id id)
+{
+    command present = command_of(id, (value){0});
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
+        present.values[i] = read_field(home, &command_table[id].arguments[i]);
+    return present;
+}
+
+bool is_view_command(const command *command)
+{
+    return command_table[command->id].kind == KIND_VIEW && !command_has(command, TRAIT_BODY | TRAIT_COLLIDER);
+}
+
+/* A few commands set more than their rows' fields. */
+void view_write(view_settings *view, double *speed, const command *command)
 {
     const value *value = &command->values[0];
+    camera_settings *camera = &view->camera;
+    setting_write(command_home(command->id) == HOME_SPEED ? (void *)speed : view, command);
     switch (command->id) {
-    case COMMAND_SIZE:
-        def->size = number_or_auto(value);
-        return true;
-    case COMMAND_DROP:
-        def->base.y = (float)value->numbers[0];
-        return true;
-    case COMMAND_UP:
-        def->z_up = value->word == UP_Z;
-        return true;
-    case COMMAND_SUBDIVIDE:
-        def->subdivide = (uint32_t)value->numbers[0];
-        return true;
-    case COMMAND_DETAIL:
-        def->detail = (int32_t)number_or_auto(value);
-        return true;
-    case COMMAND_GLUE:
-        def->glue = switch_or_auto(value);
-        return true;
-    case COMMAND_JIGGLE:
-        def->jiggle = is_on(value);
-        return true;
-    case COMMAND_PUFF:
-        def->puff = is_on(value);
-        return true;
-    case COMMAND_EXPERIMENT:
-        def->experiment = is_on(value);
-        return true;
-    case COMMAND_STRENGTH:
-        def->strength = (float)value->numbers[0];
-        return true;
-    case COMMAND_INFLATE:
-        def->inflate = (float)value->numbers[0];
-        return true;
-    default:
-        return edit_material(def, command->id, value);
-    }
-}
-
-bool edit_body_extras(body_extras *extras, const command *command)
-{
-    const value *value = &command->values[0];
-    switch (command->id) {
-    case COMMAND_PINS:
-        extras->pins = command->pins;
-        return true;
-    case COMMAND_SCALE:
-        extras->scale *= (float)value->numbers[0];
-        return true;
-    case COMMAND_COLOR:
-        extras->colored = value->form == VALUE_GIVEN;
-        extras->color = value_vector(value);
-        return true;
-    case COMMAND_FINISH:
-        extras->finish = (surface_finish)value->word;
-        return true;
-    case COMMAND_TEXTURE:
-        extras->texture = command->path;
-        return true;
-    default:
-        return false;
-    }
-}
-
-bool edit_world_def(gel_world_def *def, const command *command)
-{
-    const value *value = &command->values[0];
-    switch (command->id) {
-    case COMMAND_GRAVITY:
-        def->gravity = value_vector(value);
-        return true;
-    case COMMAND_WIND:
-        def->wind = value_vector(value);
-        return true;
-    case COMMAND_FLOOR:
-        def->floor = is_on(value);
-        return true;
-    case COMMAND_DAMPING:
-        def->damping = number_or_auto(value);
-        return true;
-    case COMMAND_SUBSTEPS:
-        def->substeps = (int32_t)number_or_auto(value);
-        return true;
-    case COMMAND_SLEEP:
-        def->sleep = is_on(value);
-        return true;
-    case COMMAND_SEED:
-        def->seed = (uint32_t)value->numbers[0];
-        return true;
-    default:
-        return false;
-    }
-}
-
-static bool edit_camera(camera_settings *camera, command_id id, const value *value)
-{
-    gel_vec3 numbers = value_vector(value);
-    switch (id) {
-    case COMMAND_CAMERA_ORBIT:
-        camera->yaw = numbers.x;
-        camera->pitch = fmaxf(-CAMERA_MAX_PITCH, fminf(numbers.y, CAMERA_MAX_PITCH));
-        return true;
-    case COMMAND_CAMERA_ZOOM:
-        camera->zoom = numbers.x;
-        return true;
-    case COMMAND_CAMERA_PAN:
-        camera->pan[0] = numbers.x;
-        camera->pan[1] = numbers.y;
-        return true;
-    case COMMAND_CAMERA_FOV:
-        camera->fov = numbers.x;
-        return true;
-    case COMMAND_CAMERA_APERTURE:
-        camera->aperture = numbers.x;
-        return true;
-    case COMMAND_CAMERA_TURNTABLE:
-        camera->turntable = value->form != VALUE_GIVEN && is_on(value) ? TURNTABLE_RATE : numbers.x;
-        return true;
-    case COMMAND_CAMERA_FOLLOW:
-        camera->follow = is_on(value);
-        return true;
-    case COMMAND_CAMERA_FRAME:
-        camera->zoom = 1;
-        camera->pan[0] = camera->pan[1] = 0;
-        return true;
-    case COMMAND_CAMERA_RESET:
-        *camera = view_defaults().camera;
-        return true;
-    default:
-        return false;
-    }
-}
-
-bool edit_view(view_settings *view, const command *command)
-{
-    const value *value = &command->values[0];
-    switch (command->id) {
-    case COMMAND_DRAW:
-        view->draw = (draw_mode)value->word;
-        return true;
-    case COMMAND_VIEW:
-        view->coloring = (coloring)value->word;
-        return true;
     case COMMAND_BACKGROUND:
-        if (value->form == VALUE_GIVEN)
-            view->background = value_vector(value);
         view->backdrop = value->form == VALUE_GIVEN         ? BACKDROP_COLOR
                          : value->word == BACKGROUND_STUDIO ? BACKDROP_STUDIO
                                                             : BACKDROP_TRANSPARENT;
-        return true;
-    case COMMAND_GROUND:
-        view->ground_colored = value->form == VALUE_GIVEN;
-        view->ground = value_vector(value);
-        return true;
-    case COMMAND_GRID:
-        view->grid = is_on(value);
-        return true;
-    case COMMAND_LIGHT:
-        view->light[0] = (float)value->numbers[0];
-        view->light[1] = (float)value->numbers[1];
-        return true;
-    case COMMAND_BLUR:
-        view->blur = (float)value->numbers[0];
-        return true;
-    case COMMAND_CAPTION:
-        view->caption = command->text;
-        return true;
-    case COMMAND_SHADING:
-        view->shading = (shading)value->word;
-        return true;
-    case COMMAND_QUALITY:
-        view->quality = (quality)value->word;
-        return true;
-    case COMMAND_MARKS:
-        view->mark_pins = is_on(value);
-        return true;
+        break;
     case COMMAND_HUD:
         view->hud = value->word != SWITCH_OFF;
-        view->record_hud = is_on(value);
-        return true;
+        view->record_hud = value->word == SWITCH_ON;
+        break;
+    case COMMAND_CAMERA_ORBIT:
+        camera->pitch = fmaxf(-CAMERA_MAX_PITCH, fminf(camera->pitch, CAMERA_MAX_PITCH));
+        break;
+    case COMMAND_CAMERA_FRAME:
+        camera->zoom = 1;
+        camera->pan[0] = camera->pan[1] = 0;
+        break;
+    case COMMAND_CAMERA_RESET:
+        *camera = view_defaults().camera;
+        break;
     default:
-        return edit_camera(&view->camera, command->id, value);
+        break;
     }
+}
+
+command view_read(const view_settings *view, double speed, command_id id)
+{
+    if (id == COMMAND_BACKGROUND && view->backdrop != BACKDROP_COLOR)
+        return command_of(id,
+                          value_word(view->backdrop == BACKDROP_STUDIO ? BACKGROUND_STUDIO : BACKGROUND_TRANSPARENT));
+    return setting_read(command_home(id) == HOME_SPEED ? (const void *)&speed : view, id);
+}
+
+command view_read_resolved(const view_settings *view, double speed, command_id id)
+{
+    if (id == COMMAND_BACKGROUND || id == COMMAND_GROUND)
+        return command_of(id, value_of_vector(id == COMMAND_GROUND ? view_ground(view) : view_background(view)));
+    return view_read(view, speed, id);
 }

@@ -1,24 +1,23 @@
-/* Applies the commands that set a field of a settings struct. Each function returns false, and does nothing, for a
- * command that is not one of its own. */
+/* Reads and writes a setting at the place that its row of the table gives. `home` is the struct that the row names. */
 #ifndef GELATIN_CONTROL_SETTINGS_H
 #define GELATIN_CONTROL_SETTINGS_H
 
 #include "control/command.h"
 #include "control/view.h"
 
-/* The settings of a body that are not in its gel_body_def. */
-typedef struct body_extras {
-    const gel_pins_def *pins; /* NULL: the material's */
-    float scale;
-    bool colored;
-    gel_vec3 color;
-    const char *texture; /* or NULL */
-    surface_finish finish;
-} body_extras;
+/* The values must be absolute; see relative.h. */
+void setting_write(void *home, const command *command);
 
-bool edit_body_def(gel_body_def *def, const command *command);
-bool edit_body_extras(body_extras *extras, const command *command);
-bool edit_world_def(gel_world_def *def, const command *command);
-bool edit_view(view_settings *view, const command *command);
+/* The command that would give the setting its present value. Text and paths are left out. */
+command setting_read(const void *home, command_id id);
+
+/* Whether the command is one for the three calls below, which take the speed of playing as part of the view. */
+bool is_view_command(const command *command);
+
+void view_write(view_settings *view, double *speed, const command *command);
+command view_read(const view_settings *view, double speed, command_id id);
+
+/* view_read, with the colour that is shown in place of a word. */
+command view_read_resolved(const view_settings *view, double speed, command_id id);
 
 #endif

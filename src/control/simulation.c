@@ -3,25 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "control/settings.h"
+
 struct checkpoint {
     gel_snapshot *world;
-    uint32_t body_count, active, selected_collider;
-    collider_look collider_looks[GEL_MAX_OBSTACLES];
-    body_defaults defaults;
-    body_entry entries[];
+    span_list spans;
+    size_t body_bytes, collider_bytes;
+    unsigned char lists[]; /* the part of each that is in use */
 };
-
-static body_defaults initial_defaults(void)
-{
-    return (body_defaults){.def = gel_default_body_def(), .extras = {.scale = 1}};
-}
 
 simulation *simulation_create(const gel_context *context, bool profile, gel_error *error)
 {
     simulation *made = or_exit(calloc(1, sizeof *made));
     gel_world_def def = gel_default_world_def();
     def.profile = profile;
-    made->defaults = initial_defaults();
+    bodies_init(&made->bodies);
     if (gel_world_create(context, &def, &made->world, error) == GEL_OK &&
         gel_world_save(made->world, &made->empty_world, error) == GEL_OK)
         return made;
@@ -33,6 +29,7 @@ void simulation_destroy(simulation *simulation)
 {
     if (!simulation)
         return;
+    span_list_free(&simulation->spans);
     gel_snapshot_destroy(simulation->empty_world);
     gel_world_destroy(simulation->world);
     free(simulation);
@@ -40,17 +37,17 @@ void simulation_destroy(simulation *simulation)
 
 checkpoint *simulation_save(const simulation *simulation, gel_error *error)
 {
-    size_t size = simulation->bodies.count * sizeof(body_entry);
-    checkpoint *saved = or_exit(malloc(sizeof *saved + size));
-    saved->body_count = simulation->bodies.count;
-    saved->active = simulation->bodies.active;
-    saved->selected_collider = simulation->selected_collider;
-    memcpy(saved->collider_looks, simulation->collider_looks, sizeof saved->collider_looks);
-    saved->defaults = simulation->defaults;
-    memcpy(saved->entries, simulation->bodies.entries, size);
+    size_t body_bytes = offsetof(body_list, entries) + simulation->bodies.count * sizeof(body_entry);
+    size_t collider_bytes = offsetof(collider_list, looks) + simulation->colliders.count * sizeof(collider_look);
+    checkpoint *saved = or_exit(calloc(1, sizeof *saved + body_bytes + collider_bytes));
+    saved->body_bytes = body_bytes;
+    saved->collider_bytes = collider_bytes;
+    memcpy(saved->lists, &simulation->bodies, body_bytes);
+    memcpy(saved->lists + body_bytes, &simulation->colliders, collider_bytes);
+    span_list_copy(&saved->spans, &simulation->spans);
     if (gel_world_save(simulation->world, &saved->world, error) == GEL_OK)
         return saved;
-    free(saved);
+    checkpoint_destroy(saved);
     return NULL;
 }
 
@@ -58,24 +55,24 @@ bool simulation_restore(simulation *simulation, const checkpoint *checkpoint, ge
 {
     if (gel_world_restore(simulation->world, checkpoint->world, error) != GEL_OK)
         return false;
-    simulation->bodies.count = checkpoint->body_count;
-    simulation->bodies.active = checkpoint->active;
-    simulation->selected_collider = checkpoint->selected_collider;
-    memcpy(simulation->collider_looks, checkpoint->collider_looks, sizeof checkpoint->collider_looks);
-    simulation->defaults = checkpoint->defaults;
-    memcpy(simulation->bodies.entries, checkpoint->entries, checkpoint->body_count * sizeof(body_entry));
+    memcpy(&simulation->bodies, checkpoint->lists, checkpoint->body_bytes);
+    memcpy(&simulation->colliders, checkpoint->lists + checkpoint->body_bytes, checkpoint->collider_bytes);
+    span_list_copy(&simulation->spans, &checkpoint->spans);
     return true;
 }
 
 size_t checkpoint_size(const checkpoint *checkpoint)
 {
-    return sizeof *checkpoint + checkpoint->body_count * sizeof(body_entry) + gel_snapshot_size(checkpoint->world);
+    return sizeof *checkpoint + checkpoint->body_bytes + checkpoint->collider_bytes +
+           checkpoint->spans.count * sizeof(scene_span) + gel_snapshot_size(checkpoint->world);
 }
 
 void checkpoint_destroy(checkpoint *checkpoint)
 {
-    if (checkpoint)
-        gel_snapshot_destroy(checkpoint->world);
+    if (!checkpoint)
+        return;
+    gel_snapshot_destroy(checkpoint->world);
+    span_list_free(&checkpoint->spans);
     free(checkpoint);
 }
 
@@ -90,17 +87,9 @@ const model *simulation_active_model(const simulation *simulation)
     return simulation->bodies.count ? simulation->bodies.entries[simulation->bodies.active].model : NULL;
 }
 
-static gel_body_def def_of(const simulation *simulation, uint32_t index, bool resolved)
-{
-    gel_body_def def = simulation->defaults.def;
-    if (index < simulation->bodies.count)
-        gel_body_get_def(simulation->world, simulation->bodies.entries[index].body, resolved, &def);
-    return def;
-}
-
 gel_body_def simulation_body_def(const simulation *simulation)
 {
-    return def_of(simulation, simulation->bodies.active, true);
+    return body_def_of(&simulation->bodies, simulation->world, bodies_active(&simulation->bodies), true);
 }
 
 gel_world_def simulation_world_def(const simulation *simulation)
@@ -110,251 +99,263 @@ gel_world_def simulation_world_def(const simulation *simulation)
     return def;
 }
 
-static bool same_build(const gel_body_def *a, const gel_body_def *b)
+/* ---- Settings, by their addresses ---- */
+
+/* Left to the bodies, the damping is taken to be the active one's, and the substeps the most that any needs. */
+static gel_world_def resolved_world_def(simulation *simulation)
 {
-    return a->size == b->size && a->base.y == b->base.y && a->z_up == b->z_up && a->subdivide == b->subdivide &&
-           a->detail == b->detail && a->glue == b->glue;
+    gel_world_def def = simulation_world_def(simulation);
+    const gel_body_view *active = simulation_active_view(simulation);
+    def.damping = active ? active->damping : def.damping;
+    uint32_t substeps = 1;
+    for (uint32_t i = 0; i < simulation->bodies.count; i++) {
+        uint32_t needed = gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0)->substeps;
+        substeps = needed > substeps ? needed : substeps;
+    }
+    def.substeps = def.substeps == GEL_AUTO ? (int32_t)substeps : def.substeps;
+    return def;
 }
 
-/* The library rebuilds a body only if its definition changes. To force that for a value that is given again, this sets
- * a slightly different definition first. */
-static bool rebuild_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
+/* The index of the body or the collider that owns a setting, or GEL_NONE once it has been removed. */
+static uint32_t find_owner(const simulation *simulation, command_id id, setting_address address)
 {
-    body_entry *entry = &simulation->bodies.entries[index];
-    gel_body_def def = def_of(simulation, index, false), different = def;
-    edit_body_def(&def, command);
-    different.keep_clear = !def.keep_clear;
-    entry->extras.scale = 1;
-    return (!same_build(&def, &different) ||
-            gel_body_set_def(simulation->world, entry->body, &different, error) == GEL_OK) &&
-           gel_body_set_def(simulation->world, entry->body, &def, error) == GEL_OK;
+    if (command_home(id) == HOME_COLLIDER)
+        return colliders_find(&simulation->colliders, simulation->world, address.owner);
+    return bodies_find(&simulation->bodies, address.owner);
+}
+
+static command read_at(simulation *simulation, command_id id, setting_address address)
+{
+    uint32_t index = find_owner(simulation, id, address);
+    if (command_home(id) == HOME_WORLD) {
+        gel_world_def def = resolved_world_def(simulation);
+        return setting_read(&def, id);
+    }
+    if (command_home(id) == HOME_COLLIDER) {
+        collider_settings settings = {0};
+        if (index != GEL_NONE)
+            settings = collider_read(&simulation->colliders, simulation->world, index);
+        return setting_read(&settings, id);
+    }
+    return body_read(&simulation->bodies, simulation->world, index, address.part, id);
+}
+
+static bool write_at(simulation *simulation, const command *command, setting_address address, gel_error *error)
+{
+    uint32_t index = find_owner(simulation, command->id, address);
+    if (index == GEL_NONE)
+        return set_error(error, GEL_ERROR_ARGUMENT, "what %s acts on has been removed",
+                         command_table[command->id].name);
+    if (command_home(command->id) == HOME_WORLD) {
+        gel_world_def def = simulation_world_def(simulation);
+        setting_write(&def, command);
+        return gel_world_set_def(simulation->world, &def, error) == GEL_OK;
+    }
+    if (command_home(command->id) == HOME_COLLIDER)
+        return collider_write(&simulation->colliders, simulation->world, index, command, error);
+    return body_apply(&simulation->bodies, simulation->world, index, address.part, command, error);
+}
+
+static setting_address selected_collider(const simulation *simulation)
+{
+    const gel_obstacle_view *view = gel_obstacle_look(simulation->world, simulation->colliders.selected);
+    return (setting_address){.owner = view ? view->obstacle : 0};
+}
+
+command simulation_read(simulation *simulation, command_id id)
+{
+    setting_address body = {.owner = body_handle(&simulation->bodies, bodies_active(&simulation->bodies))};
+    return read_at(simulation, id, command_home(id) == HOME_COLLIDER ? selected_collider(simulation) : body);
+}
+
+/* ---- Spans ---- */
+
+/* Runs a command at once or begins its span, in place of any span that the setting had. */
+static bool apply_at(simulation *simulation, const command *command, setting_address address, gel_error *error)
+{
+    if (!command->duration && !write_at(simulation, command, address, error))
+        return false;
+    span_list_stop(&simulation->spans, command->id, address);
+    if (command->duration) {
+        struct command present = read_at(simulation, command->id, address);
+        span_list_add(&simulation->spans, &(scene_span){.span = span_make(command, &present), .address = address});
+    }
+    return true;
+}
+
+/* Such a span gives its goal to the defaults when it ends. Until then, a body that is added joins it. */
+static bool is_for_new_bodies(const scene_span *span)
+{
+    return command_has(&span->span.goal, TRAIT_BODY) && span->address.owner == 0;
+}
+
+static bool advance_span(simulation *simulation, scene_span *span, int64_t elapsed, gel_error *error)
+{
+    command now = span_at(&span->span, elapsed);
+    if (now.id == COMMAND_SCALE && !is_for_new_bodies(span)) /* the body has been scaled by the earlier part */
+        now.values[0].numbers[0] /= span_at(&span->span, span->elapsed).values[0].numbers[0];
+    span->elapsed = elapsed;
+    return (is_for_new_bodies(span) && elapsed < now.duration) || write_at(simulation, &now, span->address, error);
+}
+
+/* A span ends early if its value is refused, as when its owner has gone or a body can grow no more. */
+bool simulation_step(simulation *simulation, gel_error *error)
+{
+    span_list *spans = &simulation->spans;
+    for (size_t i = 0; i < spans->count;) {
+        scene_span *each = &spans->items[i];
+        bool taken = advance_span(simulation, each, each->elapsed + 1, error);
+        if (!taken && error->status != GEL_ERROR_ARGUMENT)
+            return false;
+        if (taken && each->elapsed < each->span.goal.duration)
+            i++;
+        else
+            span_list_remove(spans, i);
+    }
+    return gel_world_step(simulation->world, error) == GEL_OK;
+}
+
+/* ---- Commands ---- */
+
+/* Ends the spans of what the command has taken away from a body. */
+static void stop_outdated_spans(span_list *spans, const command *command, gel_body body)
+{
+    bool rebuilt = body && (command_has(command, TRAIT_REBUILDS) || command->id == COMMAND_RELOAD);
+    if (rebuilt || command->id == COMMAND_PINS || command->id == COMMAND_RESET)
+        span_list_stop_home(spans, HOME_PINS, body);
+    if (rebuilt && command->id != COMMAND_RELOAD)
+        span_list_stop(spans, COMMAND_SCALE, (setting_address){.owner = body});
+    if (command->id == COMMAND_STIFFEN && command->values[0].form == VALUE_WORD)
+        span_list_stop_home(spans, HOME_REGION, body);
 }
 
 static bool apply_to_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
 {
-    if (command_has(command, TRAIT_REBUILDS))
-        return rebuild_body(simulation, index, command, error);
-    body_entry *entry = &simulation->bodies.entries[index];
-    gel_body_def def = def_of(simulation, index, false);
-    float number = (float)command->values[0].numbers[0];
-    gel_status status = GEL_OK;
-    if (edit_body_def(&def, command))
-        status = gel_body_set_def(simulation->world, entry->body, &def, error);
-    else if (command->id == COMMAND_PINS)
-        status = gel_body_set_pins(simulation->world, entry->body, command->pins, error);
-    else if (command->id == COMMAND_SCALE)
-        status = gel_body_scale(simulation->world, entry->body, number, error);
-    else if (command->id == COMMAND_SQUASH)
-        status = gel_body_squash(simulation->world, entry->body, number, error);
-    if (status == GEL_OK)
-        edit_body_extras(&entry->extras, command);
-    return status == GEL_OK;
+    setting_address address = {.owner = body_handle(&simulation->bodies, index)};
+    if (!body_find_part(&simulation->bodies, simulation->world, index, command, &address.part, error) ||
+        (address.part != GEL_NONE && !apply_at(simulation, command, address, error)))
+        return false;
+    stop_outdated_spans(&simulation->spans, command, address.owner);
+    return true;
 }
 
 /* With `all`, or with no body yet, a setting also becomes the default for new bodies. */
 static bool apply_to_bodies(simulation *simulation, const command *command, gel_error *error)
 {
-    body_list *bodies = &simulation->bodies;
-    if (!command->all && bodies->count)
-        return apply_to_body(simulation, bodies->active, command, error);
-    for (uint32_t i = 0; i < bodies->count; i++)
+    for (uint32_t i = 0; command->all && i < simulation->bodies.count; i++)
         if (!apply_to_body(simulation, i, command, error))
             return false;
-    edit_body_def(&simulation->defaults.def, command);
-    edit_body_extras(&simulation->defaults.extras, command);
-    return true;
+    return apply_to_body(simulation, command->all ? NEW_BODIES : bodies_active(&simulation->bodies), command, error);
 }
 
-static bool add_body(simulation *simulation, body_entry entry, const gel_body_def *def, gel_error *error)
+static bool add_body(simulation *simulation, const command *command, gel_error *error)
 {
-    gel_world *world = simulation->world;
-    const body_extras *extras = &entry.extras;
-    if (gel_world_add_body(world, entry.model->mesh, def, &entry.body, error) != GEL_OK ||
-        (extras->pins && gel_body_set_pins(world, entry.body, extras->pins, error) != GEL_OK) ||
-        (extras->scale != 1 && gel_body_scale(world, entry.body, extras->scale, error) != GEL_OK))
+    span_list *spans = &simulation->spans;
+    if (!bodies_add(&simulation->bodies, simulation->world, command, error))
         return false;
-    simulation->bodies.active = simulation->bodies.count++;
-    simulation->bodies.entries[simulation->bodies.active] = entry;
+    for (size_t i = 0, count = spans->count; i < count; i++) {
+        scene_span shared = spans->items[i];
+        if (is_for_new_bodies(&shared) &&
+            !(apply_to_body(simulation, simulation->bodies.active, &shared.span.goal, error) &&
+              advance_span(simulation, &spans->items[spans->count - 1], shared.elapsed, error)))
+            return false;
+    }
     return true;
 }
 
-static bool add_model(simulation *simulation, const command *command, gel_error *error)
-{
-    gel_body_def def = simulation->defaults.def;
-    if (command->values[1].form == VALUE_GIVEN) {
-        def.base = value_vector(&command->values[1]);
-        def.keep_clear = false;
-    }
-    return add_body(simulation, (body_entry){.model = command->model, .extras = simulation->defaults.extras}, &def,
-                    error);
-}
-
-static bool remove_body(simulation *simulation, uint32_t index, gel_error *error)
+/* The bodies get new handles, which their spans must follow. */
+static bool reload(simulation *simulation, const command *command, gel_error *error)
 {
     body_list *bodies = &simulation->bodies;
-    if (index >= bodies->count)
-        return set_error(error, GEL_ERROR_ARGUMENT, "there is no body to remove");
-    if (gel_world_remove_body(simulation->world, simulation->bodies.entries[index].body, error) != GEL_OK)
-        return false;
-    bodies->count--;
-    memmove(&bodies->entries[index], &bodies->entries[index + 1], (bodies->count - index) * sizeof(body_entry));
-    bodies->active -= bodies->active > 0 && bodies->active >= bodies->count;
-    return true;
-}
-
-static bool remove_all_bodies(simulation *simulation, gel_error *error)
-{
-    while (simulation->bodies.count)
-        if (!remove_body(simulation, simulation->bodies.count - 1, error))
-            return false;
-    return true;
-}
-
-/* Every body is added again, since that is the only way to keep their order. */
-static bool reload(simulation *simulation, const model *reloaded, gel_error *error)
-{
-    uint32_t count = simulation->bodies.count, active = simulation->bodies.active;
-    gel_body_def *defs = or_exit(calloc(count + 1, sizeof *defs));
-    body_entry *entries = or_exit(calloc(count + 1, sizeof *entries));
-    for (uint32_t i = 0; i < count; i++) {
-        defs[i] = def_of(simulation, i, false);
-        entries[i] = simulation->bodies.entries[i];
-        if (reloaded->path && entries[i].model->path && strcmp(reloaded->path, entries[i].model->path) == 0)
-            entries[i].model = reloaded;
+    gel_body old[GEL_MAX_BODIES] = {0};
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        old[i] = bodies->entries[i].body;
+        stop_outdated_spans(&simulation->spans, command, old[i]);
     }
-    bool done = remove_all_bodies(simulation, error);
-    for (uint32_t i = 0; done && i < count; i++)
-        done = add_body(simulation, entries[i], &defs[i], error);
-    simulation->bodies.active = active;
-    free(defs);
-    free(entries);
-    return done;
-}
-
-static bool add_collider(simulation *simulation, const command *command, gel_error *error)
-{
-    const value *values = command->values;
-    gel_obstacle_def def = gel_default_obstacle_def(GEL_OBSTACLE_SPHERE);
-    def.position = value_vector(&values[command->id == COMMAND_COLLIDER_MESH]);
-    if (command->id == COMMAND_COLLIDER_SPHERE) {
-        def.radius = (float)values[1].numbers[0];
-    } else if (command->id == COMMAND_COLLIDER_BOX) {
-        def.kind = GEL_OBSTACLE_BOX;
-        def.extent = value_vector(&values[1]);
-    } else {
-        def.kind = GEL_OBSTACLE_MESH;
-        def.mesh = command->model->mesh;
-        def.size = values[2].form == VALUE_GIVEN ? (float)values[2].numbers[0] : GEL_AUTO;
-        def.z_up = simulation->defaults.def.z_up;
-    }
-    if (gel_world_add_obstacle(simulation->world, &def, error) != GEL_OK)
+    if (!bodies_reload(bodies, simulation->world, command->model, error))
         return false;
-    simulation->selected_collider = gel_world_look(simulation->world)->obstacle_count - 1;
-    simulation->collider_looks[simulation->selected_collider] = (collider_look){0};
-    return true;
-}
-
-static bool apply_to_collider(simulation *simulation, const command *command, gel_error *error)
-{
-    const value *value = &command->values[0];
-    uint32_t count = gel_world_look(simulation->world)->obstacle_count;
-    uint32_t index =
-        command->id == COMMAND_COLLIDER_SELECT ? (uint32_t)value->numbers[0] - 1 : simulation->selected_collider;
-    if (index >= count)
-        return set_error(error, GEL_ERROR_ARGUMENT, "there is no collider %u; the scene has %u", index + 1, count);
-    collider_look *look = &simulation->collider_looks[index];
-    simulation->selected_collider = index;
-    if (command->id == COMMAND_COLLIDER_VISIBLE)
-        look->hidden = value->word != SWITCH_ON;
-    if (command->id == COMMAND_COLLIDER_COLOR) {
-        look->colored = value->form == VALUE_GIVEN;
-        look->color = value_vector(value);
+    for (size_t k = 0; k < simulation->spans.count; k++) {
+        scene_span *each = &simulation->spans.items[k];
+        for (uint32_t i = 0; i < bodies->count && command_has(&each->span.goal, TRAIT_BODY); i++)
+            if (each->address.owner == old[i])
+                each->address.owner = bodies->entries[i].body;
     }
     return true;
 }
 
-static bool find_body(const simulation *simulation, const value *number, uint32_t *index, gel_error *error)
+static bool reset(simulation *simulation, const command *command, gel_error *error)
 {
-    if (number->numbers[0] > simulation->bodies.count)
-        return set_error(error, GEL_ERROR_ARGUMENT, "there is no body %.0f; the scene has %u", number->numbers[0],
-                         simulation->bodies.count);
-    *index = (uint32_t)number->numbers[0] - 1;
+    if (gel_world_reset(simulation->world, error) != GEL_OK)
+        return false;
+    for (uint32_t i = 0; i < simulation->bodies.count; i++)
+        stop_outdated_spans(&simulation->spans, command, simulation->bodies.entries[i].body);
     return true;
 }
 
-/* Both `grab BODY VERTEX` and `pin VERTEX on|off`. */
-static bool grab_or_pin(simulation *simulation, const command *command, gel_error *error)
+static bool clear(simulation *simulation, gel_error *error)
 {
-    bool grab = command->id == COMMAND_GRAB;
-    uint32_t index = simulation->bodies.active, vertex = (uint32_t)command->values[grab].numbers[0];
-    if (grab && !find_body(simulation, &command->values[0], &index, error))
-        return false;
-    if (simulation->bodies.count == 0)
-        return set_error(error, GEL_ERROR_ARGUMENT, "there is no body to pin");
-    gel_body body = simulation->bodies.entries[index].body;
-    uint32_t particle = gel_mesh_find_particle(gel_body_look(simulation->world, body, 0)->mesh, vertex);
-    if (particle == GEL_NONE)
-        return set_error(error, GEL_ERROR_ARGUMENT, "body %u has no vertex %u in use", index + 1, vertex);
-    if (grab)
-        return gel_world_grab(simulation->world, body, particle, error) == GEL_OK;
-    return gel_body_pin(simulation->world, body, particle, command->values[1].word == SWITCH_ON, error) == GEL_OK;
+    bodies_init(&simulation->bodies);
+    colliders_clear(&simulation->colliders, simulation->world);
+    span_list_free(&simulation->spans);
+    return gel_world_restore(simulation->world, simulation->empty_world, error) == GEL_OK;
 }
 
-static bool apply(simulation *simulation, const command *command, gel_error *error)
+static bool apply_to_scene(simulation *simulation, const command *command, gel_error *error)
 {
     gel_world *world = simulation->world;
-    gel_world_def def = simulation_world_def(simulation);
-    if (command_has(command, TRAIT_BODY))
-        return apply_to_bodies(simulation, command, error);
-    if (command_has(command, TRAIT_COLLIDER) || command->id == COMMAND_COLLIDER_SELECT)
-        return apply_to_collider(simulation, command, error);
-    if (edit_world_def(&def, command))
-        return gel_world_set_def(world, &def, error) == GEL_OK;
+    body_list *bodies = &simulation->bodies;
     switch (command->id) {
     case COMMAND_KICK:
         return gel_world_kick(world, value_vector(&command->values[0]), error) == GEL_OK;
     case COMMAND_RESET:
-        return gel_world_reset(world, error) == GEL_OK;
+        return reset(simulation, command, error);
     case COMMAND_GRAB:
     case COMMAND_PIN:
-        return grab_or_pin(simulation, command, error);
+    case COMMAND_ATTACH:
+        return bodies_hold(bodies, world, command, error);
     case COMMAND_DRAG:
         return gel_world_drag(world, value_vector(&command->values[0]), error) == GEL_OK;
     case COMMAND_RELEASE:
         gel_world_release(world);
         return true;
     case COMMAND_LOAD:
-        gel_world_clear_obstacles(world);
-        return remove_all_bodies(simulation, error) && add_model(simulation, command, error);
+        colliders_clear(&simulation->colliders, world);
+        return bodies_remove_all(bodies, world, error) && add_body(simulation, command, error);
     case COMMAND_ADD:
-        return add_model(simulation, command, error);
+        return add_body(simulation, command, error);
     case COMMAND_SELECT:
-        return find_body(simulation, &command->values[0], &simulation->bodies.active, error);
+        return value_index(&command->values[0], bodies->count, "body", "the scene", &bodies->active, error);
     case COMMAND_REMOVE:
-        return remove_body(simulation, simulation->bodies.active, error);
+        return bodies_remove(bodies, world, bodies->active, error);
     case COMMAND_RELOAD:
-        return reload(simulation, command->model, error);
-    case COMMAND_COLLIDER_SPHERE:
-    case COMMAND_COLLIDER_BOX:
-    case COMMAND_COLLIDER_MESH:
-        return add_collider(simulation, command, error);
-    case COMMAND_COLLIDER_NONE:
-        gel_world_clear_obstacles(world);
-        return true;
+        return reload(simulation, command, error);
     case COMMAND_CLEAR:
-        simulation->bodies.count = simulation->bodies.active = 0;
-        simulation->defaults = initial_defaults();
-        return gel_world_restore(world, simulation->empty_world, error) == GEL_OK;
+        return clear(simulation, error);
     default:
         return set_error(error, GEL_ERROR_ARGUMENT, "%s does not act on the scene", command_table[command->id].name);
     }
 }
 
+static bool apply(simulation *simulation, const command *command, gel_error *error)
+{
+    collider_list *colliders = &simulation->colliders;
+    if (command_has(command, TRAIT_BODY))
+        return apply_to_bodies(simulation, command, error);
+    if (command_home(command->id) == HOME_WORLD)
+        return apply_at(simulation, command, (setting_address){0}, error);
+    if (command_home(command->id) == HOME_COLLIDER)
+        return colliders_check_selected(colliders, error) &&
+               apply_at(simulation, command, selected_collider(simulation), error);
+    if (command_has(command, TRAIT_COLLIDER))
+        return colliders_apply(colliders, simulation->world, command, simulation->bodies.default_def.z_up, error);
+    return apply_to_scene(simulation, command, error);
+}
+
 /* The library undoes a call that fails, but these commands make several. */
 static bool takes_several_calls(const command *command)
 {
-    return command->all || command_has(command, TRAIT_REBUILDS) || command->id == COMMAND_LOAD ||
-           command->id == COMMAND_ADD || command->id == COMMAND_RELOAD || command->id == COMMAND_CLEAR;
+    return command->all || command->id == COMMAND_LOAD || command->id == COMMAND_ADD || command->id == COMMAND_RELOAD ||
+           command->id == COMMAND_CLEAR;
 }
 
 bool simulation_apply(simulation *simulation, const command *command, gel_error *error)

@@ -1,42 +1,33 @@
-/* A gel_world that commands act on, with the model, pins and colours of each of its bodies. */
+/* A gel_world that commands act on, with its bodies, its colliders and the spans that are under way. */
 #ifndef GELATIN_CONTROL_SIMULATION_H
 #define GELATIN_CONTROL_SIMULATION_H
 
-#include "control/settings.h"
-
-typedef struct body_entry {
-    gel_body body;
-    const model *model;
-    body_extras extras;
-} body_entry;
-
-typedef struct body_list {
-    uint32_t count, active;
-    body_entry entries[GEL_MAX_BODIES];
-} body_list;
-
-/* The settings that a new body starts with. */
-typedef struct body_defaults {
-    gel_body_def def;
-    body_extras extras;
-} body_defaults;
+#include "control/bodies.h"
+#include "control/colliders.h"
+#include "control/span.h"
 
 typedef struct simulation {
     gel_world *world;
     gel_snapshot *empty_world; /* as it was created, for `clear` */
     body_list bodies;
-    body_defaults defaults;
-    collider_look collider_looks[GEL_MAX_OBSTACLES]; /* in the order of gel_obstacle_look */
-    uint32_t selected_collider;
+    collider_list colliders;
+    span_list spans;
 } simulation;
 
 /* NULL on an error. `profile` times the solver's stages. */
 simulation *simulation_create(const gel_context *context, bool profile, gel_error *error);
 void simulation_destroy(simulation *simulation);
 
-/* Runs a body command, or any simulation command except `rewind`. Its files must be resolved and its values absolute.
- * If it fails, nothing has changed. */
+/* Runs a command of a body or a collider, or any simulation command except `rewind`; or begins its span. Its files must
+ * be resolved and its values absolute. If it fails, nothing has changed. */
 bool simulation_apply(simulation *simulation, const command *command, gel_error *error);
+
+/* Gives each span the value that it has at the end of the coming frame, and steps the world. */
+bool simulation_step(simulation *simulation, gel_error *error);
+
+/* The present value of a setting of the world, the active body or the selected collider, with the value that is in
+ * effect in place of `auto`. */
+command simulation_read(simulation *simulation, command_id id);
 
 /* The active body, or NULL if there is none. */
 const gel_body_view *simulation_active_view(simulation *simulation);

@@ -14,7 +14,6 @@ typedef enum command_id {
     COMMAND_NONE, /* a blank line */
 
     COMMAND_MATERIAL,
-    COMMAND_PINS,
     COMMAND_YOUNG,
     COMMAND_POISSON,
     COMMAND_DENSITY,
@@ -26,9 +25,11 @@ typedef enum command_id {
     COMMAND_PRESSURE,
     COMMAND_SELF_COLLISION,
     COMMAND_TEAR,
+    COMMAND_STIFFEN,
     COMMAND_SIZE,
     COMMAND_DROP,
     COMMAND_UP,
+    COMMAND_ROTATE,
     COMMAND_SUBDIVIDE,
     COMMAND_DETAIL,
     COMMAND_GLUE,
@@ -41,15 +42,27 @@ typedef enum command_id {
     COMMAND_SCALE,
     COMMAND_SQUASH,
     COMMAND_KICK,
+    COMMAND_VELOCITY,
+    COMMAND_SPIN,
     COMMAND_RESET,
     COMMAND_GRAB,
     COMMAND_DRAG,
     COMMAND_RELEASE,
+
+    COMMAND_PINS,
+    COMMAND_PINS_ADD,
+    COMMAND_PINS_SELECT,
+    COMMAND_PINS_MOVE,
+    COMMAND_PINS_ROTATE,
+    COMMAND_PINS_SPIN,
+    COMMAND_ATTACH,
     COMMAND_PIN,
 
     COMMAND_GRAVITY,
     COMMAND_TILT,
     COMMAND_WIND,
+    COMMAND_ATTRACT,
+    COMMAND_TURBULENCE,
     COMMAND_FLOOR,
     COMMAND_DAMPING,
     COMMAND_SUBSTEPS,
@@ -61,14 +74,21 @@ typedef enum command_id {
     COMMAND_REMOVE,
     COMMAND_RELOAD,
     COMMAND_BROWSE,
+    COMMAND_CLEAR,
+
     COMMAND_COLLIDER_SPHERE,
     COMMAND_COLLIDER_BOX,
+    COMMAND_COLLIDER_CYLINDER,
     COMMAND_COLLIDER_MESH,
     COMMAND_COLLIDER_NONE,
     COMMAND_COLLIDER_SELECT,
+    COMMAND_COLLIDER_REMOVE,
+    COMMAND_COLLIDER_MOVE,
+    COMMAND_COLLIDER_ROTATE,
+    COMMAND_COLLIDER_SPIN,
+    COMMAND_COLLIDER_FRICTION,
     COMMAND_COLLIDER_COLOR,
     COMMAND_COLLIDER_VISIBLE,
-    COMMAND_CLEAR,
 
     COMMAND_DRAW,
     COMMAND_VIEW,
@@ -131,7 +151,7 @@ typedef enum command_trait {
     TRAIT_WRITES = 4,    /* writes a file, so other people's scripts may not use it */
     TRAIT_REPEATS = 8,   /* runs again while its key is held */
     TRAIT_REBUILDS = 16, /* rebuilds the body in its start pose */
-    TRAIT_COLLIDER = 32  /* acts on the selected collider */
+    TRAIT_COLLIDER = 32  /* adds, selects or acts on a collider */
 } command_trait;
 
 typedef enum argument_type {
@@ -151,6 +171,40 @@ typedef enum argument_type {
     ARGUMENT_COMMAND
 } argument_type;
 
+/* The struct that a setting lives in. */
+typedef enum setting_home {
+    HOME_NONE,     /* the command is not a setting */
+    HOME_BODY,     /* gel_body_def */
+    HOME_EXTRAS,   /* body_extras */
+    HOME_PINS,     /* the gel_target of a pin set */
+    HOME_REGION,   /* body_region */
+    HOME_WORLD,    /* gel_world_def */
+    HOME_COLLIDER, /* collider_settings */
+    HOME_VIEW,     /* view_settings */
+    HOME_SPEED     /* the player's speed */
+} setting_home;
+
+typedef enum field_type {
+    FIELD_NONE,
+    FIELD_FLOAT, /* one for each of the argument's numbers */
+    FIELD_COLOR, /* three floats, and a bool that says whether they were given */
+    FIELD_DOUBLE,
+    FIELD_INTEGER,     /* 32 bits */
+    FIELD_SWITCH,      /* a bool that is true for the first word */
+    FIELD_SECOND_WORD, /* a bool that is true for the second */
+    FIELD_TRISTATE,    /* 1 for on, 0 for off, or GEL_AUTO */
+    FIELD_CHOICE,      /* an enum in the order of the words */
+    FIELD_TEXT         /* a string, or NULL for a word */
+} field_type;
+
+/* Where an argument's value is kept. */
+typedef struct field {
+    setting_home home;
+    field_type type;
+    size_t offset, given_offset; /* bytes into the home; the second is for FIELD_COLOR */
+    double unset;                /* what is stored for a word in place of a number, or for a last choice of `auto` */
+} field;
+
 typedef struct argument {
     argument_type type;
     const char *label; /* NULL for ARGUMENT_WORD */
@@ -158,6 +212,9 @@ typedef struct argument {
     const char *const *words; /* that may stand in place of a value, ending in NULL; may be NULL */
     const char *cycle;        /* the word that asks for the value after the present one, or NULL */
     bool optional;
+    bool frames; /* it counts frames, so it may be given in seconds */
+    double off;  /* the number that a word stands for at either end of a span */
+    field field;
 } argument;
 
 /* Indices into the word lists that have no enum of their own. */
@@ -197,5 +254,13 @@ extern const command_row command_table[COMMAND_COUNT];
 
 /* How many numbers an argument holds. */
 size_t argument_width(const argument *argument);
+
+/* Whether it is a setting's number, which a span can change. */
+bool argument_eases(const argument *argument);
+
+setting_home command_home(command_id id);
+
+/* Takes the longest name that the text starts with, or gives COMMAND_NONE. */
+command_id scan_command_name(const char **at);
 
 #endif

@@ -11,6 +11,8 @@ APP_OBJECTS := $(filter-out %/app/main.o,$(call objects_in,util control record r
 ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
 
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
+# Spans feed the simulation, and fused arithmetic would change their bits.
+$(call objects_in,control): FILE_FLAGS += -ffp-contract=off
 
 # The folders are prerequisites so that removing a file counts as a change.
 $(BUILD)/embedded.c: src/app/inputs/embed.sh $(ASSETS) $(wildcard shaders/. models/.)
@@ -51,5 +53,5 @@ bench-window: $(BUILD)/gelatin
 	bash src/bench/window.sh $< $(ARGS)
 
 FUZZ_SEEDS_script := models/*.gel src/tests/data/scripts/*.gel
-FUZZ_OPTIONS_script := -max_len=512
+FUZZ_OPTIONS_script := -dict=src/tests/fuzz/scripts.dict -max_len=512
 $(BUILD)/tests/fuzz_script: $(call objects_in,util control) $(BUILD)/obj/tests/support/script_property.o

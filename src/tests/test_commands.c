@@ -53,12 +53,13 @@ static void the_library_takes_both_ends_of_every_setting(void **state)
 {
     (void)state;
     player_fixture *fixture = player_fixture_create(0);
-    play_lines(fixture, "material classic\nload cube");
+    play_lines(fixture, "material classic\nload cube\ncollider sphere 0,0,0 1");
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
         const command_row *row = &command_table[id];
         const argument *first = &row->arguments[0];
         if (row->kind != KIND_SIMULATION || !argument_width(first) || row->arguments[1].type || id == COMMAND_SCALE ||
-            id == COMMAND_SUBDIVIDE || id == COMMAND_SELECT)
+            id == COMMAND_SUBDIVIDE || id == COMMAND_SELECT || id == COMMAND_ATTACH || id == COMMAND_PINS_SELECT ||
+            id == COMMAND_COLLIDER_SELECT)
             continue;
         for (int end = 0; end < 2; end++) {
             double number = end ? first->high : first->low;
@@ -96,6 +97,52 @@ static void values_may_be_typed_in_many_ways(void **state)
     assert_reads_as("# nothing", "");
 }
 
+static void times_and_spans_are_kept_in_frames(void **state)
+{
+    (void)state;
+    assert_reads_as("@1.5s reset", "@90 reset");
+    assert_reads_as("@0..60:Smooth wind off", "@0..60 wind off");
+    assert_reads_as("@.5S .. 1.s : linear all young 5e3", "@30..60:linear all young 5000");
+    assert_reads_as("@1...5 blur 1", "@1..5 blur 1");
+    assert_reads_as("@1\xe2\x80\xa6"
+                    "5:in blur 1",
+                    "@1..5:in blur 1");
+    assert_reads_as("length 2.5s", "length 150");
+    assert_refused("@9..3 blur 1", "from frame 9 to frame 3");
+    assert_refused("@9.. blur 1", "at its end");
+    assert_refused("@1..2..3 blur 1", "at its end");
+    assert_refused("@10-20 blur 1", "@30..90");
+    assert_refused("@10:20 blur 1", "@30..90");
+    assert_refused("@1..9:linaer blur 1", "'linear'");
+    assert_refused("@1..9 size 2", "rebuilds");
+    assert_refused("@1..9 material clay", "cannot ease");
+    assert_refused("@1..9 kick 0,1,0", "cannot ease");
+    assert_refused("@1..9 young auto", "'auto'");
+    assert_refused("@1..9 stiffen none", "'none'");
+}
+
+static void a_region_ends_before_its_factor(void **state)
+{
+    (void)state;
+    assert_reads_as("stiffen list:1, 5 9 2", "stiffen list:1,5,9 2");
+    assert_reads_as("stiffen group:arm 2 0.5 # soft", "stiffen group:\"arm 2\" 0.5");
+    assert_reads_as("stiffen none", "stiffen none");
+    assert_refused("stiffen list:1,5, 9", "missing");
+    assert_refused("stiffen none 2", "left over");
+    assert_refused("attract 0,1,0", "X,Y,Z ACCELERATION|off");
+}
+
+static void a_caption_is_the_rest_of_its_line(void **state)
+{
+    (void)state;
+    assert_reads_as("caption No 100%s \"cotton\" # note", "caption \"No 100%s \"\"cotton\"\"\"");
+    assert_reads_as("caption 'Tis silk", "caption \"'Tis silk\"");
+    assert_reads_as("caption 'Take #2'", "caption \"Take #2\"");
+    assert_reads_as("caption \"off\"", "caption \"off\"");
+    assert_reads_as("caption none", "caption off");
+    assert_reads_as("caption \"\"", "caption off");
+}
+
 static void names_of_files_keep_their_spaces_and_case(void **state)
 {
     (void)state;
@@ -115,6 +162,7 @@ static void mistakes_get_the_nearest_right_word(void **state)
     assert_refused("material steel", "classic|jelly|rubber");
     assert_refused("pins cornres", "'corners'");
     assert_refused("collider spher 0,0,0 1", "'sphere'");
+    assert_refused("pins mvoe 1,0,0", "'move'");
     assert_refused("camera", "orbit, zoom");
     assert_refused("bind spcae pause", "'Space'");
     assert_refused("bind j jigle on", "'jiggle'");
@@ -186,9 +234,16 @@ static void completion_follows_the_table(void **state)
 {
     (void)state;
     assert_completes("@9 all draw ", "quads lines points next ", ARGUMENT_WORD);
-    assert_completes("collider ", "sphere box mesh none ", ARGUMENT_NONE);
+    assert_completes("collider ",
+                     "sphere box cylinder mesh none select remove move rotate spin friction color visible ",
+                     ARGUMENT_NONE);
     assert_completes("bind k pin 3 ", "on off toggle ", ARGUMENT_WORD);
     assert_completes("collider mesh ", "", ARGUMENT_MODEL);
+    assert_completes("@1s..2s pins spin ", "off ", ARGUMENT_TRIPLE);
+    assert_completes(
+        "pins ",
+        "add select move rotate spin none starter average: top bottom corners rim group: list: box: double half next ",
+        ARGUMENT_PINS);
     assert_completes("reset ", "", ARGUMENT_NONE);
 }
 
@@ -214,6 +269,9 @@ int main(void)
         cmocka_unit_test(every_row_has_help_and_a_unique_name),
         cmocka_unit_test(the_library_takes_both_ends_of_every_setting),
         cmocka_unit_test(values_may_be_typed_in_many_ways),
+        cmocka_unit_test(times_and_spans_are_kept_in_frames),
+        cmocka_unit_test(a_region_ends_before_its_factor),
+        cmocka_unit_test(a_caption_is_the_rest_of_its_line),
         cmocka_unit_test(names_of_files_keep_their_spaces_and_case),
         cmocka_unit_test(mistakes_get_the_nearest_right_word),
         cmocka_unit_test(wrong_values_are_refused),

@@ -104,7 +104,8 @@ static void assert_unit_cube_at_its_start(player_fixture *fixture)
 static void a_body_is_rebuilt_even_by_the_value_that_it_has(void **state)
 {
     (void)state;
-    static const char *const lines[] = {"size 1", "drop 0.5", "up y", "subdivide 0", "detail auto", "glue auto"};
+    static const char *const lines[] = {"size 1",      "drop 0.5",  "up y",        "subdivide 0",
+                                        "detail auto", "glue auto", "rotate 0,0,0"};
     player_fixture *fixture = player_fixture_create(0);
     play_lines(fixture, QUICK "all pins none\nload cube");
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
@@ -144,6 +145,11 @@ static void relative_commands_are_kept_as_what_they_meant(void **state)
         {"speed slower", "speed 0.5"},
         {"speed 8\nspeed faster", "speed 8"},
         {"draw points\ndraw next", "draw quads"},
+        {"camera turntable", "camera turntable 30"},
+        {"grid toggle", "grid off"},
+        {"finish cotton\nfinish next", "finish auto"},
+        {"collider sphere 0,0,0 1\ncollider visible toggle", "collider visible off"},
+        {"attract 1,2,3 4\nattract off", "attract 1,2,3 off"},
     };
     player_fixture *fixture = player_fixture_create(0);
     play_lines(fixture, QUICK "load cube");
@@ -235,7 +241,7 @@ static void a_keyframe_is_charged_for_its_whole_snapshot(void **state)
     gel_snapshot *snapshot = NULL;
     assert_int_equal(gel_world_save(fixture->player.simulation->world, &snapshot, NULL), GEL_OK);
     size_t size = gel_snapshot_size(snapshot);
-    assert_in_range(history_bytes(fixture->player.history), size, size + 1024);
+    assert_in_range(history_bytes(fixture->player.history), size, size + 2048);
     gel_snapshot_destroy(snapshot);
     player_fixture_destroy(fixture);
 }
@@ -280,6 +286,23 @@ static void assert_replays(const char *text)
     player_fixture_destroy(fixture);
 }
 
+static void assert_random_performances_replay(const char *setup, const char *const *moves, uint32_t count)
+{
+    for (uint64_t round = 1; round <= 6; round++) {
+        uint64_t seed = round;
+        player_fixture *fixture = player_fixture_create(HISTORY_BYTES);
+        play_lines(fixture, "all detail 3\nall size 0.5\nsubsteps 4\nall young 20000");
+        play_lines(fixture, setup);
+        play_frames(fixture, 1);
+        for (int move = 0; move < 50; move++) {
+            try_lines(fixture, moves[random_index(&seed, count)]);
+            play_frames(fixture, (int)random_index(&seed, 4));
+        }
+        assert_replays(arena_own(&fixture->arena, player_replay(&fixture->player, "/run.gel")));
+        player_fixture_destroy(fixture);
+    }
+}
+
 static void random_performances_replay_exactly(void **state)
 {
     (void)state;
@@ -290,18 +313,52 @@ static void random_performances_replay_exactly(void **state)
         "rewind 25",     "add stairs",    "load stairs",    "remove",        "select next",  "select 9",
         "speed slower",  "reload stairs", "tear 0.05",      "drop 0.1",      "floor toggle", "collider sphere 0,0,0 .3",
         "viscosity 9",   "cling 0",       "glue off"};
-    for (uint64_t round = 1; round <= 6; round++) {
-        uint64_t seed = round;
-        player_fixture *fixture = player_fixture_create(HISTORY_BYTES);
-        play_lines(fixture, "all detail 3\nall size 0.5\nsubsteps 4\nall young 20000\nadd stairs");
-        play_frames(fixture, 1);
-        for (int move = 0; move < 50; move++) {
-            try_lines(fixture, moves[random_index(&seed, COUNT_OF(moves))]);
-            play_frames(fixture, (int)random_index(&seed, 4));
-        }
-        assert_replays(arena_own(&fixture->arena, player_replay(&fixture->player, "/run.gel")));
-        player_fixture_destroy(fixture);
-    }
+    assert_random_performances_replay("add stairs", moves, COUNT_OF(moves));
+}
+
+static void random_directing_replays_exactly(void **state)
+{
+    (void)state;
+    static const char *const moves[] = {"@0..9 collider move 0.2,0.3,0",
+                                        "@0..20:in collider rotate 0,40,20",
+                                        "collider move 0,0,0",
+                                        "collider spin 0,90,0",
+                                        "@0..5 collider friction 2",
+                                        "collider cylinder 0,0,0 .2 1",
+                                        "collider select 1",
+                                        "collider remove",
+                                        "pins add top",
+                                        "pins bottom",
+                                        "pins select 1",
+                                        "@0..12 pins move 0.2,0.1,0",
+                                        "@0..30:out all pins rotate 0,60,0",
+                                        "pins spin 0,0,45",
+                                        "attach 1",
+                                        "attach off",
+                                        "stiffen top 3",
+                                        "@0..15 all stiffen top 0.5",
+                                        "stiffen none",
+                                        "rotate 0,30,90",
+                                        "velocity 0,1,0",
+                                        "spin 0,200,0",
+                                        "@0..10 attract 0,1,0 9",
+                                        "attract off",
+                                        "@0..6 turbulence 4",
+                                        "@0..25 all young 9000",
+                                        "@0..8 scale 1.2",
+                                        "@0..14 gravity toggle",
+                                        "@0..7 damping 2",
+                                        "material next",
+                                        "select next",
+                                        "add stairs",
+                                        "remove",
+                                        "reset",
+                                        "reload stairs",
+                                        "rewind 1",
+                                        "rewind 7",
+                                        "rewind 25"};
+    assert_random_performances_replay("collider box 0,0,0 1,.2,1\nall drop 0.15\nadd stairs\nadd stairs\npins top",
+                                      moves, COUNT_OF(moves));
 }
 
 static void poses_are_interpolated_between_frames(void **state)
@@ -399,6 +456,7 @@ int main(void)
         cmocka_unit_test(a_keyframe_is_charged_for_its_whole_snapshot),
         cmocka_unit_test(history_reaches_back_ten_minutes),
         cmocka_unit_test(random_performances_replay_exactly),
+        cmocka_unit_test(random_directing_replays_exactly),
         cmocka_unit_test(poses_are_interpolated_between_frames),
         cmocka_unit_test(the_lookahead_predicts_the_bounds_up_to_the_next_scene),
         cmocka_unit_test(time_runs_at_one_rate_and_catching_up_is_capped),

@@ -137,12 +137,24 @@ static void append_argument(char *text, const argument *argument, uint64_t *seed
 
 static void append_command(char *text, uint64_t *seed, bool bound)
 {
+    static const char *const ends[] = {"60", "1.5s", "99:linear", "2s:in", "61:out", "1e3:smooth", NULL};
     command_id id = COMMAND_NONE;
     while (!id || id == COMMAND_FORMAT || (bound && id == COMMAND_BIND) || (command_table[id].traits & TRAIT_WRITES))
         id = (command_id)random_index(seed, COMMAND_COUNT);
+    const argument *arguments = command_table[id].arguments;
+    bool eases = (argument_eases(&arguments[0]) || argument_eases(&arguments[1])) &&
+                 !(command_table[id].traits & TRAIT_REBUILDS);
+    bool timed = !bound && random_index(seed, 2), span = timed && eases && random_index(seed, 2);
+    if (span)
+        text_append(text, SCRIPT_SIZE, "@%u..%s ", random_index(seed, 60), pick(seed, ends));
+    else if (timed)
+        text_append(text, SCRIPT_SIZE, random_index(seed, 2) ? "@%u " : "@%u.5s ", random_index(seed, 1000));
     text_append(text, SCRIPT_SIZE, "%s", command_table[id].name);
-    for (size_t i = 0; i < MAX_ARGUMENTS && command_table[id].arguments[i].type; i++)
-        append_argument(text, &command_table[id].arguments[i], seed);
+    for (size_t i = 0; i < MAX_ARGUMENTS && arguments[i].type; i++) {
+        argument numeric = arguments[i];
+        numeric.words = span || (i == 0 && arguments[1].type) ? NULL : numeric.words;
+        append_argument(text, &numeric, seed);
+    }
 }
 
 static void random_scripts_read_back_and_damaged_ones_fail_cleanly(void **state)
@@ -153,8 +165,6 @@ static void random_scripts_read_back_and_damaged_ones_fail_cleanly(void **state)
     for (int round = 0; round < ROUNDS; round++) {
         char text[SCRIPT_SIZE] = "";
         for (uint32_t lines = 1 + random_index(&seed, 3); lines; lines--) {
-            if (random_index(&seed, 2))
-                text_append(text, sizeof text, "@%u ", random_index(&seed, 1000));
             append_command(text, &seed, false);
             text_append(text, sizeof text, "%s", pick(&seed, (const char *const[]){"\n", "\r\n", " # no\r", NULL}));
         }

@@ -55,7 +55,7 @@ let_frames_pass() {
 # Leaves the simulation and view commands so far, without their frames, in the file so-far.
 so_far() {
     ask save
-    sed -n '/^@/{s/^@[0-9]* //;/^expect-hash\|^quit/!p}' "${answer#ok wrote }" >so-far
+    sed -n '/^@/{s/^@[^ ]* //;/^expect-hash\|^quit/!p}' "${answer#ok wrote }" >so-far
     rm "${answer#ok wrote }"
 }
 
@@ -95,7 +95,7 @@ pins average:13
 pins starter
 pins none
 draw lines
-camera turntable on
+camera turntable 30
 draw points
 camera turntable off
 draw quads
@@ -191,6 +191,37 @@ test_clicks_pick_and_pin() {
     eventually status_has 'active=1 .*pinned=1'
     xdotool keydown ctrl click 1 keyup ctrl
     eventually status_has 'active=1 .*pinned=0'
+}
+
+# drag X0 Y0 X1 Y1
+drag() {
+    xdotool mousemove --window "$window" "$1" "$2" mousedown 1
+    for part in 1 2 3 4; do
+        xdotool mousemove --window "$window" $(($1 + ($3 - $1) * part / 4)) $(($2 + ($4 - $2) * part / 4))
+        let_frames_pass 3
+    done
+    xdotool mouseup 1
+}
+
+test_colliders_and_pins_are_dragged_and_that_replays() {
+    open "${still[@]}" -e 'collider sphere -1,0.5,0 0.3' -e 'collider box 0,0.5,-1 0.1,0.1,0.1' -e 'add cube 0,0,0' \
+        -e 'camera orbit 0,0' -e 'camera follow off' -o run.gel
+    drag 75 120 160 120
+    performed '^collider select 1'
+    performed '^collider move -?0\.[0-2]'
+    status_has ' low=0\.'
+    ask 'collider none'
+    ask reset
+    ask 'pins box:-9,-9,-9,9,9,9'
+    drag 180 120 180 60
+    performed '^pins move'
+    status_has ' low=[^,]*,0\.[3-9]'
+    lacks so-far '^(grab|camera orbit)'
+    xdotool key q
+    ends
+    unset DISPLAY
+    exits 0 --script run.gel --headless
+    lacks err diverged
 }
 
 test_the_panel_sends_commands() {

@@ -16,7 +16,8 @@ static const char synopsis[] = "gelatin [OPTION ...] [MODEL ...]";
 static const char summary[] = "turn any OBJ model into a soft body, play with it, and record it";
 static const char about_commands[] =
     "A command runs from -e, a script, a key or the console, and NAME VALUE is also the option --NAME VALUE. With @N "
-    "before it, it runs after frame N is written. As an option or after 'all', a body command applies to every body; "
+    "before it, it runs after frame N is written; @1.5s is a time, and over a span such as @1s..2s a value eases. As "
+    "an option or after 'all', a body command applies to every body; "
     "otherwise to the active one. Units are SI, with y up and the floor at y = 0.";
 
 static const char *const examples[][2] = {

@@ -7,7 +7,7 @@
 
 #include "app/inputs/assets.h"
 #include "control/parse.h"
-#include "control/scan.h"
+#include "control/text/scan.h"
 #include "control/usage.h"
 #include "record/record.h"
 #include "render/scene/image.h"

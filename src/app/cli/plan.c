@@ -56,9 +56,9 @@ static void append(script *script, const timed_command *timed)
 /* An option overrides a script's untimed view commands, and a demo's untimed settings too. */
 static bool is_overridden(const command *command, const options *options, bool demo)
 {
-    bool setting = command_has(command, TRAIT_SETTING);
+    bool look = command_table[command->id].kind == KIND_VIEW && !command_has(command, TRAIT_COLLIDER);
     return command->frame == UNTIMED && script_find(&options->commands, command->id) &&
-           (command_table[command->id].kind == KIND_VIEW || (demo && setting));
+           (look || (demo && command_has(command, TRAIT_SETTING)));
 }
 
 static bool add_script(script *plan, const options *options, model_cache *cache, const char *path, gel_error *error)
@@ -119,29 +119,31 @@ typedef enum option_phase {
     PHASE_IMPULSE   /* after the scripts too, since a body that they load or rebuild starts at rest */
 } option_phase;
 
-static option_phase phase_of(const command *command)
+/* A collider's settings go with the one that an option has added, or else to the last that the scripts add. */
+static option_phase phase_of(const command *command, bool after_a_collider)
 {
+    if (command_has(command, TRAIT_COLLIDER) && command->id != COMMAND_COLLIDER_NONE)
+        return after_a_collider ? PHASE_COLLIDER : PHASE_IMPULSE;
     switch (command->id) {
-    case COMMAND_COLLIDER_SPHERE:
-    case COMMAND_COLLIDER_BOX:
-    case COMMAND_COLLIDER_MESH:
-    case COMMAND_COLLIDER_SELECT:
-        return PHASE_COLLIDER;
     case COMMAND_KICK:
     case COMMAND_SQUASH:
+    case COMMAND_VELOCITY:
+    case COMMAND_SPIN:
         return PHASE_IMPULSE;
     default:
-        return command_has(command, TRAIT_COLLIDER)  ? PHASE_COLLIDER
-               : command_has(command, TRAIT_SETTING) ? PHASE_SETTING
-                                                     : PHASE_OTHER;
+        return command_has(command, TRAIT_SETTING) ? PHASE_SETTING : PHASE_OTHER;
     }
 }
 
 static void add_options(script *plan, const options *options, option_phase phase)
 {
-    for (size_t i = 0; i < options->commands.count; i++)
-        if (phase_of(&options->commands.items[i].command) == phase)
-            append(plan, &options->commands.items[i]);
+    bool after_a_collider = false;
+    for (size_t i = 0; i < options->commands.count; i++) {
+        const timed_command *each = &options->commands.items[i];
+        after_a_collider |= command_has(&each->command, TRAIT_COLLIDER) && command_has(&each->command, TRAIT_SETTING);
+        if (phase_of(&each->command, after_a_collider) == phase)
+            append(plan, each);
+    }
 }
 
 /* `load` removes the colliders, but the options' ones are meant for the scene that the run starts with. */
@@ -211,9 +213,24 @@ bool plan_build(script *plan, const options *options, model_cache *cache, const 
     return good;
 }
 
+/* The last frame at which anything happens, if the plan has a span; else UNTIMED. */
+static int64_t end_of_spans(const script *plan)
+{
+    int64_t last = UNTIMED;
+    bool any = false;
+    for (size_t i = 0; i < plan->count; i++) {
+        const command *each = &plan->items[i].command;
+        any |= each->duration != 0;
+        last = each->frame + each->duration > last ? each->frame + each->duration : last;
+    }
+    return any ? last : UNTIMED;
+}
+
 int64_t plan_last_frame(const script *plan, const options *options, bool headless)
 {
     int64_t last = options->frames - 1, quit = INT64_MAX;
+    if (last == UNTIMED && (headless || (options->outputs.count && !options->given[OPTION_WINDOW] && !options->piped)))
+        last = end_of_spans(plan);
     for (size_t i = 0; i < plan->count; i++) {
         const command *each = &plan->items[i].command;
         if (each->id == COMMAND_LENGTH && options->frames == 0 && (headless || options->outputs.count))

@@ -24,7 +24,7 @@ scene *scene_build_geometry(scene_builder *builder, simulation *simulation, uint
     builder->scene = (scene){.bodies = bodies,
                              .body_count = list->count,
                              .obstacles = obstacles,
-                             .obstacle_looks = simulation->collider_looks,
+                             .obstacle_looks = simulation->colliders.looks,
                              .obstacle_count = world.obstacle_count,
                              .floor = simulation_world_def(simulation).floor,
                              .active = list->count ? list->entries[list->active].body : 0,

@@ -4,6 +4,7 @@
 
 #include "app/cli/plan.h"
 #include "app/run/dispatch.h"
+#include "app/run/rehearsal.h"
 
 /* A window's user may press + at any time. */
 #define WINDOW_GROWTH 1.21
@@ -69,5 +70,5 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
             return false;
         }
     }
-    return true;
+    return rehearse(&run->player, error);
 }

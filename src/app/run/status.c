@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "control/pins.h"
+#include "control/text/pins.h"
 
 static void append_pin_set(const gel_body_view *body, char *text, size_t size)
 {

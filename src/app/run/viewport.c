@@ -56,6 +56,7 @@ void viewport_update_camera(viewport *viewport)
     camera_subject subject = framing_subject(scene, &viewport->obstacles);
     subject.ahead = ahead;
     subject.ahead_count = ahead_count;
+    subject.grabbed |= viewport->dragging;
     subject.growth = viewport->growth;
     if (viewport->player->reframe || !viewport->camera.started) {
         camera_snap(&viewport->camera, &subject);

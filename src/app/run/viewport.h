@@ -14,6 +14,7 @@ typedef struct viewport {
     int width, height; /* of recorded pictures, in pixels */
     camera camera;
     float growth;                /* as for camera_subject */
+    bool dragging;               /* the mouse is moving a collider or pins, so the camera acts as for a grab */
     camera_lookahead *lookahead; /* or NULL */
     obstacle_log obstacles;
     scene_builder builder;

@@ -8,7 +8,7 @@
 #include "app/inputs/assets.h"
 #include "app/window/interactive.h"
 #include "base/utf8.h"
-#include "control/scan.h"
+#include "control/text/scan.h"
 #include "control/usage.h"
 #include "util/files.h"
 #include "util/path.h"

@@ -8,6 +8,8 @@
 typedef enum gesture {
     GESTURE_NONE,
     GESTURE_GRAB,
+    GESTURE_MOVE_COLLIDER,
+    GESTURE_MOVE_PINS,
     GESTURE_ORBIT,
     GESTURE_PAN,
     GESTURE_SLIDE
@@ -31,7 +33,7 @@ void mouse_move(mouse *mouse, float x, float y);
 void mouse_release(mouse *mouse);
 void mouse_wheel(mouse *mouse, float steps);
 
-/* Sends the latest position of a grab or a slider. A mouse reports many times a frame, so this is called once
+/* Sends the latest position of what is dragged. A mouse reports many times a frame, so this is called once
  * for each batch of events. */
 void mouse_flush(mouse *mouse);
 

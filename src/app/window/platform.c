@@ -13,7 +13,7 @@
 
 #include "base/clock.h"
 #include "base/utf8.h"
-#include "control/keys.h"
+#include "control/text/keys.h"
 #include "util/log.h"
 
 #define WHEEL_UP 3

@@ -294,6 +294,8 @@ typedef struct gel_body_view {
 
     uint32_t pin_set_count, region_count; /* see directing.h; there is always at least one pin set */
     const uint32_t *pin_owners;           /* the set of each of `pins` */
+
+    float damping; /* gel_world_def.damping, or its material's where that is GEL_AUTO */
 } gel_body_view;
 
 typedef enum gel_view_part {

@@ -1,6 +1,6 @@
 #include "render/scene/pick.h"
 
-#include "base/vector.h"
+#include "base/rotation.h"
 
 /* How far a click may miss, as a fraction of the picture's shorter side, and at least in pixels. */
 #define TOLERANCE_FRACTION 0.012f
@@ -26,14 +26,14 @@ static void record_hit(search *search, uint32_t index, const uint32_t *particles
 }
 
 /* The distance along the ray to a triangle, or 0. glm_ray_triangle's fixed epsilon would reject small triangles. */
-static float intersect_triangle(const search *search, const gel_vec3 *positions, const uint32_t *particles)
+static float intersect_triangle(gel_vec3 eye, gel_vec3 ray, const gel_vec3 *positions, const uint32_t *particles)
 {
-    gel_vec3 a = vec_sub(positions[particles[0]], search->projection->eye);
+    gel_vec3 a = vec_sub(positions[particles[0]], eye);
     gel_vec3 ab = vec_sub(positions[particles[1]], positions[particles[0]]);
     gel_vec3 ac = vec_sub(positions[particles[2]], positions[particles[0]]);
     gel_vec3 normal = vec_cross(ab, ac);
-    gel_vec3 sweep = vec_cross(a, search->ray);
-    float facing = vec_dot(normal, search->ray);
+    gel_vec3 sweep = vec_cross(a, ray);
+    float facing = vec_dot(normal, ray);
     if (facing == 0)
         return 0;
     float u = vec_dot(ac, sweep) / facing;
@@ -46,7 +46,7 @@ static void search_faces(search *search, uint32_t index)
     const gel_body_view *view = &search->scene->bodies[index].view;
     for (size_t t = 0; t < view->mesh->triangle_count; t++) {
         const uint32_t *particles = &view->mesh->triangle_particles[3 * t];
-        float distance = intersect_triangle(search, view->positions, particles);
+        float distance = intersect_triangle(search->projection->eye, search->ray, view->positions, particles);
         if (distance > 0 && distance < search->best) {
             search->best = distance;
             record_hit(search, index, particles, 3, distance);
@@ -88,6 +88,64 @@ bool pick_body(const scene *scene, const projection *projection, float x, float 
     }
     *pick = search.found;
     return search.found.index != GEL_NONE;
+}
+
+/* The distance along the ray to a shape about the origin, or 0. Each is what its box and its round wall both hold. */
+static float intersect_shape(gel_obstacle_kind kind, gel_vec3 half, gel_vec3 eye, gel_vec3 ray)
+{
+    const float reach[] = {half.x, half.y, half.z}, from[] = {eye.x, eye.y, eye.z}, along[] = {ray.x, ray.y, ray.z};
+    float enters = 0, leaves = FLT_MAX;
+    for (int axis = 0; axis < 3; axis++) {
+        float rate = max_f(fabsf(along[axis]), 1e-12f), middle = along[axis] < 0 ? from[axis] : -from[axis];
+        enters = max_f(enters, (middle - reach[axis]) / rate);
+        leaves = min_f(leaves, (middle + reach[axis]) / rate);
+    }
+    if (kind == GEL_OBSTACLE_CYLINDER)
+        eye.z = ray.z = 0;
+    if (kind != GEL_OBSTACLE_BOX) {
+        float rate = max_f(vec_dot(ray, ray), 1e-12f), middle = -vec_dot(eye, ray) / rate;
+        gel_vec3 nearest = vec_add_scaled(eye, ray, middle);
+        float chord = (half.x * half.x - vec_dot(nearest, nearest)) / rate;
+        if (chord < 0)
+            return 0;
+        enters = max_f(enters, middle - sqrtf(chord));
+        leaves = min_f(leaves, middle + sqrtf(chord));
+    }
+    return enters <= leaves ? enters : 0;
+}
+
+/* The ray is taken into the place that the obstacle was added in. */
+static float intersect_obstacle(const gel_obstacle_view *obstacle, gel_vec3 eye, gel_vec3 ray)
+{
+    eye = transform_back(&obstacle->transform, eye);
+    ray = quat_rotate(quat_inverse(obstacle->transform.rotation), ray);
+    if (!obstacle->mesh)
+        return intersect_shape(obstacle->kind, vec_scale(box_extent(obstacle->start_bounds), 0.5f), eye, ray);
+    eye = vec_add(eye, box_centre(obstacle->start_bounds));
+    float nearest = 0;
+    for (size_t t = 0; t < obstacle->mesh->triangle_count; t++) {
+        float distance = intersect_triangle(eye, ray, obstacle->positions, &obstacle->mesh->triangle_particles[3 * t]);
+        if (distance > 0 && (nearest == 0 || distance < nearest))
+            nearest = distance;
+    }
+    return nearest;
+}
+
+bool pick_obstacle(const scene *scene, const projection *projection, float x, float y, pick *pick)
+{
+    gel_vec3 ray = pixel_ray(projection, x, y);
+    float best = FLT_MAX;
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        if (scene->obstacle_looks && scene->obstacle_looks[i].hidden)
+            continue;
+        float distance = intersect_obstacle(&scene->obstacles[i], projection->eye, ray);
+        gel_vec3 hit_point = vec_add_scaled(projection->eye, ray, distance);
+        if (distance > 0 && distance < best && (!scene->floor || hit_point.y >= 0)) {
+            best = distance;
+            *pick = (struct pick){.index = i, .position = hit_point, .hit_point = hit_point};
+        }
+    }
+    return best < FLT_MAX;
 }
 
 gel_vec3 pick_drag(const pick *pick, const projection *projection, float x, float y)

@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "control/script.h"
+#include "control/text/pins.h"
 
 static const command_origin untrusted = {"any.gel", NULL, TRUST_SCRIPT};
 
@@ -32,26 +33,20 @@ static const char *check_error(const script *script, const gel_error *error)
     return error->line && strncmp(error->message, "any.gel:", 8) == 0 ? NULL : "a message lacks its file and line";
 }
 
-static bool same_pins(const gel_pins_def *a, const gel_pins_def *b)
-{
-    bool same = a->set == b->set && a->step == b->step && a->vertex_count == b->vertex_count &&
-                (a->set != GEL_PINS_GROUP || strcmp(a->group, b->group) == 0);
-    for (uint32_t i = 0; same && i < a->vertex_count; i++)
-        same = a->vertices[i] == b->vertices[i];
-    for (int axis = 0; same && axis < 3; axis++)
-        same = a->low[axis] == b->low[axis] && a->high[axis] == b->high[axis];
-    return same;
-}
-
 static const char *check_command(const command *first, const command *again)
 {
     if (command_has(first, TRAIT_WRITES))
         return "an untrusted script may write a file";
     if (first->id != again->id || first->frame != again->frame || first->all != again->all ||
+        first->duration != again->duration || first->easing != again->easing ||
         memcmp(first->values, again->values, sizeof first->values) != 0 || !first->path != !again->path ||
         (first->path && strcmp(first->path, again->path) != 0))
         return "a command changed on being written and read again";
-    if (first->id == COMMAND_PINS && first->values[0].form == VALUE_GIVEN && !same_pins(first->pins, again->pins))
+    argument_type given =
+        first->values[0].form == VALUE_GIVEN ? command_table[first->id].arguments[0].type : ARGUMENT_NONE;
+    if (given == ARGUMENT_TEXT && strcmp(first->text, again->text) != 0)
+        return "a text changed on being written and read again";
+    if (given == ARGUMENT_PINS && !pins_equal(first->pins, again->pins))
         return "a pin set changed on being written and read again";
     if (first->id == COMMAND_EXPECT_HASH && first->hash != again->hash)
         return "a hash changed on being written and read again";

@@ -37,6 +37,7 @@ static void fill_view(geli_body *body, const geli_step_context *step, uint32_t p
         .substeps = geli_usual_substeps(body, step->def),
         .pin_set = geli_resolve_pin_set(body, state->pin_sets[0].selection.set),
         .pin_step = state->pin_sets[0].selection.step,
+        .damping = step->def->damping == GEL_AUTO ? body->params.material->drag : step->def->damping,
         .pin_count = state->pinning.pin_count,
         .pins = state->pinning.pins,
         .offset = {state->base.x - scale * shape->centre.x,

@@ -1,6 +1,6 @@
 /* Key codes and their names. */
-#ifndef GELATIN_CONTROL_KEYS_H
-#define GELATIN_CONTROL_KEYS_H
+#ifndef GELATIN_CONTROL_TEXT_KEYS_H
+#define GELATIN_CONTROL_TEXT_KEYS_H
 
 #include <gelatin/base.h>
 

@@ -1,4 +1,4 @@
-#include "control/pins.h"
+#include "control/text/pins.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "control/scan.h"
+#include "control/text/scan.h"
 #include "util/nearest_word.h"
 
 const char *const pin_set_names[] = {"none", "starter", "average:", "top",  "bottom", "corners",
@@ -17,14 +17,16 @@ static bool is_count(double number)
     return number >= 1 && number < UINT32_MAX && number == floor(number);
 }
 
-static bool parse_list(const char **at, gel_pins_def *pins, arena *arena)
+static bool parse_list(const char **at, bool (*stop)(const char *rest), gel_pins_def *pins, arena *arena)
 {
     size_t count = 0;
-    for (const char *next = *at; !scan_ended(next); count++) {
+    bool more = true; /* a comma promises another number */
+    for (const char *next = *at; !scan_ended(next) && (more || !stop || !stop(next)); count++) {
         next = scan_blanks(next);
         next += strcspn(next, ", \t#");
         next = scan_blanks(next);
-        next += *next == ',';
+        more = *next == ',';
+        next += more;
     }
     double *numbers = or_exit(calloc(count + 1, sizeof *numbers));
     uint32_t *vertices = arena_own(arena, calloc(count + 1, sizeof *vertices));
@@ -52,7 +54,8 @@ static bool parse_box(const char **at, gel_pins_def *pins)
     return true;
 }
 
-static bool parse_value(const char **at, gel_pins_def *pins, arena *arena, gel_error *error)
+static bool parse_value(const char **at, bool (*stop)(const char *rest), gel_pins_def *pins, arena *arena,
+                        gel_error *error)
 {
     double step = 0;
     switch (pins->set) {
@@ -62,10 +65,10 @@ static bool parse_value(const char **at, gel_pins_def *pins, arena *arena, gel_e
         pins->step = (uint32_t)step;
         return true;
     case GEL_PINS_GROUP:
-        pins->group = scan_text(at, arena, NULL);
+        pins->group = scan_text(at, arena, stop);
         return pins->group || set_error(error, GEL_ERROR_ARGUMENT, "pins group:NAME needs the name of a g or o line");
     case GEL_PINS_LIST:
-        return parse_list(at, pins, arena) ||
+        return parse_list(at, stop, pins, arena) ||
                set_error(error, GEL_ERROR_ARGUMENT,
                          "pins list: needs vertex numbers, which count from 1, as in list:1,5,9");
     case GEL_PINS_BOX:
@@ -76,7 +79,7 @@ static bool parse_value(const char **at, gel_pins_def *pins, arena *arena, gel_e
     }
 }
 
-const gel_pins_def *pins_parse(const char **at, arena *arena, gel_error *error)
+const gel_pins_def *pins_parse(const char **at, bool (*stop)(const char *rest), arena *arena, gel_error *error)
 {
     const char *name = scan_blanks(*at);
     size_t word = scan_word_length(name), colon = strcspn(name, ":");
@@ -89,7 +92,7 @@ const gel_pins_def *pins_parse(const char **at, arena *arena, gel_error *error)
         gel_pins_def *pins = arena_own(arena, malloc(sizeof *pins));
         *pins = gel_default_pins_def((gel_pin_set)(GEL_PINS_NONE + i));
         *at = name + nearest.length + (colon < word && strchr(pin_set_names[i], ':'));
-        return parse_value(at, pins, arena, error) ? pins : NULL;
+        return parse_value(at, stop, pins, arena, error) ? pins : NULL;
     }
     set_error(error, GEL_ERROR_ARGUMENT, "there is no pin set '%.*s'; ", (int)nearest.length, name);
     if (nearest.best)
@@ -98,6 +101,17 @@ const gel_pins_def *pins_parse(const char **at, arena *arena, gel_error *error)
         for (int i = 0; pin_set_names[i]; i++)
             text_append(error->message, sizeof error->message, "%s%s", i ? ", " : "choose from ", pin_set_names[i]);
     return NULL;
+}
+
+bool pins_equal(const gel_pins_def *a, const gel_pins_def *b)
+{
+    bool same = a->set == b->set && a->step == b->step && a->vertex_count == b->vertex_count &&
+                (a->set != GEL_PINS_GROUP || strcmp(a->group, b->group) == 0);
+    for (uint32_t i = 0; same && i < a->vertex_count; i++)
+        same = a->vertices[i] == b->vertices[i];
+    for (int axis = 0; same && axis < 3; axis++)
+        same = a->low[axis] == b->low[axis] && a->high[axis] == b->high[axis];
+    return same;
 }
 
 char *pins_text(const gel_pins_def *pins)

@@ -1,7 +1,7 @@
 /* A scanner for the words and numbers of a command. Each reader skips blanks, and moves the cursor only if it succeeds.
  */
-#ifndef GELATIN_CONTROL_SCAN_H
-#define GELATIN_CONTROL_SCAN_H
+#ifndef GELATIN_CONTROL_TEXT_SCAN_H
+#define GELATIN_CONTROL_TEXT_SCAN_H
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* The program never calls setlocale, so strtod and printf always use a decimal point. */
-#include "control/scan.h"
+#include "control/text/scan.h"
 
 #include <ctype.h>
 #include <math.h>

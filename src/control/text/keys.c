@@ -1,4 +1,4 @@
-#include "control/keys.h"
+#include "control/text/keys.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,0 +1,103 @@
+#include "app/run/rehearsal.h"
+
+#include <stdlib.h>
+
+typedef struct rehearsal {
+    player *player;
+    checkpoint *start;
+    script done;    /* the commands that no rewind has undone, each with its tick as its frame */
+    int64_t undone; /* frames */
+} rehearsal;
+
+/* Whether it names something that may not be there. */
+static bool selects(const command *command)
+{
+    switch (command->id) {
+    case COMMAND_SELECT:
+    case COMMAND_REMOVE:
+    case COMMAND_GRAB:
+    case COMMAND_STIFFEN:
+    case COMMAND_SCALE:
+        return true;
+    default:
+        return (command->id >= COMMAND_PINS && command->id <= COMMAND_PIN) || command_has(command, TRAIT_COLLIDER);
+    }
+}
+
+/* Whether it changes what there is to name. */
+static bool changes_the_cast(const command *command)
+{
+    command_id id = command->id;
+    return id == COMMAND_ADD || id == COMMAND_LOAD || id == COMMAND_RELOAD || id == COMMAND_CLEAR ||
+           id == COMMAND_MATERIAL || command_has(command, TRAIT_REBUILDS);
+}
+
+/* A material chooses the pins only until its body's first step, so one step stands for all those before it. */
+static bool perform(const rehearsal *rehearsal, size_t index, gel_error *error)
+{
+    simulation *simulation = rehearsal->player->simulation;
+    const timed_command *done = rehearsal->done.items;
+    bool later = done[index].command.frame > (index ? done[index - 1].command.frame : 0);
+    return (done[index].command.id != COMMAND_MATERIAL || !later || simulation_step(simulation, error)) &&
+           simulation_apply(simulation, &done[index].command, error);
+}
+
+static bool go_on(rehearsal *rehearsal, command command, gel_error *error)
+{
+    player *player = rehearsal->player;
+    toggled_vectors toggled = player->toggled;
+    relative_context now = {player->simulation, &player->view, player->speed, &toggled, player->def.arena};
+    command.frame -= rehearsal->undone;
+    command.duration = 0;
+    command_make_absolute(&command, &now);
+    script_add(&rehearsal->done, &command, NULL, 0);
+    return perform(rehearsal, rehearsal->done.count - 1, error);
+}
+
+static bool go_back(rehearsal *rehearsal, const command *command, gel_error *error)
+{
+    script *done = &rehearsal->done;
+    simulation *simulation = rehearsal->player->simulation;
+    int64_t tick = command->frame - rehearsal->undone, frames = (int64_t)command->values[0].numbers[0];
+    frames = frames < tick ? frames : tick;
+    rehearsal->undone += frames;
+    size_t before = done->count;
+    while (frames && done->count && done->items[done->count - 1].command.frame >= tick - frames)
+        done->count--;
+    bool good = done->count == before || simulation_restore(simulation, rehearsal->start, error);
+    for (size_t i = 0; good && done->count < before && i < done->count; i++)
+        good = perform(rehearsal, i, error);
+    return good;
+}
+
+/* How much of the schedule needs it. A saved performance has run once already. */
+static size_t end_of_selections(const player *player)
+{
+    const script *schedule = &player->schedule;
+    size_t end = player->next_scheduled;
+    if (script_find(schedule, COMMAND_EXPECT_HASH))
+        return end;
+    for (size_t i = end; i < schedule->count && schedule->items[i].command.id != COMMAND_QUIT; i++)
+        end = selects(&schedule->items[i].command) ? i + 1 : end;
+    return end;
+}
+
+bool rehearse(player *player, gel_error *error)
+{
+    size_t end = end_of_selections(player);
+    if (end == player->next_scheduled)
+        return true;
+    rehearsal rehearsal = {.player = player, .start = simulation_save(player->simulation, error)};
+    bool good = rehearsal.start != NULL;
+    for (size_t i = player->next_scheduled; good && i < end; i++) {
+        const timed_command *each = &player->schedule.items[i];
+        if (each->command.id == COMMAND_REWIND)
+            good = go_back(&rehearsal, &each->command, error);
+        else if (selects(&each->command) || changes_the_cast(&each->command))
+            good = go_on(&rehearsal, each->command, error) || timed_command_locate_error(each, error);
+    }
+    good = good && simulation_restore(player->simulation, rehearsal.start, error);
+    checkpoint_destroy(rehearsal.start);
+    script_free(&rehearsal.done);
+    return good;
+}
