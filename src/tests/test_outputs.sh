@@ -64,7 +64,7 @@ test_sigterm_finishes_every_output() {
 
 test_a_full_disk_fails_and_keeps_what_was_written() {
     local format
-    for format in png obj pc2 glb csv mp4 webm gif gel gelmesh; do
+    for format in png obj pc2 glb csv mp4 webm mov gif gel gelmesh; do
         ln -s /dev/full "full.$format"
         exits 1 "$cube" "${small[@]}" --frames 3 -o "full.$format"
         holds err 'No space left'

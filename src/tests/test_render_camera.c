@@ -4,6 +4,7 @@
 #include "render/gl/auto_quality.h"
 #include "render/hud/panel.h"
 #include "render/scene/pick.h"
+#include "render/shot/framing.h"
 #include "tests/support/fake_bodies.h"
 #include "tests/support/testing.h"
 #include "util/text.h"
@@ -70,11 +71,14 @@ static void never_loses_a_thrown_body(void **state)
             if (frame % 40 == 10)
                 step = vec(random_between(&seed, -size, size), random_between(&seed, -size, size), size / 3);
             position = vec_add(position, step);
-            camera_subject subject = {.bounds = cube_at(position, size), .floor = true, .grabbed = run % 3 == 0};
+            camera_subject subject = {.bounds = cube_at(position, size),
+                                      .floor = true,
+                                      .grabbed = run % 3 == 0,
+                                      .growth = run % 4 < 2 ? 0 : 1.2f};
             camera_advance(&camera, &settings, &subject);
             projection projection = camera_projection(&camera, &settings, width, 600);
             assert_in_sight(&projection, subject.bounds);
-            assert_true(subject.grabbed || projection.radius < 6 * size);
+            assert_true(subject.grabbed || projection.radius < (subject.growth > 0 ? 7 : 6) * size);
         }
     }
 }
@@ -122,6 +126,53 @@ static void holds_still_during_a_grab_and_with_follow_off(void **state)
     assert_near(camera.turntable_angle, 30, 1e-3);
 }
 
+/* Lets a cube of this size fall from `height` to the floor, and returns how far the framing strays meanwhile. */
+static float stray_during_fall(camera *camera, float height, float size)
+{
+    camera_settings settings = view_defaults().camera;
+    gel_box start = camera->framed;
+    float stray = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        float time = (float)frame / GEL_FRAME_RATE, base = max_f(height - 4.9f * time * time, 0);
+        camera_advance(camera, &settings,
+                       &(camera_subject){cube_at(vec(0, base + size / 2, 0), size), .floor = true, .growth = 1.21f});
+        stray =
+            max_f(stray, vec_distance(start.low, camera->framed.low) + vec_distance(start.high, camera->framed.high));
+    }
+    return stray;
+}
+
+static void a_steady_camera_holds_through_resets_and_changes_of_size(void **state)
+{
+    (void)state;
+    camera camera = {0};
+    camera_snap(&camera, &(camera_subject){cube_at(vec(0, 1, 0), 1), .floor = true, .growth = 1.21f});
+    const float sizes[] = {1, 1.1f, 1.21f, 0.6f};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        assert_near(stray_during_fall(&camera, 0, sizes[i]), 0, 1e-5);
+        assert_true(camera_hold(&camera, cube_at(vec(0, 0.5f + sizes[i] / 2, 0), sizes[i])));
+        assert_near(stray_during_fall(&camera, 0.5f, sizes[i]), 0, 0.005);
+    }
+    assert_true(stray_during_fall(&camera, 0, 0.1f) > 1);
+    assert_false(camera_hold(&camera, cube_at(vec(0, 3, 0), 1)));
+}
+
+static void a_reset_body_that_stays_half_out_of_view_is_framed_gently(void **state)
+{
+    (void)state;
+    camera_settings settings = view_defaults().camera;
+    camera camera = {0};
+    camera_snap(&camera, &(camera_subject){cube_at(vec_all(0), 1), .growth = 1});
+    camera_subject raised = {cube_at(vec(0, 0.5f, 0), 1), .growth = 1};
+    assert_true(camera_hold(&camera, raised.bounds));
+    for (int frame = 0; frame < 150; frame++) {
+        float top = camera.framed.high.y;
+        camera_advance(&camera, &settings, &raised);
+        assert_between(camera.framed.high.y - top, 0, frame < 25 ? 0 : 0.03);
+    }
+    assert_near(camera.framed.high.y, 1, 0.01);
+}
+
 static void stands_nearer_to_a_row_but_steadily_on_a_turntable(void **state)
 {
     (void)state;
@@ -159,17 +210,51 @@ static void the_mouse_pans_by_its_pixels_and_stays_in_limits(void **state)
     assert_true(settings.pitch == CAMERA_MAX_PITCH && fabsf(settings.yaw) <= 180 && settings.zoom == CAMERA_MAX_ZOOM);
 }
 
-static void frames_a_bowl_but_not_a_vast_table(void **state)
+static gel_box framed_with(const gel_obstacle_view *obstacle, bool hidden, obstacle_log *log)
+{
+    scene_body body = {.view.bounds = cube_at(vec(0, 0.5f, 0), 1)};
+    collider_look look = {.hidden = hidden};
+    scene scene = {.bodies = &body,
+                   .body_count = 1,
+                   .obstacles = obstacle,
+                   .obstacle_looks = &look,
+                   .obstacle_count = 1,
+                   .floor = true};
+    obstacle_log_add(log, &scene);
+    camera_subject subject = framing_subject(&scene, log);
+    camera camera = {0};
+    camera_snap(&camera, &subject);
+    return camera.framed;
+}
+
+static void frames_a_bowl_but_not_a_vast_or_hidden_collider(void **state)
 {
     (void)state;
-    scene_body body = {.view.bounds = cube_at(vec(0, 1, 0), 1)};
+    obstacle_log log = {0};
     gel_obstacle_view obstacle = {.bounds = cube_at(vec_all(0), 3)};
-    scene scene = {.bodies = &body, .body_count = 1, .obstacles = &obstacle, .obstacle_count = 1, .floor = true};
-    gel_box expected = {{-1.5f, 0, -1.5f}, {1.5f, 1.5f, 1.5f}};
-    gel_box bounds = scene_bounds(&scene);
-    assert_memory_equal(&bounds, &expected, sizeof bounds);
-    obstacle.bounds = (gel_box){{-50, 0, -50}, {50, 0.5f, 50}};
-    assert_true(box_longest(scene_bounds(&scene)) < 1.2f);
+    gel_box expected = {{-1.5f, 0, -1.5f}, {1.5f, 1.5f, 1.5f}}, framed = framed_with(&obstacle, false, &log);
+    assert_memory_equal(&framed, &expected, sizeof framed);
+    assert_near(box_longest(framed_with(&obstacle, true, &log)), 1, 1e-6);
+    obstacle.bounds = (gel_box){{-4, 0, -4}, {4, 0.2f, 4}};
+    assert_between(box_longest(framed_with(&obstacle, false, &log)), 1, 1.4);
+    obstacle_log_free(&log);
+}
+
+static void a_moving_collider_does_not_move_the_framing(void **state)
+{
+    (void)state;
+    obstacle_log log = {0};
+    gel_obstacle_view plate = fake_obstacle(GEL_OBSTACLE_BOX, vec(-1.5f, 2, -1.5f), vec(1.5f, 2.2f, 1.5f));
+    framed_with(&plate, false, &log);
+    for (int step = 9; step >= 0; step--) {
+        gel_obstacle_view lowered =
+            fake_obstacle(GEL_OBSTACLE_BOX, vec_sub(plate.bounds.low, vec(0, 0.1f * (float)step, 0)),
+                          vec_sub(plate.bounds.high, vec(0, 0.1f * (float)step, 0)));
+        gel_box framed = framed_with(&lowered, false, &log);
+        assert_near(framed.low.y, 0, 0);
+        assert_near(framed.high.y, 1.2, 1e-6);
+    }
+    obstacle_log_free(&log);
 }
 
 static gel_vec3 blow_scrap_away(gel_vec3 p)
@@ -343,9 +428,12 @@ int main(void)
         cmocka_unit_test(never_loses_a_thrown_body),
         cmocka_unit_test(looking_ahead_takes_the_jolt_out),
         cmocka_unit_test(holds_still_during_a_grab_and_with_follow_off),
+        cmocka_unit_test(a_steady_camera_holds_through_resets_and_changes_of_size),
+        cmocka_unit_test(a_reset_body_that_stays_half_out_of_view_is_framed_gently),
         cmocka_unit_test(stands_nearer_to_a_row_but_steadily_on_a_turntable),
         cmocka_unit_test(the_mouse_pans_by_its_pixels_and_stays_in_limits),
-        cmocka_unit_test(frames_a_bowl_but_not_a_vast_table),
+        cmocka_unit_test(frames_a_bowl_but_not_a_vast_or_hidden_collider),
+        cmocka_unit_test(a_moving_collider_does_not_move_the_framing),
         cmocka_unit_test(stays_with_the_pinned_part_of_a_torn_sheet),
         cmocka_unit_test(follows_a_sheet_when_nearly_all_of_it_has_torn_off),
         cmocka_unit_test(picks_the_nearer_body_and_drags_without_a_jump),
