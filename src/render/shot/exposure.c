@@ -8,11 +8,13 @@
 
 /* Pixels between the copies of an edge: along its motion, and across its circle of confusion. */
 #define TIME_SPACING 1.5f
-#define LENS_SPACING 2.0f
+#define LENS_SPACING 2.5f
 #define MIN_LENS_SAMPLES 12
 
-/* What is in view is at most about this fraction as blurred as the horizon would be. */
-#define FLOOR_DEFOCUS 0.3f
+/* The least and the most defocus that samples are spent on, as fractions of the horizon's. The least is for the floor's
+ * faint lines, and the most spares a very large collider's far edges. */
+#define FLOOR_DEFOCUS 0.17f
+#define MAX_DEFOCUS 0.6f
 
 #define PI 3.14159265f
 #define GOLDEN_ANGLE 2.39996323f
@@ -77,12 +79,25 @@ static float time_samples(const exposure *exposure, const projection *now)
     return motion.pixels * shutter / TIME_SPACING;
 }
 
-static float lens_samples(const projection *projection)
+static float defocus_at(const projection *projection, gel_vec3 point)
+{
+    float depth = vec_dot(vec_sub(point, projection->eye), projection->forward);
+    return depth > 0 ? fabsf(1 - projection->focus_distance / depth) : MAX_DEFOCUS;
+}
+
+static float lens_samples(const scene *scene, const projection *projection)
 {
     if (projection->lens_radius == 0)
         return 1;
-    float pixels = FLOOR_DEFOCUS * projection->lens_radius / (projection->focus_distance * projection->slope[1]) *
-                   (float)projection->height / 2;
+    float defocus = FLOOR_DEFOCUS;
+    for (const scene_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        for (uint32_t p = 0; p < body->view.mesh->particle_count; p++)
+            defocus = max_f(defocus, defocus_at(projection, body->view.positions[p]));
+    for (uint32_t i = 0; i < scene->obstacle_count; i++)
+        for (uint32_t corner = 0; corner < 8 && !scene_hides_obstacle(scene, i); corner++)
+            defocus = max_f(defocus, defocus_at(projection, obstacle_corner(&scene->obstacles[i], corner)));
+    float pixels = min_f(defocus, MAX_DEFOCUS) * projection->lens_radius /
+                   (projection->focus_distance * projection->slope[1]) * (float)projection->height / 2;
     return max_f(PI * pixels * pixels / (LENS_SPACING * LENS_SPACING), MIN_LENS_SAMPLES);
 }
 
@@ -90,7 +105,7 @@ uint32_t exposure_sample_count(const exposure *exposure)
 {
     const picture *present = exposure->present;
     projection now = camera_projection(present->camera, &present->view->camera, present->width, present->height);
-    float wanted = max_f(time_samples(exposure, &now), lens_samples(&now));
+    float wanted = max_f(time_samples(exposure, &now), lens_samples(present->scene, &now));
     return (uint32_t)ceilf(clamp(wanted, 1, (float)max_samples[present->view->quality]));
 }
 
