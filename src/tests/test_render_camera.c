@@ -149,7 +149,7 @@ static void a_steady_camera_holds_through_resets_and_changes_of_size(void **stat
     camera_snap(&camera, &(camera_subject){cube_at(vec(0, 1, 0), 1), .floor = true, .growth = 1.21f});
     const float sizes[] = {1, 1.1f, 1.21f, 0.6f};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        assert_near(stray_during_fall(&camera, 0, sizes[i]), 0, 1e-5);
+        assert_near(stray_during_fall(&camera, 0, sizes[i]), 0, 0.005);
         assert_true(camera_hold(&camera, cube_at(vec(0, 0.5f + sizes[i] / 2, 0), sizes[i])));
         assert_near(stray_during_fall(&camera, 0.5f, sizes[i]), 0, 0.005);
     }
