@@ -111,6 +111,13 @@ static void cast_key_shadow(const shadow_job *job, texel_grid grid)
         float height = max_f(map->bottom[i], 0);
         blocked[i] = blocked_by(&job->drawables->items[map->lowest[i]], map->top[i] - height) *
                      falloff(height, SHADOW_REACH * job->size);
+        /* Jelly can focus no light that an opaque thing above it has stopped. */
+        const drawable *highest = &job->drawables->items[map->highest[i]];
+        if (map->highest[i] != map->lowest[i] && !drawable_is_jelly(highest) && highest->shadow_strength == 1) {
+            float4 above = blocked_by(highest, 0) * falloff(map->top[i], SHADOW_REACH * job->size);
+            for (int c = 0; c < 3; c++)
+                blocked[i][c] = max_f(blocked[i][c], above[c]);
+        }
         heights[i] = (float4){0.8f * height + 0.2f * min_f(map->top[i], height + job->size), 1, 0, 0};
     }
     texel_grid_blur(grid, heights, 0.06f * job->size, NULL);
