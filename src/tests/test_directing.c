@@ -54,17 +54,17 @@ static void every_numeric_setting_eases_from_its_value_to_its_goal(void **state)
         player_fixture *fixture = start("add cube\ncollider box 0,-1,0 1,1,1\nstiffen top 1");
         value before = present(fixture, id);
         double from = before.form == VALUE_GIVEN ? before.numbers[0] : last->off;
-        double to = last->high < 8 ? (float)(0.75 * last->high) : last->low + 8;
+        double to = last->high <= 10 ? (float)(0.75 * last->high) : 2 * floor(fmax(last->low, 0)) + 12;
         char line[COMMAND_TEXT_SIZE];
         snprintf(line, sizeof line, "@0..4:linear %s %s", row->name,
                  id == COMMAND_STIFFEN   ? "top "
                  : id == COMMAND_ATTRACT ? "0,1,0 "
                                          : "");
         for (size_t i = 0; i < argument_width(last); i++)
-            text_append(line, sizeof line, "%.17g ", i || last->low >= 0 ? to : (to = 8));
+            text_append(line, sizeof line, "%.17g ", to);
         play_lines(fixture, line);
         play_frames(fixture, 2);
-        if (fabs(number(fixture, id) - (from + to) / 2) > 1e-4 * (fabs(from) + to) && id != COMMAND_COLLIDER_ROTATE)
+        if (fabs(number(fixture, id) - (from + to) / 2) > 1e-4 * (fabs(from) + to))
             fail_msg("%s: halfway from %g is %g", line, from, number(fixture, id));
         play_frames(fixture, 2);
         assert_near(number(fixture, id), (float)to, id == COMMAND_SCALE ? 1e-5 : 1e-7);

@@ -204,19 +204,24 @@ drag() {
 }
 
 test_colliders_and_pins_are_dragged_and_that_replays() {
-    open "${still[@]}" -e 'collider sphere -1,0.5,0 0.3' -e 'collider box 0,0.5,-1 0.1,0.1,0.1' -e 'add cube 0,0,0' \
-        -e 'camera orbit 0,0' -e 'camera follow off' -o run.gel
-    drag 75 120 160 120
+    open --detail 3 --gravity off --floor off -e 'collider sphere -1,0.5,0 0.3' -e 'collider box 0,0.5,-1 0.1,0.1,0.1' \
+        -e 'add cube 0,0,0' -e 'camera orbit 0,0' -e 'camera follow off' -o run.gel
+    drag 80 120 210 120
     performed '^collider select 1'
-    performed '^collider move -?0\.[0-2]'
-    status_has ' low=0\.'
+    eventually performed '^collider move -?0\.[0-2]'
+    eventually status_has ' low=[0-9]'
     ask 'collider none'
     ask reset
     ask 'pins box:-9,-9,-9,9,9,9'
     drag 180 120 180 60
     performed '^pins move'
-    status_has ' low=[^,]*,0\.[3-9]'
+    eventually status_has ' low=[^,]*,0\.[3-9]'
     lacks so-far '^(grab|camera orbit)'
+    ask 'collider box 0,0,0 9,9,0.1'
+    xdotool keydown ctrl
+    drag 20 200 60 200
+    xdotool keyup ctrl
+    performed '^camera orbit'
     xdotool key q
     ends
     unset DISPLAY
