@@ -34,7 +34,7 @@ bool scan_frames(const char **at, double *frames)
     return true;
 }
 
-static bool scan_time(const char **at, int64_t *frame)
+bool scan_time(const char **at, int64_t *frame)
 {
     double frames = 0;
     if (!scan_frames(at, &frames) || frames < 0 || frames > MAX_FRAME || frames != floor(frames))

@@ -8,6 +8,9 @@
  * colon or two dots. */
 bool scan_frames(const char **at, double *frames);
 
+/* The same for a whole frame from 0 to MAX_FRAME. */
+bool scan_time(const char **at, int64_t *frame);
+
 /* Takes what follows an @, which is "A" or "A..B[:EASING]", into the command's frame, duration and easing. */
 bool timing_parse(const char **at, command *command, gel_error *error);
 

@@ -112,7 +112,8 @@ test_failed_runs_say_why_and_keep_old_files() {
     mkfifo pipe.obj
     exits 1 -e 'load pipe.obj' --frames 2 -o kept.csv
     holds kept.csv '^old$'
-    exits 1 cube "${quick[@]}" -e '@3 select 2' --frames 9 -o part.csv
+    # A replay is not rehearsed, so it fails on its way.
+    exits 1 cube "${quick[@]}" -e '@3 select 2' -e '@8 expect-hash 0' --frames 9 -o part.csv
     [[ $(wc -l <part.csv) == 5 ]]
 }
 
@@ -182,7 +183,7 @@ add cube
 add torus
 pin 3 on
 camera follow off
-camera turntable on
+camera turntable 30
 add sphere 3,-1,0
 END
     exits 2 --inflate big cube --headless --frames 1
@@ -196,6 +197,28 @@ test_options_reach_the_model_that_a_script_loads() {
     gelatin torus "${run[@]}" -o named.pc2
     gelatin scene.gel "${run[@]}" -o loaded.pc2
     cmp named.pc2 loaded.pc2
+}
+
+test_options_direct_the_pins_and_colliders_of_a_script() {
+    printf 'load cube\ncollider box 0,0,0 1,0.1,1\n' >scene.gel
+    gelatin scene.gel "${quick[@]}" --collider spin 0,-9,0 --velocity 1,0,0 --stiffen list:1,2 3 --caption '#1' \
+        --frames 0.1s -o run.gel
+    [[ $(grep -vE '^(#|@|format)' run.gel | tail -n 4 | paste -sd ';') == \
+    'load cube;collider box 0,0,0 1,0.1,1;collider spin 0,-9,0;all velocity 1,0,0' ]]
+    holds run.gel '^all stiffen list:1,2 3'
+    holds run.gel '^caption "#1"'
+    holds run.gel '^@5 quit'
+}
+
+test_a_script_lasts_to_the_end_of_its_spans_and_is_rehearsed() {
+    printf 'load cube\n@0.1s..0.2s wind 3,0,0\n' >shot.gel
+    gelatin shot.gel "${quick[@]}" -o run.gel
+    holds run.gel '^@6\.\.12 wind'
+    holds run.gel '^@12 quit'
+    echo '@9 collider select 2' >>shot.gel
+    exits 1 shot.gel "${quick[@]}" -o frames/%d.obj
+    holds err 'shot.gel:3: there is no collider 2'
+    [[ ! -e frames/0.obj ]]
 }
 
 test_commands_follow_their_frame() {

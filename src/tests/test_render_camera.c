@@ -324,6 +324,39 @@ static void picks_the_nearer_body_and_drags_without_a_jump(void **state)
     fake_scene_free(&fake);
 }
 
+/* The point of an obstacle that is picked by aiming at `aim`, or one far away. */
+static gel_vec3 picked_point(const fake_scene *fake, gel_vec3 aim)
+{
+    projection projection = camera_projection(&fake->camera, &fake->view.camera, 400, 300);
+    float at[2];
+    pick pick;
+    assert_true(project_point(&projection, aim, at));
+    return pick_obstacle(&fake->scene, &projection, at[0], at[1], &pick) ? pick.hit_point : vec_all(99);
+}
+
+static void picks_an_obstacle_where_it_is_drawn(void **state)
+{
+    (void)state;
+    fake_scene fake;
+    fake_scene_init(&fake);
+    gel_obstacle_view obstacle = fake_obstacle(GEL_OBSTACLE_CYLINDER, vec(-0.5f, -0.25f, -1), vec(0.5f, 0.75f, 1));
+    obstacle.transform.rotation = gel_quat_from_angles(vec(0, 90, 0));
+    collider_look look = {0};
+    fake.scene.obstacles = &obstacle;
+    fake.scene.obstacle_looks = &look;
+    fake.scene.obstacle_count = 1;
+    fake.scene.floor = true;
+    fake_scene_frame(&fake);
+    const gel_vec3 wall = {0.8f, 0.55f, 0.4f}, cap = {1, 0.3f, 0.1f};
+    assert_true(vec_distance(picked_point(&fake, wall), wall) < 1e-3f);
+    assert_true(vec_distance(picked_point(&fake, cap), cap) < 1e-3f);
+    assert_true(picked_point(&fake, vec(1, 0.74f, -0.49f)).x == 99);
+    assert_true(picked_point(&fake, vec(1, -0.1f, 0)).x == 99);
+    look.hidden = true;
+    assert_true(picked_point(&fake, wall).x == 99);
+    fake_scene_free(&fake);
+}
+
 static void picks_a_line_from_a_few_pixels_away(void **state)
 {
     (void)state;
@@ -437,6 +470,7 @@ int main(void)
         cmocka_unit_test(stays_with_the_pinned_part_of_a_torn_sheet),
         cmocka_unit_test(follows_a_sheet_when_nearly_all_of_it_has_torn_off),
         cmocka_unit_test(picks_the_nearer_body_and_drags_without_a_jump),
+        cmocka_unit_test(picks_an_obstacle_where_it_is_drawn),
         cmocka_unit_test(picks_a_line_from_a_few_pixels_away),
         cmocka_unit_test(automatic_quality_settles_on_the_best_that_keeps_up),
         cmocka_unit_test(automatic_quality_steps_at_the_documented_times),

@@ -8,6 +8,7 @@
 #include "app/inputs/assets.h"
 #include "control/parse.h"
 #include "control/text/scan.h"
+#include "control/timing.h"
 #include "control/usage.h"
 #include "record/record.h"
 #include "render/scene/image.h"
@@ -130,14 +131,20 @@ static bool read_exec(const reader *reader, const char *text)
            set_error(reader->error, GEL_ERROR_ARGUMENT, "-e '%.80s': %s", text, reader->error->message);
 }
 
+/* A frame's number, or seconds as in 1.5s. Empty text leaves `frame` as it is. */
+static bool read_time(const char *text, int64_t *frame)
+{
+    return !*text || (scan_time(&text, frame) && !*scan_blanks(text));
+}
+
 static bool read_numeric_option(const reader *reader, option_id id, const char *text)
 {
     options *options = reader->options;
     double numbers[2] = {0, 0};
     bool good = false;
     if (id == OPTION_FRAMES) {
-        good = read_count(reader, id, text, (double[]){1, MAX_FRAME}, numbers);
-        options->frames = good ? (int64_t)numbers[0] : 0;
+        good = (*text && read_time(text, &options->frames) && options->frames > 0) ||
+               value_error(reader, id, text, "a whole number from 1 to 1000000000, or a time such as 2.5s");
     } else if (id == OPTION_DURATION) {
         good = (read_number(text, 0, (double)MAX_FRAME / GEL_FRAME_RATE, numbers) && numbers[0] > 0) ||
                value_error(reader, id, text, "a number of seconds above 0, such as 2.5");
@@ -157,29 +164,13 @@ static bool read_numeric_option(const reader *reader, option_id id, const char *
     return good;
 }
 
-/* A frame's number, or seconds as in 1.5s. Empty text leaves `frame` as it is. */
-static bool read_time(char *text, int64_t *frame, bool *in_seconds)
-{
-    size_t length = strlen(text);
-    double number = 0;
-    *in_seconds = length && text[length - 1] == 's';
-    if (!length)
-        return true;
-    text[length - *in_seconds] = '\0';
-    if (!(*in_seconds ? read_number(text, 0, (double)MAX_FRAME / GEL_FRAME_RATE, &number)
-                      : read_integer(text, 0, MAX_FRAME, &number)))
-        return false;
-    *frame = llround(*in_seconds ? number * GEL_FRAME_RATE : number);
-    return true;
-}
-
 static bool read_range(const reader *reader, option_id id, const char *text, frame_range *range)
 {
     char *last = arena_copy(&reader->options->arena, text, strlen(text)), *first = strsep(&last, ":");
     *range = (frame_range){.last = OPEN_END};
-    if (!last || !(*first || *last) || !read_time(first, &range->first, &range->last_in_seconds) ||
-        !read_time(last, &range->last, &range->last_in_seconds))
+    if (!last || !(*first || *last) || !read_time(first, &range->first) || !read_time(last, &range->last))
         return value_error(reader, id, text, "a first and a last frame, such as 100:199 or 1s:2.5s");
+    range->last_in_seconds = text_ends_with(last, "s");
     return range->first <= range->last || value_error(reader, id, text, "its first frame no later than its last");
 }
 

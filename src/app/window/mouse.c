@@ -157,8 +157,18 @@ void mouse_move(mouse *mouse, float x, float y)
     mouse->moved = true;
 }
 
+/* A key or a script may select something else, or remove it, while the button is down. */
+static bool has_lost_its_part(const mouse *mouse)
+{
+    const simulation *simulation = mouse->run->player.simulation;
+    if (mouse->gesture == GESTURE_MOVE_PINS)
+        return body_handle(&simulation->bodies, bodies_active(&simulation->bodies)) != mouse->pick.body;
+    const gel_obstacle_view *selected = gel_obstacle_look(simulation->world, simulation->colliders.selected);
+    return mouse->gesture == GESTURE_MOVE_COLLIDER && (!selected || selected->obstacle != mouse->pick.obstacle);
+}
+
 /* While time stands still a collider jumps, so that it can be seen to move. */
-static bool send_drag(const mouse *mouse)
+static void send_drag(const mouse *mouse)
 {
     run *run = mouse->run;
     projection projection = lens_of(mouse);
@@ -170,14 +180,15 @@ static bool send_drag(const mouse *mouse)
         drag.duration = run->controls.paused && drag.id == COMMAND_COLLIDER_MOVE ? 0 : FOLLOW_FRAMES;
         drag.easing = drag.duration ? EASING_LINEAR : EASING_SMOOTH;
     }
-    return interactive_silent_command(run, drag);
+    interactive_silent_command(run, drag);
 }
 
 void mouse_flush(mouse *mouse)
 {
+    if (has_lost_its_part(mouse))
+        mouse->gesture = GESTURE_NONE;
     if (mouse->moved && (mouse->gesture == GESTURE_GRAB || moves_a_part(mouse->gesture))) {
-        if (!send_drag(mouse) && moves_a_part(mouse->gesture)) /* it has been removed */
-            mouse->gesture = GESTURE_NONE;
+        send_drag(mouse);
     } else if (mouse->moved && mouse->gesture == GESTURE_SLIDE) {
         double value = panel_value(&mouse->panel, mouse->screen, mouse->panel.held, mouse->x);
         if (value != mouse->slider_value)

@@ -22,7 +22,7 @@ static void record_hit(search *search, uint32_t index, const uint32_t *particles
     for (uint32_t i = 1; i < count; i++)
         if (vec_distance(view->positions[particles[i]], hit_point) < vec_distance(view->positions[nearest], hit_point))
             nearest = particles[i];
-    search->found = (pick){view->body, index, nearest, view->positions[nearest], hit_point};
+    search->found = (pick){view->body, index, nearest, view->positions[nearest], hit_point, 0};
 }
 
 /* The distance along the ray to a triangle, or 0. glm_ray_triangle's fixed epsilon would reject small triangles. */
@@ -142,7 +142,8 @@ bool pick_obstacle(const scene *scene, const projection *projection, float x, fl
         gel_vec3 hit_point = vec_add_scaled(projection->eye, ray, distance);
         if (distance > 0 && distance < best && (!scene->floor || hit_point.y >= 0)) {
             best = distance;
-            *pick = (struct pick){.index = i, .position = hit_point, .hit_point = hit_point};
+            *pick = (struct pick){
+                .obstacle = scene->obstacles[i].obstacle, .index = i, .position = hit_point, .hit_point = hit_point};
         }
     }
     return best < FLT_MAX;

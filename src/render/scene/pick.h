@@ -10,7 +10,8 @@ typedef struct pick {
     uint32_t index; /* into scene.bodies, or scene.obstacles */
     uint32_t particle;
     gel_vec3 position;  /* of what is to be dragged: at first the particle, or the point that was hit */
-    gel_vec3 hit_point; /* where the mouse's ray met the body */
+    gel_vec3 hit_point; /* where the mouse's ray met it */
+    gel_obstacle obstacle;
 } pick;
 
 /* Finds the nearest face under a pixel, or else an edge or segment within a few pixels of it. */
