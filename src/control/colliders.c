@@ -40,7 +40,8 @@ static bool add_collider(collider_list *colliders, gel_world *world, const comma
 
 bool colliders_check_selected(const collider_list *colliders, gel_error *error)
 {
-    return colliders->count || set_error(error, GEL_ERROR_ARGUMENT, "there is no collider; add one first, after any load");
+    return colliders->count ||
+           set_error(error, GEL_ERROR_ARGUMENT, "there is no collider; add one first, after any load");
 }
 
 static bool remove_selected(collider_list *colliders, gel_world *world, gel_error *error)

@@ -150,7 +150,8 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_PIN] = {"pin", KIND_SIMULATION, .help = "Hold one vertex of the active body, or free it", NULL,
         {{VERTEX}, {ON_OFF}}},
 
-    [COMMAND_GRAVITY] = {"gravity", WORLD_SETTING, .section = "The scene", .help = "Acceleration, in m/s²", "0,-9.81,0",
+    [COMMAND_GRAVITY] = {"gravity", WORLD_SETTING, .section = "The scene",
+        .help = "Acceleration, in m/s²", "0,-9.81,0",
         {{POINT, off, "toggle", IN_WORLD(FLOAT, gravity)}}},
     [COMMAND_TILT] = {"tilt", KIND_SIMULATION, TRAIT_REPEATS, .help = "Lean gravity by degrees, as the camera sees it",
         NULL, {{VALUE(PAIR, "RIGHT,AWAY", -180, 180)}}},
@@ -260,7 +261,7 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_CAMERA_RESET] = {"camera reset", KIND_VIEW, .help = "Put every camera setting back to its default"},
 
     [COMMAND_SPEED] = {"speed", KIND_VIEW, .section = "Time", .help = "Slow motion, in a window and in videos", "1",
-        {{VALUE(NUMBER, "X", MIN_SPEED, MAX_SPEED), speed_steps, .field = {HOME_SPEED, FIELD_DOUBLE}}}},
+        {{VALUE(NUMBER, "X", MIN_SPEED, MAX_SPEED), speed_steps, .field = {.home = HOME_SPEED, .type = FIELD_DOUBLE}}}},
     [COMMAND_REWIND] = {"rewind", KIND_SIMULATION, TRAIT_REPEATS,
         .help = "Put the scene back as it was N frames ago; the frame count goes on", NULL,
         {{FRAMES("N", 0)}}},

@@ -46,7 +46,7 @@ static void complete_values(const argument *next, completion_fn *add, void *user
     for (size_t i = 0; pins && pin_set_names[i]; i++)
         add(user, pin_set_names[i]);
     for (size_t i = 0; next->words && next->words[i]; i++)
-        if (!pins || strcmp(next->words[i], pin_set_names[0]) != 0)
+        if (!pins || strcmp(next->words[i], "none") != 0) /* which is a set too */
             add(user, next->words[i]);
     if (next->cycle)
         add(user, next->cycle);

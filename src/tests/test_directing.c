@@ -209,7 +209,8 @@ static void assert_rehearses(const char *text, const char *cause)
     assert_true(script_resolve_files(&plan, &resolver, &fixture->error));
     player_schedule(&fixture->player, &plan, false);
     bool good = rehearse(&fixture->player, &fixture->error);
-    if (cause ? good || !strstr(fixture->error.message, cause) : !good || player_hash(fixture) != hash)
+    assert_int_equal(player_hash(fixture), hash);
+    if (cause ? good || !strstr(fixture->error.message, cause) : !good)
         fail_msg("%s: %s", text, good ? "accepted" : fixture->error.message);
     script_free(&plan);
     player_fixture_destroy(fixture);

@@ -15,8 +15,8 @@ mkdir "$scratch/bin"
 cat >"$scratch/bin/gelatin" <<'END'
 #!/usr/bin/env bash
 case " $* " in
-*' --info '* | *' --help '* | *' --version '* | *' --generate '*' --trim '*) exec "$REAL_GELATIN" "$@" --headless --no-config --frames 3 --resolution 64x48 --trim 0:2 ;;
-*) exec "$REAL_GELATIN" "$@" ;;
+*' --info '* | *' --help '* | *' --version '* | *' --generate '*) exec "$REAL_GELATIN" "$@" ;;
+*' --trim '*) exec "$REAL_GELATIN" "$@" --headless --no-config --frames 3 --resolution 64x48 --trim 0:2 ;;
 *) exec "$REAL_GELATIN" "$@" --headless --no-config --frames 3 --resolution 64x48 ;;
 esac
 END

@@ -96,7 +96,8 @@ bool rehearse(player *player, gel_error *error)
         else if (selects(&each->command) || changes_the_cast(&each->command))
             good = go_on(&rehearsal, each->command, error) || timed_command_locate_error(each, error);
     }
-    good = good && simulation_restore(player->simulation, rehearsal.start, error);
+    good = rehearsal.start && simulation_restore(player->simulation, rehearsal.start, good ? error : &(gel_error){0}) &&
+           good;
     checkpoint_destroy(rehearsal.start);
     script_free(&rehearsal.done);
     return good;

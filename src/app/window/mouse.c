@@ -49,8 +49,9 @@ static uint32_t pin_under_mouse(const mouse *mouse, const gel_body_view *body, c
 static bool can_drag_pins(const mouse *mouse, const gel_body_view *body, uint32_t set)
 {
     const player *player = &mouse->run->player;
-    return player->view.mark_pins && !player->simulation->bodies.entries[mouse->pick.index].extras.attached[set] &&
-           (set > 0 || body->pin_set != GEL_PINS_AVERAGE);
+    const body_list *bodies = &player->simulation->bodies;
+    bool attached = bodies_find(bodies, bodies->entries[mouse->pick.index].extras.attached[set]) < bodies->count;
+    return player->view.mark_pins && !attached && (set > 0 || body->pin_set != GEL_PINS_AVERAGE);
 }
 
 static gesture take_pins(mouse *mouse, const gel_body_view *body, uint32_t set)

@@ -4,6 +4,7 @@
 
 #include "app/cli/plan.h"
 #include "app/run/dispatch.h"
+#include "app/run/rehearsal.h"
 #include "util/files.h"
 #include "util/path.h"
 
@@ -22,6 +23,9 @@ static bool restart(run *run, gel_error *error)
             run->last_frame = last == UNTIMED ? UNTIMED : run->player.frame + last;
         }
         dispatch_due_commands(run);
+        gel_error ahead;
+        if (!rehearse(&run->player, &ahead))
+            log_message(&run->logger, LOG_ERROR, "%s", ahead.message);
     }
     script_free(&plan);
     return good;
