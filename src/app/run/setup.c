@@ -18,19 +18,38 @@ static bool shows_stages(const script *plan)
     return false;
 }
 
-/* As for camera_subject. The camera is steady if the sorted plan has timed commands that reset or resize a body. */
+/* Whether a camera that closed in on the bodies would hide what the command does, or be jolted by it. */
+static bool wants_a_steady_camera(const command *command)
+{
+    switch (command->id) {
+    case COMMAND_COLLIDER_SPIN:
+    case COMMAND_PINS_SPIN:
+        return true;
+    case COMMAND_RESET:
+    case COMMAND_SCALE:
+    case COMMAND_INFLATE:
+    case COMMAND_COLLIDER_MOVE:
+    case COMMAND_COLLIDER_ROTATE:
+    case COMMAND_PINS_MOVE:
+    case COMMAND_PINS_ROTATE:
+        return command->frame != UNTIMED;
+    default:
+        return false;
+    }
+}
+
+/* As for camera_subject. */
 static float planned_growth(const script *schedule, bool headless)
 {
     double growth = headless ? 0 : WINDOW_GROWTH, scale = 1;
     for (size_t i = 0; i < schedule->count; i++) {
         const command *each = &schedule->items[i].command;
         const value *value = &each->values[0];
-        if (each->frame == UNTIMED)
+        if (!wants_a_steady_camera(each))
             continue;
         scale *= each->id == COMMAND_SCALE ? value->numbers[0] : 1;
         double swelling = each->id == COMMAND_INFLATE && value->form == VALUE_GIVEN ? cbrt(value->numbers[0]) : 1;
-        if (each->id == COMMAND_RESET || each->id == COMMAND_SCALE || each->id == COMMAND_INFLATE)
-            growth = fmax(fmax(growth, 1), scale * swelling);
+        growth = fmax(fmax(growth, 1), scale * swelling);
     }
     return (float)fmin(growth, CAMERA_MAX_GROWTH);
 }
