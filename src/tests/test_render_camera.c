@@ -94,7 +94,8 @@ static float worst_jolt(uint32_t look_ahead)
     gel_vec3 eyes[250];
     float worst = 0;
     for (int i = 0; i < 250; i++) {
-        camera_advance(&camera, &settings, &(camera_subject){path[i], &path[i + 1], look_ahead, .floor = true});
+        camera_advance(&camera, &settings,
+                       &(camera_subject){path[i], look_ahead ? &path[i + 1] : NULL, look_ahead, .floor = true});
         eyes[i] = camera_projection(&camera, &settings, 640, 480).eye;
         if (i > 1)
             worst = max_f(worst, vec_distance(vec_sub(eyes[i], eyes[i - 1]), vec_sub(eyes[i - 1], eyes[i - 2])));
@@ -155,6 +156,26 @@ static void a_steady_camera_holds_through_resets_and_changes_of_size(void **stat
     }
     assert_true(stray_during_fall(&camera, 0, 0.1f) > 1);
     assert_false(camera_hold(&camera, cube_at(vec(0, 3, 0), 1)));
+}
+
+static void a_steady_camera_tracks_a_travelling_body_closely_and_smoothly(void **state)
+{
+    (void)state;
+    gel_box path[500 + CAMERA_LOOK_AHEAD];
+    for (size_t i = 0; i < COUNT_OF(path); i++)
+        path[i] = cube_at(vec(clamp(0.025f * ((float)i - 130), 0, 6), 0.5f, 0), 1);
+    camera_settings settings = view_defaults().camera;
+    camera camera = {0};
+    float last_x = 0, last_step = 0;
+    for (int i = 0; i < 500; i++) {
+        camera_advance(&camera, &settings, &(camera_subject){path[i], &path[i + 1], CAMERA_LOOK_AHEAD, .growth = 1});
+        float x = box_centre(camera.framed).x;
+        assert_between(box_extent(camera.framed).x, 0.99, 1.9);
+        assert_near(x, box_centre(path[i]).x, 0.4);
+        assert_near(x - last_x, last_step, 0.002);
+        last_step = x - last_x;
+        last_x = x;
+    }
 }
 
 static void a_reset_body_that_stays_half_out_of_view_is_framed_gently(void **state)
@@ -462,6 +483,7 @@ int main(void)
         cmocka_unit_test(looking_ahead_takes_the_jolt_out),
         cmocka_unit_test(holds_still_during_a_grab_and_with_follow_off),
         cmocka_unit_test(a_steady_camera_holds_through_resets_and_changes_of_size),
+        cmocka_unit_test(a_steady_camera_tracks_a_travelling_body_closely_and_smoothly),
         cmocka_unit_test(a_reset_body_that_stays_half_out_of_view_is_framed_gently),
         cmocka_unit_test(stands_nearer_to_a_row_but_steadily_on_a_turntable),
         cmocka_unit_test(the_mouse_pans_by_its_pixels_and_stays_in_limits),

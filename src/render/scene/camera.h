@@ -1,14 +1,15 @@
-/* A camera that frames the scene by itself. Its state does not depend on the picture's size. */
+/* A camera and its projection. shot/follow.h moves it. Its state does not depend on the picture's size. */
 #ifndef GELATIN_RENDER_SCENE_CAMERA_H
 #define GELATIN_RENDER_SCENE_CAMERA_H
 
 #include "control/view.h"
 
-/* How many frames of the future camera_advance can use. */
-#define CAMERA_LOOK_AHEAD 120
+#define CAMERA_MIN_RADIUS 1e-4f
 
-/* A steady camera frames no more than this many times the size of its subject. */
-#define CAMERA_MAX_GROWTH 3.0f
+/* Carries the framing over the floor, along a smoothed path of the subject. */
+typedef struct dolly {
+    gel_vec3 position, speed, aim;
+} dolly;
 
 /* Plain data that may be copied. A zeroed one is new, and snaps to the first bounds that it is given. */
 typedef struct camera {
@@ -21,6 +22,7 @@ typedef struct camera {
     /* What a steady camera frames: the subject, and where it has been, up to an extent of `room`. */
     gel_box stage;
     gel_vec3 room;
+    dolly dolly;
 
     /* After a reset: how far the subject may stick out of `framed`, and the frames left for it to fall back in. */
     float overhang;
@@ -29,31 +31,6 @@ typedef struct camera {
     gel_box focus;       /* follows the subject's */
     float lens_point[2]; /* where on the unit disc of the lens the picture is taken from */
 } camera;
-
-typedef struct camera_subject {
-    gel_box bounds;       /* of the bodies in this frame, which always stay in sight */
-    const gel_box *ahead; /* those of the next frames, nearest first, if they are known */
-    uint32_t ahead_count;
-    bool floor;
-    bool grabbed;    /* a body is grabbed, so the camera moves only to keep it in sight */
-    gel_box scenery; /* added to the sides of `bounds`, for what else should be seen */
-    float margin;    /* metres to show on every side of the bodies */
-    gel_box focus;
-
-    /* With 0 the camera closes in on the subject whenever it can. Otherwise it is steady: it keeps its opening view,
-     * with room in it for the bodies to grow by this factor, and moves only if they leave that. */
-    float growth;
-} camera_subject;
-
-/* Jumps to the subject: at the start, after `load`, and to frame the scene. */
-void camera_snap(camera *camera, const camera_subject *subject);
-
-/* For bodies that have jumped back to their start. If they are mostly in view the camera holds still, and gives them
- * time to fall into it. False if they are not, and it should be snapped. */
-bool camera_hold(camera *camera, gel_box bounds);
-
-/* Call once for each simulated frame, drawn or not. The same calls give the same bits. */
-void camera_advance(camera *camera, const camera_settings *settings, const camera_subject *subject);
 
 /* Moves the framing and the focus toward another camera's. The turntable stays as it is. */
 void camera_mix_framing(camera *camera, const struct camera *other, float weight);

@@ -2,8 +2,8 @@
 #ifndef GELATIN_RENDER_SHOT_FRAMING_H
 #define GELATIN_RENDER_SHOT_FRAMING_H
 
-#include "render/scene/camera.h"
 #include "render/scene/scene.h"
+#include "render/shot/follow.h"
 
 /* Remembers which obstacles have ever moved. A zeroed one is empty. */
 typedef struct obstacle_log {

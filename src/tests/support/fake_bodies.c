@@ -7,6 +7,7 @@
 #include "app/inputs/assets.h"
 #include "base/vector.h"
 #include "render/scene/shapes.h"
+#include "render/shot/follow.h"
 
 static void *or_abort(void *block)
 {
