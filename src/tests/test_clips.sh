@@ -103,4 +103,11 @@ test_the_view_holds_on_a_reset_and_a_larger_body_looks_larger() {
     done
 }
 
+test_a_plate_is_not_framed_whole_before_it_moves() {
+    local run=("${cube[@]}" --drop 0 --frames 1 -e 'collider box 0,2.5,0 3,0.1,3' -e 'collider sphere 9,0,9 0.1')
+    exits 0 "${run[@]}" -e '@500..600 collider move 9,1,9' -o still.png
+    exits 0 "${run[@]}" -e '@400 collider select 1' -e '@500..600 collider move 0,1,0' -o press.png
+    within "the body's area" "$(area press.png) / $(area still.png)" 2 10
+}
+
 run_cases

@@ -391,9 +391,7 @@ static void the_lookahead_predicts_the_bounds_up_to_the_next_scene(void **state)
     script plan = {0};
     assert_true(script_read(&plan, text, strlen(text), &file, &fixture->arena, &fixture->error));
     assert_true(script_resolve_files(&plan, &resolver, &fixture->error));
-    obstacle_log obstacles = {0};
-    camera_lookahead *lookahead =
-        camera_lookahead_create(&fixture->player.def, &plan, 160, &obstacles, &fixture->error);
+    camera_lookahead *lookahead = camera_lookahead_create(&fixture->player.def, &plan, 160, &fixture->error);
     uint32_t count = 0;
     const gel_box *ahead = camera_lookahead_predict(lookahead, 0, &count);
     assert_int_equal(count, CAMERA_LOOK_AHEAD);
@@ -408,7 +406,6 @@ static void the_lookahead_predicts_the_bounds_up_to_the_next_scene(void **state)
     camera_lookahead_predict(lookahead, 155, &count);
     assert_int_equal(count, 5);
     camera_lookahead_destroy(lookahead);
-    obstacle_log_free(&obstacles);
     script_free(&plan);
     player_fixture_destroy(fixture);
 }

@@ -15,17 +15,15 @@ typedef struct future_frame {
 struct camera_lookahead {
     player player;
     scene_builder builder;
-    obstacle_log *obstacles;
     int64_t last_frame;
     future_frame frames[RING_SIZE]; /* a ring buffer, indexed by frame */
     gel_box ahead[CAMERA_LOOK_AHEAD];
 };
 
 camera_lookahead *camera_lookahead_create(const player_def *def, const script *plan, int64_t last_frame,
-                                          obstacle_log *obstacles, gel_error *error)
+                                          gel_error *error)
 {
     camera_lookahead *made = or_exit(calloc(1, sizeof *made));
-    made->obstacles = obstacles;
     made->last_frame = last_frame;
     if (!player_create(&made->player, def, error)) {
         free(made);
@@ -58,7 +56,6 @@ static bool advance(camera_lookahead *lookahead)
     const scene *scene = scene_build_geometry(&lookahead->builder, player->simulation, 0, &ignored);
     if (!scene)
         return false;
-    obstacle_log_add(lookahead->obstacles, scene);
     lookahead->frames[player->frame % RING_SIZE] = (future_frame){scene_body_bounds(scene), player->reframe || reset};
     player->reframe = false;
     return true;

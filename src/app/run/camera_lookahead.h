@@ -3,13 +3,12 @@
 #define GELATIN_APP_RUN_CAMERA_LOOKAHEAD_H
 
 #include "control/player.h"
-#include "render/shot/framing.h"
+#include "render/shot/follow.h"
 
 typedef struct camera_lookahead camera_lookahead;
 
-/* It adds the frames that it plays to `obstacles`. */
 camera_lookahead *camera_lookahead_create(const player_def *def, const script *plan, int64_t last_frame,
-                                          obstacle_log *obstacles, gel_error *error);
+                                          gel_error *error);
 void camera_lookahead_destroy(camera_lookahead *lookahead);
 
 /* The bodies' bounds in the frames after this one, up to the next camera cut or reset. `frame` must not decrease from

@@ -1,13 +1,9 @@
 #include "app/run/setup.h"
 
-#include <math.h>
-
 #include "app/cli/plan.h"
+#include "app/run/camera_plan.h"
 #include "app/run/dispatch.h"
 #include "app/run/rehearsal.h"
-
-/* A window's user may press + at any time. */
-#define WINDOW_GROWTH 1.21
 
 static bool shows_stages(const script *plan)
 {
@@ -18,42 +14,6 @@ static bool shows_stages(const script *plan)
     return false;
 }
 
-/* Whether a camera that closed in on the bodies would hide what the command does, or be jolted by it. */
-static bool wants_a_steady_camera(const command *command)
-{
-    switch (command->id) {
-    case COMMAND_COLLIDER_SPIN:
-    case COMMAND_PINS_SPIN:
-        return true;
-    case COMMAND_RESET:
-    case COMMAND_SCALE:
-    case COMMAND_INFLATE:
-    case COMMAND_COLLIDER_MOVE:
-    case COMMAND_COLLIDER_ROTATE:
-    case COMMAND_PINS_MOVE:
-    case COMMAND_PINS_ROTATE:
-        return command->frame != UNTIMED;
-    default:
-        return false;
-    }
-}
-
-/* As for camera_subject. */
-static float planned_growth(const script *schedule, bool headless)
-{
-    double growth = headless ? 0 : WINDOW_GROWTH, scale = 1;
-    for (size_t i = 0; i < schedule->count; i++) {
-        const command *each = &schedule->items[i].command;
-        const value *value = &each->values[0];
-        if (!wants_a_steady_camera(each))
-            continue;
-        scale *= each->id == COMMAND_SCALE ? value->numbers[0] : 1;
-        double swelling = each->id == COMMAND_INFLATE && value->form == VALUE_GIVEN ? cbrt(value->numbers[0]) : 1;
-        growth = fmax(fmax(growth, 1), scale * swelling);
-    }
-    return (float)fmin(growth, CAMERA_MAX_GROWTH);
-}
-
 static bool create_players(run *run, const script *plan, gel_error *error)
 {
     player_def def = {.context = &run->context, .arena = &run->arena, .profile = !run->headless || shows_stages(plan)};
@@ -61,10 +21,9 @@ static bool create_players(run *run, const script *plan, gel_error *error)
     if (!player_create(&run->player, &def, error))
         return false;
     player_schedule(&run->player, plan, false);
-    run->viewport.growth = planned_growth(&run->player.schedule, run->headless);
     if (!run->headless || !run->renders || run->last_frame == 0)
         return true;
-    run->viewport.lookahead = camera_lookahead_create(&def, plan, run->last_frame, &run->viewport.obstacles, error);
+    run->viewport.lookahead = camera_lookahead_create(&def, plan, run->last_frame, error);
     return run->viewport.lookahead != NULL;
 }
 
@@ -89,5 +48,6 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
             return false;
         }
     }
+    camera_plan(&run->viewport, run->headless);
     return rehearse(&run->player, error);
 }

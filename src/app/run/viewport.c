@@ -48,14 +48,10 @@ void viewport_update_camera(viewport *viewport)
     const scene *scene = geometry(viewport);
     if (!scene)
         return;
-    const gel_box *ahead = NULL;
-    uint32_t ahead_count = 0;
     obstacle_log_add(&viewport->obstacles, scene);
-    if (viewport->lookahead)
-        ahead = camera_lookahead_predict(viewport->lookahead, viewport->player->frame, &ahead_count);
     camera_subject subject = framing_subject(scene, &viewport->obstacles);
-    subject.ahead = ahead;
-    subject.ahead_count = ahead_count;
+    if (viewport->lookahead)
+        subject.ahead = camera_lookahead_predict(viewport->lookahead, viewport->player->frame, &subject.ahead_count);
     subject.grabbed |= viewport->dragging;
     subject.growth = viewport->growth;
     if (viewport->player->reframe || !viewport->camera.started) {

@@ -5,7 +5,8 @@
 #include "app/run/camera_lookahead.h"
 #include "app/run/graphics.h"
 #include "app/run/scene_builder.h"
-#include "render/shot/exposure.h"
+#include "render/shot/framing.h"
+#include "render/shot/snapshot.h"
 
 /* Set `player` and `graphics`, and zero the rest. */
 typedef struct viewport {

@@ -21,18 +21,27 @@ static struct logged_obstacle *find_obstacle(const obstacle_log *log, gel_obstac
     return NULL;
 }
 
+static struct logged_obstacle *find_or_add(obstacle_log *log, const gel_obstacle_view *view, size_t hint)
+{
+    struct logged_obstacle *known = find_obstacle(log, view->obstacle, hint);
+    if (known)
+        return known;
+    log->items = array_grow(log->items, log->count, sizeof *log->items);
+    log->items[log->count] = (struct logged_obstacle){view->obstacle, view->transform, false};
+    return &log->items[log->count++];
+}
+
 void obstacle_log_add(obstacle_log *log, const scene *scene)
 {
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
-        const gel_obstacle_view *view = &scene->obstacles[i];
-        struct logged_obstacle *known = find_obstacle(log, view->obstacle, i);
-        if (known) {
-            known->moves = known->moves || !transform_equal(&known->transform, &view->transform);
-        } else {
-            log->items = array_grow(log->items, log->count, sizeof *log->items);
-            log->items[log->count++] = (struct logged_obstacle){view->obstacle, view->transform, false};
-        }
+        struct logged_obstacle *entry = find_or_add(log, &scene->obstacles[i], i);
+        entry->moves = entry->moves || !transform_equal(&entry->transform, &scene->obstacles[i].transform);
     }
+}
+
+void obstacle_log_mark(obstacle_log *log, const gel_obstacle_view *obstacle)
+{
+    find_or_add(log, obstacle, 0)->moves = true;
 }
 
 void obstacle_log_free(obstacle_log *log)

@@ -5,7 +5,7 @@
 #include "render/scene/scene.h"
 #include "render/shot/follow.h"
 
-/* Remembers which obstacles have ever moved. A zeroed one is empty. */
+/* Remembers which obstacles move. A zeroed one is empty. */
 typedef struct obstacle_log {
     struct logged_obstacle {
         gel_obstacle obstacle;
@@ -15,8 +15,11 @@ typedef struct obstacle_log {
     size_t count;
 } obstacle_log;
 
-/* Give it the scenes of one run, in any order. */
+/* Notes those of the scene that have moved since they were first seen. */
 void obstacle_log_add(obstacle_log *log, const scene *scene);
+
+/* Notes that one is going to move. */
+void obstacle_log_mark(obstacle_log *log, const gel_obstacle_view *obstacle);
 void obstacle_log_free(obstacle_log *log);
 
 /* The bodies, with the visible obstacles as scenery. Of those that move, only the part that works on the bodies is

@@ -128,7 +128,7 @@ bool scenes_share_bodies(const scene *a, const scene *b)
     return a->body_count == b->body_count;
 }
 
-/* Structs are compared with their padding, so equal ones may be taken to differ. To callers that costs only time. */
+/* For structs that are copies of one original, so that their padding matches too. */
 static bool same_bytes(const void *a, const void *b, size_t size)
 {
     return a == b || (a && b && memcmp(a, b, size) == 0);
