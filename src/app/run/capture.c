@@ -55,14 +55,19 @@ static bool expose(capture *capture, const exposure *exposure, float weight, gel
 /* `fade` is the weight of the second exposure. The overlay is drawn once, so it stays sharp. */
 static const uint8_t *develop(capture *capture, const exposure exposures[2], float fade, gel_error *error)
 {
-    const exposure *main = &exposures[fade > 0.5f];
-    if ((fade == 0 || fade == 1) && exposure_sample_count(main) == 1)
-        return draw_sample(capture, main, 0, 1, LAYER_ALL, error);
-    if (!film_clear(&capture->film, (size_t)main->present->width * (size_t)main->present->height, error) ||
+    const exposure *stronger = &exposures[fade > 0.5f];
+    if ((fade == 0 || fade == 1) && exposure_sample_count(stronger) == 1)
+        return draw_sample(capture, stronger, 0, 1, LAYER_ALL, error);
+    if (!film_clear(&capture->film, (size_t)stronger->present->width * (size_t)stronger->present->height, error) ||
         !expose(capture, &exposures[0], 1 - fade, error) || !expose(capture, &exposures[1], fade, error))
         return NULL;
-    const uint8_t *overlay = draw_sample(capture, main, 0, 1, LAYER_OVERLAY, error);
+    const uint8_t *overlay = draw_sample(capture, stronger, 0, 1, LAYER_OVERLAY, error);
     return overlay ? film_develop(&capture->film, overlay) : NULL;
+}
+
+static bool is_transparent(const exposure *exposure)
+{
+    return exposure->present->view->backdrop == BACKDROP_TRANSPARENT;
 }
 
 static bool render_picture(capture *capture, capture_time when, gel_error *error)
@@ -74,15 +79,14 @@ static bool render_picture(capture *capture, capture_time when, gel_error *error
     picture present;
     if (!viewport_picture(capture->viewport, &present, error))
         return false;
-    exposure exposures[2] = {{viewport_previous(capture->viewport), &present, when.time, when.interval}};
+    exposure plain = {viewport_previous(capture->viewport), &present, when.time, when.interval};
+    exposure exposures[2] = {plain, plain};
     float fade = when.loop ? loop_exposures(when.loop, exposures) : 0;
     capture->picture_time = when;
-    capture->picture =
-        (record_picture){.pixels = develop(capture, exposures, fade, error),
-                         .width = (uint32_t)present.width,
-                         .height = (uint32_t)present.height,
-                         .transparent = exposures[0].present->view->backdrop == BACKDROP_TRANSPARENT ||
-                                        (fade > 0 && exposures[1].present->view->backdrop == BACKDROP_TRANSPARENT)};
+    capture->picture = (record_picture){.pixels = develop(capture, exposures, fade, error),
+                                        .width = (uint32_t)present.width,
+                                        .height = (uint32_t)present.height,
+                                        .transparent = is_transparent(&exposures[0]) || is_transparent(&exposures[1])};
     return capture->picture.pixels != NULL;
 }
 

@@ -72,7 +72,7 @@ static gel_box path_of(const camera_subject *subject, dolly dolly)
 {
     gel_box path = subject->bounds;
     gel_vec3 start = dolly.position;
-    for (uint32_t i = 0; i < subject->ahead_count && i < CAMERA_LOOK_AHEAD; i++) {
+    for (uint32_t i = 0; subject->ahead && i < subject->ahead_count && i < CAMERA_LOOK_AHEAD; i++) {
         if (has_dolly(subject))
             roll_dolly(&dolly, subject, i + 1);
         gel_box wider = box_union(path, box_shift(subject->ahead[i], vec_sub(start, dolly.position)));

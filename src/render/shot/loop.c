@@ -140,7 +140,6 @@ const scene *loop_scene(const loop *loop)
 float loop_exposures(const loop *loop, exposure exposures[2])
 {
     const blended *previous = &loop->previous, *present = &loop->present;
-    exposures[1] = exposures[0];
     exposures[0].previous = &previous->own.picture;
     exposures[0].present = &present->own.picture;
     exposures[1].previous = &previous->lead.picture;
