@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "world/body/regions.h"
 #include "world/body_list.h"
 #include "world/obstacles.h"
 
@@ -46,8 +47,8 @@ gel_status gel_world_restore(gel_world *world, const gel_snapshot *snapshot, gel
 {
     for (uint32_t i = 0; i < snapshot->body_count; i++) {
         world->work_list[i] = geli_body_copy(&snapshot->states[i]);
-        if (!world->work_list[i])
-            return geli_abandon_work_list(world, i, error);
+        if (!world->work_list[i] || !geli_grade_body(world->work_list[i]))
+            return geli_abandon_work_list(world, i + 1, error);
     }
     gel_world_clear_obstacles(world);
     geli_adopt_work_list(world, snapshot->body_count);

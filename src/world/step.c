@@ -2,7 +2,7 @@
  */
 #include "base/error.h"
 #include "base/schedule.h"
-#include "world/attachments.h"
+#include "world/attached_pins.h"
 #include "world/body/substeps.h"
 #include "world/body_frame.h"
 #include "world/effects/fields.h"

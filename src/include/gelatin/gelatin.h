@@ -14,6 +14,7 @@
 #include "sheet_collision.h"
 #include "shell.h"
 #include "solid_collision.h"
+#include "solid_model.h"
 #include "spline.h"
 #include "world.h"
 

@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "world/body/gas_parts.h"
-#include "world/body/regions.h"
 
 static void derive(geli_body *body)
 {
@@ -82,11 +81,7 @@ geli_body *geli_body_create(const gel_context *context, const geli_state *settin
 geli_body *geli_body_copy(const geli_state *source)
 {
     geli_state state;
-    geli_body *body = body_from_state(&state, geli_state_copy(source, &state));
-    if (!body || geli_grade_body(body))
-        return body;
-    geli_body_destroy(body);
-    return NULL;
+    return body_from_state(&state, geli_state_copy(source, &state));
 }
 
 void geli_body_destroy(geli_body *body)

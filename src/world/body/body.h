@@ -103,7 +103,8 @@ typedef struct geli_step_context {
     uint64_t clock;
 } geli_step_context;
 
-/* A body on this shape, as geli_state_start makes it. Both return NULL if memory runs out. */
+/* A body on this shape, as geli_state_start makes it. Both return NULL if memory runs out, and leave its
+ * regions to be graded. */
 geli_body *geli_body_create(const gel_context *context, const geli_state *settings, geli_shape *shape);
 geli_body *geli_body_copy(const geli_state *source);
 void geli_body_destroy(geli_body *body);

@@ -5,14 +5,19 @@
 #include "base/quad.h"
 #include "physics/batch/batches.h"
 
+void geli_frame_skin(const gel_context *context, const geli_shape *shape, const gel_particle *nodes,
+                     const gel_particle *skin, gel_matrix *gradients, gel_frame *frames)
+{
+    /* Twice the cell size gives half of each gradient, which Phong deformation needs: see shape/embedding.c. */
+    gel_embedded_gradients(context, &shape->core.skin, nodes, 2 * shape->core.cell_size, gradients);
+    for (uint32_t i = 0; i < shape->skin_count; i++)
+        frames[i] = frame_through(gradients[i], shape->rest[i], gel_particle_place(&skin[i]));
+}
+
 void geli_find_skin_frames(geli_body *body, const gel_context *context)
 {
     const geli_state *state = &body->state;
-    const geli_shape *shape = state->shape;
-    /* Twice the cell size gives half of each gradient, which Phong deformation needs: see shape/embedding.c. */
-    gel_embedded_gradients(context, &shape->core.skin, geli_nodes(state), 2 * shape->core.cell_size, body->gradients);
-    for (uint32_t i = 0; i < shape->skin_count; i++)
-        body->frames[i] = frame_through(body->gradients[i], shape->rest[i], gel_particle_place(&state->particles[i]));
+    geli_frame_skin(context, state->shape, geli_nodes(state), state->particles, body->gradients, body->frames);
 }
 
 /* The skin's frames know nothing of a quiver, so the normals come from the triangles. */

@@ -7,7 +7,10 @@
 /* Brings these parts of the body up to date: gel_view_part bits, and VIEW_POSITIONS. */
 void geli_update_surface(geli_body *body, const gel_context *context, uint32_t parts);
 
-/* Writes a solid's `frames`: for each skin particle, what carries the riders round it from rest to its place. */
+/* Writes, for each skin particle of a solid, what carries the riders round it from rest to its place. `gradients` is
+ * scratch of the same length. The second writes a body's `frames`. */
+void geli_frame_skin(const gel_context *context, const geli_shape *shape, const gel_particle *nodes,
+                     const gel_particle *skin, gel_matrix *gradients, gel_frame *frames);
 void geli_find_skin_frames(geli_body *body, const gel_context *context);
 
 /* The places of the mesh's particles. */

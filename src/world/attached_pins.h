@@ -1,7 +1,7 @@
 /* Pin sets that are attached to other bodies: the ties that hold them, and the links that make the two step together.
  */
-#ifndef GELATIN_WORLD_ATTACHMENTS_H
-#define GELATIN_WORLD_ATTACHMENTS_H
+#ifndef GELATIN_WORLD_ATTACHED_PINS_H
+#define GELATIN_WORLD_ATTACHED_PINS_H
 
 #include "world/world_data.h"
 

@@ -1,4 +1,4 @@
-#include "world/attachments.h"
+#include "world/attached_pins.h"
 
 #include <string.h>
 
