@@ -239,10 +239,12 @@ static float lean(const gel_pins_def *region, float factor, float young)
 /* In beam theory, 15/16 of a cantilever's deflection under its own weight comes from the half by the root. */
 TEST(a_region_stiffens_a_solid_as_theory_says)
 {
-    gel_pins_def half = below(0.5), all = gel_default_pins_def(GEL_PINS_AVERAGE);
+    gel_pins_def half = below(0.5), whole = below(9), all = gel_default_pins_def(GEL_PINS_AVERAGE);
     all.step = 1;
     assert_near(lean(&half, 4, 5e5f) / lean(&half, 1, 5e5f), 1 / 16.0 + 15 / 64.0, 0.04);
-    assert_near(lean(&all, 4, 5e5f) / lean(&half, 1, 2e6f), 1, 0.01);
+    float stiffer = lean(&half, 1, 2e6f);
+    assert_near(lean(&whole, 4, 5e5f) / stiffer, 1, 0.01);
+    assert_between(lean(&all, 4, 5e5f) / stiffer, 1, 1.1); /* it leaves out one corner */
 }
 
 /* How far a square of cloth reaches below its clamp. */

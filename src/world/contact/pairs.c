@@ -6,9 +6,11 @@
 #include "base/vector.h"
 #include "world/contact/contact_state.h"
 
-/* In the order of the solve. Fixed colliders come last, so that nothing pushes a body back into them. */
+/* In the order of the solve. Fixed colliders come last, so that nothing pushes a body back into them. So where
+ * one that moves leaves a body no room, the body stays on the one that stands still, and is there when it withdraws. */
 typedef enum pair_kind {
     PAIR_BODIES,
+    PAIR_MOVING,
     PAIR_FIXED
 } pair_kind;
 
@@ -93,8 +95,10 @@ static void build_islands(const frame_input *frame)
 }
 
 /* `a` is awake. */
-static pair_state make_pair(const frame_input *frame, pair_kind kind, uint32_t a, uint32_t b)
+static pair_state make_pair(const frame_input *frame, uint32_t a, uint32_t b)
 {
+    const geli_obstacle_input *obstacle = proxy_at(frame, b)->obstacle;
+    pair_kind kind = is_awake(frame, b) ? PAIR_BODIES : obstacle && obstacle->moves ? PAIR_MOVING : PAIR_FIXED;
     uint32_t body = proxy_at(frame, a)->body;
     pair_state pair = {.island = frame->islands[body], .kind = kind, .a = a, .b = b};
     if (kind == PAIR_BODIES) {
@@ -187,7 +191,7 @@ static uint32_t list_pairs(const frame_input *frame)
             add_sheet(frame, body, frame->islands[body]);
             add_sheet(frame, proxy_at(frame, b)->body, frame->islands[body]);
         } else {
-            pairs[count++] = make_pair(frame, is_awake(frame, b) ? PAIR_BODIES : PAIR_FIXED, a, b);
+            pairs[count++] = make_pair(frame, a, b);
         }
     }
     qsort(pairs, count, sizeof *pairs, compare_heights);
