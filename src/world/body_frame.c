@@ -7,6 +7,7 @@
 #include "world/effects/aerodynamics.h"
 #include "world/effects/bending.h"
 #include "world/effects/cell_rests.h"
+#include "world/effects/crushing.h"
 #include "world/effects/damping.h"
 #include "world/effects/fields.h"
 #include "world/effects/floor.h"
@@ -106,6 +107,7 @@ static geli_plan plain_plan(geli_body *body, const gel_world_def *world, uint32_
 static void plan_effects(geli_body *body, const geli_step_context *step)
 {
     geli_plan_settling(body, step->def);
+    geli_plan_crushing(body);
     geli_plan_damping(body);
     geli_plan_bending(body);
 
@@ -212,6 +214,7 @@ void geli_end_frame(geli_body *body, const geli_step_context *step)
     if (state->recovered)
         return;
     geli_review_substeps(body);
+    geli_review_crushing(body, step->context);
     geli_review_knots(body, step);
     geli_flow_plastically(body, step->context);
     geli_update_sleep_timer(body);

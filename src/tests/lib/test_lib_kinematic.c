@@ -165,19 +165,19 @@ TEST(a_thin_rod_lifts_coarse_cloth)
 
 TEST(a_trapped_body_is_squeezed_and_recovers)
 {
-    const float gaps[] = {0.4f, 0.1f, -0.1f}; /* the last has the jaws overlap */
+    const float gaps[] = {0.4f, -0.05f, -0.15f}; /* the jaws overlap, and then one passes through the body */
     for (uint32_t i = 0; i < 3; i++) {
-        scene ball = start_body(mesh_ball(4, 0), GEL_MATERIAL_JELLY, NULL, 0.21f);
+        scene ball = start_body(mesh_ball(4, 0), i < 2 ? GEL_MATERIAL_JELLY : GEL_MATERIAL_RUBBER, NULL, 0.21f);
         scene_box(ball, vec(0, 0.1f, 0), vec(40, 0.2f, 40));
         gel_obstacle jaw = scene_box(ball, vec(0, 1.4f, 0), vec(5, 0.2f, 5));
         scene_slide(ball, jaw, vec(0, 0.3f + gaps[i], 0), 40);
-        assert_between(box_longest(scene_view(ball)->bounds), 1, 5);
+        assert_between(box_longest(scene_view(ball)->bounds), 0.9, 3);
         if (gaps[i] > 0)
             assert_between(scene_view(ball)->bounds.high.y, 0.2, 0.21 + gaps[i]);
         scene_slide(ball, jaw, vec(0, 3, 0), 60);
         scene_step(ball, 180);
         assert_between(scene_shape_error(ball), 0, 0.05);
-        assert_between(vec_length(scene_centre(ball)), 0, 8);
+        assert_between(vec_length(scene_centre(ball)), 0, 5);
         gel_world_destroy(ball.world);
     }
 }

@@ -106,10 +106,10 @@ void geli_body_place_at_start(geli_body *body)
     for (uint32_t set = 0; set < state->pin_set_count; set++)
         state->pin_sets[set].mover = geli_mover_at(vec_all(0), vec_all(0));
     state->press = (geli_press){0};
-    state->settling_frames = state->knotted_looks = state->plane_contacts = 0;
+    state->settling_frames = state->crushed_frames = state->knotted_looks = state->plane_contacts = 0;
     state->mean_kinetic = 0;
     state->strained_substeps = state->substep_rises = 0;
-    state->supported = state->recovered = state->untangled = state->tangled = false;
+    state->supported = state->recovered = state->untangled = state->was_crushed = state->tangled = false;
     body->valid_parts = 0;
 }
 

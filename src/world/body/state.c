@@ -15,7 +15,7 @@
     X(pin_set_count) X(pin_sets) X(pinning.tie_ends) X(region_count) X(regions) X(max_stiffening) X(force) \
     X(inflation.level) X(inflation.volume_feedback) X(inflation.gas) X(inflation.gas_on) \
     X(inflation.torn_frames) X(inflation.edge_scale) X(inflation.pressure) \
-    X(shake) X(press) X(grab) X(settling_frames) X(knotted_looks) X(mean_kinetic) X(untangled) \
+    X(shake) X(press) X(grab) X(settling_frames) X(crushed_frames) X(knotted_looks) X(mean_kinetic) X(untangled) X(was_crushed) \
     X(sleep_timer) X(plane_contacts) X(supported) X(recovered) X(bounds)
 
 /* The field, which may be NULL; the arena that it is in; and its length. */

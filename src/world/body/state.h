@@ -118,8 +118,10 @@ typedef struct geli_state {
     geli_quiver *quiver; /* of each particle of the mesh, or NULL */
     geli_press press;
     uint32_t settling_frames; /* left of easing into a new material, or out of a knot */
+    uint32_t crushed_frames;  /* left of swelling gently; see effects/crushing.h */
     uint32_t knotted_looks;   /* in a row */
     float mean_kinetic;       /* J/kg, summed as the frames since the last look go by */
+    bool was_crushed;         /* and not helped out of a knot since */
     bool untangled;           /* since it was last handled or thrown */
 
     uint32_t sleep_timer;     /* frames in a row at rest; setting it to 0 wakes the body */

@@ -18,12 +18,14 @@ enum {
     FRAMES_PER_LOOK = 14
 };
 
-/* Cells with rest shapes of their own, as in clay or an inflated body, are strained against each other. */
+/* Cells with rest shapes of their own, as in clay or an inflated body, are strained against each other. What it
+ * touches may be wedging it, but one obstacle under a body that has been crushed is taken for its floor. */
 static bool bears_only_its_weight(const geli_body *body)
 {
     const geli_state *state = &body->state;
-    return !geli_is_anchored(state) && !body->frame.driven && !body->frame.touched &&
-           !body->params.material->membrane && !state->plastic_strain && state->inflation.level == 1;
+    bool clear = !body->frame.touched || (state->was_crushed && body->frame.support.count == 1);
+    return !geli_is_anchored(state) && !body->frame.driven && clear && !body->params.material->membrane &&
+           !state->plastic_strain && state->inflation.level == 1;
 }
 
 /* J/kg, from how far the skin went in this frame. */
@@ -63,6 +65,7 @@ void geli_review_knots(geli_body *body, const geli_step_context *step)
     state->knotted_looks = knotted ? state->knotted_looks + 1 : 0;
     if (state->knotted_looks == LOOKS) {
         state->untangled = true;
+        state->was_crushed = false;
         geli_settle(body);
     }
 }

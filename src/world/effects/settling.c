@@ -39,17 +39,18 @@ void geli_settle_if_strained(geli_body *body)
         geli_settle(body);
 }
 
-/* Shape matching undoes folds that the cells alone would keep. Loose parts stay where they have got to. */
-static void match_rest_shape(geli_body *body, bool floor, float fraction)
+/* Shape matching undoes folds that the cells alone would keep. Loose parts stay where they have got to, above
+ * the ground's height. */
+static void match_rest_shape(geli_body *body, float ground, float fraction)
 {
     float scale = body->state.size * cube_root(body->state.inflation.level);
     for (uint32_t index = 0; index < geli_component_count(body->state.shape); index++) {
         geli_component part = geli_load_component(body, index);
         gel_frame frame = gel_fit_rigid_frame(part.particles, part.rest, part.skin_count, scale);
-        float lowest = 0;
-        for (uint32_t i = 0; floor && i < part.skin_count; i++)
+        float lowest = ground;
+        for (uint32_t i = 0; i < part.skin_count; i++)
             lowest = min_f(lowest, frame_apply(&frame, part.rest[i]).y);
-        frame.origin.y -= lowest;
+        frame.origin.y += ground - lowest;
         gel_draw_toward_frame(part.particles, part.rest, part.count, &frame, fraction);
         geli_store_component(body, part);
     }
@@ -63,8 +64,10 @@ void geli_plan_settling(geli_body *body, const gel_world_def *world)
     body->frame.driven = true;
     body->frame.extra_drag += SETTLING_DRAG * frames_left * frames_left;
     float left = frames_left / (SETTLING_FRAMES + 1);
-    if (geli_has_core(body->state.shape) && body->params.material->yield == 0)
-        match_rest_shape(body, world->floor, MATCHING_FRACTION * ease(2 * min_f(left, 1 - left)));
+    const geli_state *state = &body->state;
+    float ground = state->supported && state->plane_contacts == 0 ? state->bounds.low.y : world->floor ? 0 : -FLT_MAX;
+    if (geli_has_core(state->shape) && body->params.material->yield == 0)
+        match_rest_shape(body, ground, MATCHING_FRACTION * ease(2 * min_f(left, 1 - left)));
 }
 
 void geli_end_settling(geli_body *body)
