@@ -156,12 +156,13 @@ static void add_later(script *plan, const options *options, const script *later)
     }
 }
 
+/* A script that selects a body before it adds any is written round a model that it does not bring. */
 static bool adds_a_model(const script *script)
 {
     for (size_t i = 0; i < script->count; i++) {
         const command *each = &script->items[i].command;
-        if (each->frame == UNTIMED && (each->id == COMMAND_LOAD || each->id == COMMAND_ADD))
-            return true;
+        if (each->frame == UNTIMED && (each->id == COMMAND_LOAD || each->id == COMMAND_ADD || each->id == COMMAND_SELECT))
+            return each->id != COMMAND_SELECT;
     }
     return false;
 }
