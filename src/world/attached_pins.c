@@ -4,6 +4,7 @@
 
 #include "base/union_find.h"
 #include "world/body/pins.h"
+#include "world/body/tie_tethers.h"
 #include "world/body_list.h"
 
 /* How much a corner's distance from the pin counts against it, beside how far it is from making an even triangle. */
@@ -93,7 +94,9 @@ static bool tie_set(geli_state *state, uint32_t set, const geli_state *other)
 static void drop_ties(geli_pinning *pinning)
 {
     geli_arena_free(&pinning->arena, pinning->ties);
+    geli_arena_free(&pinning->arena, pinning->tethers);
     pinning->ties = NULL;
+    pinning->tethers = NULL;
     pinning->tie_count = 0;
     pinning->arena.failed = false; /* so that a later step can try again */
 }
@@ -103,16 +106,17 @@ static bool tie_body(const gel_world *world, geli_state *state)
     geli_pinning *pinning = &state->pinning;
     drop_ties(pinning);
     pinning->ties = geli_arena_alloc(&pinning->arena, pinning->pin_count, sizeof *pinning->ties);
-    for (uint32_t set = 0; set < state->pin_set_count; set++) {
+    bool tied = pinning->ties != NULL;
+    for (uint32_t set = 0; tied && set < state->pin_set_count; set++) {
         const geli_body *other = geli_find_body(world, state->attached[set]);
-        if (!pinning->ties || (other && !tie_set(state, set, &other->state))) {
-            drop_ties(pinning);
-            return false;
-        }
+        tied = !other || tie_set(state, set, &other->state);
         pinning->tie_ends[set] = pinning->tie_count;
     }
+    tied = tied && (state->shape->key.structure != STRUCTURE_EDGES || geli_find_tie_tethers(state));
+    if (!tied)
+        drop_ties(pinning);
     state->sleep_timer = 0;
-    return true;
+    return tied;
 }
 
 static bool let_go_of_the_gone(const gel_world *world, geli_body *body)
@@ -161,12 +165,35 @@ bool geli_update_attachments(gel_world *world)
     return true;
 }
 
+static gel_particle *host_particles(const gel_world *world, const geli_state *state, uint32_t set)
+{
+    return geli_find_body(world, state->attached[set])->state.particles;
+}
+
+/* A fixed particle stands in as a tie to itself. */
+static void solve_tether(const gel_world *world, const geli_state *state, uint32_t tie, gel_particle *host)
+{
+    const geli_tie_tether *tether = &state->pinning.tethers[tie];
+    if (tether->reach == FLT_MAX)
+        return;
+    gel_surface_tie fixed = {.corners = {tether->index, tether->index, tether->index}, .shares = {1, 0, 0}};
+    bool is_fixed = tether->set == GEL_NONE;
+    gel_tether_surface_ties(&state->pinning.ties[tie], host, is_fixed ? &fixed : &state->pinning.ties[tether->index],
+                            is_fixed ? state->particles : host_particles(world, state, tether->set),
+                            tether->reach * state->size * state->inflation.edge_scale);
+}
+
 void geli_solve_attachments(const gel_world *world, geli_body *body)
 {
     const geli_state *state = &body->state;
     const geli_pinning *pinning = &state->pinning;
-    for (uint32_t set = 0, first = 0; first < pinning->tie_count; first = pinning->tie_ends[set++])
-        if (geli_pin_is_attached(state, set))
-            gel_solve_surface_ties(pinning->ties + first, pinning->tie_ends[set] - first, state->particles,
-                                   geli_find_body(world, state->attached[set])->state.particles);
+    bool tethered = pinning->tethers && body->params.edge_compliance == 0;
+    for (uint32_t set = 0, first = 0; first < pinning->tie_count; first = pinning->tie_ends[set++]) {
+        if (!geli_pin_is_attached(state, set))
+            continue;
+        gel_particle *host = host_particles(world, state, set);
+        for (uint32_t i = first; tethered && i < pinning->tie_ends[set]; i++)
+            solve_tether(world, state, i, host);
+        gel_solve_surface_ties(pinning->ties + first, pinning->tie_ends[set] - first, state->particles, host);
+    }
 }

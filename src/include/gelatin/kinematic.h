@@ -81,4 +81,9 @@ GEL_API void gel_fit_surface_tie(gel_surface_tie *tie, const gel_particle *first
 GEL_API void gel_solve_surface_ties(const gel_surface_tie *ties, uint32_t count, gel_particle *first,
                                     gel_particle *second);
 
+/* Keeps the points that two ties hold within `reach` metres of each other. It moves only their triangles, which are of
+ * these two arrays. */
+GEL_API void gel_tether_surface_ties(const gel_surface_tie *a, gel_particle *host_a, const gel_surface_tie *b,
+                                     gel_particle *host_b, float reach);
+
 #endif

@@ -127,6 +127,31 @@ TEST(a_cape_follows_its_wearer_and_stays_when_that_goes)
     gel_world_destroy(cape.world);
 }
 
+/* Each weighs thousands of times as much as the rope. */
+TEST(a_rope_bears_heavy_bodies)
+{
+    for (uint32_t from_a_body = 0; from_a_body < 2; from_a_body++) {
+        gel_world_def world = damped_void(3);
+        world.gravity.y = -9.81f;
+        gel_body_def def = gel_default_body_def();
+        def.angles.z = 90;
+        def.base.y = 1.02f;
+        scene rope = scene_start(NULL, &world, mesh_rope(20), &def);
+        scene load = scene_add(rope, mesh_box(2, 8, 2, 1), GEL_MATERIAL_RUBBER, vec_all(0));
+        scene_pin(rope, GEL_PINS_TOP);
+        MUST(gel_body_attach(rope.world, rope.body, scene_add_pins(rope, GEL_PINS_BOTTOM), load.body, &error));
+        if (from_a_body) {
+            scene hook = scene_add(rope, mesh_box(2, 8, 2, 1), GEL_MATERIAL_RUBBER, vec(0, 2.04f, 0));
+            scene_pin(hook, GEL_PINS_TOP);
+            MUST(gel_body_attach(rope.world, rope.body, 0, hook.body, &error));
+        }
+        scene_step(rope, 60);
+        assert_near(box_extent(scene_view(rope)->bounds).y, 1, 0.005);
+        assert_near(scene_centre(load).y, 0.5, 0.04);
+        gel_world_destroy(rope.world);
+    }
+}
+
 TEST(a_turned_body_stands_on_its_base_and_has_a_new_top)
 {
     scene bar = column(NULL, 1e5f);
@@ -328,6 +353,7 @@ int main(void)
         cmocka_unit_test(a_moved_pin_set_survives_scaling_and_a_new_material),
         cmocka_unit_test(attached_bodies_share_their_momentum),
         cmocka_unit_test(a_cape_follows_its_wearer_and_stays_when_that_goes),
+        cmocka_unit_test(a_rope_bears_heavy_bodies),
         cmocka_unit_test(a_turned_body_stands_on_its_base_and_has_a_new_top),
         cmocka_unit_test(velocity_spin_and_forces_obey_newton),
         cmocka_unit_test(an_orbit_round_an_attractor_keeps_its_radius),

@@ -55,7 +55,7 @@ TEST(every_value_of_a_state_is_hashed)
     CLEAR(contact_pose), CLEAR(resting_places), CLEAR(pinning.mass_factors);
     CLEAR(pinning.arena), CLEAR(pinning.pins), CLEAR(pinning.fixed), CLEAR(pinning.anchors);
     CLEAR(attached), CLEAR(tied_revisions), CLEAR(region_marks), CLEAR(point_forces);
-    CLEAR(pinning.owners), CLEAR(pinning.homes), CLEAR(pinning.ties), CLEAR(pinning.tie_count);
+    CLEAR(pinning.owners), CLEAR(pinning.homes), CLEAR(pinning.ties), CLEAR(pinning.tethers), CLEAR(pinning.tie_count);
     CLEAR(pinning.pin_count), CLEAR(pinning.fixed_count), CLEAR(pinning.anchor_count);
 
     scene busy = busy_scene();

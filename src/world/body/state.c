@@ -34,6 +34,7 @@
     X(pinning.owners,  pinning.arena, geli_held_count(&state->pinning)) \
     X(pinning.homes,   pinning.arena, geli_held_count(&state->pinning)) \
     X(pinning.ties,    pinning.arena, state->pinning.tie_count) \
+    X(pinning.tethers, pinning.arena, state->pinning.tie_count) \
     X(pinning.mass_factors, pinning.arena, shape->skin_count)
 // clang-format on
 

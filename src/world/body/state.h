@@ -33,6 +33,13 @@ typedef struct geli_region {
     uint32_t unused;
 } geli_region;
 
+/* What a tie is kept near; see tie_tethers.h. */
+typedef struct geli_tie_tether {
+    uint32_t set;   /* of the other end if that is a tie; GEL_NONE if it is fixed */
+    uint32_t index; /* of that tie, or slot */
+    float reach;    /* body units; FLT_MAX if there is no other end */
+} geli_tie_tether;
+
 typedef struct geli_pinning {
     geli_arena arena;
     gel_pin *pins;       /* over the mesh's particles */
@@ -44,8 +51,9 @@ typedef struct geli_pinning {
     uint32_t *owners;
     gel_vec3 *homes;
 
-    float *mass_factors;   /* of each slot of pinned cloth, else NULL; see mass_scaling.h */
-    gel_surface_tie *ties; /* of the attached sets; NULL until a step has made them */
+    float *mass_factors;      /* of each slot of pinned cloth, else NULL; see mass_scaling.h */
+    gel_surface_tie *ties;    /* of the attached sets; NULL until a step has made them */
+    geli_tie_tether *tethers; /* of each tie, if the body is only edges; else NULL */
     uint32_t pin_count, fixed_count, anchor_count, tie_count;
     uint32_t tie_ends[GEL_MAX_PIN_SETS];
 } geli_pinning;
