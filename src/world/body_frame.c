@@ -12,6 +12,7 @@
 #include "world/effects/fields.h"
 #include "world/effects/floor.h"
 #include "world/effects/grab.h"
+#include "world/effects/imperfection.h"
 #include "world/effects/inflation.h"
 #include "world/effects/knots.h"
 #include "world/effects/press.h"
@@ -110,6 +111,7 @@ static void plan_effects(geli_body *body, const geli_step_context *step)
     geli_plan_crushing(body);
     geli_plan_damping(body);
     geli_plan_bending(body);
+    geli_seed_buckling(body, step);
 
     gel_modes modes = geli_plan_shake(body, step);
     float puff_growth = geli_puff_growth(body, &modes);

@@ -163,6 +163,18 @@ TEST(a_thin_rod_lifts_coarse_cloth)
     gel_world_destroy(cloth.world);
 }
 
+TEST(flat_cloth_buckles_before_a_blade)
+{
+    scene cloth = start_body(mesh_sheet(16), GEL_MATERIAL_CLOTH, NULL, 0);
+    scene_box(cloth, vec(0.52f, 0, 0), vec(0.02f, 2, 2));
+    scene_slide(cloth, scene_box(cloth, vec(-0.52f, 0, 0), vec(0.02f, 2, 2)), vec(0.29f, 0, 0), 30);
+    gel_box bounds = scene_view(cloth)->bounds;
+    assert_between(bounds.low.x, 0.3, 0.31);
+    assert_between(bounds.high.x, 0.5, 0.51);
+    assert_between(bounds.high.y, 0.04, 0.5);
+    gel_world_destroy(cloth.world);
+}
+
 TEST(a_trapped_body_is_squeezed_and_recovers)
 {
     const float gaps[] = {0.4f, -0.05f, -0.15f}; /* the jaws overlap, and then one passes through the body */
@@ -287,6 +299,7 @@ int main(void)
         cmocka_unit_test(a_lift_throws_a_wet_jelly),
         cmocka_unit_test(nothing_tunnels_through_a_thin_paddle_at_10_m_s),
         cmocka_unit_test(a_thin_rod_lifts_coarse_cloth),
+        cmocka_unit_test(flat_cloth_buckles_before_a_blade),
         cmocka_unit_test(a_trapped_body_is_squeezed_and_recovers),
         cmocka_unit_test(rollers_draw_a_slab_through),
         cmocka_unit_test(a_jump_sweeps_nothing_and_a_removed_handle_is_refused),

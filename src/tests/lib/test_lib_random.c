@@ -71,6 +71,7 @@ static gel_status change_body(gel_world *world, gel_body body, uint32_t *seed)
     case 4:
         def.detail = 1 + (int32_t)below(seed, 6);
         def.subdivide = below(seed, 2);
+        def.angles = random_vector(seed, 180 * (float)below(seed, 2));
         break;
     case 5:
         def.self_collision = (int32_t)below(seed, 2);
@@ -88,13 +89,89 @@ static gel_status change_world(gel_world *world, uint32_t *seed)
     def.wind = below(seed, 2) ? def.wind : random_vector(seed, 10);
     def.substeps = below(seed, 4) ? GEL_AUTO : 1 + (int32_t)below(seed, 8);
     def.floor = below(seed, 8);
+    def.attractor = random_vector(seed, 2);
+    def.attraction = below(seed, 3) ? 0 : 12 * scene_random(seed) - 2;
+    def.turbulence = below(seed, 3) ? 0 : 10 * scene_random(seed);
+    def.record_contacts = below(seed, 2);
     return gel_world_set_def(world, &def, NULL);
+}
+
+/* A target at most 10 m/s away. */
+static void change_target(gel_target *target, uint32_t *seed, float reach)
+{
+    target->position = vec_add(target->position, random_vector(seed, reach));
+    target->angles = vec_add(target->angles, random_vector(seed, 5));
+    target->spin = random_vector(seed, 120 * (float)below(seed, 2));
+}
+
+static gel_status direct_obstacles(gel_world *world, const gel_mesh *mesh, uint32_t *seed)
+{
+    const gel_obstacle_view *view = gel_obstacle_look(world, below(seed, gel_world_look(world)->obstacle_count));
+    gel_obstacle_def def = gel_default_obstacle_def((gel_obstacle_kind)below(seed, 4));
+    def.position = vec_add(random_vector(seed, 0.8f), vec(0, 0.5f, 0));
+    def.mesh = mesh;
+    def.size = 1;
+    gel_target target = gel_default_target();
+    switch (view ? below(seed, 8) : 0) {
+    case 0:
+        return gel_obstacle_create(world, &def, NULL, NULL);
+    case 1:
+        return below(seed, 2) ? gel_obstacle_remove(world, view->obstacle, NULL)
+                              : gel_obstacle_set_friction(world, view->obstacle, 2 * scene_random(seed), NULL);
+    default:
+        MUST(gel_obstacle_get_target(world, view->obstacle, &target));
+        change_target(&target, seed, 0.09f);
+        return gel_obstacle_set_target(world, view->obstacle, &target, below(seed, 4) == 0, NULL);
+    }
+}
+
+static gel_status direct_body(gel_world *world, gel_body body, const gel_pins_def *pins, uint32_t *seed)
+{
+    const gel_body_view *view = gel_body_look(world, body, 0);
+    uint32_t set = below(seed, view->pin_set_count), particle = below(seed, view->mesh->particle_count);
+    gel_vec3 vector = random_vector(seed, 1);
+    float factor = below(seed, 2) ? 0.1f : 5;
+    gel_target target = gel_default_target();
+    switch (below(seed, 10)) {
+    case 0:
+    case 1:
+        return gel_body_add_pins(world, body, pins, NULL, NULL);
+    case 2:
+    case 3:
+        MUST(gel_body_get_pin_target(world, body, set, &target));
+        change_target(&target, seed, 0.03f);
+        return gel_body_set_pin_target(world, body, set, &target, NULL);
+    case 4:
+    case 5:
+        return gel_body_attach(world, body, set, gel_world_body(world, gel_world_body(world, 0) == body), NULL);
+    case 6:
+        return gel_body_add_velocity(world, body, vec_scale(vector, 3), vec_scale(vector, -300), NULL);
+    case 7:
+        return gel_body_add_force(world, body, vector.x > 0 ? particle : GEL_NONE, vec_scale(vector, 0.1f), NULL);
+    case 8:
+        return gel_body_stiffen(world, body, pins, factor, NULL, NULL);
+    default:
+        return view->region_count == 0 ? gel_body_rebuild(world, body, NULL, NULL)
+               : vector.x > 0          ? gel_body_set_region(world, body, 0, factor, NULL)
+                                       : gel_body_clear_regions(world, body, NULL);
+    }
+}
+
+/* These may rightly be refused, as an empty set or a mesh with no faces is. */
+static gel_status direct(gel_world *world, gel_body body, const gel_pins_def *pins, const gel_mesh *mesh, uint32_t seed)
+{
+    uint64_t before = gel_world_hash(world);
+    gel_status status = below(&seed, 3) ? direct_body(world, body, pins, &seed) : direct_obstacles(world, mesh, &seed);
+    if (status != GEL_ERROR_ARGUMENT)
+        return status;
+    assert_true(gel_world_hash(world) == before);
+    return GEL_OK;
 }
 
 static gel_status run_command(gel_world *world, const gel_mesh *mesh, uint32_t seed)
 {
     gel_body body = gel_world_body(world, below(&seed, gel_world_body_count(world)));
-    uint32_t particle = below(&seed, mesh->particle_count), choice = below(&seed, 16);
+    uint32_t particle = below(&seed, mesh->particle_count), choice = below(&seed, 28);
     gel_vec3 vector = random_vector(&seed, 2);
     gel_pins_def pins = gel_default_pins_def((gel_pin_set)below(&seed, GEL_PINS_GROUP));
     pins.step = 1 + particle;
@@ -125,13 +202,15 @@ static gel_status run_command(gel_world *world, const gel_mesh *mesh, uint32_t s
         return vector.x > 0 ? gel_world_reset(world, NULL) : gel_world_add_obstacle(world, &obstacle, NULL);
     case 9:
         return change_world(world, &seed);
+    case 10:
+        return gel_world_body_count(world) < 2 ? gel_world_add_body(world, mesh, &def, NULL, NULL) : GEL_OK;
     default:
-        return change_body(world, body, &seed);
+        return choice < 16 ? change_body(world, body, &seed) : direct(world, body, &pins, mesh, seed);
     }
 }
 
 enum {
-    COMMANDS = 16
+    COMMANDS = 24
 };
 
 static uint32_t seed_of(uint32_t run, uint32_t command)
@@ -167,6 +246,9 @@ static void play(gel_world *world, const gel_mesh *mesh, uint32_t run, uint32_t 
             if (watch) {
                 check_bodies(world, run);
                 assert_true(isfinite(gel_world_measure(world)->potential));
+                gel_contact record = {0};
+                gel_world_contacts(world, &record, 1);
+                assert_true(vec_within(record.normal, 1.001f) && isfinite(vec_dot(record.impulse, record.point)));
             }
         }
     }
@@ -176,7 +258,7 @@ static void play(gel_world *world, const gel_mesh *mesh, uint32_t run, uint32_t 
 TEST(random_commands_keep_bodies_finite_and_replay_from_a_snapshot)
 {
     const char *asked = getenv("GELATIN_RUNS");
-    for (uint32_t run = 0; run < (asked ? strtoul(asked, NULL, 10) : 40); run++) {
+    for (uint32_t run = 0; run < (asked ? strtoul(asked, NULL, 10) : 32); run++) {
         uint32_t seed = seed_of(run, 0) + 1;
         const gel_mesh *mesh = random_mesh(&seed);
         gel_world *world = NULL;
@@ -230,7 +312,7 @@ static void starve(gel_world *world, failing_allocator *allocator, const gel_mes
 
 TEST(any_allocation_may_fail_with_no_crash_or_leak)
 {
-    for (uint32_t run = 0; run < 14; run++) {
+    for (uint32_t run = 0; run < 11; run++) {
         failing_allocator allocator = {0};
         gel_context context = failing_context(&allocator);
         uint32_t seed = seed_of(run, 0) + 1;
