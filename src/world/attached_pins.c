@@ -10,10 +10,13 @@
 /* How much a corner's distance from the pin counts against it, beside how far it is from making an even triangle. */
 #define NEARNESS_WEIGHT 0.5f
 
+/* The sine of the least angle by which a fourth corner stands off the plane of the other three. */
+#define MIN_RISE 0.05f
+
 /* The body that pins are being tied to. */
 typedef struct tie_host {
     const geli_state *state;
-    uint32_t *parts; /* a union-find of its skin, so that no triangle spans two loose parts */
+    uint32_t *parts; /* a union-find of its skin, so that no tie spans two loose parts */
 } tie_host;
 
 static gel_vec3 place_of(const tie_host *host, uint32_t slot)
@@ -51,8 +54,28 @@ static uint32_t next_corner(const tie_host *host, const uint32_t *corners, uint3
     return best;
 }
 
-/* The triangle is as wide as the pin is far from it, or the pin would have too long a lever on it. A rope has only its
- * nearest particle to offer. */
+/* A corner off the plane of the other three, so that a pin can stand off the surface and turn with it. It is where the
+ * least ball that touches that plane meets the skin again, at rest. A flat sheet has none. */
+static uint32_t last_corner(const tie_host *host, const uint32_t *corners)
+{
+    const geli_shape *shape = host->state->shape;
+    gel_vec3 origin = shape->rest[corners[0]];
+    gel_vec3 normal = vec_unit(triangle_normal(origin, shape->rest[corners[1]], shape->rest[corners[2]]));
+    float side = vec_distance(origin, shape->rest[corners[1]]), least = FLT_MAX;
+    uint32_t best = corners[0], part = sets_root(host->parts, corners[0]);
+    for (uint32_t slot = 0; slot < shape->skin_count; slot++) {
+        gel_vec3 offset = vec_sub(shape->rest[slot], origin);
+        float height = fabsf(vec_dot(offset, normal)), squared = vec_dot(offset, offset);
+        if (height <= MIN_RISE * sqrtf(squared) || sets_root(host->parts, slot) != part)
+            continue;
+        float cost = (squared + 4 * side * side) / height; /* the second term favours a ball no smaller than the rest */
+        best = cost < least ? slot : best;
+        least = min_f(cost, least);
+    }
+    return best;
+}
+
+/* The corners are as far apart as the pin is from them, or it would have too long a lever on them. */
 static gel_surface_tie make_tie(const geli_state *own, uint32_t particle, const tie_host *host)
 {
     gel_anchor anchor = geli_anchor_for(own, particle);
@@ -60,11 +83,12 @@ static gel_surface_tie make_tie(const geli_state *own, uint32_t particle, const 
     memcpy(tie.particles, anchor.particles, sizeof tie.particles);
     memcpy(tie.weights, anchor.weights, sizeof tie.weights);
     const geli_shape *shape = host->state->shape;
-    tie.corners[0] = tie.corners[1] = tie.corners[2] = nearest_slot(host, anchor.target);
+    tie.corners[0] = nearest_slot(host, anchor.target);
     float side = max_f(vec_distance(place_of(host, tie.corners[0]), anchor.target), shape->spacing * host->state->size);
-    for (uint32_t k = 1; k < 3 && shape->skin.triangle_count > 0; k++)
+    for (uint32_t k = 1; k < 3; k++)
         tie.corners[k] = next_corner(host, tie.corners, k, side, anchor.target);
-    gel_fit_surface_tie(&tie, own->particles, host->state->particles);
+    tie.corners[3] = last_corner(host, tie.corners);
+    gel_fit_surface_tie(&tie, anchor.target, host->state->particles);
     return tie;
 }
 
@@ -176,24 +200,40 @@ static void solve_tether(const gel_world *world, const geli_state *state, uint32
     const geli_tie_tether *tether = &state->pinning.tethers[tie];
     if (tether->reach == FLT_MAX)
         return;
-    gel_surface_tie fixed = {.corners = {tether->index, tether->index, tether->index}, .shares = {1, 0, 0}};
+    gel_surface_tie fixed = {.corners = {tether->index, tether->index, tether->index, tether->index}, .shares = {1}};
     bool is_fixed = tether->set == GEL_NONE;
-    gel_tether_surface_ties(&state->pinning.ties[tie], host, is_fixed ? &fixed : &state->pinning.ties[tether->index],
-                            is_fixed ? state->particles : host_particles(world, state, tether->set),
-                            tether->reach * state->size * state->inflation.edge_scale);
+    const gel_surface_tie *ties[2] = {&state->pinning.ties[tie],
+                                      is_fixed ? &fixed : &state->pinning.ties[tether->index]};
+    gel_particle *hosts[2] = {host, is_fixed ? state->particles : host_particles(world, state, tether->set)};
+    gel_tether_surface_ties(ties, hosts, tether->reach * state->size * state->inflation.edge_scale);
 }
 
-void geli_solve_attachments(const gel_world *world, geli_body *body)
+static void sweep_set(const gel_world *world, const geli_body *body, uint32_t set, bool back)
 {
     const geli_state *state = &body->state;
     const geli_pinning *pinning = &state->pinning;
+    uint32_t first = set > 0 ? pinning->tie_ends[set - 1] : 0, count = pinning->tie_ends[set] - first;
+    gel_particle *host = count > 0 ? host_particles(world, state, set) : NULL;
     bool tethered = pinning->tethers && body->params.edge_compliance == 0;
-    for (uint32_t set = 0, first = 0; first < pinning->tie_count; first = pinning->tie_ends[set++]) {
-        if (!geli_pin_is_attached(state, set))
-            continue;
-        gel_particle *host = host_particles(world, state, set);
-        for (uint32_t i = first; tethered && i < pinning->tie_ends[set]; i++)
-            solve_tether(world, state, i, host);
-        gel_solve_surface_ties(pinning->ties + first, pinning->tie_ends[set] - first, state->particles, host);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t tie = first + (back ? count - 1 - i : i);
+        if (tethered)
+            solve_tether(world, state, tie, host);
+        gel_solve_surface_tie(&pinning->ties[tie], state->particles, host);
     }
+}
+
+static void sweep_body(const gel_world *world, const geli_body *body, bool back)
+{
+    uint32_t sets = body->state.pinning.tie_count > 0 ? body->state.pin_set_count : 0;
+    for (uint32_t i = 0; i < sets; i++)
+        sweep_set(world, body, back ? sets - 1 - i : i, back);
+}
+
+void geli_solve_attachments(const gel_world *world, geli_body *const *bodies, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        sweep_body(world, bodies[i], false);
+    for (uint32_t i = count; i-- > 0;)
+        sweep_body(world, bodies[i], true);
 }

@@ -9,7 +9,7 @@
  * links. False if memory runs out. */
 bool geli_update_attachments(gel_world *world);
 
-/* Solves a body's ties. The bodies that they lead to are in the same substep. */
-void geli_solve_attachments(const gel_world *world, geli_body *body);
+/* Solves the ties of an island's bodies, which are all in the same substep. */
+void geli_solve_attachments(const gel_world *world, geli_body *const *bodies, uint32_t count);
 
 #endif

@@ -191,8 +191,7 @@ static bool solve_pairs(const body_batch *batch, uint32_t island)
 {
     gel_world *world = batch->world;
     geli_timer_start(&world->timer);
-    for (uint32_t i = 0; i < batch->count; i++)
-        geli_solve_attachments(world, world->work_list[i]);
+    geli_solve_attachments(world, world->work_list, batch->count);
     gel_status status = geli_contacts_substep(world->contacts, island, batch->substep, batch->substeps);
     geli_timer_lap(&world->timer, GEL_STAGE_CONTACTS);
     return status == GEL_OK;

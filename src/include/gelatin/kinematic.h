@@ -64,26 +64,25 @@ GEL_API void gel_move_pins(gel_particle *particles, const gel_pin *pins, uint32_
 
 /* ---- Ties ---- */
 
-/* Holds a point of one body to a triangle of another, at a height over it. Both bodies feel it. */
+/* Holds a point of one body to a mix of four particles of another, its corners. Both bodies feel it. */
 typedef struct gel_surface_tie {
     uint32_t particles[4]; /* of the first body, as in gel_anchor */
     float weights[4];
-    uint32_t corners[3]; /* of the second; they may repeat, as on a rope */
-    float shares[3];     /* barycentric, and maybe outside the triangle */
-    float height;        /* m along its normal */
-    gel_vec3 offset;     /* m more, in the scene's axes: what a triangle with no area cannot express */
+    uint32_t corners[4]; /* of the second; those that are not needed repeat the first */
+    float shares[4];     /* they sum to 1, and may be negative */
+    gel_vec3 offset;     /* m more, in the scene's axes: what corners in one plane or line cannot reach */
 } gel_surface_tie;
 
-/* Fills in the last three fields, so that the tie holds the particles as they are now. */
-GEL_API void gel_fit_surface_tie(gel_surface_tie *tie, const gel_particle *first, const gel_particle *second);
+/* Fills in the shares and the offset, so that the corners hold a point where it is now. They serve best if they are
+ * about as far apart as the point is from them. */
+GEL_API void gel_fit_surface_tie(gel_surface_tie *tie, gel_vec3 point, const gel_particle *host);
 
-/* In order, on the calling thread. They keep linear and angular momentum. */
-GEL_API void gel_solve_surface_ties(const gel_surface_tie *ties, uint32_t count, gel_particle *first,
-                                    gel_particle *second);
+/* It keeps momentum, and angular momentum as far as the offset is 0. Solve a list of them forward and then back: one
+ * sweep alone can feed energy into ties that share corners. */
+GEL_API void gel_solve_surface_tie(const gel_surface_tie *tie, gel_particle *first, gel_particle *second);
 
-/* Keeps the points that two ties hold within `reach` metres of each other. It moves only their triangles, which are of
+/* Keeps the points that two ties hold within `reach` metres of each other. It moves only their corners, which are of
  * these two arrays. */
-GEL_API void gel_tether_surface_ties(const gel_surface_tie *a, gel_particle *host_a, const gel_surface_tie *b,
-                                     gel_particle *host_b, float reach);
+GEL_API void gel_tether_surface_ties(const gel_surface_tie *const ties[2], gel_particle *const hosts[2], float reach);
 
 #endif

@@ -89,8 +89,8 @@ TEST(a_moved_pin_set_survives_scaling_and_a_new_material)
 TEST(attached_bodies_share_their_momentum)
 {
     gel_world_def world = scene_void();
-    const float gaps[] = {0.01f, 0.5f};
-    for (uint32_t i = 0; i < 2; i++) {
+    const float gaps[] = {0.01f, 0.1f, 0.5f};
+    for (uint32_t i = 0; i < 3; i++) {
         scene lower = column(&world, 1e6f),
               upper = scene_add(lower, mesh_box(2, 8, 2, 1), GEL_MATERIAL_RUBBER, vec(0, 1 + gaps[i], 0));
         MUST(gel_body_attach(upper.world, upper.body, scene_add_pins(upper, GEL_PINS_BOTTOM), lower.body, &error));
@@ -116,10 +116,10 @@ TEST(a_cape_follows_its_wearer_and_stays_when_that_goes)
     MUST(gel_body_attach(cape.world, cape.body, 0, post.body, &error));
     assert_int_equal(gel_body_attach(cape.world, cape.body, 0, cape.body, NULL), GEL_ERROR_ARGUMENT);
     gel_pin pin = scene_view(cape)->pins[0];
-    scene_slide_pins(post, 0, vec(1, 0, 0), vec_all(0), 60);
+    scene_slide_pins(post, 0, vec(1, 0, 0), vec(0, 180, 0), 60);
     scene_step(post, 90);
     gel_vec3 held = scene_view(cape)->positions[pin.particle];
-    assert_near(vec_distance(held, vec_add(pin.target, vec(1, 0, 0))), 0, 0.02);
+    assert_near(vec_distance(held, vec(1 - pin.target.x, pin.target.y, -pin.target.z)), 0, 0.02);
 
     MUST(gel_world_remove_body(post.world, post.body, &error));
     scene_step(cape, 20);

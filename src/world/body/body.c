@@ -127,6 +127,7 @@ void geli_body_retune(geli_body *body)
 {
     body->params = geli_material_params_of(&body->state);
     body->state.sleep_timer = 0;
+    body->state.posed_at = 0;
 }
 
 /* It may bounce off at twice the speed. */

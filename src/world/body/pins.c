@@ -98,6 +98,7 @@ static bool build_pinning(geli_body *body, const uint8_t *map, uint32_t count, g
 {
     const geli_state *state = &body->state;
     const geli_shape *shape = state->shape;
+    body->valid_parts = 0; /* a view was taken with the attachments as they were, and must not affect a step */
     const gel_vec3 *positions = geli_body_positions(body, &state->arena.context);
     pinning->pins = geli_arena_alloc(&pinning->arena, count, sizeof(gel_pin));
     pinning->owners = geli_arena_alloc(&pinning->arena, (size_t)count + shape->skin_count, sizeof(uint32_t));
