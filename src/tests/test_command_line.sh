@@ -337,9 +337,13 @@ test_a_model_plays_the_demo_of_its_name_only_when_alone() {
 }
 
 test_demos_run_by_name_and_yield_to_options() {
-    for demo in wobble drop jiggle inflate tear clay pile rope pendulum; do
+    for demo in wobble drop jiggle inflate tear clay pile rope pendulum rollers press twist reveal carry cluster loop; do
         exits 0 $demo --headless --frames 2
     done
+    exits 0 reveal --headless --frames 1 -e 'select 1' -e status
+    holds out 'bodies=2 .*model=mould'
+    exits 0 torus reveal --headless --frames 1 -e 'select 1' -e status
+    holds out 'bodies=2 .*model=torus'
     exits 0 torus clay "${quick[@]}" -e '@1 status' -o log.csv
     holds out 'material=classic.*model=torus'
     [[ $(wc -l <log.csv) == 301 ]]

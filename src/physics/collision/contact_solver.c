@@ -1,6 +1,7 @@
 /* The contact solver: Gauss-Seidel sweeps over positions, with Coulomb friction. */
 #include <gelatin/kinematic.h>
 
+#include "base/mass_sum.h"
 #include "base/schedule.h"
 #include "physics/collision/contact.h"
 #include "physics/collision/particle_self.h"
@@ -94,10 +95,11 @@ static inline __attribute__((always_inline)) float solve_contact(solver_state *s
         return normal_lambda;
     }
 
-    float inverse_effective_mass = 0;
+    mass_sum masses = {0};
 #pragma GCC unroll 8
     for (uint32_t k = 0; k < count; k++)
-        inverse_effective_mass += c->weights[k] * c->weights[k] * particles[k]->inverse_mass;
+        masses = mass_sum_with(masses, c->weights[k], particles[k]->inverse_mass);
+    float inverse_effective_mass = mass_sum_total(masses);
     if (!(inverse_effective_mass > 0))
         return normal_lambda;
     /* While it sticks, slip is measured from the anchor, so that what one substep leaves is not lost as creep. */
@@ -343,9 +345,10 @@ gel_contact_sums gel_sum_contacts(const gel_collider *colliders, const gel_meeti
     for (const contact *c = contacts; c < contacts + meeting->contact_count; c++) {
         if (!(c->normal_lambda > 0))
             continue;
-        float inverse_effective_mass = 0;
+        mass_sum masses = {0};
         for (uint32_t k = 0; k < CONTACT_PARTICLES; k++)
-            inverse_effective_mass += c->weights[k] * c->weights[k] * particle_of(sides, c, k)->inverse_mass;
+            masses = mass_sum_with(masses, c->weights[k], particle_of(sides, c, k)->inverse_mass);
+        float inverse_effective_mass = mass_sum_total(masses);
         float load = c->normal_lambda / inverse_effective_mass;
         sums.impulse = vec_add_scaled(vec_add_scaled(sums.impulse, c->normal, load), c->friction_lambda,
                                       -1 / inverse_effective_mass);

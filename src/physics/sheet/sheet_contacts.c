@@ -1,4 +1,5 @@
 /* Finds a chunk's contacts, and gives each its gap and masses. */
+#include "base/mass_sum.h"
 #include "base/schedule.h"
 #include "physics/sheet/patch_search.h"
 
@@ -35,12 +36,14 @@ void geli_add_sheet_contact(patch_search *search, const patch_bounds *other, she
     added->anchor = vec_widen(vec_scale(added->normal, distance));
     added->first_sheet = (uint16_t)search->bounds->sheet;
     added->second_sheet = (uint16_t)other->sheet;
-    float inverse_mass = 0;
+    mass_sum masses = {0};
     for (uint32_t k = 0; k < 4; k++) {
         const sheet_state *of = k <= added->of_edges ? first : second;
-        added->shares[k] = added->weights[k] * of->mobility * of->collider.particles[added->particles[k]].inverse_mass;
-        inverse_mass += added->weights[k] * added->shares[k];
+        float own = of->mobility * of->collider.particles[added->particles[k]].inverse_mass;
+        added->shares[k] = added->weights[k] * own;
+        masses = mass_sum_with(masses, added->weights[k], own);
     }
+    float inverse_mass = mass_sum_total(masses);
     if (!(inverse_mass > 0))
         return;
     quad_store(added->shares, quad_load(added->shares) / inverse_mass);

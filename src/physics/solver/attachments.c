@@ -1,7 +1,7 @@
 /* What holds particles to the scene: pins, tethers and anchors. */
 #include <gelatin/kinematic.h>
 
-#include "base/vector.h"
+#include "base/mass_sum.h"
 #include "physics/simd/kernels.h"
 
 void gel_hold_pins(gel_particle *particles, const gel_pin *pins, uint32_t count)
@@ -29,16 +29,14 @@ void gel_solve_anchors(gel_particle *particles, const gel_anchor *anchors, uint3
 {
     for (const gel_anchor *anchor = anchors; anchor < anchors + count; anchor++) {
         gel_vec3 error = vec_all(0);
-        float inverse_effective_mass = 0, max_response = 0;
+        mass_sum masses = {0};
         for (uint32_t k = 0; k < 4; k++) {
             const gel_particle *particle = &particles[anchor->particles[k]];
             float weight = anchor->weights[k];
             error = vec_add_scaled(error, vec_add(vec_sub(particle->position, anchor->target), particle->move), weight);
-            inverse_effective_mass += weight * weight * particle->inverse_mass;
-            max_response = max_f(max_response, weight * particle->inverse_mass);
+            masses = mass_sum_with(masses, weight, particle->inverse_mass);
         }
-        /* No particle moves more than twice the error, even if those with most of the weight are pinned. */
-        inverse_effective_mass = max_f(inverse_effective_mass, max_response / 2);
+        float inverse_effective_mass = mass_sum_total(masses);
         if (!(inverse_effective_mass > 0))
             continue;
         gel_vec3 impulse = vec_scale(error, -1 / (inverse_effective_mass + anchor->compliance / (dt * dt)));

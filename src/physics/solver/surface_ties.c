@@ -2,6 +2,7 @@
  * two bend or fold, a tie's point never jumps. */
 #include <gelatin/kinematic.h>
 
+#include "base/mass_sum.h"
 #include "base/matrix.h"
 
 /* Of the corners' spacing, or of the point's distance. Corners that are flatter than this in some direction are not
@@ -36,12 +37,11 @@ static gel_vec3 span_of(mix from, mix to)
     return vec_sub(place_from(to, origin), place_from(from, origin));
 }
 
-static float inverse_mass_of(mix point)
+static mass_sum with_masses_of(mass_sum masses, mix point)
 {
-    float sum = 0;
     for (uint32_t k = 0; k < 4; k++)
-        sum += point.weights[k] * point.weights[k] * point.array[point.particles[k]].inverse_mass;
-    return sum;
+        masses = mass_sum_with(masses, point.weights[k], point.array[point.particles[k]].inverse_mass);
+    return masses;
 }
 
 static void push(mix point, gel_vec3 impulse)
@@ -55,7 +55,7 @@ static void push(mix point, gel_vec3 impulse)
 /* Takes `excess` out of the span from one point to the other. */
 static void draw_together(mix from, mix to, gel_vec3 excess)
 {
-    float inverse_effective_mass = inverse_mass_of(from) + inverse_mass_of(to);
+    float inverse_effective_mass = mass_sum_total(with_masses_of(with_masses_of((mass_sum){0}, from), to));
     if (!(inverse_effective_mass > 0))
         return;
     push(from, vec_scale(excess, 1 / inverse_effective_mass));

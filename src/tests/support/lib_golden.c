@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tests/support/lib_directing.h"
 #include "world/world_data.h"
 
 enum {
@@ -258,6 +259,39 @@ static void land_on_obstacles(golden_run *run)
     step_until_asleep(run);
 }
 
+static void ride_a_turntable_under_a_roller(golden_run *run)
+{
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_JELLY, 0.21f));
+    add_obstacle(run, GEL_OBSTACLE_MESH, vec_all(0), vec_all(1.2f));
+    gel_obstacle table = gel_obstacle_look(run->scene.world, 0)->obstacle;
+    gel_obstacle roller = scene_cylinder(run->scene, vec(-0.9f, 1, 0), 0.3f, 2);
+    scene_turn(run->scene, table, vec(0, 10, 0), vec(0, 40, 0));
+    scene_turn(run->scene, roller, vec(5, 0, 0), vec(0, 0, -200));
+    scene_slide(run->scene, roller, vec(0.9f, 1, 0), 60);
+    scene_turn(run->scene, table, vec(0, 50, 0), vec_all(0));
+    MUST(gel_obstacle_remove(run->scene.world, roller, &error));
+    step_until_asleep(run);
+}
+
+static void carry_a_cape_through_eddies(golden_run *run)
+{
+    gel_world_def world = world_def(run);
+    world.turbulence = 3;
+    world.attraction = 1;
+    redefine_world(run, world);
+    gel_body_def def = body_of(GEL_MATERIAL_JELLY, 0.3f);
+    def.angles = vec(0, 20, 90);
+    add(run, mesh_brick(), def);
+    scene wearer = run->scene;
+    gel_pins_def top = gel_default_pins_def(GEL_PINS_TOP);
+    scene_pin(wearer, GEL_PINS_BOTTOM);
+    MUST(gel_body_stiffen(wearer.world, wearer.body, &top, 3, NULL, &error));
+    add(run, mesh_sheet(6), body_of(GEL_MATERIAL_CLOTH, 1.35f));
+    MUST(gel_body_attach(wearer.world, run->scene.body, 0, wearer.body, &error));
+    scene_slide_pins(wearer, 0, vec(0.5f, 0, 0), vec(0, 45, 0), 30);
+    step(run, 20);
+}
+
 static void change_materials(golden_run *run)
 {
     add_free(run, mesh_brick(), body_of(GEL_MATERIAL_CLASSIC, 0.2f));
@@ -441,36 +475,38 @@ static void shake_a_free_shell(golden_run *run)
 #define GOLDEN(play) #play, play
 
 const golden_scene golden_scenes[] = {
-    {GOLDEN(drop_classic), {0xDC9421273FDBC865u, 0x2CD6A6E2BF42E3DCu, 709}},
-    {GOLDEN(drop_jelly), {0x1F3C92D46FA4D8ADu, 0x1C3319DFB2478719u, 695}},
-    {GOLDEN(drop_rubber), {0x9FF18D49B175F17Du, 0x852E18F8059E9051u, 571}},
-    {GOLDEN(drop_clay), {0x5650460A7FC37E8Au, 0x19F1C2BF8E29BCBCu, 129}},
-    {GOLDEN(drop_balloon), {0x6C6575FE79AB8B18u, 0xBCF9224CA5CAD59Fu, 134}},
-    {GOLDEN(drop_cloth), {0x08E5E91CFF59A33Eu, 0x253C06DEBF618789u, 65}},
-    {GOLDEN(squash_on_the_floor), {0x1565AF3F22FF8555u, 0x87DB832479BF3CFCu, 279}},
-    {GOLDEN(squash_on_a_box), {0xF7D35DC36022974Cu, 0xD1DA746DED06CACDu, 184}},
-    {GOLDEN(scale_while_squashed_and_grabbed), {0x266F2AC44DFFCF38u, 0x1BF77A5E94274DE8u, 0}},
-    {GOLDEN(spin_in_free_flight), {0x278778B233F12075u, 0x7D88FB4142D7B2E2u, 499}},
-    {GOLDEN(loose_parts_collide), {0xED7752AFC539DBFCu, 0x307F402B549CFF30u, 392}},
-    {GOLDEN(solid_on_a_sheet), {0xBC9DD721773E8E3Au, 0x829D76770820FDCEu, 332}},
-    {GOLDEN(wake_a_sleeper), {0xC179A9C8164D4184u, 0x3C9818010AA7B676u, 907}},
-    {GOLDEN(land_on_obstacles), {0xAD7F1AEDC27E1333u, 0x270E725CD03958C3u, 208}},
-    {GOLDEN(change_materials), {0xE7F390E6DCA8453Bu, 0x8631E1ED4AB7448Cu, 504}},
-    {GOLDEN(scale_reset_and_restore), {0x61D0E6F92FB4E34Bu, 0x57DE4BD9EC2464CCu, 158}},
-    {GOLDEN(recover_from_overflow), {0xD05AD1EB3BC467DDu, 0xEC580A0427E75EB0u, 196}},
-    {GOLDEN(inflate_jelly), {0xF9CFBD7D66D121E9u, 0xC12E093E65722759u, 324}},
-    {GOLDEN(inflate_balloon), {0x67B840ECD5962A8Du, 0x03A315AD256450E6u, 189}},
-    {GOLDEN(inflate_classic), {0xAE5B853F0B7D023Fu, 0xCC109D6870EEA415u, 770}},
-    {GOLDEN(inflate_a_pinned_sheet), {0x3D65748AA4D821A8u, 0xBF2530398C424F1Fu, 167}},
-    {GOLDEN(pressurise_sewn_cloth), {0xCB42257E3CD18EC9u, 0xC91173B33D8A2D8Bu, 489}},
-    {GOLDEN(inflate_until_it_bursts), {0x8332D204476CBBEAu, 0x24E70C52E90C673Au, 350}},
-    {GOLDEN(grab_hanging_cloth), {0xA3F4AAC16A9E034Du, 0x89ED12D41B7DF32Au, 0}},
-    {GOLDEN(tear_cloth_by_hand), {0xEBFC6BC75F1BCF15u, 0x79DD55D3330BCBBCu, 0}},
-    {GOLDEN(grab_beside_an_anchor), {0xBF7BD904EB293FDDu, 0x51A0FF32B811BCF1u, 0}},
-    {GOLDEN(flag_in_the_wind), {0x9128AB7D131323E7u, 0xBDFE084F380E0B41u, 0}},
-    {GOLDEN(shake_jelly), {0xDC3627FD88ABD24Cu, 0x4B3F99C7676D35ACu, 342}},
-    {GOLDEN(shake_classic_on_average_pins), {0x2102C3149EB261C6u, 0xD828186BB6F10236u, 0}},
-    {GOLDEN(shake_a_free_shell), {0x446F3224CD1BBACDu, 0x255E1A0D0AE3EAA8u, 451}},
+    {GOLDEN(drop_classic), {0x1479B25774ADEA33u, 0x2CD6A6E2BF42E3DCu, 709}},
+    {GOLDEN(drop_jelly), {0x539881EBBD20E5D6u, 0x1C3319DFB2478719u, 695}},
+    {GOLDEN(drop_rubber), {0xD62A9B4640734BF3u, 0x852E18F8059E9051u, 571}},
+    {GOLDEN(drop_clay), {0x64FBDC7ED48FA965u, 0x19F1C2BF8E29BCBCu, 129}},
+    {GOLDEN(drop_balloon), {0xF6783431C5974C8Bu, 0xBCF9224CA5CAD59Fu, 134}},
+    {GOLDEN(drop_cloth), {0x9F0EA76ACDCEE858u, 0x253C06DEBF618789u, 65}},
+    {GOLDEN(squash_on_the_floor), {0x8D325C4EFD20FF45u, 0x87DB832479BF3CFCu, 279}},
+    {GOLDEN(squash_on_a_box), {0x1E75A811C910B628u, 0xD1DA746DED06CACDu, 184}},
+    {GOLDEN(scale_while_squashed_and_grabbed), {0x3CDA9B0385E65003u, 0x1BF77A5E94274DE8u, 0}},
+    {GOLDEN(spin_in_free_flight), {0x92BB1D8EB405DB5Fu, 0x7D88FB4142D7B2E2u, 499}},
+    {GOLDEN(loose_parts_collide), {0x4F01029BAA4FEEC2u, 0x307F402B549CFF30u, 392}},
+    {GOLDEN(solid_on_a_sheet), {0x4DD2839EA2BD2F48u, 0x829D76770820FDCEu, 332}},
+    {GOLDEN(wake_a_sleeper), {0x14FCB6E184ABD0B2u, 0x3C9818010AA7B676u, 907}},
+    {GOLDEN(land_on_obstacles), {0x23C79BA6376E0EC8u, 0x270E725CD03958C3u, 208}},
+    {GOLDEN(ride_a_turntable_under_a_roller), {0xD0BE628DCA937350u, 0xAC728A9E9C86748Fu, 435}},
+    {GOLDEN(carry_a_cape_through_eddies), {0xD84037CD486F131Du, 0xDEE6A1F9F5DACE5Bu, 0}},
+    {GOLDEN(change_materials), {0x3CEF2EE8779149AAu, 0x8631E1ED4AB7448Cu, 504}},
+    {GOLDEN(scale_reset_and_restore), {0xD239EF89EE2D66C9u, 0x57DE4BD9EC2464CCu, 158}},
+    {GOLDEN(recover_from_overflow), {0x544F290B73EC6981u, 0xEC580A0427E75EB0u, 196}},
+    {GOLDEN(inflate_jelly), {0xF083F8FCDFDDAF9Du, 0xC12E093E65722759u, 324}},
+    {GOLDEN(inflate_balloon), {0x8500C65F7BDC052Du, 0x03A315AD256450E6u, 189}},
+    {GOLDEN(inflate_classic), {0x4D79C6F4E3AF0C9Du, 0xCC109D6870EEA415u, 770}},
+    {GOLDEN(inflate_a_pinned_sheet), {0xCFA9DB00CFA6CCEAu, 0xBF2530398C424F1Fu, 167}},
+    {GOLDEN(pressurise_sewn_cloth), {0xB68F752E86EA5844u, 0x414B0BAB465071B1u, 489}},
+    {GOLDEN(inflate_until_it_bursts), {0xCA75E8B6BFFAF868u, 0x5115C75C8A6AF77Bu, 192}},
+    {GOLDEN(grab_hanging_cloth), {0x1BF18FA5096A4009u, 0xAFF1180934EF85E7u, 0}},
+    {GOLDEN(tear_cloth_by_hand), {0x99441F93D1465A5Fu, 0xC1D9196F412E94F9u, 0}},
+    {GOLDEN(grab_beside_an_anchor), {0x90D6A869CFCCE49Eu, 0x51A0FF32B811BCF1u, 0}},
+    {GOLDEN(flag_in_the_wind), {0x577160FA8F9ACF06u, 0xBDFE084F380E0B41u, 0}},
+    {GOLDEN(shake_jelly), {0xA5BE7ED42DCEF9F2u, 0x4B3F99C7676D35ACu, 342}},
+    {GOLDEN(shake_classic_on_average_pins), {0x169E39F664AB0C5Eu, 0xD828186BB6F10236u, 0}},
+    {GOLDEN(shake_a_free_shell), {0xAEDB4EC8B7933CA3u, 0x255E1A0D0AE3EAA8u, 451}},
 };
 
 const uint32_t golden_scene_count = sizeof golden_scenes / sizeof *golden_scenes;

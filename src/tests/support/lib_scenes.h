@@ -73,6 +73,6 @@ double scene_shape_error(scene where);
 uint64_t scene_tour(const gel_context *context);
 
 /* What that must be everywhere. It changes whenever the solver's arithmetic does. */
-#define SCENE_TOUR_HASH 0x4C17723EDEDDCBB2u
+#define SCENE_TOUR_HASH 0xD5B4DE472D97593Du
 
 #endif
