@@ -1,4 +1,5 @@
 /* What must hold of every picture: which colours win, what is kept between pictures, and failures. */
+#include "render/shot/follow.h"
 #include "tests/support/gl_fixture.h"
 
 #include <stdio.h>

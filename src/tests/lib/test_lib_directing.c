@@ -152,20 +152,6 @@ TEST(a_rope_bears_heavy_bodies)
     }
 }
 
-/* A contact that pins bear nearly all of must not lever the one free particle. */
-TEST(a_rod_passes_through_pinned_cloth_without_flinging_it)
-{
-    gel_world_def world = damped_void(1);
-    scene cloth = scene_start(NULL, &world, mesh_sheet(4), NULL);
-    scene_pin(cloth, GEL_PINS_RIM);
-    gel_obstacle rod = scene_cylinder(cloth, vec(-0.495f, 0.45f, 0), 0.005f, 0.5f);
-    for (uint32_t frame = 1; frame <= 20; frame++) {
-        scene_slide(cloth, rod, vec(-0.495f, 0.45f + 0.005f * (float)frame, 0), 1);
-        assert_between(box_extent(scene_view(cloth)->bounds).y, 0, 0.1);
-    }
-    gel_world_destroy(cloth.world);
-}
-
 TEST(a_turned_body_stands_on_its_base_and_has_a_new_top)
 {
     scene bar = column(NULL, 1e5f);
@@ -368,7 +354,6 @@ int main(void)
         cmocka_unit_test(attached_bodies_share_their_momentum),
         cmocka_unit_test(a_cape_follows_its_wearer_and_stays_when_that_goes),
         cmocka_unit_test(a_rope_bears_heavy_bodies),
-        cmocka_unit_test(a_rod_passes_through_pinned_cloth_without_flinging_it),
         cmocka_unit_test(a_turned_body_stands_on_its_base_and_has_a_new_top),
         cmocka_unit_test(velocity_spin_and_forces_obey_newton),
         cmocka_unit_test(an_orbit_round_an_attractor_keeps_its_radius),

@@ -228,6 +228,30 @@ TEST(a_jump_sweeps_nothing_and_a_removed_handle_is_refused)
     gel_world_destroy(ball.world);
 }
 
+/* The ball rises 1 mm under a point that the two pins bear 98% of. */
+TEST(a_contact_beside_pins_does_not_lever_the_free_particle)
+{
+    const gel_vec3 rest[] = {{-1, 0, 0}, {1, 0, 0}, {0, 0, 1}};
+    gel_particle particles[] = {{.position = rest[0]}, {.position = rest[1]}, {.position = rest[2], .inverse_mass = 1}};
+    gel_surface_def def = gel_default_surface_def();
+    def.particle_count = 3;
+    def.rest = rest;
+    def.triangles = (const uint32_t[]){0, 2, 1};
+    def.triangle_count = 1;
+    gel_surface *surface = gel_surface_build(test_malloc(gel_surface_size(&def)), &def);
+    gel_transform from = {{0, -0.0205f, 0.02f}, NO_ROTATION}, to = {{0, -0.0195f, 0.02f}, NO_ROTATION};
+    const gel_collider colliders[] = {
+        {.surface = surface, .particles = particles, .radius = 0.0005f},
+        {.shape = GEL_SHAPE_SPHERE, .bounds = box_widen((gel_box){from.position, from.position}, 0.02f)}};
+    gel_meeting meeting = {.a = 0, .b = 1, .margin = 0.002f, .memory = test_malloc(8192), .room = 8192};
+    assert_true(gel_find_contacts(NULL, colliders, &meeting, 1));
+    gel_carry_contacts(&meeting, &from, &to);
+    gel_solve_contacts(NULL, colliders, &meeting, 1, 0.001f);
+    assert_between(particles[2].move.y, 0.001, 0.03);
+    test_free(meeting.memory);
+    test_free(surface);
+}
+
 /* The records of one step, of which there must be `count`. */
 static void step_and_record(scene where, gel_contact *records, uint32_t count)
 {
@@ -303,6 +327,7 @@ int main(void)
         cmocka_unit_test(a_trapped_body_is_squeezed_and_recovers),
         cmocka_unit_test(rollers_draw_a_slab_through),
         cmocka_unit_test(a_jump_sweeps_nothing_and_a_removed_handle_is_refused),
+        cmocka_unit_test(a_contact_beside_pins_does_not_lever_the_free_particle),
         cmocka_unit_test(contact_records_bear_the_weights),
         cmocka_unit_test(a_sheet_on_a_sheet_has_a_record),
     };
