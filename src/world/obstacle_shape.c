@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/rotation.h"
 #include "world/contact/contacts.h"
 #include "world/defs.h"
 

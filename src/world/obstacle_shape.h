@@ -7,6 +7,8 @@
 #include <gelatin/collision.h>
 #include <gelatin/world.h>
 
+#include "base/rotation.h"
+
 typedef struct geli_obstacle_shape {
     atomic_uint ref_count;
     gel_context context;
@@ -25,6 +27,11 @@ typedef struct geli_obstacle_shape {
 gel_status geli_obstacle_shape_create(const gel_context *context, const gel_obstacle_def *def,
                                       geli_obstacle_shape **created, gel_error *error);
 void geli_obstacle_shape_release(geli_obstacle_shape *shape);
+
+static inline bool geli_obstacle_is_displaced(const geli_obstacle_shape *shape, const gel_transform *pose)
+{
+    return !transform_equal(pose, &(gel_transform){shape->centre, NO_ROTATION});
+}
 
 /* Exact, except for a mesh that has been turned. */
 gel_box geli_obstacle_bounds(const geli_obstacle_shape *shape, const gel_transform *pose);

@@ -177,8 +177,7 @@ bool geli_plan_obstacles(gel_world *world)
         input->moves = kinematic_moves(&input->motion);
         if (input->moves)
             input->reach = geli_obstacle_sweep(input, &input->motion);
-        bool displaced = !transform_equal(&input->motion.from, &(gel_transform){shape->centre, NO_ROTATION});
-        if (shape->surface && (input->moves || displaced)) {
+        if (shape->surface && (input->moves || geli_obstacle_is_displaced(shape, &input->motion.from))) {
             if (!copy_surface(&world->context, obstacle, &input->motion.from))
                 return false;
             input->moved = &obstacle->moved;

@@ -488,7 +488,7 @@ const golden_scene golden_scenes[] = {
     {GOLDEN(loose_parts_collide), {0x4F01029BAA4FEEC2u, 0x307F402B549CFF30u, 392}},
     {GOLDEN(solid_on_a_sheet), {0x4DD2839EA2BD2F48u, 0x829D76770820FDCEu, 332}},
     {GOLDEN(wake_a_sleeper), {0x14FCB6E184ABD0B2u, 0x3C9818010AA7B676u, 907}},
-    {GOLDEN(land_on_obstacles), {0x23C79BA6376E0EC8u, 0x270E725CD03958C3u, 208}},
+    {GOLDEN(land_on_obstacles), {0x23C79BA6376E0EC8u, 0xEA841EC78B277418u, 208}},
     {GOLDEN(ride_a_turntable_under_a_roller), {0xD0BE628DCA937350u, 0xAC728A9E9C86748Fu, 435}},
     {GOLDEN(carry_a_cape_through_eddies), {0xD84037CD486F131Du, 0xDEE6A1F9F5DACE5Bu, 0}},
     {GOLDEN(change_materials), {0x3CEF2EE8779149AAu, 0x8631E1ED4AB7448Cu, 504}},

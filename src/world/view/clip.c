@@ -66,6 +66,8 @@ static gel_vec3 stop_at_shape(const geli_obstacle_shape *shape, gel_vec3 from, g
 static gel_vec3 stop_at(const geli_obstacle *obstacle, gel_vec3 from, gel_vec3 to)
 {
     const gel_transform *pose = &obstacle->mover.pose;
+    if (!geli_obstacle_is_displaced(obstacle->shape, pose))
+        return stop_at_shape(obstacle->shape, from, to);
     gel_vec3 start = vec_add(obstacle->shape->centre, transform_back(pose, from));
     gel_vec3 end = vec_add(obstacle->shape->centre, transform_back(pose, to));
     return vec_add(to, quat_rotate(pose->rotation, vec_sub(stop_at_shape(obstacle->shape, start, end), end)));
