@@ -209,14 +209,6 @@ static gel_status change_material(gel_world *world, geli_state state, geli_body 
     return GEL_OK;
 }
 
-/* Whether it weighs the same, and is otherwise the same body. */
-static bool only_retuned(const geli_body *body, const gel_body_def *def)
-{
-    const gel_body_def *old = &body->state.def;
-    return def->density == old->density && def->thickness == old->thickness &&
-           def->self_collision == old->self_collision;
-}
-
 static gel_status change_body(gel_world *world, gel_body handle, const gel_body_def *given, bool rebuilds,
                               gel_error *error)
 {
@@ -238,9 +230,9 @@ static gel_status change_body(gel_world *world, gel_body handle, const gel_body_
                geli_shape_key_for(&state.def, key->source).structure != key->structure) {
         status = change_material(world, state, &body, error);
     } else {
-        bool light = only_retuned(old, &state.def);
+        bool same_mass = state.def.density == old->state.def.density && state.def.thickness == old->state.def.thickness;
         old->state = state;
-        (light ? geli_body_retune : geli_body_refresh)(old);
+        (same_mass ? geli_body_retune : geli_body_refresh)(old);
     }
     if (status == GEL_OK && body != old) {
         geli_body_destroy(old);

@@ -161,7 +161,8 @@ static bool adds_a_model(const script *script)
 {
     for (size_t i = 0; i < script->count; i++) {
         const command *each = &script->items[i].command;
-        if (each->frame == UNTIMED && (each->id == COMMAND_LOAD || each->id == COMMAND_ADD || each->id == COMMAND_SELECT))
+        if (each->frame == UNTIMED &&
+            (each->id == COMMAND_LOAD || each->id == COMMAND_ADD || each->id == COMMAND_SELECT))
             return each->id != COMMAND_SELECT;
     }
     return false;

@@ -46,8 +46,8 @@ void gel_find_fields(const gel_fields *fields, const gel_particle *particles, ui
     float core = max_f(fields->core_radius, fabsf(fields->attraction) * fields->duration * fields->duration);
     for (uint32_t i = 0; i < count; i++) {
         /* Where it will be in the middle substep, or an orbit would gain energy. */
-        gel_vec3 point =
-            vec_add_scaled(gel_particle_place(&particles[i]), particles[i].move, (fields->duration / fields->dt - 1) / 2);
+        gel_vec3 point = vec_add_scaled(gel_particle_place(&particles[i]), particles[i].move,
+                                        (fields->duration / fields->dt - 1) / 2);
         gel_vec3 inward = vec_sub(fields->attractor, point);
         accelerations[i] = vec_scale(inward, fields->attraction / max_f(vec_length(inward), max_f(core, FLT_MIN)));
         for (uint32_t k = 0; k < EDDIES && fields->turbulence > 0 && vec_within(point, 1e5f); k++)
