@@ -5,8 +5,8 @@
 #include "base/clock.h"
 #include "base/schedule.h"
 #include "base/vector.h"
-#include "world/contact/contact_state.h"
 #include "world/contact/drawn.h"
+#include "world/contact/island_step.h"
 
 /* Margins, as fractions of the smaller body's size. A single substep that needs more than the maximum gets it. */
 #define MIN_MARGIN 0.002f
@@ -16,25 +16,10 @@
 /* The safety factor on a pair's recent speed. */
 #define HEADROOM 1.25f
 
-/* m/s at which a solid rises to leave a gap for a sheet. */
-#define LIFT_SPEED 0.02f
-
-/* A body that moves further than this in a substep, in metres, has blown up, and must not take others with it. */
-#define MAX_SANE_MOVE 1000.0f
-
 enum {
     MAX_ROUNDS = 3, /* of detecting and solving in one substep */
     MIN_MEETING_BYTES = 4096
 };
-
-typedef struct island_step {
-    geli_contacts *contacts;
-    contact_proxy *proxies;
-    const gel_collider *colliders;
-    pair_state *pairs;
-    gel_meeting *meetings;
-    uint32_t first_pair, pair_count, invalid_count, substep, substeps;
-} island_step;
 
 static const gel_box ZERO_BOX = {{0, 0, 0}, {0, 0, 0}};
 
@@ -77,23 +62,6 @@ static void measure_displacement_task(void *job, uint32_t member)
     proxy->displacement = gel_surface_drift(proxy->part->surface, step->colliders[index].particles);
 }
 
-static gel_box swept_bounds(const island_step *step, uint32_t index)
-{
-    const gel_collider *collider = &step->colliders[index];
-    gel_box displacement = step->proxies[index].displacement;
-    const geli_obstacle_input *obstacle = step->proxies[index].obstacle;
-    if (obstacle && !obstacle->moves)
-        return obstacle->reach;
-    if (obstacle) {
-        geli_kinematic motion = kinematic_during(&obstacle->motion, step->substep, step->substeps);
-        return geli_obstacle_sweep(obstacle, &motion);
-    }
-    if (!collider->surface || !(max_length(displacement) < MAX_SANE_MOVE))
-        return box_empty();
-    return box_widen(box_sum(gel_surface_bounds(collider->surface), box_union(displacement, ZERO_BOX)),
-                     collider->radius);
-}
-
 static gel_box box_scale(gel_box box, float factor)
 {
     return (gel_box){vec_scale(box.low, factor), vec_scale(box.high, factor)};
@@ -130,7 +98,7 @@ static void invalidate(island_step *step, uint32_t index)
     gel_meeting *meeting = &step->meetings[index];
     step->pairs[index].valid = false;
     meeting->contact_count = 0;
-    if (box_overlaps(swept_bounds(step, meeting->a), swept_bounds(step, meeting->b)))
+    if (box_overlaps(geli_swept_bounds(step, meeting->a), geli_swept_bounds(step, meeting->b)))
         ((uint32_t *)step->contacts->invalid.items)[step->invalid_count++] = index;
 }
 
@@ -338,83 +306,19 @@ static bool redetect_after_solve(island_step *step, bool *again)
     return true;
 }
 
-/* A sheet is too light to hold a solid off the floor, so the floor holds the solid a gap higher, and the sheet stays
- * between the two. */
-static void lift_solids_off_sheets(const island_step *step, float dt)
-{
-    const uint32_t *members = step->contacts->members.items;
-    for (uint32_t i = 0; i < step->contacts->members.count; i++) {
-        contact_proxy *proxy = &step->proxies[members[i]];
-        const gel_collider *collider = &step->colliders[members[i]];
-        if (!proxy->sandwiched || swept_bounds(step, members[i]).low.y > 0.1f * proxy->size)
-            continue;
-        gel_plane floor = {vec(0, 1, 0), proxy->solid ? 1.5f * collider->radius : 0, collider->friction,
-                           LIFT_SPEED * dt};
-        const contact_part *part = proxy->part;
-        uint32_t run = part->slots ? 1 : part->particle_count;
-        geli_body *body = ((const contact_body *)step->contacts->bodies.items)[proxy->body].body;
-        uint32_t recorded = body->plan.plane_sums ? body->state.shape->skin_count : 0;
-        geli_momentum before = geli_sum_momentum(collider->particles, recorded, floor.normal);
-        for (uint32_t k = 0; k < part->particle_count; k += run)
-            proxy->grounded |= gel_collide_plane(NULL, &collider->particles[geli_part_slot(part, k)], run, &floor) > 0;
-        if (recorded)
-            geli_add_load(body->plan.plane_sums, &before, collider->particles, recorded, floor.normal);
-    }
-}
-
-/* A solve with no time adds to the impulses of the one before, so those are taken off the tally first. */
-static void solve_pairs(geli_contacts *contacts, const gel_context *context, uint32_t first, uint32_t count, float dt)
-{
-    for (uint32_t i = first; contacts->recording && dt == 0 && i < first + count; i++)
-        geli_tally_pair(contacts, i, -1);
-    gel_solve_contacts(context, contacts->colliders.items, (gel_meeting *)contacts->meetings.items + first, count, dt);
-    for (uint32_t i = first; contacts->recording && i < first + count; i++)
-        geli_tally_pair(contacts, i, 1);
-}
-
-static void solve(const island_step *step, float dt)
-{
-    geli_contacts *contacts = step->contacts;
-    contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
-    solve_pairs(contacts, &contacts->arena.context, step->first_pair, step->pair_count, dt);
-    lift_solids_off_sheets(step, dt);
-    contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
-}
-
 static bool collide(island_step *step)
 {
     if (step->substep == 0)
         begin_island(step);
     if (!redetect_before_solve(step))
         return false;
-    solve(step, 1 / (GEL_FRAME_RATE * (float)step->substeps));
+    geli_solve_island(step, 1 / (GEL_FRAME_RATE * (float)step->substeps));
     bool again = true;
     for (uint32_t round = 0; again && round < MAX_ROUNDS; round++) {
         if (!redetect_after_solve(step, &again))
             return false;
         if (again)
-            solve(step, 0);
-    }
-    return true;
-}
-
-static bool record_results(const island_step *step)
-{
-    const uint32_t *members = step->contacts->members.items;
-    for (uint32_t i = 0; i < step->contacts->members.count; i++)
-        if (step->proxies[members[i]].grounded &&
-            !geli_record_touch(step->contacts, step->proxies[members[i]].body, GEL_NONE))
-            return false;
-    for (uint32_t i = 0; i < step->pair_count; i++) {
-        const gel_meeting *meeting = &step->meetings[i];
-        if (!geli_record_points(step->contacts, step->colliders, meeting))
-            return false;
-        uint32_t a = step->proxies[meeting->a].body, b = step->proxies[meeting->b].body;
-        const geli_obstacle_input *obstacle = step->proxies[meeting->b].obstacle;
-        if (step->pairs[i].touched && obstacle)
-            geli_note_support(((const contact_body *)step->contacts->bodies.items)[a].body, &obstacle->motion);
-        if (step->pairs[i].touched && a != b && !geli_record_touch(step->contacts, a, b))
-            return false;
+            geli_solve_island(step, 0);
     }
     return true;
 }
@@ -436,17 +340,7 @@ gel_status geli_contacts_substep(geli_contacts *contacts, uint32_t island, uint3
                         .substeps = substeps};
     /* All but the solves counts as detecting. */
     contacts->detect_seconds -= contacts->profile ? seconds_now() : 0;
-    bool done = collide(&step) && (substep + 1 < substeps || record_results(&step));
+    bool done = collide(&step) && (substep + 1 < substeps || geli_record_island(&step));
     contacts->detect_seconds += contacts->profile ? seconds_now() : 0;
     return done ? GEL_OK : GEL_ERROR_MEMORY;
-}
-
-void geli_contacts_solve_fixed(geli_contacts *contacts, uint32_t island)
-{
-    const contact_body *root = (const contact_body *)contacts->bodies.items + island;
-    const gel_collider *colliders = contacts->colliders.items;
-    const gel_meeting *meetings = contacts->meetings.items;
-    for (uint32_t i = root->first_pair; i < root->end_pair; i++)
-        if (!colliders[meetings[i].b].particles)
-            solve_pairs(contacts, NULL, i, 1, 0);
 }
