@@ -93,7 +93,7 @@ static gel_status build_body(gel_world *world, geli_state state, const gel_mesh 
         geli_shape_release(shape);
         return status;
     }
-    state.size = state.built_size;
+    state.size = state.contact_size = state.built_size;
     state.rest_revision = ++world->last_id;
     turn_to_start(&state, shape);
     state.base = state.def.keep_clear

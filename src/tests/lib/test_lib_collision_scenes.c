@@ -1,6 +1,7 @@
 /* Collision in whole worlds, judged on the surfaces that the user sees. */
 #include "tests/support/testing.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -426,6 +427,43 @@ TEST(threads_and_rewind_change_nothing)
     gel_world_destroy(plain);
 }
 
+/* Every body grows by a fifth of a percent a frame. */
+static void grow(gel_world *world, uint32_t frames)
+{
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        for (uint32_t i = 0; i < gel_world_body_count(world); i++)
+            OK(gel_body_scale(world, gel_world_body(world, i), 1.002f, NULL));
+        run(world, 1);
+    }
+}
+
+TEST(a_slow_growth_keeps_its_collision_meshes_and_rewinds)
+{
+    failing_allocator allocator_state = {.allowed = LONG_MAX};
+    gel_context context = failing_context(&allocator_state);
+    gel_world *world = make_world(&context, DOWN, true);
+    gel_snapshot *snapshot = NULL;
+    add_mixed_pile(world);
+    grow(world, 40);
+    assert_true(gel_world_contact_points(world, NULL, 0) > 20);
+    OK(gel_world_save(world, &snapshot, NULL));
+
+    uint32_t frames_that_allocate = 0;
+    for (uint32_t frame = 0; frame < 40; frame++) {
+        long before = allocator_state.allowed;
+        grow(world, 1);
+        frames_that_allocate += allocator_state.allowed != before;
+    }
+    assert_in_range(frames_that_allocate, 1, 15);
+
+    uint64_t hash = gel_world_hash(world);
+    OK(gel_world_restore(world, snapshot, NULL));
+    grow(world, 40);
+    assert_int_equal(gel_world_hash(world), hash);
+    gel_snapshot_destroy(snapshot);
+    gel_world_destroy(world);
+}
+
 TEST(survives_each_allocation_failing)
 {
     failing_allocator allocator_state = {.allowed = -1};
@@ -460,6 +498,7 @@ int main(void)
         cmocka_unit_test(a_sheet_falls_in_folds),
         cmocka_unit_test(a_jelly_does_not_pass_through_itself),
         cmocka_unit_test(threads_and_rewind_change_nothing),
+        cmocka_unit_test(a_slow_growth_keeps_its_collision_meshes_and_rewinds),
         cmocka_unit_test(survives_each_allocation_failing),
         cmocka_unit_test(metre_wide_sheets_rest_the_stated_gap_apart),
         cmocka_unit_test(a_struck_body_hits_the_next_in_the_same_frame),

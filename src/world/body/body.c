@@ -5,13 +5,19 @@
 #include "base/alloc.h"
 #include "world/body/gas_parts.h"
 
+/* Collision meshes take only gaps and paddings from their size, and are too costly to build in every frame of a slow
+ * growth. */
+#define MAX_CONTACT_SIZE_ERROR 0.05f
+
 static void derive(geli_body *body)
 {
     geli_state *state = &body->state;
     body->params = geli_material_params_of(state);
     geli_set_inverse_masses(state, &body->params, body->skin_masses, body->workspace);
-    for (uint32_t i = 0; i < state->shape->skin_count; i++)
+    for (uint32_t i = 0; i < state->shape->skin_count; i++) {
         body->skin_rest[i] = vec_scale(state->shape->rest[i], state->size);
+        body->contact_rest[i] = vec_scale(state->shape->rest[i], state->contact_size);
+    }
     body->valid_parts = 0;
     body->quiver_field.valid = false;
 }
@@ -54,6 +60,7 @@ static geli_body *body_from_state(geli_state *state, bool complete)
     body->frame_start = geli_arena_alloc(scratch, shape->slot_count, sizeof *body->frame_start);
     body->start_velocities = geli_arena_alloc(scratch, (size_t)shape->core.components.count + 1, sizeof(gel_vec3));
     body->skin_rest = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->skin_rest);
+    body->contact_rest = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->contact_rest);
     body->areas = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->areas);
     body->positions = geli_arena_alloc(scratch, shape->mesh->particle_count, sizeof *body->positions);
     body->normals = geli_arena_alloc(scratch, shape->mesh->particle_count, sizeof *body->normals);
@@ -175,6 +182,8 @@ void geli_body_scale(geli_body *body, gel_vec3 pivot, float factor)
         state->tied_revisions[set] = 0;
     }
     state->size *= factor;
+    if (fabsf(state->size / state->contact_size - 1) > MAX_CONTACT_SIZE_ERROR)
+        state->contact_size = state->size;
     geli_body_refresh(body);
 }
 

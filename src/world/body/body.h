@@ -64,8 +64,9 @@ typedef struct geli_body {
     geli_grading grading;
 
     geli_arena scratch;
-    gel_vec3 *frame_start; /* each slot's place */
-    gel_vec3 *skin_rest;   /* m */
+    gel_vec3 *frame_start;  /* each slot's place */
+    gel_vec3 *skin_rest;    /* m */
+    gel_vec3 *contact_rest; /* the same at the state's `contact_size` */
     gel_vec4 *areas;
     float *skin_masses; /* this and the next four are a solid's */
     gel_vec4 *goals;

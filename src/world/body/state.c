@@ -10,7 +10,7 @@
     X(def.material) X(def.young) X(def.poisson) X(def.density) X(def.friction) X(def.thickness) \
     X(def.self_collision) X(def.tear) X(def.inflate) X(def.strength) X(def.jiggle) X(def.puff) X(def.experiment) \
     X(def.viscosity) X(def.cling) X(def.glue) X(def.bend) X(def.pressure) X(def.angles) \
-    X(base) X(start_rotation) X(start_box) X(built_size) X(size) X(standing_stiffness) X(dt) \
+    X(base) X(start_rotation) X(start_box) X(built_size) X(size) X(contact_size) X(standing_stiffness) X(dt) \
     X(strained_substeps) X(substep_rises) X(posed_at) X(tangled) \
     X(pin_set_count) X(pin_sets) X(pinning.tie_ends) X(region_count) X(regions) X(max_stiffening) X(force) \
     X(inflation.level) X(inflation.volume_feedback) X(inflation.gas) X(inflation.gas_on) \

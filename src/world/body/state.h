@@ -100,6 +100,7 @@ typedef struct geli_state {
     gel_quat start_rotation;  /* from the definition's angles */
     gel_box start_box;        /* body units: the bounds of its rest shape, so turned */
     float built_size, size;   /* m: the longest side before and after scaling */
+    float contact_size;       /* m: the size that its collision meshes are built at, within 5% of `size` */
     float standing_stiffness; /* of its model, as in shape/standing.h; 0 until it is needed */
     uint32_t rest_revision;   /* changes with the shape or the size */
 

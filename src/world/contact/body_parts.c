@@ -152,7 +152,7 @@ static void pad_skins(const body_parts *parts, const geli_state *state)
     for (uint32_t i = 0; i < shape->mesh->particle_count; i += stride) {
         const gel_rider *rider = &shape->core.riders[i];
         gel_surface *surface = parts->parts[geli_part_at(parts, rider->frames[0])].surface;
-        gel_vec3 point = vec_scale(geli_rest_point(shape, i), state->size);
+        gel_vec3 point = vec_scale(geli_rest_point(shape, i), state->contact_size);
         if (surface)
             gel_surface_pad(surface, &point, 1);
     }
@@ -163,7 +163,7 @@ bool geli_build_skins(body_parts *parts, const geli_body *body)
     if (parts->has_skins)
         return true;
     const geli_shape *shape = body->state.shape;
-    gel_surface_def whole = {sizeof whole,          shape->skin_count,          body->skin_rest,
+    gel_surface_def whole = {sizeof whole,          shape->skin_count,          body->contact_rest,
                              shape->skin.triangles, shape->skin.triangle_count, shape->edge_count,
                              shape->edges,          geli_is_solid(body),        false};
     geli_arena scratch = geli_arena_start(&parts->arena.context);
@@ -174,7 +174,7 @@ bool geli_build_skins(body_parts *parts, const geli_body *body)
     if (!geli_arena_clear(&scratch) || parts->arena.failed)
         return false;
     /* A part that is smaller than a cell may have a single particle. */
-    float min_size = parts->part_of ? shape->core.cell_size * body->state.size : 0;
+    float min_size = parts->part_of ? shape->core.cell_size * body->state.contact_size : 0;
     for (contact_part *part = parts->parts; part < parts->parts + parts->count; part++)
         part->size = part->surface ? max_f(box_longest(gel_surface_bounds(part->surface)), min_size) : 0;
     if (geli_has_core(shape))
@@ -198,7 +198,7 @@ bool geli_build_sheet(body_parts *parts, const geli_body *body)
         return true;
     const geli_shape *shape = body->state.shape;
     gel_sheet_def def = {shape->skin_count,          shape->skin.triangle_count,
-                         shape->mesh->segment_count, body->skin_rest,
+                         shape->mesh->segment_count, body->contact_rest,
                          shape->skin.triangles,      shape->edges + 2 * (size_t)shape->mesh->edge_count};
     void *scratch = geli_arena_alloc(&parts->arena, gel_sheet_scratch_size(&def), 1);
     void *memory = scratch ? geli_arena_alloc(&parts->arena, gel_sheet_size(&def, scratch), 1) : NULL;

@@ -17,7 +17,8 @@ enum {
 /* A body's parts are kept between frames, and the rest is reset. */
 typedef struct contact_body {
     uint32_t id;
-    uint64_t revision; /* of all that the parts are built from: gas makes a shell solid */
+    uint64_t revision; /* of the shape that the parts are built from; gas makes a shell solid */
+    float size;        /* m: the size that they are built at */
     body_parts parts;
 
     geli_body *body;

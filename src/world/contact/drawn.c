@@ -72,8 +72,8 @@ static void bind_points(const drawn_sample *sample, const body_parts *parts, con
         for (uint32_t k = 0; k < 4; k++)
             particles[k] = rider->frames[geli_part_at(parts, rider->frames[k]) == sample->part_of[i] ? k : 0];
         drawn->riders[index] = *rider;
-        drawn->positions[index] = vec_scale(geli_rest_point(body->state.shape, chosen[i]), body->state.size);
-        drawn->bindings[index] = gel_bind_point(drawn->positions[index], particles, body->skin_rest);
+        drawn->positions[index] = vec_scale(geli_rest_point(body->state.shape, chosen[i]), body->state.contact_size);
+        drawn->bindings[index] = gel_bind_point(drawn->positions[index], particles, body->contact_rest);
     }
 }
 
@@ -98,7 +98,7 @@ static void pad_samples(const drawn_sample *sample, const body_parts *parts, con
     uint32_t stride = count / (PADDING_SAMPLES_PER_POINT * sample->chosen.count + 1) + 1;
     for (uint32_t i = 0; sample->chosen.count < count && i < count; i += stride) {
         gel_surface *surface = parts->parts[sample->part_of[sample->stand_in[i]]].drawn.surface;
-        gel_vec3 point = vec_scale(geli_rest_point(state->shape, i), state->size);
+        gel_vec3 point = vec_scale(geli_rest_point(state->shape, i), state->contact_size);
         if (surface)
             gel_surface_pad(surface, &point, 1);
     }

@@ -29,9 +29,11 @@ static bool match_bodies(const frame_input *frame)
     contact_body *entries = contacts->bodies.items;
     for (uint32_t i = 0; i < frame->body_count; i++) {
         geli_body *body = frame->bodies[i];
-        uint64_t revision = 2 * (uint64_t)body->state.rest_revision + geli_is_solid(body);
+        uint64_t revision = 2 * (uint64_t)body->state.shape->revision + geli_is_solid(body);
         uint32_t old = i;
-        while (old < contacts->bodies.count && (entries[old].id != body->state.id || entries[old].revision != revision))
+        while (old < contacts->bodies.count &&
+               (entries[old].id != body->state.id || entries[old].revision != revision ||
+                entries[old].size != body->state.contact_size))
             old++;
         if (old == contacts->bodies.count)
             entries[contacts->bodies.count++] = (contact_body){0};
@@ -39,6 +41,7 @@ static bool match_bodies(const frame_input *frame)
         entries[old] = entries[i];
         entries[i] = (contact_body){.id = body->state.id,
                                     .revision = revision,
+                                    .size = body->state.contact_size,
                                     .parts = kept,
                                     .body = body,
                                     .moves_per_frame = FRAME_SECONDS / body->state.dt,
