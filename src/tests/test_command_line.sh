@@ -221,6 +221,15 @@ test_a_script_lasts_to_the_end_of_its_spans_and_is_rehearsed() {
     [[ ! -e frames/0.obj ]]
 }
 
+test_a_script_may_name_what_a_tear_makes() {
+    local burst=(sphere --material balloon --inflate 4 --headless --frames 92) each
+    for each in 'grab 1 1539' 'pin 1539 on' 'pins list:1539' 'pins add rim' 'stiffen rim 2'; do
+        exits 0 "${burst[@]}" --tear 0.1 -e "@90 $each"
+        exits 2 "${burst[@]}" -e "@90 $each"
+    done
+    exits 2 "${burst[@]}" --tear 0.1 -e '@90 select 2'
+}
+
 test_commands_follow_their_frame() {
     gelatin cube "${quick[@]}" --frames 6 -o plain/%d.obj
     gelatin cube "${quick[@]}" -e '@3 kick 5,0,0' -e pause -e '@1 step' -e '@5 quit' -o kicked/%d.obj

@@ -24,6 +24,16 @@ static bool selects(const command *command)
     }
 }
 
+/* Whether it names vertices or open edges, which a tear adds to. */
+static bool selects_what_tears_make(const command *command)
+{
+    command_id id = command->id;
+    if (id == COMMAND_PINS || id == COMMAND_PINS_ADD || id == COMMAND_STIFFEN)
+        return command->values[0].form == VALUE_GIVEN &&
+               (command->pins->set == GEL_PINS_LIST || command->pins->set == GEL_PINS_RIM);
+    return id == COMMAND_GRAB || id == COMMAND_PIN;
+}
+
 /* Whether it changes what there is to name. */
 static bool changes_the_cast(const command *command)
 {
@@ -70,15 +80,21 @@ static bool go_back(rehearsal *rehearsal, const command *command, gel_error *err
     return good;
 }
 
-/* How much of the schedule needs it. A saved performance has run once already. */
+/* How much of the schedule needs it. A saved performance has run once already, and only the run can tell what tears. */
 static size_t end_of_selections(const player *player)
 {
     const script *schedule = &player->schedule;
     size_t end = player->next_scheduled;
     if (script_find(schedule, COMMAND_EXPECT_HASH))
         return end;
-    for (size_t i = end; i < schedule->count && schedule->items[i].command.id != COMMAND_QUIT; i++)
-        end = selects(&schedule->items[i].command) ? i + 1 : end;
+    const timed_command *tear = script_find(schedule, COMMAND_TEAR);
+    for (size_t i = end; i < schedule->count; i++) {
+        const command *each = &schedule->items[i].command;
+        bool may_be_torn = tear && tear->command.frame < each->frame;
+        if (each->id == COMMAND_QUIT || (may_be_torn && selects_what_tears_make(each)))
+            break;
+        end = selects(each) ? i + 1 : end;
+    }
     return end;
 }
 
