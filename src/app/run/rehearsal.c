@@ -28,7 +28,7 @@ static bool selects(const command *command)
 static bool selects_what_tears_make(const command *command)
 {
     command_id id = command->id;
-    if (id == COMMAND_PINS || id == COMMAND_PINS_ADD || id == COMMAND_STIFFEN)
+    if (command_table[id].arguments[0].type == ARGUMENT_PINS)
         return command->values[0].form == VALUE_GIVEN &&
                (command->pins->set == GEL_PINS_LIST || command->pins->set == GEL_PINS_RIM);
     return id == COMMAND_GRAB || id == COMMAND_PIN;
