@@ -105,6 +105,23 @@ static inline gel_vec3 vec_unit(gel_vec3 a)
     return length > 0 ? vec_scale(a, 1 / length) : vec_all(0);
 }
 
+/* A unit vector square to a unit one: level, unless that one is nearly upright. */
+static inline gel_vec3 vec_perpendicular(gel_vec3 a)
+{
+    return vec_unit(vec_cross(fabsf(a.y) < 0.999f ? vec(0, 1, 0) : vec(0, 0, 1), a));
+}
+
+static inline gel_vec3 vec_multiply(gel_vec3 a, gel_vec3 b)
+{
+    return vec(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+/* The greatest of the three. */
+static inline float vec_peak(gel_vec3 a)
+{
+    return max_f(a.x, max_f(a.y, a.z));
+}
+
 static inline gel_vec3 vec_min(gel_vec3 a, gel_vec3 b)
 {
     return vec(min_f(a.x, b.x), min_f(a.y, b.y), min_f(a.z, b.z));

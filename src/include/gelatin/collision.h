@@ -79,6 +79,17 @@ GEL_API gel_box gel_surface_bounds(const gel_surface *surface);
  * the plane of the first face that it hits. */
 GEL_API gel_vec3 gel_surface_stop(const gel_surface *surface, gel_vec3 from, gel_vec3 to);
 
+typedef struct gel_surface_hit {
+    uint32_t corners[3]; /* the triangle's particles */
+    float u, v;          /* the weights of the second and the third */
+    float distance;      /* m */
+} gel_surface_hit;
+
+/* A ray cast: finds the first face, from either side, within `reach` along a unit direction. No ray slips between two
+ * faces that share an edge. False, with `hit` as it was, if there is none. */
+GEL_API bool gel_surface_cast(const gel_surface *surface, gel_vec3 origin, gel_vec3 direction, float reach,
+                              gel_surface_hit *hit);
+
 /* ---- Narrow phase ---- */
 
 typedef enum gel_shape {

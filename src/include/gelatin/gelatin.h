@@ -8,6 +8,7 @@
 #include "directing.h"
 #include "forces.h"
 #include "kinematic.h"
+#include "light.h"
 #include "mesh.h"
 #include "particles.h"
 #include "physics.h"
@@ -16,6 +17,7 @@
 #include "solid_collision.h"
 #include "solid_model.h"
 #include "spline.h"
+#include "stress.h"
 #include "world.h"
 
 #endif

@@ -74,6 +74,11 @@ GEL_API float gel_spline_substep_excess(const gel_splines *splines, const void *
 GEL_API double gel_measure_splines(const gel_context *context, const gel_splines *splines, const gel_particle *nodes,
                                    const gel_spline_solid *solid, gel_matrix *gradients);
 
+/* The Cauchy stress, Pa, at a point of a cell that has this deformation gradient. `volume_ratio` is the mean of the
+ * gradient's determinant over the cell. */
+GEL_API gel_symmetric gel_spline_stress(const gel_spline_solid *solid, uint32_t cell, const gel_matrix *gradient,
+                                        float volume_ratio);
+
 /* ---- Embedded points ---- */
 
 typedef struct gel_embedded_point {

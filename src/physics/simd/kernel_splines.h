@@ -5,10 +5,6 @@
  * is what bends and twists; and a little on each ripple. None changes under a rotation, so the forces have no torque.
  */
 
-/* The neo-Hookean pressure is bounded, so a hard enough blow would turn a cell inside out. So a crushed cell hardens:
- * its bulk modulus rises by this many λ for each further whole volume lost. */
-#define HARDENING 80.0f
-
 /* At the corner of a full cell, the volume ratio can be three standard deviations from its mean. */
 #define UNEVENNESS 9.0f
 

@@ -76,6 +76,10 @@ typedef struct spline_history {
 /* The most of λ that bends see, in shear moduli. This is a Poisson's ratio of 0.4. */
 #define MAX_BENDING_LAME 4.0f
 
+/* The neo-Hookean pressure is bounded, so a hard enough blow would turn a cell inside out. So a crushed cell hardens:
+ * its bulk modulus rises by this many λ for each further whole volume lost. */
+#define HARDENING 80.0f
+
 #define COLUMNS_OF(block) ((uint32_t)(sizeof(block) / (BLOCK * sizeof(uint32_t))))
 #define FIELDS_OF(record) ((uint32_t)(sizeof(record) / sizeof(uint32_t)))
 

@@ -1,6 +1,6 @@
 /* The elastic forces and energy of a spline lattice. */
+#include "base/matrix.h"
 #include "base/quad.h"
-#include "base/vector.h"
 #include "physics/spline/splines.h"
 
 /* The Kelvin-Voigt time that damps ripples, in substeps. A wave of ω radians a second decays at this times ω² dt / 2.
@@ -12,6 +12,9 @@
 
 /* A cell's mobility, summed over the axes, at a flat surface. */
 #define SURFACE_MOBILITY 4.0f
+
+/* Keeps the stress of a flattened cell finite. */
+#define MIN_VOLUME_RATIO 0.05f
 
 /* A lattice with fewer cells is done before a second thread could help. */
 enum {
@@ -138,4 +141,19 @@ double gel_measure_splines(const gel_context *context, const gel_splines *spline
     for (uint32_t i = 0; i < slices; i++)
         energy += work.energies[i];
     return energy * h * h * h;
+}
+
+/* μ F metric Fᵀ / det F, less the pressure, which hardens as in the kernel. */
+gel_symmetric gel_spline_stress(const gel_spline_solid *solid, uint32_t cell, const gel_matrix *gradient,
+                                float volume_ratio)
+{
+    gel_cell_rest rest = solid->rests ? solid->rests[cell] : (gel_cell_rest){symmetric_diagonal(1), 1, 0};
+    gel_matrix f = *gradient, metric = symmetric_columns(rest.metric);
+    gel_symmetric stretch = symmetric_outer(matrix_apply(f, metric.x), f.x);
+    stretch = symmetric_add_scaled(stretch, symmetric_outer(matrix_apply(f, metric.y), f.y), 1);
+    stretch = symmetric_add_scaled(stretch, symmetric_outer(matrix_apply(f, metric.z), f.z), 1);
+    float shear = shear_modulus(solid), lame = lame_modulus(solid), ratio = volume_ratio * rest.shrink;
+    float crush = max_f(hardening_volume(solid) - ratio, 0);
+    float tension = (lame + shear) * (ratio - 1) - shear - lame * HARDENING * crush * crush / 2;
+    return symmetric_add_scaled(symmetric_diagonal(tension), stretch, shear / max_f(volume_ratio, MIN_VOLUME_RATIO));
 }

@@ -1,5 +1,5 @@
-/* Finds the holes in a set of triangles, and the volume that they enclose once those are capped. */
-#include "base/union_find.h"
+/* The volume that a set of triangles encloses once its holes are capped. */
+#include "base/rims.h"
 #include "world/shape/builder.h"
 
 static double cone_volume(gel_vec3 apex, gel_vec3 a, gel_vec3 b, gel_vec3 c)
@@ -26,65 +26,12 @@ float geli_capped_volume(const geli_capped_surface *capped, const gel_vec3 *poin
     return (float)volume;
 }
 
-/* Half-edges in opposite directions cancel, and those left over form the rims. The first pass counts them, and the
- * second collects those that are left. */
-static bool collect_rims(geli_arena *scratch, const geli_capped_surface *capped, const bool *open, geli_list *rims)
-{
-    geli_table balances = {0};
-    for (uint32_t pass = 0; pass < 2; pass++) {
-        for (size_t corner = 0; corner < 3 * (size_t)capped->triangle_count; corner++) {
-            uint32_t from = capped->triangles[corner],
-                     to = capped->triangles[corner % 3 == 2 ? corner - 2 : corner + 1];
-            if (from == to || (open && !(open[from] && open[to])))
-                continue;
-            const uint32_t balanced = UINT32_MAX / 2;
-            uint32_t *balance =
-                geli_table_at(scratch, &balances, from < to ? from : to, from < to ? to : from, balanced);
-            if (!balance)
-                return false;
-            uint32_t step = from < to ? 1 : UINT32_MAX;
-            if (pass == 0) {
-                *balance += step;
-            } else if (from < to ? *balance > balanced : *balance < balanced) {
-                *balance -= step;
-                geli_append(scratch, rims, &(gel_rim){from, to, 0}, sizeof(gel_rim));
-            }
-        }
-    }
-    return !scratch->failed;
-}
-
-static bool sort_into_holes(const geli_builder *builder, const geli_list *found, uint32_t point_count,
-                            geli_capped_surface *capped)
-{
-    const gel_rim *unsorted = found->items;
-    uint32_t *parents = geli_arena_alloc(builder->scratch, point_count, sizeof *parents);
-    uint32_t *holes = geli_arena_alloc(builder->scratch, found->count, sizeof *holes);
-    gel_rim *rims = geli_arena_alloc(builder->arena, found->count, sizeof *rims);
-    if (!geli_has_memory(builder))
-        return false;
-    sets_start(parents, point_count);
-    for (uint32_t i = 0; i < found->count; i++)
-        sets_join(parents, unsorted[i].from, unsorted[i].to);
-    for (uint32_t i = 0; i < found->count; i++)
-        holes[i] = sets_root(parents, unsorted[i].from);
-    const uint32_t *order = geli_sort_by_key(builder->scratch, holes, found->count, point_count);
-    if (!order)
-        return false;
-    for (uint32_t i = 0; i < found->count; i++)
-        rims[i] = (gel_rim){unsorted[order[i]].from, unsorted[order[i]].to, holes[order[i]]};
-    capped->rims = rims;
-    capped->rim_count = found->count;
-    return true;
-}
-
 bool geli_cap_surface(const geli_builder *builder, geli_capped_surface *capped, const gel_vec3 *points,
                       uint32_t point_count, const bool *open)
 {
-    geli_list found = {0};
-    if (!builder->mesh->closed && !collect_rims(builder->scratch, capped, open, &found))
-        return false;
-    if (found.count && !sort_into_holes(builder, &found, point_count, capped))
+    geli_rim_search search = {capped->triangles, capped->triangle_count, point_count, open};
+    if (!builder->mesh->closed &&
+        !geli_find_rims(builder->arena, builder->scratch, &search, &capped->rims, &capped->rim_count))
         return false;
     capped->volume = geli_capped_volume(capped, points);
     return true;
