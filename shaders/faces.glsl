@@ -39,8 +39,6 @@ vec3 reflection(surface_point at, vec3 albedo, float roughness)
 }
 
 #ifdef JELLY
-const float ETA = 1.0 / JELLY_REFRACTIVE_INDEX;
-
 // Jelly lightens what is seen through it, so that it keeps its colour on a dark background.
 #ifdef GLASS
 const float GLOW = 0.03, CLARITY = 1.05, LINES = 0.2;
@@ -124,7 +122,7 @@ crossing cross_body(surface_point at, float eta, float exit_bend)
 
 vec3 shade(surface_point at, vec3 albedo)
 {
-    crossing ray = cross_body(at, ETA, 0.25);
+    crossing ray = cross_body(at, refraction.x, 0.25);
     float thickness = ray.thickness;
 
     // Extra absorption deepens a dark colour, but would only make a light one look dirty.
@@ -157,7 +155,7 @@ vec3 shade(surface_point at, vec3 albedo)
 // Clear all through, so it shows only by what it bends, traps and mirrors.
 vec3 glass(surface_point at, vec3 tinge)
 {
-    crossing ray = cross_body(at, 1.0 / GLASS_REFRACTIVE_INDEX, 0.55);
+    crossing ray = cross_body(at, refraction.x, 0.55);
     float trapped = (1.0 - smoothstep(0.62, 0.8, ray.leaving_cosine)) * (1.0 - 0.88 * ray.on_floor);
     trapped = max(trapped, 1.0 - smoothstep(0.3, 0.55, at.n_dot_v));
     trapped *= 0.45 + 0.55 * saturate(9.0 * ray.thickness - 0.54); // a thin sheet traps little

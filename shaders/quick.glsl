@@ -57,7 +57,7 @@ float line_beyond()
 vec3 glass(vec3 tinge, vec3 normal, float n_dot_v)
 {
     float trapped = 1.0 - smoothstep(0.45, 0.85 - 0.25 * beyond.w, n_dot_v);
-    vec3 inside = refract(normalize(ray), normal, 1.0 / GLASS_REFRACTIVE_INDEX);
+    vec3 inside = refract(normalize(ray), normal, refraction.x);
     vec3 bounced = from_rig(reflect(inside, normalize(inside + 1.6 * (normal + n_dot_v * ray))));
     vec3 internal = sqrt(min(0.85 * mirrored_studio(eye.xyz + seen_point, bounced, 0.08), 1.0));
     float sharp = saturate(1.0 - 9.0 * length(fwidth(beyond.xy)));

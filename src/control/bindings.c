@@ -32,6 +32,7 @@ const key_row key_table[] = {
     {NULL, "Picture", {NULL}},
     {"1 2 3", "quads, lines, points", {"draw quads", "draw lines", "draw points"}},
     {"c", "next colouring", {"view next"}},
+    {"l", "trace the light", {"trace toggle"}},
     {"t", "turntable", {"camera turntable toggle"}},
     {"Enter", "frame the scene", {"camera frame"}},
     {"f", "fullscreen", {"fullscreen"}},

@@ -237,6 +237,8 @@ command body_read(const body_list *bodies, gel_world *world, uint32_t index, uin
     gel_target target = gel_default_target();
     if (body && id == COMMAND_COLOR)
         return command_of(id, value_of_vector(shown_color(extras, gel_body_look(world, body, 0), index)));
+    if (id == COMMAND_IOR)
+        return command_of(id, value_of(refractive_index(&extras->refraction, extras->finish), 0, 0));
     switch (command_home(id)) {
     case HOME_BODY:
         return setting_read(&def, id);

@@ -30,12 +30,21 @@ bool value_index(const value *number, uint32_t count, const char *thing, const c
     return true;
 }
 
+/* A file with the name of one of the argument's words must be quoted. */
+static bool reads_as_word(const argument *argument, const char *path)
+{
+    for (size_t i = 0; argument->words && argument->words[i]; i++)
+        if (strcasecmp(path, argument->words[i]) == 0)
+            return true;
+    return false;
+}
+
 static void print_path(FILE *out, const command *command, const char *script)
 {
     const char *path = command->model ? command->model->path : command->path;
     if (!script || !path || path[0] != '/') {
         path = command->path;
-        print_text(out, path, strcasecmp(path, "none") == 0);
+        print_text(out, path, reads_as_word(&command_table[command->id].arguments[0], path));
         return;
     }
     char *relative = path_between(script, path);
@@ -110,6 +119,8 @@ bool command_resolve_files(command *command, const file_resolver *resolver, cons
     const char *image = NULL;
     if (command->id == COMMAND_TEXTURE)
         image = resolver->image(resolver->user, command->path, folder, error);
+    else if (command->id == COMMAND_ENVIRONMENT)
+        image = resolver->panorama(resolver->user, command->path, folder, error);
     else
         command->model = resolver->model(resolver->user, command->path, folder, error);
     command->path = image ? image : command->path;

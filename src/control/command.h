@@ -80,6 +80,7 @@ typedef struct file_resolver {
     const model *(*model)(void *user, const char *name, const char *folder, gel_error *error);
     const char *(*image)(void *user, const char *name, const char *folder, gel_error *error); /* an absolute path */
     void *user;
+    const char *(*panorama)(void *user, const char *name, const char *folder, gel_error *error); /* likewise */
 } file_resolver;
 
 /* Reads the model, or finds the image, that the command names. It must succeed before the command runs. */

@@ -24,6 +24,7 @@ typedef struct body_extras {
     gel_vec3 color;
     const char *texture; /* or NULL */
     surface_finish finish;
+    refraction refraction;
 } body_extras;
 
 typedef struct collider_settings {

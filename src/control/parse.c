@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "base/vector.h"
 #include "control/text/keys.h"
 #include "control/text/pins.h"
 #include "control/text/scan.h"
@@ -320,6 +321,9 @@ static bool parse_action(parser *parser)
         snprintf(cause, sizeof cause, "'%.*s' is left over", MAX_QUOTED_LENGTH, scan_blanks(parser->at));
         return usage_error(parser, cause);
     }
+    if (command->id == COMMAND_BEAM && command->values[1].form == VALUE_GIVEN &&
+        vec_is_zero(value_vector(&command->values[1])))
+        return usage_error(parser, "a beam needs a direction, and 0,0,0 is none");
     if (command->id == COMMAND_FORMAT && command->values[0].numbers[0] > SCRIPT_FORMAT)
         return set_error(parser->error, GEL_ERROR_ARGUMENT,
                          "format %.0f needs a newer Gelatin; this one reads format %d", command->values[0].numbers[0],

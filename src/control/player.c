@@ -72,6 +72,8 @@ static bool apply(player *player, command *command, gel_error *error)
     if (command->id == COMMAND_REWIND)
         return rewind_frames(player, &command->values[0], error);
     if (is_view_command(command)) {
+        if (!view_can_take(&player->view, command, error))
+            return false;
         view_spans_run(&player->view_spans, command, &player->view, &player->speed);
         return true;
     }
@@ -95,14 +97,14 @@ static bool makes_a_new_scene(command_id id)
            id == COMMAND_CAMERA_FRAME || id == COMMAND_CAMERA_RESET;
 }
 
-/* A mouse moves the camera many times in a frame, and only the last counts. */
+/* A mouse moves the camera many times in a frame, and only the last counts. Beams add up. */
 static void add_to_journal(player *player, command done)
 {
     script *journal = &player->journal;
     const command *last = journal->count ? &journal->items[journal->count - 1].command : NULL;
     done.frame = player->frame;
     if (last && last->id == done.id && last->frame == done.frame && is_view_command(&done) && !done.duration &&
-        !last->duration)
+        !last->duration && done.id != COMMAND_BEAM)
         journal->count--;
     script_add(journal, &done, NULL, 0);
 }

@@ -29,7 +29,7 @@ typedef struct player {
     size_t next_scheduled;
     script journal; /* every simulation and view command that has run, with its frame */
 
-    toggled_vectors toggled;
+    toggled_values toggled;
 } player;
 
 bool player_create(player *player, const player_def *def, gel_error *error);

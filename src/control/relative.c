@@ -105,6 +105,8 @@ static value next_value(const relative_context *context, const command *asked)
                               value_rounded(default_gravity.x, default_gravity.y, default_gravity.z));
     case COMMAND_WIND:
         return toggled_vector(value_vector(&now), &context->toggled->wind, value_of(5, 0, 2));
+    case COMMAND_QUALITY: /* not every build can trace, so that is left out of the round */
+        return value_word(now.word < QUALITY_HIGH ? now.word + 1 : QUALITY_AUTO);
     case COMMAND_INFLATE:
         return flipped(now.numbers[0] != 1);
     case COMMAND_CAMERA_TURNTABLE:
@@ -112,6 +114,14 @@ static value next_value(const relative_context *context, const command *asked)
     default:
         return next_word(&command_table[id].arguments[0], now.word);
     }
+}
+
+static value traced_or_not(const relative_context *context, const value *asked)
+{
+    bool traced = context->view->quality == QUALITY_TRACED;
+    if (!traced)
+        context->toggled->quality = context->view->quality;
+    return value_word((int)(value_switch(asked, traced) ? QUALITY_TRACED : context->toggled->quality));
 }
 
 /* Puts numbers in place of the words that stand for them. */
@@ -136,6 +146,9 @@ void command_make_absolute(command *command, const relative_context *context)
     if (command->id == COMMAND_TILT) {
         command->id = COMMAND_GRAVITY;
         *first = tilted(simulation_world_def(context->simulation).gravity, first, context->view->camera.yaw);
+    } else if (command->id == COMMAND_TRACE) {
+        command->id = COMMAND_QUALITY;
+        *first = traced_or_not(context, first);
     } else if (command->id == COMMAND_PINS && first->form != VALUE_GIVEN) {
         step_pins(context, command);
     } else if (command->id == COMMAND_PIN && command->values[1].form == VALUE_CYCLE) {

@@ -4,17 +4,18 @@
 
 #include "control/simulation.h"
 
-/* The last vectors that `toggle` switched off, which it brings back. A zeroed one has none. */
-typedef struct toggled_vectors {
+/* The last values that `toggle` switched away from, which it brings back. A zeroed one has none. */
+typedef struct toggled_values {
     value gravity, wind;
-} toggled_vectors;
+    quality quality; /* before `trace on` */
+} toggled_values;
 
 /* The state that a command is relative to. */
 typedef struct relative_context {
     simulation *simulation;
     const view_settings *view;
     double speed;
-    toggled_vectors *toggled;
+    toggled_values *toggled;
     arena *arena; /* owns any pin set that is made */
 } relative_context;
 

@@ -108,17 +108,38 @@ bool is_view_command(const command *command)
     return command_table[command->id].kind == KIND_VIEW && !command_has(command, TRAIT_BODY | TRAIT_COLLIDER);
 }
 
+/* A span moves the latest beam, where a plain command adds another. */
+static bool adds_a_beam(const view_settings *view, const command *command)
+{
+    return command->id == COMMAND_BEAM && command->values[0].form == VALUE_GIVEN &&
+           (!command->duration || !view->beam_count);
+}
+
+bool view_can_take(const view_settings *view, const command *command, gel_error *error)
+{
+    return !adds_a_beam(view, command) || view->beam_count < MAX_BEAMS ||
+           set_error(error, GEL_ERROR_ARGUMENT, "there may be %d beams; 'beam none' clears them", MAX_BEAMS);
+}
+
 /* A few commands set more than their rows' fields. */
 void view_write(view_settings *view, double *speed, const command *command)
 {
     const value *value = &command->values[0];
     camera_settings *camera = &view->camera;
+    if (adds_a_beam(view, command))
+        memmove(view->beams + 1, view->beams, view->beam_count++ * sizeof *view->beams);
     setting_write(command_home(command->id) == HOME_SPEED ? (void *)speed : view, command);
     switch (command->id) {
     case COMMAND_BACKGROUND:
         view->backdrop = value->form == VALUE_GIVEN         ? BACKDROP_COLOR
                          : value->word == BACKGROUND_STUDIO ? BACKDROP_STUDIO
                                                             : BACKDROP_TRANSPARENT;
+        break;
+    case COMMAND_ENVIRONMENT:
+        view->dark_room = value->form == VALUE_WORD && value->word == ENVIRONMENT_DARK;
+        break;
+    case COMMAND_BEAM:
+        view->beam_count = value->form == VALUE_GIVEN ? view->beam_count : 0;
         break;
     case COMMAND_HUD:
         view->hud = value->word != SWITCH_OFF;
@@ -144,6 +165,8 @@ command view_read(const view_settings *view, double speed, command_id id)
     if (id == COMMAND_BACKGROUND && view->backdrop != BACKDROP_COLOR)
         return command_of(id,
                           value_word(view->backdrop == BACKDROP_STUDIO ? BACKGROUND_STUDIO : BACKGROUND_TRANSPARENT));
+    if (id == COMMAND_BEAM && !view->beam_count)
+        return command_of(id, value_word(0));
     return setting_read(command_home(id) == HOME_SPEED ? (const void *)&speed : view, id);
 }
 

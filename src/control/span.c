@@ -25,6 +25,8 @@ span span_make(const command *goal, const command *present)
     memcpy(made.from, present->values, sizeof made.from);
     if (goal->id == COMMAND_ATTRACT && present->values[1].numbers[0] == 0) /* with no pull, it has no place to leave */
         made.from[0] = goal->values[0];
+    if (goal->id == COMMAND_BEAM && present->values[0].form != VALUE_GIVEN) /* nor has the first beam */
+        memcpy(made.from, goal->values, sizeof made.from);
     if (goal->id == COMMAND_SCALE) /* it multiplies */
         made.from[0] = value_of(1, 0, 0);
     return made;

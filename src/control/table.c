@@ -12,7 +12,7 @@ static const char *const on_off[] = {"on", "off", NULL}, *const on_off_auto[] = 
 static const char *const automatic[] = {"auto", NULL}, *const off[] = {"off", NULL}, *const none[] = {"none", NULL};
 static const char *const file[] = {"file", NULL}, *const axes[] = {"y", "z", NULL};
 static const char *const pin_steps[] = {"double", "half", NULL}, *const speed_steps[] = {"slower", "faster", NULL};
-static const char *const backdrops[] = {"transparent", "studio", NULL};
+static const char *const backdrops[] = {"transparent", "studio", NULL}, *const rooms[] = {"studio", "dark", NULL};
 
 // clang-format off
 #define VALUE(kind, name, min, max) .type = ARGUMENT_##kind, .label = (name), .low = (min), .high = (max)
@@ -237,7 +237,8 @@ const command_row command_table[COMMAND_COUNT] = {
         {{TEXT(TEXT, "TEXT"), .words = off, IN_VIEW(TEXT, caption)}}},
     [COMMAND_SHADING] = {"shading", KIND_VIEW, .help = "Smooth or faceted; auto keeps hard edges", "auto",
         {{CHOICE(shading_names), IN_VIEW(CHOICE, shading)}}},
-    [COMMAND_QUALITY] = {"quality", KIND_VIEW, .help = "Auto holds a window's frame rate, and records at high", "auto",
+    [COMMAND_QUALITY] = {"quality", KIND_VIEW,
+        .help = "Auto holds a window's frame rate, and records at high; traced follows the light itself", "auto",
         {{CHOICE(quality_names), IN_VIEW(CHOICE, quality)}}},
     [COMMAND_MARKS] = {"marks", KIND_VIEW, .help = "Mark the pins", "on", {{ON_OFF, IN_VIEW(SWITCH, mark_pins)}}},
     [COMMAND_HUD] = {"hud", KIND_VIEW, .help = "The status line; auto leaves it out of recordings", "auto",
@@ -259,6 +260,25 @@ const command_row command_table[COMMAND_COUNT] = {
         {{ON_OFF, IN_VIEW(SWITCH, camera.follow)}}},
     [COMMAND_CAMERA_FRAME] = {"camera frame", KIND_VIEW, .help = "Frame the scene now"},
     [COMMAND_CAMERA_RESET] = {"camera reset", KIND_VIEW, .help = "Put every camera setting back to its default"},
+
+    [COMMAND_TRACE] = {"trace", KIND_VIEW, .section = "Light", .help = "Switch to quality traced, or back", "off",
+        {{ON_OFF}}},
+    [COMMAND_ENVIRONMENT] = {"environment", KIND_VIEW,
+        .help = "What lights the scene; a panorama needs quality traced", "studio",
+        {{TEXT(IMAGE, "FILE.hdr"), .words = rooms, IN_VIEW(TEXT, panorama)}}},
+    [COMMAND_IOR] = {"ior", PAINT, .help = "A translucent body's refractive index", "1.35; 1.5 for glass",
+        {{VALUE(NUMBER, "N", 1, 4), UNSET(automatic), IN_EXTRAS(FLOAT, refraction.index)}}},
+    [COMMAND_DISPERSION] = {"dispersion", PAINT, .help = "How far it spreads colours; 1 is like flint glass", "0",
+        {{VALUE(NUMBER, "X", 0, 10), off, IN_EXTRAS(FLOAT, refraction.dispersion)}}},
+    [COMMAND_LENS] = {"lens", PAINT, .help = "Grade its index, from its centre or from its longest axis", "none",
+        {{CHOICE(lens_names), IN_EXTRAS(CHOICE, refraction.lens)}}},
+    [COMMAND_BEAM] = {"beam", KIND_VIEW,
+        .help = "Add a beam of light from a point, in a direction; a span moves the last one; none clears them all", NULL,
+        {{POINT, none, IN_VIEW(FLOAT, beams[0].origin)},
+         {VALUE(TRIPLE, "DX,DY,DZ", -10000, 10000), IN_VIEW(FLOAT, beams[0].direction)},
+         {VALUE(NUMBER, "WIDTH", 0, 1000), .optional = true, IN_VIEW(FLOAT, beams[0].width)}}},
+    [COMMAND_FRINGES] = {"fringes", KIND_VIEW, .help = "How sensitive the polariscope is", "1",
+        {{VALUE(NUMBER, "X", 0.001, 1000), IN_VIEW(FLOAT, fringes)}}},
 
     [COMMAND_SPEED] = {"speed", KIND_VIEW, .section = "Time", .help = "Slow motion, in a window and in videos", "1",
         {{VALUE(NUMBER, "X", MIN_SPEED, MAX_SPEED), speed_steps, .field = {.home = HOME_SPEED, .type = FIELD_DOUBLE}}}},

@@ -98,8 +98,9 @@ bool timing_parse(const char **at, command *command, gel_error *error)
 /* Words such as `off` and `slower` come to a number. The others leave the value to something else. */
 static bool is_reachable(const argument *argument, const value *value)
 {
-    return value->form != VALUE_WORD || (argument->type != ARGUMENT_COLOR && argument->type != ARGUMENT_PINS &&
-                                         strcmp(argument->words[value->word], "auto") != 0);
+    return value->form != VALUE_WORD ||
+           (argument->type != ARGUMENT_COLOR && strcmp(argument->words[value->word], "none") != 0 &&
+            strcmp(argument->words[value->word], "auto") != 0);
 }
 
 bool timing_check_span(const command *command, gel_error *error)

@@ -4,13 +4,16 @@
 
 #define STUDIO_BACKDROP ((gel_vec3){0.835f, 0.845f, 0.875f})
 #define STUDIO_FLOOR ((gel_vec3){0.965f, 0.955f, 0.94f})
+#define DARK_BACKDROP ((gel_vec3){0.03f, 0.033f, 0.045f})
+#define DARK_FLOOR ((gel_vec3){0.36f, 0.36f, 0.38f})
 #define STUDIO_REACH 0.25f /* a background nearer than this to the studio's shares its floor */
 
 const char *const draw_mode_names[] = {"quads", "lines", "points", NULL};
-const char *const coloring_names[] = {"material", "strain", "speed",  "pins", "core",
-                                      "contacts", "energy", "stages", NULL};
+const char *const coloring_names[] = {"material", "strain", "speed",  "pins",        "core",
+                                      "contacts", "energy", "stages", "polariscope", NULL};
 const char *const shading_names[] = {"auto", "smooth", "flat", NULL};
-const char *const quality_names[] = {"auto", "low", "medium", "high", NULL};
+const char *const quality_names[] = {"auto", "low", "medium", "high", "traced", NULL};
+const char *const lens_names[] = {"none", "luneburg", "rod", NULL};
 const char *const finish_names[] = {"auto",    "jelly", "glass", "rubber", "clay",
                                     "plastic", "foil",  "silk",  "cotton", NULL};
 
@@ -23,6 +26,7 @@ view_settings view_defaults(void)
         .hud = true,
         .grid = true,
         .light = {-87.5f, 46.3f},
+        .fringes = 1,
     };
 }
 
@@ -31,6 +35,8 @@ gel_vec3 view_background(const view_settings *view)
 {
     if (view->backdrop == BACKDROP_COLOR)
         return view->background;
+    if (view->dark_room)
+        return DARK_BACKDROP;
     if (!view->ground_colored)
         return STUDIO_BACKDROP;
     return vec(view->ground.x * STUDIO_BACKDROP.x / STUDIO_FLOOR.x, view->ground.y * STUDIO_BACKDROP.y / STUDIO_FLOOR.y,
@@ -42,6 +48,8 @@ gel_vec3 view_ground(const view_settings *view)
 {
     if (view->ground_colored)
         return view->ground;
+    if (view->dark_room)
+        return DARK_FLOOR;
     gel_vec3 background = view_background(view);
     float departure = min_f(vec_distance(background, STUDIO_BACKDROP) / STUDIO_REACH, 1);
     return vec_mix(STUDIO_FLOOR, vec_mix(background, vec_all(1), 0.14f), departure);
@@ -68,6 +76,18 @@ gel_vec3 default_body_color(gel_material material, surface_finish finish, uint32
                                        {0.98f, 0.3f, 0.56f}};
     uint32_t slot = body_index % (sizeof palette / sizeof *palette + 1);
     return slot ? palette[slot - 1] : finish == FINISH_AUTO ? of_material[material] : of_finish[finish];
+}
+
+float refractive_index(const refraction *refraction, surface_finish finish)
+{
+    if (refraction->index >= 1)
+        return refraction->index;
+    return finish == FINISH_GLASS ? GLASS_REFRACTIVE_INDEX : JELLY_REFRACTIVE_INDEX;
+}
+
+bool view_is_traced(const view_settings *view)
+{
+    return view->quality == QUALITY_TRACED && view->coloring != COLORING_POLARISCOPE;
 }
 
 uint32_t view_parts(const view_settings *view)

@@ -16,13 +16,14 @@ typedef enum draw_mode {
 /* The `view` command. Each but the first comes with a legend or a chart. */
 typedef enum coloring {
     COLORING_MATERIAL,
-    COLORING_STRAIN,   /* needs scene_body.values of GEL_FIELD_STRAIN */
-    COLORING_SPEED,    /* needs scene_body.values of GEL_FIELD_SPEED */
-    COLORING_PINS,     /* nearness to a pin */
-    COLORING_CORE,     /* needs GEL_VIEW_CORE */
-    COLORING_CONTACTS, /* needs scene.contacts */
-    COLORING_ENERGY,   /* needs hud.plots */
-    COLORING_STAGES,   /* needs hud.stage_seconds */
+    COLORING_STRAIN,      /* needs scene_body.values of GEL_FIELD_STRAIN */
+    COLORING_SPEED,       /* needs scene_body.values of GEL_FIELD_SPEED */
+    COLORING_PINS,        /* nearness to a pin */
+    COLORING_CORE,        /* needs GEL_VIEW_CORE */
+    COLORING_CONTACTS,    /* needs scene.contacts */
+    COLORING_ENERGY,      /* needs hud.plots */
+    COLORING_STAGES,      /* needs hud.stage_seconds */
+    COLORING_POLARISCOPE, /* needs scene_body.points */
     COLORING_COUNT
 } coloring;
 
@@ -38,6 +39,7 @@ typedef enum quality {
     QUALITY_LOW,
     QUALITY_MEDIUM,
     QUALITY_HIGH,
+    QUALITY_TRACED,
     QUALITY_COUNT
 } quality;
 
@@ -61,9 +63,26 @@ typedef enum surface_finish {
     FINISH_COUNT
 } surface_finish;
 
+/* The `lens` command: an index that is graded by rest position. */
+typedef enum lens_kind {
+    LENS_NONE,
+    LENS_LUNEBURG,
+    LENS_ROD
+} lens_kind;
+
 /* Names in the order of the enums above, each list ending in NULL. */
 extern const char *const draw_mode_names[], *const coloring_names[], *const shading_names[], *const quality_names[];
-extern const char *const finish_names[];
+extern const char *const finish_names[], *const lens_names[];
+
+#define JELLY_REFRACTIVE_INDEX 1.35f
+#define GLASS_REFRACTIVE_INDEX 1.5f
+
+/* How a translucent body bends light. A zeroed one has the defaults. */
+typedef struct refraction {
+    float index;      /* under 1: that of its finish */
+    float dispersion; /* 1 is about that of dense flint glass */
+    lens_kind lens;
+} refraction;
 
 /* What the user asked for in place of a model's own colours. */
 typedef struct paint {
@@ -71,7 +90,15 @@ typedef struct paint {
     gel_vec3 color;               /* sRGB, 0 to 1 */
     char texture[VIEW_PATH_SIZE]; /* a path that can be opened, or empty */
     surface_finish finish;
+    refraction refraction;
 } paint;
+
+#define MAX_BEAMS 16
+
+typedef struct beam {
+    gel_vec3 origin, direction;
+    float width; /* m */
+} beam;
 
 /* How a collider is shown. */
 typedef struct collider_look {
@@ -120,6 +147,12 @@ typedef struct view_settings {
     float light[2];      /* the main lamp's yaw from the camera's, and its pitch, in degrees */
     float blur;          /* the fraction of a frame that the shutter is open for, in recordings */
     const char *caption; /* UTF-8, or NULL */
+
+    const char *panorama;  /* the path of an .hdr that lights traced pictures, or NULL */
+    bool dark_room;        /* `environment dark` */
+    float fringes;         /* multiplies the polariscope's sensitivity (1) */
+    beam beams[MAX_BEAMS]; /* the latest first */
+    uint32_t beam_count;
 } view_settings;
 
 view_settings view_defaults(void);
@@ -132,6 +165,11 @@ gel_vec3 collider_color(const collider_look *look);
 /* For a body with no colour of its own: the first has that of its finish or material, and the others cycle through a
  * palette. */
 gel_vec3 default_body_color(gel_material material, surface_finish finish, uint32_t body_index);
+
+float refractive_index(const refraction *refraction, surface_finish finish);
+
+/* Whether its pictures are ray traced. The polariscope looks the same at every quality. */
+bool view_is_traced(const view_settings *view);
 
 /* The gel_view_part bits that drawing needs from gel_body_look. */
 uint32_t view_parts(const view_settings *view);

@@ -37,9 +37,11 @@ void view_spans_run(view_spans *spans, const command *command, view_settings *vi
         return;
     }
     struct command present = view_read_resolved(view, *speed, command->id);
+    struct command before = view_read(view, *speed, command->id);
+    before.duration = command->duration;
     spans->items = array_grow(spans->items, spans->count, sizeof *spans->items);
     spans->items[spans->count++] = (view_span){.span = span_make(command, &present),
-                                               .before = view_read(view, *speed, command->id).values[0],
+                                               .before = before,
                                                .start = spans->tick,
                                                .stop = spans->tick + command->duration};
 }
@@ -67,11 +69,8 @@ void view_spans_advance(view_spans *spans, view_settings *view, double *speed)
 void view_spans_rewind(view_spans *spans, int64_t frames, view_settings *view, double *speed)
 {
     spans->tick -= frames;
-    for (; spans->count && spans->items[spans->count - 1].start >= spans->tick; spans->count--) {
-        const view_span *undone = &spans->items[spans->count - 1];
-        command before = command_of(undone->span.goal.id, undone->before);
-        view_write(view, speed, &before);
-    }
+    for (; spans->count && spans->items[spans->count - 1].start >= spans->tick; spans->count--)
+        view_write(view, speed, &spans->items[spans->count - 1].before);
     spans->first_live = 0;
     for (view_span *each = spans->items; each && each < spans->items + spans->count; each++)
         if (each->stop >= spans->tick)

@@ -8,7 +8,7 @@
 
 typedef struct view_span {
     span span;
-    value before;        /* which may be a word */
+    command before;      /* sets the value that it began from, which may be a word */
     int64_t start, stop; /* it stops early if another command sets its value */
 } view_span;
 

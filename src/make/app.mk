@@ -2,7 +2,13 @@
 PKG_CONFIG ?= pkg-config
 APP_PACKAGES := glew egl x11 libpng libturbojpeg stb libcjson
 APP_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACKAGES) 2>/dev/null))
-APP_LIBS = -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(APP_PACKAGES) 2>/dev/null) -lm -pthread
+# The major version of Embree, which has no pkg-config file. It is 0 if there is none, and `make EMBREE=0` leaves it out.
+has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) - </dev/null >/dev/null 2>&1 && echo yes)
+ifndef EMBREE
+EMBREE := $(firstword $(foreach v,4 3,$(if $(call has_header,embree$(v)/rtcore.h),$(v))) 0)
+endif
+EMBREE_LIBS = $(filter-out -lembree0,-lembree$(EMBREE))
+APP_LIBS = -Wl,--as-needed $(EMBREE_LIBS) -lglut $(shell $(PKG_CONFIG) --libs $(APP_PACKAGES) 2>/dev/null) -lm -pthread
 find_font = $(firstword $(wildcard $(addsuffix $(1),/usr/share/fonts/*/ /usr/share/fonts/*/*/)))
 FONT ?= $(call find_font,DejaVuSansMono.ttf)
 CAPTION_FONT ?= $(or $(call find_font,DejaVuSans.ttf),$(FONT))
@@ -13,6 +19,11 @@ ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
 # Spans feed the simulation, and fused arithmetic would change their bits.
 $(call objects_in,control): FILE_FLAGS += -ffp-contract=off
+
+$(BUILD)/obj/render/traced/embree.o: FILE_FLAGS += -DEMBREE=$(EMBREE)
+$(BUILD)/obj/render/traced/embree.o: $(BUILD)/checked/embree-$(EMBREE)
+$(BUILD)/checked/embree-$(EMBREE):
+	@mkdir -p $(@D) && rm -f $(@D)/embree-* && touch $@
 
 # The folders are prerequisites so that removing a file counts as a change.
 $(BUILD)/embedded.c: src/app/inputs/embed.sh $(ASSETS) $(wildcard shaders/. models/.)

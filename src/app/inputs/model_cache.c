@@ -9,6 +9,7 @@
 #include "app/inputs/suggest.h"
 #include "mesh/text/paths.h"
 #include "render/scene/image.h"
+#include "render/scene/panorama.h"
 #include "util/files.h"
 #include "util/path.h"
 
@@ -141,9 +142,23 @@ static const char *find_image(void *user, const char *name, const char *folder, 
     return found;
 }
 
+static const char *find_panorama(void *user, const char *name, const char *folder, gel_error *error)
+{
+    char *path = locate(folder, name);
+    panorama decoded = {0};
+    const char *found = NULL;
+    if (!path_is_file(path))
+        explain_missing(name, path, error);
+    else if (panorama_load(path, &decoded, error))
+        found = model_cache_track_input(user, path, INPUT_IMAGE)->path;
+    panorama_free(&decoded);
+    free(path);
+    return found;
+}
+
 file_resolver model_cache_resolver(model_cache *cache)
 {
-    return (file_resolver){find_model, find_image, cache};
+    return (file_resolver){find_model, find_image, cache, find_panorama};
 }
 
 const model *model_cache_load_operand(model_cache *cache, const char *name, gel_error *error)

@@ -1,8 +1,9 @@
-/* The renderer, its GL context and its shader files. Nothing is started until a picture is needed. */
+/* The two renderers, the GL context and the shader files. Nothing is started until a picture is needed. */
 #ifndef GELATIN_APP_RUN_GRAPHICS_H
 #define GELATIN_APP_RUN_GRAPHICS_H
 
 #include "app/inputs/model_cache.h"
+#include "render/cpu/cpu_renderer.h"
 #include "render/gl/context.h"
 #include "render/gl/renderer.h"
 
@@ -14,10 +15,15 @@ typedef struct graphics {
     bool lost;                 /* the display has gone, so GL must not be called */
     offscreen *offscreen;
     renderer *renderer;
-    char *shader; /* the last one read from the folder */
+    cpu_renderer *cpu_renderer;
+    trace_progress progress; /* of traced recordings, for the whole of an exposure */
+    char *shader;            /* the last one read from the folder */
     buffer pixels;
 } graphics;
 
+render_host graphics_host(graphics *graphics);
+
+/* Starts the GL renderer. */
 bool graphics_start(graphics *graphics, gel_error *error);
 void graphics_free(graphics *graphics);
 

@@ -55,7 +55,7 @@ static bool perform(const rehearsal *rehearsal, size_t index, gel_error *error)
 static bool go_on(rehearsal *rehearsal, command command, gel_error *error)
 {
     player *player = rehearsal->player;
-    toggled_vectors toggled = player->toggled;
+    toggled_values toggled = player->toggled;
     relative_context now = {player->simulation, &player->view, player->speed, &toggled, player->def.arena};
     command.frame -= rehearsal->undone;
     command.duration = 0;

@@ -4,7 +4,8 @@
 
 void scene_builder_free(scene_builder *builder)
 {
-    const buffer buffers[] = {builder->bodies, builder->obstacles, builder->paints, builder->values, builder->contacts};
+    const buffer buffers[] = {builder->bodies, builder->obstacles, builder->paints,
+                              builder->values, builder->contacts,  builder->points};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         free(buffers[i].data);
 }
@@ -50,6 +51,7 @@ static bool add_paints(scene_builder *builder, const simulation *simulation, gel
         paints[i].colored = extras->colored;
         paints[i].color = extras->color;
         paints[i].finish = extras->finish;
+        paints[i].refraction = extras->refraction;
         snprintf(paints[i].texture, sizeof paints[i].texture, "%s", extras->texture ? extras->texture : "");
         ((scene_body *)builder->bodies.data)[i].paint = &paints[i];
     }
@@ -78,6 +80,23 @@ static bool add_contacts(scene_builder *builder, gel_world *world, gel_error *er
     return points != NULL;
 }
 
+static bool add_material_points(scene_builder *builder, gel_world *world, gel_error *error)
+{
+    scene_body *bodies = builder->bodies.data;
+    size_t count = 0;
+    for (uint32_t i = 0; i < builder->scene.body_count; i++)
+        count += bodies[i].point_count = gel_body_material_points(world, bodies[i].view.body, NULL, 0);
+    gel_material_point *points = buffer_reserve(&builder->points, count * sizeof *points, error);
+    for (uint32_t i = 0; points && i < builder->scene.body_count; i++) {
+        gel_body_def def = gel_default_body_def();
+        gel_body_get_def(world, bodies[i].view.body, true, &def);
+        bodies[i].density = def.density;
+        bodies[i].points = points;
+        points += gel_body_material_points(world, bodies[i].view.body, points, bodies[i].point_count);
+    }
+    return points != NULL;
+}
+
 scene *scene_build(scene_builder *builder, simulation *simulation, const view_settings *view, gel_error *error)
 {
     gel_world *world = simulation->world;
@@ -88,5 +107,7 @@ scene *scene_build(scene_builder *builder, simulation *simulation, const view_se
             add_values(builder, world, view->coloring == COLORING_STRAIN ? GEL_FIELD_STRAIN : GEL_FIELD_SPEED, error);
     if (good && view->coloring == COLORING_CONTACTS)
         good = add_contacts(builder, world, error);
+    if (good && (view->quality == QUALITY_TRACED || view->coloring == COLORING_POLARISCOPE || view->beam_count))
+        good = add_material_points(builder, world, error);
     return good ? &builder->scene : NULL;
 }

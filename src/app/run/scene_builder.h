@@ -8,7 +8,7 @@
 /* A zeroed one is ready. */
 typedef struct scene_builder {
     scene scene;
-    buffer bodies, obstacles, paints, values, contacts;
+    buffer bodies, obstacles, paints, values, contacts, points;
 } scene_builder;
 
 void scene_builder_free(scene_builder *builder);

@@ -79,7 +79,7 @@ static void add_completion(void *user, const char *word)
 
 static bool has_wanted_extension(const char *name, argument_type type)
 {
-    static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
+    static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".hdr"};
     for (size_t i = 0; type == ARGUMENT_IMAGE && i < COUNT_OF(images); i++)
         if (text_ends_with(name, images[i]))
             return true;

@@ -44,6 +44,7 @@ static bool use_batch(const pass *pass, const drawable *drawable, const face_bat
     programs_set(pass->programs, UNIFORM_SCATTERING, vec(shading->wrap, shading->transmission, drawable->default_color),
                  batch->cloudiness);
     programs_set(pass->programs, UNIFORM_REST_MAP, vec_scale(rest.low, -1), 1 / box_longest(rest));
+    programs_set(pass->programs, UNIFORM_REFRACTION, vec(1 / max_f(drawable->refraction.index, 1), 0, 0), 0);
     gel_vec3 seam = drawable_seam_normal(drawable);
     programs_set(pass->programs, UNIFORM_SEAM, seam, vec_dot(seam, box_extent(rest)) / (2 * box_longest(rest)));
     if (paint->texture.loaded)

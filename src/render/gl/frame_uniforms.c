@@ -52,6 +52,12 @@ static void set_projection(const scene_description *scene, mat4 to_clip)
     glm_mat4_mul(perspective, view, to_clip);
 }
 
+static void upload(GLuint buffer, const frame_block *frame)
+{
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof *frame, frame, GL_STREAM_DRAW);
+}
+
 void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadows *shadows)
 {
     const projection *projection = &scene->projection;
@@ -80,6 +86,10 @@ void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const 
             pack(shadows->lights[i].direction, max_f(1.3f * shadows->lights[i].grid.texel, 0.015f * size));
         frame.maps[i] = map_transform(shadows->lights[i].grid);
     }
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
-    glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
+    upload(buffer, &frame);
+}
+
+void frame_uniforms_upload_flat(GLuint buffer, int width, int height)
+{
+    upload(buffer, &(frame_block){.pixel = {1 / (float)width, 1 / (float)height, 0, 0}});
 }

@@ -7,4 +7,7 @@
 /* Fills the buffer, and binds it to the block. */
 void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadows *shadows);
 
+/* All that a 2D draw list needs. */
+void frame_uniforms_upload_flat(GLuint buffer, int width, int height);
+
 #endif

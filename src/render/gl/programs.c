@@ -17,8 +17,8 @@ static const char *const feature_names[] = {"JELLY",   "COAT",     "GRAIN", "WEA
                                             "SECTORS", "GLASS",    "FOIL",  "SILK",  "THREADS", "BEHIND",
                                             "PAINTED", "TEXTURED", "CUT",   "THIN",  "GROUND",  "CLEAR"};
 _Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_TRANSPARENT, "each feature needs a name");
-static const char *const uniform_names[UNIFORM_COUNT] = {"tint",   "body",     "gloss", "softness",
-                                                         "uv_map", "rest_map", "marks", "seam"};
+static const char *const uniform_names[UNIFORM_COUNT] = {"tint",     "body",  "gloss", "softness",  "uv_map",
+                                                         "rest_map", "marks", "seam",  "refraction"};
 static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
                                                       "sky_shadow", "depths",      "behind",     "behind_depth"};
 

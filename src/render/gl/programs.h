@@ -45,6 +45,7 @@ typedef enum uniform {
     UNIFORM_REST_MAP,
     UNIFORM_STROKE,
     UNIFORM_SEAM,
+    UNIFORM_REFRACTION,
     UNIFORM_COUNT
 } uniform;
 

@@ -10,6 +10,8 @@
 #include "render/gl/stroke_pass.h"
 #include "render/gl/textures.h"
 #include "render/hud/overlay.h"
+#include "render/hud/trails.h"
+#include "render/scene/color.h"
 #include "util/text.h"
 
 /* Larger pictures go without multisampling, which would take over a gigabyte. */
@@ -26,11 +28,13 @@ struct renderer {
     scene_description scene;
     mesh_buffer_list buffers;
     shadows *shadows;
+    beam_paths beams;
     draw_list overlay;
     draw2d draw2d;
     stream stream;
     GLuint frame_block;
     targets window, recording;
+    target presented;
 };
 
 renderer *renderer_create(const render_host *host, gel_error *error)
@@ -70,10 +74,12 @@ void renderer_destroy(renderer *renderer)
         return;
     destroy_targets(&renderer->window);
     destroy_targets(&renderer->recording);
+    target_destroy(&renderer->presented);
     glDeleteVertexArrays(1, &renderer->stream.vertex_array);
     glDeleteBuffers(3, (GLuint[]){renderer->stream.vertices, renderer->stream.indices, renderer->frame_block});
     draw2d_destroy(&renderer->draw2d);
     draw_list_free(&renderer->overlay);
+    beam_paths_free(&renderer->beams);
     shadows_destroy(renderer->shadows);
     mesh_buffers_destroy(&renderer->buffers);
     scene_description_free(&renderer->scene);
@@ -100,6 +106,14 @@ static bool draw_multisampled(const pass *pass, targets *targets, GLuint output)
     if (output != targets->plain.framebuffer)
         target_copy(&targets->plain, output);
     return true;
+}
+
+static bool draw_trails(renderer *renderer, const picture *picture, gel_error *error)
+{
+    if (!beam_paths_trace(&renderer->beams, picture, &renderer->scene.drawables, error))
+        return false;
+    trails_build(&renderer->overlay, &renderer->beams, &renderer->scene);
+    return draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
 }
 
 /* Draws renderer->scene, which describes the picture, and then the picture's overlay. */
@@ -130,7 +144,8 @@ static bool draw_picture(renderer *renderer, const picture *picture, targets *ta
         scene->quality > QUALITY_LOW && (long)projection->width * projection->height <= MAX_MULTISAMPLED_PIXELS;
     if (picture->layer == LAYER_OVERLAY)
         glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
-    else if (!(multisampled ? draw_multisampled(&pass, targets, output) : draw_scene(&pass)))
+    else if (!(multisampled ? draw_multisampled(&pass, targets, output) : draw_scene(&pass)) ||
+             !draw_trails(renderer, picture, error))
         return false;
     if (picture->layer == LAYER_SCENE)
         return true;
@@ -147,6 +162,33 @@ bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error)
                  draw_picture(renderer, picture, &renderer->window, (GLuint)window, error);
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window);
     return drawn;
+}
+
+/* The image's top row comes first, so the copy turns it over. */
+static void copy_image(const target *target, const image *image, const picture *picture, GLuint window)
+{
+    bind_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D, target->color);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, window);
+    glBlitFramebuffer(0, 0, target->width, target->height, 0, picture->height, picture->width, 0, GL_COLOR_BUFFER_BIT,
+                      GL_LINEAR);
+}
+
+bool renderer_present(renderer *renderer, const picture *picture, const image *image, gel_error *error)
+{
+    GLint window = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &window);
+    bool bound = target_bind(&renderer->presented, TARGET_PLAIN, (int)image->width, (int)image->height, error);
+    if (bound)
+        copy_image(&renderer->presented, image, picture, (GLuint)window);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)window);
+    glViewport(0, 0, picture->width, picture->height);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    frame_uniforms_upload_flat(renderer->frame_block, picture->width, picture->height);
+    projection projection = camera_projection(picture->camera, &picture->view->camera, picture->width, picture->height);
+    overlay_build(&renderer->overlay, picture, &projection);
+    return bound && draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
 }
 
 void renderer_finish(renderer *renderer)
@@ -168,13 +210,6 @@ static void flip_rows(uint8_t *pixels, size_t row_size, size_t rows)
             memcpy(lower, swap, size);
         }
     }
-}
-
-static void unpremultiply_alpha(uint8_t *pixels, size_t count)
-{
-    for (uint8_t *p = pixels; p < pixels + 4 * count; p += 4)
-        for (int c = 0; c < 3 && p[3] < 255; c++)
-            p[c] = (uint8_t)(!p[3] ? 0 : p[c] >= p[3] ? 255 : (p[c] * 255 + p[3] / 2) / p[3]);
 }
 
 bool renderer_read(renderer *renderer, const picture *picture, uint8_t *pixels, gel_error *error)

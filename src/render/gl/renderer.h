@@ -4,6 +4,7 @@
 
 #include "render/hud/hud.h"
 #include "render/scene/host.h"
+#include "render/scene/image.h"
 #include "render/scene/picture.h"
 
 typedef struct renderer renderer;
@@ -14,6 +15,9 @@ void renderer_destroy(renderer *renderer);
 
 /* Draws into the window's back buffer, which needs a depth buffer and no multisampling. The caller swaps. */
 bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error);
+
+/* The same, but the scene is an image of any size that another renderer has drawn, and only the overlay is added. */
+bool renderer_present(renderer *renderer, const picture *picture, const image *image, gel_error *error);
 
 /* Waits until drawing has ended, for timing it. */
 void renderer_finish(renderer *renderer);

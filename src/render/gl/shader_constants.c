@@ -57,6 +57,7 @@ char *shader_constants_create(void)
     define_softbox(out, "SIDE_SOFTBOX", &default_lights.side_softbox);
     define_softbox(out, "TOP_SOFTBOX", &default_lights.top_softbox);
     define_int(out, "SKY_SAMPLE_COUNT", SKY_SAMPLE_COUNT);
+    /* Users' own shaders may read these two. */
     define_float(out, "JELLY_REFRACTIVE_INDEX", JELLY_REFRACTIVE_INDEX);
     define_float(out, "GLASS_REFRACTIVE_INDEX", GLASS_REFRACTIVE_INDEX);
     define_float(out, "SILK_ANISOTROPY", SILK_ANISOTROPY);

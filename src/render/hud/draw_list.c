@@ -91,6 +91,16 @@ void draw_list_line(draw_list *list, point from, point to, float width, rgba col
     add_quad(list, centre, (point){half.x + 1, half.y + 1}, along, color);
 }
 
+void draw_list_band(draw_list *list, const point ends[2], float width, rgba color)
+{
+    point side = {ends[1].x - ends[0].x, ends[1].y - ends[0].y};
+    float length = hypotf(side.x, side.y);
+    vertex2d centre = {
+        {ends[0].x + side.x / 2, ends[0].y + side.y / 2}, {0, 0}, {length + width + 1, width / 2}, 0, color};
+    if (length > 0)
+        add_quad(list, centre, (point){length / 2, width / 2 + 1}, (point){side.x / length, side.y / length}, color);
+}
+
 void draw_list_character(draw_list *list, typeface typeface, int size, point at, rgba color, uint32_t character)
 {
     float x = size > MAX_PHASED_SIZE ? roundf(at.x) : roundf(at.x * FONT_PHASES) / FONT_PHASES;

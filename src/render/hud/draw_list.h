@@ -11,6 +11,12 @@ typedef struct rgba {
     float red, green, blue, alpha;
 } rgba;
 
+/* Light that is added to the picture: a colour so bright, and so nearly clear, that it hides nothing. */
+static inline rgba rgba_added(float red, float green, float blue)
+{
+    return (rgba){red * 1024, green * 1024, blue * 1024, 1.0f / 1024};
+}
+
 /* In pixels. */
 typedef struct font_metrics {
     int size;
@@ -50,6 +56,9 @@ void draw_list_gradient(draw_list *list, rect box, rgba left, rgba right);
 
 /* The ends are round, so a line of no length is a dot. */
 void draw_list_line(draw_list *list, point from, point to, float width, rgba color);
+
+/* A line whose ends are cut square, so that the parts of a curve do not overlap. */
+void draw_list_band(draw_list *list, const point ends[2], float width, rgba color);
 
 /* `at` is the character's left side, at the middle of its line. */
 void draw_list_character(draw_list *list, typeface typeface, int size, point at, rgba color, uint32_t character);

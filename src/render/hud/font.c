@@ -106,3 +106,8 @@ const uint8_t *font_take_changes(font *font)
     font->changed = false;
     return changed ? font->atlas : NULL;
 }
+
+const uint8_t *font_atlas(const font *font)
+{
+    return font->atlas;
+}

@@ -46,6 +46,9 @@ glyph font_glyph(font *font, glyph_key key);
 /* Call between pictures: empties the atlas if it is filling up. */
 void font_evict(font *font);
 
+/* FONT_ATLAS_SIDE rows of coverage bytes. */
+const uint8_t *font_atlas(const font *font);
+
 /* The atlas's coverage bytes if they have changed since the last call, else NULL. */
 const uint8_t *font_take_changes(font *font);
 

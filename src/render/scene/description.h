@@ -8,7 +8,7 @@
 
 typedef struct scene_description {
     projection projection;
-    quality quality; /* never QUALITY_AUTO */
+    quality quality; /* low, medium or high */
     gel_box bounds;  /* as scene_bounds gives them */
     environment environment;
     light_rig lights;

@@ -17,6 +17,8 @@ void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_
     if (mesh->corner_uv)
         drawable->texture = texture_cache_get(textures, paint->texture);
     drawable->file_colors = !paint->colored && !drawable->texture.loaded;
+    drawable->refraction = paint->refraction;
+    drawable->refraction.index = refractive_index(&paint->refraction, paint->finish);
     drawable->file_gloss = paint->finish == FINISH_AUTO;
     drawable->default_color = drawable->file_colors && !mesh->finish_count && !mesh->vertex_colors;
     drawable->color = paint->colored ? paint->color

@@ -40,6 +40,8 @@ typedef struct drawable {
     bool default_color; /* neither the file nor the user gave a colour, so cloth shows its check */
     texture texture;    /* the user's, for every face */
 
+    refraction refraction; /* its index is never left to the finish */
+
     gel_vec3 mean_color;   /* sRGB; it tints a body's shadow and lines, and is black for anything else */
     float shadow_strength; /* 0 to 1 */
 

@@ -12,7 +12,8 @@
 /* A floor that is unlike the background would be a stain on it. The change is gradual, for a colour that is easing. */
 static float spread_of(const view_settings *view)
 {
-    view_settings automatic = {.backdrop = view->backdrop, .background = view->background};
+    view_settings automatic = {
+        .backdrop = view->backdrop, .background = view->background, .dark_room = view->dark_room};
     float contrast = vec_distance(view_ground(view), view_ground(&automatic));
     return view->backdrop == BACKDROP_COLOR ? min_f(contrast / FULL_SPREAD_CONTRAST, 1) : 0;
 }
@@ -31,7 +32,8 @@ environment environment_make(const environment_def *def)
     };
     made.spread = spread_of(view);
     made.dark = color_luma(view->ground_colored && def->has_floor ? view->ground : made.backdrop_color) < MAX_DARK_LUMA;
-    made.flat = def->quick && !view->ground_colored;
+    made.dark |= view->coloring == COLORING_POLARISCOPE && view->backdrop != BACKDROP_COLOR;
+    made.flat = def->quick && !view->ground_colored && !view->dark_room;
     if (made.flat)
         made.floor_color = made.backdrop_color = view->backdrop == BACKDROP_COLOR ? view->background : STUDIO_FLAT;
     made.grid_color = made.dark ? vec_mix(made.floor_color, vec_all(1), 0.12f) : vec_scale(made.floor_color, 0.89f);

@@ -20,6 +20,7 @@ typedef struct picture {
     quality quality;       /* used if the view's is QUALITY_AUTO; if this is automatic too, high */
     int width, height;
     picture_layer layer;
+    uint32_t sample, sample_count; /* it is this one of so many that will be averaged; both 0 if it stands alone */
 } picture;
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef GELATIN_RENDER_SCENE_SCENE_H
 #define GELATIN_RENDER_SCENE_SCENE_H
 
-#include <gelatin/world.h>
+#include <gelatin/stress.h>
 
 #include "control/view.h"
 
@@ -10,6 +10,11 @@ typedef struct scene_body {
     gel_body_view view;  /* looked at with view_parts(); positions may be replaced, as by interpolated ones */
     const float *values; /* one a particle, for COLORING_STRAIN and COLORING_SPEED; else NULL */
     const paint *paint;  /* NULL: that of the view settings */
+
+    /* The inside of a solid, for its index and its stress. With none, it is taken to be at rest. */
+    const gel_material_point *points;
+    uint32_t point_count;
+    float density; /* kg/m³; set with the points */
 } scene_body;
 
 typedef struct scene {

@@ -4,8 +4,6 @@
 
 #include "control/view.h"
 
-#define JELLY_REFRACTIVE_INDEX 1.33f
-#define GLASS_REFRACTIVE_INDEX 1.5f
 #define SILK_ANISOTROPY 3.2f /* its roughness across the threads, over that along them */
 
 typedef enum shading_feature {

@@ -21,7 +21,7 @@
 #define SILVER_FRACTION 0.41421356f
 
 static const uint32_t max_samples[QUALITY_COUNT] = {
-    [QUALITY_AUTO] = 192, [QUALITY_LOW] = 32, [QUALITY_MEDIUM] = 64, [QUALITY_HIGH] = 192};
+    [QUALITY_AUTO] = 192, [QUALITY_LOW] = 32, [QUALITY_MEDIUM] = 64, [QUALITY_HIGH] = 192, [QUALITY_TRACED] = 24};
 
 /* In frames. The setting is that at the step's start, since only then is the previous picture sure to be kept. */
 static float shutter_length(const exposure *exposure)
@@ -66,17 +66,20 @@ static void track_scene(motion *motion, const scene *before, const scene *after)
                       obstacle_corner(&after->obstacles[i], corner));
 }
 
-static float time_samples(const exposure *exposure, const projection *now)
+float motion_between(const picture *before, const picture *after)
+{
+    motion motion = {camera_projection(before->camera, &before->view->camera, after->width, after->height),
+                     camera_projection(after->camera, &after->view->camera, after->width, after->height), 0};
+    track_scene(&motion, before->scene, after->scene);
+    gel_box surroundings = box_widen(after->camera->framed, motion.after.radius / 2);
+    track_box(&motion, surroundings, surroundings);
+    return motion.pixels;
+}
+
+static float time_samples(const exposure *exposure)
 {
     float shutter = shutter_length(exposure);
-    if (shutter == 0)
-        return 1;
-    const picture *previous = exposure->previous;
-    motion motion = {camera_projection(previous->camera, &previous->view->camera, now->width, now->height), *now, 0};
-    track_scene(&motion, previous->scene, exposure->present->scene);
-    gel_box surroundings = box_widen(exposure->present->camera->framed, now->radius / 2);
-    track_box(&motion, surroundings, surroundings);
-    return motion.pixels * shutter / TIME_SPACING;
+    return shutter == 0 ? 1 : motion_between(exposure->previous, exposure->present) * shutter / TIME_SPACING;
 }
 
 static float defocus_at(const projection *projection, gel_vec3 point)
@@ -105,7 +108,9 @@ uint32_t exposure_sample_count(const exposure *exposure)
 {
     const picture *present = exposure->present;
     projection now = camera_projection(present->camera, &present->view->camera, present->width, present->height);
-    float wanted = max_f(time_samples(exposure, &now), lens_samples(present->scene, &now));
+    /* The tracer samples the lens itself. */
+    float wanted =
+        max_f(time_samples(exposure), view_is_traced(present->view) ? 1 : lens_samples(present->scene, &now));
     return (uint32_t)ceilf(clamp(wanted, 1, (float)max_samples[present->view->quality]));
 }
 
@@ -140,8 +145,11 @@ const picture *exposure_sample(const exposure *exposure, uint32_t index, uint32_
     if (moved)
         pose_mix(scratch, exposure->previous, 1 - time);
 
+    scratch->picture.sample = index;
+    scratch->picture.sample_count = count;
+
     /* Vogel's spiral covers a disc evenly with any number of points. */
-    float radius = count > 1 ? sqrtf(((float)index + 0.5f) / (float)count) : 0;
+    float radius = count > 1 && !view_is_traced(&scratch->view) ? sqrtf(((float)index + 0.5f) / (float)count) : 0;
     scratch->camera.lens_point[0] = radius * cosf(GOLDEN_ANGLE * (float)index);
     scratch->camera.lens_point[1] = radius * sinf(GOLDEN_ANGLE * (float)index);
     return &scratch->picture;

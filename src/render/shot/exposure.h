@@ -12,6 +12,9 @@ typedef struct exposure {
     float interval; /* between recorded pictures, in frames; `blur` is a fraction of it */
 } exposure;
 
+/* The furthest that anything moves on the screen, in the second picture's pixels. */
+float motion_between(const picture *before, const picture *after);
+
 /* As many samples as it takes for their copies of an edge to merge, up to a limit for each quality. 1 if there is no
  * blur to see. */
 uint32_t exposure_sample_count(const exposure *exposure);

@@ -44,6 +44,18 @@ static void mix_plate_and_values(scene_body *own, const scene_body *other, float
         ((float *)own->values)[p] = mix(own->values[p], other->values[p], weight);
 }
 
+static const gel_material_point *matching_points(const scene_body *own, const scene_body *other)
+{
+    return own->point_count && own->point_count == other->point_count ? other->points : NULL;
+}
+
+static void mix_material(gel_material_point *own, const gel_material_point *other, gel_vec3 position, float weight)
+{
+    own->position = position;
+    own->volume_ratio = mix(own->volume_ratio, other->volume_ratio, weight);
+    own->stress = symmetric_mix(own->stress, other->stress, weight);
+}
+
 static void mix_body(scene_body *own, const scene_body *other, float weight)
 {
     gel_body_view *view = &own->view;
@@ -51,6 +63,10 @@ static void mix_body(scene_body *own, const scene_body *other, float weight)
     mix_points(view->normals, other->view.normals, view->mesh->particle_count, weight);
     mix_points(view->nodes, matching_nodes(view, &other->view), view->node_count, weight);
     view->bounds = box_mix(view->bounds, other->view.bounds, weight);
+    gel_material_point *points = (gel_material_point *)own->points;
+    for (uint32_t i = 0; matching_points(own, other) && i < own->point_count; i++)
+        mix_material(&points[i], &other->points[i], vec_mix(points[i].position, other->points[i].position, weight),
+                     weight);
     mix_plate_and_values(own, other, weight);
 }
 
@@ -231,8 +247,31 @@ static void raise_points(const gel_vec3 *points, size_t count, float height)
         ((gel_vec3 *)points)[i].y += height;
 }
 
-static void blend_body(gel_body_view *own, const gel_body_view *other, blend_turn turn, float weight, bool floor)
+static gel_symmetric turned_stress(gel_quat turn, gel_symmetric stress)
 {
+    gel_quat back = quat_inverse(turn);
+    gel_matrix axes = {quat_rotate(back, vec(1, 0, 0)), quat_rotate(back, vec(0, 1, 0)),
+                       quat_rotate(back, vec(0, 0, 1))};
+    return matrix_gram(axes, (gel_matrix){symmetric_apply(stress, axes.x), symmetric_apply(stress, axes.y),
+                                          symmetric_apply(stress, axes.z)});
+}
+
+static void blend_material(const body_blend *blend, scene_body *own, const scene_body *other, float lift)
+{
+    gel_material_point *points = (gel_material_point *)own->points;
+    for (uint32_t i = 0; matching_points(own, other) && i < own->point_count; i++) {
+        gel_material_point theirs = other->points[i];
+        theirs.stress = turned_stress(quat_inverse(blend->turn.whole), theirs.stress);
+        blend_points(blend, &points[i].position, &theirs.position, 1);
+        mix_material(&points[i], &theirs, vec_add(points[i].position, vec(0, lift, 0)), blend->weight);
+        points[i].stress = turned_stress(blend->turn.done, points[i].stress);
+    }
+}
+
+static void blend_body(scene_body *body, const scene_body *other_body, blend_turn turn, float weight, bool floor)
+{
+    gel_body_view *own = &body->view;
+    const gel_body_view *other = &other_body->view;
     particle_set anchors = anchors_of(own, other);
     size_t count = own->mesh->particle_count;
     body_blend blend = {turn, .weight = weight};
@@ -249,6 +288,7 @@ static void blend_body(gel_body_view *own, const gel_body_view *other, blend_tur
     float lift = floor && !anchors.pins ? max_f(lowest - own->bounds.low.y, 0) : 0;
     raise_points(own->positions, count, lift);
     raise_points(own->nodes, own->node_count, lift);
+    blend_material(&blend, body, other_body, lift);
     own->bounds.low.y += lift;
     own->bounds.high.y += lift;
 }
@@ -270,7 +310,7 @@ void pose_blend_apply(const pose_blend *blend, snapshot *snapshot, const picture
     for (uint32_t i = 0; i < scene->body_count; i++) {
         if (!scenes_share_body(&snapshot->scene, scene, i) || !has_begun(&blend->bodies[i]))
             continue;
-        blend_body(&snapshot->bodies[i].view, &scene->bodies[i].view, blend->bodies[i], weight, scene->floor);
+        blend_body(&snapshot->bodies[i], &scene->bodies[i], blend->bodies[i], weight, scene->floor);
         mix_plate_and_values(&snapshot->bodies[i], &scene->bodies[i], weight);
     }
     for (uint32_t i = 0; i < scene->obstacle_count; i++)

@@ -33,6 +33,7 @@ static scene_body pack_body(packer *packer, scene_body body)
     view->cells = pack(packer, view->nodes ? view->cells : NULL, view->cell_count, 8 * sizeof *view->cells);
     view->nodes = pack(packer, view->nodes, view->node_count, sizeof *view->nodes);
     body.values = pack(packer, body.values, particles, sizeof *body.values);
+    body.points = pack(packer, body.points, body.point_count, sizeof *body.points);
     body.paint = pack(packer, body.paint, 1, sizeof *body.paint);
     return body;
 }
@@ -141,8 +142,9 @@ static bool same_vector(gel_vec3 a, gel_vec3 b)
 
 static bool same_paint(const paint *a, const paint *b)
 {
-    return a == b || (a && b && a->colored == b->colored && same_vector(a->color, b->color) && a->finish == b->finish &&
-                      strcmp(a->texture, b->texture) == 0);
+    return a == b ||
+           (a && b && a->colored == b->colored && same_vector(a->color, b->color) && a->finish == b->finish &&
+            strcmp(a->texture, b->texture) == 0 && same_bytes(&a->refraction, &b->refraction, sizeof a->refraction));
 }
 
 static bool bodies_look_alike(const scene_body *a, const scene_body *b)

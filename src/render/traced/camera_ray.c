@@ -1,0 +1,194 @@
+#include "render/traced/camera_ray.h"
+
+#include "render/traced/opaque.h"
+
+#define BANDS 4
+#define GLOSS_BLUR 0.012f /* radians */
+
+/* Jelly scatters this fraction of light over its own size. What it scatters from the key is made stronger than that
+ * would give, so that it glows. */
+#define SCATTERING 0.55f
+#define KEY_GLOW 0.85f
+#define AMBIENT_GLOW 0.3f
+#define GLOW_SAMPLES 3
+
+/* What a ray that is given up inside a body is taken to find, through half that body's size. */
+#define REMAINDER 0.55f
+
+typedef struct path {
+    const lit_stage *lit;
+    float phase;
+    gel_vec3 radiance;
+    bool entered, lost;
+} path;
+
+/* A ray, and how it shows the sky. */
+typedef struct branch {
+    light_ray ray;
+    sky_sight sight;
+    float blur;
+} branch;
+
+static void add(path *path, gel_vec3 power, gel_vec3 radiance)
+{
+    path->radiance = vec_add(path->radiance, vec_multiply(power, radiance));
+}
+
+static gel_vec3 sky_ahead(const path *path, const branch *branch)
+{
+    return sky_radiance(&path->lit->stage->sky, branch->ray.direction, branch->sight, branch->blur);
+}
+
+static quad decay(gel_vec3 absorption, float distance)
+{
+    return (quad){expf(-absorption.x * distance), expf(-absorption.y * distance), expf(-absorption.z * distance), 0};
+}
+
+/* Single scattering along a straight line between the two, which dims the ray that arrives. */
+static void add_glow(path *path, const light_ray *from, light_ray *to)
+{
+    const stage *stage = path->lit->stage;
+    const winding *within = &from->inside[from->depth - 1];
+    const drawable *drawable = stage->optics.optics[within->optic].drawable;
+    if (drawable->shading->features & FEATURE_GLASS)
+        return;
+    const volume_grid *glow = &path->lit->glows[within->optic];
+    float step = (to->length - from->length) / GLOW_SAMPLES, scattering = SCATTERING / drawable->size;
+    gel_vec3 extinction = vec_add(within->absorption, vec_all(scattering));
+    quad left = decay(extinction, step), power = quad_from(from->power), sum = {0};
+    quad ambient = decay(within->absorption, 0.3f * drawable->size) * (AMBIENT_GLOW * stage->sky.ambient);
+    for (int i = 0; i < GLOW_SAMPLES; i++, power *= left) {
+        gel_vec3 point = vec_mix(from->origin, to->origin, ((float)i + 0.4f) / GLOW_SAMPLES);
+        quad fluence = glow->nodes ? grid_mix(glow->nodes, volume_grid_cell(glow, point)) : (quad){0};
+        sum += power * (ambient + fluence * quad_from(stage->sky.key.color) * KEY_GLOW);
+    }
+    sum *= (1 - left) * scattering / (quad){extinction.x, extinction.y, extinction.z, 1};
+    path->radiance = vec_add(path->radiance, quad_xyz(sum));
+    to->power = vec_scale(to->power, expf(-scattering * step * GLOW_SAMPLES));
+}
+
+static void add_remainder(path *path, const branch *branch)
+{
+    const light_ray *ray = &branch->ray;
+    const stage *stage = path->lit->stage;
+    if (!ray->depth) {
+        add(path, ray->power, sky_ahead(path, branch));
+        return;
+    }
+    const winding *within = &ray->inside[ray->depth - 1];
+    quad tint = decay(within->absorption, stage->optics.optics[within->optic].drawable->size / 2);
+    add(path, ray->power, quad_xyz(tint * (REMAINDER * stage->sky.ambient)));
+}
+
+static void follow(path *path, branch *branch);
+
+static void cross(path *path, const light_ray *ray, const surface_point *point, gel_vec3 color)
+{
+    ray_fork fork;
+    transport_cross(&path->lit->stage->optics, ray, point, color, &fork);
+    if (!transport_disperses(ray, point)) {
+        follow(path, &(branch){fork.transmitted, SIGHT_THROUGH, GLOSS_BLUR});
+    } else {
+        spectral_band bands[BANDS];
+        spectrum_split(bands, BANDS, path->phase);
+        for (int i = 0; i < BANDS; i++) {
+            light_ray band = light_ray_band(ray, &bands[i]);
+            ray_fork own;
+            transport_cross(&path->lit->stage->optics, &band, point, color, &own);
+            follow(path, &(branch){own.transmitted, SIGHT_THROUGH, GLOSS_BLUR});
+        }
+    }
+    follow(path, &(branch){fork.reflected, ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS, GLOSS_BLUR});
+}
+
+static void meet_translucent(path *path, light_ray *ray, const surface_point *point, const surface_paint *paint)
+{
+    float cloudiness = ray->depth ? 0 : paint->batch->cloudiness;
+    path->entered = true;
+    if (cloudiness > 0)
+        add(path, vec_scale(ray->power, cloudiness), cloudy_shade(&path->lit->cache, point, paint));
+    ray->power = vec_scale(ray->power, 1 - cloudiness);
+    cross(path, ray, point, paint->color);
+}
+
+static void meet_opaque(path *path, const light_ray *ray, const surface_point *point, const surface_paint *paint,
+                        float footprint)
+{
+    opaque_light light = opaque_shade(&path->lit->cache, point, paint, ray->direction, footprint);
+    add(path, ray->power, light.radiance);
+    const shading_params *shading = &paint->batch->shading;
+    sky_sight sight = shading->features & FEATURE_FOIL ? SIGHT_MIRROR : ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS;
+    follow(path, &(branch){light_ray_mirrored(ray, point, paint->normal, light.mirror), sight,
+                           max_f(0.25f * shading->roughness, 2 * GLOSS_BLUR)});
+}
+
+static float footprint_of(const stage *stage, const light_ray *ray)
+{
+    return ray->length * stage->pixel_angle * (ray->surfaces ? 3 : 1);
+}
+
+/* Gives the fraction of the ray that goes straight on. */
+static float meet(path *path, light_ray ray, const surface_point *point)
+{
+    const stage *stage = path->lit->stage;
+    float footprint = footprint_of(stage, &ray);
+    surface_paint paint = paintwork_at(stage_paintwork(stage, point), point, ray.direction, footprint);
+    ray.power = vec_scale(ray.power, paint.opacity);
+    if (paint.opacity > 0 && point->optic->translucent)
+        meet_translucent(path, &ray, point, &paint);
+    else if (paint.opacity > 0)
+        meet_opaque(path, &ray, point, &paint, footprint);
+    return ray.veils < MAX_VEILS ? 1 - paint.opacity : 0;
+}
+
+static landing fly(path *path, light_ray *ray, surface_point *point)
+{
+    light_ray from = *ray;
+    landing landed = transport_fly(&path->lit->stage->optics, ray, point, NULL);
+    path->lost |= ray->lost;
+    if (ray->depth)
+        add_glow(path, &from, ray);
+    return landed;
+}
+
+static void follow(path *path, branch *branch)
+{
+    const trace_effort *effort = path->lit->stage->effort;
+    light_ray *ray = &branch->ray;
+    while (vec_peak(ray->power) > 0) {
+        if (ray->surfaces > effort->max_surfaces || (ray->surfaces > 1 && vec_peak(ray->power) < effort->min_power)) {
+            add_remainder(path, branch);
+            return;
+        }
+        surface_point point;
+        landing landed = fly(path, ray, &point);
+        if (landed != LANDING_SURFACE) {
+            gel_vec3 sky = sky_ahead(path, branch);
+            add(path, ray->power, landed == LANDING_FLOOR ? ground_radiance(&path->lit->ground, ray, sky) : sky);
+            return;
+        }
+        *ray = light_ray_past(ray, &point, meet(path, *ray, &point));
+    }
+}
+
+/* What is left of the ray once it has passed every see-through face shows the ground, which is not tone mapped. */
+ray_sample camera_ray_trace(const lit_stage *lit, gel_vec3 origin, gel_vec3 direction, float phase)
+{
+    path path = {lit, .phase = phase};
+    light_ray ray = lit->at_eye;
+    ray.origin = origin;
+    ray.direction = direction;
+    surface_point point;
+    landing landed = LANDING_NONE;
+    while (vec_peak(ray.power) > 0 && (landed = fly(&path, &ray, &point)) == LANDING_SURFACE)
+        ray = light_ray_past(&ray, &point, meet(&path, ray, &point));
+    float left = vec_peak(ray.power);
+    gel_vec4 behind = left > 0 ? ground_seen(&lit->ground, &ray, landed == LANDING_FLOOR) : (gel_vec4){0};
+    gel_vec3 color = vec_multiply(ray.power, vec_narrow(behind));
+    if (left < 1)
+        color = vec_add_scaled(color, tone_map(vec_scale(path.radiance, 1 / (1 - left))), 1 - left);
+    return (ray_sample){{color.x, color.y, color.z, 1 - left + left * behind.w},
+                        ray.veils || lit->at_eye.depth,
+                        path.entered,
+                        path.lost};
+}

@@ -1,0 +1,120 @@
+#include "render/traced/gather.h"
+
+#include "base/vector.h"
+#include "render/scene/color.h"
+
+/* A shadow's inside and outside are told by the middle of the lamp and this many rays near its rim. */
+#define RIM_PROBES 8
+
+/* A wall that lets this much light through, as latex does, throws a tinted shadow. */
+#define MIN_TINTING_TRANSMISSION 0.5f
+
+/* A pale floor that bounced all its light would leave bodies with no shading. */
+#define FLOOR_BOUNCE 0.42f
+
+/* Of the sky's light, what jelly passes on, before its colour. */
+#define JELLY_CLARITY 0.8f
+
+static gel_vec3 roots(gel_vec3 a)
+{
+    return vec(sqrtf(a.x), sqrtf(a.y), sqrtf(a.z));
+}
+
+static bool tints_light(const optic *optic)
+{
+    return !optic->translucent && optic->drawable->shading->transmission > MIN_TINTING_TRANSMISSION;
+}
+
+static gel_vec3 transmittance(const stage *stage, gel_vec3 origin, gel_vec3 direction)
+{
+    const optic_scene *optics = &stage->optics;
+    gel_vec3 passed = vec_all(1);
+    ray_hit hit;
+    for (int i = 0; i < MAX_VEILS && vec_peak(passed) > 0.01f; i++) {
+        if (!optics->cast(optics->caster, origin, direction, FLT_MAX, &hit))
+            return passed;
+        const optic *optic = &optics->optics[hit.optic];
+        if (!stage->paintworks[hit.optic].see_through && !tints_light(optic))
+            break;
+        surface_point point = surface_point_at(optics, &hit, direction);
+        surface_paint paint = paintwork_at(&stage->paintworks[hit.optic], &point, direction, FLT_MAX);
+        float through = tints_light(optic) ? paint.opacity * paint.batch->shading.transmission : 0;
+        passed = vec_multiply(passed, vec_add_scaled(vec_all(1 - paint.opacity), roots(paint.color), through));
+        origin = surface_point_off(&point, -1);
+    }
+    return vec_all(0);
+}
+
+gel_vec3 gather_key(const stage *stage, gel_vec3 origin)
+{
+    const sky *sky = &stage->sky;
+    uint32_t count = sky->key_ray_count;
+    gel_vec3 middle = transmittance(stage, origin, sky->key_rays[0]), sum = middle;
+    bool even = true;
+    for (uint32_t i = count - 1; i > 0; i--) {
+        if (even && i + RIM_PROBES + 1 == count)
+            return middle;
+        gel_vec3 passed = transmittance(stage, origin, sky->key_rays[i]);
+        even = even && vec_distance_squared(passed, middle) == 0;
+        sum = vec_add(sum, passed);
+    }
+    return vec_scale(sum, 1 / (float)count);
+}
+
+/* What a surface sends back along a ray. Its own shadows are not looked for, so it is taken as half lit. */
+static gel_vec3 from_surface(const stage *stage, const surface_point *point, const directional_light *ray)
+{
+    const sky *sky = &stage->sky;
+    gel_vec3 color = paintwork_mean_color(stage_paintwork(stage, point), point);
+    if (point->optic->translucent)
+        return vec_scale(vec_multiply(ray->color, roots(color)), JELLY_CLARITY);
+    gel_vec3 lit = vec_add_scaled(vec_all(0.26f * sky->ambient), sky->key.color,
+                                  0.4f * max_f(vec_dot(point->normal, sky->key.direction), 0));
+    return vec_scale(vec_multiply(color, lit), 4 / (float)sky->ray_count);
+}
+
+/* Finds the first face that is mostly opaque. */
+static bool find_blocker(const stage *stage, gel_vec3 origin, gel_vec3 direction, surface_point *point)
+{
+    const optic_scene *optics = &stage->optics;
+    ray_hit hit;
+    for (int i = 0; i < MAX_VEILS; i++) {
+        float reach = optics->floor && direction.y < 0 ? max_f(origin.y, 0) / -direction.y : FLT_MAX;
+        if (!optics->cast(optics->caster, origin, direction, reach, &hit))
+            return false;
+        *point = surface_point_at(optics, &hit, direction);
+        const paintwork *paintwork = &stage->paintworks[hit.optic];
+        if (!paintwork->see_through || paintwork_at(paintwork, point, direction, FLT_MAX).opacity > 0.5f)
+            break;
+        origin = surface_point_off(point, -1);
+    }
+    return true;
+}
+
+sky_light gather_sky(const stage *stage, gel_vec3 origin, gel_vec3 normal, floor_lighting_fn *floor, const void *data)
+{
+    const sky *sky = &stage->sky;
+    gel_vec3 bounce = vec_scale(srgb_to_linear(stage->description->environment.floor_color),
+                                4 * FLOOR_BOUNCE / (float)sky->ray_count);
+    sky_light sum = {0};
+    float all = FLT_MIN;
+    for (const directional_light *ray = sky->rays; ray < sky->rays + sky->ray_count; ray++) {
+        float cosine = vec_dot(ray->direction, normal);
+        if (cosine <= 0)
+            continue;
+        surface_point point;
+        gel_vec3 light = ray->color;
+        bool blocked = find_blocker(stage, origin, ray->direction, &point);
+        if (blocked) {
+            light = from_surface(stage, &point, ray);
+        } else if (stage->optics.floor && ray->direction.y < 0) {
+            float distance = max_f(origin.y, 0) / -ray->direction.y;
+            light = vec_multiply(bounce, floor(data, vec_add_scaled(origin, ray->direction, distance), distance));
+        }
+        sum.irradiance = vec_add_scaled(sum.irradiance, light, cosine);
+        sum.openness += blocked ? 0 : cosine;
+        all += cosine;
+    }
+    sum.openness /= all;
+    return sum;
+}

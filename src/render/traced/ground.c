@@ -1,0 +1,121 @@
+#include "render/traced/ground.h"
+
+#include "base/matrix.h"
+#include "render/scene/color.h"
+
+#define TONE_KNEE 0.72f
+
+/* The floor cannot show light beyond white in one colour, so this much of it spills into the others. */
+#define CAUSTIC_SPILL 0.16f
+
+/* A ray that has been bent finds the floor this many times more coarsely lit, and its lines this much bolder. */
+#define INDIRECT_FOOTPRINT 2.0f
+#define INDIRECT_LINE_WIDTH 1.5f
+
+ground ground_make(const light_cache *cache, const view_settings *view)
+{
+    const stage *stage = cache->stage;
+    const environment *environment = &stage->description->environment;
+    ground made = {cache, srgb_to_linear(environment->backdrop_color), srgb_to_linear(environment->floor_color),
+                   srgb_to_linear(environment->grid_color),
+                   stage->sky.surroundings && view->backdrop != BACKDROP_COLOR};
+    if (made.shows_panorama) {
+        made.pool = vec_multiply(made.pool, vec_scale(stage->sky.on_floor, 0.8f));
+        made.grid = vec_multiply(made.grid, vec_scale(stage->sky.on_floor, 0.8f));
+    }
+    return made;
+}
+
+gel_vec3 tone_map(gel_vec3 color)
+{
+    float over = vec_peak(color) - TONE_KNEE;
+    if (over <= 0)
+        return color;
+    float lost = over * over / (over + 1 - TONE_KNEE), top = TONE_KNEE + over - lost, cube = lost * lost * lost;
+    return vec_mix(vec_scale(color, top / (TONE_KNEE + over)), vec_all(top), cube / (cube + 0.55f));
+}
+
+/* How much of the floor shows at a point: it fades to nothing a few radii out. */
+static float presence(const projection *projection, gel_vec3 point)
+{
+    gel_vec3 offset = vec_scale(vec_sub(point, projection->target), 1 / (FLOOR_FADE_RADII * projection->radius));
+    float near = max_f(1 - offset.x * offset.x - offset.z * offset.z, 0);
+    return near * near * near * near;
+}
+
+/* Box-filtered, with all lengths in squares. */
+static float line_cover(float place, float footprint, float half_width)
+{
+    float away = fabsf(place - floorf(place + 0.5f)), soft = max_f(footprint, 1e-4f);
+    float cover = max_f(min_f(away + soft / 2, half_width) - max_f(away - soft / 2, -half_width), 0) / soft;
+    return cover + (2 * half_width - cover) * clamp(3 * soft - 1, 0, 1);
+}
+
+static float grid_lines(const environment *environment, const light_ray *ray, float footprint)
+{
+    gel_vec3 heading = vec_unit(vec(fabsf(ray->direction.x), 0, fabsf(ray->direction.z)));
+    float frequency = environment->grid_frequency, stretch = 1 / max_f(-ray->direction.y, 1e-3f);
+    float half_width = GRID_LINE_HALF_WIDTH * (ray->surfaces ? INDIRECT_LINE_WIDTH : 1);
+    footprint *= frequency;
+    return max_f(
+        line_cover(ray->origin.x * frequency, footprint * max_f(heading.z + heading.x * stretch, 1), half_width),
+        line_cover(ray->origin.z * frequency, footprint * max_f(heading.x + heading.z * stretch, 1), half_width));
+}
+
+static gel_vec3 roots(gel_vec3 a)
+{
+    return vec(sqrtf(a.x), sqrtf(a.y), sqrtf(a.z));
+}
+
+/* As in shaders/floor.glsl. A panorama is not shaded, so shadows fade out with the floor. */
+static gel_vec3 floor_color(const ground *ground, const light_ray *ray, gel_vec3 beyond, float footprint)
+{
+    const scene_description *scene = ground->cache->stage->description;
+    const environment *environment = &scene->environment;
+    const projection *projection = &scene->projection;
+    float fade = presence(projection, ray->origin), shaded = ground->shows_panorama ? min_f(8 * fade, 1) : 1;
+    gel_vec3 albedo = vec_mix(beyond, ground->pool, ground->shows_panorama ? ease(2 * fade) : fade);
+    if (environment->spread > 0) {
+        gel_vec3 back = vec_cross(projection->right, vec(0, 1, 0));
+        float behind = vec_dot(vec_sub(projection->target, ray->origin), back) / projection->radius;
+        float before_horizon = 1 - ease((behind - 1.5f) / 2.1f);
+        gel_vec3 root = vec_mix(roots(beyond), roots(vec_scale(ground->pool, 0.85f + 0.15f * fade)), before_horizon);
+        albedo = vec_mix(albedo, vec_multiply(root, root), environment->spread);
+        shaded -= environment->spread * (1 - before_horizon);
+    }
+    if (environment->has_grid && !environment->transparent && fade > 0)
+        albedo = vec_mix(albedo, ground->grid, grid_lines(environment, ray, footprint) * fade * fade);
+    gel_vec3 lighting = vec_mix(vec_all(1), light_cache_floor(ground->cache, ray->origin, footprint), shaded);
+    /* A dark floor would hide a jelly's coloured light, so there it glows. */
+    gel_vec3 colored = vec_sub(lighting, vec_all(min_f(lighting.x, min_f(lighting.y, lighting.z))));
+    return vec_add_scaled(vec_multiply(albedo, lighting), colored, max_f(0.14f - 0.4f * vec_peak(ground->pool), 0));
+}
+
+/* So that over white, shadows look as they do on the floor. */
+static gel_vec4 shadow_only(gel_vec3 lighting)
+{
+    gel_vec3 shown = linear_to_srgb(vec_min(lighting, vec_all(1)));
+    float darkest = min_f(shown.x, min_f(shown.y, shown.z)), alpha = max_f(1 - darkest, 1e-6f);
+    gel_vec3 color = vec_scale(srgb_to_linear(vec_scale(vec_sub(shown, vec_all(darkest)), 1 / alpha)), alpha);
+    return (gel_vec4){color.x, color.y, color.z, alpha};
+}
+
+gel_vec4 ground_seen(const ground *ground, const light_ray *ray, bool on_floor)
+{
+    const stage *stage = ground->cache->stage;
+    float footprint = ray->length * stage->pixel_angle;
+    if (stage->description->environment.transparent)
+        return on_floor ? shadow_only(light_cache_floor(ground->cache, ray->origin, footprint)) : (gel_vec4){0};
+    gel_vec3 color =
+        ground->shows_panorama ? tone_map(sky_radiance(&stage->sky, ray->direction, SIGHT_GLOSS, 0)) : ground->backdrop;
+    if (on_floor)
+        color = floor_color(ground, ray, color, footprint);
+    float excess = max_f(vec_peak(color) - 1, 0);
+    color = vec_min(vec_add(color, vec_all(CAUSTIC_SPILL * excess / (1 + 0.15f * excess))), vec_all(1));
+    return (gel_vec4){color.x, color.y, color.z, 1};
+}
+
+gel_vec3 ground_radiance(const ground *ground, const light_ray *ray, gel_vec3 beyond)
+{
+    return floor_color(ground, ray, beyond, INDIRECT_FOOTPRINT * ray->length * ground->cache->stage->pixel_angle);
+}
