@@ -56,7 +56,12 @@ check_includes() {
     # What is drawn is data, which any renderer can take.
     includes render/scene base/ util/ 'control/view\.h'
     includes render/shot base/ util/ render/scene/
-    includes render/hud base/ util/ 'control/view\.h' render/scene/
+    includes render/hud base/ util/ 'control/view\.h' render/scene/ render/optics/
+    includes render/optics base/ util/ render/scene/
+    includes render/traced base/ util/ render/scene/ render/optics/
+    includes render/cpu base/ util/ render/scene/ render/optics/ render/hud/ render/traced/
+    refuse "Only render/traced/embree.c may use Embree" \
+        "$(grep -rnE '#\s*include <embree' "${product[@]}" src/{include,examples} | grep -v '^src/render/traced/embree\.c:')"
     refuse "Only render/gl and app/window may use GL" \
         "$(grep -rnE '#\s*include <(GL|EGL)/' "${product[@]}" src/{include,examples} | grep -vE '^src/(render/gl|app/window)/')"
     refuse "Only render and app may use cglm, which fuses multiplies" \

@@ -22,7 +22,7 @@ static bool inspect_models(run *run, gel_error *error)
 {
     const options *options = run->options;
     const string_list *models = &options->models;
-    if (options->outputs.count && !outputs_all_have_format(&run->outputs, RECORD_MESH))
+    if (options_name_an_output(options) && !outputs_all_have_format(&run->outputs, RECORD_MESH))
         return set_error(error, GEL_ERROR_ARGUMENT,
                          "--info does not run the model, so its only output can be a .gelmesh");
     if (options->outputs.count && models->count > 1)
@@ -51,7 +51,7 @@ static bool is_headless(const options *options, const script *plan)
 {
     if (options->given[OPTION_HEADLESS] || options->given[OPTION_WINDOW])
         return options->given[OPTION_HEADLESS];
-    return options->outputs.count &&
+    return options_name_an_output(options) &&
            (plan_last_frame(plan, options, false) != UNTIMED || (options->piped && !platform_has_display()));
 }
 

@@ -13,7 +13,8 @@ typedef enum draw_mode {
     DRAW_MODE_COUNT
 } draw_mode;
 
-/* The `view` command. Each but the first comes with a legend or a chart. */
+/* The `view` command. Each but the first comes with a legend or a chart; the polariscope's shows with the status line.
+ */
 typedef enum coloring {
     COLORING_MATERIAL,
     COLORING_STRAIN,      /* needs scene_body.values of GEL_FIELD_STRAIN */

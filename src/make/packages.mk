@@ -14,6 +14,7 @@ $(APP_OBJECTS) $(BUILD)/obj/app/main.o $(BUILD)/embedded.c: | $(BUILD)/checked/a
 .PHONY: run
 run:
 	@$(PACKAGES) install lib app run
+	@$(PACKAGES) offer trace
 	@echo "Building Gelatin"
 	@$(MAKE) -s $(PARALLEL) all
 	@if [ -n "$$DISPLAY" ]; then \

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Finds what a job needs and this machine lacks, and either names it or installs it.
-#     packages.sh check|install GROUP...
+#     packages.sh check|install|offer GROUP...
+# `offer` is for what is optional: it installs what apt has, and never fails.
 set -euo pipefail
 
 # GROUP  PROBE  WHAT IT LOOKS FOR  PACKAGE. Where Debian and Ubuntu differ, the first name that apt knows is taken.
@@ -18,6 +19,7 @@ app    module    libturbojpeg               libturbojpeg0-dev
 app    module    stb                        libstb-dev
 app    module    libcjson                   libcjson-dev
 app    font      DejaVuSansMono.ttf         fonts-dejavu-core
+trace  header    embree4/rtcore.h,embree3/rtcore.h  libembree-dev
 run    file      /usr/share/glvnd/egl_vendor.d/*.json  libegl-mesa0
 run    file      /usr/lib*/dri/*_dri.so,/usr/lib/*/dri/*_dri.so  libgl1-mesa-dri
 run    program   ffmpeg                     ffmpeg
@@ -48,7 +50,7 @@ present() {
     case $1 in
     program) command -v "$2" ;;
     module) pkg-config --exists "$2" ;;
-    header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} -E - ;;
+    header) echo "#include <${2%%,*}>" | ${CC:-cc} ${CPPFLAGS:-} -E - || { [[ $2 == *,* ]] && present header "${2#*,}"; } ;;
     font) [ -f "${FONT:-}" ] || [ -n "$(find /usr/share/fonts -name "$2" -print -quit)" ] ;;
     file) [ -n "$(ls -d ${2//,/ })" ] ;;
     esac >/dev/null 2>&1
@@ -92,6 +94,13 @@ action=$1
 shift
 missing=$(missing_packages "$@")
 [ -n "$missing" ] || exit 0
+if [ "$action" = offer ]; then
+    read -ra packages <<<"$missing"
+    if ! apt-cache show "${packages[@]}" >/dev/null 2>&1 || ! bash "$0" install "$@"; then
+        echo "Going on without $missing, which is optional." >&2
+    fi
+    exit 0
+fi
 if [ "$action" != install ] || ! command -v apt-get >/dev/null || ! { [ "$(id -u)" = 0 ] || command -v sudo >/dev/null; }; then
     explain "$missing"
     exit 1

@@ -3,6 +3,17 @@ $(BUILD)/obj/bench/bench_draw.o: FILE_FLAGS = $(APP_CFLAGS)
 $(BUILD)/bench/bench_draw: BENCH_LIBS = $(APP_LIBS)
 $(BUILD)/bench/bench_draw: $(BUILD)/obj/tests/support/fake_bodies.o $(APP_OBJECTS)
 
+$(BUILD)/obj/bench/measure_light.o: FILE_FLAGS = $(APP_CFLAGS)
+$(BUILD)/bench/measure_light: $(BUILD)/obj/bench/measure_light.o $(APP_OBJECTS) $(BUILD)/libgelatin.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(APP_LIBS) -o $@
+
+# It takes minutes, so `make bench` leaves it out. ARGS names further models to trace.
+.PHONY: bench-light
+bench-programs: $(BUILD)/bench/measure_light
+bench-light: $(BUILD)/gelatin $(BUILD)/bench/measure_light
+	bash src/bench/light.sh $(BUILD) $(ARGS)
+
 # Every object of the scene description, the HUD and the CPU renderer is linked with no GL library, so a call to GL in them fails here.
 NO_GL_OBJECTS := $(call objects_in,util render/scene render/shot render/optics render/hud render/traced render/cpu) \
     $(addprefix $(BUILD)/obj/,control/view.o app/inputs/assets.o app/embedded.o tests/support/fake_bodies.o)

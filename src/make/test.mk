@@ -37,6 +37,7 @@ test-programs: $(BUILD)/gelatin $(TEST_PROGRAMS)
 
 test:
 	@$(PACKAGES) install lib app run test
+	@$(PACKAGES) offer trace
 	@echo "Building the tests, plain and under ASan and UBSan"
 	@$(MAKE) -s $(PARALLEL) test-programs
 	@$(MAKE) -s $(PARALLEL) $(SANITIZED) test-programs

@@ -43,7 +43,7 @@ static flag flag_of_option(option_id id)
     flag made = {.letter = row->letter, .takes_value = row->label != NULL};
     snprintf(made.name, sizeof made.name, "%s", row->name);
     describe(&made, row->help);
-    made.takes_file = id == OPTION_OUTPUT || id == OPTION_SCRIPT || id == OPTION_SHADERS;
+    made.takes_file = id == OPTION_OUTPUT || id == OPTION_PATHS || id == OPTION_SCRIPT || id == OPTION_SHADERS;
     if (row->label && strchr(row->label, '|'))
         add_word(&made, row->label);
     for (char *bar = strchr(made.words, '|'); bar; bar = strchr(bar, '|'))

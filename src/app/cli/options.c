@@ -33,6 +33,7 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_TRIM] = {"trim", 0, "A:B",
                      "Keep only frames A to B in videos, .pc2 and .glb; 1.5s is a time, and either may be left out"},
     [OPTION_LOOP] = {"loop", 0, NULL, "Make the last frame of videos, .pc2 and .glb lead into the first"},
+    [OPTION_PATHS] = {"paths", 0, "FILE", "Write the paths of the last frame's beams, as CSV"},
     [OPTION_EXEC] = {"exec", 'e', "COMMAND", "Run a command; '@N COMMAND' runs after frame N"},
     [OPTION_SCRIPT] = {"script", 0, "FILE", "Run a .gel script or a demo; - reads commands from standard input"},
     [OPTION_WATCH] = {"watch", 0, NULL, "Reload models, scripts, textures and shaders when they are saved"},
@@ -40,7 +41,8 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_NO_CONFIG] = {"no-config", 0, NULL, "Leave out ~/.config/gelatin/config.gel"},
     [OPTION_INFO] = {"info", 0, NULL, "Describe the model and exit"},
     [OPTION_JSON] = {"json", 0, NULL, "Give --info as one JSON object"},
-    [OPTION_THREADS] = {"threads", 0, "N", "Solver threads, or 0 for one a processor; never changes a result"},
+    [OPTION_THREADS] = {"threads", 0, "N",
+                        "Threads to solve and trace on, or 0 for one a processor; never changes a result"},
     [OPTION_SIMD] = {"simd", 0, "auto|scalar|sse2|avx2|neon", "The solver's instruction set; never changes a result"},
     [OPTION_GENERATE] = {"generate", 0, "man|bash|zsh|fish|markdown", "Print the manual, or a shell's completions"},
     [OPTION_HELP] = {"help", 'h', NULL, "Print the help and exit"},
@@ -186,6 +188,9 @@ static bool read_value(const reader *reader, option_id id, const char *text)
         return read_exec(reader, text);
     case OPTION_SCRIPT:
         add_script_source(options, text);
+        return true;
+    case OPTION_PATHS:
+        options->paths = text;
         return true;
     case OPTION_SHADERS:
         options->shaders = text;

@@ -17,6 +17,7 @@ typedef enum option_id {
     OPTION_RANGE,
     OPTION_TRIM,
     OPTION_LOOP,
+    OPTION_PATHS,
     OPTION_EXEC,
     OPTION_SCRIPT,
     OPTION_WATCH,
@@ -78,7 +79,7 @@ typedef struct options {
     frame_range range, trim;
     gel_simd simd;
     manual_format manual;
-    const char *shaders;
+    const char *shaders, *paths;
     arena arena;
 } options;
 
@@ -88,5 +89,10 @@ extern const command_origin command_line_origin;
 /* Every error is a usage error. Free the options either way. The arguments must outlast them. */
 bool options_parse(options *options, int count, char *const *arguments, gel_error *error);
 void options_free(options *options);
+
+static inline bool options_name_an_output(const options *options)
+{
+    return options->outputs.count || options->paths;
+}
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "app/inputs/assets.h"
 #include "app/run/status.h"
+#include "render/traced/embree.h"
 #include "util/files.h"
 #include "util/path.h"
 
@@ -165,6 +166,15 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
     }
 }
 
+bool dispatch_check_tracing(const run *run, const command *command, gel_error *error)
+{
+    const value *value = &command->values[0];
+    bool asks = command->id == COMMAND_TRACE
+                    ? value_switch(value, false)
+                    : command->id == COMMAND_QUALITY && value->form == VALUE_WORD && value->word == QUALITY_TRACED;
+    return !asks || !run->renders || embree_check(error);
+}
+
 bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
     file_resolver resolver = model_cache_resolver(&run->cache);
@@ -172,7 +182,7 @@ bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_
     answer[0] = 0;
     if (!command_resolve_files(command, &resolver, NULL, error))
         return false;
-    if (!outputs_check_command_files(&run->outputs, command, error))
+    if (!outputs_check_command_files(&run->outputs, command, error) || !dispatch_check_tracing(run, command, error))
         return false;
     if (command_table[command->id].kind == KIND_APP)
         return run_app_command(run, command, answer, error);

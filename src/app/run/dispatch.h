@@ -13,4 +13,7 @@ bool dispatch_timed_command(run *run, timed_command *timed, gel_error *error);
 /* Runs the scheduled commands whose frame has come. */
 void dispatch_due_commands(run *run);
 
+/* Fails if the command asks for traced pictures that this build cannot draw. */
+bool dispatch_check_tracing(const run *run, const command *command, gel_error *error);
+
 #endif

@@ -23,8 +23,8 @@ static bool quit_is_due(const player *player)
 static void write_outputs(run *run)
 {
     bool healthy = outputs_write_frame(&run->outputs);
-    bool done_early =
-        run->options->outputs.count && outputs_are_complete(&run->outputs) && run->player.frame < run->last_frame;
+    bool done_early = options_name_an_output(run->options) && outputs_are_complete(&run->outputs) &&
+                      run->player.frame < run->last_frame;
     if (run->headless && (!healthy || done_early))
         run->ended = true;
 }

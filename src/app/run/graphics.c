@@ -61,6 +61,15 @@ void graphics_free(graphics *graphics)
     *graphics = (struct graphics){0};
 }
 
+void graphics_reload_images(graphics *graphics)
+{
+    graphics->image_reloads++;
+    if (graphics->renderer)
+        renderer_reload_textures(graphics->renderer);
+    if (graphics->cpu_renderer)
+        cpu_renderer_reload_images(graphics->cpu_renderer);
+}
+
 typedef struct sample_progress {
     const trace_progress *whole;
     const picture *picture;

@@ -17,7 +17,8 @@ typedef struct graphics {
     renderer *renderer;
     cpu_renderer *cpu_renderer;
     trace_progress progress; /* of traced recordings, for the whole of an exposure */
-    char *shader;            /* the last one read from the folder */
+    uint32_t image_reloads;
+    char *shader; /* the last one read from the folder */
     buffer pixels;
 } graphics;
 
@@ -26,6 +27,9 @@ render_host graphics_host(graphics *graphics);
 /* Starts the GL renderer. */
 bool graphics_start(graphics *graphics, gel_error *error);
 void graphics_free(graphics *graphics);
+
+/* Forgets textures and panoramas, so that they are read again when next drawn. */
+void graphics_reload_images(graphics *graphics);
 
 /* The picture's pixels, top row first, until the next call. NULL on an error. */
 const uint8_t *graphics_read_pixels(graphics *graphics, const picture *picture, gel_error *error);

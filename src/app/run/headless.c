@@ -1,43 +1,38 @@
 #include "app/run/headless.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "app/run/frame.h"
+#include "app/run/progress.h"
 #include "app/run/signals.h"
-#include "base/clock.h"
 
-#define BAR_WIDTH 24
-#define PROGRESS_SECONDS 0.1
-
-static void show_progress(run *run, double elapsed)
+/* GL that will not start is reported before the run, unless the pictures may be drawn without it. */
+static bool is_sure_to_need_gl(const run *run)
 {
-    int64_t done = run->player.frame + 1, total = run->last_frame + 1;
-    double fraction = (double)done / (double)total, left = elapsed / fraction - elapsed;
-    char line[ANSWER_SIZE] = "[";
-    for (int i = 0; i < BAR_WIDTH; i++)
-        text_append(line, sizeof line, "%c", i < fraction * BAR_WIDTH ? '#' : '.');
-    text_append(line, sizeof line, "] frame %" PRId64 " of %" PRId64 ", %.0f %s left", done, total,
-                left > 120 ? left / 60 : left, left > 120 ? "min" : "s");
-    log_progress(&run->logger, line);
+    const script *schedule = &run->player.schedule;
+    for (size_t i = run->player.next_scheduled; i < schedule->count; i++) {
+        command_id id = schedule->items[i].command.id;
+        if (id == COMMAND_QUALITY || id == COMMAND_TRACE || id == COMMAND_VIEW)
+            return false;
+    }
+    return run->renders && !cpu_renderer_draws(&run->player.view);
 }
 
 void headless_loop(run *run)
 {
     gel_error error;
-    if (run->renders && !graphics_start(&run->viewport.graphics, &error)) {
+    if (is_sure_to_need_gl(run) && !graphics_start(&run->viewport.graphics, &error)) {
         run_fail(run, &error);
         return;
     }
-    bool terminal = isatty(STDERR_FILENO);
-    double start = seconds_now(), shown = start;
+    progress progress = progress_start(run);
+    run->viewport.graphics.progress = (trace_progress){progress_tracing, &progress};
     while (!run->ended && !signal_caught()) {
         frame_advance(run);
-        if (terminal && !run->ended && seconds_now() > shown + PROGRESS_SECONDS) {
-            shown = seconds_now();
-            show_progress(run, shown - start);
-        }
+        if (!run->ended)
+            progress_frame_done(&progress);
     }
+    run->viewport.graphics.progress = (trace_progress){0};
     log_progress(&run->logger, NULL);
     if (!run->ended)
         log_message(&run->logger, LOG_WARNING, "interrupted after %" PRId64 " frames; finishing the outputs",

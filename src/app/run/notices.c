@@ -3,21 +3,34 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "render/scene/shading_params.h"
+
 /* Beside the library's gel_notice bits. */
 enum {
     NOTICE_NO_UVS = 1 << 16,
     NOTICE_CANNOT_TEAR = 1 << 17,
     NOTICE_NO_PINS = 1 << 18,
-    NOTICE_NO_PRESSURE = 1 << 19
+    NOTICE_NO_PRESSURE = 1 << 19,
+    NOTICE_NO_STRESS = 1 << 20,
+    NOTICE_OPAQUE = 1 << 21
 };
 
-static uint32_t notices_of(gel_world *world, const body_entry *entry)
+static uint32_t notices_of_light(const view_settings *settings, const gel_body_view *view, const body_extras *extras)
+{
+    const refraction *refraction = &extras->refraction;
+    bool refracts = refraction->index >= 1 || refraction->dispersion > 0 || refraction->lens != LENS_NONE;
+    return (settings->coloring == COLORING_POLARISCOPE && !view->cell_count ? NOTICE_NO_STRESS : 0) |
+           (refracts && !(body_shading(view->material, extras->finish)->features & FEATURE_JELLY) ? NOTICE_OPAQUE : 0);
+}
+
+static uint32_t notices_of(gel_world *world, const body_entry *entry, const view_settings *settings)
 {
     const gel_body_view *view = gel_body_look(world, entry->body, 0);
     gel_body_def def = gel_default_body_def();
     gel_body_get_def(world, entry->body, false, &def);
     bool by_region = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
-    return view->notices | (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
+    return view->notices | notices_of_light(settings, view, &entry->extras) |
+           (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
            (def.tear > 0 && !view->can_tear ? NOTICE_CANNOT_TEAR : 0) |
            (def.pressure > 0 && !view->is_shell ? NOTICE_NO_PRESSURE : 0) |
            (by_region && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
@@ -41,6 +54,10 @@ static void log_notices(logger *logger, uint32_t unreported, const char *name, i
         log_message(logger, LOG_HINT, "%s will not tear; only cloth and balloons do", name);
     if (unreported & NOTICE_NO_PRESSURE)
         log_message(logger, LOG_HINT, "%s is solid, so pressure does nothing; try --material cloth or balloon", name);
+    if (unreported & NOTICE_NO_STRESS)
+        log_message(logger, LOG_HINT, "%s has no inside for the polariscope to show; try --material jelly", name);
+    if (unreported & NOTICE_OPAQUE)
+        log_message(logger, LOG_HINT, "%s is opaque, so it bends no light; try --finish jelly or glass", name);
     if (unreported & NOTICE_NO_PINS)
         log_message(logger, LOG_WARNING, "the pins hold no vertex of %s; --info gives its open edges and its bounds",
                     name);
@@ -65,10 +82,14 @@ static reported_notices *reported_for(notices *notices, const model *model)
 void notices_report(notices *notices, const player *player, logger *logger)
 {
     const simulation *simulation = player->simulation;
+    bool unlit = player->view.panorama && player->view.quality != QUALITY_TRACED;
+    if (unlit && !notices->told_of_panorama)
+        log_message(logger, LOG_HINT, "a panorama lights only traced pictures; add --quality traced, or press l");
+    notices->told_of_panorama |= unlit;
     for (uint32_t i = 0; i < simulation->bodies.count; i++) {
         const body_entry *entry = &simulation->bodies.entries[i];
         reported_notices *reported = reported_for(notices, entry->model);
-        uint32_t unreported = notices_of(simulation->world, entry) & ~reported->notices;
+        uint32_t unreported = notices_of(simulation->world, entry, &player->view) & ~reported->notices;
         reported->notices |= unreported;
         log_notices(logger, unreported, entry->model->name, player->frame);
     }

@@ -15,6 +15,7 @@ typedef struct reported_notices {
 typedef struct notices {
     reported_notices *items;
     size_t count;
+    bool told_of_panorama;
 } notices;
 
 void notices_free(notices *notices);

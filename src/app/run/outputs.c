@@ -1,8 +1,10 @@
 #include "app/run/outputs.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/run/paths.h"
 #include "app/run/save.h"
 #include "record/file.h"
 #include "util/nearest_word.h"
@@ -28,19 +30,34 @@ static void suggest_extension(const char *path, gel_error *error)
         text_append(error->message, sizeof error->message, "; did you mean .%s?", nearest.best);
 }
 
-static bool plan_one(outputs *outputs, const char *path, gel_error *error)
+static bool add_unless_taken(outputs *outputs, record_plan plan, gel_error *error)
 {
-    record_plan plan;
-    if (record_check(path, outputs->options->fps, &plan, error) != GEL_OK) {
-        suggest_extension(path, error);
-        return false;
-    }
+    const char *path = plan.path;
     for (size_t i = 0; i < outputs->count; i++) {
         const record_plan *other = &outputs->items[i].plan;
         if (file_same(other->path, path) || record_would_write(other, path) || record_would_write(&plan, other->path))
             return set_error(error, GEL_ERROR_ARGUMENT, "%s and %s would write the same file", other->path, path);
     }
     add_output(outputs, &plan);
+    return true;
+}
+
+static bool plan_one(outputs *outputs, const char *path, gel_error *error)
+{
+    record_plan plan;
+    if (record_check(path, outputs->options->fps, &plan, error) == GEL_OK)
+        return add_unless_taken(outputs, plan, error);
+    suggest_extension(path, error);
+    return false;
+}
+
+static bool plan_paths(outputs *outputs, const char *path, gel_error *error)
+{
+    if (!*path || !path_can_write(path))
+        return set_error(error, GEL_ERROR_FILE, "--paths %s: %s", path, *path ? strerror(errno) : "the name is empty");
+    if (!add_unless_taken(outputs, (record_plan){.path = path, .format = RECORD_CSV, .last_only = true}, error))
+        return false;
+    outputs->items[outputs->count - 1].holds_paths = true;
     return true;
 }
 
@@ -57,6 +74,8 @@ bool outputs_plan(outputs *outputs, gel_error *error)
         gif = gif || plan->format == RECORD_GIF;
         other_picture = other_picture || (plan->needs_picture && plan->format != RECORD_GIF);
     }
+    if (options->paths && !plan_paths(outputs, options->paths, error))
+        return false;
     if (options->given[OPTION_RANGE] && !sequence)
         log_message(outputs->logger, LOG_WARNING, "--range acts only on sequences, such as -o frames/%%04d.png");
     if ((options->given[OPTION_TRIM] || options->given[OPTION_LOOP]) && !clip)
@@ -91,8 +110,8 @@ static bool check_not_overwritten(const outputs *outputs, const char *input, gel
     for (size_t i = 0; input && i < outputs->count; i++) {
         const output *each = &outputs->items[i];
         if (!each->closed && record_would_write(&each->plan, input))
-            return set_error(error, GEL_ERROR_ARGUMENT, "-o %s would overwrite the input %s; choose another name",
-                             each->plan.path, input);
+            return set_error(error, GEL_ERROR_ARGUMENT, "%s %s would overwrite the input %s; choose another name",
+                             each->holds_paths ? "--paths" : "-o", each->plan.path, input);
     }
     return true;
 }
@@ -128,6 +147,14 @@ bool outputs_all_have_format(const outputs *outputs, record_format format)
         if (outputs->items[i].plan.format != format)
             return false;
     return outputs->count > 0;
+}
+
+bool outputs_are_all_sequences(const outputs *outputs)
+{
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!outputs->items[i].plan.sequence)
+            return false;
+    return true;
 }
 
 bool outputs_need_interpolation(const outputs *outputs, int64_t frame)
@@ -211,10 +238,21 @@ static bool write_frame(outputs *outputs, output *output, gel_error *error)
     return write_sample(outputs, output, (double)outputs->player->frame, 1, error);
 }
 
+static bool write_paths(outputs *outputs, const char *path, gel_error *error)
+{
+    picture present;
+    if (!outputs->player->view.beam_count)
+        log_message(outputs->logger, LOG_WARNING, "there is no beam, so %s has no paths; try --beam '-2,1,0 1,0,0'",
+                    path);
+    return viewport_picture(outputs->capture.viewport, &present, error) && save_paths(&present, path, error);
+}
+
 static bool write_final(outputs *outputs, output *output, gel_error *error)
 {
     const model *model = simulation_active_model(outputs->player->simulation);
     capture_discard_picture(&outputs->capture);
+    if (output->holds_paths)
+        return write_paths(outputs, output->plan.path, error);
     if (output->plan.format == RECORD_SCRIPT)
         return save_replay(outputs->player, output->plan.path, error);
     if (output->plan.format == RECORD_MESH)

@@ -9,6 +9,7 @@ typedef struct output {
     record_plan plan;
     recorder *recorder; /* NULL until its first frame */
     bool on_demand;     /* started by a command, not by -o */
+    bool holds_paths;   /* that of --paths */
     bool closed;
     double next_time;           /* of a video's next picture, in frames of the run */
     string_list reserved_paths; /* that the recorder's side files must not overwrite */
@@ -46,6 +47,8 @@ bool outputs_need_pictures(const outputs *outputs);
 
 /* False if there are no outputs. */
 bool outputs_all_have_format(const outputs *outputs, record_format format);
+
+bool outputs_are_all_sequences(const outputs *outputs);
 
 /* Whether a video or a loop needs the poses between this frame and the next. */
 bool outputs_need_interpolation(const outputs *outputs, int64_t frame);

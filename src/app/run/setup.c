@@ -38,6 +38,9 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
     run->last_frame = plan_last_frame(plan, run->options, run->headless);
     run->renders = !run->headless || outputs_need_pictures(&run->outputs) || script_find(plan, COMMAND_RECORD) ||
                    script_find(plan, COMMAND_SCREENSHOT);
+    for (size_t i = 0; i < plan->count; i++)
+        if (!dispatch_check_tracing(run, &plan->items[i].command, error))
+            return timed_command_locate_error(&plan->items[i], error);
     if (!outputs_plan_clips(&run->outputs, run->last_frame, error) || !create_players(run, plan, error))
         return false;
     for (timed_command due; player_take_due(&run->player, &due);) {

@@ -69,7 +69,7 @@ static bool reload(run *run, const input *changed, gel_error *error)
     case INPUT_MATERIALS:
         return !changed->owner || reload_model(run, changed->owner, error);
     case INPUT_IMAGE:
-        renderer_reload_textures(run->viewport.graphics.renderer);
+        graphics_reload_images(&run->viewport.graphics);
         return true;
     case INPUT_SHADER:
         return renderer_reload_shaders(run->viewport.graphics.renderer, error);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/run/frame.h"
 #include "app/run/signals.h"
@@ -12,6 +13,7 @@
 #include "app/window/overlay.h"
 #include "app/window/pacing.h"
 #include "app/window/platform.h"
+#include "app/window/refiner.h"
 #include "app/window/watch.h"
 #include "base/clock.h"
 #include "base/utf8.h"
@@ -33,6 +35,8 @@ typedef struct window {
     command_pipe pipe;
     pacing pacing;
     auto_quality auto_quality;
+    refiner *refiner;       /* NULL until a picture needs it */
+    uint32_t image_reloads; /* that it knows of */
     bool needs_redraw;
     bool was_paused, warned_slow;
     uint32_t toast_count; /* in the last picture */
@@ -168,6 +172,42 @@ static bool is_slow_motion(const run *run)
     return run->player.speed < 1 && !run->controls.paused;
 }
 
+static const image *refined_image(window *window, const picture *picture, gel_error *error)
+{
+    run *run = window->run;
+    render_host host = graphics_host(&run->viewport.graphics);
+    if (!window->refiner)
+        window->refiner = refiner_create(&host, run->options->threads, error);
+    if (!window->refiner)
+        return NULL;
+    if (window->image_reloads != run->viewport.graphics.image_reloads)
+        refiner_reload_images(window->refiner);
+    window->image_reloads = run->viewport.graphics.image_reloads;
+    return refiner_show(window->refiner, picture, error);
+}
+
+/* GL stands in until the first traced image has come, and after a failure, which the user may be able to mend. */
+static bool draw_picture(window *window, const picture *picture, gel_error *error)
+{
+    renderer *renderer = window->run->viewport.graphics.renderer;
+    if (!cpu_renderer_draws(picture->view)) {
+        if (window->refiner)
+            refiner_rest(window->refiner);
+        return renderer_draw(renderer, picture, error);
+    }
+    const image *image = refined_image(window, picture, error);
+    const log_entry *last = log_recent(&window->run->logger, 0);
+    if (!image && !(last && strstr(last->text, error->message)))
+        log_message(&window->run->logger, LOG_ERROR, "%s", error->message);
+    return image && image->pixels ? renderer_present(renderer, picture, image, error)
+                                  : renderer_draw(renderer, picture, error);
+}
+
+static refiner_state refining(const window *window)
+{
+    return window->refiner ? refiner_poll(window->refiner) : REFINER_IDLE;
+}
+
 static bool draw_frame(window *window, gel_error *error)
 {
     run *run = window->run;
@@ -186,11 +226,11 @@ static bool draw_frame(window *window, gel_error *error)
     composed.picture.quality = window->auto_quality.quality;
     composed.picture.width = window->mouse.screen.width;
     composed.picture.height = window->mouse.screen.height;
-    if (!renderer_draw(run->viewport.graphics.renderer, &composed.picture, error))
+    if (!draw_picture(window, &composed.picture, error))
         return false;
     renderer_finish(run->viewport.graphics.renderer);
     window->draw_seconds = seconds_now() - start;
-    if (run->player.view.quality == QUALITY_AUTO)
+    if (run->player.view.quality == QUALITY_AUTO && !cpu_renderer_draws(&run->player.view))
         auto_quality_report(&window->auto_quality, window->draw_seconds);
     platform_swap_buffers();
     pacing_count_picture(&window->pacing);
@@ -207,7 +247,8 @@ static void draw_if_due(window *window)
 {
     double now = seconds_now();
     uint32_t toast_count = overlay_toast_count(&window->overlay, now);
-    window->needs_redraw = window->needs_redraw || is_slow_motion(window->run) || toast_count != window->toast_count;
+    window->needs_redraw = window->needs_redraw || is_slow_motion(window->run) || toast_count != window->toast_count ||
+                           refining(window) == REFINER_HAS_NEWS;
     window->toast_count = toast_count;
     if (!window->needs_redraw || seconds_until_picture(window, now) > 0)
         return;
@@ -225,6 +266,8 @@ static double seconds_to_sleep(const window *window)
 {
     const run *run = window->run;
     double now = seconds_now(), sleep = WATCH_SECONDS; /* also how soon a signal to another thread is noticed */
+    if (refining(window) != REFINER_IDLE)
+        sleep = FRAME_SECONDS / 2;
     if (window->needs_redraw || is_slow_motion(run))
         sleep = seconds_until_picture(window, now);
     if (!run->controls.paused)
@@ -285,6 +328,7 @@ bool window_run(run *run, gel_error *error)
     }
     if (opened)
         platform_close(&window->platform);
+    refiner_destroy(window->refiner);
     command_pipe_free(&window->pipe);
     overlay_free(&window->overlay);
     console_free(&window->console);

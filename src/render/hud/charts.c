@@ -4,9 +4,12 @@
 
 #include "base/vector.h"
 #include "render/hud/hud.h"
+#include "render/optics/birefringence.h"
+#include "render/scene/color.h"
 #include "render/scene/fields.h"
 
 #define CARD_CHARACTERS 36
+#define LEGEND_FRINGES 4
 
 static rgba opaque(gel_vec3 color)
 {
@@ -37,6 +40,35 @@ static void draw_legend(const page *page, const legend *legend)
         float width = page_text_width(page, legend->labels[i]);
         page_text(page, clamp(x - width / 2, area.x, area.x + area.width - width), area.y + line, COLOR_DIM,
                   legend->labels[i]);
+    }
+}
+
+static rgba interference_color(const polarimeter *polarimeter, float fringes)
+{
+    jones_vectors light = jones_start();
+    jones_retard(&light, polarimeter, fringes, 0);
+    return opaque(linear_to_srgb(jones_analyse(&light, polarimeter)));
+}
+
+/* The Michel-Lévy chart, with what a fringe stands for. */
+static void draw_fringe_legend(const page *page, float value)
+{
+    char amount[NUMBER_SIZE], text[2 * NUMBER_SIZE];
+    format_quantity(amount, value, "N/m");
+    snprintf(text, sizeof text, "Fringes of %s each", amount);
+    float line = page->metrics.line_height;
+    rect area = begin_card(page, page->margin, text, 2 * line);
+    polarimeter polarimeter = polarimeter_make();
+    const int steps = 16 * LEGEND_FRINGES;
+    float step = area.width / (float)steps;
+    for (int i = 0; i < steps; i++)
+        draw_list_gradient(page->list, (rect){area.x + (float)i * step, area.y + 0.2f * line, step, 0.65f * line},
+                           interference_color(&polarimeter, (float)i / 16),
+                           interference_color(&polarimeter, (float)(i + 1) / 16));
+    for (int i = 0; i <= LEGEND_FRINGES; i++) {
+        snprintf(text, sizeof text, "%d", i);
+        page_text(page, area.x + (float)i * (area.width - page->metrics.advance) / LEGEND_FRINGES, area.y + line,
+                  COLOR_DIM, text);
     }
 }
 
@@ -149,6 +181,8 @@ void charts_draw(const page *page, const picture *picture)
                    cells);
     else if (coloring == COLORING_CONTACTS)
         draw_count(page, "Where things touch", CONTACT_COLOR, "contacts", scene->contact_count);
+    else if (coloring == COLORING_POLARISCOPE && picture->hud && picture->hud->status)
+        draw_fringe_legend(page, fringe_value(scene, picture->view->fringes));
     else if (coloring == COLORING_ENERGY && picture->hud && picture->hud->plots)
         draw_plots(page, picture->hud->plots);
     else if (coloring == COLORING_STAGES && picture->hud && picture->hud->stage_seconds)

@@ -17,8 +17,9 @@ void scene_description_free(scene_description *description)
 bool scene_description_update(scene_description *description, const picture *picture, bool has_alpha, gel_error *error)
 {
     const view_settings *view = picture->view;
-    quality quality = view->quality == QUALITY_AUTO ? picture->quality : view->quality;
-    description->quality = quality == QUALITY_AUTO || quality == QUALITY_TRACED ? QUALITY_HIGH : quality;
+    quality quality =
+        view->quality == QUALITY_AUTO || view->quality == QUALITY_TRACED ? picture->quality : view->quality;
+    description->quality = quality == QUALITY_AUTO ? QUALITY_HIGH : quality;
     description->projection = camera_projection(picture->camera, &view->camera, picture->width, picture->height);
     description->bounds = scene_bounds(picture->scene);
     description->lights = light_rig_make(view->light[0], view->light[1]);

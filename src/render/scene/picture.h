@@ -17,7 +17,7 @@ typedef struct picture {
     const view_settings *view;
     const camera *camera;
     const struct hud *hud; /* NULL for none; a teaching view's legend is drawn either way */
-    quality quality;       /* used if the view's is QUALITY_AUTO; if this is automatic too, high */
+    quality quality;       /* used if the view's is automatic or traced; if this is automatic too, high */
     int width, height;
     picture_layer layer;
     uint32_t sample, sample_count; /* it is this one of so many that will be averaged; both 0 if it stands alone */

@@ -4,7 +4,7 @@
 
 const trace_effort draft_effort = {1, 1, 1, 0.04f, 8, 9000, 12, 48, 2.5f};
 const trace_effort full_effort = {1, 48, 0.009f, 0.02f, 14, 130000, 48, 256, 2.5f};
-const trace_effort converged_effort = {256, 256, 0, 0.02f, 14, 2000000, MAX_KEY_RAYS, MAX_SKY_RAYS, 0.8f};
+const trace_effort converged_effort = {16, 1024, 0.0012f, 0.02f, 14, 2000000, MAX_KEY_RAYS, MAX_SKY_RAYS, 0.8f};
 
 static uint32_t share_of(uint32_t whole, float divisor, uint32_t least)
 {
