@@ -6,7 +6,7 @@
 /* In sizes of the body. */
 #define LENS_SPACING (1.0f / 32)
 #define LENS_STEP (1.0f / 24)
-#define COMPRESSION_STEP (1.0f / 9)
+#define COMPRESSION_STEP (1.0f / 4)
 
 /* A body whose density is this near to that at rest bends no ray by as much as a pixel. */
 #define MIN_COMPRESSION 5e-4f
@@ -159,6 +159,7 @@ medium medium_make(geli_arena *arena, const drawable *drawable)
     differentiate(&grid);
     made.grid = (gel_index_grid){
         grid.origin, grid.spacing, {grid.counts[0], grid.counts[1], grid.counts[2]}, (gel_index_sample *)grid.nodes};
+    made.graded = graded;
     made.step = (graded ? LENS_STEP : COMPRESSION_STEP) * max_f(drawable->size, box_longest(drawable->bounds) / 2);
     return made;
 }

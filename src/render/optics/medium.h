@@ -11,6 +11,7 @@ typedef struct medium {
     float square;        /* n², where the index is even */
     float dispersion;    /* the body's setting */
     gel_index_grid grid; /* has no nodes if the index is even */
+    bool graded;         /* by a lens, which bends rays far more than compression does */
     float step;          /* m of Verlet time: short enough for a picture */
 } medium;
 

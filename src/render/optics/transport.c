@@ -21,7 +21,11 @@
 #define MAX_SAG 0.02f
 #define MAX_CHORD_STEPS 8
 #define MAX_CHORDS 2000
-#define OBSERVED_STEP 0.25f /* of the medium's own */
+#define OBSERVED_STEP 0.01f /* in sizes of the body */
+
+/* Compression turns a ray by a few degrees at most, which cannot be seen in one that has met more surfaces than this.
+ */
+#define MAX_BENT_SURFACES 2
 
 #define MAX_START_CROSSINGS 256
 
@@ -53,12 +57,17 @@ gel_vec3 surface_point_off(const surface_point *point, float side)
     return vec_add_scaled(point->position, point->face_normal, side * point->optic->clearance);
 }
 
+float light_ray_strength(const light_ray *ray)
+{
+    return vec_peak(ray->power) / (ray->share > 0 ? ray->share : 1);
+}
+
 light_ray light_ray_band(const light_ray *ray, const spectral_band *band)
 {
     light_ray part = *ray;
     part.power = vec_multiply(ray->power, band->color);
     part.shift = band->shift;
-    part.spectral = true;
+    part.share = vec_peak(band->color);
     return part;
 }
 
@@ -80,7 +89,7 @@ static gel_vec3 absorbance_of(gel_vec3 color)
     return vec(-logf(color.x), -logf(color.y), -logf(color.z));
 }
 
-static gel_vec3 attenuation(gel_vec3 absorption, float distance)
+gel_vec3 attenuation(gel_vec3 absorption, float distance)
 {
     return vec(expf(-absorption.x * distance), expf(-absorption.y * distance), expf(-absorption.z * distance));
 }
@@ -162,14 +171,15 @@ static landing look(const optic_scene *scene, const light_ray *ray, gel_vec3 dir
 
 /* Takes Verlet steps for as long as they keep near one chord. Gives their count, and the velocity after each. */
 static uint32_t step_chord(const gel_medium *medium, gel_light_particle *particle, float step, uint32_t most,
-                           gel_vec3 velocities[MAX_CHORD_STEPS + 1])
+                           gel_box bounds, gel_vec3 velocities[MAX_CHORD_STEPS + 1])
 {
     uint32_t count = 0;
     velocities[0] = particle->velocity;
     do {
         gel_step_light(medium, particle, 1, step);
         velocities[++count] = particle->velocity;
-    } while (count < most && vec_distance(particle->velocity, velocities[0]) * (float)(count + 1) < 8 * MAX_SAG);
+    } while (count < most && box_holds(bounds, particle->position) &&
+             vec_distance(particle->velocity, velocities[0]) * (float)(count + 1) < 8 * MAX_SAG);
     return count;
 }
 
@@ -179,11 +189,12 @@ static landing fly_curved(const optic_scene *scene, const optic *optic, light_ra
     tuned_medium tuned = {&optic->medium, ray->shift};
     gel_medium medium = {medium_sample, &tuned};
     gel_light_particle particle = gel_launch_light(&medium, ray->origin, ray->direction);
-    float step = optic->medium.step * (observer ? OBSERVED_STEP : 1);
+    float step = observer ? OBSERVED_STEP * optic->drawable->size : optic->medium.step;
     gel_box bounds = box_widen(optic->bounds, step);
     for (int i = 0; i < MAX_CHORDS && box_holds(bounds, ray->origin); i++) {
         gel_vec3 velocities[MAX_CHORD_STEPS + 1];
-        uint32_t count = step_chord(&medium, &particle, step, observer ? 1 : MAX_CHORD_STEPS, velocities);
+        uint32_t count =
+            step_chord(&medium, &particle, step, observer ? 1 : MAX_CHORD_STEPS, optic->bounds, velocities);
         gel_vec3 chord = vec_sub(particle.position, ray->origin);
         float length = vec_length(chord), reach = length + optic->clearance; /* so that chords leave no gap */
         if (!(length > 0))
@@ -223,8 +234,10 @@ landing transport_fly(const optic_scene *scene, light_ray *ray, surface_point *p
 {
     for (;; ray->depth--, ray->lost = true) {
         const optic *within = surrounding(scene, ray);
-        landing landed = within && within->medium.grid.nodes ? fly_curved(scene, within, ray, point, observer)
-                                                             : fly_straight(scene, within, ray, point);
+        bool curves = within && within->medium.grid.nodes &&
+                      (observer || within->medium.graded || ray->surfaces <= MAX_BENT_SURFACES);
+        landing landed =
+            curves ? fly_curved(scene, within, ray, point, observer) : fly_straight(scene, within, ray, point);
         if (landed != LANDING_NONE || !within)
             return landed;
     }

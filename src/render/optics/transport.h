@@ -25,7 +25,7 @@ typedef struct light_ray {
     float film;       /* the index of the wet gap that it is crossing, or 0 */
     uint8_t surfaces; /* that it has crossed, or been reflected by */
     uint8_t veils;    /* see-through faces that it has gone straight past */
-    bool spectral;    /* it has one wavelength */
+    float share;      /* the greatest part of white that its band has; 0 if it is white */
     bool lost;        /* it has left a body without crossing its surface */
     uint32_t depth;
     winding inside[MAX_NESTED_BODIES]; /* the last is the medium that it is in */
@@ -36,8 +36,14 @@ static inline light_ray light_ray_make(gel_vec3 origin, gel_vec3 direction)
     return (light_ray){origin, direction, .power = {1, 1, 1}};
 }
 
+/* Its strongest colour, as a fraction of what it or its band began with. */
+float light_ray_strength(const light_ray *ray);
+
 /* One band of a white ray. */
 light_ray light_ray_band(const light_ray *ray, const spectral_band *band);
+
+/* Beer and Lambert's law. */
+gel_vec3 attenuation(gel_vec3 absorption, float distance);
 
 /* Finds the bodies that the ray starts inside. */
 void transport_start(const optic_scene *scene, light_ray *ray);
@@ -90,7 +96,7 @@ void transport_cross(const optic_scene *scene, const light_ray *ray, const surfa
 /* Whether white light must be split into bands before it crosses there. */
 static inline bool transport_disperses(const light_ray *ray, const surface_point *point)
 {
-    return !ray->spectral && point->optic->medium.dispersion > 0;
+    return ray->share == 0 && point->optic->medium.dispersion > 0;
 }
 
 #endif

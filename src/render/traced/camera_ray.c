@@ -7,13 +7,14 @@
 
 /* Jelly scatters this fraction of light over its own size. What it scatters from the key is made stronger than that
  * would give, so that it glows. */
-#define SCATTERING 0.55f
-#define KEY_GLOW 0.85f
-#define AMBIENT_GLOW 0.3f
-#define GLOW_SAMPLES 3
+#define SCATTERING 0.5f
+#define KEY_GLOW 0.4f
+#define AMBIENT_GLOW 0.02f
+#define GLOW_DEPTH 0.25f /* sizes: the path whose colour the glow has, as light is scattered many times */
+#define GLOW_SAMPLES 2
 
 /* What a ray that is given up inside a body is taken to find, through half that body's size. */
-#define REMAINDER 0.55f
+#define REMAINDER 0.35f
 
 typedef struct path {
     const lit_stage *lit;
@@ -27,6 +28,7 @@ typedef struct branch {
     light_ray ray;
     sky_sight sight;
     float blur;
+    gel_vec3 gloss; /* the power with which it shows the lamps in full, if it meets nothing */
 } branch;
 
 static void add(path *path, gel_vec3 power, gel_vec3 radiance)
@@ -41,7 +43,7 @@ static gel_vec3 sky_ahead(const path *path, const branch *branch)
 
 static quad decay(gel_vec3 absorption, float distance)
 {
-    return (quad){expf(-absorption.x * distance), expf(-absorption.y * distance), expf(-absorption.z * distance), 0};
+    return quad_from(attenuation(absorption, distance));
 }
 
 /* Single scattering along a straight line between the two, which dims the ray that arrives. */
@@ -56,13 +58,14 @@ static void add_glow(path *path, const light_ray *from, light_ray *to)
     float step = (to->length - from->length) / GLOW_SAMPLES, scattering = SCATTERING / drawable->size;
     gel_vec3 extinction = vec_add(within->absorption, vec_all(scattering));
     quad left = decay(extinction, step), power = quad_from(from->power), sum = {0};
-    quad ambient = decay(within->absorption, 0.3f * drawable->size) * (AMBIENT_GLOW * stage->sky.ambient);
+    quad ambient = (quad){1, 1, 1, 0} * (AMBIENT_GLOW * stage->sky.ambient);
     for (int i = 0; i < GLOW_SAMPLES; i++, power *= left) {
         gel_vec3 point = vec_mix(from->origin, to->origin, ((float)i + 0.4f) / GLOW_SAMPLES);
         quad fluence = glow->nodes ? grid_mix(glow->nodes, volume_grid_cell(glow, point)) : (quad){0};
         sum += power * (ambient + fluence * quad_from(stage->sky.key.color) * KEY_GLOW);
     }
-    sum *= (1 - left) * scattering / (quad){extinction.x, extinction.y, extinction.z, 1};
+    sum *= decay(within->absorption, GLOW_DEPTH * drawable->size) * (1 - left) * scattering /
+           (quad){extinction.x, extinction.y, extinction.z, 1};
     path->radiance = vec_add(path->radiance, quad_xyz(sum));
     to->power = vec_scale(to->power, expf(-scattering * step * GLOW_SAMPLES));
 }
@@ -82,23 +85,36 @@ static void add_remainder(path *path, const branch *branch)
 
 static void follow(path *path, branch *branch);
 
+/* A white room mirrored in a body would wash its colour out, so only the lamps stay white. */
+static gel_vec3 reflection_tint(gel_vec3 color)
+{
+    return vec_mix(vec(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z)), vec_all(1), 0.2f);
+}
+
 static void cross(path *path, const light_ray *ray, const surface_point *point, gel_vec3 color)
 {
     ray_fork fork;
     transport_cross(&path->lit->stage->optics, ray, point, color, &fork);
+    gel_vec3 skin = skin_tint(ray, &fork.transmitted, point);
     if (!transport_disperses(ray, point)) {
-        follow(path, &(branch){fork.transmitted, SIGHT_THROUGH, GLOSS_BLUR});
+        fork.transmitted.power = vec_multiply(fork.transmitted.power, skin);
+        follow(path, &(branch){fork.transmitted, SIGHT_THROUGH, .blur = GLOSS_BLUR});
     } else {
         spectral_band bands[BANDS];
         spectrum_split(bands, BANDS, path->phase);
         for (int i = 0; i < BANDS; i++) {
             light_ray band = light_ray_band(ray, &bands[i]);
+            band.power = vec_multiply(band.power, skin);
             ray_fork own;
             transport_cross(&path->lit->stage->optics, &band, point, color, &own);
-            follow(path, &(branch){own.transmitted, SIGHT_THROUGH, GLOSS_BLUR});
+            follow(path, &(branch){own.transmitted, SIGHT_THROUGH, .blur = GLOSS_BLUR});
         }
     }
-    follow(path, &(branch){fork.reflected, ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS, GLOSS_BLUR});
+    branch reflected = {fork.reflected, ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS, .blur = GLOSS_BLUR};
+    if (!ray->depth)
+        reflected.ray.power = vec_multiply(reflected.ray.power, reflection_tint(color));
+    reflected.gloss = ray->surfaces ? vec_all(0) : fork.reflected.power;
+    follow(path, &reflected);
 }
 
 static void meet_translucent(path *path, light_ray *ray, const surface_point *point, const surface_paint *paint)
@@ -118,8 +134,13 @@ static void meet_opaque(path *path, const light_ray *ray, const surface_point *p
     add(path, ray->power, light.radiance);
     const shading_params *shading = &paint->batch->shading;
     sky_sight sight = shading->features & FEATURE_FOIL ? SIGHT_MIRROR : ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS;
-    follow(path, &(branch){light_ray_mirrored(ray, point, paint->normal, light.mirror), sight,
-                           max_f(0.25f * shading->roughness, 2 * GLOSS_BLUR)});
+    branch mirrored = {light_ray_mirrored(ray, point, paint->normal, light.mirror), sight,
+                       .blur = max_f(0.25f * shading->roughness, 2 * GLOSS_BLUR)};
+    if (sight == SIGHT_GLOSS) {
+        mirrored.gloss = mirrored.ray.power;
+        mirrored.ray.power = vec_multiply(mirrored.ray.power, reflection_tint(paint->color));
+    }
+    follow(path, &mirrored);
 }
 
 static float footprint_of(const stage *stage, const light_ray *ray)
@@ -156,7 +177,8 @@ static void follow(path *path, branch *branch)
     const trace_effort *effort = path->lit->stage->effort;
     light_ray *ray = &branch->ray;
     while (vec_peak(ray->power) > 0) {
-        if (ray->surfaces > effort->max_surfaces || (ray->surfaces > 1 && vec_peak(ray->power) < effort->min_power)) {
+        if (ray->surfaces > effort->max_surfaces ||
+            (ray->surfaces > 1 && light_ray_strength(ray) < effort->min_power)) {
             add_remainder(path, branch);
             return;
         }
@@ -164,6 +186,8 @@ static void follow(path *path, branch *branch)
         landing landed = fly(path, ray, &point);
         if (landed != LANDING_SURFACE) {
             gel_vec3 sky = sky_ahead(path, branch);
+            if (landed == LANDING_NONE && !vec_is_zero(branch->gloss))
+                add(path, branch->gloss, sky_lamps(&path->lit->stage->sky, ray->direction, branch->blur));
             add(path, ray->power, landed == LANDING_FLOOR ? ground_radiance(&path->lit->ground, ray, sky) : sky);
             return;
         }

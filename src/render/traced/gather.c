@@ -9,6 +9,11 @@
 /* A wall that lets this much light through, as latex does, throws a tinted shadow. */
 #define MIN_TINTING_TRANSMISSION 0.5f
 
+/* Light that is scattered many times in a body, or is trapped for longer than photons are followed, still comes out. It
+ * is added to the shadow as this fraction of the key. */
+#define JELLY_LEAK 0.55f
+#define GLASS_LEAK 0.3f
+
 /* A pale floor that bounced all its light would leave bodies with no shading. */
 #define FLOOR_BOUNCE 0.42f
 
@@ -20,26 +25,37 @@ static gel_vec3 roots(gel_vec3 a)
     return vec(sqrtf(a.x), sqrtf(a.y), sqrtf(a.z));
 }
 
-static bool tints_light(const optic *optic)
+/* The fraction of the key light that a face lets straight through, before its colour. */
+static float leak_of(const optic *optic)
 {
-    return !optic->translucent && optic->drawable->shading->transmission > MIN_TINTING_TRANSMISSION;
+    const shading_params *shading = optic->drawable->shading;
+    if (optic->translucent)
+        return shading->features & FEATURE_GLASS ? GLASS_LEAK : JELLY_LEAK;
+    return shading->transmission > MIN_TINTING_TRANSMISSION ? shading->transmission : 0;
 }
 
 static gel_vec3 transmittance(const stage *stage, gel_vec3 origin, gel_vec3 direction)
 {
     const optic_scene *optics = &stage->optics;
     gel_vec3 passed = vec_all(1);
+    const optic *last_solid = NULL; /* is counted once, however many of its faces lie in the way */
     ray_hit hit;
     for (int i = 0; i < MAX_VEILS && vec_peak(passed) > 0.01f; i++) {
         if (!optics->cast(optics->caster, origin, direction, FLT_MAX, &hit))
             return passed;
         const optic *optic = &optics->optics[hit.optic];
-        if (!stage->paintworks[hit.optic].see_through && !tints_light(optic))
+        const paintwork *paintwork = &stage->paintworks[hit.optic];
+        float leak = leak_of(optic);
+        if (!paintwork->see_through && leak == 0)
             break;
         surface_point point = surface_point_at(optics, &hit, direction);
-        surface_paint paint = paintwork_at(&stage->paintworks[hit.optic], &point, direction, FLT_MAX);
-        float through = tints_light(optic) ? paint.opacity * paint.batch->shading.transmission : 0;
-        passed = vec_multiply(passed, vec_add_scaled(vec_all(1 - paint.opacity), roots(paint.color), through));
+        float opacity = paintwork->see_through ? paintwork_at(paintwork, &point, direction, FLT_MAX).opacity : 1;
+        gel_vec3 tint = roots(paintwork_mean_color(paintwork, &point));
+        if (optic != last_solid)
+            passed = vec_multiply(passed, vec_add_scaled(vec_all(1 - opacity), tint, opacity * leak));
+        last_solid = optic->translucent && opacity == 1 ? optic : NULL;
+        if (last_solid && optics->count == 1)
+            return passed;
         origin = surface_point_off(&point, -1);
     }
     return vec_all(0);

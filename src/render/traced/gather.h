@@ -4,7 +4,7 @@
 
 #include "render/traced/stage.h"
 
-/* The fraction of the key light that comes straight. Translucent bodies stop it: photons carry what they let through.
+/* The fraction of the key light that comes straight. Photons carry the most of what translucent bodies let through.
  */
 gel_vec3 gather_key(const stage *stage, gel_vec3 origin);
 

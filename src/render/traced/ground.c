@@ -5,12 +5,13 @@
 
 #define TONE_KNEE 0.72f
 
-/* The floor cannot show light beyond white in one colour, so this much of it spills into the others. */
-#define CAUSTIC_SPILL 0.16f
+/* A caustic that is too bright to show keeps its hue, and is half way to white at this much too bright. */
+#define WHITE_CAUSTIC 9.0f
 
 /* A ray that has been bent finds the floor this many times more coarsely lit, and its lines this much bolder. */
-#define INDIRECT_FOOTPRINT 2.0f
+#define INDIRECT_FOOTPRINT 3.0f
 #define INDIRECT_LINE_WIDTH 1.5f
+#define MAX_INDIRECT_EXCESS 3.0f /* and its caustics level off at this many times the open floor */
 
 ground ground_make(const light_cache *cache, const view_settings *view)
 {
@@ -86,6 +87,8 @@ static gel_vec3 floor_color(const ground *ground, const light_ray *ray, gel_vec3
     if (environment->has_grid && !environment->transparent && fade > 0)
         albedo = vec_mix(albedo, ground->grid, grid_lines(environment, ray, footprint) * fade * fade);
     gel_vec3 lighting = vec_mix(vec_all(1), light_cache_floor(ground->cache, ray->origin, footprint), shaded);
+    if (ray->surfaces) /* a lens would magnify the caustic under it into a glare */
+        lighting = vec_scale(lighting, 1 / (1 + max_f(vec_peak(lighting) - 1, 0) / MAX_INDIRECT_EXCESS));
     /* A dark floor would hide a jelly's coloured light, so there it glows. */
     gel_vec3 colored = vec_sub(lighting, vec_all(min_f(lighting.x, min_f(lighting.y, lighting.z))));
     return vec_add_scaled(vec_multiply(albedo, lighting), colored, max_f(0.14f - 0.4f * vec_peak(ground->pool), 0));
@@ -110,12 +113,15 @@ gel_vec4 ground_seen(const ground *ground, const light_ray *ray, bool on_floor)
         ground->shows_panorama ? tone_map(sky_radiance(&stage->sky, ray->direction, SIGHT_GLOSS, 0)) : ground->backdrop;
     if (on_floor)
         color = floor_color(ground, ray, color, footprint);
-    float excess = max_f(vec_peak(color) - 1, 0);
-    color = vec_min(vec_add(color, vec_all(CAUSTIC_SPILL * excess / (1 + 0.15f * excess))), vec_all(1));
+    float peak = vec_peak(color);
+    if (peak > 1)
+        color = vec_mix(vec_scale(color, 1 / peak), vec_all(1), (peak - 1) / (peak - 1 + WHITE_CAUSTIC));
     return (gel_vec4){color.x, color.y, color.z, 1};
 }
 
 gel_vec3 ground_radiance(const ground *ground, const light_ray *ray, gel_vec3 beyond)
 {
-    return floor_color(ground, ray, beyond, INDIRECT_FOOTPRINT * ray->length * ground->cache->stage->pixel_angle);
+    const stage *stage = ground->cache->stage;
+    gel_vec3 color = floor_color(ground, ray, beyond, INDIRECT_FOOTPRINT * ray->length * stage->pixel_angle);
+    return vec_scale(color, sky_flagging(&stage->sky, ray->direction));
 }

@@ -5,6 +5,8 @@
 #include "render/scene/color.h"
 #include "render/traced/patterns.h"
 
+#define SKIN_DEPTH 0.11f /* sizes of the body */
+
 static void *written(geli_arena *arena, const draw_mesh *mesh, size_t size, void (*write)(const draw_mesh *, void *))
 {
     void *values = geli_arena_zeroed(arena, mesh->layout.vertex_count, size);
@@ -163,4 +165,11 @@ surface_paint paintwork_at(const paintwork *paintwork, const surface_point *poin
         found.tangent = matrix_apply(corner_values(paintwork->tangents, point), point->weights);
     found.color = srgb_to_linear(color);
     return found;
+}
+
+gel_vec3 skin_tint(const light_ray *before, const light_ray *after, const surface_point *point)
+{
+    if (after->depth <= before->depth)
+        return vec_all(1);
+    return attenuation(after->inside[after->depth - 1].absorption, SKIN_DEPTH * point->optic->drawable->size);
 }

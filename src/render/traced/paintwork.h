@@ -30,4 +30,8 @@ surface_paint paintwork_at(const paintwork *paintwork, const surface_point *poin
 /* A quicker guess, in linear light, for what is seen only dimly. */
 gel_vec3 paintwork_mean_color(const paintwork *paintwork, const surface_point *point);
 
+/* A factor for a ray that has just crossed a surface, so that even the thinnest edge of a body has some of its colour.
+ */
+gel_vec3 skin_tint(const light_ray *before, const light_ray *after, const surface_point *point);
+
 #endif

@@ -102,6 +102,7 @@ static void cross(batch *batch, const light_ray *ray, const surface_point *point
     }
     ray_fork fork;
     transport_cross(&batch->stage->optics, ray, point, color, &fork);
+    fork.transmitted.power = vec_multiply(fork.transmitted.power, skin_tint(ray, &fork.transmitted, point));
     follow(batch, fork.transmitted);
     follow(batch, fork.reflected);
 }
@@ -127,7 +128,7 @@ static void meet(batch *batch, light_ray ray, const surface_point *point)
 
 static void follow(batch *batch, light_ray ray)
 {
-    if (vec_peak(ray.power) < MIN_POWER || ray.surfaces > MAX_SURFACES)
+    if (light_ray_strength(&ray) < MIN_POWER || ray.surfaces > MAX_SURFACES)
         return;
     light_ray from = ray;
     surface_point point;

@@ -7,8 +7,10 @@
 #define GOLDEN_ANGLE 2.39996323f
 #define LAMPS 3 /* the first panels; the rest are cards */
 
-#define THROUGH_BLUR 0.07f
-#define MAX_THROUGH_RADIANCE 3.0f
+#define FLAGGED 0.16f
+#define LAMP_GAIN 1.4f
+#define THROUGH_BLUR 0.08f
+#define MAX_SKY_RADIANCE 3.0f /* what is brighter in a panorama counts as a lamp */
 
 typedef struct room {
     float key_gain, key_radius; /* radians */
@@ -16,7 +18,7 @@ typedef struct room {
     float ambient;
 } room;
 
-static const room studio = {0.92f, 0.06f, 0.5f, 1}, dark_room = {1.5f, 0.02f, 0.1f, 0.25f};
+static const room studio = {0.97f, 0.055f, 0.46f, 1}, dark_room = {1.9f, 0.02f, 0.1f, 0.25f};
 
 /* Those that shaders/finishes.glsl mirrors. */
 static const softbox cards[SKY_PANELS - LAMPS] = {{{0.45f, 0.36f, 0.8f}, {1.9f, 1.9f, 1.9f}, 0.33f, 0.36f, 1},
@@ -82,28 +84,39 @@ static gel_vec3 mirrored_room(const sky *sky, gel_vec3 d, float blur)
                           panels_radiance(sky, 0, LAMPS, d, blur), 0.08f);
 }
 
-static gel_vec3 panorama_sight(const surroundings *surroundings, gel_vec3 direction, sky_sight sight, float blur)
+static gel_vec3 limited(gel_vec3 radiance)
 {
-    if (sight != SIGHT_THROUGH && blur < THROUGH_BLUR)
-        return panorama_radiance(&surroundings->sharp, direction);
-    gel_vec3 radiance =
-        panorama_radiance(sight == SIGHT_THROUGH ? &surroundings->sharp : &surroundings->blurred, direction);
-    return vec_scale(radiance, MAX_THROUGH_RADIANCE / max_f(vec_peak(radiance), MAX_THROUGH_RADIANCE));
+    return vec_scale(radiance, MAX_SKY_RADIANCE / max_f(vec_peak(radiance), MAX_SKY_RADIANCE));
 }
 
 gel_vec3 sky_radiance(const sky *sky, gel_vec3 direction, sky_sight sight, float blur)
 {
     direction = to_rig(sky, direction);
     if (sky->surroundings)
-        return panorama_sight(sky->surroundings, direction, sight, blur);
+        return limited(panorama_radiance(&sky->surroundings->sharp, direction));
     if (sight == SIGHT_MIRROR)
         return mirrored_room(sky, direction, blur);
     if (sight == SIGHT_GLOSS)
-        return vec_add_scaled(room_radiance(sky, direction, 0.08f), panels_radiance(sky, 0, LAMPS, direction, blur),
-                              1.3f);
+        return room_radiance(sky, direction, 0.08f);
     gel_vec3 cards = panels_radiance(sky, LAMPS, SKY_PANELS, direction, THROUGH_BLUR);
-    return vec_add_scaled(vec_add_scaled(room_radiance(sky, direction, 0.16f), cards, 0.6f),
-                          panels_radiance(sky, 0, LAMPS, direction, THROUGH_BLUR), 0.09f);
+    return vec_add_scaled(vec_add_scaled(room_radiance(sky, direction, 0.07f), cards, 1.1f),
+                          panels_radiance(sky, 0, LAMPS, direction, THROUGH_BLUR), 0.16f);
+}
+
+float sky_flagging(const sky *sky, gel_vec3 direction)
+{
+    direction = to_rig(sky, direction);
+    float ahead = max_f(ease((-direction.z - 0.15f) / 0.6f), ease((-direction.y - 0.72f) / 0.26f));
+    return sky->surroundings ? 1 : FLAGGED + (1 - FLAGGED) * ahead;
+}
+
+gel_vec3 sky_lamps(const sky *sky, gel_vec3 direction, float blur)
+{
+    direction = to_rig(sky, direction);
+    if (!sky->surroundings)
+        return vec_scale(panels_radiance(sky, 0, LAMPS, direction, blur), LAMP_GAIN);
+    gel_vec3 radiance = panorama_radiance(&sky->surroundings->sharp, direction);
+    return vec_sub(radiance, limited(radiance));
 }
 
 /* The rig's fill and rim lights, spread out over the sky. In rig space. */

@@ -35,12 +35,19 @@ void sky_make(sky *sky, const scene_description *scene, const view_settings *vie
 
 /* What a ray has done on its way from the eye to the sky. */
 typedef enum sky_sight {
-    SIGHT_GLOSS,   /* one reflection: the lamps show in full */
+    SIGHT_GLOSS,   /* one reflection, to which sky_lamps is added */
     SIGHT_MIRROR,  /* a metal, which shows its shape only against light and dark */
     SIGHT_THROUGH, /* anything else: the lamps are faint and soft, or they would be noise */
 } sky_sight;
 
 /* `blur` is the angle over which edges fade. */
 gel_vec3 sky_radiance(const sky *sky, gel_vec3 direction, sky_sight sight, float blur);
+
+/* A clear body in an evenly white room has no shape, so a photographer puts black flags beside it, out of the picture.
+ * This is the fraction of the floor's light that they leave in a direction. */
+float sky_flagging(const sky *sky, gel_vec3 direction);
+
+/* The softboxes, or a panorama's brightest parts. */
+gel_vec3 sky_lamps(const sky *sky, gel_vec3 direction, float blur);
 
 #endif

@@ -83,9 +83,8 @@ static survey survey_of(const panorama *panorama)
     return found;
 }
 
-static void take_out_sun(surroundings *surroundings)
+static void take_out_sun(surroundings *surroundings, panorama *sky)
 {
-    panorama *sky = &surroundings->blurred;
     survey survey = survey_of(sky);
     gel_vec3 color = vec_all(0), moment = vec_all(0);
     for (uint32_t i = 0; i < sky->width * sky->height; i++) {
@@ -120,15 +119,16 @@ bool surroundings_load(surroundings *surroundings, const char *path, gel_error *
     surroundings_free(surroundings);
     if (!panorama_load(path, &surroundings->sharp, error))
         return false;
-    surroundings->blurred = resized(&surroundings->sharp, BLURRED_WIDTH);
-    if (!surroundings->blurred.texels)
+    panorama blurred = resized(&surroundings->sharp, BLURRED_WIDTH);
+    if (!blurred.texels)
         return set_out_of_memory(error);
-    survey survey = survey_of(&surroundings->blurred);
+    survey survey = survey_of(&blurred);
     float exposure = FLOOR_IRRADIANCE / max_f(max_f(survey.on_floor, survey.mean), 1e-30f);
     scale_texels(&surroundings->sharp, exposure);
-    scale_texels(&surroundings->blurred, exposure);
-    take_out_sun(surroundings);
-    surroundings->diffuse = resized(&surroundings->blurred, DIFFUSE_WIDTH);
+    scale_texels(&blurred, exposure);
+    take_out_sun(surroundings, &blurred);
+    surroundings->diffuse = resized(&blurred, DIFFUSE_WIDTH);
+    free(blurred.texels);
     surroundings->path = surroundings->diffuse.texels ? strdup(path) : NULL;
     return surroundings->path || set_out_of_memory(error);
 }
@@ -137,7 +137,6 @@ void surroundings_free(surroundings *surroundings)
 {
     free(surroundings->path);
     panorama_free(&surroundings->sharp);
-    free(surroundings->blurred.texels);
     free(surroundings->diffuse.texels);
     *surroundings = (struct surroundings){0};
 }

@@ -8,9 +8,8 @@
 /* A zeroed one is empty. */
 typedef struct surroundings {
     char *path;
-    panorama sharp;   /* with the sun */
-    panorama blurred; /* this and the next are without it */
-    panorama diffuse;
+    panorama sharp;        /* with the sun */
+    panorama diffuse;      /* blurred, and without it */
     directional_light sun; /* black if nothing stands out */
     float sun_radius;      /* radians */
 } surroundings;
