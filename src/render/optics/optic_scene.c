@@ -19,6 +19,5 @@ bool optic_scene_make(optic_scene *scene, geli_arena *arena, const drawable_list
 
 geli_arena picture_arena(void)
 {
-    gel_context context = gel_default_context();
-    return geli_arena_start(&context);
+    return (geli_arena){.context = gel_default_context(), .layout = ARENA_HUGE_PAGES};
 }

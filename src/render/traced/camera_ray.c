@@ -5,6 +5,9 @@
 #define BANDS 4
 #define GLOSS_BLUR 0.012f /* radians */
 
+#define GLOSS_FILTER 1.3f
+#define MAX_TURN 0.3f /* radians */
+
 /* Jelly scatters this fraction of light over its own size. What it scatters from the key is made stronger than that
  * would give, so that it glows. */
 #define SCATTERING 0.5f
@@ -91,6 +94,21 @@ static gel_vec3 reflection_tint(gel_vec3 color)
     return vec_mix(vec(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z)), vec_all(1), 0.2f);
 }
 
+/* The angle through which the normal turns across a pixel. Blurring the lamps by that much filters their edges, which
+ * would otherwise take more samples than anything else. */
+static float turn_across_pixel(const stage *stage, const light_ray *ray, const surface_point *point)
+{
+    const gel_vec3 *normals = point->optic->normals, *positions = point->optic->positions;
+    float turn = 0, length = FLT_MIN;
+    for (uint32_t k = 0; k < 3 && !optic_is_cap(point->optic, point->triangle); k++) {
+        uint32_t from = point->corners[k], to = point->corners[(k + 1) % 3];
+        turn += vec_distance_squared(normals[from], normals[to]);
+        length += vec_distance_squared(positions[from], positions[to]);
+    }
+    float slant = max_f(fabsf(vec_dot(ray->direction, point->face_normal)), 0.3f);
+    return min_f(sqrtf(turn / length) * ray->length * stage->pixel_angle / slant, MAX_TURN);
+}
+
 static void cross(path *path, const light_ray *ray, const surface_point *point, gel_vec3 color)
 {
     ray_fork fork;
@@ -111,6 +129,8 @@ static void cross(path *path, const light_ray *ray, const surface_point *point, 
         }
     }
     branch reflected = {fork.reflected, ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS, .blur = GLOSS_BLUR};
+    if (!ray->surfaces)
+        reflected.blur += GLOSS_FILTER * turn_across_pixel(path->lit->stage, ray, point);
     if (!ray->depth)
         reflected.ray.power = vec_multiply(reflected.ray.power, reflection_tint(color));
     reflected.gloss = ray->surfaces ? vec_all(0) : fork.reflected.power;
@@ -137,6 +157,7 @@ static void meet_opaque(path *path, const light_ray *ray, const surface_point *p
     branch mirrored = {light_ray_mirrored(ray, point, paint->normal, light.mirror), sight,
                        .blur = max_f(0.25f * shading->roughness, 2 * GLOSS_BLUR)};
     if (sight == SIGHT_GLOSS) {
+        mirrored.blur += GLOSS_FILTER * turn_across_pixel(path->lit->stage, ray, point);
         mirrored.gloss = mirrored.ray.power;
         mirrored.ray.power = vec_multiply(mirrored.ray.power, reflection_tint(paint->color));
     }

@@ -3,8 +3,8 @@
 #include "base/vector.h"
 
 const trace_effort draft_effort = {1, 1, 1, 0.04f, 8, 9000, 12, 48, 2.5f};
-const trace_effort full_effort = {1, 48, 0.009f, 0.02f, 14, 130000, 48, 256, 2.5f};
-const trace_effort converged_effort = {16, 1024, 0.0012f, 0.02f, 14, 2000000, MAX_KEY_RAYS, MAX_SKY_RAYS, 0.8f};
+const trace_effort full_effort = {1, 25, 0.036f, 0.04f, 10, 100000, 48, 256, 2.5f};
+const trace_effort converged_effort = {25, 400, 0.002f, 0.01f, 20, 2000000, MAX_KEY_RAYS, MAX_SKY_RAYS, 0.8f};
 
 static uint32_t share_of(uint32_t whole, float divisor, uint32_t least)
 {

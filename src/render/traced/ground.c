@@ -9,9 +9,13 @@
 #define WHITE_CAUSTIC 9.0f
 
 /* A ray that has been bent finds the floor this many times more coarsely lit, and its lines this much bolder. */
-#define INDIRECT_FOOTPRINT 3.0f
+#define INDIRECT_FOOTPRINT 1.5f
 #define INDIRECT_LINE_WIDTH 1.5f
 #define MAX_INDIRECT_EXCESS 3.0f /* and its caustics level off at this many times the open floor */
+
+/* A weaker ray than this finds it more coarsely lit still, in proportion. */
+#define FULL_DETAIL_STRENGTH 0.3f
+#define MAX_COARSENESS 16.0f
 
 ground ground_make(const light_cache *cache, const view_settings *view)
 {
@@ -122,6 +126,8 @@ gel_vec4 ground_seen(const ground *ground, const light_ray *ray, bool on_floor)
 gel_vec3 ground_radiance(const ground *ground, const light_ray *ray, gel_vec3 beyond)
 {
     const stage *stage = ground->cache->stage;
-    gel_vec3 color = floor_color(ground, ray, beyond, INDIRECT_FOOTPRINT * ray->length * stage->pixel_angle);
-    return vec_scale(color, sky_flagging(&stage->sky, ray->direction));
+    float flagging = sky_flagging(&stage->sky, ray->direction);
+    float coarseness = clamp(FULL_DETAIL_STRENGTH / (flagging * light_ray_strength(ray)), 1, MAX_COARSENESS);
+    return vec_scale(
+        floor_color(ground, ray, beyond, coarseness * INDIRECT_FOOTPRINT * ray->length * stage->pixel_angle), flagging);
 }

@@ -10,9 +10,11 @@
 #define FLOOR_SKY_SPACING 4.0f
 #define SURFACE_SKY_SPACING 6.0f
 
-/* On the floor, shadows soften with distance from what casts them, and the nodes spread out by this fraction of it. */
-#define FLOOR_SPREAD 0.012f
-#define FLOOR_REACH 40.0f /* sizes of the scene, beyond which nothing is shaded */
+/* On the floor, shadows soften with distance from what casts them, and the nodes spread out as if a pixel
+ * were this fraction of the penumbra. */
+#define FLOOR_SPREAD 0.25f
+#define MIN_FOOTPRINT 1e-4f /* sizes of a body */
+#define FLOOR_REACH 40.0f   /* sizes of the scene, beyond which nothing is shaded */
 
 /* For light that the floor bounces: the nodes' spacing in sizes of a body, and the most that a caustic counts for. */
 #define BOUNCE_SPACING 0.125f
@@ -22,6 +24,7 @@
 #define MAX_DIVISIONS 16384.0f
 
 #define MAX_PROBES 8
+#define PROBE_STRIDE 17 /* past a block of the floor's nodes */
 #define MAX_ENTRIES ((size_t)1 << 24)
 
 typedef enum light_kind {
@@ -36,7 +39,8 @@ typedef struct node_light {
 
 enum {
     ENTRY_EMPTY,
-    ENTRY_BUSY
+    ENTRY_BUSY,
+    ENTRY_USED /* a bit that every key has */
 };
 
 typedef struct cache_entry {
@@ -48,7 +52,7 @@ light_cache light_cache_make(geli_arena *arena, const stage *stage, const photon
 {
     const projection *projection = &stage->description->projection;
     float spacing = stage->effort->cache_spacing;
-    float wanted = 4 * (float)projection->width * (float)projection->height / (spacing * spacing);
+    float wanted = 3 * (float)projection->width * (float)projection->height / (spacing * spacing);
     size_t count = 1 << 15;
     while ((float)count < wanted && count < MAX_ENTRIES)
         count *= 2;
@@ -69,24 +73,40 @@ static node_light gather(const light_cache *cache, light_kind kind, gel_vec3 ori
                         photon_map_irradiance(cache->caustics, origin, normal)};
 }
 
-/* A node that another thread is storing, or that finds no room, is just gathered again. */
-static node_light node_at(const light_cache *cache, light_kind kind, gel_vec3 origin, gel_vec3 normal)
+/* The node's entry, or else an empty one for it, or else NULL. */
+static cache_entry *find_entry(const light_cache *cache, uint64_t key, size_t slot, bool *found)
 {
-    const gel_vec3 place[2] = {origin, normal};
-    uint64_t key = geli_hash_words(kind, place, sizeof place) | 2, found = ENTRY_BUSY;
-    cache_entry *entry = NULL;
-    for (size_t probe = 0; probe < MAX_PROBES && found != ENTRY_EMPTY; probe++) {
-        entry = &cache->entries[((key >> 32) + probe) & cache->mask];
-        found = atomic_load_explicit(&entry->key, memory_order_acquire);
-        if (found == key)
-            return entry->light;
+    for (size_t probe = 0; probe < MAX_PROBES; probe++, slot += PROBE_STRIDE) {
+        cache_entry *entry = &cache->entries[slot & cache->mask];
+        uint64_t held = atomic_load_explicit(&entry->key, memory_order_acquire);
+        *found = held == key;
+        if (*found || held == ENTRY_EMPTY)
+            return entry;
     }
-    node_light light = gather(cache, kind, origin, normal);
-    if (found == ENTRY_EMPTY && atomic_compare_exchange_strong(&entry->key, &found, ENTRY_BUSY)) {
+    return NULL;
+}
+
+/* A node that another thread is storing, or that finds no room, is just gathered again when next needed. */
+static node_light store(cache_entry *entry, uint64_t key, node_light light)
+{
+    if (entry && atomic_compare_exchange_strong(&entry->key, &(uint64_t){ENTRY_EMPTY}, ENTRY_BUSY)) {
         entry->light = light;
         atomic_store_explicit(&entry->key, key, memory_order_release);
     }
     return light;
+}
+
+static node_light node_at(const light_cache *cache, light_kind kind, gel_vec3 origin, gel_vec3 normal)
+{
+    const gel_vec3 place[2] = {origin, normal};
+    uint64_t words[3], key = kind;
+    memcpy(words, place, sizeof words);
+    for (size_t i = 0; i < 3; i++)
+        key = geli_hash_number(key * 0xD6E8FEB86659FD93U, words[i]);
+    key |= ENTRY_USED;
+    bool found = false;
+    cache_entry *entry = find_entry(cache, key, key >> 32, &found);
+    return found ? entry->light : store(entry, key, gather(cache, kind, origin, normal));
 }
 
 static void add_light(node_light *sum, node_light light, float weight)
@@ -108,29 +128,48 @@ static float power_of_two(float value)
 
 /* ---- The floor ---- */
 
-static node_light floor_node(const light_cache *cache, light_kind kind, float x, float z)
+static gel_vec3 floor_origin(const light_cache *cache, float x, float z)
 {
-    return node_at(cache, kind, vec(x, LIFT * cache->stage->description->drawables.body_size, z), vec(0, 1, 0));
+    return vec(x, LIFT * cache->stage->description->drawables.body_size, z);
 }
 
-static node_light floor_mix(const light_cache *cache, light_kind kind, gel_vec3 point, float spacing)
+/* The key's light at a node, and the sky's from a coarser lattice. */
+static gel_vec3 gather_floor(const light_cache *cache, gel_vec3 origin, float sky_spacing)
 {
-    float x = point.x / spacing, z = point.z / spacing, left = floorf(x), back = floorf(z);
-    node_light sum = {0};
+    const sky *sky = &cache->stage->sky;
+    node_light key = gather(cache, LIGHT_KEY, origin, vec(0, 1, 0));
+    gel_vec3 irradiance = vec_add_scaled(key.second, vec_multiply(key.first, sky->key.color), sky->key.direction.y);
+    float x = origin.x / sky_spacing, z = origin.z / sky_spacing;
     for (int corner = 0; corner < 4; corner++) {
-        float right = corner & 1 ? 1.0f : 0, front = corner & 2 ? 1.0f : 0;
-        add_light(&sum, floor_node(cache, kind, (left + right) * spacing, (back + front) * spacing),
-                  (1 - fabsf(x - left - right)) * (1 - fabsf(z - back - front)));
+        float column = floorf(x) + (corner & 1 ? 1.0f : 0), row = floorf(z) + (corner & 2 ? 1.0f : 0);
+        float weight = (1 - fabsf(x - column)) * (1 - fabsf(z - row));
+        gel_vec3 node = floor_origin(cache, column * sky_spacing, row * sky_spacing);
+        if (weight > 0)
+            irradiance = vec_add_scaled(irradiance, node_at(cache, LIGHT_SKY, node, vec(0, 1, 0)).first, weight);
     }
-    return sum;
-}
-
-static gel_vec3 floor_lighting(const sky *sky, node_light key, node_light from_sky)
-{
-    gel_vec3 irradiance = vec_add_scaled(vec_add(key.second, from_sky.first), vec_multiply(key.first, sky->key.color),
-                                         sky->key.direction.y);
     gel_vec3 open = vec_max(sky->on_floor, vec_all(1e-3f));
     return vec_multiply(irradiance, vec(1 / open.x, 1 / open.y, 1 / open.z));
+}
+
+/* A node of a lattice whose spacing is a power of two. */
+typedef struct floor_node {
+    int64_t column, row;
+    float spacing, sky_spacing;
+} floor_node;
+
+/* Each block of 4 by 4 nodes lies together in the table, since that is how they are read. */
+static gel_vec3 floor_node_lighting(const light_cache *cache, floor_node node)
+{
+    uint64_t lattice = 0, column = (uint64_t)node.column, row = (uint64_t)node.row;
+    memcpy(&lattice, (float[2]){node.spacing, node.sky_spacing}, sizeof lattice);
+    uint64_t block = geli_hash_number(lattice * 0xD6E8FEB86659FD93U, column >> 2 << 32 ^ (row >> 2 & UINT32_MAX));
+    uint64_t within = (column & 3) + 4 * (row & 3), key = block << 6 | within << 2 | ENTRY_USED;
+    bool found = false;
+    cache_entry *entry = find_entry(cache, key, (block >> 32) + within, &found);
+    if (found)
+        return entry->light.first;
+    gel_vec3 origin = floor_origin(cache, (float)node.column * node.spacing, (float)node.row * node.spacing);
+    return store(entry, key, (node_light){.first = gather_floor(cache, origin, node.sky_spacing)}).first;
 }
 
 /* In metres; FLT_MAX if it is too far to be shaded. */
@@ -148,9 +187,15 @@ gel_vec3 light_cache_floor(const light_cache *cache, gel_vec3 point, float footp
     float distance = distance_from_things(&stage->optics, point);
     if (distance == FLT_MAX)
         return vec_all(1);
-    float spacing = power_of_two(stage->effort->cache_spacing * max_f(footprint, FLOOR_SPREAD / 2.5f * distance));
-    return floor_lighting(&stage->sky, floor_mix(cache, LIGHT_KEY, point, spacing),
-                          floor_mix(cache, LIGHT_SKY, point, FLOOR_SKY_SPACING * spacing));
+    float spacing = power_of_two(stage->effort->cache_spacing *
+                                 max_f(max_f(footprint, MIN_FOOTPRINT * stage->description->drawables.body_size),
+                                       FLOOR_SPREAD * stage->sky.key_radius * distance));
+    float x = point.x / spacing, z = point.z / spacing, left = floorf(x), back = floorf(z);
+    gel_vec3 corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = floor_node_lighting(
+            cache, (floor_node){(int64_t)left + i % 2, (int64_t)back + i / 2, spacing, FLOOR_SKY_SPACING * spacing});
+    return vec_mix(vec_mix(corners[0], corners[1], x - left), vec_mix(corners[2], corners[3], x - left), z - back);
 }
 
 /* The nearest node serves, since many rays are averaged. */
@@ -161,9 +206,9 @@ static gel_vec3 bounced_lighting(const void *cache, gel_vec3 point, float distan
     if (distance_from_things(&stage->optics, point) > 2 * size)
         return vec_all(1);
     float spacing = power_of_two(BOUNCE_SPACING * max_f(size, distance));
-    float x = roundf(point.x / spacing) * spacing, z = roundf(point.z / spacing) * spacing;
-    return vec_min(floor_lighting(&stage->sky, floor_node(cache, LIGHT_KEY, x, z), floor_node(cache, LIGHT_SKY, x, z)),
-                   vec_all(MAX_BOUNCE));
+    floor_node node = {(int64_t)floorf(point.x / spacing + 0.5f), (int64_t)floorf(point.z / spacing + 0.5f), spacing,
+                       spacing};
+    return vec_min(floor_node_lighting(cache, node), vec_all(MAX_BOUNCE));
 }
 
 /* ---- Triangles ---- */

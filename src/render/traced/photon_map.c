@@ -11,6 +11,7 @@
 /* A photon is spread over about this many of its neighbours, going by the smallest cell that holds enough to count. */
 #define NEIGHBOURS 36.0f
 #define MIN_CELL_COUNT 14
+#define MERGED_PER_CELL 8.0f /* along each side */
 
 /* A photon lights no surface that is turned further than this cosine from its own. */
 #define MIN_ALIGNMENT 0.4f
@@ -44,11 +45,22 @@ static gel_vec3 in_cells(const photon_map *map, gel_vec3 position, uint32_t leve
     return vec_max(vec_min(place, vec_all(MAX_CELL)), vec_all(-MAX_CELL));
 }
 
+static uint64_t whole_cells(float place)
+{
+    int64_t whole = (int64_t)place;
+    return (uint64_t)(whole - (place < (float)whole));
+}
+
+/* `salt` is under 256. */
+static uint64_t cell_hash(gel_vec3 place, uint32_t salt)
+{
+    uint64_t hash = geli_hash_number(salt, whole_cells(place.x) << 8);
+    return geli_hash_number(geli_hash_number(hash, whole_cells(place.y)), whole_cells(place.z));
+}
+
 static uint32_t bucket_at(const photon_map *map, gel_vec3 place, uint32_t level)
 {
-    uint64_t hash = geli_hash_number(level, (uint64_t)(int64_t)floorf(place.x) << 8);
-    hash = geli_hash_number(hash, (uint64_t)(int64_t)floorf(place.y));
-    return (uint32_t)geli_hash_number(hash, (uint64_t)(int64_t)floorf(place.z)) & map->mask;
+    return (uint32_t)cell_hash(place, level) & map->mask;
 }
 
 static uint32_t bucket_of(const photon_map *map, const photon *photon, uint32_t level)
@@ -74,6 +86,46 @@ static void choose_radii(photon_map *map, photon *photons, uint32_t count, uint3
                 photon->level++;
         }
     }
+}
+
+/* Which of the six ways a normal mostly faces. */
+static uint32_t facing(gel_vec3 normal)
+{
+    gel_vec3 size = vec_max(normal, vec_scale(normal, -1));
+    uint32_t axis = size.x == vec_peak(size) ? 0 : size.y >= size.z ? 1 : 2;
+    return 2 * axis + (vec_axis(normal, axis) < 0);
+}
+
+static void absorb(photon *into, const photon *added)
+{
+    float weight = vec_peak(added->power) / max_f(vec_peak(added->power) + vec_peak(into->power), FLT_MIN);
+    into->position = vec_mix(into->position, added->position, weight);
+    into->normal = vec_mix(into->normal, added->normal, weight);
+    into->radius += (added->radius - into->radius) * weight;
+    into->power = vec_add(into->power, added->power);
+}
+
+/* Photons that lie far closer than their radius are made one, which is what keeps a bright caustic quick to read.
+ * Returns how many are left. `keys` is scratch. */
+static uint32_t merge_close(photon_map *map, photon *photons, uint32_t count, uint64_t *keys)
+{
+    uint32_t kept = 0, *slots = memset(map->starts, 0xff, ((size_t)map->mask + 1) * sizeof *map->starts);
+    for (uint32_t i = 0; i < count; i++) {
+        const photon *photon = &photons[i];
+        uint64_t key = cell_hash(vec_scale(in_cells(map, photon->position, photon->level), MERGED_PER_CELL),
+                                 8 * photon->level + facing(photon->normal));
+        uint32_t slot = (uint32_t)key & map->mask;
+        while (slots[slot] != GEL_NONE && keys[slots[slot]] != key)
+            slot = (slot + 1) & map->mask;
+        if (slots[slot] != GEL_NONE) {
+            absorb(&photons[slots[slot]], photon);
+            continue;
+        }
+        keys[kept] = key;
+        photons[kept] = *photon;
+        slots[slot] = kept++;
+    }
+    return kept;
 }
 
 /* A counting sort, which keeps the order within a bucket. */
@@ -103,10 +155,11 @@ bool photon_map_build(photon_map *map, geli_arena *arena, const photon_list *lis
     }
     if (!count)
         return true;
-    while (map->mask < count)
+    while (map->mask < count + count / 2)
         map->mask = 2 * map->mask + 1;
     photon *photons = geli_arena_alloc(arena, count, sizeof *photons), *next = photons;
     uint32_t *buckets = geli_arena_alloc(arena, count, sizeof *buckets);
+    uint64_t *keys = geli_arena_alloc(arena, count, sizeof *keys);
     map->photons = geli_arena_alloc(arena, count, sizeof *map->photons);
     map->starts = geli_arena_alloc(arena, (size_t)map->mask + 2, sizeof *map->starts);
     if (arena->failed)
@@ -121,6 +174,9 @@ bool photon_map_build(photon_map *map, geli_arena *arena, const photon_list *lis
     for (uint32_t level = 0; level < PHOTON_LEVELS; level++)
         map->bounds[level] = box_empty();
     choose_radii(map, photons, count, buckets);
+    count = merge_close(map, photons, count, keys);
+    while (map->mask / 8 > count) /* a small table stays in the cache */
+        map->mask /= 2;
     sort_into_buckets(map, photons, count, buckets);
     return true;
 }

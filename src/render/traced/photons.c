@@ -14,8 +14,10 @@
 /* A body that has grown or spread gets no more than this many times its share of the photons. */
 #define MAX_EXCESS 6.0f
 
-/* A caustic is blurred by this fraction of the lamp's penumbra. The true amount would wash it out. */
+/* A caustic is blurred by this fraction of the lamp's penumbra, since the true amount would wash it out, and by this
+ * fraction of the body's size, for light that spreads within what it lands on. */
 #define PENUMBRA 0.3f
+#define MIN_BLUR 0.009f
 
 /* In sizes of the body. */
 #define GLOW_SPACING (1.0f / 18)
@@ -69,8 +71,10 @@ static void land(batch *batch, const light_ray *ray, gel_vec3 normal)
 {
     const sky *sky = &batch->stage->sky;
     float spacing = batch->lattice.spacing;
+    float size = batch->stage->optics.optics[batch->lattice.optic].drawable->size;
+    float blur = MIN_BLUR * size + PENUMBRA * sky->key_radius * (ray->length - batch->start);
     photon landed = {ray->origin, normal, vec_scale(vec_multiply(ray->power, sky->key.color), spacing * spacing),
-                     .radius = max_f(2 * spacing, PENUMBRA * sky->key_radius * (ray->length - batch->start))};
+                     .radius = max_f(2 * spacing, blur)};
     photon_list_add(&batch->landed, &landed);
 }
 

@@ -9,6 +9,11 @@
 #define ROWS_PER_TASK 4
 #define TAU 6.2831853f
 
+/* Steps of the R2 and golden low-discrepancy sequences, as fractions of 2³². */
+#define R2_FIRST 0xC13FA9A9U
+#define R2_SECOND 0x91E10DA5U
+#define GOLDEN 0x9E3779B9U
+
 /* With one sample, a pixel's error is guessed as this fraction of its contrast with its neighbours. */
 #define CONTRAST_ERROR 0.4f
 
@@ -47,38 +52,37 @@ static float fraction_of(uint32_t fixed_point)
     return (float)(fixed_point >> 8) / (1 << 24);
 }
 
-/* The first two dimensions of Sobol's sequence. Any run from 0 to a power of two is stratified. */
-static void sobol(uint32_t index, uint32_t point[2])
+/* Where a sample lies in its pixel. The first five are the centre and a rotated grid round it, which together are
+ * stratified along both axes. The next twenty fill in a rank-1 lattice, and each twenty-five after shift it. */
+static gel_vec3 place_in_pixel(uint32_t index)
 {
-    point[0] = point[1] = 0;
-    for (uint32_t first = 1U << 31, second = first; index; index >>= 1, first >>= 1, second ^= second >> 1) {
-        point[0] ^= index & 1 ? first : 0;
-        point[1] ^= index & 1 ? second : 0;
-    }
+    static const uint32_t order[5] = {0, 2, 3, 1, 4};
+    uint32_t rank = order[index / 5 % 5] + 5 * (index % 5), round = index / 25;
+    float x = (float)(rank % 25) / 25 + 0.5f, y = (float)(rank * 7 % 25) / 25 + 0.5f;
+    x += fraction_of(round * R2_FIRST);
+    y += fraction_of(round * R2_SECOND);
+    return vec(x - floorf(x), y - floorf(y), 0);
 }
 
 /* Samples depend on the pixel and their number, and not on the frame, so a scene at rest does not flicker. */
-static ray_sample take_sample(const job *job, int x, int y, uint32_t index, bool central)
+static ray_sample take_sample(const job *job, int x, int y, uint32_t index)
 {
     const projection *projection = &job->lit->stage->description->projection;
     uint64_t scramble = geli_hash_number(geli_hash_number(1, (uint64_t)x), (uint64_t)y);
-    uint32_t place[2], low = (uint32_t)scramble, high = (uint32_t)(scramble >> 32);
-    sobol(index, place);
+    uint32_t low = (uint32_t)scramble, high = (uint32_t)(scramble >> 32);
+    gel_vec3 place = place_in_pixel(index);
     gel_vec3 origin = projection->eye;
-    gel_vec3 direction = central ? pixel_ray(projection, (float)x + 0.5f, (float)y + 0.5f)
-                                 : pixel_ray(projection, (float)x + fraction_of(place[0] ^ low),
-                                             (float)y + fraction_of(place[1] ^ high));
+    gel_vec3 direction = pixel_ray(projection, (float)x + place.x, (float)y + place.y);
     if (job->lens) { /* by the R2 sequence */
-        float radius = projection->lens_radius * sqrtf(fraction_of((low << 12) + index * 0xC13FA9A9U));
-        float angle = TAU * fraction_of((high << 12) + index * 0x91E10DA5U);
+        float radius = projection->lens_radius * sqrtf(fraction_of((low << 12) + index * R2_FIRST));
+        float angle = TAU * fraction_of((high << 12) + index * R2_SECOND);
         gel_vec3 focus = vec_scale(direction, projection->focus_distance / vec_dot(direction, projection->forward));
         gel_vec3 offset =
             vec_add_scaled(vec_scale(projection->right, radius * cosf(angle)), projection->up, radius * sinf(angle));
         origin = vec_add(origin, offset);
         direction = vec_unit(vec_sub(focus, offset));
     }
-    return camera_ray_trace(job->lit, origin, direction,
-                            central ? 0.5f : fraction_of((low << 20) + index * 0x9E3779B9U));
+    return camera_ray_trace(job->lit, origin, direction, fraction_of((low << 20) + index * GOLDEN));
 }
 
 static float sum_of(quad value)
@@ -86,15 +90,11 @@ static float sum_of(quad value)
     return quad_sum3(value) + value[3];
 }
 
-/* The first sample of all is at the pixel's centre. It only tells where more are needed, and is then dropped. */
 static void sample_pixel(const job *job, int x, int y, trace_counts *counts)
 {
     pixel *pixel = &job->pixels[(size_t)y * (size_t)job->width + (size_t)x];
-    if (pixel->count == 1)
-        *pixel = (struct pixel){.error = pixel->error, .met_optic = pixel->met_optic};
-    bool central = job->goal == 1 && job->sampling->first_sample == 0;
     for (; pixel->count < job->goal; pixel->count++) {
-        ray_sample sample = take_sample(job, x, y, job->sampling->first_sample + pixel->count, central);
+        ray_sample sample = take_sample(job, x, y, job->sampling->first_sample + pixel->count);
         quad color = quad_min(quad_max(quad_load(&sample.color), (quad){0}), (quad){1, 1, 1, 1});
         quad root = {sqrtf(color[0]), sqrtf(color[1]), sqrtf(color[2]), color[3]};
         pixel->sum += color;
@@ -185,7 +185,8 @@ static void develop_rows(void *user, uint32_t task)
 
 static uint32_t next_goal(uint32_t goal, uint32_t most)
 {
-    return 4 * goal < most ? 4 * goal : most;
+    goal = goal < 5 ? 5 : goal < 15 ? 15 : goal < 25 ? 25 : 2 * goal;
+    return goal < most ? goal : most;
 }
 
 bool sampler_run(const lit_stage *lit, const sampling *sampling, geli_arena *arena, uint8_t *pixels,

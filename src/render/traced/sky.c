@@ -7,6 +7,7 @@
 #define GOLDEN_ANGLE 2.39996323f
 #define LAMPS 3 /* the first panels; the rest are cards */
 
+#define LOWEST_PANEL (-0.6f) /* the sine of an elevation */
 #define FLAGGED 0.16f
 #define LAMP_GAIN 1.4f
 #define THROUGH_BLUR 0.08f
@@ -29,7 +30,7 @@ static const softbox cards[SKY_PANELS - LAMPS] = {{{0.45f, 0.36f, 0.8f}, {1.9f, 
 
 static gel_vec3 to_rig(const sky *sky, gel_vec3 direction)
 {
-    return rig_to_world(direction, vec(sky->right.x, 0, -sky->right.z));
+    return vec(vec_dot(direction, sky->right), direction.y, sky->right.x * direction.z - sky->right.z * direction.x);
 }
 
 static float saturate(float value)
@@ -62,6 +63,8 @@ static float panel_brightness(const sky_panel *panel, gel_vec3 direction, float 
 static gel_vec3 panels_radiance(const sky *sky, uint32_t first, uint32_t end, gel_vec3 direction, float blur)
 {
     gel_vec3 sum = vec_all(0);
+    if (direction.y < LOWEST_PANEL)
+        return sum;
     for (const sky_panel *panel = sky->panels + first; panel < sky->panels + end; panel++)
         sum = vec_add_scaled(sum, panel->box.radiance, panel_brightness(panel, direction, blur));
     return sum;
@@ -98,9 +101,10 @@ gel_vec3 sky_radiance(const sky *sky, gel_vec3 direction, sky_sight sight, float
         return mirrored_room(sky, direction, blur);
     if (sight == SIGHT_GLOSS)
         return room_radiance(sky, direction, 0.08f);
-    gel_vec3 cards = panels_radiance(sky, LAMPS, SKY_PANELS, direction, THROUGH_BLUR);
+    blur = max_f(blur, THROUGH_BLUR);
+    gel_vec3 cards = panels_radiance(sky, LAMPS, SKY_PANELS, direction, blur);
     return vec_add_scaled(vec_add_scaled(room_radiance(sky, direction, 0.07f), cards, 1.1f),
-                          panels_radiance(sky, 0, LAMPS, direction, THROUGH_BLUR), 0.16f);
+                          panels_radiance(sky, 0, LAMPS, direction, blur), 0.16f);
 }
 
 float sky_flagging(const sky *sky, gel_vec3 direction)
