@@ -116,6 +116,11 @@ static inline gel_vec3 vec_multiply(gel_vec3 a, gel_vec3 b)
     return vec(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
+static inline gel_vec3 vec_roots(gel_vec3 a)
+{
+    return vec(sqrtf(a.x), sqrtf(a.y), sqrtf(a.z));
+}
+
 /* The greatest of the three. */
 static inline float vec_peak(gel_vec3 a)
 {

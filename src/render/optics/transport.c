@@ -303,6 +303,7 @@ void transport_cross(const optic_scene *scene, const light_ray *ray, const surfa
     } else {
         wind(scene, transmitted, point->optic, point->front ? 1 : -1, color);
         const optic *before = surrounding(scene, ray), *after = surrounding(scene, transmitted);
+        transmitted->first_body = ray->first_body ? ray->first_body : after;
         float from = ray->film > 0 ? ray->film : index_of(before, ray->shift, point->position);
         if (!after && is_wetted(scene, point))
             transmitted->film = from;

@@ -19,14 +19,15 @@ typedef struct winding {
 
 typedef struct light_ray {
     gel_vec3 origin, direction;
-    gel_vec3 power;   /* the fraction of each colour that is left */
-    float shift;      /* of its wavelength, as in spectrum.h */
-    float length;     /* m travelled */
-    float film;       /* the index of the wet gap that it is crossing, or 0 */
-    uint8_t surfaces; /* that it has crossed, or been reflected by */
-    uint8_t veils;    /* see-through faces that it has gone straight past */
-    float share;      /* the greatest part of white that its band has; 0 if it is white */
-    bool lost;        /* it has left a body without crossing its surface */
+    gel_vec3 power;          /* the fraction of each colour that is left */
+    float shift;             /* of its wavelength, as in spectrum.h */
+    float length;            /* m travelled */
+    float film;              /* the index of the wet gap that it is crossing, or 0 */
+    uint8_t surfaces;        /* that it has crossed, or been reflected by */
+    uint8_t veils;           /* see-through faces that it has gone straight past */
+    const optic *first_body; /* that it was refracted into, or NULL */
+    float share;             /* the greatest part of white that its band has; 0 if it is white */
+    bool lost;               /* it has left a body without crossing its surface */
     uint32_t depth;
     winding inside[MAX_NESTED_BODIES]; /* the last is the medium that it is in */
 } light_ray;

@@ -12,9 +12,14 @@
  * would give, so that it glows. */
 #define SCATTERING 0.5f
 #define KEY_GLOW 0.4f
-#define AMBIENT_GLOW 0.02f
+#define AMBIENT_GLOW 0.1f
 #define GLOW_DEPTH 0.25f /* sizes: the path whose colour the glow has, as light is scattered many times */
 #define GLOW_SAMPLES 2
+
+/* Colours multiply, so a pile of jellies would be nearly black. Seen through one body, another is made this much
+ * paler, and an opaque thing gets this much more light. */
+#define BEHIND_PALENESS 0.12f
+#define BEHIND_FILL 0.3f
 
 /* What a ray that is given up inside a body is taken to find, through half that body's size. */
 #define REMAINDER 0.35f
@@ -91,7 +96,7 @@ static void follow(path *path, branch *branch);
 /* A white room mirrored in a body would wash its colour out, so only the lamps stay white. */
 static gel_vec3 reflection_tint(gel_vec3 color)
 {
-    return vec_mix(vec(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z)), vec_all(1), 0.2f);
+    return vec_mix(vec_roots(color), vec_all(1), 0.2f);
 }
 
 /* The angle through which the normal turns across a pixel. Blurring the lamps by that much filters their edges, which
@@ -144,14 +149,16 @@ static void meet_translucent(path *path, light_ray *ray, const surface_point *po
     if (cloudiness > 0)
         add(path, vec_scale(ray->power, cloudiness), cloudy_shade(&path->lit->cache, point, paint));
     ray->power = vec_scale(ray->power, 1 - cloudiness);
-    cross(path, ray, point, paint->color);
+    bool behind = ray->first_body && ray->first_body != point->optic;
+    cross(path, ray, point, behind ? vec_mix(vec_roots(paint->color), vec_all(1), BEHIND_PALENESS) : paint->color);
 }
 
 static void meet_opaque(path *path, const light_ray *ray, const surface_point *point, const surface_paint *paint,
                         float footprint)
 {
     opaque_light light = opaque_shade(&path->lit->cache, point, paint, ray->direction, footprint);
-    add(path, ray->power, light.radiance);
+    float fill = ray->first_body ? BEHIND_FILL * path->lit->stage->sky.ambient : 0;
+    add(path, ray->power, vec_add_scaled(light.radiance, paint->color, fill));
     const shading_params *shading = &paint->batch->shading;
     sky_sight sight = shading->features & FEATURE_FOIL ? SIGHT_MIRROR : ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS;
     branch mirrored = {light_ray_mirrored(ray, point, paint->normal, light.mirror), sight,

@@ -20,11 +20,6 @@
 /* Of the sky's light, what jelly passes on, before its colour. */
 #define JELLY_CLARITY 0.8f
 
-static gel_vec3 roots(gel_vec3 a)
-{
-    return vec(sqrtf(a.x), sqrtf(a.y), sqrtf(a.z));
-}
-
 /* The fraction of the key light that a face lets straight through, before its colour. */
 static float leak_of(const optic *optic)
 {
@@ -50,7 +45,7 @@ static gel_vec3 transmittance(const stage *stage, gel_vec3 origin, gel_vec3 dire
             break;
         surface_point point = surface_point_at(optics, &hit, direction);
         float opacity = paintwork->see_through ? paintwork_at(paintwork, &point, direction, FLT_MAX).opacity : 1;
-        gel_vec3 tint = roots(paintwork_mean_color(paintwork, &point));
+        gel_vec3 tint = vec_roots(paintwork_mean_color(paintwork, &point));
         if (optic != last_solid)
             passed = vec_multiply(passed, vec_add_scaled(vec_all(1 - opacity), tint, opacity * leak));
         last_solid = optic->translucent && opacity == 1 ? optic : NULL;
@@ -83,7 +78,7 @@ static gel_vec3 from_surface(const stage *stage, const surface_point *point, con
     const sky *sky = &stage->sky;
     gel_vec3 color = paintwork_mean_color(stage_paintwork(stage, point), point);
     if (point->optic->translucent)
-        return vec_scale(vec_multiply(ray->color, roots(color)), JELLY_CLARITY);
+        return vec_scale(vec_multiply(ray->color, vec_roots(color)), JELLY_CLARITY);
     gel_vec3 lit = vec_add_scaled(vec_all(0.26f * sky->ambient), sky->key.color,
                                   0.4f * max_f(vec_dot(point->normal, sky->key.direction), 0));
     return vec_scale(vec_multiply(color, lit), 4 / (float)sky->ray_count);

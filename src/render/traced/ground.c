@@ -67,11 +67,6 @@ static float grid_lines(const environment *environment, const light_ray *ray, fl
         line_cover(ray->origin.z * frequency, footprint * max_f(heading.x + heading.z * stretch, 1), half_width));
 }
 
-static gel_vec3 roots(gel_vec3 a)
-{
-    return vec(sqrtf(a.x), sqrtf(a.y), sqrtf(a.z));
-}
-
 /* As in shaders/floor.glsl. A panorama is not shaded, so shadows fade out with the floor. */
 static gel_vec3 floor_color(const ground *ground, const light_ray *ray, gel_vec3 beyond, float footprint)
 {
@@ -84,7 +79,8 @@ static gel_vec3 floor_color(const ground *ground, const light_ray *ray, gel_vec3
         gel_vec3 back = vec_cross(projection->right, vec(0, 1, 0));
         float behind = vec_dot(vec_sub(projection->target, ray->origin), back) / projection->radius;
         float before_horizon = 1 - ease((behind - 1.5f) / 2.1f);
-        gel_vec3 root = vec_mix(roots(beyond), roots(vec_scale(ground->pool, 0.85f + 0.15f * fade)), before_horizon);
+        gel_vec3 root =
+            vec_mix(vec_roots(beyond), vec_roots(vec_scale(ground->pool, 0.85f + 0.15f * fade)), before_horizon);
         albedo = vec_mix(albedo, vec_multiply(root, root), environment->spread);
         shaded -= environment->spread * (1 - before_horizon);
     }

@@ -12,7 +12,7 @@
 
 /* On the floor, shadows soften with distance from what casts them, and the nodes spread out as if a pixel
  * were this fraction of the penumbra. */
-#define FLOOR_SPREAD 0.25f
+#define FLOOR_SPREAD 0.2f
 #define MIN_FOOTPRINT 1e-4f /* sizes of a body */
 #define FLOOR_REACH 40.0f   /* sizes of the scene, beyond which nothing is shaded */
 

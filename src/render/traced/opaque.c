@@ -120,7 +120,7 @@ static opaque_light silk(const lit_point *lit, gel_vec3 tangent, gel_vec3 from_b
     shine = shine * open + 1.25f * lustre(lit, frame, stage->sky.key.direction) * color_luma(lit->key);
     shine *= lit->shading->specular * (1 + ordered) / 2;
     gel_vec3 deep = vec_multiply(dye, vec_mix(vec_all(1), vec_scale(dye, 1 / (vec_peak(dye) + 1e-4f)), 0.4f));
-    gel_vec3 glow = vec_mix(dye, vec(sqrtf(dye.x), sqrtf(dye.y), sqrtf(dye.z)), 0.4f);
+    gel_vec3 glow = vec_mix(dye, vec_roots(dye), 0.4f);
     gel_vec3 radiance = vec_scale(vec_multiply(deep, vec_add(lit->diffuse, from_behind)), 0.58f);
     radiance =
         vec_add_scaled(radiance, glow, shine + lit->shading->sheen * lit->grazing * lit->grazing * lit->grazing * open);

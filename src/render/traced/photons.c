@@ -16,7 +16,7 @@
 
 /* A caustic is blurred by this fraction of the lamp's penumbra, since the true amount would wash it out, and by this
  * fraction of the body's size, for light that spreads within what it lands on. */
-#define PENUMBRA 0.3f
+#define PENUMBRA 0.2f
 #define MIN_BLUR 0.009f
 
 /* In sizes of the body. */

@@ -19,7 +19,7 @@ typedef struct room {
     float ambient;
 } room;
 
-static const room studio = {0.97f, 0.055f, 0.46f, 1}, dark_room = {1.9f, 0.02f, 0.1f, 0.25f};
+static const room studio = {0.92f, 0.085f, 0.5f, 1}, dark_room = {1.9f, 0.02f, 0.1f, 0.25f};
 
 /* Those that shaders/finishes.glsl mirrors. */
 static const softbox cards[SKY_PANELS - LAMPS] = {{{0.45f, 0.36f, 0.8f}, {1.9f, 1.9f, 1.9f}, 0.33f, 0.36f, 1},
