@@ -5,7 +5,7 @@
 #define STUDIO_BACKDROP ((gel_vec3){0.835f, 0.845f, 0.875f})
 #define STUDIO_FLOOR ((gel_vec3){0.965f, 0.955f, 0.94f})
 #define DARK_BACKDROP ((gel_vec3){0.03f, 0.033f, 0.045f})
-#define DARK_FLOOR ((gel_vec3){0.36f, 0.36f, 0.38f})
+#define DARK_FLOOR ((gel_vec3){0.29f, 0.29f, 0.31f})
 #define STUDIO_REACH 0.25f /* a background nearer than this to the studio's shares its floor */
 
 const char *const draw_mode_names[] = {"quads", "lines", "points", NULL};

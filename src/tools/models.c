@@ -132,6 +132,43 @@ static void cube(quads *model)
     add_smooth(model, cube_side, 6, 12, 12);
 }
 
+#define PRISM_LENGTH 0.5 /* m */
+
+/* Anticlockwise from the front, starting at the left of the base. */
+static point prism_corner(int index, double z)
+{
+    const point corners[] = {{-0.5, 0, z}, {0.5, 0, z}, {0, sqrt(0.75), z}};
+    return corners[index % 3];
+}
+
+static point prism_side(double u, double v, int side)
+{
+    double z = PRISM_LENGTH * (v - 0.5);
+    return mix(prism_corner(side, z), prism_corner(side + 1, z), u);
+}
+
+/* Each end is three kites that meet at its centre. Turning the front one about y gives the back. */
+static point prism_end(double u, double v, int kite)
+{
+    double z = PRISM_LENGTH / 2, turn = kite < 3 ? 1 : -1;
+    point corner = prism_corner(kite, z), centre = {0, sqrt(0.75) / 3, z};
+    point after = mix(corner, prism_corner(kite + 1, z), 0.5), before = mix(corner, prism_corner(kite + 2, z), 0.5);
+    point p = mix(mix(corner, after, u), mix(before, centre, u), v);
+    return (point){turn * p.x, p.y, turn * p.z};
+}
+
+/* A smoothing group for each face keeps the edges sharp, and a face that bends smooth. */
+static void prism(quads *model)
+{
+    for (int face = 0; face < 5; face++) {
+        fprintf(model->elements, "s %d\n", face + 1);
+        if (face < 3)
+            quads_surface(model, prism_side, face, 16, 8);
+        for (int kite = 0; face >= 3 && kite < 3; kite++)
+            quads_surface(model, prism_end, 3 * (face - 3) + kite, 8, 8);
+    }
+}
+
 /* Equal angles, rather than equal steps on the cube, give even quads. */
 static point sphere_side(double u, double v, int side)
 {
@@ -300,6 +337,7 @@ static const model_def model_defs[] = {
     {"mould", "A fluted jelly mould in three tiers", mould},
     {"sphere", "A sphere, 1 m across", sphere},
     {"cube", "A cube, 1 m a side", cube},
+    {"prism", "An equilateral prism, 1 m a side, that lies along z", prism},
     {"torus", "A ring, 1 m across", torus},
     {"sheet", "A level sheet, 1 m a side", sheet},
     {"pillow", "A thin, closed pillow", pillow},

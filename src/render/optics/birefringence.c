@@ -5,13 +5,18 @@
 #include "render/scene/shapes.h"
 
 /* In ρ g L², for a body of density ρ and size L. Real gelatin of a metre would show over a hundred fringes. */
-#define FRINGE_VALUE 0.1f
+#define FRINGE_VALUE 0.16f
 #define GRAVITY 9.81f
 
 polarimeter polarimeter_make(void)
 {
+    /* Three narrow bands, as from a fluorescent lamp, whose fringes keep their colour to higher orders than daylight's.
+     */
+    static const float wavelengths[4 * POLARIMETER_QUADS] = {445, 460, 528, 540, 552, 605, 618, 632};
     spectral_band bands[4 * POLARIMETER_QUADS];
-    spectrum_split(bands, 4 * POLARIMETER_QUADS, 0.5f);
+    for (uint32_t i = 0; i < 4 * POLARIMETER_QUADS; i++)
+        bands[i].wavelength = wavelengths[i];
+    spectrum_weigh(bands, 4 * POLARIMETER_QUADS);
     polarimeter made = {0};
     for (uint32_t i = 0; i < 4 * POLARIMETER_QUADS; i++) {
         made.frequencies[i / 4][i % 4] = REFERENCE_WAVELENGTH / bands[i].wavelength;

@@ -21,15 +21,22 @@ static gel_vec3 response(float wavelength)
                lobe(wavelength, 452, 28));
 }
 
-void spectrum_split(spectral_band *bands, uint32_t count, float offset)
+void spectrum_weigh(spectral_band *bands, uint32_t count)
 {
     gel_vec3 sum = vec_all(0);
     for (uint32_t i = 0; i < count; i++) {
-        float wavelength = SHORTEST + (LONGEST - SHORTEST) * ((float)i + offset) / (float)count;
+        float wavelength = bands[i].wavelength;
         float shift = 1 / (wavelength * wavelength) - 1 / (REFERENCE_WAVELENGTH * REFERENCE_WAVELENGTH);
         bands[i] = (spectral_band){wavelength, CAUCHY_COEFFICIENT * shift, response(wavelength)};
         sum = vec_add(sum, bands[i].color);
     }
     for (uint32_t i = 0; i < count; i++)
         bands[i].color = vec_multiply(bands[i].color, vec(1 / sum.x, 1 / sum.y, 1 / sum.z));
+}
+
+void spectrum_split(spectral_band *bands, uint32_t count, float offset)
+{
+    for (uint32_t i = 0; i < count; i++)
+        bands[i].wavelength = SHORTEST + (LONGEST - SHORTEST) * ((float)i + offset) / (float)count;
+    spectrum_weigh(bands, count);
 }

@@ -12,6 +12,9 @@ typedef struct spectral_band {
     gel_vec3 color;   /* linear; those of a set of bands sum to white */
 } spectral_band;
 
+/* Fills in the rest of bands whose wavelengths are set. */
+void spectrum_weigh(spectral_band *bands, uint32_t count);
+
 /* Cuts the visible range into at least 3 equal parts, and takes the wavelength `offset` of the way through each. */
 void spectrum_split(spectral_band *bands, uint32_t count, float offset);
 

@@ -10,7 +10,7 @@
 #define MIN_TINTING_TRANSMISSION 0.5f
 
 /* Light that is scattered many times in a body, or is trapped for longer than photons are followed, still comes out. It
- * is added to the shadow as this fraction of the key. */
+ * is added to the shadow as this fraction of the key, and less in a dark room, where it would dull the caustics. */
 #define JELLY_LEAK 0.55f
 #define GLASS_LEAK 0.3f
 
@@ -21,11 +21,11 @@
 #define JELLY_CLARITY 0.8f
 
 /* The fraction of the key light that a face lets straight through, before its colour. */
-static float leak_of(const optic *optic)
+static float leak_of(const sky *sky, const optic *optic)
 {
     const shading_params *shading = optic->drawable->shading;
     if (optic->translucent)
-        return shading->features & FEATURE_GLASS ? GLASS_LEAK : JELLY_LEAK;
+        return (shading->features & FEATURE_GLASS ? GLASS_LEAK : JELLY_LEAK) * sky->ambient;
     return shading->transmission > MIN_TINTING_TRANSMISSION ? shading->transmission : 0;
 }
 
@@ -40,7 +40,7 @@ static gel_vec3 transmittance(const stage *stage, gel_vec3 origin, gel_vec3 dire
             return passed;
         const optic *optic = &optics->optics[hit.optic];
         const paintwork *paintwork = &stage->paintworks[hit.optic];
-        float leak = leak_of(optic);
+        float leak = leak_of(&stage->sky, optic);
         if (!paintwork->see_through && leak == 0)
             break;
         surface_point point = surface_point_at(optics, &hit, direction);

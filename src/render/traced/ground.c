@@ -4,6 +4,7 @@
 #include "render/scene/color.h"
 
 #define TONE_KNEE 0.72f
+#define HUE_SHIFT 0.6f /* as on film, where amber burns out through yellow and not through pink */
 
 /* A caustic that is too bright to show keeps its hue, and is half way to white at this much too bright. */
 #define WHITE_CAUSTIC 9.0f
@@ -16,6 +17,10 @@
 /* A weaker ray than this finds it more coarsely lit still, in proportion. */
 #define FULL_DETAIL_STRENGTH 0.3f
 #define MAX_COARSENESS 16.0f
+
+/* Jelly lightens a darker floor than this, by up to this factor, so that it keeps its colour on one. */
+#define MIN_FLOOR_IN_JELLY 0.35f
+#define MAX_JELLY_GAIN 5.0f
 
 ground ground_make(const light_cache *cache, const view_settings *view)
 {
@@ -31,13 +36,20 @@ ground ground_make(const light_cache *cache, const view_settings *view)
     return made;
 }
 
+static float roll_off(float value)
+{
+    float over = max_f(value - TONE_KNEE, 0);
+    return value - over * over / (over + 1 - TONE_KNEE);
+}
+
 gel_vec3 tone_map(gel_vec3 color)
 {
-    float over = vec_peak(color) - TONE_KNEE;
-    if (over <= 0)
+    float peak = vec_peak(color);
+    if (peak <= TONE_KNEE)
         return color;
-    float lost = over * over / (over + 1 - TONE_KNEE), top = TONE_KNEE + over - lost, cube = lost * lost * lost;
-    return vec_mix(vec_scale(color, top / (TONE_KNEE + over)), vec_all(top), cube / (cube + 0.55f));
+    float top = roll_off(peak), lost = peak - top, cube = lost * lost * lost;
+    gel_vec3 same_hue = vec_mix(vec_scale(color, top / peak), vec_all(top), cube / (cube + 0.55f));
+    return vec_mix(same_hue, vec(roll_off(color.x), roll_off(color.y), roll_off(color.z)), HUE_SHIFT);
 }
 
 /* How much of the floor shows at a point: it fades to nothing a few radii out. */
@@ -91,7 +103,7 @@ static gel_vec3 floor_color(const ground *ground, const light_ray *ray, gel_vec3
         lighting = vec_scale(lighting, 1 / (1 + max_f(vec_peak(lighting) - 1, 0) / MAX_INDIRECT_EXCESS));
     /* A dark floor would hide a jelly's coloured light, so there it glows. */
     gel_vec3 colored = vec_sub(lighting, vec_all(min_f(lighting.x, min_f(lighting.y, lighting.z))));
-    return vec_add_scaled(vec_multiply(albedo, lighting), colored, max_f(0.14f - 0.4f * vec_peak(ground->pool), 0));
+    return vec_add_scaled(vec_multiply(albedo, lighting), colored, max_f(0.2f - 0.5f * vec_peak(ground->pool), 0));
 }
 
 /* So that over white, shadows look as they do on the floor. */
@@ -124,6 +136,9 @@ gel_vec3 ground_radiance(const ground *ground, const light_ray *ray, gel_vec3 be
     const stage *stage = ground->cache->stage;
     float flagging = sky_flagging(&stage->sky, ray->direction);
     float coarseness = clamp(FULL_DETAIL_STRENGTH / (flagging * light_ray_strength(ray)), 1, MAX_COARSENESS);
-    return vec_scale(
-        floor_color(ground, ray, beyond, coarseness * INDIRECT_FOOTPRINT * ray->length * stage->pixel_angle), flagging);
+    gel_vec3 color =
+        floor_color(ground, ray, beyond, coarseness * INDIRECT_FOOTPRINT * ray->length * stage->pixel_angle);
+    bool in_jelly = ray->first_body && !(ray->first_body->drawable->shading->features & FEATURE_GLASS);
+    float gain = in_jelly ? clamp(MIN_FLOOR_IN_JELLY / vec_peak(ground->pool), 1, MAX_JELLY_GAIN) : 1;
+    return vec_scale(color, flagging * gain);
 }
