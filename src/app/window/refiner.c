@@ -14,9 +14,9 @@
 #include "util/text.h"
 
 /* A draft is made as large as takes about this long. */
-#define DRAFT_SECONDS 0.05f
+#define DRAFT_SECONDS 0.07f
 #define FIRST_DRAFT_DIVISOR 4.0f
-#define MAX_DRAFT_DIVISOR 12.0f
+#define MAX_DRAFT_DIVISOR 8.0f
 
 /* A picture in which nothing has moved by this many pixels is not begun again. */
 #define STILL_PIXELS 0.4f

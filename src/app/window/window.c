@@ -24,6 +24,7 @@
 /* Stepping may go on for this many times as long as drawing takes, or for two frames, before a picture is due. */
 #define MAX_STEP_TO_DRAW_RATIO 4
 
+#define MAX_STATUS_AGE 0.25 /* seconds */
 #define WARNING_REAL_TIME_FACTOR 0.5
 
 typedef struct window {
@@ -38,10 +39,11 @@ typedef struct window {
     refiner *refiner;       /* NULL until a picture needs it */
     uint32_t image_reloads; /* that it knows of */
     bool needs_redraw;
+    bool has_input; /* since the last picture */
     bool was_paused, warned_slow;
     uint32_t toast_count; /* in the last picture */
     const model *title_model;
-    double drawn_at, draw_seconds, watched_at;
+    double drawn_at, presented_at, draw_seconds, watched_at;
 } window;
 
 static void resize(window *window, int width, int height)
@@ -91,7 +93,7 @@ static void handle_event(void *user, const event *event)
 {
     window *window = user;
     mouse *mouse = &window->mouse;
-    window->needs_redraw = true;
+    window->needs_redraw = window->has_input = true;
     if (event->kind == EVENT_CLOSE)
         finish(window);
     else if (event->kind == EVENT_LOST)
@@ -172,18 +174,22 @@ static bool is_slow_motion(const run *run)
     return run->player.speed < 1 && !run->controls.paused;
 }
 
-static const image *refined_image(window *window, const picture *picture, gel_error *error)
+/* NULL after a failure, which is reported once. */
+static const image *refined_image(window *window, const picture *picture)
 {
+    gel_error error;
     run *run = window->run;
     render_host host = graphics_host(&run->viewport.graphics);
     if (!window->refiner)
-        window->refiner = refiner_create(&host, run->options->threads, error);
-    if (!window->refiner)
-        return NULL;
-    if (window->image_reloads != run->viewport.graphics.image_reloads)
+        window->refiner = refiner_create(&host, run->options->threads, &error);
+    if (window->refiner && window->image_reloads != run->viewport.graphics.image_reloads)
         refiner_reload_images(window->refiner);
     window->image_reloads = run->viewport.graphics.image_reloads;
-    return refiner_show(window->refiner, picture, error);
+    const image *image = window->refiner ? refiner_show(window->refiner, picture, &error) : NULL;
+    const log_entry *last = log_recent(&run->logger, 0);
+    if (!image && !(last && strstr(last->text, error.message)))
+        log_message(&run->logger, LOG_ERROR, "%s", error.message);
+    return image;
 }
 
 /* GL stands in until the first traced image has come, and after a failure, which the user may be able to mend. */
@@ -195,10 +201,7 @@ static bool draw_picture(window *window, const picture *picture, gel_error *erro
             refiner_rest(window->refiner);
         return renderer_draw(renderer, picture, error);
     }
-    const image *image = refined_image(window, picture, error);
-    const log_entry *last = log_recent(&window->run->logger, 0);
-    if (!image && !(last && strstr(last->text, error->message)))
-        log_message(&window->run->logger, LOG_ERROR, "%s", error->message);
+    const image *image = refined_image(window, picture);
     return image && image->pixels ? renderer_present(renderer, picture, image, error)
                                   : renderer_draw(renderer, picture, error);
 }
@@ -206,6 +209,14 @@ static bool draw_picture(window *window, const picture *picture, gel_error *erro
 static refiner_state refining(const window *window)
 {
     return window->refiner ? refiner_poll(window->refiner) : REFINER_IDLE;
+}
+
+/* Showing the same traced image again would take processor time from the next one. */
+static bool can_skip_picture(const window *window, double now)
+{
+    const run *run = window->run;
+    return cpu_renderer_draws(&run->player.view) && window->refiner && refining(window) != REFINER_HAS_NEWS &&
+           !window->has_input && !run->controls.paused && now < window->presented_at + MAX_STATUS_AGE;
 }
 
 static bool draw_frame(window *window, gel_error *error)
@@ -226,8 +237,14 @@ static bool draw_frame(window *window, gel_error *error)
     composed.picture.quality = window->auto_quality.quality;
     composed.picture.width = window->mouse.screen.width;
     composed.picture.height = window->mouse.screen.height;
+    if (can_skip_picture(window, start)) {
+        refined_image(window, &composed.picture);
+        return true;
+    }
     if (!draw_picture(window, &composed.picture, error))
         return false;
+    window->has_input = false;
+    window->presented_at = start;
     renderer_finish(run->viewport.graphics.renderer);
     window->draw_seconds = seconds_now() - start;
     if (run->player.view.quality == QUALITY_AUTO && !cpu_renderer_draws(&run->player.view))
