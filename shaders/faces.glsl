@@ -39,6 +39,8 @@ vec3 reflection(surface_point at, vec3 albedo, float roughness)
 }
 
 #ifdef JELLY
+uniform vec4 refraction; // x: one over the refractive index
+
 // Jelly lightens what is seen through it, so that it keeps its colour on a dark background.
 #ifdef GLASS
 const float GLOW = 0.03, CLARITY = 1.05, LINES = 0.2;

@@ -26,8 +26,6 @@ void place_finish()
 }
 #endif
 
-uniform vec4 refraction; // x: one over the refractive index
-
 #if defined(FRAGMENT) && defined(FINISHED)
 uniform vec4 seam; // the plane of foil's seam in rest_point's space: its normal, and its distance from the origin
 

@@ -1,5 +1,7 @@
 // Faces at low quality: an approximation of faces.glsl in display colours, with no powers and no shadow maps.
 
+uniform vec4 refraction; // x: one over the refractive index
+
 VARYING vec3 rig_normal, ray; // in rig space
 #ifdef JELLY
 VARYING vec4 beyond; // xy: the point of the floor's grid that shows through; z: glow; w: thinness

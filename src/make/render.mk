@@ -16,9 +16,11 @@ bench-light: $(BUILD)/gelatin $(BUILD)/bench/measure_light
 
 # Every object of the scene description, the HUD and the CPU renderer is linked with no GL library, so a call to GL in them fails here.
 NO_GL_OBJECTS := $(call objects_in,util render/scene render/shot render/optics render/hud render/traced render/cpu) \
-    $(addprefix $(BUILD)/obj/,control/view.o app/inputs/assets.o app/embedded.o tests/support/fake_bodies.o)
+    $(addprefix $(BUILD)/obj/,control/view.o app/inputs/assets.o app/embedded.o tests/support/fake_bodies.o \
+    tests/support/lib_scenes.o)
 NO_GL_LIBS = $(EMBREE_LIBS) $(shell $(PKG_CONFIG) --libs libpng libturbojpeg stb 2>/dev/null)
-$(BUILD)/tests/test_render_scene: $(BUILD)/obj/tests/test_render_scene.o $(NO_GL_OBJECTS) $(BUILD)/libgelatin.a
+$(BUILD)/tests/test_render_scene $(BUILD)/tests/test_render_light: $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o \
+    $(NO_GL_OBJECTS) $(BUILD)/libgelatin.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(NO_GL_LIBS) $(TEST_LIBS) -o $@
 

@@ -51,15 +51,15 @@ static void every_numeric_setting_eases_from_its_value_to_its_goal(void **state)
         const argument *last = &row->arguments[row->arguments[1].type != ARGUMENT_NONE];
         if (!argument_eases(last) || row->traits & TRAIT_REBUILDS)
             continue;
-        player_fixture *fixture = start("add cube\ncollider box 0,-1,0 1,1,1\nstiffen top 1");
+        player_fixture *fixture = start("add cube\ncollider box 0,-1,0 1,1,1\nstiffen top 1\nbeam 0,1,0 1,0,0");
         value before = present(fixture, id);
         double from = before.form == VALUE_GIVEN ? before.numbers[0] : last->off;
         double to = last->high <= 10 ? (float)(0.75 * last->high) : 2 * floor(fmax(last->low, 0)) + 12;
         char line[COMMAND_TEXT_SIZE];
         snprintf(line, sizeof line, "@0..4:linear %s %s", row->name,
-                 id == COMMAND_STIFFEN   ? "top "
-                 : id == COMMAND_ATTRACT ? "0,1,0 "
-                                         : "");
+                 id == COMMAND_STIFFEN                         ? "top "
+                 : id == COMMAND_ATTRACT || id == COMMAND_BEAM ? "0,1,0 "
+                                                               : "");
         for (size_t i = 0; i < argument_width(last); i++)
             text_append(line, sizeof line, "%.17g ", to);
         play_lines(fixture, line);
@@ -234,6 +234,47 @@ static void a_bad_selection_is_found_before_the_run(void **state)
     assert_rehearses("@5 quit\n@9 select 2", NULL);
 }
 
+static void beams_add_up_and_a_span_moves_the_last(void **state)
+{
+    (void)state;
+    player_fixture *fixture = start("beam 1,0,0 0,1,0\nbeam 2,0,0 0,1,0 0.5");
+    const view_settings *view = &fixture->player.view;
+    assert_int_equal(fixture->player.journal.count, 4);
+    play_frames(fixture, 1);
+    play_lines(fixture, "@0..4:linear beam 6,0,0 0,1,0 0.5");
+    play_frames(fixture, 2);
+    assert_int_equal(view->beam_count, 2);
+    assert_near(view->beams[0].origin.x, 4, 0);
+    assert_near(view->beams[1].origin.x, 1, 0);
+    play_lines(fixture, "rewind 3");
+    assert_int_equal(view->beam_count, 2);
+    assert_near(view->beams[0].origin.x, 2, 0);
+    assert_near(view->beams[0].width, 0.5, 0);
+
+    while (view->beam_count < MAX_BEAMS)
+        play_lines(fixture, "beam 0,0,0 1,0,0");
+    assert_false(try_lines(fixture, "beam 0,0,0 1,0,0"));
+    assert_false(try_lines(fixture, "@0..4 beam none"));
+    play_lines(fixture, "beam none\n@0..4 beam 3,0,0 1,0,0");
+    assert_false(try_lines(fixture, "beam 1,1,1 0,0,0"));
+    play_frames(fixture, 1);
+    assert_int_equal(view->beam_count, 1);
+    assert_near(view->beams[0].origin.x, 3, 0);
+    player_fixture_destroy(fixture);
+}
+
+static void tracing_is_switched_off_to_the_quality_before_it(void **state)
+{
+    (void)state;
+    player_fixture *fixture = start("quality medium\ntrace toggle");
+    assert_last_command(fixture, "quality traced");
+    play_lines(fixture, "trace on\ntrace toggle");
+    assert_last_command(fixture, "quality medium");
+    play_lines(fixture, "quality next\nquality next");
+    assert_last_command(fixture, "quality auto");
+    player_fixture_destroy(fixture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +285,8 @@ int main(void)
         cmocka_unit_test(a_body_that_is_added_joins_a_span_for_all),
         cmocka_unit_test(a_rewind_undoes_what_spans_did_to_the_scene_and_the_view),
         cmocka_unit_test(restarting_a_body_ends_the_spans_of_its_pins_alone),
+        cmocka_unit_test(beams_add_up_and_a_span_moves_the_last),
+        cmocka_unit_test(tracing_is_switched_off_to_the_quality_before_it),
         cmocka_unit_test(a_bad_selection_is_found_before_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,6 +34,7 @@ f 1/1 2/2 4/3
 f 1/1 4/2 3/3
 f 2/1 3/2 4/3
 END
+printf '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\200\200\200\201\200\200\200\201' >"$scratch/sample.hdr"
 export PATH=$scratch/bin:$PATH HOME=$scratch
 gelatin "$scratch/sample.obj" -o "$scratch/sample.png" || exit
 
@@ -41,13 +42,15 @@ supply_inputs() {
     local name
     while read -r name; do
         [ -e "$name" ] || install -D -m 644 "$scratch/sample.${name##*.}" "$name"
-    done < <(sed -E "s/ (-o|--output)[ =]('[^']*'|\"[^\"]*\"|[^ ]*)//g" <<<"$1" | grep -oP '(?<![\w./~%-])\w[\w./-]*\.(obj|png)\b')
+    done < <(sed -E "s/ (-o|--output)[ =]('[^']*'|\"[^\"]*\"|[^ ]*)//g" <<<"$1" | grep -oP '(?<![\w./~%-])\w[\w./-]*\.(obj|png|hdr)\b')
 }
 
 # report WHERE COMMAND...
 report() {
     if "${@:2}" >"$scratch/said.txt" 2>&1 </dev/null; then
         echo "ok $1"
+    elif grep -q 'built without it' "$scratch/said.txt"; then
+        echo "skipped $1, which needs Embree"
     else
         echo "not ok $1: ${*:2}"
         cat "$scratch/said.txt"

@@ -8,6 +8,7 @@
 #include <png.h>
 
 #include "base/vector.h"
+#include "render/traced/embree.h"
 
 #define REFERENCES "src/tests/data/pictures"
 #define MAX_PARTICLES 2000
@@ -119,6 +120,51 @@ static void add_view_data(fake_scene *fake)
     body->view.cell_count = 8;
 }
 
+static void beamed(fake_scene *fake)
+{
+    fake->view.dark_room = true;
+    fake->view.paint.refraction.dispersion = 3;
+    fake->view.beams[0] = (beam){{-2, 0.45f, 0.5f}, {1, 0, -0.25f}, 0.2f};
+    fake->view.beam_count = 1;
+}
+
+static void low_lamp(fake_scene *fake)
+{
+    fake->view.dark_room = true;
+    fake->view.paint.refraction.dispersion = 3;
+    fake->view.light[1] = 20;
+    fake->view.caption = "Traced";
+}
+
+static void pinned_and_squashed(fake_scene *fake)
+{
+    add_view_data(fake);
+    squashed(fake);
+    transparent(fake);
+}
+
+static void out_of_focus(fake_scene *fake)
+{
+    rollers(fake);
+    fake->view.camera.aperture = 3;
+}
+
+/* A weight on top, whose stress fades downward. */
+static void loaded(fake_scene *fake)
+{
+    static gel_material_point points[1000];
+    for (int i = 0; i < 1000; i++) {
+        const int cell = i / 8,
+                  place[3] = {2 * (cell % 5) + i % 2, 2 * (cell / 5 % 5) + i / 2 % 2, 2 * (cell / 25) + i / 4 % 2};
+        gel_vec3 rest = vec_add_scaled(vec_all(-0.45f), vec((float)place[0], (float)place[1], (float)place[2]), 0.1f);
+        points[i] =
+            (gel_material_point){vec_add(rest, vec(0, 0.5f, 0)), rest, 0.001f, 1, {.yy = -2e4f * (rest.y + 0.5f)}};
+    }
+    fake->bodies[0].points = points;
+    fake->bodies[0].point_count = 1000;
+    fake->bodies[0].density = 1000;
+}
+
 static const reference_case cases[] = {
     {"jelly", .material = GEL_MATERIAL_JELLY},
     {"rubber", .material = GEL_MATERIAL_RUBBER},
@@ -150,6 +196,13 @@ static const reference_case cases[] = {
     {"pins", .coloring = COLORING_PINS, .adjust = add_view_data},
     {"core", .coloring = COLORING_CORE, .adjust = add_view_data},
     {"contacts", .coloring = COLORING_CONTACTS, .adjust = add_view_data},
+    {"beam", .adjust = beamed, .finish = FINISH_GLASS},
+    {"polariscope", .coloring = COLORING_POLARISCOPE, .adjust = loaded},
+    {"traced-scene", GEL_MATERIAL_JELLY, QUALITY_TRACED, .adjust = crowded},
+    {"traced-glass", .quality = QUALITY_TRACED, .adjust = low_lamp, .finish = FINISH_GLASS},
+    {"traced-foil", .quality = QUALITY_TRACED, .adjust = out_of_focus, .finish = FINISH_FOIL},
+    {"traced-silk", GEL_MATERIAL_CLOTH, QUALITY_TRACED, .adjust = staged, .finish = FINISH_SILK},
+    {"traced-cloth", GEL_MATERIAL_CLOTH, QUALITY_TRACED, .adjust = pinned_and_squashed},
 };
 #define CASE_COUNT (sizeof cases / sizeof *cases)
 
@@ -203,17 +256,19 @@ static image draw_case(gl_fixture *gl_fixture, const reference_case *test)
 static void each_look_matches_its_reference_and_no_other(void **state)
 {
     image drawn[CASE_COUNT];
-    size_t matched = 0;
-    for (size_t i = 0; i < CASE_COUNT; i++) {
+    size_t matched = 0, count = CASE_COUNT;
+    while (cases[count - 1].quality == QUALITY_TRACED && !embree_check(&(gel_error){0}))
+        count--;
+    for (size_t i = 0; i < count; i++) {
         drawn[i] = draw_case(*state, &cases[i]);
         matched += matches_reference(&drawn[i], cases[i].name);
         for (size_t j = 0; j < i; j++)
             if (images_alike(&drawn[i], &drawn[j]))
                 fail_msg("the tolerance cannot tell %s from %s", cases[i].name, cases[j].name);
     }
-    for (size_t i = 0; i < CASE_COUNT; i++)
+    for (size_t i = 0; i < count; i++)
         image_free(&drawn[i]);
-    assert_int_equal(matched, CASE_COUNT);
+    assert_int_equal(matched, count);
 }
 
 static bool hud_matches(gl_fixture *gl_fixture, const char *name, const hud *hud, coloring coloring)

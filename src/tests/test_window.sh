@@ -355,6 +355,27 @@ test_watch_reloads_and_keeps_the_old_if_broken() {
     screenshot_is 320x240
 }
 
+test_l_traces_while_keys_still_answer() {
+    open sphere "${still[@]}" --finish jelly --beam '-2,1,0 1,0,0'
+    xdotool key l
+    if [[ $(gelatin --quality traced --frames 1 --resolution 8x8 -o a.png 2>&1) == *Embree* ]]; then
+        let_frames_pass 5
+        so_far
+        lacks so-far traced
+        return
+    fi
+    eventually performed '^quality traced'
+    xdotool key j
+    eventually performed '^jiggle on'
+    let_frames_pass 10
+    screenshot_is 320x240
+    ask 'view polariscope'
+    let_frames_pass 10
+    xdotool key l q
+    ends 0
+    lacks err error
+}
+
 test_a_lost_display_still_leaves_the_performance() {
     open sphere "${still[@]}" -o run.gel
     xdotool windowkill "$window"

@@ -14,7 +14,8 @@
 #include "util/text.h"
 
 /* A draft is made as large as takes about this long. */
-#define DRAFT_SECONDS 0.07f
+#define TRACED_DRAFT_SECONDS 0.07f
+#define POLARISCOPE_DRAFT_SECONDS 0.02f
 #define FIRST_DRAFT_DIVISOR 4.0f
 #define MAX_DRAFT_DIVISOR 8.0f
 
@@ -119,10 +120,11 @@ static void refine(refiner *refiner, uint64_t rests)
     double start = seconds_now();
     float divisor = refiner->divisor;
     bool wanted = draw_pass(refiner, (pass){&draft_effort, divisor, false, rests});
-    float excess = (float)(seconds_now() - start) / DRAFT_SECONDS;
+    bool traced = view_is_traced(refiner->drawing->picture.view);
+    float excess = (float)(seconds_now() - start) / (traced ? TRACED_DRAFT_SECONDS : POLARISCOPE_DRAFT_SECONDS);
     if (excess > 1.3f || excess < 0.7f)
         refiner->divisor = clamp(divisor * sqrtf(sqrtf(excess)), 1, MAX_DRAFT_DIVISOR);
-    if (wanted && divisor > 1 && view_is_traced(refiner->drawing->picture.view))
+    if (wanted && divisor > 1 && traced)
         wanted = draw_pass(refiner, (pass){&draft_effort, 1, true, rests});
     if (wanted)
         draw_pass(refiner, (pass){&full_effort, 1, true, rests});

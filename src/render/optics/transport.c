@@ -5,10 +5,7 @@
 #include "base/vector.h"
 #include "render/scene/color.h"
 
-/* A body shows its own colour through this fraction of its size. */
-#define JELLY_COLOR_DEPTH 0.85f
-#define GLASS_COLOR_DEPTH 1.1f
-#define SHEET_DEPTH 0.35f /* a sheet absorbs as much as this many such depths */
+#define SHEET_DEPTH 0.35f /* a sheet absorbs as much as this many colour depths */
 #define DARKEST_COLOR 0.004f
 
 /* Jelly is wet, so a gap of less than this fraction of its size holds no air, which would mirror the light back. */

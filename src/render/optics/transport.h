@@ -8,6 +8,10 @@
 #include "render/optics/optic_scene.h"
 #include "render/optics/spectrum.h"
 
+/* A body shows its own colour through this fraction of its size. */
+#define JELLY_COLOR_DEPTH 0.85f
+#define GLASS_COLOR_DEPTH 1.1f
+
 #define MAX_NESTED_BODIES 4
 #define MAX_VEILS 24
 

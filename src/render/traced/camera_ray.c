@@ -21,9 +21,6 @@
 #define BEHIND_PALENESS 0.12f
 #define BEHIND_FILL 0.3f
 
-/* What a ray that is given up inside a body is taken to find, through half that body's size. */
-#define REMAINDER 0.35f
-
 typedef struct path {
     const lit_stage *lit;
     float phase;
@@ -78,6 +75,7 @@ static void add_glow(path *path, const light_ray *from, light_ray *to)
     to->power = vec_scale(to->power, expf(-scattering * step * GLOW_SAMPLES));
 }
 
+/* A ray that is given up inside a body is taken to find the mean of the sky, through half that body's size. */
 static void add_remainder(path *path, const branch *branch)
 {
     const light_ray *ray = &branch->ray;
@@ -87,8 +85,8 @@ static void add_remainder(path *path, const branch *branch)
         return;
     }
     const winding *within = &ray->inside[ray->depth - 1];
-    quad tint = decay(within->absorption, stage->optics.optics[within->optic].drawable->size / 2);
-    add(path, ray->power, quad_xyz(tint * (REMAINDER * stage->sky.ambient)));
+    gel_vec3 tint = attenuation(within->absorption, stage->optics.optics[within->optic].drawable->size / 2);
+    add(path, ray->power, vec_multiply(tint, stage->sky.mean));
 }
 
 static void follow(path *path, branch *branch);

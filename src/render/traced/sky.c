@@ -5,6 +5,7 @@
 #include "render/scene/color.h"
 
 #define GOLDEN_ANGLE 2.39996323f
+#define MEAN_DIRECTIONS 256
 #define LAMPS 3 /* the first panels; the rest are cards */
 
 #define LOWEST_PANEL (-0.6f) /* the sine of an elevation */
@@ -135,16 +136,22 @@ static gel_vec3 diffuse_radiance(const sky *sky, const light_rig *lights, gel_ve
                           lights->rim.color, 4 * rim * rim);
 }
 
-/* A Fibonacci lattice. Every point of the scene uses the same directions, which leaves no noise. */
+/* A Fibonacci lattice. */
+static gel_vec3 on_sphere(uint32_t index, uint32_t count)
+{
+    float y = 1 - (2 * (float)index + 1) / (float)count, level = sqrtf(1 - y * y);
+    return vec(level * cosf(GOLDEN_ANGLE * (float)index), y, level * sinf(GOLDEN_ANGLE * (float)index));
+}
+
+/* Every point of the scene uses the same directions, which leaves no noise. */
 static void spread_rays(sky *sky, const light_rig *lights)
 {
     sky->on_floor = vec_all(0);
     for (uint32_t i = 0; i < sky->ray_count; i++) {
-        float y = 1 - (2 * (float)i + 1) / (float)sky->ray_count, level = sqrtf(1 - y * y);
-        gel_vec3 direction = vec(level * cosf(GOLDEN_ANGLE * (float)i), y, level * sinf(GOLDEN_ANGLE * (float)i));
+        gel_vec3 direction = on_sphere(i, sky->ray_count);
         sky->rays[i] = (directional_light){
             direction, vec_scale(diffuse_radiance(sky, lights, to_rig(sky, direction)), 4 / (float)sky->ray_count)};
-        sky->on_floor = vec_add_scaled(sky->on_floor, sky->rays[i].color, max_f(y, 0));
+        sky->on_floor = vec_add_scaled(sky->on_floor, sky->rays[i].color, max_f(direction.y, 0));
     }
 }
 
@@ -201,5 +208,9 @@ void sky_make(sky *sky, const scene_description *scene, const view_settings *vie
     else
         make_room(sky, scene, view->dark_room ? &dark_room : &studio);
     spread_key_rays(sky);
+    sky->mean = vec_all(0);
+    for (uint32_t i = 0; i < MEAN_DIRECTIONS; i++)
+        sky->mean = vec_add_scaled(sky->mean, sky_radiance(sky, on_sphere(i, MEAN_DIRECTIONS), SIGHT_THROUGH, 0),
+                                   1.0f / MEAN_DIRECTIONS);
     sky->on_floor = vec_add_scaled(sky->on_floor, sky->key.color, sky->key.direction.y);
 }

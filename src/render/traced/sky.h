@@ -27,6 +27,7 @@ typedef struct sky {
     gel_vec3 key_rays[MAX_KEY_RAYS];
     directional_light rays[MAX_SKY_RAYS]; /* all but the key, as diffuse surfaces get it: each ray's irradiance */
     uint32_t key_ray_count, ray_count;
+    gel_vec3 mean;     /* radiance, as SIGHT_THROUGH has it */
     gel_vec3 on_floor; /* the irradiance of an open floor */
 } sky;
 

@@ -32,15 +32,18 @@ int gl_fixture_set_up(void **state)
     gel_error error;
     shared.offscreen = offscreen_create(&error);
     shared.renderer = shared.offscreen ? renderer_create(&(render_host){find, warn, &shared}, &error) : NULL;
-    if (!shared.renderer)
+    shared.cpu_renderer =
+        shared.renderer ? cpu_renderer_create(&(render_host){find, warn, &shared}, NULL, &error) : NULL;
+    if (!shared.cpu_renderer)
         print_error("%s\n", error.message);
     *state = &shared;
-    return !shared.renderer;
+    return !shared.cpu_renderer;
 }
 
 int gl_fixture_tear_down(void **state)
 {
     gl_fixture *gl_fixture = *state;
+    cpu_renderer_destroy(gl_fixture->cpu_renderer);
     renderer_destroy(gl_fixture->renderer);
     offscreen_destroy(gl_fixture->offscreen);
     return 0;
@@ -52,7 +55,10 @@ image gl_fixture_draw(gl_fixture *gl_fixture, picture picture)
                    calloc((size_t)picture.width * (size_t)picture.height, 4)};
     gel_error error;
     assert_non_null(image.pixels);
-    if (!renderer_read(gl_fixture->renderer, &picture, image.pixels, &error))
+    if (cpu_renderer_draws(picture.view)
+            ? !cpu_renderer_read(gl_fixture->cpu_renderer, &(cpu_request){&picture, .effort = &full_effort},
+                                 image.pixels, &error)
+            : !renderer_read(gl_fixture->renderer, &picture, image.pixels, &error))
         fail_msg("%s", error.message);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     return image;

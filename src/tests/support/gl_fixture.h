@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include "render/cpu/cpu_renderer.h"
 #include "render/gl/context.h"
 #include "render/gl/renderer.h"
 #include "render/scene/image.h"
@@ -18,6 +19,7 @@
 typedef struct gl_fixture {
     offscreen *offscreen;
     renderer *renderer;
+    cpu_renderer *cpu_renderer;
     const char *swapped_name, *swapped_text; /* stands in for one built-in shader */
     int warning_count;
     char warning[1024];
