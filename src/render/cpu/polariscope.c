@@ -106,8 +106,10 @@ static double edge(gel_vec3 a, gel_vec3 b, float x, float y)
     return (double)(a.x - x) * (b.y - y) - (double)(a.y - y) * (b.x - x);
 }
 
-static void rasterise(const band *band, gel_vec3 a, gel_vec3 b, gel_vec3 c, uint32_t specimen)
+/* A sheet, whose `thickness` is not 0, is entered and left at once. */
+static void rasterise(const band *band, gel_matrix corners, int16_t specimen, float thickness)
 {
+    gel_vec3 a = corners.x, b = corners.y, c = corners.z;
     gel_vec3 low = vec_min(a, vec_min(b, c)), high = vec_max(a, vec_max(b, c));
     float first_row = max_f(ceilf(low.y - band->offset.y), (float)band->top);
     float last_row = min_f(high.y - band->offset.y, (float)(band->top + band->rows - 1));
@@ -122,8 +124,10 @@ static void rasterise(const band *band, gel_vec3 a, gel_vec3 b, gel_vec3 c, uint
             if ((u > 0) != (v > 0) || (u > 0) != (w > 0) || u + v + w == 0)
                 continue;
             float depth = (float)((u + v + w) / (u * a.z + v * b.z + w * c.z));
-            insert(&band->lists[(row - band->top) * band->width + column],
-                   (crossing){depth, (int16_t)specimen, u > 0 ? -1 : 1});
+            crossings *list = &band->lists[(row - band->top) * band->width + column];
+            insert(list, (crossing){depth - thickness / 2, specimen, thickness == 0 && u > 0 ? -1 : 1});
+            if (thickness > 0)
+                insert(list, (crossing){depth + thickness / 2, specimen, -1});
         }
     }
 }
@@ -142,8 +146,9 @@ static void fill_band(const job *job, const band *band)
             const uint32_t *corners = &optic->indices[(size_t)3 * t];
             gel_vec3 a = specimen->pixels[corners[0]], b = specimen->pixels[corners[1]],
                      c = specimen->pixels[corners[2]];
-            if (max_f(a.y, max_f(b.y, c.y)) >= top && min_f(a.y, min_f(b.y, c.y)) <= bottom && !optic_is_thin(optic, t))
-                rasterise(band, a, b, c, s);
+            if (max_f(a.y, max_f(b.y, c.y)) >= top && min_f(a.y, min_f(b.y, c.y)) <= bottom)
+                rasterise(band, (gel_matrix){a, b, c}, (int16_t)s,
+                          optic_is_thin(optic, t) ? specimen->stress.spacing : 0);
         }
     }
 }

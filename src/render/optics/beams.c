@@ -74,7 +74,7 @@ static void cross(recorder *recorder, light_ray *ray, const surface_point *point
 {
     ray_fork fork;
     transport_cross(&recorder->beams->scene, ray, point, srgb_to_linear(point->optic->drawable->mean_color), &fork);
-    bool disperses = point->optic->medium.dispersion > 0;
+    bool disperses = transport_disperses(ray, point);
     recorder->dispersed |= disperses;
     branch brighter = {fork.transmitted, disperses ? recorder->band_color : recorder->tint};
     branch weaker = {fork.reflected, recorder->tint};

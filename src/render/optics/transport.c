@@ -91,6 +91,11 @@ gel_vec3 attenuation(gel_vec3 absorption, float distance)
     return vec(expf(-absorption.x * distance), expf(-absorption.y * distance), expf(-absorption.z * distance));
 }
 
+gel_vec3 sheet_tint(gel_vec3 color)
+{
+    return attenuation(absorbance_of(color), SHEET_DEPTH);
+}
+
 static void wind(const optic_scene *scene, light_ray *ray, const optic *optic, int turn, gel_vec3 color)
 {
     uint32_t index = (uint32_t)(optic - scene->optics), at = 0;
@@ -296,7 +301,7 @@ void transport_cross(const optic_scene *scene, const light_ray *ray, const surfa
     gel_interface crossed = {ray->direction, ray->direction, 0};
     if (optic_is_thin(point->optic, point->triangle)) {
         crossed = cross_sheet(ray, point, normal);
-        transmitted->power = vec_multiply(ray->power, attenuation(absorbance_of(color), SHEET_DEPTH));
+        transmitted->power = vec_multiply(ray->power, sheet_tint(color));
     } else {
         wind(scene, transmitted, point->optic, point->front ? 1 : -1, color);
         const optic *before = surrounding(scene, ray), *after = surrounding(scene, transmitted);

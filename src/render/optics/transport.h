@@ -50,6 +50,9 @@ light_ray light_ray_band(const light_ray *ray, const spectral_band *band);
 /* Beer and Lambert's law. */
 gel_vec3 attenuation(gel_vec3 absorption, float distance);
 
+/* What a translucent sheet of this colour does not absorb. */
+gel_vec3 sheet_tint(gel_vec3 color);
+
 /* Finds the bodies that the ray starts inside. */
 void transport_start(const optic_scene *scene, light_ray *ray);
 
@@ -101,7 +104,7 @@ void transport_cross(const optic_scene *scene, const light_ray *ray, const surfa
 /* Whether white light must be split into bands before it crosses there. */
 static inline bool transport_disperses(const light_ray *ray, const surface_point *point)
 {
-    return ray->share == 0 && point->optic->medium.dispersion > 0;
+    return ray->share == 0 && point->optic->medium.dispersion > 0 && !optic_is_thin(point->optic, point->triangle);
 }
 
 #endif

@@ -5,6 +5,10 @@
 #define BANDS 4
 #define GLOSS_BLUR 0.012f /* radians */
 
+/* Past this reflectance, which is jelly's, highlights grow this much more slowly, or they would burn out. */
+#define GLOSS_KNEE 0.022f
+#define GLOSS_SLOPE 0.3f
+
 #define GLOSS_FILTER 1.3f
 #define MAX_TURN 0.3f /* radians */
 
@@ -136,7 +140,9 @@ static void cross(path *path, const light_ray *ray, const surface_point *point, 
         reflected.blur += GLOSS_FILTER * turn_across_pixel(path->lit->stage, ray, point);
     if (!ray->depth)
         reflected.ray.power = vec_multiply(reflected.ray.power, reflection_tint(color));
-    reflected.gloss = ray->surfaces ? vec_all(0) : fork.reflected.power;
+    if (!ray->surfaces)
+        reflected.gloss =
+            vec_mix(vec_min(fork.reflected.power, vec_all(GLOSS_KNEE)), fork.reflected.power, GLOSS_SLOPE);
     follow(path, &reflected);
 }
 

@@ -12,7 +12,10 @@
 /* Light that is scattered many times in a body, or is trapped for longer than photons are followed, still comes out. It
  * is added to the shadow as this fraction of the key, and less in a dark room, where it would dull the caustics. */
 #define JELLY_LEAK 0.55f
-#define GLASS_LEAK 0.3f
+#define GLASS_LEAK 0.2f
+
+/* A translucent sheet bends no light, so it needs no photons. It reflects the rest of this. */
+#define SHEET_CLARITY 0.88f
 
 /* A pale floor that bounced all its light would leave bodies with no shading. */
 #define FLOOR_BOUNCE 0.42f
@@ -46,9 +49,14 @@ static gel_vec3 transmittance(const stage *stage, gel_vec3 origin, gel_vec3 dire
         surface_point point = surface_point_at(optics, &hit, direction);
         float opacity = paintwork->see_through ? paintwork_at(paintwork, &point, direction, FLT_MAX).opacity : 1;
         gel_vec3 tint = vec_roots(paintwork_mean_color(paintwork, &point));
-        if (optic != last_solid)
+        bool sheet = optic_is_thin(optic, hit.triangle);
+        if (sheet) {
+            tint = sheet_tint(paintwork_mean_color(paintwork, &point));
+            leak = SHEET_CLARITY;
+        }
+        if (sheet || optic != last_solid)
             passed = vec_multiply(passed, vec_add_scaled(vec_all(1 - opacity), tint, opacity * leak));
-        last_solid = optic->translucent && opacity == 1 ? optic : NULL;
+        last_solid = optic->translucent && !sheet && opacity == 1 ? optic : NULL;
         if (last_solid && optics->count == 1)
             return passed;
         origin = surface_point_off(&point, -1);

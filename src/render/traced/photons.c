@@ -123,6 +123,11 @@ static void meet(batch *batch, light_ray ray, const surface_point *point)
             land(batch, &ray, point->face_normal);
         return;
     }
+    if (!ray.surfaces && optic_is_thin(point->optic, point->triangle)) { /* gather_key has what lands behind it */
+        ray.power = vec_multiply(ray.power, sheet_tint(paint.color));
+        follow(batch, light_ray_past(&ray, point, ray.veils < MAX_VEILS ? paint.opacity : 0));
+        return;
+    }
     if (!ray.surfaces && point->optic != &stage->optics.optics[batch->lattice.optic])
         return;
     batch->start = ray.surfaces ? batch->start : ray.length;
