@@ -23,7 +23,7 @@ row() {
 
 # record PROGRAM FRAMES ARGUMENT...: the processor seconds to write so many pictures of the mould at rest.
 record() {
-    { time "$1" mould --no-config --frames $((200 + $2)) --range 200:999 -o "$scratch/%03d.png" "${@:3}"; } 2>&1 |
+    { time "$1" mould --no-config --frames $((900 + $2)) --range 900:999 -o "$scratch/%03d.png" "${@:3}"; } 2>&1 |
         awk 'END { print $1 + $2 }'
 }
 
@@ -59,7 +59,7 @@ row "A PNG of the mould at high, s of processor ($first_release)" "$high"
 row "The same traced" "$traced"
 row "  times as much" "$(calculate "$traced / $high" 1)" '<=' 20
 
-measure mould --frames 200 --sleep off
+measure mould --frames 900 --sleep off
 mould_seconds=${found[seconds]} mould_error=${found[bodies]}
 row "Tracing alone, s on one thread" "$mould_seconds"
 row "  speed on two threads" "${found[speedup]}" '>=' 1.8
@@ -74,6 +74,11 @@ row "  times the mould" "$(calculate "${found[seconds]} / $mould_seconds")" '<='
 row "  RMS error on the jellies and the bowl" "${found[bodies]}" '<=' 2.5
 row "  RMS error on the shaded floor" "${found[floor]}" '<=' 1.5
 
+measure caustics --frames 90
+row "The caustics demo, s on one thread" "${found[seconds]}"
+row "  RMS error on jelly" "${found[bodies]}"
+row "  RMS error on the shaded floor" "${found[floor]}"
+
 for model in "$@"; do
     TIME_ONLY=1 measure "$model" --frames 200
     row "$(basename "$model"), s on one thread" "${found[seconds]}"
@@ -84,7 +89,7 @@ if ! command -v blender >/dev/null; then
     echo "Blender is not installed, so Cycles is not compared."
     exit
 fi
-"$build/gelatin" mould --no-config --frames 200 -o "$scratch/mould.obj"
+"$build/gelatin" mould --no-config --frames 900 -o "$scratch/mould.obj"
 read -r seconds samples < <(blender -b --factory-startup -P src/bench/cycles.py -- "$scratch/mould.obj" "$mould_error" |
     sed -n 's/^cycles: //p')
 row "Cycles to the same error, s of processor ($samples samples)" "$seconds"

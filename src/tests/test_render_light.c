@@ -225,11 +225,9 @@ static trace_counts trace(bench *bench, const gel_context *context, uint8_t pixe
     gel_error error;
     fake_scene_frame(&bench->fake);
     picture picture = fake_scene_picture(&bench->fake, SIDE, SIDE);
-    trace_effort effort = full_effort;
-    effort.photons = 4000;
     bench->fake.view.quality = QUALITY_TRACED;
     cpu_renderer *renderer = cpu_renderer_create(&(render_host){.find = find_built_in}, context, &error);
-    if (!renderer || !cpu_renderer_read(renderer, &(cpu_request){&picture, .effort = &effort}, pixels, &error))
+    if (!renderer || !cpu_renderer_read(renderer, &(cpu_request){&picture, .effort = &full_effort}, pixels, &error))
         fail_msg("%s", error.message);
     trace_counts counts = cpu_renderer_counts(renderer);
     cpu_renderer_destroy(renderer);

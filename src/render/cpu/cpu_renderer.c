@@ -48,7 +48,7 @@ void cpu_renderer_destroy(cpu_renderer *renderer)
 static bool trace(cpu_renderer *renderer, const cpu_request *request, const canvas *canvas, gel_error *error)
 {
     const picture *picture = request->picture;
-    trace_effort effort = effort_share(request->effort, picture->sample_count ? picture->sample_count : 1);
+    trace_effort effort = effort_for(request->effort, picture);
     trace_request traced = {&renderer->scene,
                             picture->view,
                             &effort,

@@ -197,7 +197,8 @@ static void plan_glows(batch_list *list, volume_grid *glows, geli_arena *arena, 
 /* The spacing goes by the bodies' sizes at rest, so that it holds still as they move. */
 static void plan_caustics(batch_list *list, const stage *stage)
 {
-    float area = 0, photons = (float)stage->effort->photons;
+    float area = 0, ambient = stage->sky.ambient;
+    float photons = ambient * (float)stage->effort->photons + (1 - ambient) * (float)stage->effort->spotlit_photons;
     for (const optic *optic = stage->optics.optics; optic < stage->optics.optics + stage->optics.count; optic++)
         area += optic->translucent ? optic->drawable->size * optic->drawable->size : 0;
     for (uint32_t i = 0; i < stage->optics.count; i++) {
