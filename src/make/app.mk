@@ -21,9 +21,12 @@ $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
 $(call objects_in,control): FILE_FLAGS += -ffp-contract=off
 
 $(BUILD)/obj/render/traced/embree.o: FILE_FLAGS += -DEMBREE=$(EMBREE)
-$(BUILD)/obj/render/traced/embree.o: $(BUILD)/checked/embree-$(EMBREE)
-$(BUILD)/checked/embree-$(EMBREE):
-	@mkdir -p $(@D) && rm -f $(@D)/embree-* && touch $@
+$(BUILD)/obj/render/traced/embree.o: $(BUILD)/checked/embree
+
+# It is written only when the version changes, as it does when Embree is installed after a first build.
+.PHONY: always
+$(BUILD)/checked/embree: always
+	@mkdir -p $(@D) && { echo $(EMBREE) | cmp -s - $@ || echo $(EMBREE) >$@; }
 
 # The folders are prerequisites so that removing a file counts as a change.
 $(BUILD)/embedded.c: src/app/inputs/embed.sh $(ASSETS) $(wildcard shaders/. models/.)
