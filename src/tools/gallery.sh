@@ -3,7 +3,7 @@
 set -euo pipefail
 program=$1
 folder=$2
-max_kilobytes=4000
+max_kilobytes=4300
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$folder"
@@ -42,6 +42,10 @@ still pillow inflate --frames 180 -e 'camera zoom 1.25'
 still strain drop --frames 27 --view strain -e 'camera zoom 1.7' -e 'camera pan 0,-0.42'
 still lines torus --draw lines --drop 0 --frames 60 --background 0.06,0.05,0.1 -e 'color 0.2,0.85,0.95' \
     -e 'camera orbit 28,35' -e 'camera zoom 1.3'
+still traced --frames 300 --quality traced -e 'camera zoom 1.15'
+still caustics caustics --frames 58 -e 'camera zoom 1.22' -e 'camera pan 0.4,-0.17'
+still prism prism --frames 30 -e 'camera zoom 0.85'
+still stress stress --frames 200 -e 'camera zoom 1.6'
 
 kilobytes=$(($(cat "$folder"/*.gif "$folder"/*.png | wc -c) / 1000))
 echo "The gallery takes $kilobytes kB."

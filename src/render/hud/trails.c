@@ -8,11 +8,17 @@
 #define PIECE_LENGTH 6.0f /* to within which a trail ends where it is hidden */
 
 #define HALO_STRENGTH 0.13f
+#define WIDE_BEAM_STRENGTH 0.42f /* of each ray, so that a focus is brighter */
+#define MAX_RUN_TURN 0.04f       /* radians */
+#define MAX_RUN_FADE 0.15f
 #define FAINTEST 0.0005f
 #define MAX_PIECES 256.0f
 
 /* White light would not show on a light backdrop. */
 #define AMBER ((gel_vec3){1.0f, 0.6f, 0.02f})
+
+/* Nor would a trail in the colour of the body that it is in. */
+#define PALENESS 0.7f
 
 typedef struct painter {
     draw_list *list;
@@ -66,10 +72,13 @@ static bool is_hidden(const painter *painter, gel_vec3 point)
 }
 
 /* A root, so that weak branches and single bands can be seen. */
-static rgba ink(const painter *painter, gel_vec3 light, float strength)
+static rgba ink(const painter *painter, const path_point *from, float strength)
 {
+    gel_vec3 light = from->color;
     float peak = vec_peak(light), brightness = strength * powf(min_f(peak, 1), 0.62f);
     gel_vec3 hue = vec_scale(light, 1 / peak);
+    if (from->in_color)
+        hue = vec_mix(hue, vec_all(1), PALENESS);
     if (painter->adds)
         return rgba_added(hue.x * brightness, hue.y * brightness, hue.z * brightness);
     hue = vec_mix(hue, AMBER, min_f(hue.x, min_f(hue.y, hue.z)));
@@ -83,17 +92,17 @@ static void draw_run(const painter *painter, const gel_vec3 ends[2], rgba color,
         draw_list_band(painter->list, (point[2]){{from[0], from[1]}, {to[0], to[1]}}, width * painter->unit, color);
 }
 
-static void draw_visible(const painter *painter, const gel_vec3 ends[2], gel_vec3 light, float strength)
+static void draw_visible(const painter *painter, const gel_vec3 ends[2], const path_point *from, float strength)
 {
-    rgba halo = ink(painter, light, HALO_STRENGTH * strength), core = ink(painter, light, strength);
+    rgba halo = ink(painter, from, HALO_STRENGTH * strength), core = ink(painter, from, strength);
     draw_run(painter, ends, halo, HALO_WIDTH);
     draw_run(painter, ends, halo, (HALO_WIDTH + CORE_WIDTH) / 2);
     draw_run(painter, ends, core, CORE_WIDTH);
 }
 
-static void draw_segment(const painter *painter, const path_point *from, float strength)
+static void draw_segment(const painter *painter, const path_point *from, const path_point *to, float strength)
 {
-    gel_vec3 ends[2] = {from[0].position, from[1].position};
+    gel_vec3 ends[2] = {from->position, to->position};
     float pixels[2][2];
     if (vec_peak(from->color) < FAINTEST || !clip_to_view(painter->projection, ends) ||
         !project_point(painter->projection, ends[0], pixels[0]) ||
@@ -107,8 +116,20 @@ static void draw_segment(const painter *painter, const path_point *from, float s
         gel_vec3 run[2] = {vec_mix(ends[0], ends[1], (float)start / (float)pieces),
                            vec_mix(ends[0], ends[1], (float)end / (float)pieces)};
         if (end > start)
-            draw_visible(painter, run, from->color, strength);
+            draw_visible(painter, run, from, strength);
     }
+}
+
+/* The furthest point that one straight line of one colour can stand for the path up to. */
+static const path_point *end_of_run(const path_point *from, const path_point *last)
+{
+    gel_vec3 heading = vec_unit(vec_sub(from[1].position, from->position));
+    const path_point *to = from + 1;
+    while (to < last && vec_distance(vec_unit(vec_sub(to[1].position, to->position)), heading) < MAX_RUN_TURN &&
+           to->in_color == from->in_color &&
+           vec_distance(to->color, from->color) <= MAX_RUN_FADE * vec_peak(from->color))
+        to++;
+    return to;
 }
 
 void trails_build(draw_list *list, const beam_paths *beams, const scene_description *scene)
@@ -121,7 +142,10 @@ void trails_build(draw_list *list, const beam_paths *beams, const scene_descript
         painter.occluded |= !beams->scene.optics[i].translucent;
     for (uint32_t i = 0; i < beams->path_count; i++) {
         const beam_path *path = &beams->paths[i];
-        for (uint32_t p = path->first; p + 1 < path->first + path->count; p++)
-            draw_segment(&painter, &beams->points[p], path->siblings > 1 ? 0.42f : 1);
+        const path_point *from = &beams->points[path->first], *last = from + path->count - 1;
+        for (const path_point *to = NULL; from < last; from = to) {
+            to = end_of_run(from, last);
+            draw_segment(&painter, from, to, path->siblings > 1 ? WIDE_BEAM_STRENGTH : 1);
+        }
     }
 }

@@ -49,17 +49,18 @@ static float mean_of(gel_vec3 color)
     return (color.x + color.y + color.z) / 3;
 }
 
-static void add_point(recorder *recorder, gel_vec3 position, gel_vec3 arriving, gel_vec3 leaving)
+static void add_point(recorder *recorder, gel_vec3 position, gel_vec3 arriving, const light_ray *leaving)
 {
     beam_paths *beams = recorder->beams;
     path_point *point = append(recorder, &beams->point_storage, &beams->point_count, sizeof *point);
     if (point)
-        *point = (path_point){position, mean_of(arriving), vec_multiply(leaving, recorder->tint)};
+        *point = (path_point){position, mean_of(arriving), vec_multiply(leaving->power, recorder->tint),
+                              leaving->depth && !recorder->dispersed};
 }
 
 static void add_step(void *user, const light_ray *ray)
 {
-    add_point(user, ray->origin, ray->power, ray->power);
+    add_point(user, ray->origin, ray->power, ray);
 }
 
 static gel_vec3 far_end(const optic_scene *scene, const light_ray *ray)
@@ -86,7 +87,7 @@ static void cross(recorder *recorder, light_ray *ray, const surface_point *point
     if (vec_peak(weaker.ray.power) > MIN_BRANCH_POWER && recorder->waiting_count < MAX_BRANCHES)
         recorder->waiting[recorder->waiting_count++] = weaker;
     recorder->tint = brighter.tint;
-    add_point(recorder, point->position, ray->power, brighter.ray.power);
+    add_point(recorder, point->position, ray->power, &brighter.ray);
     *ray = brighter.ray;
 }
 
@@ -101,8 +102,7 @@ static void follow(recorder *recorder, branch branch, bool brightest)
         surface_point point;
         landing landed = transport_fly(&beams->scene, ray, &point, &(step_observer){add_step, recorder});
         if (landed != LANDING_SURFACE || !point.optic->translucent) {
-            add_point(recorder, landed == LANDING_NONE ? far_end(&beams->scene, ray) : ray->origin, ray->power,
-                      ray->power);
+            add_point(recorder, landed == LANDING_NONE ? far_end(&beams->scene, ray) : ray->origin, ray->power, ray);
             break;
         }
         cross(recorder, ray, &point);

@@ -9,6 +9,7 @@ typedef struct path_point {
     gel_vec3 position;
     float power;    /* the mean over the colours of the fraction that arrives here */
     gel_vec3 color; /* of the light that leaves, in linear light */
+    bool in_color;  /* that light is inside a body, and has taken its colour from it alone */
 } path_point;
 
 /* A ray's brightest branch from its start, or a weaker one from where it forks off. */

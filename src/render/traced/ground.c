@@ -6,6 +6,8 @@
 #define TONE_KNEE 0.72f
 #define HUE_SHIFT 0.6f /* as on film, where amber burns out through yellow and not through pink */
 
+#define SHADOW_GLOW 0.4f
+
 /* A caustic that is too bright to show keeps its hue, and is half way to white at this much too bright. */
 #define WHITE_CAUSTIC 9.0f
 
@@ -101,9 +103,10 @@ static gel_vec3 floor_color(const ground *ground, const light_ray *ray, gel_vec3
     gel_vec3 lighting = vec_mix(vec_all(1), light_cache_floor(ground->cache, ray->origin, footprint), shaded);
     if (ray->surfaces) /* a lens would magnify the caustic under it into a glare */
         lighting = vec_scale(lighting, 1 / (1 + max_f(vec_peak(lighting) - 1, 0) / MAX_INDIRECT_EXCESS));
-    /* A dark floor would hide a jelly's coloured light, so there it glows. */
+    /* A dark floor would hide a jelly's coloured light, and a white one would leave it dull, so it is made to glow. */
     gel_vec3 colored = vec_sub(lighting, vec_all(min_f(lighting.x, min_f(lighting.y, lighting.z))));
-    return vec_add_scaled(vec_multiply(albedo, lighting), colored, max_f(0.2f - 0.5f * vec_peak(ground->pool), 0));
+    float pool = vec_peak(ground->pool), on_white = ray->surfaces ? 0 : pool * min_f(vec_peak(colored), SHADOW_GLOW);
+    return vec_add_scaled(vec_multiply(albedo, lighting), colored, max_f(0.2f - 0.5f * pool, 2 * on_white));
 }
 
 /* So that over white, shadows look as they do on the floor. */
