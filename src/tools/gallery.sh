@@ -3,18 +3,19 @@
 set -euo pipefail
 program=$1
 folder=$2
-max_kilobytes=4300
+max_kilobytes=4000
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$folder"
 
-# Draws at twice the size and halves it, which smooths highlights as well as edges.
+# Draws at twice the size and halves it, which smooths highlights as well as edges. It is a PNG unless named .jpg.
 still() {
     local name=$1
     shift
     "$program" --no-config --resolution 1280x800 "$@" -o "$scratch/$name.png"
-    ffmpeg -v error -y -i "$scratch/$name.png" -vf scale=640:400:flags=area -pix_fmt rgb24 -pred mixed \
-        -compression_level 9 "$folder/$name.png"
+    local coding=(-pix_fmt rgb24 -pred mixed -compression_level 9 "$folder/$name.png")
+    [[ $name != *.jpg ]] || coding=(-pix_fmt yuvj444p -qmin 1 -q:v 1 "$folder/$name")
+    ffmpeg -v error -y -i "$scratch/$name.png" -vf scale=640:400:flags=area "${coding[@]}"
 }
 
 # A still camera and one palette let each frame of the GIF hold only what has moved.
@@ -42,12 +43,12 @@ still pillow inflate --frames 180 -e 'camera zoom 1.25'
 still strain drop --frames 27 --view strain -e 'camera zoom 1.7' -e 'camera pan 0,-0.42'
 still lines torus --draw lines --drop 0 --frames 60 --background 0.06,0.05,0.1 -e 'color 0.2,0.85,0.95' \
     -e 'camera orbit 28,35' -e 'camera zoom 1.3'
-still traced --frames 300 --quality traced -e 'camera zoom 1.15'
-still caustics caustics --frames 58 -e 'camera zoom 1.22' -e 'camera pan 0.4,-0.17'
-still prism prism --frames 30 -e 'camera zoom 0.85'
-still stress stress --frames 200 -e 'camera zoom 1.6'
+still traced.jpg --frames 300 --quality traced -e 'camera zoom 1.15'
+still caustics.jpg caustics --frames 58 -e 'camera zoom 1.22' -e 'camera pan 0.4,-0.17'
+still prism.jpg prism --frames 30 -e 'camera zoom 0.85'
+still stress.jpg stress --frames 200 -e 'camera zoom 1.6'
 
-kilobytes=$(($(cat "$folder"/*.gif "$folder"/*.png | wc -c) / 1000))
+kilobytes=$(($(cat "$folder"/*.gif "$folder"/*.png "$folder"/*.jpg | wc -c) / 1000))
 echo "The gallery takes $kilobytes kB."
 if ((kilobytes > max_kilobytes)); then
     echo "That is over $max_kilobytes kB: shorten or shrink the hero." >&2
