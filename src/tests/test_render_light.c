@@ -133,7 +133,7 @@ TEST(a_prism_has_its_least_deviation_and_bends_blue_most)
     for (int turn = -1; turn <= 1; turn++) {
         gel_vec3 direction = vec((float)cos(half + turn * 5 * DEGREE), (float)sin(half + turn * 5 * DEGREE), 0);
         const path_point *last = shine(bench, vec_sub(vec(-0.27f, 0.4f, 0.01f), direction), direction, 4);
-        double deviation = acos(vec_dot(heading(last), direction)) / DEGREE;
+        double deviation = acosf(vec_dot(heading(last), direction)) / DEGREE;
         assert_between(deviation, turn ? 24.95 : 24.888, turn ? 25.3 : 24.928);
     }
     bench->fake.view.paint.refraction.dispersion = 1;
@@ -144,7 +144,7 @@ TEST(a_prism_has_its_least_deviation_and_bends_blue_most)
         last = rise;
     }
     /* An Abbe number of 20 makes n differ by 0.0316 over the visible range, and the deviation by 1.355 times that. */
-    assert_near((asin(last) - asin(blue)) / DEGREE, 2.45, 0.05);
+    assert_near((asinf(last) - asinf(blue)) / DEGREE, 2.45, 0.05);
     bench_destroy(bench);
 }
 

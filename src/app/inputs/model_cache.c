@@ -9,7 +9,7 @@
 #include "app/inputs/suggest.h"
 #include "mesh/text/paths.h"
 #include "render/scene/image.h"
-#include "render/scene/panorama.h"
+#include "render/traced/panorama.h"
 #include "util/files.h"
 #include "util/path.h"
 

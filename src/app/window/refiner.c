@@ -52,10 +52,11 @@ struct refiner {
     /* Under the mutex. */
     snapshot snapshots[2], *waiting;
     frame ready;
-    bool has_ready, working, failed, reload, closing;
+    bool has_waiting, has_ready, working, failed, reload, closing;
     uint64_t rests; /* a picture that was begun before the last rest is not shown */
     gel_error error, warning;
-    atomic_bool has_waiting, superseded;
+
+    atomic_bool superseded; /* the picture in hand is no longer wanted */
 };
 
 static void swap_frames(frame *a, frame *b)
@@ -140,7 +141,8 @@ static bool take_picture(refiner *refiner, uint64_t *rests)
     snapshot *taken = refiner->waiting;
     refiner->waiting = refiner->drawing;
     refiner->drawing = taken;
-    refiner->has_waiting = refiner->superseded = false;
+    refiner->has_waiting = false;
+    refiner->superseded = false;
     if (refiner->reload)
         cpu_renderer_reload_images(refiner->renderer);
     refiner->reload = false;
@@ -201,7 +203,8 @@ void refiner_destroy(refiner *refiner)
     if (!refiner)
         return;
     pthread_mutex_lock(&refiner->mutex);
-    refiner->closing = refiner->superseded = true;
+    refiner->closing = true;
+    refiner->superseded = true;
     pthread_cond_signal(&refiner->wake);
     pthread_mutex_unlock(&refiner->mutex);
     pthread_join(refiner->thread, NULL);
@@ -228,7 +231,8 @@ const image *refiner_show(refiner *refiner, const picture *picture, gel_error *e
     pthread_mutex_lock(&refiner->mutex);
     if (posting) {
         good = good && snapshot_take(refiner->waiting, picture, error);
-        refiner->has_posted = refiner->has_waiting = refiner->superseded = good;
+        refiner->has_posted = refiner->has_waiting = good;
+        refiner->superseded = good;
         pthread_cond_signal(&refiner->wake);
     }
     if (refiner->has_ready)

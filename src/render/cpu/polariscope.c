@@ -261,7 +261,7 @@ bool polariscope_draw(const canvas *canvas, const scene_description *scene, cons
         job.specimens[job.count].optic = &optics.optics[job.count];
         prepare(&job.specimens[job.count], &arena, job.projection, value);
     }
-    if (!arena.failed)
+    if (job.specimens && !arena.failed)
         run_tasks(context, draw_band, &job, chunk_count((uint32_t)canvas->height, BAND_ROWS));
     return geli_arena_clear(&arena) && !job.failed;
 }

@@ -96,13 +96,13 @@ gel_vec3 sheet_tint(gel_vec3 color)
     return attenuation(absorbance_of(color), SHEET_DEPTH);
 }
 
-static void wind(const optic_scene *scene, light_ray *ray, const optic *optic, int turn, gel_vec3 color)
+static void wind(light_ray *ray, const optic *optic, int turn, gel_vec3 color)
 {
-    uint32_t index = (uint32_t)(optic - scene->optics), at = 0;
-    while (at < ray->depth && ray->inside[at].optic != index)
+    uint32_t at = 0;
+    while (at < ray->depth && ray->inside[at].optic != optic)
         at++;
     if (at < ray->depth) {
-        ray->inside[at].count = (int16_t)(ray->inside[at].count + turn);
+        ray->inside[at].count += turn;
         if (ray->inside[at].count == 0)
             memmove(&ray->inside[at], &ray->inside[at + 1], (--ray->depth - at) * sizeof *ray->inside);
         return;
@@ -111,12 +111,12 @@ static void wind(const optic_scene *scene, light_ray *ray, const optic *optic, i
     float depth =
         (drawable->shading->features & FEATURE_GLASS ? GLASS_COLOR_DEPTH : JELLY_COLOR_DEPTH) * drawable->size;
     ray->depth += ray->depth < MAX_NESTED_BODIES;
-    ray->inside[ray->depth - 1] = (winding){(uint16_t)index, (int16_t)turn, vec_scale(absorbance_of(color), 1 / depth)};
+    ray->inside[ray->depth - 1] = (winding){optic, turn, vec_scale(absorbance_of(color), 1 / depth)};
 }
 
-static const optic *surrounding(const optic_scene *scene, const light_ray *ray)
+static const optic *surrounding(const light_ray *ray)
 {
-    return ray->depth ? &scene->optics[ray->inside[ray->depth - 1].optic] : NULL;
+    return ray->depth ? ray->inside[ray->depth - 1].optic : NULL;
 }
 
 static bool box_holds(gel_box box, gel_vec3 point)
@@ -135,7 +135,7 @@ void transport_start(const optic_scene *scene, light_ray *ray)
         surface_point point = surface_point_at(scene, &hit, ray->direction);
         const optic *optic = point.optic;
         if (optic->translucent && !optic_is_thin(optic, hit.triangle) && box_holds(optic->bounds, ray->origin))
-            wind(scene, ray, optic, point.front ? -1 : 1, srgb_to_linear(optic->drawable->mean_color));
+            wind(ray, optic, point.front ? -1 : 1, srgb_to_linear(optic->drawable->mean_color));
         origin = surface_point_off(&point, -1);
     }
 }
@@ -235,7 +235,7 @@ static landing fly_straight(const optic_scene *scene, const optic *within, light
 landing transport_fly(const optic_scene *scene, light_ray *ray, surface_point *point, const step_observer *observer)
 {
     for (;; ray->depth--, ray->lost = true) {
-        const optic *within = surrounding(scene, ray);
+        const optic *within = surrounding(ray);
         bool curves = within && within->medium.grid.nodes &&
                       (observer || within->medium.graded || ray->surfaces <= MAX_BENT_SURFACES);
         landing landed =
@@ -303,8 +303,8 @@ void transport_cross(const optic_scene *scene, const light_ray *ray, const surfa
         crossed = cross_sheet(ray, point, normal);
         transmitted->power = vec_multiply(ray->power, sheet_tint(color));
     } else {
-        wind(scene, transmitted, point->optic, point->front ? 1 : -1, color);
-        const optic *before = surrounding(scene, ray), *after = surrounding(scene, transmitted);
+        wind(transmitted, point->optic, point->front ? 1 : -1, color);
+        const optic *before = surrounding(ray), *after = surrounding(transmitted);
         transmitted->first_body = ray->first_body ? ray->first_body : after;
         float from = ray->film > 0 ? ray->film : index_of(before, ray->shift, point->position);
         if (!after && is_wetted(scene, point))

@@ -16,8 +16,8 @@
 #define MAX_VEILS 24
 
 typedef struct winding {
-    uint16_t optic;
-    int16_t count;
+    const optic *optic;
+    int32_t count;
     gel_vec3 absorption; /* 1/m */
 } winding;
 

@@ -60,10 +60,10 @@ static void add_glow(path *path, const light_ray *from, light_ray *to)
 {
     const stage *stage = path->lit->stage;
     const winding *within = &from->inside[from->depth - 1];
-    const drawable *drawable = stage->optics.optics[within->optic].drawable;
+    const drawable *drawable = within->optic->drawable;
     if (drawable->shading->features & FEATURE_GLASS)
         return;
-    const volume_grid *glow = &path->lit->glows[within->optic];
+    const volume_grid *glow = &path->lit->glows[within->optic - stage->optics.optics];
     float step = (to->length - from->length) / GLOW_SAMPLES, scattering = SCATTERING / drawable->size;
     gel_vec3 extinction = vec_add(within->absorption, vec_all(scattering));
     quad left = decay(extinction, step), power = quad_from(from->power), sum = {0};
@@ -89,7 +89,7 @@ static void add_remainder(path *path, const branch *branch)
         return;
     }
     const winding *within = &ray->inside[ray->depth - 1];
-    gel_vec3 tint = attenuation(within->absorption, stage->optics.optics[within->optic].drawable->size / 2);
+    gel_vec3 tint = attenuation(within->absorption, within->optic->drawable->size / 2);
     add(path, ray->power, vec_multiply(tint, stage->sky.mean));
 }
 

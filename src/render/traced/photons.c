@@ -142,7 +142,8 @@ static void follow(batch *batch, light_ray ray)
     light_ray from = ray;
     surface_point point;
     landing landed = transport_fly(&batch->stage->optics, &ray, &point, NULL);
-    bool in_own_body = ray.depth && ray.inside[ray.depth - 1].optic == batch->lattice.optic;
+    bool in_own_body =
+        ray.depth && ray.inside[ray.depth - 1].optic == &batch->stage->optics.optics[batch->lattice.optic];
     if (batch->glow && in_own_body && landed != LANDING_NONE)
         leave_glow(batch, &from, &ray);
     if (landed == LANDING_SURFACE)

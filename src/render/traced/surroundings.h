@@ -3,7 +3,7 @@
 #define GELATIN_RENDER_TRACED_SURROUNDINGS_H
 
 #include "render/scene/lights.h"
-#include "render/scene/panorama.h"
+#include "render/traced/panorama.h"
 
 /* A zeroed one is empty. */
 typedef struct surroundings {

@@ -3,6 +3,9 @@
 #include "render/traced/photons.h"
 #include "util/text.h"
 
+/* Of a square picture, which then takes about 4 GB. */
+#define MAX_SIDE 8192
+
 static bool has_faces_drawn(const drawable *drawable)
 {
     return drawable->batch_count > 0;
@@ -31,6 +34,9 @@ static stage *set_stage(tracer *tracer, const trace_request *request)
 bool tracer_draw(tracer *tracer, const trace_request *request, uint8_t *pixels, gel_error *error)
 {
     const projection *projection = &request->scene->projection;
+    if ((int64_t)projection->width * projection->height > (int64_t)MAX_SIDE * MAX_SIDE)
+        return set_error(error, GEL_ERROR_LIMIT, "cannot trace %dx%d pixels: the limit is as many as %dx%d",
+                         projection->width, projection->height, MAX_SIDE, MAX_SIDE);
     geli_arena_clear(&tracer->arena);
     tracer->arena = picture_arena();
     if (request->view->panorama && !surroundings_load(&tracer->surroundings, request->view->panorama, error))

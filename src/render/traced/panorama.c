@@ -1,4 +1,4 @@
-#include "render/scene/panorama.h"
+#include "render/traced/panorama.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Reads a Radiance .hdr file as an equirectangular picture of all that surrounds the scene. */
-#ifndef GELATIN_RENDER_SCENE_PANORAMA_H
-#define GELATIN_RENDER_SCENE_PANORAMA_H
+#ifndef GELATIN_RENDER_TRACED_PANORAMA_H
+#define GELATIN_RENDER_TRACED_PANORAMA_H
 
 #include <gelatin/base.h>
 
