@@ -254,7 +254,7 @@ TEST(the_white_furnace_is_even)
     bench->fake.view.paint.finish = FINISH_GLASS;
     bench->fake.view.camera.zoom = 1.3f;
     for (int dispersion = 0; dispersion < 2; dispersion++) {
-        uint8_t pixels[SIDE * SIDE * 4];
+        uint8_t pixels[SIDE * SIDE * 4] = {0};
         bench->fake.view.paint.refraction.dispersion = (float)dispersion;
         assert_true(trace(bench, NULL, pixels).entered > SIDE * SIDE / 4);
         for (size_t i = 0; i < sizeof pixels; i++)

@@ -1,6 +1,8 @@
 #include "render/traced/camera_ray.h"
 
+#include "render/traced/glow.h"
 #include "render/traced/opaque.h"
+#include "render/traced/tone_map.h"
 
 #define BANDS 4
 #define GLOSS_BLUR 0.012f /* radians */
@@ -9,16 +11,9 @@
 #define GLOSS_KNEE 0.022f
 #define GLOSS_SLOPE 0.3f
 
+/* The lamps are blurred by this many times turn_across_pixel. */
 #define GLOSS_FILTER 1.3f
 #define MAX_TURN 0.3f /* radians */
-
-/* Jelly scatters this fraction of light over its own size. What it scatters from the key is made stronger than that
- * would give, so that it glows. */
-#define SCATTERING 0.5f
-#define KEY_GLOW 0.4f
-#define AMBIENT_GLOW 0.1f
-#define GLOW_DEPTH 0.25f /* sizes: the path whose colour the glow has, as light is scattered many times */
-#define GLOW_SAMPLES 2
 
 /* Colours multiply, so a pile of jellies would be nearly black. Seen through one body, another is made this much
  * paler, and an opaque thing gets this much more light. */
@@ -48,35 +43,6 @@ static void add(path *path, gel_vec3 power, gel_vec3 radiance)
 static gel_vec3 sky_ahead(const path *path, const branch *branch)
 {
     return sky_radiance(&path->lit->stage->sky, branch->ray.direction, branch->sight, branch->blur);
-}
-
-static quad decay(gel_vec3 absorption, float distance)
-{
-    return quad_from(attenuation(absorption, distance));
-}
-
-/* Single scattering along a straight line between the two, which dims the ray that arrives. */
-static void add_glow(path *path, const light_ray *from, light_ray *to)
-{
-    const stage *stage = path->lit->stage;
-    const winding *within = &from->inside[from->depth - 1];
-    const drawable *drawable = within->optic->drawable;
-    if (drawable->shading->features & FEATURE_GLASS)
-        return;
-    const volume_grid *glow = &path->lit->glows[within->optic - stage->optics.optics];
-    float step = (to->length - from->length) / GLOW_SAMPLES, scattering = SCATTERING / drawable->size;
-    gel_vec3 extinction = vec_add(within->absorption, vec_all(scattering));
-    quad left = decay(extinction, step), power = quad_from(from->power), sum = {0};
-    quad ambient = (quad){1, 1, 1, 0} * (AMBIENT_GLOW * stage->sky.ambient);
-    for (int i = 0; i < GLOW_SAMPLES; i++, power *= left) {
-        gel_vec3 point = vec_mix(from->origin, to->origin, ((float)i + 0.4f) / GLOW_SAMPLES);
-        quad fluence = glow->nodes ? grid_mix(glow->nodes, volume_grid_cell(glow, point)) : (quad){0};
-        sum += power * (ambient + fluence * quad_from(stage->sky.key.color) * KEY_GLOW);
-    }
-    sum *= decay(within->absorption, GLOW_DEPTH * drawable->size) * (1 - left) * scattering /
-           (quad){extinction.x, extinction.y, extinction.z, 1};
-    path->radiance = vec_add(path->radiance, quad_xyz(sum));
-    to->power = vec_scale(to->power, expf(-scattering * step * GLOW_SAMPLES));
 }
 
 /* A ray that is given up inside a body is taken to find the mean of the sky, through half that body's size. */
@@ -136,13 +102,13 @@ static void cross(path *path, const light_ray *ray, const surface_point *point, 
         }
     }
     branch reflected = {fork.reflected, ray->surfaces ? SIGHT_THROUGH : SIGHT_GLOSS, .blur = GLOSS_BLUR};
-    if (!ray->surfaces)
+    if (!ray->surfaces) {
         reflected.blur += GLOSS_FILTER * turn_across_pixel(path->lit->stage, ray, point);
-    if (!ray->depth)
-        reflected.ray.power = vec_multiply(reflected.ray.power, reflection_tint(color));
-    if (!ray->surfaces)
         reflected.gloss =
             vec_mix(vec_min(fork.reflected.power, vec_all(GLOSS_KNEE)), fork.reflected.power, GLOSS_SLOPE);
+    }
+    if (!ray->depth)
+        reflected.ray.power = vec_multiply(reflected.ray.power, reflection_tint(color));
     follow(path, &reflected);
 }
 
@@ -200,7 +166,7 @@ static landing fly(path *path, light_ray *ray, surface_point *point)
     landing landed = transport_fly(&path->lit->stage->optics, ray, point, NULL);
     path->lost |= ray->lost;
     if (ray->depth)
-        add_glow(path, &from, ray);
+        path->radiance = vec_add(path->radiance, glow_along(path->lit->stage, path->lit->glows, &from, ray));
     return landed;
 }
 

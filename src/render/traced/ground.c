@@ -2,10 +2,9 @@
 
 #include "base/matrix.h"
 #include "render/scene/color.h"
+#include "render/traced/tone_map.h"
 
-#define TONE_KNEE 0.72f
-#define HUE_SHIFT 0.6f /* as on film, where amber burns out through yellow and not through pink */
-
+/* A coloured shadow glows more the stronger its colour is, up to this strength. */
 #define SHADOW_GLOW 0.4f
 
 /* A caustic that is too bright to show keeps its hue, and is half way to white at this much too bright. */
@@ -36,22 +35,6 @@ ground ground_make(const light_cache *cache, const view_settings *view)
         made.grid = vec_multiply(made.grid, vec_scale(stage->sky.on_floor, 0.8f));
     }
     return made;
-}
-
-static float roll_off(float value)
-{
-    float over = max_f(value - TONE_KNEE, 0);
-    return value - over * over / (over + 1 - TONE_KNEE);
-}
-
-gel_vec3 tone_map(gel_vec3 color)
-{
-    float peak = vec_peak(color);
-    if (peak <= TONE_KNEE)
-        return color;
-    float top = roll_off(peak), lost = peak - top, cube = lost * lost * lost;
-    gel_vec3 same_hue = vec_mix(vec_scale(color, top / peak), vec_all(top), cube / (cube + 0.55f));
-    return vec_mix(same_hue, vec(roll_off(color.x), roll_off(color.y), roll_off(color.z)), HUE_SHIFT);
 }
 
 /* How much of the floor shows at a point: it fades to nothing a few radii out. */

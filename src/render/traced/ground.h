@@ -19,7 +19,4 @@ gel_vec4 ground_seen(const ground *ground, const light_ray *ray, bool on_floor);
 /* What any other ray finds on the floor. Far out, that fades to `beyond`. */
 gel_vec3 ground_radiance(const ground *ground, const light_ray *ray, gel_vec3 beyond);
 
-/* Leaves all but the brightest colours as they are, and rolls those off toward white. */
-gel_vec3 tone_map(gel_vec3 color);
-
 #endif

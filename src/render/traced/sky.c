@@ -110,8 +110,9 @@ gel_vec3 sky_radiance(const sky *sky, gel_vec3 direction, sky_sight sight, float
 
 float sky_flagging(const sky *sky, gel_vec3 direction)
 {
+    float unbent = ease((vec_dot(direction, sky->forward) - 0.88f) / 0.09f);
     direction = to_rig(sky, direction);
-    float ahead = max_f(ease((-direction.z - 0.15f) / 0.6f), ease((-direction.y - 0.72f) / 0.26f));
+    float ahead = max_f(unbent, max_f(ease((-direction.z - 0.15f) / 0.6f), ease((-direction.y - 0.72f) / 0.26f)));
     return sky->surroundings ? 1 : FLAGGED + (1 - FLAGGED) * ahead;
 }
 
@@ -170,6 +171,7 @@ static void make_room(sky *sky, const scene_description *scene, const room *room
 {
     const light_rig *lights = &scene->lights;
     sky->right = scene->projection.right;
+    sky->forward = scene->projection.forward;
     sky->ambient = room->ambient;
     sky->walls = vec_add_scaled(vec_all(0.2f * room->ambient), srgb_to_linear(scene->environment.backdrop_color), 0.8f);
     const softbox lamps[LAMPS] = {lights->main_softbox, lights->side_softbox, lights->top_softbox};

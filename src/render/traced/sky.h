@@ -18,6 +18,7 @@ typedef struct sky_panel {
 typedef struct sky {
     const surroundings *surroundings; /* NULL in the studio and the dark room */
     gel_vec3 right;                   /* the rig's x axis, or the panorama's */
+    gel_vec3 forward;                 /* the camera's */
     gel_vec3 walls;                   /* the radiance of the room ahead of the camera */
     float ambient;                    /* 1 in the studio; it scales whatever stands in for light that is not followed */
     sky_panel panels[SKY_PANELS];
