@@ -63,6 +63,11 @@ static inline float quad_sum3(quad a)
     return a[0] + a[1] + a[2];
 }
 
+static inline float quad_sum4(quad a)
+{
+    return quad_sum3(a) + a[3];
+}
+
 static inline quad quad_yzx(quad a)
 {
     return (quad){a[1], a[2], a[0], a[3]};

@@ -23,6 +23,11 @@ static inline float clamp(float value, float low, float high)
     return min_f(max_f(value, low), high);
 }
 
+static inline float saturate(float value)
+{
+    return clamp(value, 0, 1);
+}
+
 static inline gel_vec3 vec(float x, float y, float z)
 {
     return (gel_vec3){x, y, z};
@@ -137,6 +142,11 @@ static inline gel_vec3 vec_max(gel_vec3 a, gel_vec3 b)
     return vec(max_f(a.x, b.x), max_f(a.y, b.y), max_f(a.z, b.z));
 }
 
+static inline gel_vec3 vec_abs(gel_vec3 a)
+{
+    return vec_max(a, vec_scale(a, -1));
+}
+
 static inline bool vec_is_zero(gel_vec3 a)
 {
     return a.x == 0 && a.y == 0 && a.z == 0;
@@ -234,6 +244,11 @@ static inline bool box_overlaps(gel_box a, gel_box b)
 {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
            a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+static inline bool box_holds(gel_box box, gel_vec3 point)
+{
+    return box_overlaps(box, (gel_box){point, point});
 }
 
 #endif

@@ -63,7 +63,7 @@ void graphics_free(graphics *graphics)
 
 void graphics_reload_images(graphics *graphics)
 {
-    graphics->image_reloads++;
+    graphics->images_reloaded = true;
     if (graphics->renderer)
         renderer_reload_textures(graphics->renderer);
     if (graphics->cpu_renderer)

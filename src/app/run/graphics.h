@@ -17,8 +17,8 @@ typedef struct graphics {
     renderer *renderer;
     cpu_renderer *cpu_renderer;
     trace_progress progress; /* of traced recordings, for the whole of an exposure */
-    uint32_t image_reloads;
-    char *shader; /* the last one read from the folder */
+    bool images_reloaded;    /* a window clears it once its refiner knows */
+    char *shader;            /* the last one read from the folder */
     buffer pixels;
 } graphics;
 

@@ -5,6 +5,7 @@
 
 #include "record/file.h"
 #include "render/optics/beams.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 static bool write_paths(const beam_paths *beams, const char *path, gel_error *error)

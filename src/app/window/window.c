@@ -36,8 +36,7 @@ typedef struct window {
     command_pipe pipe;
     pacing pacing;
     auto_quality auto_quality;
-    refiner *refiner;       /* NULL until a picture needs it */
-    uint32_t image_reloads; /* that it knows of */
+    refiner *refiner; /* NULL until a picture needs it */
     bool needs_redraw;
     bool has_input; /* since the last picture */
     bool was_paused, warned_slow;
@@ -182,9 +181,9 @@ static const image *refined_image(window *window, const picture *picture)
     render_host host = graphics_host(&run->viewport.graphics);
     if (!window->refiner)
         window->refiner = refiner_create(&host, run->options->threads, &error);
-    if (window->refiner && window->image_reloads != run->viewport.graphics.image_reloads)
+    if (window->refiner && run->viewport.graphics.images_reloaded)
         refiner_reload_images(window->refiner);
-    window->image_reloads = run->viewport.graphics.image_reloads;
+    run->viewport.graphics.images_reloaded = false;
     const image *image = window->refiner ? refiner_show(window->refiner, picture, &error) : NULL;
     const log_entry *last = log_recent(&run->logger, 0);
     if (!image && !(last && strstr(last->text, error.message)))

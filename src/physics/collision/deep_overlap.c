@@ -25,7 +25,7 @@ static bool is_inside_other(const contact_search *search, uint32_t side, uint32_
     const surface_view *other = &search->sides[1 - side];
     surface_vertex vertex = own->vertices[index];
     gel_vec3 point = surface_point(own, vertex.particle);
-    if (!other->header->solid || !box_overlaps(other->header->bounds, (gel_box){point, point}))
+    if (!other->header->solid || !box_holds(other->header->bounds, point))
         return false;
     if (own->header->solid)
         point = vec_add_scaled(point, vec_unit(facet_normal(own, vertex.facet)), -1e-4f * search->size);

@@ -31,7 +31,7 @@ static void cross_facet(const surface_view *surface, uint32_t index, gel_vec3 po
 
 bool geli_winding_in_range(const surface_view *surface, gel_vec3 point, int min, int max)
 {
-    if (!box_overlaps(surface->header->bounds, (gel_box){point, point}))
+    if (!box_holds(surface->header->bounds, point))
         return min <= 0 && max >= 0;
     bvh_starts root = bvh_root(surface);
     for (uint32_t axis = 0; axis < 3; axis++) {

@@ -105,7 +105,7 @@ static void search_vertices(const round_search *shape, gel_box bounds)
     gel_box near = box_widen(bounds, shape->search->max_distance);
     for (uint32_t i = 0; i < shape->body->header->particle_count; i++) {
         gel_vec3 point = surface_point(shape->body, i);
-        if (box_overlaps(near, (gel_box){point, point})) {
+        if (box_holds(near, point)) {
             contact_feature feature = vertex_feature(shape->side, i);
             add_contact(shape, &feature, point);
         }

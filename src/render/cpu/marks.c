@@ -63,11 +63,6 @@ static bool is_hidden(const painter *painter, gel_vec3 position)
     return false;
 }
 
-static rgba tinted(gel_vec3 color, float opacity)
-{
-    return (rgba){color.x, color.y, color.z, opacity};
-}
-
 static void add_line(const painter *painter, const uint32_t ends[2])
 {
     const stroke_batch *batch = painter->batch;
@@ -79,7 +74,7 @@ static void add_line(const painter *painter, const uint32_t ends[2])
     float opacity =
         batch->style.opacity * (1 - 0.55f * far) * (1 - 0.35f * (from.turned + to.turned)) * min_f(width, 1);
     draw_list_band(painter->list, (point[2]){from.pixel, to.pixel}, max_f(width, 1),
-                   tinted(vec_mix(from.color, to.color, 0.5f), opacity));
+                   rgba_of(vec_mix(from.color, to.color, 0.5f), opacity));
 }
 
 static void add_point(const painter *painter, uint32_t index)
@@ -95,7 +90,7 @@ static void add_point(const painter *painter, uint32_t index)
         draw_list_line(painter->list, dot.pixel, dot.pixel, width, (rgba){1, 1, 1, 1});
         width *= 0.76f;
     }
-    draw_list_line(painter->list, dot.pixel, dot.pixel, width, tinted(dot.color, opacity));
+    draw_list_line(painter->list, dot.pixel, dot.pixel, width, rgba_of(dot.color, opacity));
 }
 
 static bool draw_batch(painter painter)

@@ -13,7 +13,7 @@
 
 static rgba opaque(gel_vec3 color)
 {
-    return (rgba){color.x, color.y, color.z, 1};
+    return rgba_of(color, 1);
 }
 
 /* Draws a titled card, and returns the area below the title. */

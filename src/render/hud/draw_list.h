@@ -11,6 +11,11 @@ typedef struct rgba {
     float red, green, blue, alpha;
 } rgba;
 
+static inline rgba rgba_of(gel_vec3 color, float alpha)
+{
+    return (rgba){color.x, color.y, color.z, alpha};
+}
+
 /* Light that is added to the picture: a colour so bright, and so nearly clear, that it hides nothing. */
 static inline rgba rgba_added(float red, float green, float blue)
 {

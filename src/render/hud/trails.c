@@ -82,7 +82,7 @@ static rgba ink(const painter *painter, const path_point *from, float strength)
     if (painter->adds)
         return rgba_added(hue.x * brightness, hue.y * brightness, hue.z * brightness);
     hue = vec_mix(hue, AMBER, min_f(hue.x, min_f(hue.y, hue.z)));
-    return (rgba){hue.x, hue.y, hue.z, min_f(1.3f * brightness, 1)};
+    return rgba_of(hue, min_f(1.3f * brightness, 1));
 }
 
 static void draw_run(const painter *painter, const gel_vec3 ends[2], rgba color, float width)

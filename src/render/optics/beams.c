@@ -1,7 +1,6 @@
 #include "render/optics/beams.h"
 
-#include <stdlib.h>
-
+#include "base/containers.h"
 #include "base/vector.h"
 #include "render/optics/spectrum.h"
 #include "render/scene/color.h"
@@ -27,22 +26,13 @@ typedef struct branch {
 
 typedef struct recorder {
     beam_paths *beams;
-    gel_error *error;
-    bool failed;
+    geli_list points, paths;
     uint32_t siblings;
     gel_vec3 band_color, tint;
     bool dispersed; /* a white ray has met a body that spreads colours */
     branch waiting[MAX_BRANCHES];
     uint32_t waiting_count;
 } recorder;
-
-static void *append(recorder *recorder, buffer *storage, uint32_t *count, size_t size)
-{
-    size_t needed = ((size_t)*count + 1) * size;
-    recorder->failed =
-        recorder->failed || (needed > storage->size && !buffer_reserve(storage, 2 * needed, recorder->error));
-    return recorder->failed ? NULL : (char *)storage->data + size * (*count)++;
-}
 
 static float mean_of(gel_vec3 color)
 {
@@ -51,11 +41,9 @@ static float mean_of(gel_vec3 color)
 
 static void add_point(recorder *recorder, gel_vec3 position, gel_vec3 arriving, const light_ray *leaving)
 {
-    beam_paths *beams = recorder->beams;
-    path_point *point = append(recorder, &beams->point_storage, &beams->point_count, sizeof *point);
-    if (point)
-        *point = (path_point){position, mean_of(arriving), vec_multiply(leaving->power, recorder->tint),
-                              leaving->depth && !recorder->dispersed};
+    path_point point = {position, mean_of(arriving), vec_multiply(leaving->power, recorder->tint),
+                        leaving->depth && !recorder->dispersed};
+    geli_append(&recorder->beams->arena, &recorder->points, &point, sizeof point);
 }
 
 static void add_step(void *user, const light_ray *ray)
@@ -95,7 +83,7 @@ static void follow(recorder *recorder, branch branch, bool brightest)
 {
     beam_paths *beams = recorder->beams;
     light_ray *ray = &branch.ray;
-    uint32_t first = beams->point_count;
+    uint32_t first = recorder->points.count;
     recorder->tint = branch.tint;
     add_step(recorder, ray);
     while (ray->surfaces < MAX_SURFACES && vec_peak(ray->power) > (brightest ? MIN_POWER : MIN_BRANCH_POWER / 2)) {
@@ -107,9 +95,8 @@ static void follow(recorder *recorder, branch branch, bool brightest)
         }
         cross(recorder, ray, &point);
     }
-    beam_path *path = append(recorder, &beams->path_storage, &beams->path_count, sizeof *path);
-    if (path)
-        *path = (beam_path){first, beams->point_count - first, brightest, recorder->siblings};
+    beam_path path = {first, recorder->points.count - first, brightest, recorder->siblings};
+    geli_append(&beams->arena, &recorder->paths, &path, sizeof path);
 }
 
 static void follow_branches(recorder *recorder, branch start)
@@ -123,15 +110,15 @@ static void follow_branches(recorder *recorder, branch start)
 static void send_ray(recorder *recorder, light_ray ray)
 {
     beam_paths *beams = recorder->beams;
-    uint32_t points = beams->point_count, paths = beams->path_count;
+    uint32_t points = recorder->points.count, paths = recorder->paths.count;
     transport_start(&beams->scene, &ray);
     recorder->band_color = vec_all(1);
     recorder->dispersed = false;
     follow_branches(recorder, (branch){ray, vec_all(1)});
     if (!recorder->dispersed)
         return;
-    beams->point_count = points;
-    beams->path_count = paths;
+    recorder->points.count = points;
+    recorder->paths.count = paths;
     spectral_band bands[NARROW_BEAM_BANDS];
     uint32_t count = recorder->siblings > 1 ? WIDE_BEAM_BANDS : NARROW_BEAM_BANDS;
     spectrum_split(bands, count, 0.5f);
@@ -145,12 +132,12 @@ static void send_ray(recorder *recorder, light_ray ray)
 /* A wide beam is a sheet of parallel rays, as upright as it can be. */
 static void send_beam(recorder *recorder, const beam *beam)
 {
-    float longest = vec_peak(vec_max(beam->direction, vec_scale(beam->direction, -1)));
+    float longest = vec_peak(vec_abs(beam->direction));
     if (longest < FLT_MIN) /* as a span can make it */
         return;
     gel_vec3 direction = vec_unit(vec_scale(beam->direction, 1 / longest));
     gel_vec3 level = vec_perpendicular(direction);
-    gel_vec3 across = fabsf(level.y) > 0 || fabsf(direction.y) > 0.999f ? level : vec_cross(direction, level);
+    gel_vec3 across = fabsf(direction.y) < 0.999f ? vec_cross(direction, level) : level;
     recorder->siblings = beam->width > 0 ? WIDE_BEAM_RAYS : 1;
     for (uint32_t i = 0; i < recorder->siblings; i++) {
         float offset = beam->width * ((float)i / (WIDE_BEAM_RAYS - 1) - 0.5f);
@@ -167,7 +154,7 @@ static bool meets_beams(const drawable *drawable)
 bool beam_paths_trace(beam_paths *beams, const picture *picture, const drawable_list *drawables, gel_error *error)
 {
     const view_settings *view = picture->view;
-    beams->point_count = beams->path_count = 0;
+    beams->path_count = 0;
     if (!view->beam_count)
         return true;
     geli_arena_clear(&beams->arena);
@@ -176,18 +163,19 @@ bool beam_paths_trace(beam_paths *beams, const picture *picture, const drawable_
         !mesh_caster_attach(&beams->caster, &beams->scene))
         return set_out_of_memory(error);
     beams->scene.floor = picture->scene->floor;
-    recorder recorder = {.beams = beams, .error = error};
+    recorder recorder = {.beams = beams};
     for (uint32_t i = view->beam_count; i-- > 0;)
         send_beam(&recorder, &view->beams[i]);
-    beams->points = beams->point_storage.data;
-    beams->paths = beams->path_storage.data;
-    return !recorder.failed;
+    if (beams->arena.failed)
+        return set_out_of_memory(error);
+    beams->points = recorder.points.items;
+    beams->paths = recorder.paths.items;
+    beams->path_count = recorder.paths.count;
+    return true;
 }
 
 void beam_paths_free(beam_paths *beams)
 {
-    free(beams->point_storage.data);
-    free(beams->path_storage.data);
     geli_arena_clear(&beams->arena);
     mesh_caster_free(&beams->caster);
     *beams = (beam_paths){0};

@@ -3,7 +3,6 @@
 #define GELATIN_RENDER_OPTICS_BEAMS_H
 
 #include "render/optics/mesh_caster.h"
-#include "util/memory.h"
 
 typedef struct path_point {
     gel_vec3 position;
@@ -23,9 +22,8 @@ typedef struct beam_path {
 typedef struct beam_paths {
     const path_point *points;
     const beam_path *paths;
-    uint32_t point_count, path_count;
+    uint32_t path_count;
 
-    buffer point_storage, path_storage;
     geli_arena arena;
     optic_scene scene;
     mesh_caster caster;

@@ -71,7 +71,7 @@ gel_vec3 jones_analyse(const jones_vectors *light, const polarimeter *polarimete
             const quad *parts = light->parts[i];
             sum += (parts[2] * parts[2] + parts[3] * parts[3]) * polarimeter->colors[channel][i];
         }
-        color[channel] = quad_sum3(sum) + sum[3];
+        color[channel] = quad_sum4(sum);
     }
     return vec(color[0], color[1], color[2]);
 }

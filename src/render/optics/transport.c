@@ -119,11 +119,6 @@ static const optic *surrounding(const light_ray *ray)
     return ray->depth ? ray->inside[ray->depth - 1].optic : NULL;
 }
 
-static bool box_holds(gel_box box, gel_vec3 point)
-{
-    return box_overlaps(box, (gel_box){point, point});
-}
-
 /* Each face on the way out undoes a crossing. */
 void transport_start(const optic_scene *scene, light_ray *ray)
 {

@@ -43,7 +43,7 @@ static void look_through_lens(projection *projection, const camera *camera, floa
 {
     gel_vec3 forward = projection->forward;
     float depth = vec_dot(vec_sub(box_centre(camera->focus), projection->eye), forward);
-    float half_depth = vec_dot(box_extent(camera->focus), vec_max(forward, vec_scale(forward, -1))) / 2;
+    float half_depth = vec_dot(box_extent(camera->focus), vec_abs(forward)) / 2;
     projection->focus_distance =
         max_f(depth - FOCUS_NEARNESS * half_depth, 0.1f * vec_distance(projection->eye, projection->target));
     float angle = aperture * HORIZON_BLUR * min_f(projection->slope[0], projection->slope[1]);

@@ -26,7 +26,7 @@ static gel_box body_bounds(const gel_body_view *view)
     gel_box reach = box_widen(bounds, SCRAP_REACH * (float)view->scale * box_longest(shape_bounds(view->mesh)));
     uint32_t near = 0;
     for (uint32_t p = 0; p < view->mesh->particle_count; p++) {
-        if (box_overlaps(reach, (gel_box){view->positions[p], view->positions[p]})) {
+        if (box_holds(reach, view->positions[p])) {
             bounds = box_with(bounds, view->positions[p]);
             near++;
         }

@@ -48,12 +48,9 @@ static gel_vec3 transmittance(const stage *stage, gel_vec3 origin, gel_vec3 dire
             break;
         surface_point point = surface_point_at(optics, &hit, direction);
         float opacity = paintwork->see_through ? paintwork_at(paintwork, &point, direction, FLT_MAX).opacity : 1;
-        gel_vec3 tint = vec_roots(paintwork_mean_color(paintwork, &point));
         bool sheet = optic_is_thin(optic, hit.triangle);
-        if (sheet) {
-            tint = sheet_tint(paintwork_mean_color(paintwork, &point));
-            leak = SHEET_CLARITY;
-        }
+        gel_vec3 color = paintwork_mean_color(paintwork, &point), tint = sheet ? sheet_tint(color) : vec_roots(color);
+        leak = sheet ? SHEET_CLARITY : leak;
         if (sheet || optic != last_solid)
             passed = vec_multiply(passed, vec_add_scaled(vec_all(1 - opacity), tint, opacity * leak));
         last_solid = optic->translucent && !sheet && opacity == 1 ? optic : NULL;

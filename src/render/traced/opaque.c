@@ -15,11 +15,6 @@ typedef struct lit_point {
     float openness;
 } lit_point;
 
-static float saturate(float value)
-{
-    return clamp(value, 0, 1);
-}
-
 static lit_point light_point(const light_cache *cache, const surface_point *point, const surface_paint *paint,
                              gel_vec3 direction, float footprint)
 {

@@ -4,11 +4,6 @@
 
 static const gel_matrix odd_turn = {{0, 0.8f, 0.6f}, {-0.8f, 0.36f, -0.48f}, {-0.6f, -0.48f, 0.64f}};
 
-static float saturate(float value)
-{
-    return clamp(value, 0, 1);
-}
-
 static float smoothstep(float from, float to, float value)
 {
     return ease((value - from) / (to - from));

@@ -91,7 +91,7 @@ static void choose_radii(photon_map *map, photon *photons, uint32_t count, uint3
 /* Which of the six ways a normal mostly faces. */
 static uint32_t facing(gel_vec3 normal)
 {
-    gel_vec3 size = vec_max(normal, vec_scale(normal, -1));
+    gel_vec3 size = vec_abs(normal);
     uint32_t axis = size.x == vec_peak(size) ? 0 : size.y >= size.z ? 1 : 2;
     return 2 * axis + (vec_axis(normal, axis) < 0);
 }
@@ -202,7 +202,7 @@ gel_vec3 photon_map_irradiance(const photon_map *map, gel_vec3 position, gel_vec
 {
     gel_vec3 sum = vec_all(0);
     for (photon at = {position, .normal = normal}; map->photons && at.level < PHOTON_LEVELS; at.level++) {
-        if (!box_overlaps(map->bounds[at.level], (gel_box){position, position}))
+        if (!box_holds(map->bounds[at.level], position))
             continue;
         gel_vec3 place = in_cells(map, position, at.level);
         uint32_t buckets[8];

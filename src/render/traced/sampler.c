@@ -85,11 +85,6 @@ static ray_sample take_sample(const job *job, int x, int y, uint32_t index)
     return camera_ray_trace(job->lit, origin, direction, fraction_of((low << 20) + index * GOLDEN));
 }
 
-static float sum_of(quad value)
-{
-    return quad_sum3(value) + value[3];
-}
-
 static void sample_pixel(const job *job, int x, int y, trace_counts *counts)
 {
     pixel *pixel = &job->pixels[(size_t)y * (size_t)job->width + (size_t)x];
@@ -99,7 +94,7 @@ static void sample_pixel(const job *job, int x, int y, trace_counts *counts)
         quad root = {sqrtf(color[0]), sqrtf(color[1]), sqrtf(color[2]), color[3]};
         pixel->sum += color;
         pixel->roots += root;
-        pixel->squares += sum_of(root * root);
+        pixel->squares += quad_sum4(root * root);
         pixel->met_optic |= sample.met_optic;
         counts->samples++;
         counts->entered += sample.entered;
@@ -124,12 +119,12 @@ static float estimate_error(const job *job, int x, int y)
     const pixel *own = neighbours[4];
     float count = own->count, worst = 0;
     if (own->count > 1)
-        return sqrtf(max_f(own->squares - sum_of(own->roots * own->roots) / count, 0) / (3 * count * (count - 1)));
+        return sqrtf(max_f(own->squares - quad_sum4(own->roots * own->roots) / count, 0) / (3 * count * (count - 1)));
     for (int i = 0; i < 4; i++) {
         const pixel *before = neighbours[i], *after = neighbours[8 - i];
         quad bend = before->roots / (float)before->count + after->roots / (float)after->count - 2 * own->roots;
         if (own->met_optic || before->met_optic || after->met_optic)
-            worst = max_f(worst, sum_of(bend * bend));
+            worst = max_f(worst, quad_sum4(bend * bend));
     }
     return CONTRAST_ERROR * sqrtf(worst / 3);
 }

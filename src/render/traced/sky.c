@@ -34,11 +34,6 @@ static gel_vec3 to_rig(const sky *sky, gel_vec3 direction)
     return vec(vec_dot(direction, sky->right), direction.y, sky->right.x * direction.z - sky->right.z * direction.x);
 }
 
-static float saturate(float value)
-{
-    return clamp(value, 0, 1);
-}
-
 static sky_panel panel_make(softbox box)
 {
     box.direction = vec_unit(box.direction);

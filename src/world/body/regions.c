@@ -32,7 +32,7 @@ static float fraction_within(const geli_core *core, uint32_t cell, gel_box box)
 static void weigh_by_box(const geli_shape *shape, gel_box box, float *weights)
 {
     for (uint32_t slot = 0; slot < shape->skin_count; slot++)
-        weights[slot] = box_overlaps(box, (gel_box){shape->rest[slot], shape->rest[slot]});
+        weights[slot] = box_holds(box, shape->rest[slot]);
     for (uint32_t cell = 0; cell < shape->core.lattice.cell_count; cell++)
         weights[shape->skin_count + cell] = fraction_within(&shape->core, cell, box);
 }
