@@ -11,7 +11,7 @@
 
 static inline quad sum_lanes(quad3 a)
 {
-    return (quad){quad_sum3(a.x) + a.x[3], quad_sum3(a.y) + a.y[3], quad_sum3(a.z) + a.z[3], 0};
+    return (quad){quad_sum4(a.x), quad_sum4(a.y), quad_sum4(a.z), 0};
 }
 
 static inline void store_function(float function[4][FRAME_COUNT], size_t q, quad3 direction, quad scale, quad3 zero_at)
