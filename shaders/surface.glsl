@@ -45,7 +45,10 @@ vec3 textured()
 {
 #ifdef TEXTURED
     vec4 sampled = texture(picture, texel);
-#ifdef CUT
+#if defined(CUT) && defined(FILM)
+    if (sampled.a < 0.98)
+        discard;
+#elif defined(CUT)
     if (sampled.a < 0.5)
         discard;
 #endif
@@ -59,6 +62,8 @@ float opacity(float n_dot_v)
 {
 #ifdef GHOST
     return min(tint.a * (0.45 + 1.6 * (1.0 - n_dot_v) * (1.0 - n_dot_v)), 0.9);
+#elif defined(FILM) && !defined(CUT)
+    return tint.a * texture(picture, texel).a;
 #else
     return tint.a;
 #endif

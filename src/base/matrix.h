@@ -16,6 +16,40 @@ static inline float matrix_determinant(gel_matrix m)
     return vec_dot(m.x, vec_cross(m.y, m.z));
 }
 
+static inline gel_matrix matrix_diagonal(float value)
+{
+    return (gel_matrix){{value, 0, 0}, {0, value, 0}, {0, 0, value}};
+}
+
+static inline gel_matrix matrix_add_scaled(gel_matrix a, gel_matrix b, float factor)
+{
+    return (gel_matrix){vec_add_scaled(a.x, b.x, factor), vec_add_scaled(a.y, b.y, factor),
+                        vec_add_scaled(a.z, b.z, factor)};
+}
+
+static inline gel_matrix matrix_product(gel_matrix a, gel_matrix b)
+{
+    return (gel_matrix){matrix_apply(a, b.x), matrix_apply(a, b.y), matrix_apply(a, b.z)};
+}
+
+static inline gel_matrix matrix_transpose(gel_matrix m)
+{
+    return (gel_matrix){{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
+}
+
+/* Not finite if there is none. */
+static inline gel_matrix matrix_inverse(gel_matrix m)
+{
+    gel_matrix rows = {vec_cross(m.y, m.z), vec_cross(m.z, m.x), vec_cross(m.x, m.y)};
+    return matrix_add_scaled(matrix_diagonal(0), matrix_transpose(rows), 1 / vec_dot(m.x, rows.x));
+}
+
+/* False for NaN too. */
+static inline bool matrix_within(gel_matrix m, float limit)
+{
+    return vec_within(m.x, limit) && vec_within(m.y, limit) && vec_within(m.z, limit);
+}
+
 /* The affine transform with these axes that takes `rest` to `place`. */
 static inline gel_frame frame_through(gel_matrix axes, gel_vec3 rest, gel_vec3 place)
 {

@@ -23,6 +23,7 @@ typedef struct body_extras {
     bool colored;
     gel_vec3 color;
     const char *texture; /* or NULL */
+    cutout cutout;
     surface_finish finish;
     refraction refraction;
 } body_extras;

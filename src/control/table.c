@@ -9,6 +9,7 @@
 
 static const char *const materials[] = {"classic", "jelly", "rubber", "clay", "balloon", "cloth", "auto", NULL};
 static const char *const on_off[] = {"on", "off", NULL}, *const on_off_auto[] = {"on", "off", "auto", NULL};
+static const char *const auto_on_off[] = {"auto", "on", "off", NULL};
 static const char *const automatic[] = {"auto", NULL}, *const off[] = {"off", NULL}, *const none[] = {"none", NULL};
 static const char *const file[] = {"file", NULL}, *const axes[] = {"y", "z", NULL};
 static const char *const pin_steps[] = {"double", "half", NULL}, *const speed_steps[] = {"slower", "faster", NULL};
@@ -222,6 +223,9 @@ const command_row command_table[COMMAND_COUNT] = {
         {{RGB, automatic, IN_EXTRAS(COLOR, color), GIVEN(body_extras, colored)}}},
     [COMMAND_TEXTURE] = {"texture", PAINT, .help = "An image for a model that has UVs", "none",
         {{TEXT(IMAGE, "FILE"), .words = none, IN_EXTRAS(TEXT, texture)}}},
+    [COMMAND_CUTOUT] = {"cutout", PAINT,
+        .help = "Whether a texture's alpha cuts holes; auto tells a mask from gloss", "auto",
+        {{CHOICE(auto_on_off), IN_EXTRAS(CHOICE, cutout)}}},
     [COMMAND_FINISH] = {"finish", PAINT, .help = "The body's look, apart from its physics", "auto",
         {{CHOICE(finish_names), IN_EXTRAS(CHOICE, finish)}}},
     [COMMAND_BACKGROUND] = {"background", KIND_VIEW, .help = "What is behind the scene", "studio",

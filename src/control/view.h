@@ -4,6 +4,8 @@
 
 #include <gelatin/world.h>
 
+#include "util/texture_source.h"
+
 #define VIEW_PATH_SIZE 4096
 
 typedef enum draw_mode {
@@ -90,6 +92,7 @@ typedef struct paint {
     bool colored;
     gel_vec3 color;               /* sRGB, 0 to 1 */
     char texture[VIEW_PATH_SIZE]; /* a path that can be opened, or empty */
+    cutout cutout;
     surface_finish finish;
     refraction refraction;
 } paint;

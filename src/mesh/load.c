@@ -1,4 +1,4 @@
-/* The public entry points that make a mesh: from a file, from memory, or from the caller's polygons. */
+/* The public entry points that read a mesh: from a file, or from memory. */
 #include "mesh/gelmesh/binary.h"
 #include "mesh/obj/mtl_resolve.h"
 #include "mesh/obj/obj.h"
@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 
 /* OBJ has no signature, so it takes whatever no other format claims. */
 static bool may_be_obj(const geli_source *source)
@@ -85,57 +84,4 @@ gel_status gel_mesh_parse(const gel_context *context, const void *data, size_t s
 {
     parse_request request = {data, data ? size : 0, name ? name : "model", folder};
     return geli_run_job(context, parse, &request, mesh, error);
-}
-
-static void copy_vertices(geli_job *job, const gel_polygons *polygons, geli_raw_mesh *raw)
-{
-    GELI_RESERVE(job, raw->points, polygons->vertex_count);
-    for (uint32_t v = 0; v < polygons->vertex_count; v++) {
-        gel_vec3 p = polygons->vertices[v];
-        if (!isfinite(p.x) || !isfinite(p.y) || !isfinite(p.z))
-            geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "vertex %u is not finite", v);
-        GELI_PUSH(job, raw->points) = (geli_point){{p.x, p.y, p.z}};
-    }
-}
-
-static void copy_faces(geli_job *job, const gel_polygons *polygons, geli_raw_mesh *raw)
-{
-    GELI_PUSH(job, raw->face_start) = 0;
-    const uint32_t *corners = polygons->corners;
-    for (uint32_t f = 0; f < polygons->face_count; corners += polygons->face_sizes[f++]) {
-        uint32_t size = polygons->face_sizes[f];
-        geli_check_limit(job, geli_whole_file(job), (uint64_t)raw->corner_vertex.count + size, GEL_MAX_CORNERS,
-                         "corners");
-        for (uint32_t i = 0; i < size; i++)
-            if (corners[i] >= polygons->vertex_count)
-                geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job),
-                              "face %u has vertex index %u, of %u vertices", f, corners[i], polygons->vertex_count);
-        if (size == 1 || size == 2) {
-            GELI_PUSH(job, raw->segments) = (geli_segment){{corners[0], corners[size - 1]}};
-            continue;
-        }
-        for (uint32_t i = 0; i < size; i++)
-            GELI_PUSH(job, raw->corner_vertex) = corners[i];
-        GELI_PUSH(job, raw->face_start) = raw->corner_vertex.count;
-    }
-}
-
-static void create(geli_job *job, const void *request)
-{
-    const gel_polygons *polygons = request;
-    job->mesh->name = "polygons";
-    if (!polygons || !polygons->vertices || !polygons->corners || !polygons->face_sizes || !polygons->face_count)
-        geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "a mesh needs vertices and at least one face");
-    geli_check_limit(job, geli_whole_file(job), polygons->vertex_count, GEL_MAX_VERTICES, "vertices");
-    geli_check_limit(job, geli_whole_file(job), polygons->face_count, GEL_MAX_FACES, "faces");
-    geli_raw_mesh raw = {0};
-    copy_vertices(job, polygons, &raw);
-    copy_faces(job, polygons, &raw);
-    geli_build_mesh(job, &raw);
-}
-
-gel_status gel_mesh_create(const gel_context *context, const gel_polygons *polygons, const gel_mesh **mesh,
-                           gel_error *error)
-{
-    return geli_run_job(context, create, polygons, mesh, error);
 }

@@ -49,6 +49,15 @@ const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint
     return is_overridden(frame, body) ? &frame->finish_overrides[body] : &frame->bodies[body].mesh->finishes[index];
 }
 
+texture_source geometry_texture(const record_frame *frame, uint32_t body, uint32_t index)
+{
+    texture_choice choice = {.cutout = frame->cutouts ? frame->cutouts[body] : CUTOUT_AUTO};
+    if (!is_overridden(frame, body))
+        return texture_source_of(frame->bodies[body].mesh, index, choice);
+    choice.path = frame->finish_overrides[body].texture_path;
+    return texture_source_of(frame->bodies[body].mesh, GEL_NONE, choice);
+}
+
 uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face)
 {
     const uint32_t *finishes = frame->bodies[body].mesh->face_finish;

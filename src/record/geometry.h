@@ -15,6 +15,7 @@ double geometry_size(const record_frame *frame);
 /* A body has one finish if the frame overrides its finishes, and otherwise its mesh's own. */
 uint32_t geometry_finish_count(const record_frame *frame, uint32_t body);
 const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint32_t index);
+texture_source geometry_texture(const record_frame *frame, uint32_t body, uint32_t index);
 
 /* An index for geometry_finish, or GEL_NONE. */
 uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face);

@@ -1,15 +1,14 @@
 #include "record/glb_material.h"
 
+#include <inttypes.h>
 #include <math.h>
-#include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/vector.h"
 #include "record/png_file.h"
+#include "util/files.h"
 
-#define MAX_IMAGE_SIDE 16384
 #define GLTF_CLAMP_TO_EDGE 33071
 
 float glb_srgb_to_linear(float srgb)
@@ -18,77 +17,75 @@ float glb_srgb_to_linear(float srgb)
     return srgb <= 0.04045f ? srgb / 12.92f : min_f(powf((srgb + 0.055f) / 1.055f, 2.4f), 1);
 }
 
-static bool copy_file(FILE *from, FILE *into)
+/* glTF holds PNG and JPEG, which are copied; anything else, or one with a mask laid over it, becomes a PNG. Returns the
+ * media type, or NULL. */
+static const char *encode_image(const texture_source *source, const image *decoded, gel_alpha_mode mode, FILE *into)
 {
-    char block[1 << 14];
-    for (size_t size; (size = fread(block, 1, sizeof block, from)) > 0;)
-        fwrite(block, 1, size, into);
-    return !ferror(from);
-}
-
-static bool convert_to_png(FILE *from, FILE *into)
-{
-    int width, height, channels;
-    uint8_t *pixels = stbi_load_from_file(from, &width, &height, &channels, 4);
-    bool done = pixels && png_file_encode(into, &(record_picture){pixels, (uint32_t)width, (uint32_t)height,
-                                                                  .transparent = channels % 2 == 0});
-    stbi_image_free(pixels);
-    return done;
-}
-
-/* glTF holds PNG and JPEG, which are copied; anything else becomes a PNG. Returns the media type, or NULL. */
-static const char *read_image(const char *path, FILE *into, bool *has_alpha)
-{
-    struct stat found;
-    FILE *file = stat(path, &found) == 0 && S_ISREG(found.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return NULL;
-    char magic[3] = "";
-    int width = 0, height = 0, channels = 0;
-    bool readable = fread(magic, 1, sizeof magic, file) == sizeof magic && fseek(file, 0, SEEK_SET) == 0 &&
-                    stbi_info_from_file(file, &width, &height, &channels) && width <= MAX_IMAGE_SIDE &&
-                    abs(height) <= MAX_IMAGE_SIDE;
-    bool jpeg = memcmp(magic, "\xff\xd8\xff", 3) == 0, png = memcmp(magic, "\x89PN", 3) == 0;
-    readable = readable && (jpeg || png ? copy_file(file, into) : convert_to_png(file, into));
-    fclose(file);
-    *has_alpha = channels % 2 == 0;
-    return !readable ? NULL : jpeg ? "image/jpeg" : "image/png";
+    size_t size = source->color.size;
+    char *read = source->color.path ? file_read(source->color.path, IMAGE_MAX_FILE_SIZE, &size, NULL) : NULL;
+    const void *bytes = read ? read : source->color.data;
+    const char *type = bytes && !image_is_present(&source->mask) ? image_extension(bytes, size) : "";
+    bool jpeg = strcmp(type, "jpg") == 0, copied = jpeg || strcmp(type, "png") == 0;
+    bool written = copied ? fwrite(bytes, 1, size, into) == size
+                          : png_file_encode(into, &(record_picture){decoded->pixels, decoded->width, decoded->height,
+                                                                    .transparent = mode != GEL_ALPHA_OPAQUE});
+    free(read);
+    return !written ? NULL : jpeg ? "image/jpeg" : "image/png";
 }
 
 /* Images remember their source, to be shared by the materials that name it, until the scene is built. */
-static cJSON *find_image(gltf *document, const char *path, int *index)
+static cJSON *find_image(gltf *document, const char *key, int *index)
 {
     cJSON *image;
     *index = 0;
     cJSON_ArrayForEach (image, cJSON_GetObjectItem(document->root, "images")) {
-        const char *source = cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(image, "extras"), "path"));
-        if (source && strcmp(source, path) == 0)
+        const char *source = cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(image, "extras"), "key"));
+        if (source && strcmp(source, key) == 0)
             return image;
         ++*index;
     }
     return NULL;
 }
 
-static cJSON *add_image(gltf *document, const char *path, int *index)
+static cJSON *add_image(gltf *document, const texture_source *source, const char *key, int *index)
 {
+    image decoded;
+    gel_alpha_mode mode;
+    if (!texture_source_load(source, &decoded, &mode, NULL))
+        return NULL;
     char *bytes = NULL;
     size_t size = 0;
-    bool has_alpha = false;
     FILE *stream = open_memstream(&bytes, &size);
-    const char *type = stream ? read_image(path, stream, &has_alpha) : NULL;
+    const char *type = stream ? encode_image(source, &decoded, mode, stream) : NULL;
+    image_free(&decoded);
     if (!stream || ferror(stream))
         document->failed = true;
-    cJSON *image = NULL;
+    cJSON *entry = NULL;
     if (stream && fclose(stream) == 0 && type) {
-        image = gltf_entry(document, "images", index);
-        gltf_string(document, image, "mimeType", type);
-        gltf_number(document, image, "bufferView", gltf_view(document, size, 0));
+        entry = gltf_entry(document, "images", index);
+        gltf_string(document, entry, "mimeType", type);
+        gltf_number(document, entry, "bufferView", gltf_view(document, size, 0));
         gltf_store(document, bytes, size);
-        cJSON *source = gltf_object(document, image, "extras");
-        gltf_string(document, source, "path", path);
-        gltf_add(document, source, "alpha", cJSON_CreateBool(has_alpha));
+        cJSON *notes = gltf_object(document, entry, "extras");
+        gltf_string(document, notes, "key", key);
+        gltf_number(document, notes, "mode", mode);
     }
     free(bytes);
+    return entry;
+}
+
+static const cJSON *image_for(gltf *document, const texture_source *source, int *index)
+{
+    const gel_image *color = &source->color, *mask = &source->mask;
+    char *key = NULL;
+    if (asprintf(&key, "%d %" PRIx64 " %" PRIx64 " %s\n%s", source->alpha_mode, color->hash, mask->hash,
+                 color->path ? color->path : "", mask->path ? mask->path : "") < 0) {
+        document->failed = true;
+        return NULL;
+    }
+    const cJSON *image = find_image(document, key, index);
+    image = image ? image : add_image(document, source, key, index);
+    free(key);
     return image;
 }
 
@@ -109,11 +106,11 @@ static void add_transform(gltf *document, cJSON *reference, const gel_finish *fi
 }
 
 /* Returns the image, or NULL if it cannot be read. */
-static const cJSON *add_texture(gltf *document, cJSON *surface, const gel_finish *finish)
+static const cJSON *add_texture(gltf *document, cJSON *surface, const gel_finish *finish, const texture_source *images)
 {
-    int source, index, sampler;
-    cJSON *image = find_image(document, finish->texture_path, &source);
-    if (!image && !(image = add_image(document, finish->texture_path, &source)))
+    int source = 0, index, sampler;
+    const cJSON *image = image_for(document, images, &source);
+    if (!image)
         return NULL;
     cJSON *texture = gltf_entry(document, "textures", &index);
     gltf_number(document, texture, "source", source);
@@ -129,7 +126,7 @@ static const cJSON *add_texture(gltf *document, cJSON *surface, const gel_finish
     return image;
 }
 
-int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, bool has_uvs)
+int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, const texture_source *texture)
 {
     static const gel_finish default_finish = {
         .name = "plain", .diffuse = {0.8f, 0.8f, 0.8f}, .shininess = 250, .opacity = 1};
@@ -140,21 +137,25 @@ int glb_add_material(gltf *document, const destination *to, const gel_finish *fi
     gltf_add(document, material, "doubleSided", cJSON_CreateTrue());
     cJSON *surface = gltf_object(document, material, "pbrMetallicRoughness");
 
-    bool textured = finish->texture_path && has_uvs;
-    const cJSON *image = textured ? add_texture(document, surface, finish) : NULL;
+    bool textured = texture_is_present(texture);
+    const cJSON *image = textured ? add_texture(document, surface, finish, texture) : NULL;
     if (textured && !image)
-        destination_notify(to, "%s cannot be read as an image, and is left out", finish->texture_path);
+        destination_notify(to, "%s cannot be read as an image, and is left out", texture_name(texture));
 
     /* Some exporters write a black Kd beside a texture that is meant to show. */
-    gel_vec3 color = image && vec_is_zero(finish->diffuse) ? vec_all(1) : finish->diffuse;
+    gel_vec3 color =
+        image && image_is_present(&texture->color) && vec_is_zero(finish->diffuse) ? vec_all(1) : finish->diffuse;
     float base[] = {glb_srgb_to_linear(color.x), glb_srgb_to_linear(color.y), glb_srgb_to_linear(color.z),
                     clamp(finish->opacity, 0, 1)};
     gltf_add(document, surface, "baseColorFactor", cJSON_CreateFloatArray(base, 4));
     gltf_number(document, surface, "metallicFactor", 0);
     gltf_number(document, surface, "roughnessFactor", 1 - sqrtf(clamp(finish->shininess / 1000, 0, 1)));
-    if (base[3] < 1)
+    const cJSON *mode = cJSON_GetObjectItem(cJSON_GetObjectItem(image, "extras"), "mode");
+    if (base[3] < 1 || (mode && mode->valueint == GEL_ALPHA_BLEND)) {
         gltf_string(document, material, "alphaMode", "BLEND");
-    else if (cJSON_IsTrue(cJSON_GetObjectItem(cJSON_GetObjectItem(image, "extras"), "alpha")))
+    } else if (mode && mode->valueint == GEL_ALPHA_MASK) {
         gltf_string(document, material, "alphaMode", "MASK");
+        gltf_number(document, material, "alphaCutoff", texture->alpha_cutoff);
+    }
     return index;
 }

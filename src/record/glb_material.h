@@ -6,7 +6,7 @@
 #include "record/gltf.h"
 
 /* Returns the material's index. `finish` may be NULL, for a plain one. */
-int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, bool has_uvs);
+int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, const texture_source *texture);
 
 /* glTF's colours are in linear light. */
 float glb_srgb_to_linear(float srgb);

@@ -89,8 +89,8 @@ static void add_primitive(builder *self, int mode, const uint32_t *indices, size
     gltf_number(document, primitive, "indices", accessor);
     gltf_object(document, primitive, "attributes");
     const gel_finish *material = finish == GEL_NONE ? NULL : geometry_finish(self->frame, self->body, finish);
-    bool has_uvs = self->frame->bodies[self->body].mesh->corner_uv != NULL;
-    gltf_number(document, primitive, "material", glb_add_material(document, self->to, material, has_uvs));
+    texture_source texture = material ? geometry_texture(self->frame, self->body, finish) : (texture_source){0};
+    gltf_number(document, primitive, "material", glb_add_material(document, self->to, material, &texture));
 }
 
 /* One primitive a finish. Slot 0 is for faces with none, which is what GEL_NONE + 1 comes to. */

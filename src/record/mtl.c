@@ -1,5 +1,6 @@
 #include "record/mtl.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #include "record/file.h"
 #include "record/geometry.h"
 #include "record/io.h"
+#include "util/files.h"
 #include "util/path.h"
 
 static const char first_line[] = "# Materials written by Gelatin, which may replace this file\n";
@@ -58,18 +60,47 @@ static void put_color(FILE *file, const char *key, gel_vec3 color)
     put_numbers(file, key, (float[]){color.x, color.y, color.z}, 3);
 }
 
-static void put_texture(FILE *file, const gel_finish *finish, const char *beside)
+/* An image that a model holds in itself gets a file beside the OBJ, named for its content. */
+static bool path_of_image(const gel_image *image, const char *beside, char path[FILE_PATH_SIZE])
 {
-    char path[FILE_PATH_SIZE];
-    if (!finish->texture_path || !path_relative(beside, finish->texture_path, path) || strpbrk(path, "\r\n"))
+    if (image->path)
+        return path_print(path, "%s", image->path);
+    const char *extension = image->data ? image_extension(image->data, image->size) : "";
+    return *extension && path_print(path, "%.*stexture-%016" PRIx64 ".%s", (int)path_folder_length(beside), beside,
+                                    image->hash, extension);
+}
+
+static gel_status save_images(const gel_mesh *mesh, const char *beside, gel_error *error)
+{
+    gel_status status = GEL_OK;
+    for (uint32_t i = 0; status == GEL_OK && i < mesh->image_count; i++) {
+        const gel_image *image = &mesh->images[i];
+        char path[FILE_PATH_SIZE];
+        if (image->data && path_of_image(image, beside, path) && !file_stamp(path))
+            status = file_replace(path, image->data, image->size, error);
+    }
+    return status;
+}
+
+static void put_map(FILE *file, const char *key, const gel_finish *finish, const gel_image *image, const char *beside)
+{
+    char whole[FILE_PATH_SIZE], path[FILE_PATH_SIZE];
+    if (!path_of_image(image, beside, whole) || !path_relative(beside, whole, path) || strpbrk(path, "\r\n"))
         return;
     const float *scale = finish->texture_scale, *offset = finish->texture_offset;
-    fputs("\nmap_Kd", file);
+    fputs(key, file);
     if (scale[0] != 1 || scale[1] != 1)
         put_numbers(file, " -s", (float[]){scale[0], scale[1], 1}, 3);
     if (offset[0] != 0 || offset[1] != 0)
         put_numbers(file, " -o", (float[]){offset[0], offset[1], 0}, 3);
     fprintf(file, "%s %s%s", finish->texture_clamp ? " -clamp on" : "", path[0] == '-' ? "./" : "", path);
+}
+
+static void put_texture(FILE *file, const gel_finish *finish, texture_source texture, const char *beside)
+{
+    bool is_own_mask = !image_is_present(&texture.mask) && texture.alpha_mode >= GEL_ALPHA_MASK;
+    put_map(file, "\nmap_Kd", finish, &texture.color, beside);
+    put_map(file, "\nmap_d", finish, is_own_mask ? &texture.color : &texture.mask, beside);
 }
 
 static bool has_default_faces(const record_frame *frame)
@@ -94,7 +125,7 @@ static void put_materials(FILE *file, const record_frame *frame, const char *bes
             put_color(file, "\nKs", finish->specular);
             put_numbers(file, "\nNs", &finish->shininess, 1);
             put_numbers(file, "\nd", &finish->opacity, 1);
-            put_texture(file, finish, beside);
+            put_texture(file, finish, geometry_texture(frame, body, i), beside);
             fputc('\n', file);
         }
     }
@@ -145,6 +176,11 @@ gel_status mtl_save(const char *obj_path, char mtl_path[FILE_PATH_SIZE], const d
     if (body == frame->body_count) {
         mtl_path[0] = '\0';
         return GEL_OK;
+    }
+    for (; body < frame->body_count; body++) {
+        gel_status status = save_images(frame->bodies[body].mesh, obj_path, error);
+        if (status != GEL_OK)
+            return status;
     }
     char *text = NULL;
     size_t size;

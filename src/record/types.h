@@ -4,6 +4,8 @@
 
 #include <gelatin/world.h>
 
+#include "util/texture_source.h"
+
 typedef enum record_format {
     RECORD_PNG,
     RECORD_OBJ,
@@ -60,6 +62,7 @@ typedef struct record_frame {
     uint32_t body_count;
     const gel_finish
         *finish_overrides; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
+    const cutout *cutouts; /* NULL, or one a body */
     const gel_measures *measures;
     record_picture picture; /* a video fits pictures of another size to that of its first */
 } record_frame;

@@ -9,10 +9,10 @@
 #include "base/vector.h"
 #include "render/hud/codepoints.h"
 #include "render/scene/coarse_mesh.h"
-#include "render/scene/image.h"
 #include "render/scene/shapes.h"
 #include "render/scene/vertex_layout.h"
 #include "tests/support/fake_bodies.h"
+#include "util/image.h"
 
 #define IMAGES "src/tests/data/images/"
 

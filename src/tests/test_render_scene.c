@@ -140,7 +140,8 @@ static void each_finish_is_a_batch_with_its_own_paint(void **state)
     assert_true(skin->first_triangle == 0 && skin->triangle_count == 3);
     assert_same_vector(skin->paint.color, vec(0.5f, 1, 1));
     assert_non_null(strstr(skin->paint.finish->texture_path, "holes.png"));
-    assert_true(skin->paint.texture.cutout && !skin->cull_back_faces && skin->paint.texture.image.width == 32);
+    assert_true(skin->paint.texture.alpha_mode == GEL_ALPHA_MASK && !skin->cull_back_faces &&
+                skin->paint.texture.image.width == 32);
     assert_memory_equal(skin->paint.texture.image.pixels, ((uint8_t[]){255, 0, 0, 255}), 4);
     assert_memory_equal(&skin->shading, body->shading, sizeof skin->shading);
 
@@ -434,10 +435,10 @@ static void an_uploader_takes_over_the_pixels_until_they_go_unused(void **state)
     fixture *fixture = *state;
     texture_cache *cache = &fixture->description.textures;
     cache->uploader = (texture_uploader){10, upload, release};
-    texture texture = texture_cache_get(cache, IMAGES "/quarters.png");
+    texture texture = texture_cache_get(cache, &(texture_source){.color.path = IMAGES "/quarters.png"});
     assert_true(texture.loaded && texture.handle == 7 && !texture.image.pixels && uploaded_side == 8);
     assert_same_vector(texture.mean_color, vec_all(0.5f));
-    assert_false(texture_cache_get(cache, IMAGES "/holes.png").loaded);
+    assert_false(texture_cache_get(cache, &(texture_source){.color.path = IMAGES "/holes.png"}).loaded);
     assert_int_equal(fixture->warnings, 1);
     describe(fixture);
     assert_int_equal(released_handle, 0);

@@ -11,8 +11,8 @@
 #include "control/timing.h"
 #include "control/usage.h"
 #include "record/record.h"
-#include "render/scene/image.h"
 #include "util/files.h"
+#include "util/image.h"
 #include "util/nearest_word.h"
 #include "util/path.h"
 

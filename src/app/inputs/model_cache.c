@@ -8,9 +8,9 @@
 #include "app/inputs/assets.h"
 #include "app/inputs/suggest.h"
 #include "mesh/text/paths.h"
-#include "render/scene/image.h"
 #include "render/traced/panorama.h"
 #include "util/files.h"
+#include "util/image.h"
 #include "util/path.h"
 
 #define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
@@ -58,6 +58,9 @@ static const model *add_to_cache(model_cache *cache, model made)
     for (uint32_t i = 0; i < mesh->finish_count; i++)
         if (mesh->finishes[i].texture_path)
             model_cache_track_input(cache, mesh->finishes[i].texture_path, INPUT_IMAGE);
+    for (uint32_t i = 0; i < mesh->image_count; i++)
+        if (mesh->images[i].path)
+            model_cache_track_input(cache, mesh->images[i].path, INPUT_IMAGE);
     for (uint32_t i = 0; i < mesh->library_count; i++)
         model_cache_track_input(cache, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
     model *cached = arena_own(cache->arena, malloc(sizeof *cached));

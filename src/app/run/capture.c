@@ -8,6 +8,7 @@ void capture_free(capture *capture)
 {
     free(capture->views.data);
     free(capture->finishes.data);
+    free(capture->cutouts.data);
     film_free(&capture->film);
 }
 
@@ -106,15 +107,18 @@ static bool gather_bodies(capture *capture, const loop *loop, record_frame *fram
     uint32_t count = simulation->bodies.count;
     gel_body_view *views = buffer_reserve(&capture->views, count * sizeof *views, error);
     gel_finish *finishes = buffer_reserve(&capture->finishes, count * sizeof *finishes, error);
-    for (uint32_t i = 0; views && finishes && i < count; i++) {
+    cutout *cutouts = buffer_reserve(&capture->cutouts, count * sizeof *cutouts, error);
+    for (uint32_t i = 0; views && finishes && cutouts && i < count; i++) {
         views[i] = loop ? loop_scene(loop)->bodies[i].view
                         : *gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0);
         finishes[i] = finish_of(&simulation->bodies.entries[i].extras);
+        cutouts[i] = simulation->bodies.entries[i].extras.cutout;
     }
     frame->bodies = views;
     frame->finish_overrides = finishes;
+    frame->cutouts = cutouts;
     frame->body_count = count;
-    return views && finishes;
+    return views && finishes && cutouts;
 }
 
 bool capture_frame(capture *capture, const record_plan *plan, capture_time when, record_frame *frame, gel_error *error)

@@ -4,8 +4,8 @@
 #define GELATIN_APP_WINDOW_REFINER_H
 
 #include "render/scene/host.h"
-#include "render/scene/image.h"
 #include "render/scene/picture.h"
+#include "util/image.h"
 
 typedef struct refiner refiner;
 

@@ -2,6 +2,7 @@
 #ifndef GELATIN_GELATIN_H
 #define GELATIN_GELATIN_H
 
+#include "animation.h"
 #include "base.h"
 #include "collision.h"
 #include "core.h"
@@ -10,6 +11,8 @@
 #include "kinematic.h"
 #include "light.h"
 #include "mesh.h"
+#include "mesh_def.h"
+#include "modelling.h"
 #include "particles.h"
 #include "physics.h"
 #include "sheet_collision.h"

@@ -20,6 +20,47 @@ typedef struct gel_finish {
     bool texture_clamp;
 } gel_finish;
 
+/* An image that a model names, or holds in itself. One whose file was not found has neither a path nor data. */
+typedef struct gel_image {
+    const char *name; /* of a file, relative to the model's folder; or else the one that the model gives it */
+    const char *path; /* of that file, as it can be opened, or NULL */
+    const void *data; /* the bytes of a PNG, a JPEG or the like, or NULL */
+    size_t size;
+    uint64_t hash; /* of the bytes, to cache it by */
+} gel_image;
+
+/* What the alpha of a colour texture means. The last three are glTF's modes. */
+typedef enum gel_alpha_mode {
+    GEL_ALPHA_UNSTATED = 0,
+    GEL_ALPHA_OPAQUE,
+    GEL_ALPHA_MASK,
+    GEL_ALPHA_BLEND
+} gel_alpha_mode;
+
+/* The rest of a finish. */
+typedef struct gel_finish_maps {
+    uint32_t color; /* into the mesh's images, in place of the finish's texture; or GEL_NONE */
+    uint32_t mask;  /* likewise, map_d: where it is dark or clear, there is a hole */
+    gel_alpha_mode alpha_mode;
+    float alpha_cutoff; /* a hole is where the alpha is less */
+} gel_finish_maps;
+
+static inline gel_finish_maps gel_default_finish_maps(void)
+{
+    gel_finish_maps maps = {GEL_NONE, GEL_NONE, GEL_ALPHA_UNSTATED, 0.5f};
+    return maps;
+}
+
+/* Where a particle of a piece was on the mesh that it was cut from: this fraction of the way from one particle to
+ * another, and then further by an offset, which is zero except within a cut face. */
+typedef struct gel_origin {
+    uint32_t from, to;
+    float fraction;
+    gel_vec3 offset;
+} gel_origin;
+
+typedef struct gel_rig gel_rig;
+
 /* The particles that a `g` or `o` name covers, in rising order. */
 typedef struct gel_group {
     const char *name;
@@ -97,6 +138,14 @@ typedef struct gel_mesh {
     /* A mesh made from another keeps these too. */
     uint32_t cavity_count; /* closed surfaces inside another that face the opposite way to it */
     bool inside_out;       /* every face was turned over: the file may be of a room, to be seen from inside */
+
+    const gel_finish_maps *finish_maps; /* one for each finish */
+    uint32_t image_count;
+    const gel_image *images;
+
+    /* A mesh made from another does not keep these. */
+    const gel_rig *rig;        /* with at least one clip, or NULL; see animation.h */
+    const gel_origin *origins; /* of each particle of a piece, else NULL; see modelling.h */
 } gel_mesh;
 
 /* Reads an OBJ or .gelmesh file, told apart by content, with the material libraries that it names. */
@@ -122,7 +171,7 @@ typedef struct gel_polygons {
     uint32_t face_count;
 } gel_polygons;
 
-/* Welds and repairs polygons as if they had come from a file. */
+/* Welds and repairs polygons as if they had come from a file. mesh_def.h adds UVs, colours and finishes. */
 GEL_API gel_status gel_mesh_create(const gel_context *context, const gel_polygons *polygons, const gel_mesh **mesh,
                                    gel_error *error);
 
@@ -140,8 +189,8 @@ GEL_API gel_status gel_mesh_split(const gel_context *context, const gel_mesh *so
 /* The particle of the vertex with this `v` number, or GEL_NONE if there is no such vertex or nothing uses it. */
 GEL_API uint32_t gel_mesh_find_particle(const gel_mesh *mesh, uint32_t vertex_number);
 
-/* Covers `positions`, the edges, the triangles and `inside_out`; it may differ between releases. Only the first call
- * reads them, and it is safe from any thread. */
+/* Covers `positions`, the edges, the triangles, `inside_out` and the rig; it may differ between releases. Only the
+ * first call reads them, and it is safe from any thread. */
 GEL_API uint64_t gel_mesh_hash(const gel_mesh *mesh);
 
 /* A mesh starts with one owner, and is freed when the last releases it. Both are safe from any thread, and release

@@ -3,6 +3,7 @@
 #include "mesh/gelmesh/binary.h"
 
 #include "base/bytes.h"
+#include "mesh/gelmesh/extras.h"
 #include "mesh/process/raw_mesh.h"
 #include "mesh/process/topology.h"
 #include "mesh/process/triangulate.h"
@@ -146,8 +147,7 @@ static void read_faces(geli_page_reader *reader, gel_mesh *mesh, uint32_t flags)
         mesh->corner_uv = read_optional_indices(reader, corners, mesh->uv_count);
     if (flags & GELI_HAS_SMOOTHING) {
         uint32_t *smooth = allocate_words(reader, corners);
-        for (size_t done = 0; done < corners; done += GELI_RUN_LENGTH)
-            geli_read_run(reader, smooth + done, geli_run_length(done, corners));
+        geli_read_words(reader, smooth, corners);
         mesh->corner_smooth = smooth;
     }
     if (mesh->finish_count)
@@ -302,22 +302,17 @@ static gel_finish read_finish(geli_page_reader *reader, geli_finder *finder)
     finish.texture_clamp = geli_read_word(reader);
 #define READ_FLOAT(field) finish.field = (float)read_within(reader, 2e30);
     GELI_FINISH_FLOATS(READ_FLOAT)
-    geli_path found;
-    if (geli_find_file(finder, NULL, geli_span_of(texture), &found))
-        geli_set_texture(job, finder, &found, &finish);
-    else if (*texture)
-        geli_job_warn(job, geli_whole_file(job), "texture \"%.300s\" not found; put it beside the model", texture);
+    geli_set_texture(&finish, geli_find_image(job, finder, texture));
     return finish;
 }
 
-static void read_finishes_and_groups(geli_page_reader *reader, gel_mesh *mesh, const char *folder)
+static void read_finishes_and_groups(geli_page_reader *reader, gel_mesh *mesh, geli_finder *finder)
 {
     geli_job *job = reader->source->job;
     geli_require_words(reader, ((uint64_t)mesh->finish_count + mesh->group_count) * GELI_RUN_LENGTH);
-    geli_finder finder = {.folder = folder};
     gel_finish *finishes = mesh->finish_count ? geli_owned_alloc(job, mesh->finish_count, sizeof *finishes) : NULL;
     for (uint32_t i = 0; finishes && i < mesh->finish_count; i++)
-        finishes[i] = read_finish(reader, &finder);
+        finishes[i] = read_finish(reader, finder);
     gel_group *groups = mesh->group_count ? geli_owned_alloc(job, mesh->group_count, sizeof *groups) : NULL;
     for (uint32_t g = 0; groups && g < mesh->group_count; g++) {
         groups[g].name = read_name(reader);
@@ -344,6 +339,8 @@ void geli_read_gelmesh(geli_source *source, const char *folder)
     read_triangles(&reader, mesh);
     read_edges(&reader, mesh);
     read_edge_faces(&reader, mesh);
-    read_finishes_and_groups(&reader, mesh, folder);
+    geli_finder finder = {.folder = folder};
+    read_finishes_and_groups(&reader, mesh, &finder);
+    geli_read_extras(&reader, &finder);
     geli_close_pages(&reader);
 }

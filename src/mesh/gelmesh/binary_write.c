@@ -2,8 +2,8 @@
 #include "mesh/gelmesh/binary.h"
 
 #include "base/error.h"
+#include "mesh/gelmesh/extras.h"
 #include "mesh/process/topology.h"
-#include "mesh/text/paths.h"
 
 typedef struct encode_request {
     const gel_mesh *mesh;
@@ -15,6 +15,8 @@ typedef struct encode_request {
 /* The earliest that can hold the mesh, so that earlier releases read as many files as they can. */
 static uint32_t version_for(const gel_mesh *mesh)
 {
+    if (geli_has_extras(mesh))
+        return 3;
     return mesh->cavity_count || mesh->inside_out != geli_flipped_every_face(mesh) ? 2 : 1;
 }
 
@@ -113,12 +115,9 @@ static void write_edges(geli_page_writer *writer, const gel_mesh *mesh)
 
 static void write_finish(geli_page_writer *writer, const gel_finish *finish, const char *folder)
 {
-    geli_path relative;
-    const char *texture = finish->texture ? finish->texture : "";
-    if (finish->texture_path && folder && geli_relative_path(folder, finish->texture_path, &relative))
-        texture = relative.text;
     geli_write_text(writer, finish->name);
-    geli_write_text(writer, texture);
+    geli_write_image_name(
+        writer, &(gel_image){.name = finish->texture ? finish->texture : "", .path = finish->texture_path}, folder);
     geli_write_word(writer, finish->texture_clamp);
 #define WRITE_FLOAT(field) geli_write_double(writer, finish->field);
     GELI_FINISH_FLOATS(WRITE_FLOAT)
@@ -142,6 +141,8 @@ static void encode(geli_job *job, const void *request)
         geli_write_word(&writer, mesh->groups[g].particle_count);
         geli_write_words(&writer, mesh->groups[g].particles, mesh->groups[g].particle_count);
     }
+    if (version_for(mesh) >= 3)
+        geli_write_extras(&writer, mesh, given->folder);
     *given->size = geli_paged_size(writer.size);
     if (given->data && given->capacity < *given->size)
         geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "its .gelmesh needs %zu bytes, and was given %zu",

@@ -9,7 +9,7 @@
 #define GELI_MAGIC "\x89GELMESH"
 
 enum {
-    GELI_FORMAT_VERSION = 2, /* the latest */
+    GELI_FORMAT_VERSION = 3, /* the latest */
     GELI_HEADER_SIZE = 24,
     GELI_PAGE_SIZE = 32768,
     GELI_CHECKSUM_SIZE = 8,
@@ -67,7 +67,8 @@ uint32_t geli_read_word(geli_page_reader *reader);
 double geli_read_double(geli_page_reader *reader);
 void geli_read_text(geli_page_reader *reader, char text[GELI_NAME_SIZE]);
 
-/* Unpacks up to GELI_RUN_LENGTH words. */
+/* The first unpacks up to GELI_RUN_LENGTH words, and the second any number, which may be floats' bits. */
 void geli_read_run(geli_page_reader *reader, uint32_t *words, size_t count);
+void geli_read_words(geli_page_reader *reader, void *words, size_t count);
 
 #endif

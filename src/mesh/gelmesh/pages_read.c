@@ -10,7 +10,7 @@ enum {
 static _Noreturn void fail_damaged(const geli_page_reader *reader, const char *fault)
 {
     geli_job_fail(reader->source->job, GEL_ERROR_FORMAT, geli_whole_file(reader->source->job),
-                  "the .gelmesh file is damaged: %s; copy it again, or convert the OBJ again", fault);
+                  "the .gelmesh file is damaged: %s; copy it again, or convert the model again", fault);
 }
 
 void geli_require(const geli_page_reader *reader, bool is_valid)
@@ -148,4 +148,13 @@ void geli_read_run(geli_page_reader *reader, uint32_t *words, size_t count)
     }
     for (size_t i = 0; i < count; i++, base += step)
         words[i] = base + (fields[i] << shift);
+}
+
+void geli_read_words(geli_page_reader *reader, void *words, size_t count)
+{
+    uint32_t run[GELI_RUN_LENGTH];
+    for (size_t done = 0; done < count; done += GELI_RUN_LENGTH) {
+        geli_read_run(reader, run, geli_run_length(done, count));
+        memcpy((char *)words + done * sizeof *run, run, geli_run_length(done, count) * sizeof *run);
+    }
 }

@@ -83,7 +83,7 @@ static void take_option(geli_span option, geli_span *text, gel_finish *finish)
 }
 
 /* The image's name, which may hold spaces, is the words between the options that lead and those that follow. */
-static void read_map(geli_job *job, geli_span text, geli_location location, geli_material *entry)
+static void read_map(geli_job *job, geli_span text, geli_location location, geli_map *map, gel_finish *finish)
 {
     geli_span name = {NULL, NULL};
     bool is_named = false;
@@ -91,7 +91,7 @@ static void read_map(geli_job *job, geli_span text, geli_location location, geli
     while (!geli_is_empty(text)) {
         geli_span word = geli_take_phrase(&text);
         if (option_size(word)) {
-            take_option(word, &text, &entry->finish);
+            take_option(word, &text, finish);
             is_named = name.at != NULL;
         } else if (!is_named) {
             name = (geli_span){name.at ? name.at : word.at, word.end};
@@ -99,10 +99,18 @@ static void read_map(geli_job *job, geli_span text, geli_location location, geli
     }
     if (!name.at)
         return;
-    geli_scratch_free(job, entry->image);
-    entry->image = geli_scratch_strdup(job, name);
-    entry->image_location = location;
-    if (!entry->has_diffuse)
+    geli_scratch_free(job, map->name);
+    *map = (geli_map){geli_scratch_strdup(job, name), location};
+}
+
+/* A mask lies as the colour texture does, so its own options count only where there is none. */
+static void read_color_or_mask(geli_job *job, geli_span text, geli_location location, geli_material *entry,
+                               bool is_mask)
+{
+    gel_finish unused = entry->finish;
+    read_map(job, text, location, is_mask ? &entry->mask : &entry->color,
+             is_mask && entry->color.name ? &unused : &entry->finish);
+    if (entry->color.name && !entry->has_diffuse)
         entry->finish.diffuse = (gel_vec3){1, 1, 1};
 }
 
@@ -140,6 +148,6 @@ void geli_read_material_statement(geli_materials *materials, geli_span keyword, 
         entry->has_dissolve |= read_value(text, 1, &finish->opacity);
     else if (geli_is_word(keyword, "tr") && !entry->has_dissolve && read_value(text, 1, &transparency))
         finish->opacity = transparency == 1 ? 1 : 1 - transparency; /* nobody exports an invisible material */
-    else if (geli_is_word(keyword, "map_kd"))
-        read_map(materials->job, text, location, entry);
+    else if (geli_is_word(keyword, "map_kd") || geli_is_word(keyword, "map_d"))
+        read_color_or_mask(materials->job, text, location, entry, geli_is_word(keyword, "map_d"));
 }

@@ -5,12 +5,17 @@
 #include "mesh/core/names.h"
 #include "mesh/text/paths.h"
 
+/* A map_Kd or a map_d. */
+typedef struct geli_map {
+    const char *name; /* as written, less the options, or NULL */
+    geli_location location;
+} geli_map;
+
 /* What follows one `newmtl`. */
 typedef struct geli_material {
     gel_finish finish;  /* its name is scratch, and it has no texture yet */
-    const char *image;  /* as written after map_Kd, less the options, or NULL */
     const char *folder; /* of its MTL file, or NULL */
-    geli_location image_location;
+    geli_map color, mask;
     bool has_diffuse, has_dissolve;
 } geli_material;
 

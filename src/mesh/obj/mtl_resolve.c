@@ -1,6 +1,7 @@
 #include "mesh/obj/mtl_resolve.h"
 
 #include "mesh/core/unicode.h"
+#include "mesh/process/finishes.h"
 #include "mesh/text/source_decode.h"
 #include "mesh/text/source_lines.h"
 #include "mesh/text/words.h"
@@ -217,44 +218,62 @@ static uint32_t *match_names(geli_materials *materials, const geli_raw_mesh *raw
     return entries;
 }
 
-static gel_finish make_finish(geli_materials *materials, const geli_material *entry)
+static gel_image find_map(geli_materials *materials, const geli_material *entry, geli_map map)
+{
+    geli_path found;
+    if (map.name && find_file(materials, entry->folder, geli_span_of(map.name), &found))
+        return geli_image_at(materials->job, &materials->finder, &found);
+    if (map.name)
+        geli_warn_of_missing_image(materials->job, map.location, map.name);
+    return (gel_image){0};
+}
+
+typedef GELI_LIST(gel_image) image_list;
+
+static gel_finish make_finish(geli_materials *materials, const geli_material *entry, gel_finish_maps *maps,
+                              image_list *masks)
 {
     gel_finish finish = entry->finish;
     finish.name = geli_owned_printable(materials->job, finish.name);
-    if (!entry->image)
-        return finish;
-    geli_path found;
-    if (find_file(materials, entry->folder, geli_span_of(entry->image), &found))
-        geli_set_texture(materials->job, &materials->finder, &found, &finish);
-    else
-        geli_job_warn(materials->job, entry->image_location, "texture \"%.300s\" not found; put it beside the model",
-                      entry->image);
+    geli_set_texture(&finish, find_map(materials, entry, entry->color));
+    bool is_known_missing =
+        !finish.texture && entry->color.name && entry->mask.name && strcmp(entry->color.name, entry->mask.name) == 0;
+    gel_image mask = is_known_missing ? (gel_image){0} : find_map(materials, entry, entry->mask);
+    *maps = gel_default_finish_maps();
+    if (mask.path) {
+        maps->mask = masks->count;
+        GELI_PUSH(materials->job, *masks) = mask;
+    }
+    if (entry->mask.name && finish.opacity == 0) /* some exporters mean that the mask takes its place */
+        finish.opacity = 1;
     return finish;
 }
 
 static void choose_finishes(geli_materials *materials, const geli_raw_mesh *raw)
 {
     geli_job *job = materials->job;
-    gel_mesh *mesh = job->mesh;
     uint32_t *chosen = match_names(materials, raw), *entry_finish = geli_scratch_indices(job, materials->entries.count);
     gel_finish *finishes = geli_scratch(job, raw->finish_names.list.count, sizeof *finishes);
+    gel_finish_maps *maps = geli_scratch(job, raw->finish_names.list.count, sizeof *maps);
+    image_list masks = {0};
+    uint32_t count = 0;
     for (uint32_t i = 0; i < raw->finish_names.list.count; i++) {
         uint32_t entry = chosen[i];
         if (entry == GEL_NONE)
             continue;
         if (entry_finish[entry] == GEL_NONE) {
-            entry_finish[entry] = mesh->finish_count;
-            finishes[mesh->finish_count++] = make_finish(materials, &materials->entries.items[entry]);
+            finishes[count] = make_finish(materials, &materials->entries.items[entry], &maps[count], &masks);
+            entry_finish[entry] = count++;
         }
         chosen[i] = entry_finish[entry];
     }
-    if (mesh->finish_count == 0)
-        return;
-    for (uint32_t f = 0; f < mesh->face_count; f++)
+    for (uint32_t f = 0; f < job->mesh->face_count; f++)
         if (raw->face_finish[f] != GEL_NONE)
             raw->face_finish[f] = chosen[raw->face_finish[f]];
-    mesh->finishes = geli_owned_adopt(job, finishes, mesh->finish_count, sizeof *finishes);
-    mesh->face_finish = geli_owned_adopt(job, raw->face_finish, mesh->face_count, sizeof(uint32_t));
+    geli_adopt_finishes(job, raw->face_finish, finishes, maps, count);
+    geli_warn_of_invisible_finishes(job);
+    job->mesh->image_count = masks.count;
+    job->mesh->images = masks.count ? geli_owned_adopt(job, masks.items, masks.count, sizeof(gel_image)) : NULL;
 }
 
 void geli_resolve_materials(geli_materials *materials, const geli_raw_mesh *raw)

@@ -65,11 +65,13 @@ void geli_build_mesh(geli_job *job, geli_raw_mesh *raw)
 {
     geli_weld(job, raw);
     geli_gather_groups(job, raw);
-    raw->face_finish = expand_runs(job, &raw->finish_runs, geli_raw_face_count(raw), GEL_NONE);
+    if (!raw->face_finish)
+        raw->face_finish = expand_runs(job, &raw->finish_runs, geli_raw_face_count(raw), GEL_NONE);
     raw->face_smoothing = expand_runs(job, &raw->smoothing_runs, geli_raw_face_count(raw), 0);
     geli_clean_faces(job, raw);
     adopt_faces(job, raw);
-    geli_find_smoothing(job, raw);
+    if (!raw->has_smooth_values)
+        geli_find_smoothing(job, raw);
     orient_and_find_edges(job, raw);
     adopt_corner_attributes(job, raw);
     geli_triangulate(job);

@@ -3,6 +3,8 @@
 void geli_derive(geli_job *job, const gel_mesh *source, const gel_mesh *owner)
 {
     *job->mesh = *source;
+    job->mesh->rig = NULL;
+    job->mesh->origins = NULL;
     job->owner->base = gel_mesh_retain(owner);
 }
 

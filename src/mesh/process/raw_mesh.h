@@ -20,6 +20,11 @@ typedef struct geli_color {
     float channels[4];
 } geli_color;
 
+static inline geli_color geli_color_of(const uint8_t bytes[4])
+{
+    return (geli_color){{bytes[0] / 255.0f, bytes[1] / 255.0f, bytes[2] / 255.0f, bytes[3] / 255.0f}};
+}
+
 /* Two vertices joined by an `l` element. A `p` element is a segment with the same vertex at both ends. */
 typedef struct geli_segment {
     uint32_t ends[2];
@@ -52,7 +57,12 @@ typedef struct geli_raw_mesh {
     geli_name_table finish_names, group_names;
     GELI_LIST(geli_group_range) group_ranges;
 
-    /* Expanded from the runs by geli_build_mesh. */
+    /* For a mesh that is made from another. The first has, for each point, the first that is the same particle,
+     * wherever the others lie; it may be NULL. */
+    uint32_t *welds;
+    bool has_smooth_values; /* corner_normal already holds the mesh's corner_smooth */
+
+    /* Expanded from the runs by geli_build_mesh. Without runs, the first may be given. */
     uint32_t *face_finish, *face_smoothing;
 } geli_raw_mesh;
 

@@ -81,7 +81,8 @@ static uint8_t *mark_uses(geli_job *job, const geli_raw_mesh *raw, const uint32_
 static uint32_t *number_vertices(geli_job *job, const geli_raw_mesh *raw)
 {
     gel_mesh *mesh = job->mesh;
-    uint32_t lines = raw->points.count, *canonical = find_canonical(job, raw->points.items, lines);
+    uint32_t lines = raw->points.count;
+    uint32_t *canonical = raw->welds ? raw->welds : find_canonical(job, raw->points.items, lines);
     uint8_t *marks = mark_uses(job, raw, canonical);
     uint32_t *particle_at = geli_scratch_indices(job, lines);
     uint32_t *particles = geli_scratch(job, lines, sizeof *particles),

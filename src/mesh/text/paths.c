@@ -187,7 +187,7 @@ bool geli_relative_path(const char *folder, const char *file, geli_path *relativ
     return append(relative, geli_span_of(down.at)) && append(relative, geli_span_of(name));
 }
 
-void geli_set_texture(geli_job *job, const geli_finder *finder, const geli_path *path, gel_finish *finish)
+gel_image geli_image_at(geli_job *job, const geli_finder *finder, const geli_path *path)
 {
     geli_path relative;
     const char *name = path->text;
@@ -196,6 +196,20 @@ void geli_set_texture(geli_job *job, const geli_finder *finder, const geli_path 
         name += length + 1;
     else if (geli_relative_path(finder->folder, name, &relative))
         name = relative.text;
-    finish->texture = geli_owned_printable(job, name);
-    finish->texture_path = geli_owned_strdup(job, path->text);
+    return (gel_image){.name = geli_owned_printable(job, name), .path = geli_owned_strdup(job, path->text)};
+}
+
+void geli_warn_of_missing_image(geli_job *job, geli_location location, const char *name)
+{
+    geli_job_warn(job, location, "texture \"%.300s\" not found; put it beside the model", name);
+}
+
+gel_image geli_find_image(geli_job *job, geli_finder *finder, const char *name)
+{
+    geli_path found;
+    if (geli_find_file(finder, NULL, geli_span_of(name), &found))
+        return geli_image_at(job, finder, &found);
+    if (*name)
+        geli_warn_of_missing_image(job, geli_whole_file(job), name);
+    return (gel_image){.name = ""};
 }

@@ -18,8 +18,18 @@ typedef struct geli_finder {
 /* Looks for a regular file from `near`, which may be NULL, and from the model's folder. */
 bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_path *found);
 
-/* Sets the finish's texture to an image that geli_find_file found. */
-void geli_set_texture(geli_job *job, const geli_finder *finder, const geli_path *path, gel_finish *finish);
+/* The image in a file that geli_find_file found. Its texts belong to the mesh. */
+gel_image geli_image_at(geli_job *job, const geli_finder *finder, const geli_path *path);
+
+/* Looks for an image from the model's folder. Empty text names none; any other that is not found gets a warning. */
+gel_image geli_find_image(geli_job *job, geli_finder *finder, const char *name);
+void geli_warn_of_missing_image(geli_job *job, geli_location location, const char *name);
+
+static inline void geli_set_texture(gel_finish *finish, gel_image image)
+{
+    finish->texture = image.path ? image.name : NULL;
+    finish->texture_path = image.path;
+}
 
 /* "." for a bare name. The text is scratch. */
 const char *geli_folder_of(geli_job *job, const char *path);

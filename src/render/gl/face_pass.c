@@ -8,7 +8,7 @@
 
 static void set_texture(const pass *pass, const face_paint *paint)
 {
-    const gel_finish *finish = paint->finish;
+    const gel_finish *finish = paint->placement;
     GLint wrap = finish && finish->texture_clamp ? GL_CLAMP_TO_EDGE : GL_REPEAT;
     bind_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D, paint->texture.handle);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
@@ -23,14 +23,27 @@ static void set_texture(const pass *pass, const face_paint *paint)
         programs_set(pass->programs, UNIFORM_UV_MAP, vec(1, 1, 0), 0);
 }
 
-static bool use_batch(const pass *pass, const drawable *drawable, const face_batch *batch)
+/* A texture that blends is drawn twice: its solid parts first, with their depth, so that they hide what they should. */
+static uint32_t alpha_features(const texture *texture, bool blended)
+{
+    if (texture->alpha_mode == GEL_ALPHA_BLEND)
+        return blended ? FEATURE_FILM : FEATURE_CUTOUT | FEATURE_FILM;
+    return texture->alpha_mode == GEL_ALPHA_MASK ? FEATURE_CUTOUT : 0;
+}
+
+static bool is_in_layer(const face_paint *paint, bool blended)
+{
+    return paint->opacity < 1 ? blended : !blended || paint->texture.alpha_mode == GEL_ALPHA_BLEND;
+}
+
+static bool use_batch(const pass *pass, const drawable *drawable, const face_batch *batch, bool blended)
 {
     const face_paint *paint = &batch->paint;
     bool low = pass->scene->quality == QUALITY_LOW;
     /* Low quality leaves out the file's gloss, and the grain. */
     const shading_params *shading = low ? drawable->shading : &batch->shading;
     uint32_t features = shading->features | (paint->vertex_colors ? FEATURE_VERTEX_COLORS : 0) |
-                        (paint->texture.loaded ? FEATURE_TEXTURED : 0) | (paint->texture.cutout ? FEATURE_CUTOUT : 0) |
+                        (paint->texture.loaded ? FEATURE_TEXTURED : 0) | alpha_features(&paint->texture, blended) |
                         (drawable_is_jelly(drawable) && pass->has_behind ? FEATURE_BEHIND : 0);
     if (low)
         features &= ~(uint32_t)FEATURE_GRAIN;
@@ -65,9 +78,9 @@ static bool draw_batches(const pass *pass, uint32_t index, bool blended)
     const drawable *drawable = &pass->scene->drawables.items[index];
     for (uint32_t i = 0; i < drawable->batch_count; i++) {
         const face_batch *batch = &drawable->batches[i];
-        if ((batch->paint.opacity < 1) != blended)
+        if (!is_in_layer(&batch->paint, blended))
             continue;
-        if (!use_batch(pass, drawable, batch) || !pass_bind_mesh(pass, index, INDICES_FACES))
+        if (!use_batch(pass, drawable, batch, blended) || !pass_bind_mesh(pass, index, INDICES_FACES))
             return false;
         set_enabled(GL_CULL_FACE, batch->cull_back_faces);
         set_enabled(GL_CLIP_DISTANCE0, batch->shading.features & FEATURE_FLOOR_CLIP);

@@ -13,10 +13,10 @@
 static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "finishes.glsl",
                                                        "floor.glsl",  "grid.glsl",   "depths.glsl",  "faces.glsl",
                                                        "quick.glsl",  "lines.glsl",  "points.glsl",  "sketch.glsl"};
-static const char *const feature_names[] = {"JELLY",   "COAT",     "GRAIN", "WEAVE", "GHOST",   "SCENERY",
-                                            "SECTORS", "GLASS",    "FOIL",  "SILK",  "THREADS", "BEHIND",
-                                            "PAINTED", "TEXTURED", "CUT",   "THIN",  "GROUND",  "CLEAR"};
-_Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_TRANSPARENT, "each feature needs a name");
+static const char *const feature_names[] = {"JELLY", "COAT", "GRAIN",  "WEAVE",   "GHOST",  "SCENERY", "SECTORS",
+                                            "GLASS", "FOIL", "SILK",   "THREADS", "BEHIND", "PAINTED", "TEXTURED",
+                                            "CUT",   "THIN", "GROUND", "CLEAR",   "FILM"};
+_Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_FILM, "each feature needs a name");
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",     "body",  "gloss", "softness",  "uv_map",
                                                          "rest_map", "marks", "seam",  "refraction"};
 static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",

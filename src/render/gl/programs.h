@@ -32,8 +32,9 @@ typedef enum shader_feature {
     FEATURE_TEXTURED = FEATURE_BEHIND << 2,
     FEATURE_CUTOUT = FEATURE_BEHIND << 3, /* the texture has holes */
     FEATURE_THIN_LINES = FEATURE_BEHIND << 4,
-    FEATURE_GROUND = FEATURE_BEHIND << 5,     /* the floor differs from the backdrop */
-    FEATURE_TRANSPARENT = FEATURE_BEHIND << 6 /* the background is */
+    FEATURE_GROUND = FEATURE_BEHIND << 5,      /* the floor differs from the backdrop */
+    FEATURE_TRANSPARENT = FEATURE_BEHIND << 6, /* the background is */
+    FEATURE_FILM = FEATURE_BEHIND << 7         /* the texture's alpha is an opacity */
 } shader_feature;
 
 typedef enum uniform {

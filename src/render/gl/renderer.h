@@ -4,8 +4,8 @@
 
 #include "render/hud/hud.h"
 #include "render/scene/host.h"
-#include "render/scene/image.h"
 #include "render/scene/picture.h"
+#include "util/image.h"
 
 typedef struct renderer renderer;
 

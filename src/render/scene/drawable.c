@@ -14,24 +14,31 @@
 void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_index, texture_cache *textures)
 {
     const gel_mesh *mesh = drawable->mesh->source;
-    if (mesh->corner_uv)
-        drawable->texture = texture_cache_get(textures, paint->texture);
-    drawable->file_colors = !paint->colored && !drawable->texture.loaded;
+    drawable->texture = (texture_choice){true, *paint->texture ? paint->texture : NULL, paint->cutout};
+    texture_source chosen = texture_source_of(mesh, GEL_NONE, drawable->texture);
+    bool textured = texture_cache_get(textures, &chosen).loaded;
+    drawable->texture.path = textured ? paint->texture : NULL;
+    drawable->texture.replaces = paint->colored || textured;
+    drawable->file_colors = !drawable->texture.replaces;
     drawable->refraction = paint->refraction;
     drawable->refraction.index = refractive_index(&paint->refraction, paint->finish);
     drawable->file_gloss = paint->finish == FINISH_AUTO;
     drawable->default_color = drawable->file_colors && !mesh->finish_count && !mesh->vertex_colors;
     drawable->color = paint->colored ? paint->color
-                      : drawable->texture.loaded
-                          ? vec_all(1)
-                          : default_body_color(drawable->body->view.material, paint->finish, body_index);
+                      : textured     ? vec_all(1)
+                                     : default_body_color(drawable->body->view.material, paint->finish, body_index);
 }
 
 /* `finish` runs up to the mesh's finish_count, which stands for faces that have none. */
 static face_paint paint_of(const drawable *drawable, uint32_t finish, texture_cache *textures)
 {
     const gel_mesh *mesh = drawable->mesh->source;
-    face_paint paint = {drawable->color, drawable->opacity, drawable->texture, drawable->mesh->field_colors, NULL};
+    face_paint paint = {drawable->color, drawable->opacity, .vertex_colors = drawable->mesh->field_colors};
+    texture_choice choice = drawable->texture;
+    choice.replaces = !drawable->file_colors;
+    texture_source source = texture_source_of(mesh, finish, choice);
+    paint.texture = texture_cache_get(textures, &source);
+    paint.placement = finish < mesh->finish_count && !choice.path ? &mesh->finishes[finish] : NULL;
     if (!drawable->file_colors)
         return paint;
     paint.vertex_colors = mesh->vertex_colors;
@@ -39,11 +46,9 @@ static face_paint paint_of(const drawable *drawable, uint32_t finish, texture_ca
         paint.finish = &mesh->finishes[finish];
         paint.color = paint.finish->diffuse;
         paint.opacity *= paint.finish->opacity;
-        if (mesh->corner_uv)
-            paint.texture = texture_cache_get(textures, paint.finish->texture_path);
     }
     /* Beside a texture or vertex colours, exporters write a Kd of grey or even black, so only its hue is used. */
-    if (paint.vertex_colors || paint.texture.loaded) {
+    if (paint.vertex_colors || paint.texture.has_color) {
         float peak = max_f(paint.color.x, max_f(paint.color.y, paint.color.z));
         paint.color = paint.finish && peak > 0 ? vec_scale(paint.color, 1 / peak) : vec_all(1);
     }
@@ -88,7 +93,7 @@ gel_vec3 drawable_mean_color(const drawable *drawable, texture_cache *textures)
     for (uint32_t i = 0; mesh->triangle_count && i <= mesh->finish_count; i++) {
         face_paint paint = paint_of(drawable, i, textures);
         float fraction = (float)(start[i + 1] - start[i]) / (float)mesh->triangle_count;
-        mean = vec_add_scaled(mean, paint.texture.loaded ? paint.texture.mean_color : paint.color, fraction);
+        mean = vec_add_scaled(mean, paint.texture.has_color ? paint.texture.mean_color : paint.color, fraction);
     }
     return mean;
 }
@@ -103,7 +108,7 @@ void drawable_make_batches(drawable *drawable, face_batch *batches, texture_cach
         if (start[i] == start[i + 1])
             continue;
         face_paint paint = paint_of(drawable, i, textures);
-        bool patterned = paint.vertex_colors || paint.texture.loaded || (paint.finish && mesh->finish_count > 1);
+        bool patterned = paint.vertex_colors || paint.texture.has_color || (paint.finish && mesh->finish_count > 1);
         batches[drawable->batch_count++] = (face_batch){
             .first_triangle = start[i],
             .triangle_count = start[i + 1] - start[i],
@@ -111,7 +116,7 @@ void drawable_make_batches(drawable *drawable, face_batch *batches, texture_cach
             .shading = paint.finish && drawable->file_gloss ? shading_with_finish(drawable->shading, paint.finish)
                                                             : *drawable->shading,
             .cloudiness = patterned ? PATTERNED_CLOUDINESS : 0,
-            .cull_back_faces = mesh->closed && !drawable->two_sided && !paint.texture.cutout,
+            .cull_back_faces = mesh->closed && !drawable->two_sided && !texture_is_see_through(&paint.texture),
         };
     }
 }

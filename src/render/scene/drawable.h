@@ -12,8 +12,9 @@ typedef struct face_paint {
     gel_vec3 color; /* sRGB */
     float opacity;
     texture texture;
-    bool vertex_colors;       /* those of draw_mesh_write_colors */
-    const gel_finish *finish; /* gives the texture's scale, offset and clamping; may be NULL */
+    bool vertex_colors;          /* those of draw_mesh_write_colors */
+    const gel_finish *finish;    /* the file's, or NULL */
+    const gel_finish *placement; /* gives the texture's scale, offset and clamping; may be NULL */
 } face_paint;
 
 /* A run of triangles in the mesh's layout.indices that are all drawn alike. */
@@ -34,11 +35,11 @@ typedef struct drawable {
     float opacity;
     bool two_sided; /* see material_is_two_sided */
 
-    gel_vec3 color;     /* sRGB, for faces that have none from the file */
-    bool file_colors;   /* the file's finishes and vertex colours apply */
-    bool file_gloss;    /* so do their Ks and Ns, since the user has chosen no finish */
-    bool default_color; /* neither the file nor the user gave a colour, so cloth shows its check */
-    texture texture;    /* the user's, for every face */
+    gel_vec3 color;         /* sRGB, for faces that have none from the file */
+    bool file_colors;       /* the file's finishes and vertex colours apply */
+    bool file_gloss;        /* so do their Ks and Ns, since the user has chosen no finish */
+    bool default_color;     /* neither the file nor the user gave a colour, so cloth shows its check */
+    texture_choice texture; /* the user's, for every face */
 
     refraction refraction; /* its index is never left to the finish */
 

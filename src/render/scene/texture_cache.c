@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/vector.h"
+#include "util/memory.h"
 
 #define MAX_IDLE_PICTURES 600
 
@@ -11,7 +12,8 @@
 #define MAX_SIDE 8192
 
 typedef struct texture_entry {
-    char *path;
+    texture_source source; /* only to compare with; its paths are those below */
+    char *paths[2];
     texture texture;
     uint32_t idle; /* pictures since it was last asked for */
 } texture_entry;
@@ -34,32 +36,29 @@ static void halve(image *image)
     image->height = (uint32_t)height;
 }
 
-static void measure(texture *texture, const image *image)
+/* Of what is not a hole. */
+static gel_vec3 mean_color(const image *image)
 {
-    size_t count = (size_t)image->width * image->height;
-    uint64_t sums[3] = {0, 0, 0};
-    size_t clear = 0;
-    for (size_t i = 0; i < 4 * count; i += 4) {
+    uint64_t sums[3] = {0, 0, 0}, weights = 0;
+    for (size_t i = 0; i < (size_t)4 * image->width * image->height; i += 4) {
         for (size_t c = 0; c < 3; c++)
-            sums[c] += image->pixels[i + c];
-        clear += image->pixels[i + 3] < 128;
+            sums[c] += (uint64_t)image->pixels[i + c] * image->pixels[i + 3];
+        weights += image->pixels[i + 3];
     }
-    texture->mean_color = vec_scale(vec((float)sums[0], (float)sums[1], (float)sums[2]), 1 / (255 * (float)count));
-    /* Some programs write an alpha of 0 throughout, for an image that is meant to be opaque. */
-    texture->cutout = clear > 0 && clear < count;
+    return vec_scale(vec((float)sums[0], (float)sums[1], (float)sums[2]), 1 / (255 * max_f((float)weights, 1)));
 }
 
-static bool load(const texture_uploader *uploader, const char *path, texture *texture, gel_error *error)
+static bool load(const texture_uploader *uploader, const texture_source *source, texture *texture, gel_error *error)
 {
-    struct texture fresh = {.loaded = true};
-    if (!image_load(path, &fresh.image, error))
+    struct texture fresh = {.loaded = true, .has_color = image_is_present(&source->color)};
+    if (!texture_source_load(source, &fresh.image, &fresh.alpha_mode, error))
         return false;
     uint32_t limit = uploader->upload && uploader->max_side < MAX_SIDE ? uploader->max_side : MAX_SIDE;
     while (fresh.image.width > limit || fresh.image.height > limit)
         halve(&fresh.image);
-    measure(&fresh, &fresh.image);
+    fresh.mean_color = mean_color(&fresh.image);
     if (uploader->upload) {
-        fresh.handle = uploader->upload(&fresh.image, path, error);
+        fresh.handle = uploader->upload(&fresh.image, texture_name(source), error);
         image_free(&fresh.image);
         if (!fresh.handle)
             return false;
@@ -68,12 +67,12 @@ static bool load(const texture_uploader *uploader, const char *path, texture *te
     return true;
 }
 
-texture texture_cache_get(texture_cache *cache, const char *path)
+texture texture_cache_get(texture_cache *cache, const texture_source *source)
 {
-    if (!path || !*path)
+    if (!texture_is_present(source))
         return (texture){0};
     for (uint32_t i = 0; i < cache->count; i++) {
-        if (!strcmp(cache->entries[i].path, path)) {
+        if (texture_sources_equal(&cache->entries[i].source, source)) {
             cache->entries[i].idle = 0;
             return cache->entries[i].texture;
         }
@@ -82,11 +81,11 @@ texture texture_cache_get(texture_cache *cache, const char *path)
     if (!grown)
         return (texture){0};
     cache->entries = grown;
-    texture_entry entry = {.path = strdup(path)};
-    if (!entry.path)
-        return (texture){0};
+    texture_entry entry = {.source = *source};
+    entry.source.color.path = entry.paths[0] = source->color.path ? or_exit(strdup(source->color.path)) : NULL;
+    entry.source.mask.path = entry.paths[1] = source->mask.path ? or_exit(strdup(source->mask.path)) : NULL;
     gel_error error;
-    if (!load(&cache->uploader, path, &entry.texture, &error) && cache->host.warn)
+    if (!load(&cache->uploader, source, &entry.texture, &error) && cache->host.warn)
         cache->host.warn(cache->host.user, error.message);
     cache->entries[cache->count++] = entry;
     return entry.texture;
@@ -97,7 +96,8 @@ static void evict(const texture_cache *cache, texture_entry *entry)
     if (entry->texture.handle)
         cache->uploader.release(entry->texture.handle);
     image_free(&entry->texture.image);
-    free(entry->path);
+    free(entry->paths[0]);
+    free(entry->paths[1]);
 }
 
 void texture_cache_age(texture_cache *cache)

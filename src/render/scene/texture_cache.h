@@ -1,18 +1,24 @@
-/* Decoded textures, by path. */
+/* Decoded textures, by their sources. */
 #ifndef GELATIN_RENDER_SCENE_TEXTURE_CACHE_H
 #define GELATIN_RENDER_SCENE_TEXTURE_CACHE_H
 
 #include "render/scene/host.h"
-#include "render/scene/image.h"
+#include "util/texture_source.h"
 
 /* A zeroed one means no texture. */
 typedef struct texture {
     bool loaded;
-    image image;         /* empty if there is an uploader */
-    uint32_t handle;     /* the uploader's */
-    gel_vec3 mean_color; /* sRGB; it tints the shadow */
-    bool cutout;         /* has holes, where alpha is under one half */
+    image image;               /* empty if there is an uploader */
+    uint32_t handle;           /* the uploader's */
+    gel_vec3 mean_color;       /* sRGB; it tints the shadow */
+    bool has_color;            /* else it is only a mask */
+    gel_alpha_mode alpha_mode; /* a mask has holes where the alpha is under one half */
 } texture;
+
+static inline bool texture_is_see_through(const texture *texture)
+{
+    return texture->loaded && texture->alpha_mode != GEL_ALPHA_OPAQUE;
+}
 
 /* For a renderer that keeps textures in memory of its own, so that they are not held twice. */
 typedef struct texture_uploader {
@@ -29,9 +35,9 @@ typedef struct texture_cache {
     uint32_t count;
 } texture_cache;
 
-/* Reads the file the first time, and warns then if it cannot be used. A NULL or empty path gives no texture. The result
+/* Reads it the first time, and warns then if it cannot be used. A source with no image gives no texture. The result
  * lasts until the cache is aged or cleared. */
-texture texture_cache_get(texture_cache *cache, const char *path);
+texture texture_cache_get(texture_cache *cache, const texture_source *source);
 
 /* Call once a picture: evicts textures that have long gone unused. */
 void texture_cache_age(texture_cache *cache);

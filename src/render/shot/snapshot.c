@@ -142,9 +142,9 @@ static bool same_vector(gel_vec3 a, gel_vec3 b)
 
 static bool same_paint(const paint *a, const paint *b)
 {
-    return a == b ||
-           (a && b && a->colored == b->colored && same_vector(a->color, b->color) && a->finish == b->finish &&
-            strcmp(a->texture, b->texture) == 0 && same_bytes(&a->refraction, &b->refraction, sizeof a->refraction));
+    return a == b || (a && b && a->colored == b->colored && same_vector(a->color, b->color) && a->finish == b->finish &&
+                      a->cutout == b->cutout && strcmp(a->texture, b->texture) == 0 &&
+                      same_bytes(&a->refraction, &b->refraction, sizeof a->refraction));
 }
 
 static bool bodies_look_alike(const scene_body *a, const scene_body *b)

@@ -29,7 +29,7 @@ paintwork paintwork_make(geli_arena *arena, const optic *optic)
     for (uint32_t i = 0; made.batch_colors && i < drawable->batch_count; i++) {
         const face_paint *paint = &drawable->batches[i].paint;
         made.batch_colors[i] = mean_color_of(drawable, paint);
-        made.see_through |= paint->opacity < 1 || paint->texture.cutout;
+        made.see_through |= paint->opacity < 1 || texture_is_see_through(&paint->texture);
         if (paint->texture.loaded && !made.uvs)
             made.uvs = written(arena, mesh, sizeof(float[2]), draw_mesh_write_uvs);
         if (paint->vertex_colors && !made.colors)
@@ -77,7 +77,7 @@ static float texel_pair(float coordinate, uint32_t size, bool clamped, size_t pa
 
 static quad texture_at(const face_paint *paint, const float *uvs, const surface_point *point)
 {
-    const gel_finish *finish = paint->finish;
+    const gel_finish *finish = paint->placement;
     const image *image = &paint->texture.image;
     float uv[2] = {0, 0};
     for (size_t i = 0; i < 2; i++) {
@@ -150,8 +150,9 @@ surface_paint paintwork_at(const paintwork *paintwork, const surface_point *poin
         return found;
 
     quad texel = paint->texture.loaded ? texture_at(paint, paintwork->uvs, point) : (quad){1, 1, 1, 1};
-    if (paint->texture.cutout && texel[3] < 0.5f)
-        found.opacity = 0;
+    found.opacity *= paint->texture.alpha_mode == GEL_ALPHA_MASK    ? (float)(texel[3] >= 0.5f)
+                     : paint->texture.alpha_mode == GEL_ALPHA_BLEND ? texel[3]
+                                                                    : 1;
     if (paint->vertex_colors) {
         quad mixed = {0};
         for (uint32_t k = 0; k < 3; k++)

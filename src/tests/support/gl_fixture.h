@@ -12,8 +12,8 @@
 #include "render/cpu/cpu_renderer.h"
 #include "render/gl/context.h"
 #include "render/gl/renderer.h"
-#include "render/scene/image.h"
 #include "tests/support/fake_bodies.h"
+#include "util/image.h"
 
 /* The state of each test in the group. */
 typedef struct gl_fixture {

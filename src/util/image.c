@@ -1,4 +1,4 @@
-#include "render/scene/image.h"
+#include "util/image.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,8 +13,6 @@
 
 #include "util/text.h"
 
-/* An uncompressed image of the largest size, with room to spare. */
-#define MAX_FILE_SIZE (1200L << 20)
 #define TGA_HEADER_SIZE 18
 
 typedef struct encoded {
@@ -124,21 +122,30 @@ static bool looks_like_tga(const encoded *file)
     return kind >= 1 && kind <= 3;
 }
 
+const char *image_extension(const void *data, size_t size)
+{
+    encoded file = {data, size, ""};
+    if (starts_with(&file, "\x89PNG"))
+        return "png";
+    if (starts_with(&file, "\xff\xd8\xff"))
+        return "jpg";
+    return starts_with(&file, "BM") ? "bmp" : looks_like_tga(&file) ? "tga" : "";
+}
+
 bool image_decode(const void *data, size_t size, const char *name, image *image, gel_error *error)
 {
     encoded file = {data, size, name};
+    const char *kind = image_extension(data, size);
     bool decoded = false;
     *image = (struct image){0};
-    if (size > MAX_FILE_SIZE)
+    if (size > IMAGE_MAX_FILE_SIZE)
         set_error(error, GEL_ERROR_LIMIT, "%s: the file is too large for an image", name);
-    else if (starts_with(&file, "\x89PNG"))
+    else if (strcmp(kind, "png") == 0)
         decoded = decode_png(&file, image, error);
-    else if (starts_with(&file, "\xff\xd8\xff"))
+    else if (strcmp(kind, "jpg") == 0)
         decoded = decode_jpeg(&file, image, error);
-    else if (starts_with(&file, "BM"))
-        decoded = decode_with_stb(&file, "BMP", image, error);
-    else if (looks_like_tga(&file))
-        decoded = decode_with_stb(&file, "TGA", image, error);
+    else if (*kind)
+        decoded = decode_with_stb(&file, strcmp(kind, "bmp") == 0 ? "BMP" : "TGA", image, error);
     else
         set_error(error, GEL_ERROR_FORMAT, "%s: not a PNG, JPEG, TGA or BMP image; convert it to one of those", name);
     if (!decoded)
@@ -151,7 +158,7 @@ static bool load_from(int descriptor, const char *path, image *image, gel_error 
     struct stat status;
     if (fstat(descriptor, &status) || !S_ISREG(status.st_mode))
         return set_error(error, GEL_ERROR_FILE, "%s: not a regular file", path);
-    if (status.st_size > MAX_FILE_SIZE)
+    if (status.st_size > IMAGE_MAX_FILE_SIZE)
         return set_error(error, GEL_ERROR_LIMIT, "%s: the file is too large for an image", path);
     uint8_t *data = malloc((size_t)status.st_size + 1);
     if (!data)
