@@ -9,52 +9,8 @@
 #include "world/effects/press.h"
 #include "world/effects/settling.h"
 #include "world/placement.h"
-#include "world/shape/standing.h"
+#include "world/shape_cache.h"
 #include "world/sleep_islands.h"
-
-static bool same_model(const geli_shape_key *a, const geli_shape_key *b)
-{
-    return a->source == b->source && a->subdivide == b->subdivide && a->z_up == b->z_up && a->glue == b->glue;
-}
-
-static bool same_key(const geli_shape_key *a, const geli_shape_key *b)
-{
-    return same_model(a, b) && a->detail == b->detail && a->structure == b->structure;
-}
-
-/* Bodies of one model share a shape, which saves set-up and keeps a pile's batches in the cache. */
-static gel_status find_shape(gel_world *world, geli_shape_key key, geli_shape **shape, gel_error *error)
-{
-    for (uint32_t i = 0; i < world->body_count; i++) {
-        geli_shape *known = world->bodies[i]->state.shape;
-        if (!known->untorn && same_key(&known->key, &key)) {
-            *shape = geli_shape_retain(known);
-            return GEL_OK;
-        }
-    }
-    return geli_shape_create(&world->context, &(geli_shape_def){key, ++world->last_id, NULL, NULL}, shape, error);
-}
-
-/* Sets the state's standing stiffness for its definition. The trials are slow, so a result that any body has is used
- * again. They run at the automatic detail, so that `detail` does not change the modulus; `shape` may be the one. */
-static gel_status find_standing_stiffness(gel_world *world, geli_state *state, geli_shape *shape, gel_error *error)
-{
-    geli_shape_key key = geli_shape_key_for(&state->def, shape->key.source);
-    key.detail = GEL_AUTO;
-    state->standing_stiffness = 0;
-    for (uint32_t i = 0; i < world->body_count && state->standing_stiffness == 0; i++)
-        if (same_model(&world->bodies[i]->state.shape->key, &key))
-            state->standing_stiffness = world->bodies[i]->state.standing_stiffness;
-    if (state->standing_stiffness > 0 || !geli_needs_standing_stiffness(&state->def, key.source))
-        return GEL_OK;
-    geli_shape *usual = !shape->untorn && same_key(&shape->key, &key) ? geli_shape_retain(shape) : NULL;
-    gel_status status = usual ? GEL_OK : find_shape(world, key, &usual, error);
-    if (status != GEL_OK)
-        return status;
-    state->standing_stiffness = geli_standing_stiffness(usual);
-    geli_shape_release(usual);
-    return state->standing_stiffness > 0 ? GEL_OK : geli_out_of_memory(error);
-}
 
 static gel_status size_in_metres(const gel_body_def *def, const gel_mesh *mesh, float *size, gel_error *error)
 {
@@ -65,19 +21,6 @@ static gel_status size_in_metres(const gel_body_def *def, const gel_mesh *mesh, 
     return geli_check_range("the model's size in metres", *size, 1e-3f, 1e3f, error);
 }
 
-static void turn_to_start(geli_state *state, const geli_shape *shape)
-{
-    gel_vec3 half = vec_scale(shape->extent, 0.5f);
-    state->start_rotation = NO_ROTATION;
-    state->start_box = (gel_box){vec_scale(half, -1), half};
-    if (vec_is_zero(state->def.angles))
-        return;
-    state->start_rotation = gel_quat_from_angles(state->def.angles);
-    state->start_box = box_empty();
-    for (uint32_t i = 0; i < shape->mesh->particle_count; i++)
-        state->start_box = box_with(state->start_box, quat_rotate(state->start_rotation, geli_rest_point(shape, i)));
-}
-
 /* Builds a body from the definition in `state`, at its start. `body` starts as the one that it replaces, or NULL. */
 static gel_status build_body(gel_world *world, geli_state state, const gel_mesh *mesh, geli_body **body,
                              gel_error *error)
@@ -86,16 +29,18 @@ static gel_status build_body(gel_world *world, geli_state state, const gel_mesh 
     geli_shape *shape = NULL;
     gel_status status = size_in_metres(&state.def, mesh, &state.built_size, error);
     if (status == GEL_OK)
-        status = find_shape(world, geli_shape_key_for(&state.def, mesh), &shape, error);
+        status = geli_check_clip(mesh, state.def.clip, error);
     if (status == GEL_OK)
-        status = find_standing_stiffness(world, &state, shape, error);
+        status = geli_find_shape(world, geli_shape_key_for(&state.def, mesh), &shape, error);
+    if (status == GEL_OK)
+        status = geli_find_standing_stiffness(world, &state, shape, error);
     if (status != GEL_OK) {
         geli_shape_release(shape);
         return status;
     }
     state.size = state.contact_size = state.built_size;
     state.rest_revision = ++world->last_id;
-    turn_to_start(&state, shape);
+    geli_turn_to_start(&state, shape);
     state.base = state.def.keep_clear
                      ? geli_find_clear_place(world, state.def.base, geli_start_extent(&state), state.id)
                      : state.def.base;
@@ -152,7 +97,7 @@ static bool needs_rebuild(const gel_body_def *a, const gel_body_def *b)
 {
     return a->size != b->size || !vec_is_zero(vec_sub(a->base, b->base)) || a->keep_clear != b->keep_clear ||
            a->z_up != b->z_up || a->subdivide != b->subdivide || a->detail != b->detail || a->glue != b->glue ||
-           !vec_is_zero(vec_sub(a->angles, b->angles));
+           a->remesh != b->remesh || !vec_is_zero(vec_sub(a->angles, b->angles));
 }
 
 /* A copy of the body, on the structure that the new definition needs, in the same pose, or NULL if memory runs out.
@@ -163,7 +108,7 @@ static gel_status rebuild_keeping_pose(gel_world *world, geli_state state, geli_
     const geli_shape *old = from->state.shape;
     geli_shape_def shape_def = {geli_shape_key_for(&state.def, old->key.source), 0, old->mesh, NULL};
     geli_shape *shape = NULL;
-    gel_status status = find_shape(world, shape_def.key, &shape, error);
+    gel_status status = geli_find_shape(world, shape_def.key, &shape, error);
     if (status == GEL_OK && old->untorn) {
         shape_def.untorn = shape;
         shape_def.revision = ++world->last_id;
@@ -182,7 +127,7 @@ static gel_status rebuild_keeping_pose(gel_world *world, geli_state state, geli_
     return GEL_OK;
 }
 
-/* The body with the material of `state`, in the same pose and with the same pins. */
+/* The body with the material and the clip of `state`, in the same pose and with the same pins. */
 static gel_status change_material(gel_world *world, geli_state state, geli_body **body, gel_error *error)
 {
     geli_body *from = *body;
@@ -191,7 +136,8 @@ static gel_status change_material(gel_world *world, geli_state state, geli_body 
         if (status != GEL_OK)
             return status;
     } else {
-        if (state.plastic_strain) { /* it belongs to the old material */
+        if (state.plastic_strain &&
+            geli_material_for(&state.def, state.shape->key.source) != from->params.def.material) {
             state.plastic_strain = NULL;
             state.rests = NULL;
         }
@@ -201,7 +147,8 @@ static gel_status change_material(gel_world *world, geli_state state, geli_body 
         geli_body_destroy(*body);
         return geli_out_of_memory(error);
     }
-    geli_settle_if_strained(*body);
+    if (!geli_plays(&state))
+        geli_settle_if_strained(*body);
     if (geli_is_grabbed(&from->state)) {
         geli_grab_begin(*body, from->state.grab.particle);
         (*body)->state.grab.target = from->state.grab.target;
@@ -209,8 +156,9 @@ static gel_status change_material(gel_world *world, geli_state state, geli_body 
     return GEL_OK;
 }
 
+/* `mesh` is NULL for the one that it has. */
 static gel_status change_body(gel_world *world, gel_body handle, const gel_body_def *given, bool rebuilds,
-                              gel_error *error)
+                              const gel_mesh *mesh, gel_error *error)
 {
     uint32_t index = geli_index_of(world, handle);
     if (index == GEL_NONE)
@@ -221,12 +169,20 @@ static gel_status change_body(gel_world *world, gel_body handle, const gel_body_
     gel_status status = geli_read_body_def(given, &state.def, error);
     rebuilds |= needs_rebuild(&state.def, &old->state.def);
     if (status == GEL_OK && !rebuilds)
-        status = find_standing_stiffness(world, &state, state.shape, error);
+        status = geli_check_clip(key->source, state.def.clip, error);
+    if (status == GEL_OK && !rebuilds)
+        status = geli_find_standing_stiffness(world, &state, state.shape, error);
     if (status != GEL_OK)
         return status;
+    bool new_clip = state.def.clip != old->state.def.clip;
+    if (new_clip) {
+        state.targets = NULL;
+        state.clip_frame = 0;
+    }
     if (rebuilds) {
-        status = build_body(world, state, key->source, &body, error);
-    } else if (geli_material_for(&state.def, key->source) != old->params.def.material ||
+        state.whole = mesh ? NULL : state.whole;
+        status = build_body(world, state, mesh ? mesh : key->source, &body, error);
+    } else if (new_clip || geli_material_for(&state.def, key->source) != old->params.def.material ||
                geli_shape_key_for(&state.def, key->source).structure != key->structure) {
         status = change_material(world, state, &body, error);
     } else {
@@ -243,13 +199,19 @@ static gel_status change_body(gel_world *world, gel_body handle, const gel_body_
 
 gel_status gel_body_set_def(gel_world *world, gel_body handle, const gel_body_def *def, gel_error *error)
 {
-    return change_body(world, handle, def, false, error);
+    return change_body(world, handle, def, false, NULL, error);
+}
+
+gel_status gel_body_replace_mesh(gel_world *world, gel_body handle, const gel_mesh *mesh, const gel_body_def *def,
+                                 gel_error *error)
+{
+    const geli_body *body = geli_find_body(world, handle);
+    return change_body(world, handle, def || !body ? def : &body->state.def, true, mesh, error);
 }
 
 gel_status gel_body_rebuild(gel_world *world, gel_body handle, const gel_body_def *def, gel_error *error)
 {
-    const geli_body *body = geli_find_body(world, handle);
-    return change_body(world, handle, def || !body ? def : &body->state.def, true, error);
+    return gel_body_replace_mesh(world, handle, NULL, def, error);
 }
 
 gel_status gel_body_scale(gel_world *world, gel_body handle, float factor, gel_error *error)

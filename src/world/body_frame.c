@@ -11,6 +11,7 @@
 #include "world/effects/damping.h"
 #include "world/effects/fields.h"
 #include "world/effects/floor.h"
+#include "world/effects/following.h"
 #include "world/effects/grab.h"
 #include "world/effects/imperfection.h"
 #include "world/effects/inflation.h"
@@ -34,7 +35,9 @@ static void expect_obstacles(geli_body *body, const geli_obstacle_input *obstacl
     for (const geli_obstacle_input *obstacle = obstacles; obstacle < obstacles + count; obstacle++) {
         gel_box reach = box_sum(body->frame.reach, body->frame.push);
         if (obstacle->moves && box_overlaps(obstacle->reach, reach))
-            geli_expect_push(body, geli_kinematic_travel(&obstacle->motion, box_intersection(obstacle->reach, reach)));
+            geli_expect_push(body, obstacle->ways ? obstacle->travel
+                                                  : geli_kinematic_travel(&obstacle->motion,
+                                                                          box_intersection(obstacle->reach, reach)));
     }
 }
 
@@ -61,6 +64,7 @@ void geli_begin_frame(geli_body *body, const geli_step_context *step, const geli
     body->frame = (geli_frame_notes){
         .reach = box_widen(swept, margin), .travel = box_longest(sweep), .push = {vec_all(-drift), vec_all(drift)}};
     geli_begin_pins(body);
+    geli_expect_clip(body);
     expect_obstacles(body, obstacles, obstacle_count);
     body->frame.reach = box_sum(body->frame.reach, body->frame.push);
     geli_timer_lap(&body->timer, GEL_STAGE_OTHER);
@@ -109,6 +113,7 @@ static void plan_effects(geli_body *body, const geli_step_context *step)
 {
     geli_plan_settling(body, step->def);
     geli_plan_crushing(body);
+    geli_plan_following(body);
     geli_plan_damping(body);
     geli_plan_bending(body);
     geli_seed_buckling(body, step);
@@ -207,7 +212,8 @@ void geli_end_frame(geli_body *body, const geli_step_context *step)
             geli_note_support(body, &body->plan.planes[i].motion);
     geli_end_settling(body);
     geli_end_press(body);
-    geli_damp(body, step->def);
+    if (!geli_plays(state)) /* its springs damp it, relative to the clip */
+        geli_damp(body, step->def);
 
     state->recovered = !update_bounds(state, step->context);
     if (state->recovered)
@@ -218,7 +224,8 @@ void geli_end_frame(geli_body *body, const geli_step_context *step)
     geli_review_substeps(body);
     geli_review_crushing(body, step->context);
     geli_review_knots(body, step);
-    geli_flow_plastically(body, step->context);
+    if (!geli_plays(state))
+        geli_flow_plastically(body, step->context);
     geli_update_sleep_timer(body);
     geli_timer_lap(&body->timer, GEL_STAGE_OTHER);
 }

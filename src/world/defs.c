@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <gelatin/animation.h>
+#include <gelatin/modelling.h>
+
 #include "base/error.h"
 
 static void fill(void *def, size_t size, const void *defaults, size_t own_size)
@@ -40,7 +43,9 @@ void gel_body_def_init(gel_body_def *def, size_t size)
                                           .cling = GEL_AUTO,
                                           .glue = GEL_AUTO,
                                           .bend = GEL_AUTO,
-                                          .pressure = GEL_AUTO};
+                                          .pressure = GEL_AUTO,
+                                          .clip = GEL_NONE,
+                                          .follow = 0.5f};
     fill(def, size, &defaults, sizeof defaults);
 }
 
@@ -127,6 +132,16 @@ gel_status geli_read_body_def(const gel_body_def *given, gel_body_def *def, gel_
         {"bend", def->bend, 0, 100, true},
         {"pressure", def->pressure, 0, 1e6f, true},
         {"the start orientation", largest_component(def->angles), -GEL_MAX_ANGLE, GEL_MAX_ANGLE, false},
+        {"remesh", def->remesh ? (float)def->remesh : GEL_MIN_REMESH, GEL_MIN_REMESH, GEL_MAX_REMESH, false},
+        {"follow", def->follow, 0, 1, false},
     };
     return check_limits(limits, sizeof limits / sizeof *limits, error);
+}
+
+gel_status geli_check_clip(const gel_mesh *mesh, uint32_t clip, gel_error *error)
+{
+    uint32_t count = mesh && mesh->rig ? mesh->rig->clip_count : 0;
+    if (clip == GEL_NONE || clip < count)
+        return GEL_OK;
+    return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no clip with index %u; the model has %u", clip, count);
 }

@@ -13,4 +13,7 @@ gel_status geli_read_body_def(const gel_body_def *given, gel_body_def *def, gel_
 /* Fails unless low <= value <= high. */
 gel_status geli_check_range(const char *name, float value, float low, float high, gel_error *error);
 
+/* Fails unless it is GEL_NONE or one of the mesh's, which may be NULL. */
+gel_status geli_check_clip(const gel_mesh *mesh, uint32_t clip, gel_error *error);
+
 #endif

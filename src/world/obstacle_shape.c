@@ -26,6 +26,8 @@ static void place_mesh(geli_obstacle_shape *shape, const gel_obstacle_def *def)
         shape->bounds = box_with(shape->bounds, shape->positions[i]);
     }
     shape->origin = vec(0, box_extent(own).y * scale / 2, 0);
+    shape->scale = scale;
+    shape->z_up = def->z_up;
     shape->mesh = gel_mesh_retain(mesh);
     shape->mesh_hash = geli_hash_array(gel_mesh_hash(mesh), shape->positions, mesh->particle_count, sizeof(gel_vec3));
 }
@@ -40,7 +42,7 @@ static bool build_surface(geli_obstacle_shape *shape)
     def.triangle_count = mesh->triangle_count;
     /* A mesh that faces inward may be a room or a mistake. As a wall with two sides it serves for both. */
     def.solid = mesh->closed && !mesh->inside_out;
-    def.rigid = true;
+    def.rigid = !mesh->rig;
     shape->surface_bytes = gel_surface_size(&def);
     return geli_make_surface(&shape->context, &def, &shape->surface) && shape->surface;
 }

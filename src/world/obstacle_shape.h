@@ -18,6 +18,8 @@ typedef struct geli_obstacle_shape {
     gel_vec3 centre; /* m */
 
     const gel_mesh *mesh; /* this and the rest are of a mesh */
+    float scale;          /* m in a unit of its positions */
+    bool z_up;
     gel_surface *surface;
     size_t surface_bytes;
     uint64_t mesh_hash; /* with its positions */

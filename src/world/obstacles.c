@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/defs.h"
+#include "world/obstacle_clips.h"
 #include "world/sleep_islands.h"
 
 #define DEFAULT_FRICTION 0.6f
@@ -24,7 +25,13 @@ static gel_status no_such_obstacle(gel_error *error)
 static void show_pose(geli_obstacle *obstacle)
 {
     obstacle->view.transform = obstacle->mover.pose;
-    obstacle->view.bounds = geli_obstacle_bounds(obstacle->shape, &obstacle->mover.pose);
+    const geli_obstacle_shape *shape = obstacle->shape;
+    const geli_obstacle_pose *posed = obstacle->pose;
+    obstacle->view.plays = posed;
+    obstacle->view.positions = posed ? posed->positions : shape->mesh ? shape->positions : NULL;
+    obstacle->view.bounds =
+        posed ? transform_box(&obstacle->mover.pose, box_shift(posed->bounds, vec_scale(shape->centre, -1)))
+              : geli_obstacle_bounds(shape, &obstacle->mover.pose);
 }
 
 gel_status gel_obstacle_create(gel_world *world, const gel_obstacle_def *given, gel_obstacle *handle, gel_error *error)
@@ -44,7 +51,6 @@ gel_status gel_obstacle_create(gel_world *world, const gel_obstacle_def *given, 
                                 .mover = geli_mover_at(shape->origin, def.position),
                                 .view = {.kind = def.kind,
                                          .mesh = shape->mesh,
-                                         .positions = shape->mesh ? shape->positions : NULL,
                                          .revision = id,
                                          .obstacle = id,
                                          .start_bounds = shape->bounds,
@@ -64,13 +70,19 @@ gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *def,
 geli_obstacle geli_obstacle_copy(const geli_obstacle *source)
 {
     atomic_fetch_add(&source->shape->ref_count, 1);
-    return (geli_obstacle){.shape = source->shape, .mover = source->mover, .view = source->view};
+    return (geli_obstacle){.shape = source->shape,
+                           .mover = source->mover,
+                           .view = source->view,
+                           .pose = geli_obstacle_pose_retain(source->pose)};
 }
 
 void geli_obstacle_clear(geli_obstacle *obstacle, const gel_context *context)
 {
     geli_obstacle_shape_release(obstacle->shape);
+    geli_obstacle_pose_release(obstacle->pose);
+    geli_obstacle_pose_release(obstacle->next_pose);
     geli_free(context, obstacle->moved.surface);
+    geli_free(context, obstacle->moved.particles);
 }
 
 gel_status gel_obstacle_remove(gel_world *world, gel_obstacle handle, gel_error *error)
@@ -132,6 +144,24 @@ gel_status gel_obstacle_set_friction(gel_world *world, gel_obstacle handle, floa
     return GEL_OK;
 }
 
+gel_status gel_obstacle_play(gel_world *world, gel_obstacle handle, uint32_t clip, gel_error *error)
+{
+    geli_obstacle *obstacle = find_obstacle(world, handle);
+    if (!obstacle)
+        return no_such_obstacle(error);
+    if (geli_check_clip(obstacle->shape->mesh, clip, error) != GEL_OK)
+        return GEL_ERROR_ARGUMENT;
+    geli_obstacle_pose *pose = clip == GEL_NONE ? NULL : geli_obstacle_pose_create(obstacle->shape, clip, 0);
+    if (!pose && clip != GEL_NONE)
+        return geli_out_of_memory(error);
+    geli_wake_within(world, obstacle->view.bounds);
+    geli_obstacle_pose_release(obstacle->pose);
+    obstacle->pose = pose;
+    show_pose(obstacle);
+    geli_wake_within(world, obstacle->view.bounds);
+    return GEL_OK;
+}
+
 const gel_obstacle_view *gel_obstacle_look(const gel_world *world, uint32_t index)
 {
     return index < world->obstacle_count ? &world->obstacles[index].view : NULL;
@@ -142,6 +172,8 @@ uint64_t geli_obstacle_hash(const geli_obstacle *obstacle, uint64_t hash)
     hash = geli_hash_number(hash, obstacle->shape->kind);
     hash = geli_hash_words(hash, &obstacle->shape->bounds, sizeof obstacle->shape->bounds);
     hash = geli_hash_number(hash, obstacle->shape->mesh_hash);
+    if (obstacle->pose)
+        hash = geli_hash_number(hash, (uint64_t)obstacle->pose->clip << 32 | obstacle->pose->frame);
     hash = geli_hash_words(hash, &obstacle->mover, sizeof obstacle->mover);
     return geli_hash_words(hash, &obstacle->view.friction, sizeof obstacle->view.friction);
 }
@@ -151,7 +183,7 @@ static bool copy_surface(const gel_context *context, geli_obstacle *obstacle, co
 {
     const geli_obstacle_shape *shape = obstacle->shape;
     if (!obstacle->moved.surface) {
-        obstacle->moved = (geli_moved_surface){geli_allocate(context, shape->surface_bytes, 1), *pose};
+        obstacle->moved = (geli_moved_surface){geli_allocate(context, shape->surface_bytes, 1), *pose, NULL};
         if (!obstacle->moved.surface)
             return false;
         gel_surface_fit_rigid(memcpy(obstacle->moved.surface, shape->surface, shape->surface_bytes), shape->centre,
@@ -177,11 +209,14 @@ bool geli_plan_obstacles(gel_world *world)
         input->moves = kinematic_moves(&input->motion);
         if (input->moves)
             input->reach = geli_obstacle_sweep(input, &input->motion);
-        if (shape->surface && (input->moves || geli_obstacle_is_displaced(shape, &input->motion.from))) {
+        if (shape->surface &&
+            (input->moves || obstacle->pose || geli_obstacle_is_displaced(shape, &input->motion.from))) {
             if (!copy_surface(&world->context, obstacle, &input->motion.from))
                 return false;
             input->moved = &obstacle->moved;
         }
+        if (obstacle->pose && !geli_plan_obstacle_clip(obstacle, input))
+            return false;
     }
     return true;
 }
@@ -189,7 +224,13 @@ bool geli_plan_obstacles(gel_world *world)
 void geli_advance_obstacles(gel_world *world)
 {
     for (uint32_t i = 0; i < world->obstacle_count; i++) {
-        geli_advance_mover(&world->obstacles[i].mover);
-        show_pose(&world->obstacles[i]);
+        geli_obstacle *obstacle = &world->obstacles[i];
+        if (obstacle->pose) {
+            geli_obstacle_pose_release(obstacle->pose);
+            obstacle->pose = obstacle->next_pose;
+            obstacle->next_pose = NULL;
+        }
+        geli_advance_mover(&obstacle->mover);
+        show_pose(obstacle);
     }
 }

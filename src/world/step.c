@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/schedule.h"
 #include "world/attached_pins.h"
+#include "world/body/clip_pose.h"
 #include "world/body/substeps.h"
 #include "world/body_frame.h"
 #include "world/effects/fields.h"
@@ -71,6 +72,12 @@ static body_batch list_awake(gel_world *world)
 
 /* ---- Before the substeps ---- */
 
+static void advance_clip(const body_batch *batch, uint32_t item, const geli_step_context *step)
+{
+    (void)step;
+    geli_advance_clip(batch->world->work_list[item]);
+}
+
 static void begin_body(const body_batch *batch, uint32_t item, const geli_step_context *step)
 {
     const gel_world *world = batch->world;
@@ -98,6 +105,11 @@ static bool wake_those_in_reach(gel_world *world, const body_batch *awake)
 
 static bool begin_frame(gel_world *world, body_batch awake)
 {
+    bool any_plays = false;
+    for (uint32_t i = 0; i < awake.count; i++)
+        any_plays |= geli_plays(&world->work_list[i]->state);
+    if (any_plays)
+        for_each_body(&awake, advance_clip);
     for_each_body(&awake, begin_body);
     if (wake_those_in_reach(world, &awake)) {
         awake = list_awake(world);

@@ -1,7 +1,6 @@
 /* The world's life and settings, and what acts on all of its bodies. */
 #include "base/alloc.h"
 #include "base/error.h"
-#include "world/body/pose.h"
 #include "world/body_list.h"
 #include "world/defs.h"
 #include "world/sleep_islands.h"
@@ -59,23 +58,6 @@ gel_status gel_world_set_def(gel_world *world, const gel_world_def *given, gel_e
         (def.attraction != 0 && !vec_is_zero(vec_sub(def.attractor, old->attractor))))
         geli_wake_all(world);
     world->def = def;
-    return GEL_OK;
-}
-
-gel_status gel_world_reset(gel_world *world, gel_error *error)
-{
-    for (uint32_t i = 0; i < world->body_count; i++) {
-        const geli_body *body = world->bodies[i];
-        geli_state state = body->state;
-        geli_shape *shape = state.shape->untorn ? state.shape->untorn : state.shape;
-        if (shape != state.shape)
-            state.rest_revision = ++world->last_id;
-        world->work_list[i] = geli_body_at_start(&world->context, &state, shape, body);
-        if (!world->work_list[i])
-            return geli_abandon_work_list(world, i, error);
-    }
-    geli_adopt_work_list(world, world->body_count);
-    geli_wake_all(world);
     return GEL_OK;
 }
 

@@ -9,8 +9,12 @@
 typedef struct geli_obstacle {
     geli_obstacle_shape *shape;
     geli_mover mover;
-    gel_obstacle_view view;   /* it holds the handle and the friction too */
-    geli_moved_surface moved; /* not state: copies go without it */
+    gel_obstacle_view view;          /* it holds the handle and the friction too */
+    struct geli_obstacle_pose *pose; /* while it plays a clip, else NULL */
+
+    /* These are not state, and copies go without them. */
+    geli_moved_surface moved;
+    struct geli_obstacle_pose *next_pose;
 } geli_obstacle;
 
 struct gel_world {

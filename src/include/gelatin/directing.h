@@ -43,6 +43,10 @@ GEL_API gel_status gel_obstacle_set_target(gel_world *world, gel_obstacle obstac
 /* 0 to 100; it starts at 0.6. A contact takes the geometric mean of this and the body's. */
 GEL_API gel_status gel_obstacle_set_friction(gel_world *world, gel_obstacle obstacle, float friction, gel_error *error);
 
+/* Loops one of the clips of a mesh's rig from its beginning, on top of any target; GEL_NONE goes back to the model's
+ * own pose. */
+GEL_API gel_status gel_obstacle_play(gel_world *world, gel_obstacle obstacle, uint32_t clip, gel_error *error);
+
 /* ---- Pin sets. They count from 0, and gel_body_set_pins leaves one, which may be empty. ---- */
 
 /* Holds a further set where it is now; a particle that was pinned changes sets. If the body's only set is empty, this

@@ -15,6 +15,7 @@
 #include "modelling.h"
 #include "particles.h"
 #include "physics.h"
+#include "pieces.h"
 #include "sheet_collision.h"
 #include "shell.h"
 #include "solid_collision.h"

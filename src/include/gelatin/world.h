@@ -78,8 +78,8 @@ GEL_API gel_status gel_world_set_def(gel_world *world, const gel_world_def *def,
  */
 GEL_API gel_status gel_world_step(gel_world *world, gel_error *error);
 
-/* Puts every body back in its start shape and place, untorn and at rest, with its pins. Settings, scale and the clock
- * go on. */
+/* Puts every body back in its start shape and place, untorn and at rest, with its pins. The first piece of a
+ * cut body becomes the whole again, and the others go. Settings, scale and the clock go on. */
 GEL_API gel_status gel_world_reset(gel_world *world, gel_error *error);
 
 /* An impulse: adds a velocity, each component within ±1,000 m/s, to every body. */
@@ -141,6 +141,15 @@ typedef struct gel_body_def {
     /* Its start orientation, as in transform.h. The box round it still stands on `base`. Changing it rebuilds the body
      * and resets it. (0, 0, 0) */
     gel_vec3 angles;
+
+    /* Replace the surface with gel_mesh_remesh's, of this many edges, before subdividing; 0 keeps it. Changing it
+     * rebuilds the body and resets it. (0) */
+    uint32_t remesh;
+
+    /* One of the clips of the mesh's rig, to loop where the body starts, or GEL_NONE. Changing it starts that clip from
+     * its beginning, and so does a reset. (GEL_NONE) */
+    uint32_t clip;
+    float follow; /* 0 to 1: at 1 the body lies exactly on its clip; lower, it lags and wobbles more (0.5) */
 } gel_body_def;
 
 /* Fills the first `size` bytes with defaults. Call it through gel_default_body_def. */
@@ -168,6 +177,10 @@ GEL_API gel_status gel_body_set_def(gel_world *world, gel_body body, const gel_b
 
 /* gel_body_set_def that rebuilds and resets the body whatever has changed. With NULL it keeps its definition. */
 GEL_API gel_status gel_body_rebuild(gel_world *world, gel_body body, const gel_body_def *def, gel_error *error);
+
+/* The same, on another mesh unless that is NULL. The body keeps its handle and its place in the list. */
+GEL_API gel_status gel_body_replace_mesh(gel_world *world, gel_body body, const gel_mesh *mesh, const gel_body_def *def,
+                                         gel_error *error);
 
 /* Multiplies the size about the centre of the base, rest shape and pins included. The result stays within the range
  * of gel_body_def.size. */
@@ -261,7 +274,7 @@ typedef enum gel_notice {
 
 typedef struct gel_body_view {
     gel_body body;
-    const gel_mesh *mesh;      /* after subdividing and tearing */
+    const gel_mesh *mesh;      /* after remeshing, subdividing and tearing */
     uint32_t revision;         /* changes when `mesh` does; no two meshes in one world share a revision */
     const gel_vec3 *positions; /* one for each particle of the mesh */
     const gel_vec3 *normals;   /* likewise, smooth and of unit length (zero without faces); NULL unless asked for */
@@ -321,13 +334,15 @@ typedef struct gel_obstacle_view {
     gel_obstacle_kind kind;
     gel_box bounds;            /* where it is now; all there is to a sphere, or to a box that has not been turned */
     const gel_mesh *mesh;      /* NULL for any other kind */
-    const gel_vec3 *positions; /* one for each particle of the mesh, as it was added */
+    const gel_vec3 *positions; /* one for each particle of the mesh, as it was added or as a clip has posed it there */
     uint32_t revision;         /* no two obstacles in one world share one; moving does not change it */
 
     gel_obstacle obstacle;
     gel_box start_bounds;    /* as it was added */
     gel_transform transform; /* takes a point of it as added, less the centre of `start_bounds`, to where it is now */
     float friction;
+
+    bool plays; /* a clip, so `positions` change with each step */
 } gel_obstacle_view;
 
 /* Gets an obstacle's view; NULL past the last. */

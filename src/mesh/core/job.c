@@ -53,6 +53,12 @@ void geli_scratch_free(geli_job *job, const void *block)
     geli_arena_free(&job->scratch, block);
 }
 
+void geli_check_scratch(geli_job *job)
+{
+    if (job->scratch.failed)
+        run_out_of_memory(job);
+}
+
 void geli_owned_free(geli_job *job, const void *block)
 {
     geli_arena_free(&job->owner->arena, block);

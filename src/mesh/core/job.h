@@ -78,6 +78,9 @@ uint32_t *geli_scratch_indices(geli_job *job, size_t count) __attribute__((retur
 void *geli_scratch_resize(geli_job *job, void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void geli_scratch_free(geli_job *job, const void *block);
 
+/* Fails the job if something that was given its scratch arena has run out of memory. */
+void geli_check_scratch(geli_job *job);
+
 /* Owned blocks last as long as the mesh. */
 void *geli_owned_alloc(geli_job *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void geli_owned_free(geli_job *job, const void *block);

@@ -98,11 +98,20 @@ static void project(geli_ear_index *polygon, const gel_mesh *mesh, uint32_t star
     for (uint32_t i = 0; i < count; i++) {
         gel_vec3 p = mesh->positions[geli_corner_particle(mesh, start + i)];
         float xyz[3] = {p.x, p.y, p.z};
-        polygon->corners[i] =
-            (geli_ear_corner){{xyz[across], xyz[up]}, (i + count - 1) % count, (i + 1) % count, 0, 0, false};
+        polygon->corners[i] = (geli_ear_corner){.at = {xyz[across], xyz[up]}};
     }
     polygon->count = count;
+}
+
+/* Joins the corners in a ring, with none clipped. */
+static void start_polygon(geli_ear_index *polygon, int64_t visits_per_corner)
+{
+    for (uint32_t i = 0, count = polygon->count; i < count; i++) {
+        const float *at = polygon->corners[i].at;
+        polygon->corners[i] = (geli_ear_corner){{at[0], at[1]}, (i + count - 1) % count, (i + 1) % count, 0, 0, false};
+    }
     geli_ear_index_build(polygon);
+    polygon->visit_budget = visits_per_corner * polygon->count;
 }
 
 /* Once the visit budget is spent, it either gives up and returns false, or goes on without testing for blocked ears. */
@@ -131,21 +140,40 @@ static bool clip_ears(clipper *self, bool may_give_up, uint32_t *out)
 
 /* Ears make the better triangles, but testing thousands of long thin ones is slow. So it tries ears on a small budget,
  * then the monotone sweep, then ears on a large budget. Both budgets are linear in the corner count. */
-static void split_polygon(geli_job *job, clipper *self, uint32_t start, uint32_t count, uint32_t *out)
+static void split_polygon(geli_job *job, clipper *self, uint32_t *out)
 {
     enum {
         USUAL_VISITS = 60,
         MAX_VISITS = 1000
     };
-    project(&self->polygon, job->mesh, start, count);
-    self->polygon.visit_budget = (int64_t)USUAL_VISITS * count;
+    start_polygon(&self->polygon, USUAL_VISITS);
     if (!clip_ears(self, true, out) && !geli_triangulate_monotone(job, &self->polygon, out)) {
-        project(&self->polygon, job->mesh, start, count);
-        self->polygon.visit_budget = (int64_t)MAX_VISITS * count;
+        start_polygon(&self->polygon, MAX_VISITS);
         clip_ears(self, false, out);
     }
-    for (size_t i = 0; i < 3 * (size_t)(count - 2); i++)
-        out[i] += start;
+}
+
+static clipper make_clipper(geli_job *job, uint32_t max_corners)
+{
+    clipper self = {.polygon = geli_ear_index_make(job, max_corners)};
+    self.heap = geli_scratch(job, max_corners, 3 * sizeof(candidate));
+    return self;
+}
+
+static void free_clipper(geli_job *job, clipper *self)
+{
+    geli_ear_index_free(job, &self->polygon);
+    geli_scratch_free(job, self->heap);
+}
+
+void geli_triangulate_flat(geli_job *job, const float (*points)[2], uint32_t count, uint32_t *triangles)
+{
+    clipper self = make_clipper(job, count);
+    for (uint32_t i = 0; i < count; i++)
+        self.polygon.corners[i] = (geli_ear_corner){.at = {points[i][0], points[i][1]}};
+    self.polygon.count = count;
+    split_polygon(job, &self, triangles);
+    free_clipper(job, &self);
 }
 
 /* Along the diagonal from the first corner, as other programs do, unless that one folds and the other is better. */
@@ -172,8 +200,7 @@ void geli_triangulate(geli_job *job)
     for (uint32_t f = 0; f < mesh->face_count; f++)
         if (mesh->face_start[f + 1] - mesh->face_start[f] > max_corners)
             max_corners = mesh->face_start[f + 1] - mesh->face_start[f];
-    clipper self = {.polygon = geli_ear_index_make(job, max_corners)};
-    self.heap = geli_scratch(job, max_corners, 3 * sizeof(candidate));
+    clipper self = make_clipper(job, max_corners);
     uint32_t *out = geli_owned_alloc(job, mesh->triangle_count, 3 * sizeof *out);
     mesh->triangle_corners = out;
     for (uint32_t f = 0; f < mesh->face_count; f++) {
@@ -184,10 +211,12 @@ void geli_triangulate(geli_job *job)
         } else if (count == 4) {
             split_quad(mesh, start, out);
         } else {
-            split_polygon(job, &self, start, count, out);
+            project(&self.polygon, mesh, start, count);
+            split_polygon(job, &self, out);
+            for (size_t i = 0; i < 3 * (size_t)(count - 2); i++)
+                out[i] += start;
         }
         out += 3 * (size_t)(count - 2);
     }
-    geli_ear_index_free(job, &self.polygon);
-    geli_scratch_free(job, self.heap);
+    free_clipper(job, &self);
 }

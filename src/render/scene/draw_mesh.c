@@ -69,7 +69,7 @@ bool draw_mesh_set_pose(draw_mesh *mesh, const gel_vec3 *positions, const gel_ve
 
 static bool same_place(const gel_obstacle_view *a, const gel_obstacle_view *b)
 {
-    return a->revision == b->revision && transform_equal(&a->transform, &b->transform) &&
+    return a->revision == b->revision && !a->plays && !b->plays && transform_equal(&a->transform, &b->transform) &&
            vec_is_zero(vec_sub(a->start_bounds.low, b->start_bounds.low)) &&
            vec_is_zero(vec_sub(a->start_bounds.high, b->start_bounds.high));
 }

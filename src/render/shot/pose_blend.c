@@ -70,6 +70,13 @@ static void mix_body(scene_body *own, const scene_body *other, float weight)
     mix_plate_and_values(own, other, weight);
 }
 
+static void mix_clip_pose(gel_obstacle_view *own, const gel_obstacle_view *other, float weight)
+{
+    own->plays |= other->plays;
+    if (own->plays)
+        mix_points(own->positions, other->positions, own->mesh->particle_count, weight);
+}
+
 static float heading(const picture *picture)
 {
     return picture->view->camera.yaw + picture->camera->turntable_angle;
@@ -102,6 +109,7 @@ void pose_mix(snapshot *snapshot, const picture *other, float weight)
         gel_obstacle_view *own = &snapshot->obstacles[i];
         own->transform = gel_transform_mix(&own->transform, &scene->obstacles[i].transform, weight);
         own->bounds = box_mix(own->bounds, scene->obstacles[i].bounds, weight);
+        mix_clip_pose(own, &scene->obstacles[i], weight);
     }
     mix_camera(snapshot, other, weight, weight * remainderf(heading(other) - heading(&snapshot->picture), 360));
 }
@@ -298,6 +306,7 @@ static void blend_obstacle(gel_obstacle_view *own, const gel_obstacle_view *othe
     own->transform = (gel_transform){vec_mix(own->transform.position, other->transform.position, weight),
                                      quat_product(turn, own->transform.rotation)};
     own->bounds = box_mix(own->bounds, other->bounds, weight);
+    mix_clip_pose(own, other, weight);
     bool is_flat_sided = own->kind == GEL_OBSTACLE_BOX || own->kind == GEL_OBSTACLE_MESH;
     for (uint32_t corner = 0; is_flat_sided && corner < 8; corner++)
         own->bounds = box_with(own->bounds, obstacle_corner(own, corner));

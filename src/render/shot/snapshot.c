@@ -175,6 +175,13 @@ bool pictures_look_alike(const picture *a, const picture *b)
     return same_bytes(&view, b->view, sizeof view) && scenes_look_alike(a->scene, b->scene);
 }
 
+static bool obstacles_are_equal(const gel_obstacle_view *a, const gel_obstacle_view *b)
+{
+    return transform_equal(&a->transform, &b->transform) &&
+           (!(a->plays || b->plays) ||
+            same_bytes(a->positions, b->positions, a->mesh->particle_count * sizeof *a->positions));
+}
+
 bool pictures_are_equal(const picture *a, const picture *b)
 {
     if (!pictures_look_alike(a, b))
@@ -186,7 +193,7 @@ bool pictures_are_equal(const picture *a, const picture *b)
             return false;
     }
     for (uint32_t i = 0; i < a->scene->obstacle_count; i++)
-        if (!transform_equal(&a->scene->obstacles[i].transform, &b->scene->obstacles[i].transform))
+        if (!obstacles_are_equal(&a->scene->obstacles[i], &b->scene->obstacles[i]))
             return false;
     projection first = camera_projection(a->camera, &a->view->camera, 1, 1);
     projection second = camera_projection(b->camera, &b->view->camera, 1, 1);

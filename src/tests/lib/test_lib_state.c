@@ -51,7 +51,7 @@ TEST(every_value_of_a_state_is_hashed)
     size_t end = offsetof(geli_state, grab) + sizeof mask.grab;
     assert_true(sizeof mask - end < _Alignof(geli_state));
     CLEAR(arena), CLEAR(id), CLEAR(shape), CLEAR(rest_revision), CLEAR(def.struct_size), CLEAR(sleep_island);
-    CLEAR(particles), CLEAR(rests), CLEAR(plastic_strain), CLEAR(quiver);
+    CLEAR(whole), CLEAR(targets), CLEAR(particles), CLEAR(rests), CLEAR(plastic_strain), CLEAR(quiver);
     CLEAR(contact_pose), CLEAR(resting_places), CLEAR(pinning.mass_factors);
     CLEAR(pinning.arena), CLEAR(pinning.pins), CLEAR(pinning.fixed), CLEAR(pinning.anchors);
     CLEAR(attached), CLEAR(tied_revisions), CLEAR(region_marks), CLEAR(point_forces);

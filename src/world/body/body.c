@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <gelatin/animation.h>
+
 #include "base/alloc.h"
 #include "world/body/gas_parts.h"
 
@@ -45,6 +47,21 @@ static void allocate_for_core(geli_body *body)
     body->membrane.has_edges = body->params.material->membrane;
 }
 
+static void allocate_for_rig(geli_body *body)
+{
+    const geli_shape *shape = body->state.shape;
+    const gel_mesh *source = shape->key.source;
+    geli_arena *scratch = &body->scratch;
+    body->posing = (geli_posing){
+        .workspace = geli_arena_alloc(scratch, 1, gel_pose_workspace_size(source->rig)),
+        .positions = geli_arena_alloc(scratch, source->particle_count, sizeof(gel_vec3)),
+        .turns = geli_arena_alloc(scratch, source->particle_count, sizeof(gel_matrix)),
+        .goals = geli_arena_alloc(scratch, shape->slot_count, sizeof(gel_particle)),
+        .rotations = geli_arena_alloc(scratch, shape->slot_count, sizeof(gel_matrix)),
+        .frames = geli_arena_alloc(scratch, shape->skin_count, sizeof(gel_frame)),
+    };
+}
+
 /* Takes over a state, and clears it if that is not complete or memory runs out. */
 static geli_body *body_from_state(geli_state *state, bool complete)
 {
@@ -67,6 +84,8 @@ static geli_body *body_from_state(geli_state *state, bool complete)
     body->params = geli_material_params_of(state);
     if (geli_has_core(shape))
         allocate_for_core(body);
+    if (shape->key.source->rig)
+        allocate_for_rig(body);
     if (shape->plate) {
         body->bend_scratch = geli_arena_alloc(scratch, shape->skin_count, 2 * sizeof *body->bend_scratch);
         body->bend_accelerations = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->bend_accelerations);
@@ -114,6 +133,7 @@ void geli_body_place_at_start(geli_body *body)
         state->pin_sets[set].mover = geli_mover_at(vec_all(0), vec_all(0));
     state->press = (geli_press){0};
     state->settling_frames = state->crushed_frames = state->knotted_looks = state->plane_contacts = 0;
+    state->clip_frame = 0;
     state->mean_kinetic = 0;
     state->strained_substeps = state->substep_rises = 0;
     state->supported = state->recovered = state->untangled = state->was_crushed = state->tangled = false;

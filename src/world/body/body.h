@@ -55,6 +55,16 @@ typedef struct geli_grading {
     gel_splines *splines;
 } geli_grading;
 
+/* Scratch for a model with a rig; see clip_pose.h. */
+typedef struct geli_posing {
+    void *workspace;
+    gel_vec3 *positions; /* this and the next are of each of the model's own particles */
+    gel_matrix *turns;
+    gel_particle *goals; /* this and the next are of each slot */
+    gel_matrix *rotations;
+    gel_frame *frames; /* of each skin particle */
+} geli_posing;
+
 typedef struct geli_body {
     geli_state state;
     geli_material_params params;
@@ -78,6 +88,7 @@ typedef struct geli_body {
     gel_vec3 *component_rest;
     gel_vec3 *start_velocities; /* m/s: of each component of a body that contacts damp */
     geli_quiver_field quiver_field;
+    geli_posing posing;
     gel_anchor grab_anchors[MAX_GRAB_PARTICLES];
     geli_kinematic pin_motions[GEL_MAX_PIN_SETS];
     gel_vec4 *bend_scratch; /* this and the next are of a shell that bends */

@@ -55,6 +55,9 @@ static const geli_material materials[GEL_MATERIAL_COUNT] = {
 #define STENCILS_PER_BEND 6.0f
 #define STENCILS_PER_SIZE 12.0f
 
+/* A clip holds a body up, so it need not stand, and is nearly as soft as any jelly; see shape/standing.h. */
+#define PLAYING_STIFFNESS 3.0f
+
 /* Wider stencils step over a narrow clamp, which then acts as a hinge. */
 #define MAX_TRUE_RINGS 4.0f
 
@@ -84,13 +87,14 @@ geli_shape_key geli_shape_key_for(const gel_body_def *def, const gel_mesh *sourc
      * holds gas is coated, so it shears no more than a membrane does. */
     bool bare = material->membrane && (def->tear > 0 || source->flat);
     bare |= def->pressure != GEL_AUTO && geli_can_tear(material);
-    return (geli_shape_key){source,    def->subdivide, def->detail,
-                            def->glue, def->z_up,      bare ? STRUCTURE_MEMBRANE : material->structure};
+    return (geli_shape_key){source,     def->subdivide, def->detail,
+                            def->glue,  def->z_up,      bare ? STRUCTURE_MEMBRANE : material->structure,
+                            def->remesh};
 }
 
 bool geli_needs_standing_stiffness(const gel_body_def *def, const gel_mesh *source)
 {
-    return def->young == GEL_AUTO && materials[geli_material_for(def, source)].auto_modulus;
+    return def->young == GEL_AUTO && def->clip == GEL_NONE && materials[geli_material_for(def, source)].auto_modulus;
 }
 
 static float or_default(float value, float fallback)
@@ -99,9 +103,24 @@ static float or_default(float value, float fallback)
 }
 
 /* A body under a metre is dropped from as high as one of a metre, so it is made stiffer than it needs to stand. */
+static float standing_height(float size)
+{
+    return max_f(size, (1 + size) / 2);
+}
+
+static float standing_stiffness(const geli_state *state)
+{
+    return geli_plays(state) ? PLAYING_STIFFNESS : state->standing_stiffness;
+}
+
 static float standing_modulus(const geli_state *state, const geli_material *material)
 {
-    return state->standing_stiffness * material->density * EARTH_GRAVITY * max_f(state->size, (1 + state->size) / 2);
+    return standing_stiffness(state) * material->density * EARTH_GRAVITY * standing_height(state->size);
+}
+
+float geli_stiffness_at_size(const geli_state *state, float size)
+{
+    return standing_stiffness(state) * standing_height(state->size) / standing_height(size);
 }
 
 /* Peirce's: the cube root of the rigidity over the weight of an area. It is taken in parts, to stay in range. */
@@ -127,7 +146,7 @@ static gel_body_def resolve_def(const geli_state *state)
     def.cling = or_default(def.cling, material->cling);
     def.bend = or_default(def.bend, plate_bending_length(&def));
     if (def.self_collision == GEL_AUTO)
-        def.self_collision = material->self_collision;
+        def.self_collision = material->self_collision && !geli_plays(state); /* a skin passes through itself */
     if (geli_has_core(state->shape))
         def.detail = (int32_t)(1 / state->shape->core.cell_size + 0.5f);
     return def;

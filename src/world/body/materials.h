@@ -54,6 +54,10 @@ gel_material geli_material_for(const gel_body_def *def, const gel_mesh *mesh);
 
 geli_shape_key geli_shape_key_for(const gel_body_def *def, const gel_mesh *source);
 bool geli_needs_standing_stiffness(const gel_body_def *def, const gel_mesh *source);
+
+/* The standing stiffness that gives a body of another size the same modulus. */
+float geli_stiffness_at_size(const geli_state *state, float size);
+
 geli_material_params geli_material_params_of(const geli_state *state);
 
 /* Of the edges. A membrane on a core is softened if the substep is too long for it. */

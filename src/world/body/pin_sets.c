@@ -7,7 +7,7 @@ gel_pin_set geli_resolve_pin_set(const geli_body *body, gel_pin_set set)
 {
     if (set != GEL_PINS_DEFAULT)
         return set;
-    return body->params.material->starter_pins ? GEL_PINS_STARTER : GEL_PINS_NONE;
+    return body->params.material->starter_pins && !geli_plays(&body->state) ? GEL_PINS_STARTER : GEL_PINS_NONE;
 }
 
 void geli_settle_default_pins(geli_body *body)

@@ -1,6 +1,7 @@
 #include "world/body/pose.h"
 
 #include "base/alloc.h"
+#include "world/body/clip_pose.h"
 #include "world/body/pin_sets.h"
 #include "world/body/pins.h"
 #include "world/body/regions.h"
@@ -30,6 +31,8 @@ static bool restore_region(geli_body *body, const geli_state *old, uint32_t regi
 
 bool geli_restore_selections(geli_body *body, const geli_body *from, bool keep_pins)
 {
+    if (!geli_take_up_clip(body))
+        return false;
     for (uint32_t region = 0; from && region < body->state.region_count; region++)
         if (!restore_region(body, &from->state, region))
             return false;

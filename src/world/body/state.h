@@ -114,6 +114,10 @@ typedef struct geli_state {
     uint64_t posed_at;             /* one more than the clock when that was written; 0 if it may not be used */
     bool tangled;                  /* see gel_sheets_are_tangled */
 
+    struct geli_whole *whole; /* what it was cut from, or NULL */
+    gel_particle *targets;    /* of each slot while it plays a clip, else NULL; their moves are a frame's */
+    uint32_t clip_frame;      /* frames since that clip began */
+
     uint32_t pin_set_count, region_count;
     gel_body attached[GEL_MAX_PIN_SETS];       /* what each set is attached to, or 0 */
     uint32_t tied_revisions[GEL_MAX_PIN_SETS]; /* that body's rest revision when the ties were made */
@@ -146,6 +150,21 @@ typedef struct geli_state {
     geli_region regions[GEL_MAX_REGIONS];
     geli_grab grab;
 } geli_state;
+
+/* A body as it was before its first cut, which a reset brings back. It never changes, and its pieces share it. */
+typedef struct geli_whole {
+    atomic_uint ref_count;
+    uint64_t hash;
+    geli_state state;
+} geli_whole;
+
+/* NULL if memory runs out. The other two accept NULL. */
+geli_whole *geli_whole_create(const geli_state *state);
+geli_whole *geli_whole_retain(geli_whole *whole);
+void geli_whole_release(geli_whole *whole);
+
+/* Sets the start rotation and box from the definition. */
+void geli_turn_to_start(geli_state *state, const geli_shape *shape);
 
 /* A state on `shape` with the other values of `settings`. It has no pins, regions' marks or grab, and its particles are
  * unset. If memory runs out, this and geli_state_copy return false and leave `state` safe to clear. */
@@ -191,6 +210,16 @@ static inline gel_vec3 *geli_held_target(const geli_pinning *pinning, uint32_t i
     index -= pinning->pin_count;
     return index < pinning->fixed_count ? &pinning->fixed[index].target
                                         : &pinning->anchors[index - pinning->fixed_count].target;
+}
+
+static inline bool geli_plays(const geli_state *state)
+{
+    return state->def.clip != GEL_NONE;
+}
+
+static inline bool geli_lies_on_clip(const geli_state *state)
+{
+    return geli_plays(state) && state->def.follow == 1;
 }
 
 static inline bool geli_is_grabbed(const geli_state *state)

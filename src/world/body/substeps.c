@@ -106,7 +106,7 @@ static void review_shell(geli_body *body)
 void geli_review_substeps(geli_body *body)
 {
     geli_state *state = &body->state;
-    if (state->shape->plate && !state->inflation.gas_on)
+    if (state->shape->plate && !state->inflation.gas_on && !geli_plays(state))
         review_shell(body);
     if (!geli_has_core(state->shape))
         return;

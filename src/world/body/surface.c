@@ -4,6 +4,7 @@
 
 #include "base/quad.h"
 #include "physics/batch/batches.h"
+#include "world/body/clip_pose.h"
 
 void geli_frame_skin(const gel_context *context, const geli_shape *shape, const gel_particle *nodes,
                      const gel_particle *skin, gel_matrix *gradients, gel_frame *frames)
@@ -20,7 +21,7 @@ void geli_find_skin_frames(geli_body *body, const gel_context *context)
     geli_frame_skin(context, state->shape, geli_nodes(state), state->particles, body->gradients, body->frames);
 }
 
-/* The skin's frames know nothing of a quiver, so the normals come from the triangles. */
+/* The skin's frames know nothing of a quiver or a clip, so the normals come from the triangles. */
 static void find_mesh_normals(geli_body *body)
 {
     const gel_mesh *mesh = body->state.shape->mesh;
@@ -36,17 +37,49 @@ static void find_mesh_normals(geli_body *body)
         body->normals[i] = vec_unit(body->normals[i]);
 }
 
+/* Skinning is linear in the frames, so the difference of two sets of them carries the difference of two poses. */
+static void carry_lag(geli_body *body, const gel_context *context)
+{
+    const geli_state *state = &body->state;
+    const geli_shape *shape = state->shape;
+    gel_frame *lags = body->posing.frames;
+    geli_frame_skin(context, shape, state->targets + shape->skin_count, state->targets, body->gradients, lags);
+    geli_frame_skin(context, shape, geli_nodes(state), state->particles, body->gradients, body->frames);
+    for (uint32_t i = 0; i < shape->skin_count; i++) {
+        const gel_frame *own = &body->frames[i];
+        lags[i] = (gel_frame){vec_widen(vec_sub(vec_narrow(own->x), vec_narrow(lags[i].x))),
+                              vec_widen(vec_sub(vec_narrow(own->y), vec_narrow(lags[i].y))),
+                              vec_widen(vec_sub(vec_narrow(own->z), vec_narrow(lags[i].z))),
+                              vec_widen(vec_sub(vec_narrow(own->origin), vec_narrow(lags[i].origin)))};
+    }
+    gel_carry(context, shape->core.riders, shape->mesh->particle_count, lags, body->positions, NULL);
+}
+
+static void pose_by_clip(geli_body *body, const gel_context *context)
+{
+    if (geli_lies_on_clip(&body->state))
+        memset(body->positions, 0, body->state.shape->mesh->particle_count * sizeof *body->positions);
+    else
+        carry_lag(body, context);
+    geli_add_clip_pose(body, body->positions);
+}
+
 /* Skinning: each embedded vertex follows the frames of the skin particles round it. */
 static void skin_mesh(geli_body *body, const gel_context *context, bool normals)
 {
     const geli_shape *shape = body->state.shape;
     const geli_quiver *quiver = body->state.quiver;
-    geli_find_skin_frames(body, context);
-    gel_carry(context, shape->core.riders, shape->mesh->particle_count, body->frames, body->positions,
-              normals && !quiver ? body->normals : NULL);
+    bool plays = geli_plays(&body->state);
+    if (plays) {
+        pose_by_clip(body, context);
+    } else {
+        geli_find_skin_frames(body, context);
+        gel_carry(context, shape->core.riders, shape->mesh->particle_count, body->frames, body->positions,
+                  normals && !quiver ? body->normals : NULL);
+    }
     for (uint32_t i = 0; quiver && i < shape->mesh->particle_count; i++)
         body->positions[i] = vec_add_scaled(body->positions[i], quiver[i].offset, body->state.size);
-    if (normals && quiver)
+    if (normals && (quiver || plays))
         find_mesh_normals(body);
 }
 
@@ -89,7 +122,7 @@ static void constrain_positions(geli_body *body, const gel_context *context)
 {
     const geli_state *state = &body->state;
     clamp_job job = {.positions = body->positions, .lowest = -FLT_MAX, .highest = FLT_MAX};
-    if (geli_has_core(state->shape) && state->plane_contacts > 0) {
+    if (geli_has_core(state->shape) && state->plane_contacts > 0 && !geli_lies_on_clip(state)) {
         job.lowest = min_f(state->bounds.low.y, geli_is_pressed(state) ? state->press.support : 0);
         job.highest = geli_is_pressed(state) ? max_f(state->bounds.high.y, state->press.height) : FLT_MAX;
     }
@@ -127,7 +160,10 @@ void geli_update_surface(geli_body *body, const gel_context *context, uint32_t p
         constrain_positions(body, context);
     }
     if (!geli_has_core(shape) && (missing & VIEW_POSITIONS)) {
-        geli_sweep_items(context, copy_places, body, shape->skin_count);
+        if (geli_lies_on_clip(state))
+            pose_by_clip(body, context);
+        else
+            geli_sweep_items(context, copy_places, body, shape->skin_count);
         constrain_positions(body, context);
     }
     if (!geli_has_core(shape) && (missing & GEL_VIEW_NORMALS)) {

@@ -146,6 +146,9 @@ bool geli_record_points(geli_contacts *contacts, const gel_collider *colliders, 
 /* Puts a prepared obstacle's collider where the obstacle is when a substep begins. */
 void geli_pose_obstacle(geli_contacts *contacts, uint32_t index, uint32_t substep, uint32_t substeps);
 
+/* Starts a substep for the particles of an obstacle that bends. */
+void geli_bend_obstacle(const geli_obstacle_input *obstacle, uint32_t substep, uint32_t substeps);
+
 /* While recording. The first adds a pair's impulses in this substep so far to its sums, times a sign. The others add to
  * the frame's records, and return false if memory runs out. */
 void geli_tally_pair(geli_contacts *contacts, uint32_t pair, float sign);

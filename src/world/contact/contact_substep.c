@@ -28,6 +28,11 @@ static gel_box box_difference(gel_box a, gel_box b)
     return (gel_box){vec_sub(a.low, b.high), vec_sub(a.high, b.low)};
 }
 
+static gel_box box_scale(gel_box box, float factor)
+{
+    return (gel_box){vec_scale(box.low, factor), vec_scale(box.high, factor)};
+}
+
 static void list_members(const island_step *step)
 {
     geli_contacts *contacts = step->contacts;
@@ -44,6 +49,25 @@ static void list_members(const island_step *step)
         if (step->colliders[index].particles && step->colliders[index].surface)
             members[contacts->members.count++] = index;
     }
+    for (uint32_t i = 0; i < contacts->members.count; i++) /* islands may share an obstacle */
+        step->proxies[members[i]].listed = step->proxies[members[i]].part != NULL;
+}
+
+static void bend_obstacles(const island_step *step)
+{
+    const uint32_t *members = step->contacts->members.items;
+    for (uint32_t i = 0; i < step->contacts->members.count; i++) {
+        contact_proxy *proxy = &step->proxies[members[i]];
+        if (!proxy->obstacle)
+            continue;
+        geli_bend_obstacle(proxy->obstacle, step->substep, step->substeps);
+        proxy->last_moves = box_scale(proxy->obstacle->travel, 1 / (float)step->substeps);
+    }
+}
+
+static gel_surface *surface_of(const contact_proxy *proxy)
+{
+    return proxy->part ? proxy->part->surface : proxy->obstacle->moved->surface;
 }
 
 static void refit_task(void *job, uint32_t task)
@@ -51,7 +75,7 @@ static void refit_task(void *job, uint32_t task)
     const island_step *step = job;
     uint32_t index = ((const uint32_t *)step->contacts->to_refit.items)[task];
     contact_proxy *proxy = &step->proxies[index];
-    proxy->refit_displacement = gel_surface_fit(proxy->part->surface, step->colliders[index].particles);
+    proxy->refit_displacement = gel_surface_fit(surface_of(proxy), step->colliders[index].particles);
 }
 
 static void measure_displacement_task(void *job, uint32_t member)
@@ -59,12 +83,7 @@ static void measure_displacement_task(void *job, uint32_t member)
     const island_step *step = job;
     uint32_t index = ((const uint32_t *)step->contacts->members.items)[member];
     contact_proxy *proxy = &step->proxies[index];
-    proxy->displacement = gel_surface_drift(proxy->part->surface, step->colliders[index].particles);
-}
-
-static gel_box box_scale(gel_box box, float factor)
-{
-    return (gel_box){vec_scale(box.low, factor), vec_scale(box.high, factor)};
+    proxy->displacement = gel_surface_drift(surface_of(proxy), step->colliders[index].particles);
 }
 
 /* From the pair's detection to the end of this substep. */
@@ -75,11 +94,11 @@ static float relative_displacement(const island_step *step, const pair_state *pa
     return max_length(box_difference(box_sum(pair->margin_used, since_fits), carried));
 }
 
-/* The pair's obstacle if it moves, else NULL. */
+/* The pair's obstacle if it moves rigidly, else NULL. */
 static const geli_obstacle_input *mover_of(const island_step *step, const pair_state *pair)
 {
     const geli_obstacle_input *obstacle = step->proxies[pair->b].obstacle;
-    return obstacle && obstacle->moves ? obstacle : NULL;
+    return obstacle && obstacle->moves && !obstacle->ways ? obstacle : NULL;
 }
 
 /* Takes a pair's contacts through this substep with its obstacle. */
@@ -246,6 +265,7 @@ static bool redetect(island_step *step, bool solved)
 static void begin_island(island_step *step)
 {
     list_members(step);
+    bend_obstacles(step);
     const uint32_t *members = step->contacts->members.items;
     uint32_t *to_refit = step->contacts->to_refit.items;
     for (uint32_t i = 0; i < step->contacts->members.count; i++) {
@@ -310,6 +330,8 @@ static bool collide(island_step *step)
 {
     if (step->substep == 0)
         begin_island(step);
+    else
+        bend_obstacles(step);
     if (!redetect_before_solve(step))
         return false;
     geli_solve_island(step, 1 / (GEL_FRAME_RATE * (float)step->substeps));

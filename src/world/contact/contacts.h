@@ -11,8 +11,9 @@ typedef struct geli_contacts geli_contacts;
 
 /* A world's own copy of a mesh obstacle's surface. */
 typedef struct geli_moved_surface {
-    gel_surface *surface; /* NULL until the obstacle has moved */
-    gel_transform pose;   /* that it is fitted to */
+    gel_surface *surface;    /* NULL until the obstacle has moved */
+    gel_transform pose;      /* that it is fitted to */
+    gel_particle *particles; /* of one that bends, in a substep; NULL until it has */
 } geli_moved_surface;
 
 /* An obstacle in one frame. */
@@ -28,6 +29,12 @@ typedef struct geli_obstacle_input {
     geli_kinematic motion;
     gel_box reach; /* all that it passes through */
     bool moves;
+
+    /* Of a mesh that bends, else NULL: where each particle starts the frame, and its move in it, the motion included.
+     */
+    const gel_particle *ways;
+    uint32_t particle_count;
+    gel_box travel; /* of those moves */
 } geli_obstacle_input;
 
 /* Bounds what an obstacle passes through in a motion. */

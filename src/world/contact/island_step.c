@@ -15,7 +15,7 @@ gel_box geli_swept_bounds(const island_step *step, uint32_t index)
     const geli_obstacle_input *obstacle = step->proxies[index].obstacle;
     if (obstacle && !obstacle->moves)
         return obstacle->reach;
-    if (obstacle) {
+    if (obstacle && !obstacle->ways) {
         geli_kinematic motion = kinematic_during(&obstacle->motion, step->substep, step->substeps);
         return geli_obstacle_sweep(obstacle, &motion);
     }
@@ -92,9 +92,9 @@ bool geli_record_island(const island_step *step)
 void geli_contacts_solve_fixed(geli_contacts *contacts, uint32_t island)
 {
     const contact_body *root = (const contact_body *)contacts->bodies.items + island;
-    const gel_collider *colliders = contacts->colliders.items;
+    const contact_proxy *proxies = contacts->proxies.items;
     const gel_meeting *meetings = contacts->meetings.items;
     for (uint32_t i = root->first_pair; i < root->end_pair; i++)
-        if (!colliders[meetings[i].b].particles)
+        if (!proxies[meetings[i].b].awake)
             solve_pairs(contacts, NULL, i, 1, 0);
 }

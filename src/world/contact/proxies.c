@@ -192,6 +192,7 @@ static void prepare_obstacle(contact_proxy *proxy, gel_collider *collider)
                                        [GEL_OBSTACLE_CYLINDER] = GEL_SHAPE_CYLINDER};
     const geli_obstacle_input *obstacle = proxy->obstacle;
     *collider = (gel_collider){.surface = obstacle->moved ? obstacle->moved->surface : obstacle->surface,
+                               .particles = obstacle->ways ? obstacle->moved->particles : NULL,
                                .shape = shapes[obstacle->kind],
                                .friction = obstacle->friction};
     proxy->size = proxy->spacing = FLT_MAX;
@@ -205,9 +206,18 @@ void geli_pose_obstacle(geli_contacts *contacts, uint32_t index, uint32_t subste
     ((gel_collider *)contacts->colliders.items)[index].bounds =
         box_shift(obstacle->bounds, vec_sub(pose.position, obstacle->centre));
     ((gel_quat *)contacts->rotations.items)[index] = pose.rotation;
-    if (obstacle->moved && !transform_equal(&obstacle->moved->pose, &pose)) {
+    if (obstacle->moved && !obstacle->ways && !transform_equal(&obstacle->moved->pose, &pose)) {
         gel_surface_fit_rigid(obstacle->moved->surface, obstacle->centre, &pose);
         obstacle->moved->pose = pose;
+    }
+}
+
+void geli_bend_obstacle(const geli_obstacle_input *obstacle, uint32_t substep, uint32_t substeps)
+{
+    for (uint32_t i = 0; i < obstacle->particle_count; i++) {
+        gel_vec3 move = vec_scale(obstacle->ways[i].move, 1 / (float)substeps);
+        obstacle->moved->particles[i] =
+            (gel_particle){.position = vec_add_scaled(obstacle->ways[i].position, move, (float)substep), .move = move};
     }
 }
 

@@ -145,7 +145,7 @@ void geli_plan_inflation(geli_body *body, const gel_context *context, float puff
     body->plan.edge_scale = (geli_ramp){inflation->edge_scale, edge_growth(body) * puff_growth};
     inflation->edge_scale = body->plan.edge_scale.to;
     /* A shell's edges and gas are strained against each other, which would set a free one spinning. */
-    body->plan.conserve_spin = inflation->level != 1 && !geli_is_anchored(&body->state);
+    body->plan.conserve_spin = inflation->level != 1 && !geli_is_anchored(&body->state) && !geli_plays(&body->state);
     body->frame.driven |= inflation->level != before;
 }
 

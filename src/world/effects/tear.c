@@ -123,11 +123,11 @@ static gel_status rebuild(geli_body *body, const tearing *work, uint32_t revisio
     geli_shape *before = body->state.shape, *shape = NULL;
     geli_shape_def def = {before->key, revision, NULL, before->untorn ? before->untorn : before};
     gel_status status = gel_mesh_split(context, work->mesh, work->corner_particle,
-                                       work->mesh->particle_count + work->parents.count, &def.torn, error);
+                                       work->mesh->particle_count + work->parents.count, &def.mesh, error);
     if (status != GEL_OK)
         return status;
     status = geli_shape_create(context, &def, &shape, error);
-    gel_mesh_release(def.torn);
+    gel_mesh_release(def.mesh);
     if (status != GEL_OK)
         return status;
     *torn = body_on_torn_shape(shape, body, work->parents.items);

@@ -11,6 +11,7 @@ typedef struct geli_builder {
     geli_arena *arena, *scratch;
     const gel_mesh *mesh;
     const gel_vec3 *points; /* the mesh's particles, in body units */
+    const bool *severed;    /* for each of its parts, whether a knife has just cut it; or NULL */
 } geli_builder;
 
 static inline bool geli_has_memory(const geli_builder *builder)
@@ -35,6 +36,9 @@ bool geli_build_edges(const geli_builder *builder, const geli_list *diagonals, f
 bool geli_cap_surface(const geli_builder *builder, geli_capped_surface *capped, const gel_vec3 *points,
                       uint32_t point_count, const bool *open);
 
+/* For a finished shape whose model has a rig. */
+bool geli_bind_to_rig(const geli_builder *builder);
+
 /* ---- Solids ---- */
 
 /* The mesh as triangles. A segment or a lone point is a triangle with repeated corners. */
@@ -45,6 +49,8 @@ typedef struct geli_triangle_soup {
     uint32_t triangle_count;
     const geli_barycentric *barycentrics; /* of the points past the mesh's own */
 } geli_triangle_soup;
+
+bool geli_make_soup(geli_arena *arena, const gel_mesh *mesh, const gel_vec3 *points, geli_triangle_soup *soup);
 
 /* Splits edges longer than `max_length`, or as near to that as a bounded number of triangles allows. */
 bool geli_refine(const geli_builder *builder, geli_triangle_soup *soup, float max_length);

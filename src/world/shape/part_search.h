@@ -2,7 +2,7 @@
 #ifndef GELATIN_WORLD_SHAPE_PART_SEARCH_H
 #define GELATIN_WORLD_SHAPE_PART_SEARCH_H
 
-#include "world/shape/triangle_tree.h"
+#include "world/shape/triangle_pairs.h"
 
 typedef struct geli_part_search {
     geli_triangle_tree tree;

@@ -267,6 +267,10 @@ static void join_details(grouping *work, geli_list *joints)
     for (uint32_t first = 0, end = 0; order && first < count; first = end) {
         while (end < count && owners[order[end]] == owners[order[first]])
             end++;
+        const geli_builder *builder = work->builder;
+        uint32_t part = builder->mesh->particle_part[search->tree.triangles[3 * (size_t)order[first]]];
+        if (builder->severed && builder->severed[part])
+            continue;
         geli_nearest_piece host = find_host(work, order + first, end - first);
         if (host.triangle == GEL_NONE)
             continue;
@@ -293,7 +297,8 @@ static bool start_grouping(grouping *work, const geli_triangle_soup *soup)
 {
     geli_arena *arena = work->arena;
     geli_part_search *search = &work->search;
-    if (!geli_build_triangle_tree(arena, soup, &search->tree))
+    search->tree = (geli_triangle_tree){soup->points, soup->triangles, .triangle_count = soup->triangle_count};
+    if (!geli_build_triangle_tree(arena, 1, &search->tree))
         return false;
     search->triangle_pieces = geli_arena_alloc(arena, soup->triangle_count, sizeof(uint32_t));
     search->sets = geli_arena_alloc(arena, work->count, sizeof(uint32_t));

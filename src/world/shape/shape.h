@@ -29,6 +29,7 @@ typedef struct geli_shape_key {
     int32_t detail, glue;
     bool z_up;
     geli_structure structure;
+    uint32_t remesh;
 } geli_shape_key;
 
 /* A point of the mesh's surface, as a mix of its particles. */
@@ -36,6 +37,12 @@ typedef struct geli_barycentric {
     uint32_t particles[3];
     float weights[3];
 } geli_barycentric;
+
+/* Where a particle lies on the model that it was made from, in the units of that model's positions. */
+typedef struct geli_binding {
+    geli_barycentric on;
+    gel_vec3 offset;
+} geli_binding;
 
 /* The connected components of a core. All fields are zero if there is only one. */
 typedef struct geli_components {
@@ -78,7 +85,7 @@ typedef struct geli_shape {
     atomic_uint ref_count;
     geli_arena arena;
     geli_shape_key key;
-    const gel_mesh *mesh;      /* after subdividing and tearing */
+    const gel_mesh *mesh;      /* after remeshing, subdividing and tearing */
     struct geli_shape *untorn; /* the shape before tearing, or NULL */
     uint32_t revision;
 
@@ -107,13 +114,17 @@ typedef struct geli_shape {
     const gel_plate *plate;
     const gel_stitch *stitches;
     uint32_t stitch_count;
+
+    /* These are of a model with a rig. */
+    geli_binding *bindings; /* of each particle of the mesh */
+    uint32_t *leaders;      /* for each node, the skin particle that it is posed by */
 } geli_shape;
 
-/* `torn` is NULL, or a split of the mesh of `untorn`. */
+/* `mesh` is what the key makes of its source, or a split of the mesh of `untorn`; or NULL, to have it made. */
 typedef struct geli_shape_def {
     geli_shape_key key;
     uint32_t revision;
-    const gel_mesh *torn;
+    const gel_mesh *mesh;
     geli_shape *untorn;
 } geli_shape_def;
 
@@ -121,6 +132,11 @@ gel_status geli_shape_create(const gel_context *context, const geli_shape_def *d
                              gel_error *error);
 geli_shape *geli_shape_retain(geli_shape *shape);
 void geli_shape_release(geli_shape *shape);
+
+/* Groups a mesh's connected parts into `count` pieces, as `glue` would for a solid, and returns the piece of each; NULL
+ * if memory runs out. A part that is marked as `severed` is never taken for a detail of another. */
+const uint32_t *geli_find_pieces(geli_arena *arena, const gel_mesh *mesh, int32_t glue, const bool *severed,
+                                 uint32_t *count);
 
 static inline bool geli_has_core(const geli_shape *shape)
 {

@@ -1,4 +1,6 @@
 /* Creates a shape: builds it as a shell or a solid, then runs the steps that both need. */
+#include <gelatin/modelling.h>
+
 #include "base/alloc.h"
 #include "base/error.h"
 #include "world/shape/builder.h"
@@ -58,7 +60,7 @@ static bool build_faces(const geli_builder *builder)
 static bool build(geli_shape *shape)
 {
     geli_arena scratch = geli_arena_start(&shape->arena.context);
-    geli_builder builder = {shape, &shape->arena, &scratch, shape->mesh, to_body_units(shape, &scratch)};
+    geli_builder builder = {shape, &shape->arena, &scratch, shape->mesh, to_body_units(shape, &scratch), NULL};
     double unit = shape->mesh->unit * shape->longest;
     shape->area = (float)(shape->mesh->area / unit / unit);
     bool built = builder.points && (geli_has_core(shape) ? geli_build_solid(&builder) : geli_build_shell(&builder)) &&
@@ -67,20 +69,44 @@ static bool build(geli_shape *shape)
         shape->plate = geli_build_plate(shape, 1, &shape->arena);
         built = shape->plate != NULL;
     }
+    built = built && (!shape->key.source->rig || geli_bind_to_rig(&builder));
     return geli_arena_clear(&scratch) && built;
+}
+
+const uint32_t *geli_find_pieces(geli_arena *arena, const gel_mesh *mesh, int32_t glue, const bool *severed,
+                                 uint32_t *count)
+{
+    geli_shape shape = {.key.glue = glue, .mesh = mesh};
+    geli_builder builder = {&shape, arena, arena, mesh, to_body_units(&shape, arena), severed};
+    geli_triangle_soup soup;
+    geli_pieces pieces;
+    if (!builder.points || !geli_make_soup(arena, mesh, builder.points, &soup) ||
+        !geli_group_parts(&builder, &soup, &pieces))
+        return NULL;
+    *count = pieces.count;
+    return pieces.of_part;
+}
+
+static gel_status make_mesh(const gel_context *context, const geli_shape_key *key, const gel_mesh **mesh,
+                            gel_error *error)
+{
+    const gel_mesh *even = key->remesh ? NULL : gel_mesh_retain(key->source);
+    gel_status status = even ? GEL_OK : gel_mesh_remesh(context, key->source, key->remesh, &even, error);
+    if (status == GEL_OK && key->subdivide > 0)
+        status = gel_mesh_subdivide(context, even, key->subdivide, mesh, error);
+    else
+        *mesh = gel_mesh_retain(even);
+    gel_mesh_release(even);
+    return status;
 }
 
 gel_status geli_shape_create(const gel_context *context, const geli_shape_def *def, geli_shape **created,
                              gel_error *error)
 {
-    const gel_mesh *mesh = NULL;
-    if (def->torn || def->key.subdivide == 0) {
-        mesh = gel_mesh_retain(def->torn ? def->torn : def->key.source);
-    } else {
-        gel_status status = gel_mesh_subdivide(context, def->key.source, def->key.subdivide, &mesh, error);
-        if (status != GEL_OK)
-            return status;
-    }
+    const gel_mesh *mesh = gel_mesh_retain(def->mesh);
+    gel_status status = mesh ? GEL_OK : make_mesh(context, &def->key, &mesh, error);
+    if (status != GEL_OK)
+        return status;
     geli_shape *shape = geli_allocate_zeroed(context, 1, sizeof *shape);
     if (!shape) {
         gel_mesh_release(mesh);

@@ -8,12 +8,10 @@ enum {
 /* In cells: the longest edge that is not split. */
 #define MAX_EDGE 1.0f
 
-static bool make_soup(const geli_builder *builder, geli_triangle_soup *soup)
+bool geli_make_soup(geli_arena *arena, const gel_mesh *mesh, const gel_vec3 *points, geli_triangle_soup *soup)
 {
-    const gel_mesh *mesh = builder->mesh;
-    *soup = (geli_triangle_soup){builder->points, mesh->particle_count, mesh->triangle_particles, mesh->triangle_count,
-                                 NULL};
-    bool *used = geli_arena_zeroed(builder->scratch, mesh->particle_count, sizeof *used);
+    *soup = (geli_triangle_soup){points, mesh->particle_count, mesh->triangle_particles, mesh->triangle_count, NULL};
+    bool *used = geli_arena_zeroed(arena, mesh->particle_count, sizeof *used);
     if (!used)
         return false;
     uint32_t lone = mesh->particle_count;
@@ -25,7 +23,7 @@ static bool make_soup(const geli_builder *builder, geli_triangle_soup *soup)
         return true;
 
     soup->triangle_count += mesh->segment_count + lone;
-    uint32_t *next = geli_arena_alloc(builder->scratch, soup->triangle_count, 3 * sizeof *next);
+    uint32_t *next = geli_arena_alloc(arena, soup->triangle_count, 3 * sizeof *next);
     if (!next)
         return false;
     soup->triangles = next;
@@ -62,7 +60,8 @@ bool geli_build_solid(const geli_builder *builder)
     geli_surfaces surfaces;
     geli_voxels voxels;
     geli_subcells subcells;
-    if (!make_soup(builder, &surfaces.soup) || !geli_group_parts(builder, &surfaces.soup, &surfaces.pieces) ||
+    if (!geli_make_soup(builder->scratch, builder->mesh, builder->points, &surfaces.soup) ||
+        !geli_group_parts(builder, &surfaces.soup, &surfaces.pieces) ||
         !geli_voxelise_at_detail(builder, &surfaces.soup, &voxels))
         return false;
     surfaces.refined = surfaces.soup;

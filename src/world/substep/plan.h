@@ -73,6 +73,15 @@ typedef struct geli_bending_plan {
     gel_vec3 *accelerations; /* the motion's and its own together */
 } geli_bending_plan;
 
+/* Springs to moving targets; see targets.h. */
+typedef struct geli_follow_plan {
+    const gel_particle *targets; /* of each slot, with a frame's moves; NULL if there are none */
+    const gel_matrix *rotations; /* of their frames, from body units */
+    gel_particle *copies;        /* scratch, one for each slot */
+    float keep,
+        pull; /* in a substep: the fractions of its slip that a particle keeps, and of its lag that it makes up */
+} geli_follow_plan;
+
 typedef struct geli_plan {
     const geli_shape *shape;
     gel_particle *particles;
@@ -104,6 +113,7 @@ typedef struct geli_plan {
     float max_volume;   /* m³, under that pressure */
     gel_vec4 *areas;    /* scratch, one for each skin particle */
 
+    geli_follow_plan follow;
     geli_pin_plan pins;
     gel_contact_sums *plane_sums; /* what the planes do is added to it, unless it is NULL */
 

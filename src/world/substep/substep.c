@@ -3,6 +3,7 @@
 #include "base/quad.h"
 #include "world/substep/loads.h"
 #include "world/substep/membrane.h"
+#include "world/substep/targets.h"
 
 /* The fraction of the frame that has passed at the end of a substep. */
 static float progress_after(const geli_plan *plan, uint32_t substep)
@@ -115,13 +116,16 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
     gel_tuning tuning = edge_tuning(plan, progress);
     gel_motion motion = bent_motion(context, plan, substep, tuning.length);
     gel_vec3 spin = vec_all(0);
-    bool integrates_first = plan->conserve_spin || plan->pins.moving; /* else with the edges, in one pass */
+    bool integrates_first =
+        plan->conserve_spin || plan->pins.moving || plan->follow.targets; /* else with the edges, in one pass */
     if (integrates_first)
         gel_integrate(context, particles, shape->slot_count, &motion);
     if (plan->conserve_spin)
         spin = gel_find_rigid_motion(particles, shape->slot_count).spin;
     if (plan->pins.moving)
         move_pins(plan, substep);
+    if (plan->follow.targets)
+        particles = geli_enter_targets(plan, progress);
     if (shape->plate && !plan->has_gas)
         gel_integrate_threads(context, plan->edges, particles, integrates_first ? NULL : &motion, &tuning,
                               plan->buckling);
@@ -130,6 +134,8 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
     else
         gel_integrate_edges(context, plan->edges, particles, &motion, &tuning);
     gel_solve_stitches(particles, shape->stitches, shape->stitch_count, tuning.length);
+    if (plan->follow.targets)
+        geli_leave_targets(plan, substep);
     geli_timer_lap(timer, GEL_STAGE_EDGES);
     if (plan->has_gas)
         solve_gas(context, plan, progress);
@@ -137,7 +143,7 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
         apply_pressure(context, plan, progress);
     geli_timer_lap(timer, GEL_STAGE_VOLUME);
     if (plan->conserve_spin)
-        gel_restore_spin(particles, shape->slot_count, spin);
+        gel_restore_spin(plan->particles, shape->slot_count, spin);
 }
 
 static void accelerate_skin(const geli_plan *plan)
@@ -170,7 +176,11 @@ static void advance_solid(const gel_context *context, const geli_plan *plan, uin
         advance_rest_shapes(plan, substep);
     gel_spline_solid solid = plan->solid;
     solid.damp_ripples = substep > 0; /* the workspace is not state, so nothing may come from the frame before */
-    gel_apply_elasticity(context, plan->splines, nodes, &solid, plan->workspace);
+    gel_particle *strained =
+        plan->follow.targets ? geli_enter_targets(plan, (float)substep / (float)plan->substeps) : plan->particles;
+    gel_apply_elasticity(context, plan->splines, strained + plan->shape->skin_count, &solid, plan->workspace);
+    if (plan->follow.targets)
+        geli_leave_targets(plan, substep);
     gel_follow_lattice(context, &core->skin, nodes, plan->particles, plan->goals);
     if (plan->pins.moving)
         move_pins(plan, substep);

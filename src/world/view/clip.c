@@ -90,7 +90,7 @@ static void clip(const gel_world *world, geli_body *body)
     uint32_t count = state->shape->mesh->particle_count;
     memcpy(body->clipped, body->positions, count * sizeof *body->clipped);
     for (uint32_t i = 0; i < world->obstacle_count; i++)
-        if (box_overlaps(world->obstacles[i].view.bounds, body->bounds))
+        if (!world->obstacles[i].pose && box_overlaps(world->obstacles[i].view.bounds, body->bounds))
             clip_to(body, &world->obstacles[i]);
     for (uint32_t i = 0; i < state->pinning.pin_count; i++)
         body->clipped[state->pinning.pins[i].particle] = body->positions[state->pinning.pins[i].particle];
@@ -102,7 +102,8 @@ static void clip(const gel_world *world, geli_body *body)
 
 void geli_clip_view(const gel_world *world, geli_body *body)
 {
-    if (!geli_has_core(body->state.shape) || !body->state.supported || world->obstacle_count == 0)
+    if (!geli_has_core(body->state.shape) || !body->state.supported || world->obstacle_count == 0 ||
+        geli_plays(&body->state))
         return;
     if (!(body->valid_parts & VIEW_CLIPPED))
         clip(world, body);

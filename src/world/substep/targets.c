@@ -1,0 +1,40 @@
+#include "world/substep/targets.h"
+
+#include "base/matrix.h"
+
+static uint32_t first_slot(const geli_plan *plan)
+{
+    return geli_has_core(plan->shape) ? plan->shape->skin_count : 0;
+}
+
+static gel_vec3 lag_of(const geli_plan *plan, uint32_t slot, float progress)
+{
+    const gel_particle *target = &plan->follow.targets[slot];
+    return vec_add_scaled(vec_sub(plan->particles[slot].position, target->position), target->move, -progress);
+}
+
+gel_particle *geli_enter_targets(const geli_plan *plan, float progress)
+{
+    const geli_follow_plan *follow = &plan->follow;
+    for (uint32_t i = first_slot(plan); i < plan->shape->slot_count; i++) {
+        gel_matrix back = matrix_transpose(follow->rotations[i]);
+        follow->copies[i] = (gel_particle){
+            vec_add_scaled(matrix_apply(back, lag_of(plan, i, progress)), plan->shape->rest[i], plan->size),
+            plan->particles[i].inverse_mass, matrix_apply(back, plan->particles[i].move), 0};
+    }
+    return follow->copies;
+}
+
+void geli_leave_targets(const geli_plan *plan, uint32_t substep)
+{
+    const geli_follow_plan *follow = &plan->follow;
+    float step = 1 / (float)plan->substeps;
+    for (uint32_t i = first_slot(plan); i < plan->shape->slot_count; i++) {
+        if (plan->particles[i].inverse_mass == 0)
+            continue;
+        gel_vec3 carried = vec_scale(follow->targets[i].move, step);
+        gel_vec3 slip = vec_sub(matrix_apply(follow->rotations[i], follow->copies[i].move), carried);
+        plan->particles[i].move = vec_add_scaled(vec_add_scaled(carried, slip, follow->keep),
+                                                 lag_of(plan, i, (float)substep * step), -follow->pull);
+    }
+}
