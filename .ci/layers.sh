@@ -10,7 +10,7 @@ refuse() {
     status=1
 }
 
-product=(src/{base,physics,mesh,world,util,control,render,record,app})
+product=(src/{base,physics,mesh,world,util,import,control,render,record,app})
 
 # Each of the project's own includes, as "FILE HEADER" with paths from src.
 include_pairs() {
@@ -40,10 +40,11 @@ check_includes() {
     includes mesh base/
     includes world base/ 'physics/batch/batches\.h'
     includes util base/
+    includes import base/ util/ 'mesh/text/paths\.h'
     includes control base/ util/
     includes render base/ util/ 'control/view\.h'
     includes record base/ util/
-    includes app base/ util/ control/ render/ record/ 'mesh/text/paths\.h'
+    includes app base/ util/ import/ control/ render/ record/ 'mesh/text/paths\.h'
     includes examples
 
     includes physics/collision base/
@@ -62,6 +63,8 @@ check_includes() {
     includes render/cpu base/ util/ render/scene/ render/optics/ render/hud/ render/traced/
     refuse "Only render/traced/embree.c may use Embree" \
         "$(grep -rnE '#\s*include <embree' "${product[@]}" src/{include,examples} | grep -v '^src/render/traced/embree\.c:')"
+    refuse "Only import may use assimp, Pango and librsvg, since it runs them in a sandbox" \
+        "$(grep -rnE '#\s*include <(assimp|pango|librsvg)/' "${product[@]}" src/{include,examples} | grep -v '^src/import/')"
     refuse "Only render/gl and app/window may use GL" \
         "$(grep -rnE '#\s*include <(GL|EGL)/' "${product[@]}" src/{include,examples} | grep -vE '^src/(render/gl|app/window)/')"
     refuse "Only render and app may use cglm, which fuses multiplies" \

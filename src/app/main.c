@@ -15,7 +15,25 @@
 #include "app/run/signals.h"
 #include "app/window/platform.h"
 #include "app/window/window.h"
+#include "control/settings.h"
 #include "util/files.h"
+
+/* What --font and --depth ask for. */
+static bool read_style(run *run, model_style *style, gel_error *error)
+{
+    body_extras extras = {0};
+    file_resolver resolver = model_cache_resolver(&run->cache);
+    for (size_t i = 0; i < run->options->commands.count; i++) {
+        command each = run->options->commands.items[i].command;
+        if (each.id != COMMAND_FONT && each.id != COMMAND_DEPTH)
+            continue;
+        if (!command_resolve_files(&each, &resolver, NULL, error))
+            return false;
+        setting_write(&extras, &each);
+    }
+    *style = extras.style;
+    return true;
+}
 
 /* --info, and converting to .gelmesh. */
 static bool inspect_models(run *run, gel_error *error)
@@ -30,9 +48,13 @@ static bool inspect_models(run *run, gel_error *error)
     if (models->count == 0 && (options->script_count || script_find(&options->commands, COMMAND_LOAD) ||
                                script_find(&options->commands, COMMAND_ADD)))
         return set_error(error, GEL_ERROR_ARGUMENT, "--info and .gelmesh need a model, not a script or a command");
+    model_style style;
+    if (!read_style(run, &style, error))
+        return false;
     for (size_t i = 0; i == 0 || i < models->count; i++) {
         const model *model =
             model_cache_load_operand(&run->cache, models->count ? models->items[i] : DEFAULT_MODEL, error);
+        model = model ? model_in_style(model, style, error) : NULL;
         if (!model || !outputs_check_inputs(&run->outputs, error))
             return false;
         if (options->given[OPTION_JSON])

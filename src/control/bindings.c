@@ -57,6 +57,7 @@ const key_row key_table[] = {
     {"Drag outside", "orbit", {NULL}},
     {"Right drag", "pan", {NULL}},
     {"Wheel", "zoom", {NULL}},
+    {"Shift+drag", "cut", {NULL}},
     {"Ctrl+click", "pin or free a spot", {NULL}},
 };
 const size_t key_table_count = COUNT_OF(key_table);

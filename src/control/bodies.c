@@ -3,45 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "control/clips.h"
+#include "control/pieces.h"
 #include "control/settings.h"
 #include "control/text/pins.h"
-
-void bodies_init(body_list *bodies)
-{
-    bodies->count = bodies->active = 0;
-    bodies->default_def = gel_default_body_def();
-    bodies->default_extras = (body_extras){.scale = 1};
-}
-
-uint32_t bodies_find(const body_list *bodies, gel_body body)
-{
-    for (uint32_t i = 0; body && i < bodies->count; i++)
-        if (bodies->entries[i].body == body)
-            return i;
-    return body ? GEL_NONE : NEW_BODIES;
-}
-
-gel_body body_handle(const body_list *bodies, uint32_t index)
-{
-    return index == NEW_BODIES ? 0 : bodies->entries[index].body;
-}
-
-uint32_t bodies_active(const body_list *bodies)
-{
-    return bodies->count ? bodies->active : NEW_BODIES;
-}
 
 static body_extras *extras_of(body_list *bodies, uint32_t index)
 {
     return index == NEW_BODIES ? &bodies->default_extras : &bodies->entries[index].extras;
-}
-
-gel_body_def body_def_of(const body_list *bodies, const gel_world *world, uint32_t index, bool resolved)
-{
-    gel_body_def def = bodies->default_def;
-    if (index != NEW_BODIES)
-        gel_body_get_def(world, bodies->entries[index].body, resolved, &def);
-    return def;
 }
 
 static bool give_extras(gel_world *world, gel_body body, const body_extras *extras, gel_error *error)
@@ -54,9 +23,21 @@ static bool give_extras(gel_world *world, gel_body body, const body_extras *extr
     return status == GEL_OK && (extras->scale == 1 || gel_body_scale(world, body, extras->scale, error) == GEL_OK);
 }
 
-static bool add_entry(body_list *bodies, gel_world *world, body_entry entry, const gel_body_def *def, gel_error *error)
+/* A body that plays stays where it starts, so it starts on the floor unless it was told otherwise. */
+static bool choose_clip(const body_entry *entry, bool must_have_one, gel_body_def *def, gel_error *error)
 {
-    if (gel_world_add_body(world, entry.model->mesh, def, &entry.body, error) != GEL_OK ||
+    const gel_mesh *mesh = entry->model->mesh;
+    if (!clip_find(mesh, mesh->rig || must_have_one ? entry->extras.clip : NULL, &def->clip, error))
+        return false;
+    def->base.y = def->clip == GEL_NONE || entry->extras.placed ? def->base.y : 0;
+    return true;
+}
+
+static bool add_entry(body_list *bodies, gel_world *world, body_entry entry, gel_body_def def, gel_error *error)
+{
+    entry.model = model_in_style(entry.model, entry.extras.style, error);
+    if (!entry.model || !choose_clip(&entry, false, &def, error) ||
+        gel_world_add_body(world, entry.model->mesh, &def, &entry.body, error) != GEL_OK ||
         !give_extras(world, entry.body, &entry.extras, error))
         return false;
     bodies->active = bodies->count++;
@@ -67,24 +48,13 @@ static bool add_entry(body_list *bodies, gel_world *world, body_entry entry, con
 bool bodies_add(body_list *bodies, gel_world *world, const command *command, gel_error *error)
 {
     gel_body_def def = bodies->default_def;
+    body_entry entry = {.model = command->model, .extras = bodies->default_extras};
     if (command->values[1].form == VALUE_GIVEN) {
         def.base = value_vector(&command->values[1]);
         def.keep_clear = false;
+        entry.extras.placed = true;
     }
-    return add_entry(bodies, world, (body_entry){.model = command->model, .extras = bodies->default_extras}, &def,
-                     error);
-}
-
-bool bodies_remove(body_list *bodies, gel_world *world, uint32_t index, gel_error *error)
-{
-    if (index >= bodies->count)
-        return set_error(error, GEL_ERROR_ARGUMENT, "there is no body to remove");
-    if (gel_world_remove_body(world, bodies->entries[index].body, error) != GEL_OK)
-        return false;
-    bodies->count--;
-    memmove(&bodies->entries[index], &bodies->entries[index + 1], (bodies->count - index) * sizeof(body_entry));
-    bodies->active -= bodies->active > 0 && bodies->active >= bodies->count;
-    return true;
+    return add_entry(bodies, world, entry, def, error);
 }
 
 bool bodies_remove_all(body_list *bodies, gel_world *world, gel_error *error)
@@ -110,22 +80,28 @@ static bool attach_again(body_list *bodies, gel_world *world, uint32_t index, co
 }
 
 /* Every body is added again, since that is the only way to keep their order. */
-bool bodies_reload(body_list *bodies, gel_world *world, const model *reloaded, gel_error *error)
+bool bodies_reload(body_list *bodies, gel_world *world, const model *reloaded, gel_body *handles, gel_error *error)
 {
     body_list *old = or_exit(malloc(sizeof *old));
     gel_body_def *defs = or_exit(calloc(bodies->count + 1, sizeof *defs));
+    bool done = true;
+    for (uint32_t i = 0; done && i < bodies->count; i++)
+        done = pieces_gather(bodies, world, &i, &defs[i], error);
     *old = *bodies;
     for (uint32_t i = 0; i < old->count; i++) {
         const char *path = old->entries[i].model->path;
-        defs[i] = body_def_of(bodies, world, i, false);
         if (reloaded->path && path && strcmp(reloaded->path, path) == 0)
             old->entries[i].model = reloaded;
     }
-    bool done = bodies_remove_all(bodies, world, error);
+    done = done && bodies_remove_all(bodies, world, error);
     for (uint32_t i = 0; done && i < old->count; i++)
-        done = add_entry(bodies, world, old->entries[i], &defs[i], error);
+        done = add_entry(bodies, world, old->entries[i], defs[i], error);
     for (uint32_t i = 0; done && i < old->count; i++)
         done = attach_again(bodies, world, i, old, error);
+    for (uint32_t i = 0; done && i < old->count; i++)
+        done = pieces_split_again(bodies, world, i, error);
+    for (uint32_t i = 0; i < old->count; i++)
+        handles[i] = old->entries[i].body;
     bodies->active = old->active;
     free(defs);
     free(old);
@@ -225,8 +201,9 @@ static gel_vec3 shown_color(const body_extras *extras, const gel_body_view *view
         return extras->color;
     if (extras->texture || view->mesh->vertex_colors)
         return (gel_vec3){1, 1, 1};
-    return view->mesh->finish_count ? view->mesh->finishes[0].diffuse
-                                    : default_body_color(view->material, extras->finish, index);
+    return view->mesh->finish_count
+               ? view->mesh->finishes[0].diffuse
+               : default_body_color(view->material, extras->finish, extras->palette ? extras->palette - 1 : index);
 }
 
 command body_read(const body_list *bodies, gel_world *world, uint32_t index, uint32_t part, command_id id)
@@ -323,6 +300,9 @@ static void apply_to_extras(body_extras *extras, uint32_t part, const command *c
         else
             setting_write(&extras->regions[part], command);
         break;
+    case COMMAND_DROP:
+        extras->placed = true;
+        break;
     case COMMAND_SCALE:
         extras->scale *= (float)first->numbers[0];
         break;
@@ -332,11 +312,53 @@ static void apply_to_extras(body_extras *extras, uint32_t part, const command *c
     }
 }
 
+static bool play(body_list *bodies, gel_world *world, uint32_t index, const command *command, gel_error *error)
+{
+    body_entry entry = bodies->entries[index];
+    gel_body_def def = body_def_of(bodies, world, index, false);
+    float height = def.base.y;
+    setting_write(&entry.extras, command);
+    if (entry.origin.family && entry.extras.clip && !command->all && entry.model->mesh->rig)
+        return set_error(error, GEL_ERROR_ARGUMENT, "a piece of a body cannot play a clip");
+    if (!entry.origin.family && (!choose_clip(&entry, !command->all, &def, error) ||
+                                 gel_body_set_def(world, entry.body, &def, error) != GEL_OK))
+        return false;
+    bodies->entries[index] = entry;
+    return def.base.y == height || gel_body_scale(world, entry.body, entry.extras.scale, error) == GEL_OK;
+}
+
+/* Runs `font` or `depth`. A word that has been split is made again as a whole. */
+static bool restyle(body_list *bodies, gel_world *world, uint32_t index, const command *command, gel_error *error)
+{
+    body_entry *entry = &bodies->entries[index];
+    setting_write(&entry->extras, command);
+    const model *styled = model_in_style(entry->model, entry->extras.style, error);
+    if (!styled || styled == entry->model)
+        return styled != NULL;
+    gel_body_def def;
+    gel_pins_def no_pins = gel_default_pins_def(GEL_PINS_DEFAULT);
+    if (!pieces_gather(bodies, world, &index, &def, error))
+        return false;
+    entry = &bodies->entries[index];
+    entry->model = styled;
+    entry->extras.scale = 1;
+    return gel_body_clear_regions(world, entry->body, error) == GEL_OK &&
+           gel_body_replace_mesh(world, entry->body, styled->mesh, &def, error) == GEL_OK &&
+           gel_body_set_pins(world, entry->body, &no_pins, error) == GEL_OK &&
+           give_extras(world, entry->body, &entry->extras, error) && pieces_split_again(bodies, world, index, error);
+}
+
 bool body_apply(body_list *bodies, gel_world *world, uint32_t index, uint32_t part, const command *command,
                 gel_error *error)
 {
     gel_body body = body_handle(bodies, index);
     body_extras *extras = extras_of(bodies, index);
+    if (body && (command->id == COMMAND_SPLIT || command->id == COMMAND_CUT))
+        return pieces_make(bodies, world, index, command, error);
+    if (body && (command->id == COMMAND_FONT || command->id == COMMAND_DEPTH))
+        return restyle(bodies, world, index, command, error);
+    if (body && command->id == COMMAND_PLAY)
+        return play(bodies, world, index, command, error);
     if (command->id == COMMAND_PINS_ADD && extras->added_pin_count == GEL_MAX_PIN_SETS)
         return set_error(error, GEL_ERROR_ARGUMENT, "a body may have %d pin sets", GEL_MAX_PIN_SETS);
     if (body && !apply_to_world(world, body, part, command, error))

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "control/clips.h"
 #include "control/settings.h"
 
 static gel_obstacle_def obstacle_def_of(const command *command, bool z_up)
@@ -20,18 +21,19 @@ static gel_obstacle_def obstacle_def_of(const command *command, bool z_up)
         def.extent.z = (float)values[2].numbers[0];
     } else {
         def.kind = GEL_OBSTACLE_MESH;
-        def.mesh = command->model->mesh;
         def.size = values[2].form == VALUE_GIVEN ? (float)values[2].numbers[0] : GEL_AUTO;
         def.z_up = z_up;
     }
     return def;
 }
 
-static bool add_collider(collider_list *colliders, gel_world *world, const command *command, bool z_up,
+static bool add_collider(collider_list *colliders, gel_world *world, const command *command, collider_defaults defaults,
                          gel_error *error)
 {
-    gel_obstacle_def def = obstacle_def_of(command, z_up);
-    if (gel_world_add_obstacle(world, &def, error) != GEL_OK)
+    gel_obstacle_def def = obstacle_def_of(command, defaults.z_up);
+    const model *styled = command->model ? model_in_style(command->model, defaults.style, error) : NULL;
+    def.mesh = styled ? styled->mesh : NULL;
+    if ((command->model && !styled) || gel_world_add_obstacle(world, &def, error) != GEL_OK)
         return false;
     colliders->selected = colliders->count++;
     colliders->looks[colliders->selected] = (collider_look){0};
@@ -56,13 +58,24 @@ static bool remove_selected(collider_list *colliders, gel_world *world, gel_erro
     return true;
 }
 
+static bool play(const collider_list *colliders, gel_world *world, const command *command, gel_error *error)
+{
+    if (!colliders_check_selected(colliders, error))
+        return false;
+    const gel_obstacle_view *view = gel_obstacle_look(world, colliders->selected);
+    uint32_t clip = GEL_NONE;
+    return clip_find(view->mesh, command->values[0].form == VALUE_GIVEN ? command->text : NULL, &clip, error) &&
+           gel_obstacle_play(world, view->obstacle, clip, error) == GEL_OK;
+}
+
 void colliders_clear(collider_list *colliders, gel_world *world)
 {
     gel_world_clear_obstacles(world);
     colliders->count = colliders->selected = 0;
 }
 
-bool colliders_apply(collider_list *colliders, gel_world *world, const command *command, bool z_up, gel_error *error)
+bool colliders_apply(collider_list *colliders, gel_world *world, const command *command, collider_defaults defaults,
+                     gel_error *error)
 {
     switch (command->id) {
     case COMMAND_COLLIDER_NONE:
@@ -70,10 +83,12 @@ bool colliders_apply(collider_list *colliders, gel_world *world, const command *
         return true;
     case COMMAND_COLLIDER_REMOVE:
         return remove_selected(colliders, world, error);
+    case COMMAND_COLLIDER_PLAY:
+        return play(colliders, world, command, error);
     case COMMAND_COLLIDER_SELECT:
         return value_index(&command->values[0], colliders->count, "collider", "the scene", &colliders->selected, error);
     default:
-        return add_collider(colliders, world, command, z_up, error);
+        return add_collider(colliders, world, command, defaults, error);
     }
 }
 

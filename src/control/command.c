@@ -59,7 +59,7 @@ static void print_value(FILE *out, const command *command, size_t index, const c
     char text[NUMBER_SIZE + KEY_NAME_SIZE];
     if (value->form != VALUE_GIVEN) {
         fputs(value->form == VALUE_WORD ? argument->words[value->word] : argument->cycle, out);
-    } else if (argument->type == ARGUMENT_MODEL || argument->type == ARGUMENT_IMAGE) {
+    } else if (argument_names_a_file(argument->type)) {
         print_path(out, command, script);
     } else if (argument->type == ARGUMENT_TEXT) {
         print_text(out, command->text, true);
@@ -116,14 +116,16 @@ bool command_resolve_files(command *command, const file_resolver *resolver, cons
         return command_resolve_files(command->bound, resolver, folder, error);
     if (!command->path || command->resolved)
         return true;
-    const char *image = NULL;
+    const char *found = NULL;
     if (command->id == COMMAND_TEXTURE)
-        image = resolver->image(resolver->user, command->path, folder, error);
+        found = resolver->image(resolver->user, command->path, folder, error);
     else if (command->id == COMMAND_ENVIRONMENT)
-        image = resolver->panorama(resolver->user, command->path, folder, error);
+        found = resolver->panorama(resolver->user, command->path, folder, error);
+    else if (command->id == COMMAND_FONT)
+        found = resolver->font(resolver->user, command->path, folder, error);
     else
         command->model = resolver->model(resolver->user, command->path, folder, error);
-    command->path = image ? image : command->path;
-    command->resolved = image || command->model;
+    command->path = found ? found : command->path;
+    command->resolved = found || command->model;
     return command->resolved;
 }

@@ -6,6 +6,7 @@
 
 #include <gelatin/world.h>
 
+#include "control/model.h"
 #include "control/table.h"
 #include "util/arena.h"
 #include "util/memory.h"
@@ -17,13 +18,6 @@
 
 /* Bytes for the text that a command answers with. */
 #define ANSWER_SIZE 640
-
-typedef struct model {
-    const char *name; /* a bundled model's, or the last part of the path */
-    const char *path; /* absolute; NULL for a bundled or piped model */
-    const gel_mesh *mesh;
-    bool piped; /* from standard input or a named pipe */
-} model;
 
 typedef enum value_form {
     VALUE_ABSENT,
@@ -57,7 +51,7 @@ typedef struct command {
     easing easing;
     value values[MAX_ARGUMENTS];
     uint32_t solver;    /* the revision that made an `expect-hash`, if a replay's heading gives it, or 0 */
-    const char *path;   /* a model's or an image's */
+    const char *path;   /* a model's, an image's or a font's */
     const model *model; /* once resolved */
     union {
         const gel_pins_def *pins;
@@ -81,6 +75,7 @@ typedef struct file_resolver {
     const char *(*image)(void *user, const char *name, const char *folder, gel_error *error); /* an absolute path */
     void *user;
     const char *(*panorama)(void *user, const char *name, const char *folder, gel_error *error); /* likewise */
+    const char *(*font)(void *user, const char *name, const char *folder, gel_error *error);     /* or else a family */
 } file_resolver;
 
 /* Reads the model, or finds the image, that the command names. It must succeed before the command runs. */

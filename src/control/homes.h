@@ -4,6 +4,7 @@
 
 #include <gelatin/directing.h>
 
+#include "control/model.h"
 #include "control/view.h"
 
 typedef struct body_region {
@@ -20,6 +21,10 @@ typedef struct body_extras {
     uint32_t added_pin_count, region_count;
     uint32_t selected_pins; /* any number past the last set stands for the last */
     float scale;
+    model_style style;
+    const char *clip; /* as it was named, or NULL */
+    bool placed;      /* its start height was given */
+    uint32_t palette; /* a piece has the default colour of the body with this number; else 0 */
     bool colored;
     gel_vec3 color;
     const char *texture; /* or NULL */

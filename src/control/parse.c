@@ -240,6 +240,7 @@ static bool parse_argument(parser *parser, size_t index)
     switch (argument->type) {
     case ARGUMENT_MODEL:
     case ARGUMENT_IMAGE:
+    case ARGUMENT_FONT:
         return parse_path(parser, row->arguments[1].type != ARGUMENT_NONE);
     case ARGUMENT_PINS:
         return parse_pins(parser, row->arguments[1].type != ARGUMENT_NONE);
@@ -324,6 +325,8 @@ static bool parse_action(parser *parser)
     if (command->id == COMMAND_BEAM && command->values[1].form == VALUE_GIVEN &&
         vec_is_zero(value_vector(&command->values[1])))
         return usage_error(parser, "a beam needs a direction, and 0,0,0 is none");
+    if (command->id == COMMAND_CUT && vec_is_zero(value_vector(&command->values[1])))
+        return usage_error(parser, "a cut needs a normal, and 0,0,0 is none");
     if (command->id == COMMAND_FORMAT && command->values[0].numbers[0] > SCRIPT_FORMAT)
         return set_error(parser->error, GEL_ERROR_ARGUMENT,
                          "format %.0f needs a newer Gelatin; this one reads format %d", command->values[0].numbers[0],

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "control/pieces.h"
 #include "control/settings.h"
 
 struct checkpoint {
@@ -229,20 +230,38 @@ static void stop_outdated_spans(span_list *spans, const command *command, gel_bo
         span_list_stop_home(spans, HOME_REGION, body);
 }
 
+/* The pieces from this index on go on with the spans of the body that they came from. */
+static void share_spans(simulation *simulation, gel_body body, uint32_t first)
+{
+    span_list *spans = &simulation->spans;
+    for (size_t k = 0, count = spans->count; k < count; k++) {
+        scene_span shared = spans->items[k];
+        bool owned = shared.address.owner == body && command_has(&shared.span.goal, TRAIT_BODY);
+        for (uint32_t i = first; owned && i < simulation->bodies.count; i++) {
+            shared.address.owner = simulation->bodies.entries[i].body;
+            span_list_add(spans, &shared);
+        }
+    }
+}
+
 static bool apply_to_body(simulation *simulation, uint32_t index, const command *command, gel_error *error)
 {
     setting_address address = {.owner = body_handle(&simulation->bodies, index)};
+    uint32_t count = simulation->bodies.count;
     if (!body_find_part(&simulation->bodies, simulation->world, index, command, &address.part, error) ||
         (address.part != GEL_NONE && !apply_at(simulation, command, address, error)))
         return false;
     stop_outdated_spans(&simulation->spans, command, address.owner);
+    if (simulation->bodies.count > count)
+        share_spans(simulation, address.owner, count);
     return true;
 }
 
 /* With `all`, or with no body yet, a setting also becomes the default for new bodies. */
 static bool apply_to_bodies(simulation *simulation, const command *command, gel_error *error)
 {
-    for (uint32_t i = 0; command->all && i < simulation->bodies.count; i++)
+    for (uint32_t i = 0, count = simulation->bodies.count; command->all && i < count && i < simulation->bodies.count;
+         i++)
         if (!apply_to_body(simulation, i, command, error))
             return false;
     return apply_to_body(simulation, command->all ? NEW_BODIES : bodies_active(&simulation->bodies), command, error);
@@ -268,16 +287,14 @@ static bool reload(simulation *simulation, const command *command, gel_error *er
 {
     body_list *bodies = &simulation->bodies;
     gel_body old[GEL_MAX_BODIES] = {0};
-    for (uint32_t i = 0; i < bodies->count; i++) {
-        old[i] = bodies->entries[i].body;
-        stop_outdated_spans(&simulation->spans, command, old[i]);
-    }
-    if (!bodies_reload(bodies, simulation->world, command->model, error))
+    for (uint32_t i = 0; i < bodies->count; i++)
+        stop_outdated_spans(&simulation->spans, command, bodies->entries[i].body);
+    if (!bodies_reload(bodies, simulation->world, command->model, old, error))
         return false;
     for (size_t k = 0; k < simulation->spans.count; k++) {
         scene_span *each = &simulation->spans.items[k];
         for (uint32_t i = 0; i < bodies->count && command_has(&each->span.goal, TRAIT_BODY); i++)
-            if (each->address.owner == old[i])
+            if (old[i] && each->address.owner == old[i])
                 each->address.owner = bodies->entries[i].body;
     }
     return true;
@@ -287,6 +304,7 @@ static bool reset(simulation *simulation, const command *command, gel_error *err
 {
     if (gel_world_reset(simulation->world, error) != GEL_OK)
         return false;
+    pieces_follow_reset(&simulation->bodies, simulation->world);
     for (uint32_t i = 0; i < simulation->bodies.count; i++)
         stop_outdated_spans(&simulation->spans, command, simulation->bodies.entries[i].body);
     return true;
@@ -347,7 +365,9 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
         return colliders_check_selected(colliders, error) &&
                apply_at(simulation, command, selected_collider(simulation), error);
     if (command_has(command, TRAIT_COLLIDER))
-        return colliders_apply(colliders, simulation->world, command, simulation->bodies.default_def.z_up, error);
+        return colliders_apply(
+            colliders, simulation->world, command,
+            (collider_defaults){simulation->bodies.default_def.z_up, simulation->bodies.default_extras.style}, error);
     return apply_to_scene(simulation, command, error);
 }
 
@@ -355,7 +375,7 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
 static bool takes_several_calls(const command *command)
 {
     return command->all || command->id == COMMAND_LOAD || command->id == COMMAND_ADD || command->id == COMMAND_RELOAD ||
-           command->id == COMMAND_CLEAR;
+           command->id == COMMAND_CLEAR || command->id == COMMAND_FONT || command->id == COMMAND_DEPTH;
 }
 
 bool simulation_apply(simulation *simulation, const command *command, gel_error *error)

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include <gelatin/modelling.h>
+
 #include "control/homes.h"
 #include "control/text/scan.h"
 
@@ -87,7 +89,8 @@ const command_row command_table[COMMAND_COUNT] = {
          {VALUE(NUMBER, "FACTOR", 0.001, 1000), IN(REGION, body_region, FLOAT, factor)}}},
     [COMMAND_SIZE] = {"size", BUILD_SETTING, .help = "Longest side, or the file's units as metres; rebuilds the body",
         "1", {{VALUE(NUMBER, "METRES", 0.001, 1000), UNSET(file), IN_BODY(FLOAT, size)}}},
-    [COMMAND_DROP] = {"drop", BUILD_SETTING, .help = "Start height of the lowest point; rebuilds the body", "0.5",
+    [COMMAND_DROP] = {"drop", BUILD_SETTING, .help = "Start height of the lowest point; rebuilds the body",
+        "0.5; 0 for one that plays a clip",
         {{VALUE(NUMBER, "METRES", 0, 10000), IN_BODY(FLOAT, base.y)}}},
     [COMMAND_UP] = {"up", BUILD_SETTING, .help = "The file's up axis; rebuilds the body", "y",
         {{.type = ARGUMENT_WORD, .words = axes, IN_BODY(SECOND_WORD, z_up)}}},
@@ -102,6 +105,25 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_GLUE] = {"glue", BUILD_SETTING,
         .help = "Hold loose parts together; auto joins those that touch, and small details; rebuilds the body", "auto",
         {{.type = ARGUMENT_WORD, .words = on_off_auto, IN_BODY(TRISTATE, glue)}}},
+
+    [COMMAND_FONT] = {"font", BUILD_SETTING, .section = "Models",
+        .help = "For text: an installed family, with any style after it, or a file; rebuilds the body",
+        "DejaVu Sans Bold", {{TEXT(FONT, "NAME"), .words = automatic, IN_EXTRAS(TEXT, style.font)}}},
+    [COMMAND_DEPTH] = {"depth", BUILD_SETTING,
+        .help = "The thickness of text or an SVG, over its height; rebuilds the body", "0.3, over the number of lines",
+        {{VALUE(NUMBER, "X", 0.01, 10), automatic, IN_EXTRAS(FLOAT, style.depth)}}},
+    [COMMAND_REMESH] = {"remesh", BUILD_SETTING,
+        .help = "Replace the surface with a closed, even one, N edges along its longest side; rebuilds the body", "off",
+        {{VALUE(INTEGER, "N", GEL_MIN_REMESH, GEL_MAX_REMESH), off, IN_BODY(INTEGER, remesh)}}},
+    [COMMAND_PLAY] = {"play", BODY_SETTING, .help = "Loop one of the file's animations, by its name or its number", "off",
+        {{TEXT(TEXT, "CLIP"), .words = off, IN_EXTRAS(TEXT, clip)}}},
+    [COMMAND_FOLLOW] = {"follow", BODY_SETTING,
+        .help = "At 1 the body lies exactly on its clip; lower, its soft parts lag and wobble", "0.5",
+        {{VALUE(NUMBER, "X", 0, 1), IN_BODY(FLOAT, follow)}}},
+    [COMMAND_SPLIT] = {"split", BODY_ACTION, .help = "Make each loose part of the body a body of its own"},
+    [COMMAND_CUT] = {"cut", BODY_ACTION,
+        .help = "Slice the body along the plane through a point, with this normal; each piece becomes a body", NULL,
+        {{POINT}, {VALUE(TRIPLE, "NX,NY,NZ", -10000, 10000)}}},
 
     [COMMAND_JIGGLE] = {"jiggle", BODY_SETTING, .section = "Playing", .help = "Seeded shaking", "off",
         {{ON_OFF, IN_BODY(SWITCH, jiggle)}}},
@@ -124,7 +146,7 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_VELOCITY] = {"velocity", BODY_ACTION, .help = "Add a velocity to the body, in m/s", NULL,
         {{VALUE(TRIPLE, "VX,VY,VZ", -1000, 1000)}}},
     [COMMAND_SPIN] = {"spin", BODY_ACTION, .help = "Add a spin to the body, in degrees a second", NULL, {{SPIN}}},
-    [COMMAND_RESET] = {"reset", KIND_SIMULATION, .help = "Put every body back in its start shape, at rest"},
+    [COMMAND_RESET] = {"reset", KIND_SIMULATION, .help = "Put every body back in its start shape, whole and at rest"},
     [COMMAND_GRAB] = {"grab", KIND_SIMULATION, .help = "Take hold of a vertex; both count from 1", NULL,
         {{VALUE(INTEGER, "BODY", 1, GEL_MAX_BODIES)}, {VERTEX}}},
     [COMMAND_DRAG] = {"drag", KIND_SIMULATION, .help = "Pull what is held toward a point", NULL, {{POINT}}},
@@ -208,6 +230,8 @@ const command_row command_table[COMMAND_COUNT] = {
         "0,0,0", {{ANGLES, IN_COLLIDER(FLOAT, target.angles)}}},
     [COMMAND_COLLIDER_SPIN] = {"collider spin", COLLIDER, .help = "Keep it turning, in degrees a second", "off",
         {{SPIN, off, IN_COLLIDER(FLOAT, target.spin)}}},
+    [COMMAND_COLLIDER_PLAY] = {"collider play", COLLIDER, .help = "Loop one of its model's animations", "off",
+        {{TEXT(TEXT, "CLIP"), .words = off}}},
     [COMMAND_COLLIDER_FRICTION] = {"collider friction", COLLIDER, .help = "Its grip on the bodies", "0.6",
         {{VALUE(NUMBER, "MU", 0, 100), IN_COLLIDER(FLOAT, friction)}}},
     [COMMAND_COLLIDER_COLOR] = {"collider color", KIND_VIEW, TRAIT_COLLIDER, .help = "Its colour", "auto",

@@ -34,6 +34,14 @@ typedef enum command_id {
     COMMAND_DETAIL,
     COMMAND_GLUE,
 
+    COMMAND_FONT,
+    COMMAND_DEPTH,
+    COMMAND_REMESH,
+    COMMAND_PLAY,
+    COMMAND_FOLLOW,
+    COMMAND_SPLIT,
+    COMMAND_CUT,
+
     COMMAND_JIGGLE,
     COMMAND_PUFF,
     COMMAND_EXPERIMENT,
@@ -86,6 +94,7 @@ typedef enum command_id {
     COMMAND_COLLIDER_MOVE,
     COMMAND_COLLIDER_ROTATE,
     COMMAND_COLLIDER_SPIN,
+    COMMAND_COLLIDER_PLAY,
     COMMAND_COLLIDER_FRICTION,
     COMMAND_COLLIDER_COLOR,
     COMMAND_COLLIDER_VISIBLE,
@@ -173,6 +182,7 @@ typedef enum argument_type {
     ARGUMENT_COLOR,
     ARGUMENT_MODEL,
     ARGUMENT_IMAGE,
+    ARGUMENT_FONT, /* a file, or a name */
     ARGUMENT_TEXT,
     ARGUMENT_PINS,
     ARGUMENT_HASH,
@@ -264,6 +274,11 @@ typedef struct command_row {
 } command_row;
 
 extern const command_row command_table[COMMAND_COUNT];
+
+static inline bool argument_names_a_file(argument_type type)
+{
+    return type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE || type == ARGUMENT_FONT;
+}
 
 /* How many numbers an argument holds. */
 size_t argument_width(const argument *argument);

@@ -92,6 +92,7 @@ typedef struct paint {
     bool colored;
     gel_vec3 color;               /* sRGB, 0 to 1 */
     char texture[VIEW_PATH_SIZE]; /* a path that can be opened, or empty */
+    uint32_t palette;             /* the number of the body whose default colour it has; 0 for its own */
     cutout cutout;
     surface_finish finish;
     refraction refraction;

@@ -1,6 +1,6 @@
 # The program, with its shaders, fonts, models and demos built in, and the manual and completions that it generates.
 PKG_CONFIG ?= pkg-config
-APP_PACKAGES := glew egl x11 libpng libturbojpeg stb libcjson
+APP_PACKAGES := glew egl x11 libpng libturbojpeg stb libcjson assimp pangocairo pangoft2 fontconfig librsvg-2.0
 APP_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACKAGES) 2>/dev/null))
 # The major version of Embree, which has no pkg-config file. It is 0 if there is none, and `make EMBREE=0` leaves it out.
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) - </dev/null >/dev/null 2>&1 && echo yes)
@@ -13,7 +13,7 @@ find_font = $(firstword $(wildcard $(addsuffix $(1),/usr/share/fonts/*/ /usr/sha
 FONT ?= $(call find_font,DejaVuSansMono.ttf)
 CAPTION_FONT ?= $(or $(call find_font,DejaVuSans.ttf),$(FONT))
 
-APP_OBJECTS := $(filter-out %/app/main.o,$(call objects_in,util control record render app)) $(BUILD)/obj/app/embedded.o
+APP_OBJECTS := $(filter-out %/app/main.o,$(call objects_in,util control record render import app)) $(BUILD)/obj/app/embedded.o
 ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
 
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)

@@ -18,6 +18,9 @@ app    module    libpng                     libpng-dev
 app    module    libturbojpeg               libturbojpeg0-dev
 app    module    stb                        libstb-dev
 app    module    libcjson                   libcjson-dev
+app    module    assimp                     libassimp-dev
+app    module    pangocairo                 libpango1.0-dev
+app    module    librsvg-2.0                librsvg2-dev
 app    font      DejaVuSansMono.ttf         fonts-dejavu-core
 trace  header    embree4/rtcore.h,embree3/rtcore.h  libembree-dev
 run    file      /usr/share/glvnd/egl_vendor.d/*.json  libegl-mesa0

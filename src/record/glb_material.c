@@ -8,13 +8,13 @@
 #include "base/vector.h"
 #include "record/png_file.h"
 #include "util/files.h"
+#include "util/srgb.h"
 
 #define GLTF_CLAMP_TO_EDGE 33071
 
 float glb_srgb_to_linear(float srgb)
 {
-    srgb = clamp(srgb, 0, 1);
-    return srgb <= 0.04045f ? srgb / 12.92f : min_f(powf((srgb + 0.055f) / 1.055f, 2.4f), 1);
+    return saturate(srgb_to_linear_channel(saturate(srgb)));
 }
 
 /* glTF holds PNG and JPEG, which are copied; anything else, or one with a mask laid over it, becomes a PNG. Returns the

@@ -24,7 +24,7 @@ uint64_t file_stamp(const char *path)
     return ((time * 1000003 + (uint64_t)status.st_size) * 1000003 + status.st_ino) * 2 + 1;
 }
 
-static char *read_stream(FILE *file, size_t max_size, size_t *size)
+char *file_read_stream(FILE *file, size_t max_size, size_t *size)
 {
     char *data = NULL;
     *size = 0;
@@ -47,7 +47,7 @@ static char *read_stream(FILE *file, size_t max_size, size_t *size)
 char *file_read(const char *path, size_t max_size, size_t *size, gel_error *error)
 {
     FILE *file = is_standard_input(path) ? stdin : fopen(path, "rbe");
-    char *data = file ? read_stream(file, max_size, size) : NULL;
+    char *data = file ? file_read_stream(file, max_size, size) : NULL;
     if (!data)
         set_error(error, GEL_ERROR_FILE, "%s: %s", file == stdin ? "standard input" : path, strerror(errno));
     if (file && file != stdin)
@@ -57,7 +57,10 @@ char *file_read(const char *path, size_t max_size, size_t *size, gel_error *erro
 
 bool is_model_name(const char *name)
 {
-    return name[0] != '.' && (text_ends_with(name, ".obj") || text_ends_with(name, ".gelmesh"));
+    const char *dot = strrchr(name, '.');
+    char wanted[16];
+    return name[0] != '.' && dot && snprintf(wanted, sizeof wanted, "|%s|", dot + 1) < (int)sizeof wanted &&
+           !strchr(dot, '|') && strcasestr("|" MODEL_EXTENSIONS "|", wanted);
 }
 
 char *user_file(const char *variable, const char *fallback, const char *name)

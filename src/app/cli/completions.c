@@ -5,6 +5,7 @@
 #include "app/inputs/assets.h"
 #include "control/parse.h"
 #include "control/usage.h"
+#include "util/files.h"
 
 #define WORDS_SIZE 1024
 
@@ -65,7 +66,7 @@ static flag flag_of_command(command_id id)
     else
         describe(&made, row->help);
     argument_type type = command_complete(made.name, add_word, &made);
-    made.takes_file = type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE;
+    made.takes_file = argument_names_a_file(type);
     if (type == ARGUMENT_MODEL)
         add_assets(&made, ".obj");
     return made;
@@ -110,7 +111,7 @@ static void write_bash(FILE *out, const char *operands)
           "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$typed\")\n"
           "    [[ $files ]] || return 0\n"
           "    while IFS= read -r name; do\n"
-          "        if [[ $files != models || -d $name || ${name,,} =~ \\.(obj|gelmesh|gel)$ ]]; then\n"
+          "        if [[ $files != models || -d $name || ${name,,} =~ \\.(" MODEL_EXTENSIONS "|gel)$ ]]; then\n"
           "            COMPREPLY+=(\"$name\")\n"
           "        fi\n"
           "    done < <(compgen -f -- \"$typed\")\n"
@@ -156,7 +157,7 @@ void completions_generate(FILE *out, manual_format shell)
     } else if (shell == MANUAL_ZSH) {
         fputs("#compdef gelatin\n_arguments \\\n", out);
         for_each_flag(out, zsh_line);
-        fprintf(out, "  '*:model:{_files -g \"*.(#i)(obj|gelmesh|gel)\"; compadd %s}'\n", operands.words);
+        fprintf(out, "  '*:model:{_files -g \"*.(#i)(" MODEL_EXTENSIONS "|gel)\"; compadd %s}'\n", operands.words);
     } else {
         fprintf(out, "complete -c gelatin -a '%s'\n", operands.words);
         for_each_flag(out, fish_line);

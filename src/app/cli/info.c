@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <gelatin/animation.h>
+
 #include "base/utf8.h"
 
 #define MAX_LISTED 12
@@ -56,6 +58,26 @@ static void print_repairs(FILE *out, const gel_mesh *mesh)
     fputs(listed ? "\n" : "nothing welded, dropped or flipped\n", out);
 }
 
+/* Of the finish's colour texture or its mask; NULL if it has none. */
+static const char *image_name(const gel_mesh *mesh, uint32_t finish, bool of_mask)
+{
+    uint32_t image = of_mask ? mesh->finish_maps[finish].mask : mesh->finish_maps[finish].color;
+    if (image == GEL_NONE)
+        return of_mask ? NULL : mesh->finishes[finish].texture;
+    return *mesh->images[image].name ? mesh->images[image].name : NULL;
+}
+
+static void print_clips(FILE *out, const gel_rig *rig)
+{
+    for (uint32_t i = 0; i < rig->clip_count && i < MAX_LISTED; i++) {
+        fprintf(out, "%s%u", i ? "             " : "  Clips      ", i + 1);
+        print_printable(out, *rig->clips[i].name ? " " : "", rig->clips[i].name);
+        fprintf(out, ": %.3g s\n", rig->clips[i].seconds);
+    }
+    if (rig->clip_count > MAX_LISTED)
+        fprintf(out, "             and %u more\n", rig->clip_count - MAX_LISTED);
+}
+
 static void print_names(FILE *out, const gel_mesh *mesh)
 {
     for (uint32_t i = 0; i < mesh->finish_count && i < MAX_LISTED; i++) {
@@ -64,8 +86,10 @@ static void print_names(FILE *out, const gel_mesh *mesh)
         fprintf(out, ": colour %.3g,%.3g,%.3g", finish->diffuse.x, finish->diffuse.y, finish->diffuse.z);
         if (finish->opacity < 1)
             fprintf(out, ", opacity %.3g", finish->opacity);
-        if (finish->texture)
-            print_printable(out, ", texture ", finish->texture);
+        if (image_name(mesh, i, false))
+            print_printable(out, ", texture ", image_name(mesh, i, false));
+        if (image_name(mesh, i, true))
+            print_printable(out, ", mask ", image_name(mesh, i, true));
         fputc('\n', out);
     }
     if (mesh->finish_count > MAX_LISTED)
@@ -99,6 +123,8 @@ void info_print(FILE *out, const model *model)
     print_surface(out, mesh);
     print_repairs(out, mesh);
     print_names(out, mesh);
+    if (mesh->rig)
+        print_clips(out, mesh->rig);
 }
 
 /* The number as the file had it, without the digits that converting a float to a double adds. */
@@ -109,10 +135,10 @@ static double as_written(float number)
     return strtod(text, NULL);
 }
 
-static void add_finish(cJSON *materials, cJSON *textures, const gel_finish *finish)
+static void add_finish(cJSON *materials, cJSON *textures, const gel_finish *finish, const char *image)
 {
     double diffuse[] = {as_written(finish->diffuse.x), as_written(finish->diffuse.y), as_written(finish->diffuse.z)};
-    char *name = printable_copy(finish->name), *texture = finish->texture ? printable_copy(finish->texture) : NULL;
+    char *name = printable_copy(finish->name), *texture = image ? printable_copy(image) : NULL;
     cJSON *entry = cJSON_AddObjectToObject(materials, name), *listed = textures->child;
     cJSON_AddItemToObject(entry, "Kd", cJSON_CreateDoubleArray(diffuse, 3));
     cJSON_AddNumberToObject(entry, "d", as_written(finish->opacity));
@@ -146,7 +172,14 @@ void info_print_json(FILE *out, const model *model)
     cJSON *materials = or_exit(cJSON_AddObjectToObject(info, "materials"));
     cJSON *textures = or_exit(cJSON_AddArrayToObject(info, "textures"));
     for (uint32_t i = 0; i < mesh->finish_count; i++)
-        add_finish(materials, textures, &mesh->finishes[i]);
+        add_finish(materials, textures, &mesh->finishes[i], image_name(mesh, i, false));
+    cJSON *clips = or_exit(cJSON_AddArrayToObject(info, "clips"));
+    for (uint32_t i = 0; mesh->rig && i < mesh->rig->clip_count; i++) {
+        cJSON *clip = or_exit(cJSON_CreateObject());
+        cJSON_AddStringToObject(clip, "name", mesh->rig->clips[i].name);
+        cJSON_AddNumberToObject(clip, "seconds", as_written(mesh->rig->clips[i].seconds));
+        cJSON_AddItemToArray(clips, clip);
+    }
     char *text = or_exit(cJSON_PrintUnformatted(info));
     fprintf(out, "%s\n", text);
     cJSON_free(text);

@@ -228,7 +228,7 @@ static bool parse_words(const reader *reader, const char *name, char *const *wor
 {
     const argument *arguments = command_table[command_named(name)].arguments;
     argument_type type = arguments[0].type;
-    bool text = (type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE || type == ARGUMENT_TEXT) && !arguments[1].type;
+    bool text = (argument_names_a_file(type) || type == ARGUMENT_TEXT) && !arguments[1].type;
     char *line = NULL;
     size_t size = 0;
     FILE *out = or_exit(open_memstream(&line, &size));
@@ -347,7 +347,8 @@ static bool is_demo(const char *name)
 /* A script may stand where a model does, and so may a demo's name. */
 static void read_operand(options *options, const char *argument)
 {
-    if (text_ends_with(argument, ".gel") || (is_demo(argument) && !asset_find(argument, ".obj")))
+    if ((text_ends_with(argument, ".gel") && !model_words(argument)) ||
+        (is_demo(argument) && !asset_find(argument, ".obj")))
         add_script_source(options, argument);
     else
         string_list_add(&options->models, argument);

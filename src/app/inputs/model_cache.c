@@ -7,6 +7,7 @@
 
 #include "app/inputs/assets.h"
 #include "app/inputs/suggest.h"
+#include "import/import.h"
 #include "mesh/text/paths.h"
 #include "render/traced/panorama.h"
 #include "util/files.h"
@@ -50,11 +51,9 @@ void model_cache_track_standard_input(model_cache *cache)
     free(path);
 }
 
-static const model *add_to_cache(model_cache *cache, model made)
+static void track_files(model_cache *cache, const model *made, const imported *notes)
 {
-    const gel_mesh *mesh = made.mesh;
-    for (uint32_t i = 0; i < mesh->warning_count; i++)
-        log_message(cache->logger, LOG_WARNING, "%s", mesh->warnings[i]);
+    const gel_mesh *mesh = made->mesh;
     for (uint32_t i = 0; i < mesh->finish_count; i++)
         if (mesh->finishes[i].texture_path)
             model_cache_track_input(cache, mesh->finishes[i].texture_path, INPUT_IMAGE);
@@ -62,22 +61,95 @@ static const model *add_to_cache(model_cache *cache, model made)
         if (mesh->images[i].path)
             model_cache_track_input(cache, mesh->images[i].path, INPUT_IMAGE);
     for (uint32_t i = 0; i < mesh->library_count; i++)
-        model_cache_track_input(cache, mesh->libraries[i], INPUT_MATERIALS)->owner = made.path;
+        model_cache_track_input(cache, mesh->libraries[i], INPUT_COMPANION)->owner = made->path;
+    for (size_t i = 0; i < notes->files.count; i++)
+        model_cache_track_input(cache, notes->files.items[i], INPUT_COMPANION)->owner = made->path;
+}
+
+/* The model gets the mesh that was read, if there is one. */
+static const model *add_to_cache(model_cache *cache, model made, const imported *read)
+{
+    made.mesh = read->mesh;
+    made.owner = cache;
+    for (size_t i = 0; i < read->warnings.count; i++)
+        log_message(cache->logger, LOG_WARNING, "%s", read->warnings.items[i]);
+    for (uint32_t i = 0; made.mesh && i < made.mesh->warning_count; i++)
+        log_message(cache->logger, LOG_WARNING, "%s", made.mesh->warnings[i]);
+    if (made.mesh)
+        track_files(cache, &made, read);
     model *cached = arena_own(cache->arena, malloc(sizeof *cached));
     *cached = made;
     cache->models = array_grow(cache->models, cache->model_count, sizeof(const model *));
     return cache->models[cache->model_count++] = cached;
 }
 
+static bool same_style(model_style a, model_style b)
+{
+    return a.depth == b.depth && (a.font && b.font ? strcmp(a.font, b.font) == 0 : a.font == b.font);
+}
+
+static const model *restyle(const model *from, model_style style, gel_error *error)
+{
+    model_cache *cache = from->owner;
+    model made = *from;
+    made.unstyled = from->unstyled ? from->unstyled : from;
+    made.style = (model_style){from->path ? NULL : style.font, style.depth};
+    for (size_t i = 0; i < cache->model_count; i++) {
+        const model *known = cache->models[i];
+        if (known->mesh && (known == made.unstyled || known->unstyled == made.unstyled) &&
+            same_style(known->style, made.style))
+            return known;
+    }
+    imported read = {.arena = cache->arena};
+    import_source drawing = {FORMAT_SVG, from->path, .depth = style.depth};
+    bool done = from->path ? import_model(&drawing, &read, error)
+                           : import_text(from->name, model_words(from->name), style.font, style.depth, &read, error);
+    return done ? add_to_cache(cache, made, &read) : NULL;
+}
+
+static model_format format_of_file(const char *path)
+{
+    char head[FORMAT_HEAD_SIZE];
+    struct stat status = {0};
+    FILE *file = fopen(path, "rbe");
+    size_t size = file && fstat(fileno(file), &status) == 0 ? fread(head, 1, sizeof head, file) : 0;
+    if (file)
+        fclose(file);
+    return format_of(path, head, size, (uint64_t)status.st_size);
+}
+
 static const model *load_file(model_cache *cache, const char *path, gel_error *error)
 {
     input *file = model_cache_track_input(cache, path, INPUT_MODEL);
     size_t index = (size_t)(file - cache->inputs);
-    model made = {.name = path_name(file->path), .path = file->path};
-    if (file->model || gel_mesh_load(cache->context, path, &made.mesh, error) != GEL_OK)
+    if (file->model)
         return file->model;
-    const model *cached = add_to_cache(cache, made); /* may move the inputs */
+    import_source source = {.format = format_of_file(path), .name = path};
+    model made = {
+        .name = path_name(file->path), .path = file->path, .restyle = source.format == FORMAT_SVG ? restyle : NULL};
+    imported read = {.arena = cache->arena};
+    if (source.format == FORMAT_NATIVE ? gel_mesh_load(cache->context, path, &read.mesh, error) != GEL_OK
+                                       : !import_model(&source, &read, error))
+        return NULL;
+    const model *cached = add_to_cache(cache, made, &read); /* may move the inputs */
     return cache->inputs[index].model = cached;
+}
+
+/* A line break in the words is written \n, so that the name fits a line of a replay. */
+static const model *load_words(model_cache *cache, const char *name, gel_error *error)
+{
+    const char *words = model_words(name);
+    if (!words[strspn(words, " \t\r\n")]) {
+        set_error(error, GEL_ERROR_ARGUMENT, "%s", "text: has no words after it; write them as in text:JELLY");
+        return NULL;
+    }
+    char *escaped = arena_own(cache->arena, calloc(strlen(name) + 1, 2)), *to = escaped;
+    for (; *name; name++)
+        to = *name == '\n' ? stpcpy(to, "\\n") : *name == '\r' ? to : mempcpy(to, name, 1);
+    for (size_t i = 0; i < cache->model_count; i++)
+        if (!cache->models[i]->mesh && strcmp(cache->models[i]->name, escaped) == 0)
+            return cache->models[i];
+    return add_to_cache(cache, (model){.name = escaped, .restyle = restyle}, &(imported){0});
 }
 
 static const model *load_bundled(model_cache *cache, const asset *asset, gel_error *error)
@@ -88,9 +160,10 @@ static const model *load_bundled(model_cache *cache, const asset *asset, gel_err
         if (!cache->models[i]->path && !cache->models[i]->piped && strcmp(cache->models[i]->name, stem) == 0)
             return cache->models[i];
     model made = {.name = arena_copy(cache->arena, stem, sizeof stem)};
-    if (gel_mesh_parse(cache->context, asset->data, asset->size, made.name, NULL, &made.mesh, error) != GEL_OK)
+    imported read = {0};
+    if (gel_mesh_parse(cache->context, asset->data, asset->size, made.name, NULL, &read.mesh, error) != GEL_OK)
         return NULL;
-    return add_to_cache(cache, made);
+    return add_to_cache(cache, made, &read);
 }
 
 /* A script from Windows may give a name with backslashes, a drive, the wrong case or Latin-1, as an OBJ may. A name
@@ -121,6 +194,8 @@ static void explain_missing(const char *name, const char *path, gel_error *error
 
 static const model *find_model(void *user, const char *name, const char *folder, gel_error *error)
 {
+    if (model_words(name))
+        return load_words(user, name, error);
     char *path = locate(folder, name);
     const asset *bundled = asset_find(name, ".obj");
     const model *found = NULL;
@@ -159,9 +234,24 @@ static const char *find_panorama(void *user, const char *name, const char *folde
     return found;
 }
 
+static const char *find_font(void *user, const char *name, const char *folder, gel_error *error)
+{
+    model_cache *cache = user;
+    char *path = locate(folder, name);
+    const char *found = name;
+    if (path_is_file(path)) {
+        found = model_cache_track_input(cache, path, INPUT_FONT)->path;
+    } else if (strchr(name, '/')) {
+        explain_missing(name, path, error);
+        found = NULL;
+    }
+    free(path);
+    return found && import_check_font(found, cache->arena, error) ? found : NULL;
+}
+
 file_resolver model_cache_resolver(model_cache *cache)
 {
-    return (file_resolver){find_model, find_image, cache, find_panorama};
+    return (file_resolver){find_model, find_image, cache, find_panorama, find_font};
 }
 
 const model *model_cache_load_operand(model_cache *cache, const char *name, gel_error *error)
@@ -182,7 +272,11 @@ const model *model_cache_load_operand(model_cache *cache, const char *name, gel_
         data && (size <= MAX_PIPED_BYTES ||
                  set_error(error, GEL_ERROR_LIMIT, "%s: a piped model may be up to %zu GB; name its file instead",
                            made.name, MAX_PIPED_BYTES >> 30));
-    read = read && gel_mesh_parse(cache->context, data, size, made.name, ".", &made.mesh, error) == GEL_OK;
+    import_source source = {read ? format_of(name, data, size, size) : FORMAT_NATIVE, made.name, data, size, 0};
+    imported result = {.arena = cache->arena};
+    read = read && (source.format == FORMAT_NATIVE
+                        ? gel_mesh_parse(cache->context, data, size, made.name, ".", &result.mesh, error) == GEL_OK
+                        : import_model(&source, &result, error));
     free(data);
-    return read ? add_to_cache(cache, made) : NULL;
+    return read ? add_to_cache(cache, made, &result) : NULL;
 }

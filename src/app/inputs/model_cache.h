@@ -7,7 +7,8 @@
 
 typedef enum input_kind {
     INPUT_MODEL,
-    INPUT_MATERIALS,
+    INPUT_COMPANION, /* of a model: its materials, or its buffers */
+    INPUT_FONT,
     INPUT_IMAGE,
     INPUT_SCRIPT,
     INPUT_SHADER,
@@ -17,7 +18,7 @@ typedef enum input_kind {
 typedef struct input {
     const char *path; /* absolute */
     input_kind kind;
-    const char *owner;      /* for INPUT_MATERIALS, the model's path */
+    const char *owner;      /* for INPUT_COMPANION, the model's path */
     const model *model;     /* for INPUT_MODEL, as it was last read; NULL if it must be read again */
     uint64_t stamp;         /* file_stamp when it was read */
     uint64_t watched_stamp; /* file_stamp when --watch last looked */

@@ -186,8 +186,10 @@ bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_
         return false;
     if (command_table[command->id].kind == KIND_APP)
         return run_app_command(run, command, answer, error);
+    uint32_t bodies = run->player.simulation->bodies.count;
     if (!player_run(&run->player, command, error))
         return false;
+    notices_on_parting(&run->player, command, bodies, &run->logger);
     viewport_on_command(&run->viewport, command);
     if (command_table[command->id].kind == KIND_SIMULATION)
         notices_on_command(&run->notices, command);

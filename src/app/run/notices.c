@@ -12,7 +12,8 @@ enum {
     NOTICE_NO_PINS = 1 << 18,
     NOTICE_NO_PRESSURE = 1 << 19,
     NOTICE_NO_STRESS = 1 << 20,
-    NOTICE_OPAQUE = 1 << 21
+    NOTICE_OPAQUE = 1 << 21,
+    NOTICE_NO_CLIPS = 1 << 22
 };
 
 static uint32_t notices_of_light(const view_settings *settings, const gel_body_view *view, const body_extras *extras)
@@ -29,8 +30,11 @@ static uint32_t notices_of(gel_world *world, const body_entry *entry, const view
     gel_body_def def = gel_default_body_def();
     gel_body_get_def(world, entry->body, false, &def);
     bool by_region = view->pin_set == GEL_PINS_RIM || view->pin_set == GEL_PINS_BOX;
-    return view->notices | notices_of_light(settings, view, &entry->extras) |
+    uint32_t heeded =
+        entry->origin.family ? ~(uint32_t)GEL_NOTICE_COARSE : UINT32_MAX; /* a small piece need not bend */
+    return (view->notices & heeded) | notices_of_light(settings, view, &entry->extras) |
            (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
+           (entry->extras.clip && !entry->model->mesh->rig ? NOTICE_NO_CLIPS : 0) |
            (def.tear > 0 && !view->can_tear ? NOTICE_CANNOT_TEAR : 0) |
            (def.pressure > 0 && !view->is_shell ? NOTICE_NO_PRESSURE : 0) |
            (by_region && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
@@ -50,6 +54,8 @@ static void log_notices(logger *logger, uint32_t unreported, const char *name, i
                     name, frame);
     if (unreported & NOTICE_NO_UVS)
         log_message(logger, LOG_WARNING, "%s has no UVs, so the texture cannot be laid on it", name);
+    if (unreported & NOTICE_NO_CLIPS)
+        log_message(logger, LOG_WARNING, "%s has no animation to play", name);
     if (unreported & NOTICE_CANNOT_TEAR)
         log_message(logger, LOG_HINT, "%s will not tear; only cloth and balloons do", name);
     if (unreported & NOTICE_NO_PRESSURE)
@@ -101,4 +107,15 @@ void notices_on_command(notices *notices, const command *command)
         notices_free(notices);
     for (size_t i = 0; command->id != COMMAND_DRAG && i < notices->count; i++)
         notices->items[i].notices &= ~(uint32_t)GEL_NOTICE_RECOVERED;
+}
+
+void notices_on_parting(const player *player, const command *done, uint32_t bodies_before, logger *logger)
+{
+    if (player->simulation->bodies.count != bodies_before)
+        return;
+    if (done->id == COMMAND_CUT)
+        log_message(logger, LOG_HINT,
+                    "the cut misses, or would take off only a sliver; `status` gives the body's bounds");
+    if (done->id == COMMAND_SPLIT)
+        log_message(logger, LOG_HINT, "there are no loose parts to split; `glue off` frees those that only touch");
 }

@@ -26,4 +26,7 @@ void notices_report(notices *notices, const player *player, logger *logger);
 /* Call after each simulation command, after which some notices may be reported again. */
 void notices_on_command(notices *notices, const command *command);
 
+/* Says so if a `cut` or a `split` has left as many bodies as there were. */
+void notices_on_parting(const player *player, const command *done, uint32_t bodies_before, logger *logger);
+
 #endif

@@ -119,7 +119,7 @@ static bool check_not_overwritten(const outputs *outputs, const char *input, gel
 bool outputs_check_command_files(const outputs *outputs, const command *command, gel_error *error)
 {
     const model *model = command->model;
-    for (uint32_t i = 0; model && i < model->mesh->finish_count; i++)
+    for (uint32_t i = 0; model && model->mesh && i < model->mesh->finish_count; i++)
         if (!check_not_overwritten(outputs, model->mesh->finishes[i].texture_path, error))
             return false;
     return check_not_overwritten(outputs, model ? model->path : command->path, error);

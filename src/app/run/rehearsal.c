@@ -18,6 +18,7 @@ static bool selects(const command *command)
     case COMMAND_GRAB:
     case COMMAND_STIFFEN:
     case COMMAND_SCALE:
+    case COMMAND_PLAY:
         return true;
     default:
         return (command->id >= COMMAND_PINS && command->id <= COMMAND_PIN) || command_has(command, TRAIT_COLLIDER);
@@ -39,7 +40,7 @@ static bool changes_the_cast(const command *command)
 {
     command_id id = command->id;
     return id == COMMAND_ADD || id == COMMAND_LOAD || id == COMMAND_RELOAD || id == COMMAND_CLEAR ||
-           id == COMMAND_MATERIAL || command_has(command, TRAIT_REBUILDS);
+           id == COMMAND_MATERIAL || id == COMMAND_SPLIT || command_has(command, TRAIT_REBUILDS);
 }
 
 /* A material chooses the pins only until its body's first step, so one step stands for all those before it. */
@@ -80,7 +81,8 @@ static bool go_back(rehearsal *rehearsal, const command *command, gel_error *err
     return good;
 }
 
-/* How much of the schedule needs it. A saved performance has run once already, and only the run can tell what tears. */
+/* How much of the schedule needs it. A saved performance has run once already, and only the run can tell what tears,
+ * or what a knife meets. */
 static size_t end_of_selections(const player *player)
 {
     const script *schedule = &player->schedule;
@@ -91,7 +93,7 @@ static size_t end_of_selections(const player *player)
     for (size_t i = end; i < schedule->count; i++) {
         const command *each = &schedule->items[i].command;
         bool may_be_torn = tear && tear->command.frame < each->frame;
-        if (each->id == COMMAND_QUIT || (may_be_torn && selects_what_tears_make(each)))
+        if (each->id == COMMAND_QUIT || each->id == COMMAND_CUT || (may_be_torn && selects_what_tears_make(each)))
             break;
         end = selects(each) ? i + 1 : end;
     }

@@ -50,6 +50,7 @@ static bool add_paints(scene_builder *builder, const simulation *simulation, gel
         const body_extras *extras = &simulation->bodies.entries[i].extras;
         paints[i].colored = extras->colored;
         paints[i].color = extras->color;
+        paints[i].palette = extras->palette;
         paints[i].cutout = extras->cutout;
         paints[i].finish = extras->finish;
         paints[i].refraction = extras->refraction;

@@ -83,6 +83,8 @@ static bool has_wanted_extension(const char *name, argument_type type)
     for (size_t i = 0; type == ARGUMENT_IMAGE && i < COUNT_OF(images); i++)
         if (text_ends_with(name, images[i]))
             return true;
+    if (type == ARGUMENT_FONT)
+        return text_ends_with(name, ".ttf") || text_ends_with(name, ".otf");
     return type == ARGUMENT_MODEL && is_model_name(name);
 }
 
@@ -112,7 +114,7 @@ static void complete(console *console)
     for (const asset *each = assets; type == ARGUMENT_MODEL && each->name; each++)
         if (asset_stem(each, ".obj", stem))
             add_completion(console, stem);
-    if (type == ARGUMENT_MODEL || type == ARGUMENT_IMAGE)
+    if (argument_names_a_file(type))
         complete_files(console, arena_copy(&console->arena, console->line + start, console->cursor - start), type);
     const string_list *found = &console->completions;
     if (found->count == 0)

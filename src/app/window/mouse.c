@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "app/window/interactive.h"
+#include "app/window/knife.h"
 #include "app/window/sliders.h"
 #include "base/vector.h"
 
@@ -114,7 +115,7 @@ static bool moves_a_part(gesture gesture)
     return gesture == GESTURE_MOVE_COLLIDER || gesture == GESTURE_MOVE_PINS;
 }
 
-void mouse_press(mouse *mouse, bool left_button, bool ctrl, float x, float y)
+void mouse_press(mouse *mouse, bool left_button, bool ctrl, bool shift, float x, float y)
 {
     mouse_release(mouse);
     mouse->x = x;
@@ -127,6 +128,10 @@ void mouse_press(mouse *mouse, bool left_button, bool ctrl, float x, float y)
         mouse->gesture = mouse->panel.held == PANEL_NO_SLIDER ? GESTURE_NONE : GESTURE_SLIDE;
         mouse->slider_value = -1;
         mouse->moved = true;
+    } else if (shift) {
+        mouse->gesture = GESTURE_CUT;
+        mouse->start[0] = x;
+        mouse->start[1] = y;
     } else {
         mouse->gesture = click_scene(mouse, ctrl);
         mouse->run->viewport.dragging = moves_a_part(mouse->gesture);
@@ -204,6 +209,10 @@ void mouse_release(mouse *mouse)
     mouse_flush(mouse);
     if (mouse->gesture == GESTURE_GRAB)
         interactive_silent_command(mouse->run, command_of(COMMAND_RELEASE, (value){0}));
+    if (mouse->gesture == GESTURE_CUT) {
+        projection projection = lens_of(mouse);
+        knife_cut(mouse->run, &projection, mouse->start, (float[]){mouse->x, mouse->y});
+    }
     mouse->gesture = GESTURE_NONE;
     mouse->run->viewport.dragging = false;
     mouse->panel.held = PANEL_NO_SLIDER;

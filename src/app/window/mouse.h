@@ -10,6 +10,7 @@ typedef enum gesture {
     GESTURE_GRAB,
     GESTURE_MOVE_COLLIDER,
     GESTURE_MOVE_PINS,
+    GESTURE_CUT,
     GESTURE_ORBIT,
     GESTURE_PAN,
     GESTURE_SLIDE
@@ -22,13 +23,14 @@ typedef struct mouse {
     panel panel;
     gesture gesture;
     float x, y;
-    bool moved; /* since the last mouse_flush */
+    float start[2]; /* of a knife's stroke */
+    bool moved;     /* since the last mouse_flush */
     pick pick;
     double slider_value; /* the value that the held slider last sent */
 } mouse;
 
 /* Any button but the left one pans. */
-void mouse_press(mouse *mouse, bool left_button, bool ctrl, float x, float y);
+void mouse_press(mouse *mouse, bool left_button, bool ctrl, bool shift, float x, float y);
 void mouse_move(mouse *mouse, float x, float y);
 void mouse_release(mouse *mouse);
 void mouse_wheel(mouse *mouse, float steps);

@@ -93,11 +93,22 @@ static void on_key_up(unsigned char character, int x, int y)
     on_special_key_up(character, x, y);
 }
 
+/* With Caps Lock on, only the keyboard itself can tell whether Shift is held. */
+static int button_modifiers(void)
+{
+    XkbStateRec keyboard;
+    int held = modifiers();
+    bool is_only_locked = caps_lock_is_on() &&
+                          XkbGetState(glXGetCurrentDisplay(), XkbUseCoreKbd, &keyboard) == Success &&
+                          !(keyboard.base_mods & ShiftMask);
+    return is_only_locked ? held & ~KEY_SHIFT : held;
+}
+
 static void on_button(int button, int state, int x, int y)
 {
     if (button <= GLUT_RIGHT_BUTTON)
         send((event){.kind = state == GLUT_DOWN ? EVENT_PRESS : EVENT_RELEASE,
-                     .key = modifiers(),
+                     .key = button_modifiers(),
                      .left_button = button == GLUT_LEFT_BUTTON,
                      .x = x,
                      .y = y});

@@ -66,7 +66,7 @@ static bool reload(run *run, const input *changed, gel_error *error)
     switch (changed->kind) {
     case INPUT_MODEL:
         return reload_model(run, changed->path, error);
-    case INPUT_MATERIALS:
+    case INPUT_COMPANION:
         return !changed->owner || reload_model(run, changed->owner, error);
     case INPUT_IMAGE:
         graphics_reload_images(&run->viewport.graphics);
@@ -86,7 +86,7 @@ bool watch_inputs(run *run)
         uint64_t stamp = file_stamp(each->path);
         bool settled = stamp == each->watched_stamp;
         each->watched_stamp = stamp;
-        if (!stamp || !settled || stamp == each->stamp || each->kind == INPUT_REDIRECTED)
+        if (!stamp || !settled || stamp == each->stamp || each->kind == INPUT_REDIRECTED || each->kind == INPUT_FONT)
             continue;
         each->stamp = stamp;
         input changed = *each; /* reloading may move the inputs */

@@ -104,7 +104,8 @@ static void handle_event(void *user, const event *event)
     else if (event->kind == EVENT_KEY)
         press_key(window, event);
     else if (event->kind == EVENT_PRESS)
-        mouse_press(mouse, event->left_button, event->key & KEY_CTRL, (float)event->x, (float)event->y);
+        mouse_press(mouse, event->left_button, event->key & KEY_CTRL, event->key & KEY_SHIFT, (float)event->x,
+                    (float)event->y);
     else if (event->kind == EVENT_MOVE)
         mouse_move(mouse, (float)event->x, (float)event->y);
     else if (event->kind == EVENT_RELEASE)
@@ -233,6 +234,9 @@ static bool draw_frame(window *window, gel_error *error)
     overlay_fill(&window->overlay, &composed.hud, start);
     composed.hud.scale = window->platform.dpi_scale;
     composed.hud.interactive = true;
+    const mouse *mouse = &window->mouse;
+    const point stroke[2] = {{mouse->start[0], mouse->start[1]}, {mouse->x, mouse->y}};
+    composed.hud.knife = mouse->gesture == GESTURE_CUT ? stroke : NULL;
     composed.picture.quality = window->auto_quality.quality;
     composed.picture.width = window->mouse.screen.width;
     composed.picture.height = window->mouse.screen.height;

@@ -50,6 +50,7 @@ typedef struct hud {
     uint32_t help_count;
     const hud_console *console;
     const panel *panel;
+    const point *knife;          /* the two ends of a stroke that will cut, or NULL */
     const plots *plots;          /* drawn for COLORING_ENERGY */
     const double *stage_seconds; /* GEL_STAGE_COUNT of them, drawn for COLORING_STAGES */
 } hud;

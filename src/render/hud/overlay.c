@@ -118,6 +118,10 @@ void overlay_build(draw_list *list, const picture *picture, const projection *pr
         caption_draw(&page, picture->view->caption);
     if (!hud)
         return;
+    if (hud->knife) {
+        draw_list_line(list, hud->knife[0], hud->knife[1], 4 * unit, (rgba){0, 0, 0, 0.5f});
+        draw_list_line(list, hud->knife[0], hud->knife[1], 2 * unit, (rgba){1, 1, 1, 1});
+    }
     if (hud->messages)
         notices_draw_messages(&page, hud->messages, hud->message_count);
     draw_badge(&page, hud);

@@ -1,25 +1,16 @@
 #include "render/scene/color.h"
 
 #include "base/vector.h"
-
-static float channel_to_linear(float value)
-{
-    return value < 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-}
+#include "util/srgb.h"
 
 gel_vec3 srgb_to_linear(gel_vec3 color)
 {
-    return vec(channel_to_linear(color.x), channel_to_linear(color.y), channel_to_linear(color.z));
-}
-
-static float channel_to_srgb(float value)
-{
-    return value < 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
+    return vec(srgb_to_linear_channel(color.x), srgb_to_linear_channel(color.y), srgb_to_linear_channel(color.z));
 }
 
 gel_vec3 linear_to_srgb(gel_vec3 color)
 {
-    return vec(channel_to_srgb(color.x), channel_to_srgb(color.y), channel_to_srgb(color.z));
+    return vec(linear_to_srgb_channel(color.x), linear_to_srgb_channel(color.y), linear_to_srgb_channel(color.z));
 }
 
 void color_to_bytes(gel_vec3 color, float alpha, uint8_t bytes[4])

@@ -26,7 +26,8 @@ void drawable_apply_paint(drawable *drawable, const paint *paint, uint32_t body_
     drawable->default_color = drawable->file_colors && !mesh->finish_count && !mesh->vertex_colors;
     drawable->color = paint->colored ? paint->color
                       : textured     ? vec_all(1)
-                                     : default_body_color(drawable->body->view.material, paint->finish, body_index);
+                                     : default_body_color(drawable->body->view.material, paint->finish,
+                                                      paint->palette ? paint->palette - 1 : body_index);
 }
 
 /* `finish` runs up to the mesh's finish_count, which stands for faces that have none. */
