@@ -7,6 +7,7 @@
 #include "world/body/piece_pose.h"
 #include "world/body/surface.h"
 #include "world/body_list.h"
+#include "world/effects/settling.h"
 #include "world/sleep_islands.h"
 
 /* In sizes of the uncut body: a piece that stands off the plane by less than this is a sliver. */
@@ -17,6 +18,9 @@
 
 /* Of an edge. A shell simulates its own edges, and very short ones would slow it. */
 #define SHELL_SNAP 0.25f
+
+/* Times its rest length. A shell with a longer edge is eased into shape, or it would snap. */
+#define MAX_STRETCH 1.6f
 
 #define MIN_SIZE 1e-3f /* m */
 
@@ -112,6 +116,17 @@ static int32_t glue_of(const geli_state *state)
     return state->shape->untorn ? 0 : state->def.glue;
 }
 
+/* A bag of cloth that has collapsed has no inside to close, and is left open as scissors would leave it. */
+static gel_caps caps_for(const geli_state *state)
+{
+    if (geli_has_core(state->shape))
+        return GEL_CAPS_SOLID;
+    if (!state->shape->mesh->closed)
+        return GEL_CAPS_NONE;
+    return state->shape->key.structure == STRUCTURE_MEMBRANE || state->inflation.gas_on ? GEL_CAPS_CLOSED
+                                                                                        : GEL_CAPS_SHAPELY;
+}
+
 /* Leaves no pieces unless there are some on both sides. */
 static gel_status slice_body(parting *work, gel_vec3 point, gel_vec3 normal)
 {
@@ -121,7 +136,7 @@ static gel_status slice_body(parting *work, gel_vec3 point, gel_vec3 normal)
     def.places = work->places;
     def.point = point;
     def.normal = normal;
-    def.caps = geli_has_core(shape) ? GEL_CAPS_SOLID : shape->mesh->closed ? GEL_CAPS_CLOSED : GEL_CAPS_NONE;
+    def.caps = caps_for(state);
     def.snap = geli_has_core(shape) ? 0 : SHELL_SNAP;
     gel_status status = GEL_OK;
     for (uint32_t side = 0; side < 2 && status == GEL_OK; side++) {
@@ -180,6 +195,20 @@ static geli_state state_of_piece(const parting *work, const gel_body_def *def, c
     return state;
 }
 
+/* Gas may have plumped a shell far beyond its rest shape, and then its cut face starts too large. */
+static bool is_overstretched(const geli_body *body)
+{
+    const geli_state *state = &body->state;
+    for (const uint32_t *edge = state->shape->edges; edge < state->shape->edges + 2 * (size_t)state->shape->edge_count;
+         edge += 2)
+        if (vec_distance(gel_particle_place(&state->particles[edge[0]]),
+                         gel_particle_place(&state->particles[edge[1]])) >
+            MAX_STRETCH * state->inflation.edge_scale *
+                vec_distance(body->skin_rest[edge[0]], body->skin_rest[edge[1]]))
+            return true;
+    return false;
+}
+
 static gel_status make_piece(parting *work, const piece *part, geli_body **made)
 {
     gel_world *world = work->world;
@@ -195,10 +224,12 @@ static gel_status make_piece(parting *work, const piece *part, geli_body **made)
     *made = geli_body_create(&world->context, &state, shape);
     geli_shape_release(shape);
     float shift = geli_has_core(old->shape) ? HALF_GAP * work->whole_size : geli_layer_gap(old) / 2;
-    if (*made && geli_pose_piece(*made, work->body, part->origins, work->places, vec_scale(part->away, shift)) &&
-        geli_select_on_piece(*made, work->body, part->origins))
-        return GEL_OK;
-    return geli_out_of_memory(work->error);
+    if (!*made || !geli_pose_piece(*made, work->body, part->origins, work->places, vec_scale(part->away, shift)) ||
+        !geli_select_on_piece(*made, work->body, part->origins))
+        return geli_out_of_memory(work->error);
+    if (!geli_has_core(old->shape) && part->mesh->closed && is_overstretched(*made))
+        geli_settle(*made);
+    return GEL_OK;
 }
 
 static void put_largest_first(piece *pieces, uint32_t count)

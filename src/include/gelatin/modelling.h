@@ -41,8 +41,9 @@ GEL_API gel_status gel_mesh_extrude(const gel_context *context, const gel_drawin
 /* Which cut faces a piece gets. */
 typedef enum gel_caps {
     GEL_CAPS_NONE,
-    GEL_CAPS_CLOSED, /* where the cut goes all the way round */
-    GEL_CAPS_SOLID   /* there, and where holes in the surface leave only small gaps */
+    GEL_CAPS_SHAPELY, /* where the cut goes all the way round, unless the surface has collapsed there */
+    GEL_CAPS_CLOSED,  /* wherever it goes all the way round */
+    GEL_CAPS_SOLID    /* there, and where holes in the surface leave only small gaps */
 } gel_caps;
 
 typedef struct gel_slice_def {

@@ -11,8 +11,9 @@
 /* Each loose part becomes a body. Parts that gel_body_def.glue would join by itself stay together. */
 GEL_API gel_status gel_body_split(gel_world *world, gel_body body, uint32_t *piece_count, gel_error *error);
 
-/* Slices a body along the plane through a point of the scene. The pieces get cut faces, unless they are open cloth, and
- * are set a collision gap apart. Slivers are dropped. gel_world_reset makes the body whole again. */
+/* Slices a body along the plane through a point of the scene. The pieces get cut faces, unless they are of cloth that
+ * is open or has collapsed, and are set a collision gap apart. Slivers are dropped. gel_world_reset makes the body
+ * whole again. */
 GEL_API gel_status gel_body_cut(gel_world *world, gel_body body, gel_vec3 point, gel_vec3 normal, uint32_t *piece_count,
                                 gel_error *error);
 

@@ -153,10 +153,8 @@ static void extrude(geli_job *job, const void *request)
         GELI_PUSH(job, raw.points) = (geli_point){{(p->x - outline->width / 2.0) * size, p->y * size, p->z * size}};
         GELI_PUSH(job, raw.uvs) =
             (geli_uv){saturate(p->x / (float)outline->width), saturate(p->y / (float)outline->height)};
-        if (drawing->colored) {
-            const uint8_t *pixel = geli_outline_color(outline, p->x, p->y);
-            GELI_PUSH(job, raw.colors) = geli_color_of((uint8_t[]){pixel[0], pixel[1], pixel[2], 255});
-        }
+        if (drawing->colored)
+            GELI_PUSH(job, raw.colors) = geli_outline_color(outline, p->x, p->y, net.spacing);
     }
     geli_build_mesh(job, &raw);
 }

@@ -168,17 +168,24 @@ float geli_outline_distance(const geli_outline *outline, float x, float y)
     return (at[0] + (at[1] - at[0]) * across) * (1 - up) + (at[width] + (at[width + 1] - at[width]) * across) * up;
 }
 
-const uint8_t *geli_outline_color(const geli_outline *outline, float x, float y)
+geli_color geli_outline_color(const geli_outline *outline, float x, float y, float side)
 {
-    const uint8_t *best = pixel_at(outline, (int64_t)floorf(x), (int64_t)floorf(y));
     for (int steps = (int)ceilf(geli_outline_distance(outline, x, y) + COLOR_INSET); steps > 0; steps--) {
         gel_vec3 outward =
             vec_unit(vec(geli_outline_distance(outline, x + 1, y) - geli_outline_distance(outline, x - 1, y),
                          geli_outline_distance(outline, x, y + 1) - geli_outline_distance(outline, x, y - 1), 0));
         x -= outward.x;
         y -= outward.y;
-        const uint8_t *next = pixel_at(outline, (int64_t)floorf(x), (int64_t)floorf(y));
-        best = next[3] >= best[3] ? next : best;
     }
-    return best;
+    int64_t reach = (int64_t)ceilf(side / 2);
+    gel_vec3 sum = vec_all(0);
+    float weights = FLT_MIN;
+    for (int64_t row = (int64_t)y - reach; row <= (int64_t)y + reach; row++) {
+        for (int64_t column = (int64_t)x - reach; column <= (int64_t)x + reach; column++) {
+            const uint8_t *pixel = pixel_at(outline, column, row);
+            sum = vec_add_scaled(sum, vec(pixel[0], pixel[1], pixel[2]), pixel[3]);
+            weights += 255.0f * (float)pixel[3];
+        }
+    }
+    return (geli_color){{sum.x / weights, sum.y / weights, sum.z / weights, 1}};
 }

@@ -3,7 +3,7 @@
 #ifndef GELATIN_MESH_REMESH_OUTLINE_H
 #define GELATIN_MESH_REMESH_OUTLINE_H
 
-#include "mesh/core/job.h"
+#include "mesh/process/raw_mesh.h"
 
 #include <gelatin/modelling.h>
 
@@ -23,7 +23,7 @@ geli_outline geli_trace_outline(geli_job *job, const gel_drawing *drawing);
 /* Interpolated between pixels. */
 float geli_outline_distance(const geli_outline *outline, float x, float y);
 
-/* The pixel of the shapes that gives a point its colour: one a little inside them, where they cover all of it. */
-const uint8_t *geli_outline_color(const geli_outline *outline, float x, float y);
+/* The mean colour of the shapes in a square of this side, moved a little inside them. */
+geli_color geli_outline_color(const geli_outline *outline, float x, float y, float side);
 
 #endif

@@ -139,6 +139,7 @@ void geli_build_piece(geli_piece_builder *piece)
     for (uint32_t p = 0; p < job->mesh->particle_count; p++)
         origins[p] = piece->sites.items[piece->point_sites.items[points[p]]].origin;
     job->mesh->origins = origins;
+    job->mesh->whole = job->owner->base;
 }
 
 gel_status geli_run_piece_job(const gel_context *context, geli_job_fn *work, const void *request, const gel_mesh **mesh,

@@ -1,12 +1,15 @@
 #include "mesh/slice/section.h"
 
-#include <float.h>
-#include <math.h>
+#include "base/vector.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* Of a loop's length: the most that may be gaps. A half circle, as of a curved leaf, stays open. */
 #define MAX_GAPS 0.34
+
+/* A cap that started this far from its rest shape would burst out. */
+#define MAX_CHORD_STRAIN 0.1
 
 enum {
     MAX_CAP_POINTS = 3000,
@@ -24,6 +27,7 @@ typedef struct loop {
 typedef struct capping {
     geli_job *job;
     geli_section *section;
+    gel_caps caps;
     uint32_t face_links; /* those after them bridge gaps */
     geli_indices order;  /* links */
     GELI_LIST(loop) loops;
@@ -70,6 +74,30 @@ static void bridge_gaps(capping *work)
     }
 }
 
+static double rest_distance(const capping *work, uint32_t a, uint32_t b)
+{
+    const float *from = &point_at(work, a)->values[CAP_REST], *to = &point_at(work, b)->values[CAP_REST];
+    return vec_distance(vec(from[0], from[1], from[2]), vec(to[0], to[1], to[2]));
+}
+
+/* Compares chords across the loop with their rest lengths, at the scale that its own links have. */
+static bool has_collapsed(const capping *work, const uint32_t *links, uint32_t count)
+{
+    const geli_link *all = work->section->links.items;
+    double length = 0, rest_length = DBL_MIN, error = 0, chords = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        length += distance(work, all[links[i]].from, all[links[i]].to);
+        rest_length += rest_distance(work, all[links[i]].from, all[links[i]].to);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t from = all[links[i]].from, to = all[links[(i + count / 2) % count]].from;
+        double wanted = rest_distance(work, from, to) * length / rest_length;
+        error += fabs(distance(work, from, to) - wanted);
+        chords += wanted;
+    }
+    return error > MAX_CHORD_STRAIN * chords;
+}
+
 static void add_loop(capping *work, const uint32_t *links, uint32_t count)
 {
     loop added = {work->order.count, count, .right = -FLT_MAX, .outer = GEL_NONE};
@@ -84,7 +112,7 @@ static void add_loop(capping *work, const uint32_t *links, uint32_t count)
         length += distance(work, link->from, link->to);
         gaps += links[i] >= work->face_links ? distance(work, link->from, link->to) : 0;
     }
-    if (count < 3 || gaps > MAX_GAPS * length)
+    if (count < 3 || gaps > MAX_GAPS * length || (work->caps == GEL_CAPS_SHAPELY && has_collapsed(work, links, count)))
         return;
     for (uint32_t i = 0; i < count; i++)
         GELI_PUSH(work->job, work->order) = links[i];
@@ -272,10 +300,10 @@ static void cap_loop(capping *work, uint32_t index)
     geli_scratch_free(work->job, polygon.items);
 }
 
-void geli_cap_section(geli_job *job, geli_section *section, bool bridges_gaps)
+void geli_cap_section(geli_job *job, geli_section *section, gel_caps caps)
 {
-    capping work = {.job = job, .section = section, .face_links = section->links.count};
-    if (bridges_gaps)
+    capping work = {.job = job, .section = section, .caps = caps, .face_links = section->links.count};
+    if (caps == GEL_CAPS_SOLID)
         bridge_gaps(&work);
     find_loops(&work);
     if (work.loops.count == 0)

@@ -2,6 +2,8 @@
 #ifndef GELATIN_MESH_SLICE_SECTION_H
 #define GELATIN_MESH_SLICE_SECTION_H
 
+#include <gelatin/modelling.h>
+
 #include "mesh/slice/cap_mesh.h"
 
 /* Where the plane passes through one face. The material lies to its left. */
@@ -24,7 +26,6 @@ typedef struct geli_section {
     GELI_LIST(geli_cap) caps;
 } geli_section;
 
-/* With `bridges_gaps`, chains that do not close are joined end to start, where the gaps are small beside them. */
-void geli_cap_section(geli_job *job, geli_section *section, bool bridges_gaps);
+void geli_cap_section(geli_job *job, geli_section *section, gel_caps caps);
 
 #endif

@@ -194,36 +194,60 @@ static void keep_ring(slicing *work, ring each)
         geli_piece_end_face(&work->piece, finish_of(work, each));
 }
 
-/* The particle that is near enough to slide on to a crossing, or GEL_NONE. */
-static uint32_t near_particle(const slicing *work, uint32_t crossing)
+/* For each particle, its nearest crossing if that is near enough for it to slide there, or GEL_NONE. A triangle keeps
+ * one corner off the plane, or it would collapse. */
+static uint32_t *find_slides(const slicing *work)
 {
-    gel_origin origin = site_of(work, crossing)->origin;
-    return origin.fraction < work->def->snap       ? origin.from
-           : 1 - origin.fraction < work->def->snap ? origin.to
-                                                   : GEL_NONE;
+    const gel_mesh *source = work->source;
+    uint32_t *slides = geli_scratch_indices(work->job, source->particle_count);
+    float *nearness = geli_scratch_zeroed(work->job, source->particle_count, sizeof *nearness);
+    for (uint32_t i = 0; i < work->section.points.count; i++) {
+        gel_origin origin = site_of(work, i)->origin;
+        uint32_t particle = origin.fraction < 0.5f ? origin.from : origin.to;
+        float near = work->def->snap - min_f(origin.fraction, 1 - origin.fraction);
+        if (near > nearness[particle]) {
+            nearness[particle] = near;
+            slides[particle] = i;
+        }
+    }
+    for (size_t t = 0; t < source->triangle_count; t++) {
+        const uint32_t *corners = &source->triangle_particles[3 * t];
+        uint32_t furthest = corners[nearness[corners[1]] < nearness[corners[0]]];
+        furthest = nearness[corners[2]] < nearness[furthest] ? corners[2] : furthest;
+        slides[furthest] = GEL_NONE;
+        nearness[furthest] = 0;
+    }
+    return slides;
 }
 
-/* A particle and its near crossings become the first of them, if those lie in one row. Otherwise the surface would be
- * pinched there. */
+/* The end of a crossing's edge that slides, the nearer if both do, or GEL_NONE. */
+static uint32_t sliding_end(const slicing *work, const uint32_t *slides, uint32_t crossing)
+{
+    gel_origin origin = site_of(work, crossing)->origin;
+    uint32_t near = origin.fraction < 0.5f ? origin.from : origin.to, far = origin.from + origin.to - near;
+    return slides[near] != GEL_NONE ? near : slides[far] != GEL_NONE ? far : GEL_NONE;
+}
+
+/* A particle that slides becomes one with the crossings on its edges, if those lie in one row. Otherwise the surface
+ * would be pinched there. */
 static void snap_to_plane(slicing *work)
 {
     uint32_t count = work->source->particle_count, kept = 0;
+    const uint32_t *slides = find_slides(work);
     int32_t *rows = geli_scratch_zeroed(work->job, count, sizeof *rows);
-    geli_site *sites = work->piece.sites.items;
     geli_link *links = work->section.links.items;
     for (uint32_t i = 0; i < work->section.points.count; i++)
-        if (near_particle(work, i) != GEL_NONE)
-            rows[near_particle(work, i)]++;
-    for (uint32_t i = 0; i < work->section.links.count; i++)
-        if (near_particle(work, links[i].from) != GEL_NONE &&
-            near_particle(work, links[i].from) == near_particle(work, links[i].to))
-            rows[near_particle(work, links[i].from)]--;
+        if (sliding_end(work, slides, i) != GEL_NONE)
+            rows[sliding_end(work, slides, i)]++;
+    for (uint32_t i = 0; i < work->section.links.count; i++) {
+        uint32_t particle = sliding_end(work, slides, links[i].from);
+        if (particle != GEL_NONE && particle == sliding_end(work, slides, links[i].to))
+            rows[particle]--;
+    }
     for (uint32_t i = 0; i < work->section.points.count; i++) {
-        uint32_t particle = near_particle(work, i);
-        if (particle == GEL_NONE || rows[particle] != 1)
-            continue;
-        sites[particle].alias = sites[particle].alias == particle ? count + i : sites[particle].alias;
-        sites[count + i].alias = sites[particle].alias;
+        uint32_t particle = sliding_end(work, slides, i);
+        if (particle != GEL_NONE && rows[particle] == 1)
+            site_of(work, i)->alias = work->piece.sites.items[particle].alias = count + slides[particle];
     }
     for (uint32_t i = 0; i < work->section.links.count; i++) {
         links[kept] = links[i];
@@ -253,7 +277,7 @@ static void add_caps(slicing *work)
     const gel_mesh *source = work->source;
     geli_section *section = &work->section;
     uint32_t rim_count = section->points.count, next = 0;
-    geli_cap_section(work->job, section, work->def->caps == GEL_CAPS_SOLID);
+    geli_cap_section(work->job, section, work->def->caps);
     add_inner_sites(work, rim_count);
     for (uint32_t i = 0; i < section->caps.count; i++) {
         geli_cap cap = section->caps.items[i];
@@ -305,7 +329,8 @@ static void slice(geli_job *job, const void *request)
     const uint32_t *vertices = geli_first_vertices(job, source);
     for_each_ring(&work, link_ring);
     cross_segments(&work, vertices, false);
-    snap_to_plane(&work);
+    if (def->snap > 0)
+        snap_to_plane(&work);
     for_each_ring(&work, keep_ring);
     cross_segments(&work, vertices, true);
     if (def->caps != GEL_CAPS_NONE)

@@ -49,7 +49,7 @@ static bool use_batch(const pass *pass, const drawable *drawable, const face_bat
         features &= ~(uint32_t)FEATURE_GRAIN;
     if (!pass_use(pass, low ? SHADER_FACES_LOW : SHADER_FACES, features))
         return false;
-    gel_box rest = drawable->mesh->rest_bounds;
+    gel_box rest = drawable->mesh->pattern_bounds;
     programs_set(pass->programs, UNIFORM_TINT, paint->color, paint->opacity);
     programs_set(pass->programs, UNIFORM_BODY, box_centre(drawable->bounds), drawable->size);
     programs_set(pass->programs, UNIFORM_GLOSS, vec(shading->roughness, shading->specular, shading->clearcoat),

@@ -15,6 +15,16 @@ static float edge_fraction(const gel_mesh *source, gel_box bounds)
     return count ? (float)(length / (double)count) / max_f(box_longest(bounds), FLT_MIN) : 1;
 }
 
+static gel_box bounds_of_whole(const gel_mesh *piece)
+{
+    float ends[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0][axis] = (float)((piece->whole->low[axis] - piece->origin[axis]) / piece->unit);
+        ends[1][axis] = (float)((piece->whole->high[axis] - piece->origin[axis]) / piece->unit);
+    }
+    return (gel_box){vec(ends[0][0], ends[0][1], ends[0][2]), vec(ends[1][0], ends[1][1], ends[1][2])};
+}
+
 draw_mesh *draw_mesh_create(const gel_mesh *source, shading shading, uint64_t id)
 {
     draw_mesh *mesh = calloc(1, sizeof *mesh);
@@ -24,6 +34,7 @@ draw_mesh *draw_mesh_create(const gel_mesh *source, shading shading, uint64_t id
     mesh->source = gel_mesh_retain(source);
     mesh->shading = shading;
     mesh->rest_bounds = shape_bounds(source);
+    mesh->pattern_bounds = source->whole ? bounds_of_whole(source) : mesh->rest_bounds;
     mesh->edge_fraction = edge_fraction(source, mesh->rest_bounds);
     mesh->placed.start_bounds = box_empty();
     if (vertex_layout_build(&mesh->layout, source, shading) && coarse_mesh_build(&mesh->coarse, source))

@@ -13,8 +13,9 @@ typedef struct draw_mesh {
         *source; /* retained, so no other mesh can take its address: a torn body's mesh is always a new one */
     shading shading;
     vertex_layout layout;
-    gel_box rest_bounds; /* in the mesh's units */
-    float edge_fraction; /* the mean length of an edge, over the longest side */
+    gel_box rest_bounds;    /* in the mesh's units */
+    gel_box pattern_bounds; /* likewise: those of the whole, so that a cut leaves a pattern where it was */
+    float edge_fraction;    /* the mean length of an edge, over the longest side */
 
     uint64_t pose_revision;              /* changes when the next three do */
     const gel_vec3 *positions, *normals; /* one for each particle, in the scene's space; the normals are smooth */

@@ -58,7 +58,7 @@ static face_paint paint_of(const drawable *drawable, uint32_t finish, texture_ca
 
 gel_vec3 drawable_seam_normal(const drawable *drawable)
 {
-    gel_vec3 extent = box_extent(drawable->mesh->rest_bounds);
+    gel_vec3 extent = box_extent(drawable->mesh->pattern_bounds);
     if (extent.z <= AXIS_MARGIN * min_f(extent.x, extent.y))
         return vec(0, 0, 1);
     return extent.y < extent.x ? vec(0, 1, 0) : vec(1, 0, 0);
@@ -66,7 +66,7 @@ gel_vec3 drawable_seam_normal(const drawable *drawable)
 
 gel_vec3 drawable_thread_axis(const drawable *drawable)
 {
-    gel_vec3 extent = box_extent(drawable->mesh->rest_bounds);
+    gel_vec3 extent = box_extent(drawable->mesh->pattern_bounds);
     if (AXIS_MARGIN * extent.x >= max_f(extent.y, extent.z))
         return vec(1, THREAD_SKEW, THREAD_SKEW);
     return extent.y >= extent.z ? vec(THREAD_SKEW, 1, THREAD_SKEW) : vec(THREAD_SKEW, THREAD_SKEW, 1);

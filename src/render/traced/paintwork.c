@@ -119,7 +119,7 @@ static void add_patterns(const paintwork *paintwork, const surface_point *point,
                          gel_vec3 *normal)
 {
     const drawable *drawable = point->optic->drawable;
-    gel_box bounds = drawable->mesh->rest_bounds;
+    gel_box bounds = drawable->mesh->pattern_bounds;
     gel_matrix rest = corner_values(paintwork->rest, point), at_rest = triangle_frame(rest);
     gel_matrix now = triangle_frame(corner_values(point->optic->positions, point));
     pattern_point pattern = {

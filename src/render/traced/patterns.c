@@ -132,7 +132,7 @@ static gel_vec3 pleats(const pattern_point *point, gel_vec3 axis, float from_sea
 
 static gel_vec3 crinkles(const drawable *drawable, const pattern_point *point)
 {
-    gel_box bounds = drawable->mesh->rest_bounds;
+    gel_box bounds = drawable->mesh->pattern_bounds;
     gel_vec3 rest = point->position, axis = drawable_seam_normal(drawable), broad = swell(vec_scale(rest, 7));
     float seam = vec_dot(axis, box_extent(bounds)) / (2 * box_longest(bounds));
     float from_seam = fabsf(vec_dot(rest, axis) - seam) / (seam + 1e-3f);

@@ -55,8 +55,10 @@ static const geli_material materials[GEL_MATERIAL_COUNT] = {
 #define STENCILS_PER_BEND 6.0f
 #define STENCILS_PER_SIZE 12.0f
 
-/* A clip holds a body up, so it need not stand, and is nearly as soft as any jelly; see shape/standing.h. */
-#define PLAYING_STIFFNESS 3.0f
+/* As in shape/standing.h. A clip holds a body up, so it may be far softer than could stand, and its flesh wobbles. Its
+ * pieces must stand, and have had no trials. */
+#define PLAYING_STIFFNESS 0.5f
+#define UNTRIED_STIFFNESS 10.0f
 
 /* Wider stencils step over a narrow clamp, which then acts as a hinge. */
 #define MAX_TRUE_RINGS 4.0f
@@ -108,19 +110,16 @@ static float standing_height(float size)
     return max_f(size, (1 + size) / 2);
 }
 
-static float standing_stiffness(const geli_state *state)
-{
-    return geli_plays(state) ? PLAYING_STIFFNESS : state->standing_stiffness;
-}
-
 static float standing_modulus(const geli_state *state, const geli_material *material)
 {
-    return standing_stiffness(state) * material->density * EARTH_GRAVITY * standing_height(state->size);
+    float stiffness = geli_plays(state) ? PLAYING_STIFFNESS : state->standing_stiffness;
+    return stiffness * material->density * EARTH_GRAVITY * standing_height(state->size);
 }
 
 float geli_stiffness_at_size(const geli_state *state, float size)
 {
-    return standing_stiffness(state) * standing_height(state->size) / standing_height(size);
+    float stiffness = geli_plays(state) ? UNTRIED_STIFFNESS : state->standing_stiffness;
+    return stiffness * standing_height(state->size) / standing_height(size);
 }
 
 /* Peirce's: the cube root of the rigidity over the weight of an area. It is taken in parts, to stay in range. */

@@ -1,11 +1,20 @@
 #include "world/body/piece_pose.h"
 
+#include <string.h>
+
 #include "base/alloc.h"
 #include "world/body/pins.h"
 #include "world/body/regions.h"
 
 /* In cells from a cell's centre: as far as its own spline may be followed. */
 #define MAX_OVERHANG 0.75f
+
+/* In skin particles. A node that the skin hardly leans on is hardly moved to fit it. */
+#define MIN_FITTING_WEIGHT 0.02f
+
+enum {
+    FITTING_ROUNDS = 8
+};
 
 gel_vec3 geli_rest_in(const geli_shape *to, const geli_shape *from, gel_vec3 point)
 {
@@ -19,12 +28,17 @@ gel_vec3 geli_rest_in(const geli_shape *to, const geli_shape *from, gel_vec3 poi
     return vec_scale(vec_sub(in_mesh, to->centre), 1 / to->longest);
 }
 
+static gel_vec3 place_of(gel_origin origin, const gel_vec3 *places)
+{
+    return vec_add(vec_mix(places[origin.from], places[origin.to], origin.fraction), origin.offset);
+}
+
 static void pose_shell(geli_state *state, const geli_state *old, const gel_origin *origins, const gel_vec3 *places,
                        gel_vec3 shift)
 {
     for (uint32_t i = 0; i < state->shape->mesh->particle_count; i++) {
         gel_origin origin = origins[i];
-        gel_vec3 place = vec_add(vec_mix(places[origin.from], places[origin.to], origin.fraction), origin.offset);
+        gel_vec3 place = place_of(origin, places);
         gel_vec3 move = vec_mix(old->particles[old->shape->slots[origin.from]].move,
                                 old->particles[old->shape->slots[origin.to]].move, origin.fraction);
         state->particles[state->shape->slots[i]] =
@@ -101,6 +115,41 @@ static void carry_field(const cell_map *map, const geli_shape *shape, const geli
     }
 }
 
+/* The two lattices cannot bend quite alike, so the nodes are then drawn toward where the skin was seen to be. It is
+ * least squares by Jacobi's method, in the nodes' `position`. */
+static void fit_to_surface(geli_body *piece, const gel_origin *origins, const gel_vec3 *places, geli_arena *scratch)
+{
+    geli_state *state = &piece->state;
+    const geli_core *core = &state->shape->core;
+    uint32_t count = core->skin.count, node_count = core->lattice.node_count;
+    float *errors = geli_arena_alloc(scratch, count, 3 * sizeof *errors);
+    float *weights = geli_arena_zeroed(scratch, node_count, sizeof *weights);
+    float *sums = geli_arena_alloc(scratch, node_count, 3 * sizeof *sums);
+    if (scratch->failed)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        errors[i] = 1;
+    gel_spread_to_nodes(&core->skin, errors, weights);
+    for (uint32_t round = 0; round < FITTING_ROUNDS; round++) {
+        gel_follow_lattice(NULL, &core->skin, geli_nodes(state), state->particles, piece->goals);
+        for (uint32_t i = 0; i < count; i++) {
+            gel_vec3 error = vec_scale(gel_particle_place(&state->particles[i]), -1);
+            for (uint32_t k = 0; k < 3; k++)
+                error = vec_add_scaled(error, place_of(origins[core->skin_points[i].particles[k]], places),
+                                       core->skin_points[i].weights[k]);
+            for (size_t axis = 0; axis < 3; axis++)
+                errors[axis * count + i] = vec_axis(error, (uint32_t)axis);
+        }
+        memset(sums, 0, 3 * sizeof *sums * node_count);
+        for (size_t axis = 0; axis < 3; axis++)
+            gel_spread_to_nodes(&core->skin, errors + axis * count, sums + axis * node_count);
+        for (size_t i = 0; i < node_count; i++)
+            geli_nodes(state)[i].position = vec_add_scaled(
+                geli_nodes(state)[i].position, vec(sums[i], sums[node_count + i], sums[(size_t)2 * node_count + i]),
+                1 / (weights[i] + MIN_FITTING_WEIGHT));
+    }
+}
+
 static void copy_cells(geli_state *state, const geli_state *old, const cell_map *map)
 {
     uint32_t count = map->embedding.count;
@@ -116,7 +165,8 @@ static void copy_cells(geli_state *state, const geli_state *old, const cell_map 
     }
 }
 
-static void pose_solid(geli_body *piece, const geli_state *old, gel_vec3 shift, geli_arena *scratch)
+static void pose_solid(geli_body *piece, const geli_state *old, const gel_origin *origins, const gel_vec3 *places,
+                       gel_vec3 shift, geli_arena *scratch)
 {
     geli_state *state = &piece->state;
     const geli_shape *shape = state->shape, *whole = old->shape;
@@ -126,16 +176,19 @@ static void pose_solid(geli_body *piece, const geli_state *old, gel_vec3 shift, 
     gel_vec4 *sums = geli_arena_alloc(scratch, node_count, sizeof *sums);
     if (scratch->failed)
         return;
+    carry_field(&map, shape, whole, geli_nodes(old), sums);
+    for (uint32_t i = 0; i < node_count; i++)
+        nodes[i].position = vec_narrow(sums[i]);
+    fit_to_surface(piece, origins, places, scratch);
     for (uint32_t i = 0; i < old_count; i++)
         moves[i].position = geli_nodes(old)[i].move;
     carry_field(&map, shape, whole, moves, sums);
-    for (uint32_t i = 0; i < node_count; i++)
-        nodes[i].move = vec_narrow(sums[i]);
-    carry_field(&map, shape, whole, geli_nodes(old), sums);
 
     /* The skin follows the nodes through the last substep, and so gets their motion too. */
-    for (uint32_t i = 0; i < node_count; i++)
-        nodes[i].position = vec_add_scaled(vec_add(vec_narrow(sums[i]), shift), nodes[i].move, -2);
+    for (uint32_t i = 0; i < node_count; i++) {
+        nodes[i].move = vec_narrow(sums[i]);
+        nodes[i].position = vec_add_scaled(vec_add(nodes[i].position, shift), nodes[i].move, -2);
+    }
     gel_follow_lattice(NULL, &shape->core.skin, nodes, state->particles, piece->goals);
     for (uint32_t i = 0; i < node_count; i++)
         nodes[i].position = gel_particle_place(&nodes[i]);
@@ -148,7 +201,7 @@ bool geli_pose_piece(geli_body *piece, const geli_body *whole, const gel_origin 
 {
     geli_arena scratch = geli_arena_start(&piece->scratch.context);
     if (geli_has_core(piece->state.shape))
-        pose_solid(piece, &whole->state, shift, &scratch);
+        pose_solid(piece, &whole->state, origins, places, shift, &scratch);
     else
         pose_shell(&piece->state, &whole->state, origins, places, shift);
     return geli_arena_clear(&scratch) && !piece->state.arena.failed;

@@ -78,8 +78,10 @@ typedef struct geli_follow_plan {
     const gel_particle *targets; /* of each slot, with a frame's moves; NULL if there are none */
     const gel_matrix *rotations; /* of their frames, from body units */
     gel_particle *copies;        /* scratch, one for each slot */
-    float keep,
-        pull; /* in a substep: the fractions of its slip that a particle keeps, and of its lag that it makes up */
+
+    /* In a substep, a particle keeps this fraction of its move, takes this of its target's, and makes up this of its
+     * lag. */
+    float keep, carry, pull;
 } geli_follow_plan;
 
 typedef struct geli_plan {

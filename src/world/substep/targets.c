@@ -32,9 +32,8 @@ void geli_leave_targets(const geli_plan *plan, uint32_t substep)
     for (uint32_t i = first_slot(plan); i < plan->shape->slot_count; i++) {
         if (plan->particles[i].inverse_mass == 0)
             continue;
-        gel_vec3 carried = vec_scale(follow->targets[i].move, step);
-        gel_vec3 slip = vec_sub(matrix_apply(follow->rotations[i], follow->copies[i].move), carried);
-        plan->particles[i].move = vec_add_scaled(vec_add_scaled(carried, slip, follow->keep),
+        gel_vec3 kept = vec_scale(matrix_apply(follow->rotations[i], follow->copies[i].move), follow->keep);
+        plan->particles[i].move = vec_add_scaled(vec_add_scaled(kept, follow->targets[i].move, follow->carry * step),
                                                  lag_of(plan, i, (float)substep * step), -follow->pull);
     }
 }
