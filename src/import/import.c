@@ -1,13 +1,17 @@
 #include "import/import.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "import/assimp/scene.h"
 #include "import/flat/lettering.h"
 #include "import/flat/svg.h"
 #include "import/mending.h"
-#include "util/files.h"
 #include "util/path.h"
 
 static size_t size_of(const import_source *source)
@@ -16,16 +20,24 @@ static size_t size_of(const import_source *source)
     return source->data || stat(source->name, &status) != 0 ? source->size : (size_t)status.st_size;
 }
 
+/* A private mapping: it is written to in a few places at most, and need not be copied. */
+static model_bytes map_file(sandbox *box, const char *path)
+{
+    size_t size = size_of(&(import_source){.name = path});
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    char *data = file < 0 ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0);
+    if (data == MAP_FAILED)
+        sandbox_fail(box, GEL_ERROR_FILE, 0, "it cannot be read: %s", strerror(errno));
+    close(file);
+    return (model_bytes){data, size};
+}
+
 static const gel_mesh *read_model(sandbox *box, const void *request)
 {
     const import_source *source = request;
-    gel_error error;
-    size_t size = size_of(source);
-    sandbox_note_input(box, NULL, size);
-    char *data = source->data ? (char *)source->data : file_read(source->name, IMPORT_MAX_BYTES, &size, &error);
-    if (!data)
-        sandbox_pass_on(box, &error);
-    model_bytes bytes = mend_model(box, source->format, (model_bytes){data, size});
+    sandbox_note_input(box, NULL, size_of(source));
+    model_bytes file = source->data ? (model_bytes){(char *)source->data, source->size} : map_file(box, source->name);
+    model_bytes bytes = mend_model(box, source->format, file);
     return source->format == FORMAT_SVG ? svg_extrude(box, bytes.data, bytes.size, source->depth)
                                         : scene_import(box, source->format, bytes.data, bytes.size);
 }

@@ -70,7 +70,7 @@ model_bytes mend_model(sandbox *box, model_format format, model_bytes file)
     bool is_binary = format == FORMAT_GLB || format == FORMAT_3MF ||
                      (format == FORMAT_STL && binary_stl_size(file.data, file.size) == file.size) ||
                      (format == FORMAT_PLY && ply_is_binary(file.data, file.size));
-    model_bytes text = is_binary || format == FORMAT_SVG || format == FORMAT_COLLADA ? (model_bytes){0} : as_text(file);
+    model_bytes text = is_binary || format == FORMAT_SVG ? (model_bytes){0} : as_text(file);
     if (format == FORMAT_STL)
         return text.data ? mend_ascii_stl(box, text) : mend_binary_stl(box, file);
     file = text.data ? text : file;

@@ -116,10 +116,8 @@ static void read_textures(conversion *work, const struct aiMaterial *material, g
     const char *mask = read_texture(work, material, aiTextureType_OPACITY, finish, use);
     const char *color = read_texture(work, material, aiTextureType_DIFFUSE, finish, use);
     color = color ? color : read_texture(work, material, aiTextureType_BASE_COLOR, finish, use);
-    if (mask) {
+    if (mask)
         maps->mask = add_image(work, mask);
-        finish->opacity = finish->opacity > 0 ? finish->opacity : 1;
-    }
     if (color && find_embedded(work->scene, color) != GEL_NONE)
         maps->color = add_image(work, color);
     else
@@ -166,6 +164,9 @@ static material_use convert(conversion *work, uint32_t index, gel_finish *finish
         .shininess = number_or(material, AI_MATKEY_SHININESS, 0),
         .opacity = number_or(material, AI_MATKEY_OPACITY, 1),
         .texture_scale = {1, 1}};
+    /* Exporters of Collada and FBX disagree on which end of the scale is clear, and nobody means an invisible model. */
+    if (!work->format->is_gltf && finish->opacity <= 0)
+        finish->opacity = 1;
     *maps = gel_default_finish_maps();
     material_use use = {index, .uv_transform = {.mScaling = {1, 1}}};
     read_alpha_mode(material, finish, maps);

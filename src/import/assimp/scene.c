@@ -13,6 +13,9 @@
 /* A node that is this far from the origin, in the file's units, would cost its floats their precision. */
 #define FAR_AWAY 1e4
 
+/* In vertices. Waiting for the hash table would take a fifth of a large STL file's time. */
+#define LOOK_AHEAD 32
+
 typedef struct vertex {
     gel_vec3 position;
     uint8_t color[4];
@@ -73,11 +76,16 @@ static bool is_vertex(const gathering *work, uint32_t index, const vertex *wante
             memcmp((const uint8_t *)work->colors.items + 4 * (size_t)index, wanted->color, 4) == 0);
 }
 
+static size_t first_slot(const vertex *wanted, size_t slot_count)
+{
+    return (geli_hash_words(1, wanted, sizeof *wanted) >> 32) * slot_count >> 32;
+}
+
 /* Where the format's reader gives each corner a vertex of its own, equal ones are made one again. `slots` is then a
  * hash table of those so far, each plus 1. */
 static uint32_t add_vertex(gathering *work, const vertex *added, uint32_t *slots, size_t slot_count)
 {
-    size_t slot = slots ? (geli_hash_words(1, added, sizeof *added) >> 32) * slot_count >> 32 : 0;
+    size_t slot = slots ? first_slot(added, slot_count) : 0;
     for (; slots && slots[slot]; slot = slot + 1 < slot_count ? slot + 1 : 0)
         if (is_vertex(work, slots[slot] - 1, added))
             return slots[slot] - 1;
@@ -105,6 +113,8 @@ static void add_vertices(gathering *work, instance *placed)
                          "it is damaged: a vertex has a coordinate that is not a finite number");
         if (work->has_colors)
             paint(work, mesh, colored, v, added.color);
+        if (slots && !work->has_colors && v + LOOK_AHEAD < mesh->mNumVertices)
+            __builtin_prefetch(&slots[first_slot(&(vertex){.position = positions[v + LOOK_AHEAD]}, slot_count)]);
         placed->vertices[v] = add_vertex(work, &added, slots, slot_count);
     }
     geli_arena_free(&work->box->arena, positions);
