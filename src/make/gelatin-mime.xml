@@ -6,6 +6,19 @@
     <sub-class-of type="text/plain"/>
     <glob pattern="*.obj" weight="60"/>
   </mime-type>
+  <mime-type type="model/x-ply">
+    <comment>PLY 3D model</comment>
+    <glob pattern="*.ply"/>
+  </mime-type>
+  <mime-type type="model/x-fbx">
+    <comment>FBX 3D model</comment>
+    <glob pattern="*.fbx"/>
+  </mime-type>
+  <mime-type type="model/vnd.collada+xml">
+    <comment>Collada 3D model</comment>
+    <sub-class-of type="application/xml"/>
+    <glob pattern="*.dae"/>
+  </mime-type>
   <mime-type type="application/x-gelatin-mesh">
     <comment>Gelatin model</comment>
     <icon name="gelatin"/>

@@ -235,7 +235,7 @@ static void completion_follows_the_table(void **state)
     (void)state;
     assert_completes("@9 all draw ", "quads lines points next ", ARGUMENT_WORD);
     assert_completes("collider ",
-                     "sphere box cylinder mesh none select remove move rotate spin friction color visible ",
+                     "sphere box cylinder mesh none select remove move rotate spin play friction color visible ",
                      ARGUMENT_NONE);
     assert_completes("bind k pin 3 ", "on off toggle ", ARGUMENT_WORD);
     assert_completes("collider mesh ", "", ARGUMENT_MODEL);

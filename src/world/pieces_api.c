@@ -248,7 +248,6 @@ static gel_status replace_with_pieces(parting *work, geli_whole *whole)
 {
     gel_world *world = work->world;
     uint32_t count = work->pieces.count;
-    put_largest_first(work->pieces.items, count);
     for (uint32_t i = 0; i < count; i++) {
         world->work_list[i] = NULL;
         if (make_piece(work, (piece *)work->pieces.items + i, &world->work_list[i]) != GEL_OK)
@@ -319,5 +318,8 @@ gel_status gel_body_cut(gel_world *world, gel_body handle, gel_vec3 point, gel_v
     if (!body)
         return geli_no_such_body(error);
     parting work = start_parting(world, body, error);
-    return finish_parting(&work, slice_body(&work, point, normal), true, piece_count);
+    gel_status status = slice_body(&work, point, normal);
+    if (work.pieces.count > 1)
+        put_largest_first(work.pieces.items, work.pieces.count);
+    return finish_parting(&work, status, true, piece_count);
 }

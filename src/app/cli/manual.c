@@ -10,10 +10,10 @@
 
 #define PAGE_WIDTH 100
 #define TERM_WIDTH 34
-#define TEXT_SIZE 512
+#define TEXT_SIZE 1024
 
 static const char synopsis[] = "gelatin [OPTION ...] [MODEL ...]";
-static const char summary[] = "turn any OBJ model into a soft body, play with it, and record it";
+static const char summary[] = "turn any model, word or logo into a soft body, play with it, and record it";
 static const char about_commands[] =
     "A command runs from -e, a script, a key or the console, and NAME VALUE is also the option --NAME VALUE. With @N "
     "before it, it runs after frame N is written; @1.5s is a time, and over a span such as @1s..2s a value eases. As "
@@ -23,6 +23,7 @@ static const char about_commands[] =
 static const char *const examples[][2] = {
     {"gelatin", "Open a window with the jelly mould"},
     {"gelatin model.obj", "Drop your own model"},
+    {"gelatin text:JELLY", "Drop a word"},
     {"gelatin pile", "Play a demo"},
     {"gelatin model.obj --inflate 2 --duration 4 -o clip.gif", "Record a clip, with no window"},
     {"gelatin --frames 120 -e '@30 jiggle on' -o frames/%04d.png", "Write every frame"},
@@ -179,8 +180,8 @@ static void write_manual(FILE *out, const style *style)
 {
     char text[TEXT_SIZE], models[USAGE_SIZE], demos[USAGE_SIZE];
     snprintf(text, sizeof text,
-             "MODEL is an .obj or .gelmesh file, - for standard input, or a bundled model: %s. A .gel script or a demo "
-             "may stand in its place: %s.",
+             "MODEL is an .obj, .stl, .ply, .gltf, .glb, .fbx, .dae, .3mf, .svg or .gelmesh file, text:WORDS, - for "
+             "standard input, or a bundled model: %s. A .gel script or a demo may stand in its place: %s.",
              asset_list(".obj", ", ", models, sizeof models), asset_list(".gel", ", ", demos, sizeof demos));
     style->heading(out, "Description");
     style->paragraph(out, text);

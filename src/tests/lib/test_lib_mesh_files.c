@@ -271,7 +271,7 @@ static void any_damage_to_a_gelmesh_is_refused(void **state)
     for (size_t length = 8; length < size; length++)
         assert_rejected(data, length, "cut off");
     assert_rejected(data, size + 1, "follows its end");
-    data[8] = 3;
+    data[8] = 4;
     assert_rejected(data, size, "later Gelatin");
     free(data);
 }

@@ -81,7 +81,7 @@ static measured measure(mesh_builder *parts)
     for (uint32_t i = 0; i < mesh->particle_count; i++)
         points[i] = vec_scale(vec_add_scaled(origin, mesh->positions[i], (float)mesh->unit), 1.0f / DETAIL);
     geli_shape shape = {.key = {.detail = DETAIL, .glue = GEL_AUTO}, .mesh = mesh, .extent = vec_all(1)};
-    geli_builder builder = {&shape, &arena, &arena, mesh, points};
+    geli_builder builder = {&shape, &arena, &arena, mesh, points, .severed = NULL};
     geli_triangle_soup soup = {points, mesh->particle_count, mesh->triangle_particles, mesh->triangle_count, NULL};
     geli_surfaces surfaces = {.soup = soup, .refined = soup};
     geli_voxels voxels;
