@@ -45,7 +45,7 @@ static model_bytes mend_ascii_stl(sandbox *box, model_bytes text)
     const char *last = text.data;
     for (const char *at = last; (at = strstr(at, "endloop")); at++)
         last = at;
-    if (!strstr(last, "endsolid") && strstr(text.data, "facet"))
+    if (!strstr(last, "endsolid") && strstr(text.data, "solid"))
         sandbox_fail(box, GEL_ERROR_FORMAT, line_of(text.data, text.data + text.size - 1),
                      "the STL file is cut off: it has no endsolid" ADVICE);
     return close_up(text);

@@ -229,6 +229,34 @@ test_colliders_and_pins_are_dragged_and_that_replays() {
     lacks err diverged
 }
 
+test_shift_drag_cuts_and_that_replays() {
+    open cube --detail 4 --drop 0 -e 'camera orbit 0,10' -o run.gel
+    xdotool keydown shift
+    drag 150 10 175 230
+    xdotool keyup shift
+    eventually status_has bodies=2
+    so_far
+    lacks so-far '^(grab|camera orbit [^0])'
+    let_frames_pass 5
+    xdotool key q
+    ends
+    unset DISPLAY
+    holds run.gel '^@[0-9]+ cut '
+    exits 0 --script run.gel --headless
+    lacks err diverged
+}
+
+test_other_formats_are_browsed_and_watched() {
+    cp "$root"/src/tests/data/import/{tetra.stl,tetra.ply} .
+    open tetra.ply "${still[@]}" --pause --watch
+    xdotool key o
+    eventually status_has 'particles=4 .*model=tetra.stl'
+    head -n 8 tetra.stl >new && mv new tetra.stl
+    eventually grep -q 'tetra.stl:8:.*stays' err
+    echo endsolid >>tetra.stl
+    eventually status_has 'particles=3 '
+}
+
 test_the_panel_sends_commands() {
     start sphere "${still[@]}" --pause --resolution 600x440
     xdotool key p

@@ -1,7 +1,6 @@
 #include "util/nearest_word.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 
@@ -36,7 +35,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
 void nearest_word_consider(nearest_word *nearest, const char *candidate)
 {
-    size_t length = strcspn(candidate, " ");
+    size_t length = strcspn(candidate, nearest->has_spaces ? "" : " ");
     if (nearest->length == 0 || nearest->length > MAX_WORD_LENGTH || length > MAX_WORD_LENGTH)
         return;
     size_t distance = edit_distance(nearest->typed, nearest->length, candidate, length);

@@ -27,7 +27,7 @@ typedef struct conversion {
 
 float channel_in_srgb(const format_row *format, float value)
 {
-    return format->is_gltf ? linear_to_srgb_channel(saturate(value)) : saturate(value);
+    return format->is_gltf && value < 1 ? linear_to_srgb_channel(saturate(value)) : saturate(value);
 }
 
 static const char *copy_text(sandbox *box, const char *text)

@@ -32,7 +32,8 @@ static PangoFontDescription *installed_font(sandbox *box, const char *name)
     PangoFontFamily **families = NULL;
     int count = 0;
     pango_font_map_list_families(pango_cairo_font_map_get_default(), &families, &count);
-    nearest_word nearest = {.typed = family ? family : name, .length = strlen(family ? family : name)};
+    nearest_word nearest = {
+        .typed = family ? family : name, .length = strlen(family ? family : name), .has_spaces = true};
     bool found = family && g_ascii_strcasecmp(family, "sans-serif") == 0;
     for (int i = 0; i < count; i++) {
         const char *known = pango_font_family_get_name(families[i]);

@@ -57,8 +57,7 @@ typedef struct gel_key {
     gel_vec4 value; /* a vector, a quaternion, or a weight in x */
 } gel_key;
 
-/* At least one key, in order of time. Values are interpolated linearly, and held before the first and after the last.
- */
+/* At least one key, in order of time. Values are linear between keys, and held beyond the first and the last. */
 typedef struct gel_track {
     uint32_t kind;   /* a gel_track_kind */
     uint32_t target; /* a node; for a weight, a morph target */
@@ -71,7 +70,8 @@ typedef struct gel_clip {
     uint32_t first_track, track_count;
 } gel_clip;
 
-/* Point i is the vertex whose `v` number is i + 1. Start one zeroed, with its size. */
+/* Point i is the vertex whose `v` number is i + 1. Ranges into one array rise, and do not overlap. Start a rig zeroed,
+ * with its size. */
 struct gel_rig {
     uint32_t struct_size;
     uint32_t node_count, bone_count, influence_count, point_count, offset_count, morph_count, key_count, track_count;

@@ -147,8 +147,8 @@ typedef struct gel_mesh {
     const gel_rig *rig;        /* with at least one clip, or NULL; see animation.h */
     const gel_origin *origins; /* of each particle of a piece, else NULL; see modelling.h */
 
-    const struct gel_mesh
-        *whole; /* what a piece was first cut from, for laying patterns; else NULL. Those made from it keep it. */
+    /* What a piece was first cut from, for laying patterns; else NULL. Those made from it keep it. */
+    const struct gel_mesh *whole;
 } gel_mesh;
 
 /* Reads an OBJ or .gelmesh file, told apart by content, with the material libraries that it names. */

@@ -163,6 +163,9 @@ void geli_job_warn(geli_job *job, geli_location location, const char *format, ..
     else
         format_message(message, geli_whole_file(job), "further warnings are left out", arguments);
     va_end(arguments);
+    for (uint32_t i = 0; i < job->warnings.count; i++)
+        if (strcmp(job->warnings.items[i], message) == 0)
+            return;
     const char *copy = geli_owned_strdup(job, message);
     GELI_PUSH(job, job->warnings) = copy;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "tests/support/lib_directing.h"
+#include "tests/support/lib_rig.h"
 #include "world/world_data.h"
 
 enum {
@@ -472,41 +473,71 @@ static void shake_a_free_shell(golden_run *run)
     shake_then_rest(run, GEL_MATERIAL_CLASSIC, GEL_PINS_NONE);
 }
 
+static void play_clips_under_a_sheet(golden_run *run)
+{
+    gel_obstacle_def rigid = gel_default_obstacle_def(GEL_OBSTACLE_MESH);
+    gel_obstacle arm = 0;
+    rigid.mesh = mesh_arm();
+    rigid.position.x = 0.4f;
+    MUST(gel_obstacle_create(run->scene.world, &rigid, &arm, &error));
+    MUST(gel_obstacle_play(run->scene.world, arm, ARM_SWELL, &error));
+    gel_body_def def = body_of(GEL_MATERIAL_JELLY, 0);
+    def.clip = ARM_BEND;
+    add(run, rigid.mesh, def);
+    add_free(run, mesh_sheet(7), body_of(GEL_MATERIAL_CLOTH, 1.05f));
+    step(run, 40);
+}
+
+static void cut_clay_and_a_remeshed_balloon(golden_run *run)
+{
+    gel_body_def def = body_of(GEL_MATERIAL_BALLOON, 1);
+    def.remesh = 6;
+    add(run, mesh_brick(), def);
+    add(run, mesh_brick(), body_of(GEL_MATERIAL_CLAY, 0.1f));
+    step(run, 15);
+    for (uint32_t i = 0; i < 2; i++)
+        MUST(gel_body_cut(run->scene.world, gel_world_body(run->scene.world, i), vec(0.1f, 0.5f, 0), vec(1, 0.2f, 0.1f),
+                          NULL, &error));
+    step(run, 20);
+}
+
 #define GOLDEN(play) #play, play
 
 const golden_scene golden_scenes[] = {
-    {GOLDEN(drop_classic), {0x2F43E9EECF9373DBu, 0x2CD6A6E2BF42E3DCu, 709}},
-    {GOLDEN(drop_jelly), {0x2C6FD92502620A43u, 0x1C3319DFB2478719u, 695}},
-    {GOLDEN(drop_rubber), {0x661FF8B5238C6404u, 0x852E18F8059E9051u, 571}},
-    {GOLDEN(drop_clay), {0xA8C056917AF72BDEu, 0x19F1C2BF8E29BCBCu, 129}},
-    {GOLDEN(drop_balloon), {0x74FAA418AB8ADE41u, 0xBCF9224CA5CAD59Fu, 134}},
-    {GOLDEN(drop_cloth), {0x6F33260407668DECu, 0x253C06DEBF618789u, 65}},
-    {GOLDEN(squash_on_the_floor), {0x1FDE25E8D7F5FE49u, 0x87DB832479BF3CFCu, 279}},
-    {GOLDEN(squash_on_a_box), {0xDF4F772EAD57D3BDu, 0xD1DA746DED06CACDu, 184}},
-    {GOLDEN(scale_while_squashed_and_grabbed), {0xBCFFD422E3F478ACu, 0x1BF77A5E94274DE8u, 0}},
-    {GOLDEN(spin_in_free_flight), {0x1C3232EA4C847FB6u, 0x7D88FB4142D7B2E2u, 499}},
-    {GOLDEN(loose_parts_collide), {0xC2FBEF7FEA16F883u, 0x307F402B549CFF30u, 392}},
-    {GOLDEN(solid_on_a_sheet), {0x9EB5AF6C558CFE41u, 0x829D76770820FDCEu, 332}},
-    {GOLDEN(wake_a_sleeper), {0xEEA701D06F07A5E2u, 0x3C9818010AA7B676u, 907}},
-    {GOLDEN(land_on_obstacles), {0x902D05D1996C2B37u, 0xEA841EC78B277418u, 208}},
-    {GOLDEN(ride_a_turntable_under_a_roller), {0x7411181D2CAA6E84u, 0xAC728A9E9C86748Fu, 435}},
-    {GOLDEN(carry_a_cape_through_eddies), {0x478FEA8F901EA1A1u, 0xDEE6A1F9F5DACE5Bu, 0}},
-    {GOLDEN(change_materials), {0xC2C089CB09543460u, 0x8631E1ED4AB7448Cu, 504}},
-    {GOLDEN(scale_reset_and_restore), {0x0759EA7F53492784u, 0x57DE4BD9EC2464CCu, 158}},
-    {GOLDEN(recover_from_overflow), {0xC7EA3890D832A4FDu, 0xEC580A0427E75EB0u, 196}},
-    {GOLDEN(inflate_jelly), {0x8583D3E335C4ED04u, 0xC12E093E65722759u, 324}},
-    {GOLDEN(inflate_balloon), {0xC0A89BB149A8C19Au, 0x03A315AD256450E6u, 189}},
-    {GOLDEN(inflate_classic), {0x8FA254779E9AF9C9u, 0xCC109D6870EEA415u, 770}},
-    {GOLDEN(inflate_a_pinned_sheet), {0x8EBDD9F333E811FAu, 0xBF2530398C424F1Fu, 167}},
-    {GOLDEN(pressurise_sewn_cloth), {0x2E3F38E04F608241u, 0x414B0BAB465071B1u, 489}},
-    {GOLDEN(inflate_until_it_bursts), {0x345FEF72318EE90Du, 0x5115C75C8A6AF77Bu, 192}},
-    {GOLDEN(grab_hanging_cloth), {0x0B38E901830317CFu, 0xAFF1180934EF85E7u, 0}},
-    {GOLDEN(tear_cloth_by_hand), {0xA7FFBD0736C90DB5u, 0xC1D9196F412E94F9u, 0}},
-    {GOLDEN(grab_beside_an_anchor), {0xC8A2CED58E792C46u, 0x51A0FF32B811BCF1u, 0}},
-    {GOLDEN(flag_in_the_wind), {0x5CC8A4B5705DE105u, 0xBDFE084F380E0B41u, 0}},
-    {GOLDEN(shake_jelly), {0xD51912731580C502u, 0x4B3F99C7676D35ACu, 342}},
-    {GOLDEN(shake_classic_on_average_pins), {0x5F2DA4A64C1DA528u, 0xD828186BB6F10236u, 0}},
-    {GOLDEN(shake_a_free_shell), {0x4FCB938F893BB71Au, 0x255E1A0D0AE3EAA8u, 451}},
+    {GOLDEN(drop_classic), {0x534E87846EBFFB1Du, 0x2CD6A6E2BF42E3DCu, 709}},
+    {GOLDEN(drop_jelly), {0x7EF4017AC5DA4728u, 0x1C3319DFB2478719u, 695}},
+    {GOLDEN(drop_rubber), {0x7473A1673902EF32u, 0x852E18F8059E9051u, 571}},
+    {GOLDEN(drop_clay), {0xDCBA4E5A0694F507u, 0x19F1C2BF8E29BCBCu, 129}},
+    {GOLDEN(drop_balloon), {0x98CD8DB6CC2E0397u, 0xBCF9224CA5CAD59Fu, 134}},
+    {GOLDEN(drop_cloth), {0xEB8F8AEDD7D240CAu, 0x253C06DEBF618789u, 65}},
+    {GOLDEN(squash_on_the_floor), {0xF57B10CA05F78FBAu, 0x87DB832479BF3CFCu, 279}},
+    {GOLDEN(squash_on_a_box), {0x515C85FB5775BD15u, 0xD1DA746DED06CACDu, 184}},
+    {GOLDEN(scale_while_squashed_and_grabbed), {0x0E57C2087689E0FAu, 0x1BF77A5E94274DE8u, 0}},
+    {GOLDEN(spin_in_free_flight), {0x486E8BCA4AFFE630u, 0x7D88FB4142D7B2E2u, 499}},
+    {GOLDEN(loose_parts_collide), {0xE034095887C2F228u, 0x307F402B549CFF30u, 392}},
+    {GOLDEN(solid_on_a_sheet), {0x5019FC7F68F3EA16u, 0x829D76770820FDCEu, 332}},
+    {GOLDEN(wake_a_sleeper), {0xDE8DA46D813523F6u, 0x3C9818010AA7B676u, 907}},
+    {GOLDEN(land_on_obstacles), {0x2803EB0BA0104A80u, 0xEA841EC78B277418u, 208}},
+    {GOLDEN(ride_a_turntable_under_a_roller), {0x585A0946EBD5532Du, 0xAC728A9E9C86748Fu, 435}},
+    {GOLDEN(carry_a_cape_through_eddies), {0xE10250114B85F6A4u, 0xDEE6A1F9F5DACE5Bu, 0}},
+    {GOLDEN(change_materials), {0x894492D573D209B4u, 0x8631E1ED4AB7448Cu, 504}},
+    {GOLDEN(scale_reset_and_restore), {0x9ED5AF4997404DD7u, 0x57DE4BD9EC2464CCu, 158}},
+    {GOLDEN(recover_from_overflow), {0x996930ACF6ACB1BEu, 0xEC580A0427E75EB0u, 196}},
+    {GOLDEN(inflate_jelly), {0xAAB713F068A994A4u, 0xC12E093E65722759u, 324}},
+    {GOLDEN(inflate_balloon), {0x9F3A01A992ADAA56u, 0x03A315AD256450E6u, 189}},
+    {GOLDEN(inflate_classic), {0xE65E1D99D5756D78u, 0xCC109D6870EEA415u, 770}},
+    {GOLDEN(inflate_a_pinned_sheet), {0x09C0A9F1CBC61EA5u, 0xBF2530398C424F1Fu, 167}},
+    {GOLDEN(pressurise_sewn_cloth), {0xA8D1AE3F0172055Bu, 0x414B0BAB465071B1u, 489}},
+    {GOLDEN(inflate_until_it_bursts), {0x797974129D84B426u, 0x5115C75C8A6AF77Bu, 192}},
+    {GOLDEN(grab_hanging_cloth), {0x90F8F21F820DCF49u, 0xAFF1180934EF85E7u, 0}},
+    {GOLDEN(tear_cloth_by_hand), {0x8ED61F98787061EEu, 0xC1D9196F412E94F9u, 0}},
+    {GOLDEN(grab_beside_an_anchor), {0x7C6425A49DD0841Cu, 0x51A0FF32B811BCF1u, 0}},
+    {GOLDEN(flag_in_the_wind), {0x383B1DC71257224Au, 0xBDFE084F380E0B41u, 0}},
+    {GOLDEN(shake_jelly), {0x12723866624132DCu, 0x4B3F99C7676D35ACu, 342}},
+    {GOLDEN(shake_classic_on_average_pins), {0xE384247806DAF66Bu, 0xD828186BB6F10236u, 0}},
+    {GOLDEN(shake_a_free_shell), {0x0ADE8E1310A28274u, 0x255E1A0D0AE3EAA8u, 451}},
+    {GOLDEN(play_clips_under_a_sheet), {0xB94F07DD75FD8B4Du, 0xD2D62EC0C5A10285u, 0}},
+    {GOLDEN(cut_clay_and_a_remeshed_balloon), {0xE9B701E6F402855Cu, 0x9578C1BACC8F513Du, 0}},
 };
 
 const uint32_t golden_scene_count = sizeof golden_scenes / sizeof *golden_scenes;

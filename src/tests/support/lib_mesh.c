@@ -1,5 +1,8 @@
 #include "tests/support/lib_mesh.h"
 
+#include <gelatin/modelling.h>
+
+#include "mesh/core/rig.h"
 #include "mesh/gelmesh/pages.h"
 #include "mesh/process/topology.h"
 
@@ -158,6 +161,24 @@ static const char *label_difference(const gel_mesh *a, const gel_mesh *b)
     return NULL;
 }
 
+static const char *extras_difference(const gel_mesh *a, const gel_mesh *b)
+{
+    REQUIRE(a->image_count == b->image_count && !a->rig == !b->rig);
+    SAME_ARRAY(finish_maps, a->finish_count);
+    for (uint32_t i = 0; i < a->image_count; i++)
+        SAME_FROM(images[i].size, images[i].hash);
+    if (!a->rig)
+        return NULL;
+    SAME_FROM(rig->node_count, rig->clip_count);
+#define SAME_RIG_ARRAY(array, count) SAME_ARRAY(rig->array, a->rig->count);
+    GELI_RIG_ARRAYS(SAME_RIG_ARRAY)
+    for (uint32_t i = 0; i < a->rig->clip_count; i++) {
+        REQUIRE(strcmp(a->rig->clips[i].name, b->rig->clips[i].name) == 0);
+        SAME_FROM(rig->clips[i].seconds, rig->clips[i].track_count);
+    }
+    return NULL;
+}
+
 const char *mesh_difference(const gel_mesh *a, const gel_mesh *b)
 {
     SAME_FROM(origin, particle_count);
@@ -184,7 +205,8 @@ const char *mesh_difference(const gel_mesh *a, const gel_mesh *b)
     SAME_ARRAY(triangle_particles, 3 * a->triangle_count);
     SAME_ARRAY(edges, 2 * (a->edge_count + a->segment_count));
     SAME_ARRAY(edge_faces, a->edge_count);
-    return label_difference(a, b);
+    const char *fault = label_difference(a, b);
+    return fault ? fault : extras_difference(a, b);
 }
 
 void *mesh_encoded(const gel_mesh *mesh, const char *folder, size_t *size)
@@ -214,6 +236,29 @@ static const char *check_and_round_trip(const gel_mesh *mesh)
 }
 
 /* Subdivides it, and tears off its first face. */
+static void try_posing(const gel_mesh *mesh)
+{
+    for (uint32_t clip = 0; mesh->rig && clip < mesh->rig->clip_count; clip++) {
+        void *workspace = malloc(gel_pose_workspace_size(mesh->rig));
+        gel_vec3 *positions = calloc(mesh->particle_count, sizeof *positions);
+        if (workspace && positions)
+            gel_mesh_pose(mesh, clip, 0.3f, workspace, positions, NULL);
+        free(workspace);
+        free(positions);
+    }
+}
+
+static const char *try_slicing(const gel_mesh *mesh)
+{
+    gel_slice_def def = gel_default_slice_def();
+    def.normal = (gel_vec3){1, 0.5f, 0.25f};
+    const gel_mesh *piece = NULL;
+    REQUIRE(gel_mesh_slice(NULL, mesh, &def, &piece, NULL) == GEL_OK);
+    const char *fault = piece ? mesh_check_topology(piece) : NULL;
+    gel_mesh_release(piece);
+    return fault;
+}
+
 static const char *try_deriving(const gel_mesh *mesh)
 {
     enum {
@@ -226,7 +271,8 @@ static const char *try_deriving(const gel_mesh *mesh)
     REQUIRE(gel_mesh_subdivide(NULL, mesh, 1, &made, NULL) == GEL_OK);
     const char *fault = made == mesh ? NULL : mesh_check_topology(made);
     gel_mesh_release(made);
-    if (fault)
+    try_posing(mesh);
+    if (fault || (fault = try_slicing(mesh)))
         return fault;
     for (uint32_t c = 0; c < corners; c++)
         particles[c] = c < mesh->face_start[1] ? count++ : geli_corner_particle(mesh, c);

@@ -16,7 +16,8 @@ const char *mesh_difference(const gel_mesh *a, const gel_mesh *b);
 /* The caller frees it. */
 void *mesh_encoded(const gel_mesh *mesh, const char *folder, size_t *size);
 
-/* Reads any bytes. They must be refused cleanly, or give a mesh that survives encoding, splitting and subdividing. */
+/* Reads any bytes. They must be refused cleanly, or give a mesh that survives encoding, posing, slicing,
+ * splitting and subdividing. */
 const char *mesh_check_input(const void *data, size_t size, const char *folder);
 
 /* The same for a .gelmesh whose checksums are first recomputed, so that the validation behind them is reached. */
