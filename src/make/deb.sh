@@ -23,17 +23,17 @@ echo "activate-noawait ldconfig" >"$root/DEBIAN/triggers"
 printf 'Source: gelatin\n\nPackage: gelatin\nArchitecture: any\n' >debian/control
 linked=$(dpkg-shlibdeps -O "${binaries[@]}")
 
-# The GL drivers are loaded, and ffmpeg is started, at run time, so dpkg-shlibdeps cannot see them.
+# The GL drivers and the font are loaded, and ffmpeg is started, at run time, so dpkg-shlibdeps cannot see them.
 cat >"$root/DEBIAN/control" <<END
 Package: gelatin
 Version: $version
 Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Local build} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: ${linked#shlibs:Depends=}, libegl-mesa0, libgl1-mesa-dri, ffmpeg
+Depends: ${linked#shlibs:Depends=}, libegl-mesa0, libgl1-mesa-dri, ffmpeg, fonts-dejavu-core
 Section: graphics
 Priority: optional
-Description: turn any OBJ model into a soft body
+Description: turn any model, word or logo into a soft body
  Gelatin makes jelly, rubber, clay, balloons and cloth of 3D models, to play
  with in a window or to record as video, pictures and animated geometry.
  .

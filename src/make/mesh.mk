@@ -54,3 +54,8 @@ $(FUZZ_NAMES:%=fuzz-%): fuzz-%:
 	@$(if $(FUZZ_SEEDS_$*),cp $(FUZZ_SEEDS_$*) $(BUILD)/fuzz/corpus/$*)
 	$(BUILD)/fuzz/tests/fuzz_$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
 		-artifact_prefix=$(BUILD)/fuzz/found/$*- $(FUZZ_OPTIONS_$*) $(BUILD)/fuzz/corpus/$*
+
+# The importers lie above the library.
+$(BUILD)/obj/bench/bench_models.o: FILE_FLAGS = $(APP_CFLAGS)
+$(BUILD)/bench/bench_models: BENCH_LIBS = $(APP_LIBS)
+$(BUILD)/bench/bench_models: $(APP_OBJECTS)

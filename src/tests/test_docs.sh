@@ -35,6 +35,8 @@ f 1/1 4/2 3/3
 f 2/1 3/2 4/3
 END
 printf '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\200\200\200\201\200\200\200\201' >"$scratch/sample.hdr"
+cp src/tests/data/import/logo.svg "$scratch/sample.svg"
+cp src/tests/data/import/animated.gltf "$scratch/sample.glb"
 export PATH=$scratch/bin:$PATH HOME=$scratch
 gelatin "$scratch/sample.obj" -o "$scratch/sample.png" || exit
 
@@ -42,7 +44,7 @@ supply_inputs() {
     local name
     while read -r name; do
         [ -e "$name" ] || install -D -m 644 "$scratch/sample.${name##*.}" "$name"
-    done < <(sed -E "s/ (-o|--output)[ =]('[^']*'|\"[^\"]*\"|[^ ]*)//g" <<<"$1" | grep -oP '(?<![\w./~%-])\w[\w./-]*\.(obj|png|hdr)\b')
+    done < <(sed -E "s/ (-o|--output)[ =]('[^']*'|\"[^\"]*\"|[^ ]*)//g" <<<"$1" | grep -oP '(?<![\w./~%-])\w[\w./-]*\.(obj|png|hdr|svg|glb)\b')
 }
 
 # report WHERE COMMAND...

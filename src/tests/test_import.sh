@@ -142,8 +142,8 @@ test_a_clip_is_played_exported_and_stored() {
     done
     exits 2 "$data/animated.gltf" --play Nid --frames 1 --headless
     holds err "no clip 'Nid'.* 1 Nod, 2 Reach out"
-    exits 2 cube --play 1 --frames 1 --headless
-    holds err 'no (clip|animation)'
+    exits 0 cube --play 1 --frames 1 --headless
+    holds err 'warning: cube has no animation'
 }
 
 test_words_are_closed_bodies_and_never_markup() {
@@ -168,10 +168,10 @@ test_a_font_is_a_name_or_a_file() {
     differ name.obj default.obj
     exits 1 text:g --font 'DejaVu Snas' --frames 1 --headless
     holds err "no such font.*'DejaVu Sans'"
-    for empty in 'text:' 'text: '; do
-        exits 1 --info "$empty"
-        holds err 'text is empty'
-    done
+    exits 2 --info text:
+    holds err 'no words'
+    exits 2 --info 'text:\n'
+    holds err 'text is empty'
     exits 1 --info "text:$(printf 'w%.0s' {0..200})"
     holds err '200 characters'
 }

@@ -43,6 +43,7 @@ still pillow inflate --frames 180 -e 'camera zoom 1.25'
 still strain drop --frames 27 --view strain -e 'camera zoom 1.7' -e 'camera pan 0,-0.42'
 still lines torus --draw lines --drop 0 --frames 60 --background 0.06,0.05,0.1 -e 'color 0.2,0.85,0.95' \
     -e 'camera orbit 28,35' -e 'camera zoom 1.3'
+still letters.jpg letters --frames 64 -e 'camera zoom 1.45' -e 'camera pan -0.03,-0.2'
 still traced.jpg --frames 300 --quality traced -e 'camera zoom 1.15'
 still caustics.jpg caustics --frames 58 -e 'camera zoom 1.22' -e 'camera pan 0.4,-0.17'
 still prism.jpg prism --frames 30 -e 'camera zoom 0.85'
