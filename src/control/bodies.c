@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "control/clips.h"
+#include "control/model/clips.h"
 #include "control/pieces.h"
 #include "control/settings.h"
 #include "control/text/pins.h"

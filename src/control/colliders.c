@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "control/clips.h"
+#include "control/model/clips.h"
 #include "control/settings.h"
 
 static gel_obstacle_def obstacle_def_of(const command *command, bool z_up)

@@ -6,7 +6,7 @@
 
 #include <gelatin/world.h>
 
-#include "control/model.h"
+#include "control/model/model.h"
 #include "control/table.h"
 #include "util/arena.h"
 #include "util/memory.h"

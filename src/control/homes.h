@@ -4,7 +4,7 @@
 
 #include <gelatin/directing.h>
 
-#include "control/model.h"
+#include "control/model/model.h"
 #include "control/view.h"
 
 typedef struct body_region {

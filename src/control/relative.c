@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "control/first_pin_step.h"
+#include "control/model/first_pin_step.h"
 #include "control/settings.h"
 
 #define INFLATED 2

@@ -3,8 +3,8 @@
 #ifndef GELATIN_IMPORT_IMPORT_H
 #define GELATIN_IMPORT_IMPORT_H
 
-#include "import/formats.h"
-#include "import/sandbox.h"
+#include "import/core/formats.h"
+#include "import/core/sandbox.h"
 
 #define IMPORT_MAX_BYTES ((size_t)2000 << 20)
 

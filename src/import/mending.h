@@ -3,8 +3,8 @@
 #ifndef GELATIN_IMPORT_MENDING_H
 #define GELATIN_IMPORT_MENDING_H
 
-#include "import/formats.h"
-#include "import/sandbox.h"
+#include "import/core/formats.h"
+#include "import/core/sandbox.h"
 
 typedef struct model_bytes {
     char *data;

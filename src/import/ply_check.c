@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/formats.h"
+#include "import/core/formats.h"
 
 /* In bytes. Anything but a list has no count. */
 typedef struct property {

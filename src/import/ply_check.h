@@ -2,7 +2,7 @@
 #ifndef GELATIN_IMPORT_PLY_CHECK_H
 #define GELATIN_IMPORT_PLY_CHECK_H
 
-#include "import/sandbox.h"
+#include "import/core/sandbox.h"
 
 bool ply_is_binary(const char *data, size_t size);
 

@@ -18,7 +18,7 @@ ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
 
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
 # Spans feed the simulation, and fused arithmetic would change their bits.
-$(call objects_in,control): FILE_FLAGS += -ffp-contract=off
+$(call objects_in,control import): FILE_FLAGS += -ffp-contract=off
 
 $(BUILD)/obj/render/traced/embree.o: FILE_FLAGS += -DEMBREE=$(EMBREE)
 $(BUILD)/obj/render/traced/embree.o: $(BUILD)/checked/embree

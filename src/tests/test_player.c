@@ -6,7 +6,7 @@
 #include "app/run/status.h"
 #include "app/run/viewport.h"
 #include "app/window/pacing.h"
-#include "control/first_pin_step.h"
+#include "control/model/first_pin_step.h"
 #include "tests/support/player_fixture.h"
 #include "tests/support/testing.h"
 

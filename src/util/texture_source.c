@@ -142,7 +142,7 @@ static bool lay_mask(image *color, const image *mask, gel_error *error)
 {
     image both = {color->width > mask->width ? color->width : mask->width,
                   color->height > mask->height ? color->height : mask->height, NULL};
-    both.pixels = calloc((size_t)both.width * both.height, 4);
+    both.pixels = reallocarray(NULL, (size_t)both.width * both.height, 4);
     if (!both.pixels)
         return set_out_of_memory(error);
     for (size_t y = 0; y < both.height; y++) {

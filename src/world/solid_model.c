@@ -75,7 +75,8 @@ gel_status gel_solid_model_create(const gel_context *context, const gel_mesh *me
     if (!owned)
         return geli_out_of_memory(error);
     owned->arena = geli_arena_start(&own);
-    geli_shape_def shape_def = {.key = {mesh, def.subdivide, def.detail, def.glue, def.z_up, STRUCTURE_SOLID}};
+    geli_shape_def shape_def = {
+        .key = {mesh, def.subdivide, def.detail, def.glue, def.z_up, STRUCTURE_SOLID, .remesh = 0}};
     status = geli_shape_create(&own, &shape_def, &owned->shape, error);
     if (status == GEL_OK && !fill_model(owned, &def))
         status = geli_out_of_memory(error);

@@ -6,8 +6,8 @@
 
 #include <gelatin/mesh_def.h>
 
-#include "import/formats.h"
-#include "import/sandbox.h"
+#include "import/core/formats.h"
+#include "import/core/sandbox.h"
 
 /* What a mesh needs to know of its material. */
 typedef struct material_use {

@@ -49,9 +49,9 @@ static void list_nodes(flat_scene *flat)
     APPEND(flat->box, &pending, flat_node, {.node = flat->scene->mRootNode, .parent = GEL_NONE});
     while (pending.count) {
         flat_node next = ((flat_node *)pending.items)[--pending.count];
+        const flat_node *listed = nodes.items; /* none before the root */
         affine local = affine_of(&next.node->mTransformation);
-        next.world =
-            next.parent == GEL_NONE ? local : affine_product(&((flat_node *)nodes.items)[next.parent].world, &local);
+        next.world = listed ? affine_product(&listed[next.parent].world, &local) : local;
         for (uint32_t i = next.node->mNumChildren; i-- > 0;)
             APPEND(flat->box, &pending, flat_node, {.node = next.node->mChildren[i], .parent = nodes.count});
         sandbox_append(flat->box, &nodes, &next, sizeof next);

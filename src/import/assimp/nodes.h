@@ -4,8 +4,8 @@
 
 #include <assimp/scene.h>
 
-#include "import/formats.h"
-#include "import/sandbox.h"
+#include "import/core/formats.h"
+#include "import/core/sandbox.h"
 
 /* In doubles, since a node may lie far from the origin. The last column translates. */
 typedef struct affine {

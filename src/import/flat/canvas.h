@@ -4,7 +4,7 @@
 
 #include <cairo.h>
 
-#include "import/sandbox.h"
+#include "import/core/sandbox.h"
 
 #define DEFAULT_DEPTH 0.3f
 

@@ -2,7 +2,7 @@
 #ifndef GELATIN_IMPORT_FLAT_LETTERING_H
 #define GELATIN_IMPORT_FLAT_LETTERING_H
 
-#include "import/sandbox.h"
+#include "import/core/sandbox.h"
 
 #define LETTERING_MAX_CHARACTERS 200
 

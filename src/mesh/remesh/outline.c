@@ -94,11 +94,12 @@ static void transform_line(const envelope *hull, float *values, size_t stride, u
         double height = values[i * stride], start = -FAR;
         if (height >= FAR)
             continue;
-        for (; count > 0; count--, start = -FAR) {
+        for (; count > 0; count--) {
             double apex = hull->apexes[count - 1];
             start = (height + (double)i * i - hull->heights[count - 1] - apex * apex) / (2 * (i - apex));
             if (start > hull->starts[count - 1])
                 break;
+            start = -FAR;
         }
         hull->apexes[count] = i;
         hull->heights[count] = height;

@@ -214,11 +214,11 @@ static const gel_mesh *sliced(const gel_mesh *source, gel_slice_def def, bool ot
 /* Every other plane goes through vertices, and the box's go along its edges and faces too. */
 TEST(both_sides_of_any_slice_are_closed_and_add_up)
 {
-    const gel_mesh *sources[] = {mesh_bundled("torus"), mesh_box(4, 4, 4, 0.25f), mesh_ball(5, 0.5f),
-                                 loaded("src/tests/data/mesh/hollow.obj")};
+    const gel_mesh *sources[4] = {mesh_bundled("torus"), mesh_box(4, 4, 4, 0.25f), mesh_ball(5, 0.5f),
+                                  loaded("src/tests/data/mesh/hollow.obj")};
     uint32_t seed = 7;
     for (uint32_t i = 0; i < 80; i++) {
-        const gel_mesh *source = sources[i % COUNT_OF(sources)];
+        const gel_mesh *source = sources[i % 4];
         gel_slice_def def = gel_default_slice_def();
         def.normal = vec(scene_random(&seed) - 0.5f, scene_random(&seed) - 0.5f, scene_random(&seed) - 0.5f);
         def.point = source->positions[(uint32_t)(scene_random(&seed) * (float)source->particle_count)];
@@ -235,7 +235,7 @@ TEST(both_sides_of_any_slice_are_closed_and_add_up)
         }
         DEMAND(fabs(volume / source->volume - 1) < 0.005, "slice %u: %g of %g", i, volume, source->volume);
     }
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
+    for (size_t i = 0; i < 4; i++)
         gel_mesh_release(sources[i]);
 }
 

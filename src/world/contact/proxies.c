@@ -192,7 +192,7 @@ static void prepare_obstacle(contact_proxy *proxy, gel_collider *collider)
                                        [GEL_OBSTACLE_CYLINDER] = GEL_SHAPE_CYLINDER};
     const geli_obstacle_input *obstacle = proxy->obstacle;
     *collider = (gel_collider){.surface = obstacle->moved ? obstacle->moved->surface : obstacle->surface,
-                               .particles = obstacle->ways ? obstacle->moved->particles : NULL,
+                               .particles = obstacle->moved && obstacle->ways ? obstacle->moved->particles : NULL,
                                .shape = shapes[obstacle->kind],
                                .friction = obstacle->friction};
     proxy->size = proxy->spacing = FLT_MAX;

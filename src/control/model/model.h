@@ -1,6 +1,6 @@
 /* A model, as commands name it. */
-#ifndef GELATIN_CONTROL_MODEL_H
-#define GELATIN_CONTROL_MODEL_H
+#ifndef GELATIN_CONTROL_MODEL_MODEL_H
+#define GELATIN_CONTROL_MODEL_MODEL_H
 
 #include <string.h>
 

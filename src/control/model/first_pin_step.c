@@ -1,4 +1,4 @@
-#include "control/first_pin_step.h"
+#include "control/model/first_pin_step.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "import/formats.h"
+#include "import/core/formats.h"
 
 #include <stdlib.h>
 #include <string.h>

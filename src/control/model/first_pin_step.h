@@ -1,6 +1,6 @@
 /* The K that average pins start at. */
-#ifndef GELATIN_CONTROL_FIRST_PIN_STEP_H
-#define GELATIN_CONTROL_FIRST_PIN_STEP_H
+#ifndef GELATIN_CONTROL_MODEL_FIRST_PIN_STEP_H
+#define GELATIN_CONTROL_MODEL_FIRST_PIN_STEP_H
 
 #include <gelatin/mesh.h>
 

@@ -1,6 +1,6 @@
 /* Finds the clip that `play` names. */
-#ifndef GELATIN_CONTROL_CLIPS_H
-#define GELATIN_CONTROL_CLIPS_H
+#ifndef GELATIN_CONTROL_MODEL_CLIPS_H
+#define GELATIN_CONTROL_MODEL_CLIPS_H
 
 #include <gelatin/mesh.h>
 

@@ -1,4 +1,4 @@
-#include "import/sandbox.h"
+#include "import/core/sandbox.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@ typedef enum record_kind {
 
 static void put_record(sandbox *box, record_kind kind, const void *bytes, size_t size)
 {
-    fputc(kind, box->out);
+    fputc((int)kind, box->out);
     fwrite(&size, sizeof size, 1, box->out);
     if (size)
         fwrite(bytes, 1, size, box->out);
@@ -91,7 +91,7 @@ void sandbox_append(sandbox *box, geli_list *list, const void *item, size_t size
         run_out_of_memory(box);
 }
 
-static void set_limit(int resource, size_t value)
+static void set_limit(unsigned resource, size_t value)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0) {

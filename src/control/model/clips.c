@@ -1,4 +1,4 @@
-#include "control/clips.h"
+#include "control/model/clips.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Runs a reader in a child process with capped memory and processor time. assimp, Pango and librsvg are only ever
  * called there, so a file that crashes or hangs one of them costs a message. The mesh comes back as a .gelmesh, which
  * is checked as any other is. */
-#ifndef GELATIN_IMPORT_SANDBOX_H
-#define GELATIN_IMPORT_SANDBOX_H
+#ifndef GELATIN_IMPORT_CORE_SANDBOX_H
+#define GELATIN_IMPORT_CORE_SANDBOX_H
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The model formats that are read above the library, and how a file is known for one. */
-#ifndef GELATIN_IMPORT_FORMATS_H
-#define GELATIN_IMPORT_FORMATS_H
+#ifndef GELATIN_IMPORT_CORE_FORMATS_H
+#define GELATIN_IMPORT_CORE_FORMATS_H
 
 #include <gelatin/base.h>
 
