@@ -316,6 +316,36 @@ static void random_performances_replay_exactly(void **state)
     assert_random_performances_replay("add stairs", moves, COUNT_OF(moves));
 }
 
+static void random_cutting_replays_exactly(void **state)
+{
+    (void)state;
+    static const char *const moves[] = {"cut 0,0.3,0 1,0.2,0",
+                                        "cut 0,0.3,0 0,0.3,1",
+                                        "cut 0.2,0.2,0 1,1,1",
+                                        "split",
+                                        "select next",
+                                        "select 1",
+                                        "remove",
+                                        "reset",
+                                        "rewind 3",
+                                        "rewind 9",
+                                        "remesh 6",
+                                        "remesh off",
+                                        "size 0.8",
+                                        "material balloon",
+                                        "material clay",
+                                        "all material rubber",
+                                        "all size 0.9",
+                                        "pins bottom",
+                                        "color 1,0,0",
+                                        "add src/tests/data/mesh/version-3.gelmesh",
+                                        "play Bend",
+                                        "play off",
+                                        "follow 1",
+                                        "@0..6 follow 0.2"};
+    assert_random_performances_replay("all drop 0.05\nadd stairs", moves, COUNT_OF(moves));
+}
+
 static void random_directing_replays_exactly(void **state)
 {
     (void)state;
@@ -453,6 +483,7 @@ int main(void)
         cmocka_unit_test(a_keyframe_is_charged_for_its_whole_snapshot),
         cmocka_unit_test(history_reaches_back_ten_minutes),
         cmocka_unit_test(random_performances_replay_exactly),
+        cmocka_unit_test(random_cutting_replays_exactly),
         cmocka_unit_test(random_directing_replays_exactly),
         cmocka_unit_test(poses_are_interpolated_between_frames),
         cmocka_unit_test(the_lookahead_predicts_the_bounds_up_to_the_next_scene),

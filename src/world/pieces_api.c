@@ -19,8 +19,9 @@
 /* Of an edge. A shell simulates its own edges, and very short ones would slow it. */
 #define SHELL_SNAP 0.25f
 
-/* Times its rest length. A shell with a longer edge is eased into shape, or it would snap. */
+/* Beyond these an edge would snap, so its shell is eased into shape: times its rest length, and in those sizes. */
 #define MAX_STRETCH 1.6f
+#define MAX_MISFIT 0.05f
 
 #define MIN_SIZE 1e-3f /* m */
 
@@ -195,17 +196,20 @@ static geli_state state_of_piece(const parting *work, const gel_body_def *def, c
     return state;
 }
 
-/* Gas may have plumped a shell far beyond its rest shape, and then its cut face starts too large. */
-static bool is_overstretched(const geli_body *body)
+/* A shell's new edges may start far from their rest lengths: gas may have plumped it, so that its cut face is too
+ * large, and faces that have only their sides shear freely. */
+static bool would_snap(const geli_body *body, float whole_size)
 {
     const geli_state *state = &body->state;
-    for (const uint32_t *edge = state->shape->edges; edge < state->shape->edges + 2 * (size_t)state->shape->edge_count;
-         edge += 2)
-        if (vec_distance(gel_particle_place(&state->particles[edge[0]]),
-                         gel_particle_place(&state->particles[edge[1]])) >
-            MAX_STRETCH * state->inflation.edge_scale *
-                vec_distance(body->skin_rest[edge[0]], body->skin_rest[edge[1]]))
+    const geli_shape *shape = state->shape;
+    for (const uint32_t *edge = shape->edges; edge < shape->edges + 2 * (size_t)shape->edge_count; edge += 2) {
+        float rest = state->inflation.edge_scale * vec_distance(body->skin_rest[edge[0]], body->skin_rest[edge[1]]);
+        float length = vec_distance(gel_particle_place(&state->particles[edge[0]]),
+                                    gel_particle_place(&state->particles[edge[1]]));
+        if ((shape->mesh->closed && length > MAX_STRETCH * rest) ||
+            (shape->key.structure == STRUCTURE_EDGES && fabsf(length - rest) > MAX_MISFIT * whole_size))
             return true;
+    }
     return false;
 }
 
@@ -227,7 +231,7 @@ static gel_status make_piece(parting *work, const piece *part, geli_body **made)
     if (!*made || !geli_pose_piece(*made, work->body, part->origins, work->places, vec_scale(part->away, shift)) ||
         !geli_select_on_piece(*made, work->body, part->origins))
         return geli_out_of_memory(work->error);
-    if (!geli_has_core(old->shape) && part->mesh->closed && is_overstretched(*made))
+    if (!geli_has_core(old->shape) && would_snap(*made, work->whole_size))
         geli_settle(*made);
     return GEL_OK;
 }

@@ -6,6 +6,7 @@
 
 #include "base/vector.h"
 #include "tests/support/failing_allocator.h"
+#include "tests/support/lib_rig.h"
 #include "tests/support/lib_scenes.h"
 
 static uint32_t below(uint32_t *seed, uint32_t count)
@@ -25,7 +26,9 @@ static gel_vec3 random_vector(uint32_t *seed, float size)
 /* Boxes, then stray polygons and segments between their vertices and elsewhere, then perhaps crushed flat. */
 static const gel_mesh *random_mesh(uint32_t *seed)
 {
-    uint32_t kind = below(seed, 5);
+    uint32_t kind = below(seed, 6);
+    if (kind == 5)
+        return mesh_arm();
     if (kind < 2)
         return kind ? mesh_sheet(2 + below(seed, 8)) : mesh_ball(1 + below(seed, 5), 1.5f);
     mesh_builder parts = {0};
@@ -157,11 +160,33 @@ static gel_status direct_body(gel_world *world, gel_body body, const gel_pins_de
     }
 }
 
+static gel_status reshape(gel_world *world, gel_body body, uint32_t *seed)
+{
+    const gel_body_view *view = gel_body_look(world, body, 0);
+    const gel_obstacle_view *obstacle = gel_obstacle_look(world, 0);
+    gel_vec3 point = view->positions[below(seed, view->mesh->particle_count)];
+    gel_body_def def = gel_default_body_def();
+    MUST(gel_body_get_def(world, body, false, &def));
+    uint32_t choice = below(seed, 6), clip = below(seed, 3) - 1;
+    if (choice < 3 && gel_world_body_count(world) < 4)
+        return choice ? gel_body_cut(world, body, point, random_vector(seed, 1), NULL, NULL)
+                      : gel_body_split(world, body, NULL, NULL);
+    if (choice == 3 && obstacle)
+        return gel_obstacle_play(world, obstacle->obstacle, clip, NULL);
+    def.remesh = choice == 4 ? 5 * below(seed, 2) : def.remesh;
+    def.clip = choice == 4 ? def.clip : clip;
+    def.follow = (float)below(seed, 3) / 2;
+    return gel_body_set_def(world, body, &def, NULL);
+}
+
 /* These may rightly be refused, as an empty set or a mesh with no faces is. */
 static gel_status direct(gel_world *world, gel_body body, const gel_pins_def *pins, const gel_mesh *mesh, uint32_t seed)
 {
     uint64_t before = gel_world_hash(world);
-    gel_status status = below(&seed, 3) ? direct_body(world, body, pins, &seed) : direct_obstacles(world, mesh, &seed);
+    uint32_t choice = below(&seed, 4);
+    gel_status status = choice > 1 ? direct_body(world, body, pins, &seed)
+                        : choice   ? reshape(world, body, &seed)
+                                   : direct_obstacles(world, mesh, &seed);
     if (status != GEL_ERROR_ARGUMENT)
         return status;
     assert_true(gel_world_hash(world) == before);
@@ -171,7 +196,8 @@ static gel_status direct(gel_world *world, gel_body body, const gel_pins_def *pi
 static gel_status run_command(gel_world *world, const gel_mesh *mesh, uint32_t seed)
 {
     gel_body body = gel_world_body(world, below(&seed, gel_world_body_count(world)));
-    uint32_t particle = below(&seed, mesh->particle_count), choice = below(&seed, 28);
+    uint32_t particle = below(&seed, (body ? gel_body_look(world, body, 0)->mesh : mesh)->particle_count);
+    uint32_t choice = below(&seed, 28);
     gel_vec3 vector = random_vector(&seed, 2);
     gel_pins_def pins = gel_default_pins_def((gel_pin_set)below(&seed, GEL_PINS_GROUP));
     pins.step = 1 + particle;
