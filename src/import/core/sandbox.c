@@ -18,6 +18,9 @@
 #define FIRST_SECONDS 10
 #define BYTES_PER_SECOND 500000
 
+/* Times that processor time, by the clock: a reader that is stuck waiting uses none. */
+#define PATIENCE 10
+
 /* The child writes records: a kind, a size_t, and that many bytes. Texts end in a NUL. */
 typedef enum record_kind {
     RECORD_WARNING = 'W',
@@ -108,7 +111,9 @@ void sandbox_note_input(sandbox *box, const char *path, size_t bytes)
     size_t most = (size_t)sysconf(_SC_PHYS_PAGES) / 4 * 3 * (size_t)sysconf(_SC_PAGESIZE);
     size_t wanted = box->input_bytes < most / BYTES_PER_BYTE ? FIRST_BYTES + BYTES_PER_BYTE * box->input_bytes : most;
     set_limit(RLIMIT_AS, box->start_bytes + (wanted < most ? wanted : most));
-    set_limit(RLIMIT_CPU, FIRST_SECONDS + box->input_bytes / BYTES_PER_SECOND);
+    size_t seconds = FIRST_SECONDS + box->input_bytes / BYTES_PER_SECOND;
+    set_limit(RLIMIT_CPU, seconds);
+    alarm((unsigned)(PATIENCE * seconds));
 }
 
 /* The child starts with all of its parent's address space. */
@@ -150,6 +155,7 @@ static _Noreturn void be_the_child(sandbox *box, sandbox_fn *work, const void *r
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     signal(SIGXCPU, SIG_DFL);
+    signal(SIGALRM, SIG_DFL);
     set_limit(RLIMIT_CORE, 0);
     box->arena = (geli_arena){.context = gel_default_context(), .layout = ARENA_HUGE_PAGES};
     box->start_bytes = bytes_mapped();
@@ -167,7 +173,7 @@ static bool explain_death(const char *name, int status, gel_error *error)
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (signal == SIGINT || signal == SIGTERM)
         return set_error(error, GEL_ERROR_FILE, "%s: reading it was interrupted", name);
-    if (signal == SIGXCPU)
+    if (signal == SIGXCPU || signal == SIGALRM)
         return set_error(error, GEL_ERROR_LIMIT,
                          "%s: reading it takes too long for a file of its size; it may be damaged", name);
     return set_error(error, GEL_ERROR_FORMAT,
