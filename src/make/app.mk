@@ -69,3 +69,4 @@ bench-window: $(BUILD)/gelatin
 FUZZ_SEEDS_script := models/*.gel src/tests/data/scripts/*.gel
 FUZZ_OPTIONS_script := -dict=src/tests/fuzz/scripts.dict -max_len=512
 $(BUILD)/tests/fuzz_script: $(call objects_in,util control) $(BUILD)/obj/tests/support/script_property.o
+$(BUILD)/tests/fuzz_script: FUZZ_LIBS = $(APP_LIBS)
