@@ -356,6 +356,10 @@ test_a_model_whose_texture_is_an_output_is_not_loaded() {
     open sphere "${still[@]}" --pause -o skin.png
     ask 'load m.obj'
     [[ $answer == "error: "*"would overwrite the input"* ]]
+    sed 's/map_Kd/map_d/' m.mtl >mask.mtl
+    sed 's/m.mtl/mask.mtl/' m.obj >mask.obj
+    ask 'load mask.obj'
+    [[ $answer == "error: "*"would overwrite the input"* ]]
 }
 
 test_watch_reloads_and_keeps_the_old_if_broken() {

@@ -119,8 +119,12 @@ static bool check_not_overwritten(const outputs *outputs, const char *input, gel
 bool outputs_check_command_files(const outputs *outputs, const command *command, gel_error *error)
 {
     const model *model = command->model;
-    for (uint32_t i = 0; model && model->mesh && i < model->mesh->finish_count; i++)
-        if (!check_not_overwritten(outputs, model->mesh->finishes[i].texture_path, error))
+    const gel_mesh *mesh = model ? model->mesh : NULL;
+    for (uint32_t i = 0; mesh && i < mesh->finish_count; i++)
+        if (!check_not_overwritten(outputs, mesh->finishes[i].texture_path, error))
+            return false;
+    for (uint32_t i = 0; mesh && i < mesh->image_count; i++)
+        if (!check_not_overwritten(outputs, mesh->images[i].path, error))
             return false;
     return check_not_overwritten(outputs, model ? model->path : command->path, error);
 }
