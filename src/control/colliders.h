@@ -5,19 +5,19 @@
 #include "control/command.h"
 #include "control/homes.h"
 
-/* In the order of gel_obstacle_look. */
 /* What a mesh takes from the settings for new bodies. */
 typedef struct collider_defaults {
     bool z_up;
     model_style style;
 } collider_defaults;
 
+/* In the order of gel_obstacle_look. */
 typedef struct collider_list {
     uint32_t count, selected;
     collider_look looks[GEL_MAX_OBSTACLES];
 } collider_list;
 
-/* Runs a command that adds, selects or removes. `z_up` is for a model. */
+/* Runs a command that adds, selects or removes. */
 bool colliders_apply(collider_list *colliders, gel_world *world, const command *command, collider_defaults defaults,
                      gel_error *error);
 void colliders_clear(collider_list *colliders, gel_world *world);

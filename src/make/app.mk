@@ -17,7 +17,7 @@ APP_OBJECTS := $(filter-out %/app/main.o,$(call objects_in,util control record r
 ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
 
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
-# Spans feed the simulation, and fused arithmetic would change their bits.
+# Spans and imported meshes feed the simulation, and fused arithmetic would change their bits.
 $(call objects_in,control import): FILE_FLAGS += -ffp-contract=off
 
 $(BUILD)/obj/render/traced/embree.o: FILE_FLAGS += -DEMBREE=$(EMBREE)

@@ -77,6 +77,14 @@ static bool is_beside_a_hole(const image *image, size_t x, size_t y)
     return found;
 }
 
+static bool is_solid(const image *image)
+{
+    for (size_t i = 3; i < (size_t)4 * image->width * image->height; i += 4)
+        if (image->pixels[i] < SOLID_ALPHA)
+            return false;
+    return true;
+}
+
 /* Fractions of an image's pixels. Those that are half clear at the edge of a hole are in none. */
 typedef struct alpha_census {
     double clear, solid, soft;
@@ -101,13 +109,11 @@ static alpha_census count_alphas(const image *image)
  * throughout, and many mark a hard mask, or none, for blending. */
 static gel_alpha_mode judge_alpha(const image *image, gel_alpha_mode stated)
 {
-    if (stated == GEL_ALPHA_OPAQUE)
-        return stated;
-    alpha_census census = count_alphas(image);
-    if (census.solid == 1)
+    if (stated == GEL_ALPHA_OPAQUE || is_solid(image))
         return GEL_ALPHA_OPAQUE;
     if (stated == GEL_ALPHA_MASK)
         return stated;
+    alpha_census census = count_alphas(image);
     bool has_holes = census.clear > 0 && census.solid > 0;
     if (stated == GEL_ALPHA_BLEND)
         return has_holes && census.soft < MAX_SOFT_BLENDED ? GEL_ALPHA_MASK : GEL_ALPHA_BLEND;
@@ -126,7 +132,7 @@ static void settle_alpha(image *image, gel_alpha_mode mode, float cutoff)
  * whether it has an alpha or not, and then only that counts. */
 static void mask_to_alpha(image *mask, bool is_the_color)
 {
-    if (is_the_color || count_alphas(mask).solid < 1)
+    if (is_the_color || !is_solid(mask))
         return;
     for (uint8_t *p = mask->pixels; p < mask->pixels + (size_t)4 * mask->width * mask->height; p += 4)
         p[3] = (uint8_t)((p[0] + 2 * p[1] + p[2] + 2) / 4);
@@ -163,7 +169,7 @@ static bool add_mask(const texture_source *source, image *color, gel_alpha_mode 
     if (!load(&source->mask, &mask, error))
         return false;
     mask_to_alpha(&mask, same_image(&source->color, &source->mask));
-    if (*mode == GEL_ALPHA_OPAQUE && count_alphas(&mask).solid < 1)
+    if (*mode == GEL_ALPHA_OPAQUE && !is_solid(&mask))
         *mode = GEL_ALPHA_MASK;
     bool laid = lay_mask(color, &mask, error);
     image_free(&mask);

@@ -14,9 +14,7 @@
 
 static gel_status size_in_metres(const gel_body_def *def, const gel_mesh *mesh, float *size, gel_error *error)
 {
-    double longest = 0;
-    for (uint32_t axis = 0; axis < 3; axis++)
-        longest = mesh->high[axis] - mesh->low[axis] > longest ? mesh->high[axis] - mesh->low[axis] : longest;
+    double longest = geli_longest_side(mesh);
     *size = def->size != GEL_AUTO ? def->size : longest > 0 ? (float)(longest < FLT_MAX ? longest : FLT_MAX) : 1;
     return geli_check_range("the model's size in metres", *size, 1e-3f, 1e3f, error);
 }

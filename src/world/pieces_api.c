@@ -52,10 +52,7 @@ static bool is_on_the_cut(gel_origin origin)
 static float size_of(const parting *work, const gel_mesh *mesh)
 {
     const geli_shape *shape = work->body->state.shape;
-    double longest = 0;
-    for (uint32_t axis = 0; axis < 3; axis++)
-        longest = mesh->high[axis] - mesh->low[axis] > longest ? mesh->high[axis] - mesh->low[axis] : longest;
-    return (float)(longest / shape->mesh->unit / shape->longest) * work->body->state.size;
+    return (float)(geli_longest_side(mesh) / shape->mesh->unit / shape->longest) * work->body->state.size;
 }
 
 static bool is_sliver(const parting *work, const piece *part, gel_vec3 point)

@@ -29,7 +29,7 @@ typedef struct gathering {
     bool has_uvs, has_normals, has_colors;
     geli_list positions, colors, uvs, normals;
     geli_list corners, corner_uvs, corner_normals, sizes, finishes, groups;
-    uint32_t polygon_count, segment_count;
+    bool has_edges; /* and not only points */
 } gathering;
 
 static material_use use_of(const gathering *work, const struct aiMesh *mesh)
@@ -183,8 +183,7 @@ static void add_faces(gathering *work, const instance *placed)
                 APPEND(work->box, &work->corner_normals, uint32_t,
                        first_normal == GEL_NONE ? GEL_NONE : first_normal + index);
         }
-        work->polygon_count += face->mNumIndices > 2;
-        work->segment_count += face->mNumIndices == 2;
+        work->has_edges |= face->mNumIndices >= 2;
         APPEND(work->box, &work->sizes, uint32_t, face->mNumIndices);
         APPEND(work->box, &work->finishes, uint32_t, finish);
     }
@@ -260,7 +259,7 @@ const gel_mesh *scene_import(sandbox *box, model_format format, char *data, size
     survey(&work, format);
     for (uint32_t i = 0; i < work.flat.instance_count; i++)
         add_instance(&work, &work.flat.instances[i]);
-    if (work.polygon_count + work.segment_count == 0)
+    if (!work.has_edges)
         sandbox_fail(box, GEL_ERROR_FORMAT, 0, "%s",
                      scene->mNumMeshes && scene->mMeshes[0]->mNumVertices
                          ? "it is a point cloud, with no faces; make a surface from it, with MeshLab for instance"

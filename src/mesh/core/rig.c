@@ -1,6 +1,6 @@
 #include "mesh/core/rig.h"
 
-#include "base/vector.h"
+#include "base/matrix.h"
 
 #define MAX_NUMBER 1e30f
 #define MAX_SECONDS 1e6f
@@ -33,8 +33,7 @@ static bool skeleton_is_valid(const gel_rig *rig)
                  in_range(node->scale) && is_rotation((gel_vec4){q.x, q.y, q.z, q.w});
     }
     for (const gel_bone *bone = rig->bones; bone && bone < rig->bones + rig->bone_count; bone++)
-        valid &= bone->node < rig->node_count && in_range(bone->axes.x) && in_range(bone->axes.y) &&
-                 in_range(bone->axes.z) && in_range(bone->origin);
+        valid &= bone->node < rig->node_count && matrix_within(bone->axes, MAX_NUMBER) && in_range(bone->origin);
     return valid;
 }
 

@@ -161,7 +161,7 @@ static void divide_faces(geli_job *job, divider *self, element_counts counts)
         mesh->corner_smooth = self->corner_smooth = geli_owned_alloc(job, corners, sizeof(uint32_t));
     self->face_start[0] = 0;
     for (uint32_t f = 0; f < source->face_count; f++) {
-        size_t triangle = source->face_start[f] - 2 * f, end = source->face_start[f + 1] - 2 * (f + 1);
+        size_t triangle = geli_first_triangle(source, f), end = geli_first_triangle(source, f + 1);
         if (end - triangle == 2)
             divide_quad(self, f, source->triangle_corners[3 * triangle]);
         else

@@ -22,6 +22,12 @@ static inline uint32_t geli_corner_count(const gel_mesh *mesh)
     return mesh->face_start[mesh->face_count];
 }
 
+/* A face's triangles run from this to the next face's. */
+static inline uint32_t geli_first_triangle(const gel_mesh *mesh, uint32_t face)
+{
+    return mesh->face_start[face] - 2 * face;
+}
+
 static inline uint32_t geli_corner_particle(const gel_mesh *mesh, uint32_t corner)
 {
     uint32_t vertex = mesh->corner_vertex[corner];

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/triangle_tree.h"
 #include "mesh/process/successor.h"
+#include "mesh/process/topology.h"
 #include "mesh/remesh/occupancy.h"
 
 /* In spacings: how far away a face may draw a point, and the thickness that a lone sheet gets. */
@@ -162,7 +163,7 @@ static void index_source(geli_job *job, remeshing *work)
     geli_check_scratch(job);
     work->triangle_faces = geli_scratch(job, source->triangle_count, sizeof(uint32_t));
     for (uint32_t f = 0; f < source->face_count; f++)
-        for (uint32_t t = source->face_start[f] - 2 * f; t < source->face_start[f + 1] - 2 * (f + 1); t++)
+        for (uint32_t t = geli_first_triangle(source, f); t < geli_first_triangle(source, f + 1); t++)
             work->triangle_faces[t] = f;
 }
 

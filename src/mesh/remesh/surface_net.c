@@ -156,8 +156,7 @@ static void add_quads(geli_job *job, const geli_grid *grid, size_t cell, uint32_
 geli_net geli_make_net(geli_job *job, const geli_grid *grid, size_t min_hollow)
 {
     make_well_composed(job, grid);
-    if (min_hollow)
-        fill_hollows(job, grid, min_hollow);
+    fill_hollows(job, grid, min_hollow);
     geli_net net = {.spacing = grid->spacing};
     size_t layer = corner_step(grid, 4);
     uint32_t *recent = geli_scratch_indices(job, 2 * layer);

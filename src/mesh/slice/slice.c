@@ -154,7 +154,7 @@ static void for_each_ring(slicing *work, void (*visit)(slicing *, ring))
         bool is_simple = count_crossings(work, whole) <= 2;
         if (is_simple)
             visit(work, whole);
-        for (size_t t = source->face_start[f] - 2 * f; !is_simple && t < source->face_start[f + 1] - 2 * (f + 1); t++)
+        for (size_t t = geli_first_triangle(source, f); !is_simple && t < geli_first_triangle(source, f + 1); t++)
             visit(work, (ring){f, 3, &source->triangle_corners[3 * t]});
     }
 }

@@ -180,12 +180,6 @@ static inline gel_particle *geli_nodes(const geli_state *state)
     return state->particles + state->shape->skin_count;
 }
 
-/* The first slot that has inertia; so have all after it. A solid's skin has none. */
-static inline uint32_t geli_first_inertial_slot(const geli_shape *shape)
-{
-    return geli_has_core(shape) ? shape->skin_count : 0;
-}
-
 /* Whether something holds it to the scene, so that its momentum is not its own. */
 static inline bool geli_is_anchored(const geli_state *state)
 {

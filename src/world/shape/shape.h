@@ -143,6 +143,21 @@ static inline bool geli_has_core(const geli_shape *shape)
     return shape->key.structure == STRUCTURE_SOLID;
 }
 
+/* The first slot that has inertia; so have all after it. A solid's skin has none. */
+static inline uint32_t geli_first_inertial_slot(const geli_shape *shape)
+{
+    return geli_has_core(shape) ? shape->skin_count : 0;
+}
+
+/* In the file's units. */
+static inline double geli_longest_side(const gel_mesh *mesh)
+{
+    double longest = 0;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        longest = mesh->high[axis] - mesh->low[axis] > longest ? mesh->high[axis] - mesh->low[axis] : longest;
+    return longest;
+}
+
 /* A model with no faces counts as a ribbon. */
 static inline float geli_shell_area(const geli_shape *shape)
 {

@@ -2,11 +2,6 @@
 
 #include "base/matrix.h"
 
-static uint32_t first_slot(const geli_plan *plan)
-{
-    return geli_has_core(plan->shape) ? plan->shape->skin_count : 0;
-}
-
 static gel_vec3 lag_of(const geli_plan *plan, uint32_t slot, float progress)
 {
     const gel_particle *target = &plan->follow.targets[slot];
@@ -16,7 +11,7 @@ static gel_vec3 lag_of(const geli_plan *plan, uint32_t slot, float progress)
 gel_particle *geli_enter_targets(const geli_plan *plan, float progress)
 {
     const geli_follow_plan *follow = &plan->follow;
-    for (uint32_t i = first_slot(plan); i < plan->shape->slot_count; i++) {
+    for (uint32_t i = geli_first_inertial_slot(plan->shape); i < plan->shape->slot_count; i++) {
         gel_matrix back = matrix_transpose(follow->rotations[i]);
         follow->copies[i] = (gel_particle){
             vec_add_scaled(matrix_apply(back, lag_of(plan, i, progress)), plan->shape->rest[i], plan->size),
@@ -29,7 +24,7 @@ void geli_leave_targets(const geli_plan *plan, uint32_t substep)
 {
     const geli_follow_plan *follow = &plan->follow;
     float step = 1 / (float)plan->substeps;
-    for (uint32_t i = first_slot(plan); i < plan->shape->slot_count; i++) {
+    for (uint32_t i = geli_first_inertial_slot(plan->shape); i < plan->shape->slot_count; i++) {
         if (plan->particles[i].inverse_mass == 0)
             continue;
         gel_vec3 kept = vec_scale(matrix_apply(follow->rotations[i], follow->copies[i].move), follow->keep);
