@@ -38,6 +38,7 @@ typedef struct record_plan {
 typedef struct record_settings {
     uint64_t first, last; /* sequences skip frames outside these; 0 and UINT64_MAX for all */
     bool loop;            /* the first frame follows the last */
+    bool compact;         /* a .glb holds a few shared morph targets, not one a frame */
 
     /* The paths of the run's inputs and outputs, borrowed until record_finish. Companion files (a rest .obj, an .mtl)
      * never take one of them. */

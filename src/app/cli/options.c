@@ -19,9 +19,10 @@
 #define MAX_THREADS 256
 
 const option_row option_table[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"output", 'o', "PATH",
-                       "Write .png, .obj (with %04d in the name, every frame), .mp4, .webm, .mov, .gif, .pc2, .glb, "
-                       ".csv, .gel or .gelmesh; repeatable"},
+    [OPTION_OUTPUT] =
+        {"output", 'o', "PATH",
+         "Write .png, .obj (with %04d in the name, every frame), .mp4, .webm, .mov, .gif, .pc2, .npy, .glb, "
+         ".csv, .gel or .gelmesh; repeatable"},
     [OPTION_FRAMES] = {"frames", 0, "N", "End after frames 0 to N-1; a frame is 1/60 s"},
     [OPTION_DURATION] = {"duration", 0, "SECONDS", "End after this much simulated time"},
     [OPTION_HEADLESS] = {"headless", 0, NULL, "Use no window or display; implied by an end together with -o"},
@@ -30,9 +31,11 @@ const option_row option_table[OPTION_COUNT] = {
                            "Size of the window and pictures (1280x720; 640x360 for a GIF alone)"},
     [OPTION_FPS] = {"fps", 0, "N", "Pictures a second in videos, which play in real time"},
     [OPTION_RANGE] = {"range", 0, "A:B", "Write only frames A to B of sequences"},
-    [OPTION_TRIM] = {"trim", 0, "A:B",
-                     "Keep only frames A to B in videos, .pc2 and .glb; 1.5s is a time, and either may be left out"},
-    [OPTION_LOOP] = {"loop", 0, NULL, "Make the last frame of videos, .pc2 and .glb lead into the first"},
+    [OPTION_TRIM] =
+        {"trim", 0, "A:B",
+         "Keep only frames A to B in videos, .pc2, .npy and .glb; 1.5s is a time, and either may be left out"},
+    [OPTION_LOOP] = {"loop", 0, NULL, "Make the last frame of videos, .pc2, .npy and .glb lead into the first"},
+    [OPTION_COMPACT] = {"compact", 0, NULL, "Give a .glb a few shared morph targets, not one a frame"},
     [OPTION_PATHS] = {"paths", 0, "FILE", "Write the paths of the last frame's beams, as CSV"},
     [OPTION_EXEC] = {"exec", 'e', "COMMAND", "Run a command; '@N COMMAND' runs after frame N"},
     [OPTION_SCRIPT] = {"script", 0, "FILE", "Run a .gel script or a demo; - reads commands from standard input"},

@@ -17,6 +17,7 @@ typedef enum option_id {
     OPTION_RANGE,
     OPTION_TRIM,
     OPTION_LOOP,
+    OPTION_COMPACT,
     OPTION_PATHS,
     OPTION_EXEC,
     OPTION_SCRIPT,

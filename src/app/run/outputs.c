@@ -64,13 +64,14 @@ static bool plan_paths(outputs *outputs, const char *path, gel_error *error)
 bool outputs_plan(outputs *outputs, gel_error *error)
 {
     const options *options = outputs->options;
-    bool sequence = false, clip = false, gif = false, other_picture = false;
+    bool sequence = false, clip = false, glb = false, gif = false, other_picture = false;
     for (size_t i = 0; i < options->outputs.count; i++) {
         if (!plan_one(outputs, options->outputs.items[i], error))
             return false;
         const record_plan *plan = &outputs->items[i].plan;
         sequence = sequence || plan->sequence;
         clip = clip || plan->clip;
+        glb = glb || plan->format == RECORD_GLB;
         gif = gif || plan->format == RECORD_GIF;
         other_picture = other_picture || (plan->needs_picture && plan->format != RECORD_GIF);
     }
@@ -79,9 +80,11 @@ bool outputs_plan(outputs *outputs, gel_error *error)
     if (options->given[OPTION_RANGE] && !sequence)
         log_message(outputs->logger, LOG_WARNING, "--range acts only on sequences, such as -o frames/%%04d.png");
     if ((options->given[OPTION_TRIM] || options->given[OPTION_LOOP]) && !clip)
-        log_message(outputs->logger, LOG_WARNING, "--%s acts only on videos, .pc2 and .glb%s",
+        log_message(outputs->logger, LOG_WARNING, "--%s acts only on videos, .pc2, .npy and .glb%s",
                     options->given[OPTION_TRIM] ? "trim" : "loop",
                     options->given[OPTION_TRIM] && sequence ? "; --range trims a sequence" : "");
+    if (options->given[OPTION_COMPACT] && !glb)
+        log_message(outputs->logger, LOG_WARNING, "--compact acts only on a .glb");
     int divisor = gif && !other_picture ? 2 : 1;
     outputs->capture.viewport->width = options->width ? options->width : 1280 / divisor;
     outputs->capture.viewport->height = options->height ? options->height : 720 / divisor;
@@ -192,6 +195,7 @@ static bool open_output(outputs *outputs, output *output, gel_error *error)
     record_settings settings = {.first = output->on_demand ? 0 : (uint64_t)outputs->options->range.first,
                                 .last = output->on_demand ? UINT64_MAX : (uint64_t)outputs->options->range.last,
                                 .loop = clip_of(outputs, output)->loop != NULL,
+                                .compact = outputs->options->given[OPTION_COMPACT],
                                 .reserved_paths = output->reserved_paths.items,
                                 .reserved_count = output->reserved_paths.count,
                                 .notify = log_warning,
