@@ -62,10 +62,11 @@ static uint32_t attribute_at(geli_job *job, const uint32_t *indices, size_t corn
 
 static void reserve_faces(geli_job *job, const gel_mesh_def *def, geli_raw_mesh *raw)
 {
-    uint64_t corners = 0;
+    uint64_t total = 0;
     for (uint32_t f = 0; f < def->polygons.face_count; f++)
-        corners += def->polygons.face_sizes[f];
-    geli_check_limit(job, geli_whole_file(job), corners, GEL_MAX_CORNERS, "corners");
+        total += def->polygons.face_sizes[f];
+    geli_check_limit(job, geli_whole_file(job), total, GEL_MAX_CORNERS, "corners");
+    uint32_t corners = (uint32_t)total;
     GELI_RESERVE(job, raw->corner_vertex, corners);
     GELI_RESERVE(job, raw->face_start, def->polygons.face_count + 1);
     raw->corner_uv = raw->uvs.count ? geli_scratch(job, corners, sizeof(uint32_t)) : NULL;

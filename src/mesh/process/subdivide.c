@@ -149,7 +149,8 @@ static void divide_triangle(divider *self, uint32_t face, size_t triangle)
 static void divide_faces(geli_job *job, divider *self, element_counts counts)
 {
     const gel_mesh *source = self->source;
-    size_t faces = 4 * (counts.quads + counts.triangles), corners = 16 * counts.quads + 12 * counts.triangles;
+    size_t quads = (size_t)counts.quads, triangles = (size_t)counts.triangles;
+    size_t faces = 4 * (quads + triangles), corners = 16 * quads + 12 * triangles;
     gel_mesh *mesh = job->mesh;
     mesh->face_start = self->face_start = geli_owned_alloc(job, faces + 1, sizeof(uint32_t));
     mesh->corner_vertex = self->corner_vertex = geli_owned_alloc(job, corners, sizeof(uint32_t));
@@ -235,11 +236,12 @@ static void divide(geli_job *job, const void *request)
     const gel_mesh *source = request;
     geli_derive(job, source, source);
     element_counts counts = count_elements(source);
-    size_t sides = 4 * counts.quads + 3 * counts.triangles;
-    divider self = {.source = source, .centre_parents = geli_scratch(job, counts.quads, sizeof(geli_parents))};
-    self.vertices = make_midpoints(job, source->vertex_count, (uint32_t)counts.quads, sides + counts.segments);
+    uint32_t quads = (uint32_t)counts.quads; /* max_levels has kept every count far within 32 bits */
+    size_t sides = (size_t)(4 * counts.quads + 3 * counts.triangles);
+    divider self = {.source = source, .centre_parents = geli_scratch(job, quads, sizeof(geli_parents))};
+    self.vertices = make_midpoints(job, source->vertex_count, quads, sides + source->segment_count);
     if (source->corner_uv)
-        self.uvs = make_midpoints(job, source->uv_count, (uint32_t)counts.quads, sides);
+        self.uvs = make_midpoints(job, source->uv_count, quads, sides);
     divide_faces(job, &self, counts);
     const uint32_t *segment_midpoints = divide_segments(job, &self);
     add_points(job, &self);
