@@ -5,6 +5,7 @@
 
 #include "base/matrix.h"
 #include "base/rotation.h"
+#include "base/sizes.h"
 
 /* In the mesh's units. A rig can multiply its way past any float. */
 #define MAX_COORDINATE 1e6
@@ -25,9 +26,10 @@ typedef struct posing {
 
 size_t gel_pose_workspace_size(const gel_rig *rig)
 {
-    return rig->node_count * (sizeof(gel_rig_node) + sizeof(affine)) +
-           rig->bone_count * (sizeof(affine) + sizeof(gel_matrix)) + rig->point_count * sizeof(gel_vec3) +
-           rig->morph_count * sizeof(float);
+    size_t bytes = size_with(0, rig->node_count, sizeof(gel_rig_node) + sizeof(affine));
+    bytes = size_with(bytes, rig->bone_count, sizeof(affine) + sizeof(gel_matrix));
+    bytes = size_with(bytes, rig->point_count, sizeof(gel_vec3));
+    return size_with(bytes, rig->morph_count, sizeof(float));
 }
 
 static posing lay_out(const gel_rig *rig, void *workspace)

@@ -7,6 +7,7 @@
  *              leaves its objects as they were. Nothing exits or prints.
  *   Threads    There is no global state. Calls on different objects may run at once, and so may calls that take the
  *              same object as const.
+ *   Sizes      A gel_*_size that a size_t cannot hold comes out as SIZE_MAX, which no allocator grants.
  *   Growth     A struct that starts with `struct_size` comes from its gel_default_* function and may gain fields at
  *              its end. So may a mesh and the views, which only the library makes. All others keep their layout.
  */

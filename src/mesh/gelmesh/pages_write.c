@@ -2,6 +2,7 @@
 #include "mesh/gelmesh/pages.h"
 
 #include "base/bytes.h"
+#include "base/sizes.h"
 
 static uint64_t stir(uint64_t state, uint64_t word)
 {
@@ -30,7 +31,7 @@ void geli_write_bytes(geli_page_writer *writer, const void *bytes, size_t size)
     if (size == 0)
         return;
     if (writer->size + size > writer->capacity) {
-        writer->capacity = 2 * writer->size + size;
+        writer->capacity = size_with(size, 2, writer->size);
         writer->body = geli_scratch_resize(writer->job, writer->body, writer->capacity, 1);
     }
     memcpy(writer->body + writer->size, bytes, size);

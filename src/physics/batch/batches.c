@@ -2,6 +2,7 @@
 #include "physics/batch/batches.h"
 
 #include "base/schedule.h"
+#include "base/sizes.h"
 #include "physics/batch/bundles.h"
 
 /* A record's position is first its batch, and later its slot. A bundle's leader holds it for the whole bundle. */
@@ -26,12 +27,12 @@ static uint32_t batch_count(uint32_t tile_count)
 
 static size_t header_size(uint32_t tile_count)
 {
-    return sizeof(geli_batches) + batch_count(tile_count) * sizeof(geli_batch) + CACHE_LINE;
+    return size_with(sizeof(geli_batches) + CACHE_LINE, batch_count(tile_count), sizeof(geli_batch));
 }
 
 size_t gel_scratch_size(uint32_t constraint_count, uint32_t particle_count)
 {
-    return (2 * (size_t)constraint_count + MASKS * (size_t)particle_count) * sizeof(uint32_t);
+    return size_with(0, 2 * (uint64_t)constraint_count + MASKS * (uint64_t)particle_count, sizeof(uint32_t));
 }
 
 /* A bundle is smaller than the block that its records would fill. */
@@ -39,9 +40,9 @@ size_t geli_batches_size(geli_records records)
 {
     uint32_t tile_count = chunk_count(records.particle_count, TILE),
              max_batches = bundle_group(tile_count, 0) * COLOURS;
-    size_t partial_blocks = max_batches < records.count ? max_batches : records.count;
-    return header_size(tile_count) +
-           (records.count / BLOCK + partial_blocks) * records.columns * BLOCK * sizeof(uint32_t);
+    uint64_t partial_blocks = max_batches < records.count ? max_batches : records.count;
+    return size_with(header_size(tile_count), records.count / BLOCK + partial_blocks,
+                     records.columns * BLOCK * sizeof(uint32_t));
 }
 
 /* Takes the first colour that no particle of the record has used in this mask. COLOURS if there is none. */

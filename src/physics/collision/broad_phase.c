@@ -4,6 +4,7 @@
 
 #include <gelatin/collision.h>
 
+#include "base/sizes.h"
 #include "base/vector.h"
 
 enum {
@@ -37,7 +38,7 @@ typedef struct hash_search {
 
 size_t gel_hash_size(uint32_t count)
 {
-    return sizeof(gel_hash) + count * (sizeof(hash_entry) + 2 * sizeof(uint32_t));
+    return size_with(sizeof(gel_hash), count, sizeof(hash_entry) + 2 * sizeof(uint32_t));
 }
 
 static bool is_usable(gel_box box)

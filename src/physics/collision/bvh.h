@@ -8,6 +8,7 @@
 
 #include <gelatin/solid_collision.h>
 
+#include "base/sizes.h"
 #include "physics/collision/quad3.h"
 
 enum {
@@ -91,10 +92,11 @@ typedef struct sorted_facet {
 void geli_sort_by_place(sorted_facet *facets, uint32_t count);
 
 /* Takes an array from the memory at `base`, which is NULL while that is only being measured. */
-static inline void *carve(char *base, size_t *end, size_t count, size_t size)
+static inline void *carve(char *base, size_t *end, uint64_t count, size_t size)
 {
     size_t start = *end;
-    *end += (count * size + 15) / 16 * 16;
+    size_t bytes = size_with(0, count, size);
+    *end = size_with(start, bytes / 16 + (bytes % 16 != 0), 16);
     return base ? base + start : NULL;
 }
 

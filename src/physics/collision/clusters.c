@@ -1,6 +1,7 @@
 #include "physics/collision/clusters.h"
 
 #include "base/schedule.h"
+#include "base/sizes.h"
 
 enum {
     CLUSTER_SIZE = 8
@@ -77,7 +78,7 @@ static size_t lay_out(const gel_surface *surface, char *base, cluster_tree *tree
 size_t geli_clusters_size(const gel_surface *surface)
 {
     cluster_tree tree;
-    return lay_out(surface, NULL, &tree) + surface->particle_count * (sizeof(sorted_facet) + 2 * sizeof(float));
+    return size_with(lay_out(surface, NULL, &tree), surface->particle_count, sizeof(sorted_facet) + 2 * sizeof(float));
 }
 
 static void sum_areas(quad *restrict areas, const surface_view *surface, const quad *restrict points)

@@ -3,6 +3,7 @@
 
 #include "base/rotation.h"
 #include "base/schedule.h"
+#include "base/sizes.h"
 #include "physics/collision/particle_self.h"
 #include "physics/collision/searches.h"
 
@@ -213,9 +214,9 @@ static void find_meeting_contacts(void *data, uint32_t index)
         else
             search_shapes(&search, job, meeting);
         count = (uint32_t)search.count;
-        bytes = search.count * sizeof(contact);
+        bytes = size_with(0, search.count, sizeof(contact));
     }
-    meeting->needed = bytes ? sizeof header + bytes : 0;
+    meeting->needed = bytes ? size_with(bytes, 1, sizeof header) : 0;
     if (count && meeting->memory && meeting->needed <= meeting->room) {
         memcpy(meeting->memory, &header, sizeof header);
         meeting->contact_count = count;

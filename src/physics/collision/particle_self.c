@@ -246,5 +246,5 @@ size_t geli_find_particle_pairs(const surface_view *sheet, float margin, void *m
     }
     flush_hits(&search);
     *count = (uint32_t)search.count;
-    return scratch + search.count * sizeof(particle_pair);
+    return size_with(scratch, search.count, sizeof(particle_pair));
 }

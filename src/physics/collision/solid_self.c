@@ -1,4 +1,5 @@
 /* Self-collision of a solid's even skin. */
+#include "base/sizes.h"
 #include "physics/collision/clusters.h"
 #include "physics/collision/rays.h"
 #include "physics/collision/searches.h"
@@ -69,7 +70,7 @@ static size_t lay_out(const gel_surface *surface, char *base, gel_solid_self *se
     self->hit_index = carve(base, &end, points, sizeof *self->hit_index);
     self->hit_points = carve(base, &end, points, sizeof *self->hit_points);
     self->detours = carve(base, &end, contact_capacity(surface), sizeof *self->detours);
-    self->header = carve(base, &end, sizeof(contact_header) + contact_capacity(surface) * sizeof(contact), 1);
+    self->header = carve(base, &end, size_with(sizeof(contact_header), contact_capacity(surface), sizeof(contact)), 1);
     return end;
 }
 

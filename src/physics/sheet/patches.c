@@ -1,6 +1,8 @@
 /* Builds a sheet: grows patches over the mesh, then gives each its vertices, edges and neighbours. */
 #include "physics/sheet/patches.h"
 
+#include "base/sizes.h"
+
 enum {
     MAX_FAN = 32 /* facets looked at round a vertex, which bounds the cost of one with countless */
 };
@@ -27,8 +29,8 @@ static size_t lay_out(const gel_sheet_def *def, char *base, patch_builder *build
     size_t end = 0;
     *builder = (patch_builder){.def = def, .facet_count = def->triangle_count + def->segment_count};
     builder->patch_count = carve(base, &end, 1, sizeof(uint32_t));
-    builder->fan_start = carve(base, &end, (size_t)def->particle_count + 2, sizeof(uint32_t));
-    builder->fans = carve(base, &end, 3 * (size_t)builder->facet_count, sizeof(uint32_t));
+    builder->fan_start = carve(base, &end, (uint64_t)def->particle_count + 2, sizeof(uint32_t));
+    builder->fans = carve(base, &end, 3 * (uint64_t)builder->facet_count, sizeof(uint32_t));
     builder->patch_of = carve(base, &end, builder->facet_count, sizeof(uint32_t));
     builder->order = carve(base, &end, builder->facet_count, sizeof(uint32_t));
     builder->owners = carve(base, &end, def->particle_count, sizeof(uint32_t));
@@ -160,7 +162,7 @@ size_t gel_sheet_size(const gel_sheet_def *def, void *scratch)
         }
     }
     *builder.patch_count = count;
-    return sizeof(gel_sheet) + count * sizeof(patch) + def->particle_count * sizeof(gel_vec3);
+    return size_with(size_with(sizeof(gel_sheet), count, sizeof(patch)), def->particle_count, sizeof(gel_vec3));
 }
 
 static void list_vertices(const patch_builder *builder, patch *built, uint32_t index, const uint32_t *facets)

@@ -25,7 +25,8 @@ static void count_items(const gel_sheets_def *def, gel_sheets *sheets)
 static size_t lay_out(const gel_sheets_def *def, char *base, gel_sheets *sheets)
 {
     count_items(def, sheets);
-    size_t end = 0, places = (size_t)sheets->chunk_count * CHUNK;
+    size_t end = 0;
+    uint64_t places = (uint64_t)sheets->chunk_count * CHUNK;
     carve(base, &end, 1, sizeof *sheets);
     sheets->sheets = carve(base, &end, def->count, sizeof *sheets->sheets);
     sheets->points = carve(base, &end, sheets->particle_count, sizeof(quad));

@@ -2,6 +2,7 @@
 #include "physics/shell/plate.h"
 
 #include "base/schedule.h"
+#include "base/sizes.h"
 #include "base/vector.h"
 
 enum {
@@ -32,7 +33,7 @@ typedef struct stencil_fit {
 
 size_t gel_plate_size(uint32_t particle_count)
 {
-    return sizeof(gel_plate) + chunk_count(particle_count, BLOCK) * sizeof(stencil_block);
+    return size_with(sizeof(gel_plate), chunk_count(particle_count, BLOCK), sizeof(stencil_block));
 }
 
 /* The sum of the normals of every two neighbours, all turned to one side. Zero for a line. */

@@ -3,6 +3,7 @@
 
 #include "base/matrix.h"
 #include "base/quad.h"
+#include "base/sizes.h"
 #include "physics/simd/kernels.h"
 
 /* The ties follow this header, and the batches follow them. */
@@ -63,12 +64,12 @@ static geli_records cell_records(const gel_lattice *lattice)
 
 static size_t batches_offset(const gel_lattice *lattice)
 {
-    return sizeof(gel_cells) + lattice->tie_count * sizeof(gel_tie);
+    return size_with(sizeof(gel_cells), lattice->tie_count, sizeof(gel_tie));
 }
 
 size_t gel_cells_size(const gel_lattice *lattice)
 {
-    return batches_offset(lattice) + geli_batches_size(cell_records(lattice));
+    return size_with(batches_offset(lattice), 1, geli_batches_size(cell_records(lattice)));
 }
 
 gel_cells *gel_cells_build(const gel_lattice *lattice, void *memory, void *scratch)

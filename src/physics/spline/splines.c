@@ -2,6 +2,7 @@
 #include "physics/spline/splines.h"
 
 #include "base/matrix.h"
+#include "base/sizes.h"
 #include "physics/simd/basis.h"
 
 /* The stiffness of a cell's cubic and higher modes, in shear moduli: about twice what exact integration gives. */
@@ -29,13 +30,14 @@ void gel_spline_volumes(const gel_spline_lattice *lattice, float *volumes)
 
 size_t gel_spline_workspace_size(const gel_spline_lattice *lattice)
 {
-    return lattice->node_count * sizeof(gel_vec4) + chunk_count(lattice->cell_count, BLOCK) * sizeof(spline_history);
+    size_t nodes = size_with(0, lattice->node_count, sizeof(gel_vec4));
+    return size_with(nodes, chunk_count(lattice->cell_count, BLOCK), sizeof(spline_history));
 }
 
 size_t gel_splines_size(const gel_spline_lattice *lattice)
 {
-    return sizeof(gel_splines) + chunk_count(lattice->cell_count, BLOCK) * sizeof(spline_block) +
-           chunk_count(lattice->cell_count, SPLINE_CHUNK) * sizeof(uint32_t);
+    size_t blocks = size_with(sizeof(gel_splines), chunk_count(lattice->cell_count, BLOCK), sizeof(spline_block));
+    return size_with(blocks, chunk_count(lattice->cell_count, SPLINE_CHUNK), sizeof(uint32_t));
 }
 
 /* For each node: the size of its weight in the cell's gradient along x, y and z, and in w its weight in the mass. */

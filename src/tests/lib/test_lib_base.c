@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/sizes.h"
 #include "base/union_find.h"
 #include "base/utf8.h"
 #include "base/wide_text.h"
@@ -55,6 +56,14 @@ TEST(a_failure_sticks_and_leaks_nothing)
     geli_arena_clear(&arena);
     assert_true(geli_arena_clear(&other));
     assert_int_equal(allocator.live, 0);
+}
+
+TEST(a_size_that_would_wrap_saturates)
+{
+    assert_int_equal(size_with(5, 7, 3), 26);
+    assert_int_equal(size_with(1, SIZE_MAX / 2 - 1, 2), SIZE_MAX - 2);
+    assert_int_equal(size_with(0, SIZE_MAX / 2 + 1, 2), SIZE_MAX);
+    assert_int_equal(size_with(SIZE_MAX - 1, 1, 2), SIZE_MAX);
 }
 
 TEST(sets_are_numbered_by_their_least_members)
@@ -127,6 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_keep_their_contents_and_alignment_as_they_grow),
         cmocka_unit_test(a_failure_sticks_and_leaks_nothing),
+        cmocka_unit_test(a_size_that_would_wrap_saturates),
         cmocka_unit_test(sets_are_numbered_by_their_least_members),
         cmocka_unit_test(an_error_is_printable_and_may_quote_itself),
         cmocka_unit_test(utf8_reads_back_every_character_and_nothing_else),

@@ -34,8 +34,8 @@ bool geli_contacts_reserve(geli_contacts *contacts, geli_list *list, size_t coun
 {
     if (list->items && count <= list->capacity)
         return true;
-    size_t capacity = count + count / 2 + 8;
-    void *items = capacity <= UINT32_MAX ? geli_contacts_resize(contacts, list->items, capacity, size) : NULL;
+    uint64_t capacity = (uint64_t)count + count / 2 + 8;
+    void *items = capacity <= UINT32_MAX ? geli_contacts_resize(contacts, list->items, (size_t)capacity, size) : NULL;
     if (items)
         *list = (geli_list){items, list->count, (uint32_t)capacity};
     return items != NULL;

@@ -4,6 +4,7 @@
  * checked afterwards. */
 #include "base/clock.h"
 #include "base/schedule.h"
+#include "base/sizes.h"
 #include "base/vector.h"
 #include "world/contact/drawn.h"
 #include "world/contact/island_step.h"
@@ -201,8 +202,9 @@ static bool reserve_meeting(geli_contacts *contacts, gel_meeting *meeting, size_
     if (meeting->room >= needed)
         return true;
     geli_arena_free(&contacts->arena, meeting->memory);
-    meeting->memory = geli_contacts_resize(contacts, NULL, needed + needed / 2, 1);
-    meeting->room = meeting->memory ? needed + needed / 2 : 0;
+    size_t room = size_with(needed, 1, needed / 2);
+    meeting->memory = geli_contacts_resize(contacts, NULL, room, 1);
+    meeting->room = meeting->memory ? room : 0;
     return meeting->memory != NULL;
 }
 
