@@ -70,6 +70,11 @@ check_includes() {
     refuse "Only render and app may use cglm, which fuses multiplies" \
         "$(grep -rnE '#\s*include <cglm/' "${product[@]}" src/{include,examples} | grep -vE '^src/(render|app)/')"
 
+    local standard='errno|float|inttypes|limits|math|setjmp|std(arg|atomic|bool|def|int|io|lib)|string|\w+intrin|arm_neon'
+    refuse "Only base/system.c may include the system's headers in the library" \
+        "$(grep -rnE '#\s*include <' src/{base,physics,mesh,world,include} |
+            grep -vE "^src/base/system\.c:|<(gelatin/\w+|$standard)\.h>")"
+
     refuse "A public header includes a private one" "$(grep -rnE '#\s*include ".*/' src/include)"
     refuse "Modules include each other in a circle" "$(include_pairs | sed -E 's/\.[ch]\b//g' | circles)"
     refuse "Folders include each other in a circle" "$(include_pairs | sed -E 's|/[^/ ]*\.[ch]\b||g' | circles)"
@@ -92,18 +97,23 @@ check_source() {
 
 check_objects() {
     local exact='sqrtf?|floorf?|ceilf?|truncf?|l?l?roundf?|l?l?rintf?|fabsf?|frexpf?|ldexpf?|scalbnf?|ilogbf?|copysignf?|fmodf?|nextafterf?'
+    local compiler='__stack_chk_fail|__cpu_\w+|_GLOBAL_OFFSET_TABLE_|__u?(div|mod)ti3|__popcountdi2|__aarch64_\w+'
     local maths own stages world
     maths=$(nm -D --defined-only "$(cc -print-file-name=libm.so.6)" | awk '{sub(/@.*/, "", $3); print $3}' | sort -u)
     stages=("$1"/obj/physics/*/*.o)
     world=("$1"/obj/world/*.o "$1"/obj/world/*/*.o)
     own=$(nm --defined-only "${stages[@]}" | awk 'NF == 3 {print $3}' | sort -u)
     refuse "The stages allocate, do I/O or call another layer" "$(comm -23 <(calls "${stages[@]}") <(echo "$own") |
-        grep -vxE "$exact|(__)?mem(cpy|set|move|cmp)(_chk)?|__stack_chk_fail|__cpu_\w+|_GLOBAL_OFFSET_TABLE_")"
+        grep -vxE "$exact|(__)?mem(cpy|set|move|cmp)(_chk)?|$compiler")"
     # A sweep only shares work out among threads.
     refuse "The world calls a stage that is not public" \
         "$(comm -12 <(calls "${world[@]}") <(echo "$own") | grep -vE '^(gel_|geli_sweep_)')"
     refuse "The library calls maths that differs between systems" \
         "$(comm -12 <(calls "$1/libgelatin.a") <(echo "$maths") | grep -vxE "$exact")"
+    # Standard headers declare calls to the system too, such as fopen and getenv, so this lists what is not one.
+    local pure='mem(chr|cmp|cpy|move|set)|str(c?spn|r?chr|n?cmp|error|len|str|tod)|v?snprintf|qsort|(m|re)alloc|free|setjmp|longjmp'
+    refuse "Only base/system.c may call the system in the library" \
+        "$(nm -uA "$1/libgelatin.a" | grep -v ':system\.o:' | grep -vE " (geli?_\w+|_*($exact|$pure)(_chk)?|$compiler|__errno_location)$")"
     refuse "The library exits or prints" \
         "$(calls "$1/libgelatin.a" | grep -xE '_?exit|abort|__assert_fail|(__)?printf(_chk)?|puts|putchar|perror|stdout|stderr')"
     refuse "The library has global state" "$(objdump -t "$1/libgelatin.a" | grep -P ' O \.(t?bss|t?data(\.rel(\.local)?)?)\t')"

@@ -1,13 +1,12 @@
 #include "base/arena.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/alloc.h"
+#include "base/system.h"
 
 enum {
-    CACHE_LINE = 64,
-    HUGE_PAGE = 2 << 20
+    CACHE_LINE = 64
 };
 
 /* It lies just before the block's items. */
@@ -60,45 +59,29 @@ static block *reallocate(const geli_arena *arena, block *old, size_t bytes)
     return moved;
 }
 
-#if defined(MADV_HUGEPAGE) && defined(MREMAP_MAYMOVE)
 static bool wants_mapping(const geli_arena *arena, size_t bytes)
 {
-    return arena->layout == ARENA_HUGE_PAGES && !arena->context.allocate && sizeof(block) + bytes >= HUGE_PAGE;
+    return arena->layout == ARENA_HUGE_PAGES && !arena->context.allocate && sizeof(block) + bytes >= GELI_HUGE_PAGE &&
+           geli_has_huge_pages();
 }
 
-/* The kernel aligns only a mapping of whole huge pages. A block that grows keeps the rest of its last page; any other
- * gives it back, or it would be filled too. */
+/* A block that grows keeps the rest of its last page. */
 static block *remap(const geli_arena *arena, block *old, size_t bytes)
 {
-    size_t length = sizeof(block) + bytes, whole = (length + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    size_t length = sizeof(block) + bytes;
     if (old && bytes > old->bytes)
-        length = whole;
+        length = geli_whole_huge_pages(length);
     bool remapping = old && old->mapped;
-    block *moved = remapping ? mremap(old, old->mapped, length, MREMAP_MAYMOVE)
-                             : mmap(NULL, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (moved == MAP_FAILED)
+    block *moved = remapping ? geli_remap_pages(old, old->mapped, length) : geli_map_pages(&length);
+    if (!moved)
         return NULL;
-    if (!remapping) {
-        if (mremap(moved, whole, length, 0) == MAP_FAILED)
-            length = whole;
-        (void)madvise(moved, length, MADV_HUGEPAGE);
-        if (old)
-            memcpy(moved, old, sizeof(block) + old->bytes);
+    if (old && !remapping) {
+        memcpy(moved, old, sizeof(block) + old->bytes);
         geli_free(&arena->context, old);
     }
     moved->mapped = length;
     return moved;
 }
-
-static void unmap(block *mapped)
-{
-    (void)munmap(mapped, mapped->mapped);
-}
-#else
-#define wants_mapping(arena, bytes) false
-#define remap(arena, old, bytes) NULL
-#define unmap(mapped) (void)0
-#endif
 
 void *geli_arena_resize(geli_arena *arena, void *items, size_t count, size_t size)
 {
@@ -150,7 +133,7 @@ void geli_arena_free(geli_arena *arena, const void *items)
     block *freed = block_of(items);
     unlink_block(arena, freed);
     if (freed->mapped)
-        unmap(freed);
+        geli_unmap_pages(freed, freed->mapped);
     else
         geli_free(&arena->context, (char *)freed - freed->padding);
 }

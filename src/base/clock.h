@@ -2,13 +2,11 @@
 #ifndef GELATIN_BASE_CLOCK_H
 #define GELATIN_BASE_CLOCK_H
 
-#include <time.h>
+#include "base/system.h"
 
 static inline double seconds_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return geli_clock_seconds();
 }
 
 #endif

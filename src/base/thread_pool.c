@@ -1,14 +1,12 @@
 /* A pool of threads that spin briefly, then sleep. The caller always works too, and can finish alone. */
 #include <gelatin/world.h>
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/system.h"
 
 enum {
     MAX_THREADS = 256,
@@ -27,7 +25,7 @@ typedef struct worker {
     atomic_uint next;
     uint32_t end, index;
     gel_pool *pool;
-    pthread_t thread;
+    geli_thread thread;
     char padding[2 * CACHE_LINE]; /* against false sharing */
 } worker;
 
@@ -35,8 +33,7 @@ struct gel_pool {
     gel_context context;
     uint32_t thread_count; /* the caller's included */
     double serial_until;
-    pthread_mutex_t mutex;
-    pthread_cond_t wake;
+    geli_monitor monitor;
     gel_task_fn *task;
     void *job;
     atomic_uint generation; /* odd while a job is open */
@@ -75,16 +72,16 @@ static uint32_t await_generation(gel_pool *pool, uint32_t seen)
             return generation;
         spin_pause();
     }
-    pthread_mutex_lock(&pool->mutex);
+    geli_monitor_lock(&pool->monitor);
     atomic_fetch_add(&pool->sleeping, 1);
     while (atomic_load(&pool->generation) == seen && !atomic_load(&pool->closing))
-        pthread_cond_wait(&pool->wake, &pool->mutex);
+        geli_monitor_wait(&pool->monitor);
     atomic_fetch_sub(&pool->sleeping, 1);
-    pthread_mutex_unlock(&pool->mutex);
+    geli_monitor_unlock(&pool->monitor);
     return atomic_load(&pool->generation);
 }
 
-static void *run_worker(void *data)
+static void run_worker(void *data)
 {
     worker *self = data;
     gel_pool *pool = self->pool;
@@ -98,14 +95,13 @@ static void *run_worker(void *data)
             run_job(pool, self->index);
         atomic_fetch_sub(&pool->working, 1);
     }
-    return NULL;
 }
 
 static void wake_workers(gel_pool *pool)
 {
-    pthread_mutex_lock(&pool->mutex);
-    pthread_cond_broadcast(&pool->wake);
-    pthread_mutex_unlock(&pool->mutex);
+    geli_monitor_lock(&pool->monitor);
+    geli_monitor_wake_all(&pool->monitor);
+    geli_monitor_unlock(&pool->monitor);
 }
 
 static void await_workers(gel_pool *pool, double started)
@@ -117,7 +113,7 @@ static void await_workers(gel_pool *pool, double started)
     }
     double idle_from = seconds_now();
     while (atomic_load(&pool->working) > 0)
-        sched_yield();
+        geli_thread_yield();
     double now = seconds_now();
     if (now - idle_from > STALL_SECONDS + (idle_from - started))
         pool->serial_until = now + SERIAL_SECONDS;
@@ -148,27 +144,21 @@ void gel_pool_schedule(void *scheduler, gel_task_fn *task, void *job, uint32_t c
 
 static uint32_t usable_processors(void)
 {
-    cpu_set_t usable;
-    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
-        return 1;
-    return CPU_COUNT(&usable) < MAX_THREADS ? (uint32_t)CPU_COUNT(&usable) : MAX_THREADS;
+    uint32_t count = geli_processor_count();
+    return count < MAX_THREADS ? count : MAX_THREADS;
 }
 
-/* Workers block every signal, so that the program's handlers run on its own threads. If the system has no more threads
- * to give, the pool runs with fewer. */
+/* If the system has no more threads to give, the pool runs with fewer. */
 static void start_workers(gel_pool *pool, uint32_t threads)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     for (pool->thread_count = 1; pool->thread_count < threads; pool->thread_count++) {
         worker *next = &pool->workers[pool->thread_count];
         next->pool = pool;
         next->index = pool->thread_count;
-        if (pthread_create(&next->thread, NULL, run_worker, next) != 0)
+        next->thread = (geli_thread){.run = run_worker, .data = next};
+        if (!geli_thread_start(&next->thread))
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 gel_status gel_pool_create(const gel_context *context, uint32_t threads, gel_pool **created, gel_error *error)
@@ -181,8 +171,7 @@ gel_status gel_pool_create(const gel_context *context, uint32_t threads, gel_poo
     if (!pool)
         return geli_out_of_memory(error);
     pool->context = geli_context_copy(context);
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->wake, NULL);
+    geli_monitor_init(&pool->monitor);
     start_workers(pool, threads);
     *created = pool;
     return GEL_OK;
@@ -195,9 +184,8 @@ void gel_pool_destroy(gel_pool *pool)
     atomic_store(&pool->closing, true);
     wake_workers(pool);
     for (uint32_t i = 1; i < pool->thread_count; i++)
-        pthread_join(pool->workers[i].thread, NULL);
-    pthread_cond_destroy(&pool->wake);
-    pthread_mutex_destroy(&pool->mutex);
+        geli_thread_join(&pool->workers[i].thread);
+    geli_monitor_destroy(&pool->monitor);
     gel_context context = pool->context;
     geli_free(&context, pool);
 }

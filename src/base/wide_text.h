@@ -5,7 +5,6 @@
 #include <gelatin/base.h>
 
 typedef struct geli_wide_encoding {
-    const char *name;   /* as iconv knows it */
     uint32_t unit_size; /* bytes */
     bool big_endian;
 } geli_wide_encoding;
@@ -20,7 +19,7 @@ uint32_t geli_wide_unit(const geli_wide_encoding *encoding, const char *at);
 const geli_wide_encoding *geli_wide_encoding_of(const char *bytes, size_t size);
 
 /* Converts `size` bytes to UTF-8 in `out`, which holds twice as many, and sets `size` to the new length. Each unit that
- * is not valid becomes '?' and is counted in `invalid`. False if the system cannot convert this encoding. */
-bool geli_wide_to_utf8(const geli_wide_encoding *encoding, const char *bytes, size_t *size, char *out, size_t *invalid);
+ * is not valid becomes '?'; the result is how many did. */
+size_t geli_wide_to_utf8(const geli_wide_encoding *encoding, const char *bytes, size_t *size, char *out);
 
 #endif

@@ -17,7 +17,12 @@ $(BUILD)/libgelatin.so: $(BUILD)/$(SHARED_LIBRARY)
 	ln -sf $(SHARED_LIBRARY) $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
-lib: $(BUILD)/libgelatin.so
+$(BUILD)/gelatin.dll: $(LIB_OBJECTS) src/make/exports.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -Wl,--version-script=src/make/exports.map \
+	    -Wl,--out-implib,$(BUILD)/libgelatin.dll.a $(LIB_OBJECTS) -o $@
+
+# WebAssembly has only the archive.
+lib: $(if $(WINDOWS),$(BUILD)/gelatin.dll,$(if $(filter wasm%,$(MACHINE)),,$(BUILD)/libgelatin.so))
 
 # CI holds the library to this list. A name may be added, but never taken off: programs that are already built call it.
 EXPORTS ?= .ci/exports.txt

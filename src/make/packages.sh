@@ -34,6 +34,11 @@ test   program   parallel                   parallel
 deb    program   dpkg-shlibdeps             dpkg-dev
 peers  program   g++                        g++
 peers  module    bullet                     libbullet-dev
+ports  program   x86_64-w64-mingw32-gcc     gcc-mingw-w64-x86-64
+ports  program   wine                       wine
+ports  file      /usr/lib/wine/wine64,/usr/lib*/wine/x86_64-windows  wine64
+ports  program   emcc                       emscripten
+ports  program   node                       nodejs
 ci     program   clang                      clang
 ci     program   clang-format               clang-format
 ci     program   clang-tidy                 clang-tidy

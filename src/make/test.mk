@@ -48,7 +48,7 @@ test:
 $(BUILD)/obj/tests/determinism/main.o: FILE_FLAGS = -ffp-contract=off
 $(BUILD)/tests/determinism: $(BUILD)/obj/tests/determinism/main.o $(LIB_TEST_SUPPORT) $(BUILD)/libgelatin.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm $(PTHREAD) -o $@
 
 # Needs Blender and npm, so `make test` leaves it out. MODELS names further files to export.
 .PHONY: check-exports

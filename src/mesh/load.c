@@ -1,4 +1,5 @@
 /* The public entry points that read a mesh: from a file, or from memory. */
+#include "base/system.h"
 #include "mesh/gelmesh/binary.h"
 #include "mesh/obj/mtl_resolve.h"
 #include "mesh/obj/obj.h"
@@ -7,7 +8,6 @@
 #include "mesh/text/source_decode.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 /* OBJ has no signature, so it takes whatever no other format claims. */
 static bool may_be_obj(const geli_source *source)
@@ -53,7 +53,7 @@ static void load(geli_job *job, const void *request)
 {
     const char *path = request;
     job->mesh->name = geli_owned_printable(job, path);
-    job->model_file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    job->model_file = geli_file_open(path, true);
     if (job->model_file < 0)
         geli_fail_unreadable(job, path, errno);
     geli_source source = geli_source_from_file(job, job->mesh->name, job->model_file);

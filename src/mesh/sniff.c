@@ -63,7 +63,7 @@ static bool is_binary_stl(geli_span head, uint64_t size)
 
 static bool has_vertex_line(geli_span text)
 {
-    return memmem(text.at, geli_length(text), "\nv ", 3) || memmem(text.at, geli_length(text), "\rv ", 3);
+    return geli_find_bytes(text, "\nv ", 3) || geli_find_bytes(text, "\rv ", 3);
 }
 
 /* Judges by the fraction of control characters, since a name may hold a few. Trailing padding is not counted. */

@@ -7,6 +7,7 @@
  *              leaves its objects as they were. Nothing exits or prints.
  *   Threads    There is no global state. Calls on different objects may run at once, and so may calls that take the
  *              same object as const.
+ *   Paths      UTF-8 on Windows; elsewhere, the bytes that the system takes.
  *   Sizes      A gel_*_size that a size_t cannot hold comes out as SIZE_MAX, which no allocator grants.
  *   Growth     A struct that starts with `struct_size` comes from its gel_default_* function and may gain fields at
  *              its end. So may a mesh and the views, which only the library makes. All others keep their layout.
@@ -23,7 +24,7 @@
 /* Rises whenever the same inputs come to give other motion or another gel_world_hash. */
 #define GEL_SOLVER_REVISION 2
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define GEL_VISIBLE __attribute__((visibility("default")))
 #else
 #define GEL_VISIBLE

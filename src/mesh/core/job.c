@@ -2,12 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/system.h"
 #include "mesh/core/unicode.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MAX_WARNINGS = 40,
@@ -206,9 +206,9 @@ gel_status geli_run_job(const gel_context *context, geli_job_fn *work, const voi
 
     geli_arena_clear(&job.scratch);
     if (job.model_file >= 0)
-        close(job.model_file);
+        geli_file_close(job.model_file);
     if (job.mtl_file >= 0)
-        close(job.mtl_file);
+        geli_file_close(job.mtl_file);
     if (job.status == GEL_OK && mesh)
         *mesh = job.mesh;
     else

@@ -25,4 +25,15 @@ static inline geli_span geli_span_of(const char *text)
     return (geli_span){text, text + strlen(text)};
 }
 
+/* Where these bytes, of which there is at least one, first appear; or NULL. */
+static inline const char *geli_find_bytes(geli_span text, const char *bytes, size_t size)
+{
+    for (; geli_length(text) >= size; text.at++) {
+        text.at = memchr(text.at, *bytes, geli_length(text) - size + 1);
+        if (!text.at || memcmp(text.at, bytes, size) == 0)
+            return text.at;
+    }
+    return NULL;
+}
+
 #endif

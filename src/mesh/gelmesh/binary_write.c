@@ -145,8 +145,9 @@ static void encode(geli_job *job, const void *request)
         geli_write_extras(&writer, mesh, given->folder);
     *given->size = geli_paged_size(writer.size);
     if (given->data && given->capacity < *given->size)
-        geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job), "its .gelmesh needs %zu bytes, and was given %zu",
-                      *given->size, given->capacity);
+        geli_job_fail(job, GEL_ERROR_ARGUMENT, geli_whole_file(job),
+                      "its .gelmesh needs %llu bytes, and was given %llu", (unsigned long long)*given->size,
+                      (unsigned long long)given->capacity);
     if (given->data)
         geli_write_pages(given->data, writer.body, writer.size, version_for(mesh));
 }

@@ -6,11 +6,8 @@
 #include "mesh/text/source_lines.h"
 #include "mesh/text/words.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MAX_MTLLIB_LINES = 10000,
@@ -73,18 +70,18 @@ static bool read_mtl_file(geli_materials *materials, geli_span name)
 
     geli_location location = {geli_owned_strdup(job, found.text), 0};
     GELI_PUSH(job, materials->found_mtl_files) = location.file;
-    struct stat info;
-    job->mtl_file = open(location.file, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (job->mtl_file < 0 || fstat(job->mtl_file, &info) != 0 || !S_ISREG(info.st_mode)) {
+    uint64_t size = 0;
+    job->mtl_file = geli_file_open(location.file, false);
+    if (job->mtl_file < 0 || !geli_file_size(job->mtl_file, &size)) {
         geli_job_warn(job, location, "the material library cannot be read; check its permissions");
-    } else if (materials->mtl_bytes + (uint64_t)info.st_size > (uint64_t)MAX_MTL_MB << 20) {
+    } else if (materials->mtl_bytes + size > (uint64_t)MAX_MTL_MB << 20) {
         geli_job_warn(job, location, "left out: material libraries are past the limit of %d MB", MAX_MTL_MB);
-    } else if (info.st_size > 0) { /* the kernel's endless files claim to be empty */
-        materials->mtl_bytes += (uint64_t)info.st_size;
+    } else if (size > 0) { /* the kernel's endless files claim to be empty */
+        materials->mtl_bytes += size;
         read_statements(materials, location.file);
     }
     if (job->mtl_file >= 0)
-        close(job->mtl_file);
+        geli_file_close(job->mtl_file);
     job->mtl_file = -1;
     return true;
 }
@@ -135,9 +132,7 @@ static void read_mtllib_line(geli_materials *materials, geli_span text, geli_loc
 /* Tries the MTL file with the model's own name: people rename both files, and the model still names the old one. */
 static void read_same_name_mtl(geli_materials *materials)
 {
-    const char *name = materials->job->mesh->name, *slash = strrchr(name, '/');
-    name = slash ? slash + 1 : name;
-    const char *dot = strrchr(name, '.');
+    const char *name = geli_file_name(materials->job->mesh->name), *dot = strrchr(name, '.');
     geli_path path;
     (void)snprintf(path.text, sizeof path.text, "%.*s.mtl", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
     read_mtl_file(materials, geli_span_of(path.text));

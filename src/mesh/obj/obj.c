@@ -223,7 +223,7 @@ static const struct {
 static void check_for_zero_block(reader *self, geli_span line)
 {
     static const char zeros[ZERO_BLOCK_SIZE];
-    const char *found = memmem(line.at, geli_length(line), zeros, sizeof zeros);
+    const char *found = geli_find_bytes(line, zeros, sizeof zeros);
     bool has_text = !geli_is_empty(geli_trim((geli_span){found ? found : line.at, line.end}));
     if (found && !self->zero_block_line)
         self->zero_block_line = self->obj.location.line;

@@ -3,23 +3,28 @@
 #include "mesh/core/unicode.h"
 #include "mesh/text/words.h"
 
-#include <dirent.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_ENTRIES = 2000000,
     MAX_TAIL_DEPTH = 12, /* folders */
-    KEY_SIZE = 2 * NAME_MAX + 8
+    KEY_SIZE = 2 * GELI_MAX_ENTRY_NAME + 8
 };
+
+const char *geli_file_name(const char *path)
+{
+    const char *name = path + strlen(path), *root_end = path + geli_root_length(path);
+    while (name > root_end && !strchr(GELI_SEPARATORS, name[-1]))
+        name--;
+    return name;
+}
 
 static bool append(geli_path *path, geli_span part)
 {
     size_t length = strlen(path->text);
     if (length + geli_length(part) + 2 > sizeof path->text)
         return false;
-    if (length && path->text[length - 1] != '/')
+    if (length && !strchr(GELI_SEPARATORS, path->text[length - 1]))
         path->text[length++] = '/';
     memcpy(path->text + length, part.at, geli_length(part));
     path->text[length + geli_length(part)] = '\0';
@@ -35,33 +40,42 @@ static bool start_at(geli_path *path, const char *folder)
 /* Takes the next name off a path; it is empty at the end. */
 static geli_span take_component(const char **path)
 {
-    const char *start = *path + strspn(*path, "/");
-    *path = start + strcspn(start, "/");
+    const char *start = *path + strspn(*path, GELI_SEPARATORS);
+    *path = start + strcspn(start, GELI_SEPARATORS);
     return (geli_span){start, *path};
 }
 
 static bool is_regular(const char *path)
 {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+    return geli_file_kind_at(path) == GELI_FILE_REGULAR;
+}
+
+typedef struct similar_search {
+    geli_finder *finder;
+    char wanted[KEY_SIZE], best[GELI_MAX_ENTRY_NAME + 1];
+} similar_search;
+
+static void consider_entry(void *data, const char *name)
+{
+    similar_search *search = data;
+    char key[KEY_SIZE];
+    size_t size = strlen(name) + 1;
+    search->finder->entries_seen++;
+    geli_to_folded(key, sizeof key, geli_span_of(name));
+    if (strcmp(key, search->wanted) == 0 && size <= sizeof search->best &&
+        (!*search->best || strcmp(name, search->best) < 0))
+        memcpy(search->best, name, size);
 }
 
 /* Appends the entry that differs from `part` only in case, accents or encoding; of several, the first by its bytes. */
 static bool append_similar(geli_finder *finder, geli_path *path, geli_span part)
 {
-    DIR *folder = finder->entries_seen < MAX_ENTRIES ? opendir(path->text) : NULL;
-    if (!folder)
+    if (finder->entries_seen >= MAX_ENTRIES)
         return false;
-    char wanted[KEY_SIZE], key[KEY_SIZE], best[NAME_MAX + 1] = "";
-    geli_to_folded(wanted, sizeof wanted, part);
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder), finder->entries_seen++) {
-        geli_span name = geli_span_of(entry->d_name);
-        geli_to_folded(key, sizeof key, name);
-        if (strcmp(key, wanted) == 0 && geli_length(name) < sizeof best && (!*best || strcmp(name.at, best) < 0))
-            memcpy(best, name.at, geli_length(name) + 1);
-    }
-    closedir(folder);
-    return *best && append(path, geli_span_of(best));
+    similar_search search = {.finder = finder};
+    geli_to_folded(search.wanted, sizeof search.wanted, part);
+    geli_list_folder(path->text, consider_entry, &search);
+    return *search.best && append(path, geli_span_of(search.best));
 }
 
 static bool match_path(geli_finder *finder, const char *folder, const char *tail, geli_path *path)
@@ -70,8 +84,7 @@ static bool match_path(geli_finder *finder, const char *folder, const char *tail
         return false;
     for (geli_span part = take_component(&tail); !geli_is_empty(part); part = take_component(&tail)) {
         size_t length = strlen(path->text);
-        struct stat info;
-        if (geli_is_word(part, ".") || (append(path, part) && stat(path->text, &info) == 0))
+        if (geli_is_word(part, ".") || (append(path, part) && geli_file_kind_at(path->text) != GELI_FILE_MISSING))
             continue;
         path->text[length] = '\0';
         if (!append_similar(finder, path, part))
@@ -83,7 +96,7 @@ static bool match_path(geli_finder *finder, const char *folder, const char *tail
 /* Tries the whole path, then drops its leading folders one by one, and last looks in a folder named "textures". */
 static bool find_tail(geli_finder *finder, const char *near, const char *name, geli_path *found)
 {
-    if (*name == '/' && is_regular(name))
+    if (geli_is_local_absolute(name) && is_regular(name))
         return start_at(found, name);
     size_t slashes = 0;
     for (const char *c = name; *c; c++)
@@ -143,25 +156,34 @@ bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_
            (strchr(written.text, '\\') && find_tail(finder, near, written.text, found));
 }
 
+/* Without the last separator, unless that is the root's. */
+static size_t folder_length(const char *path)
+{
+    size_t length = (size_t)(geli_file_name(path) - path);
+    return length - (length > geli_root_length(path));
+}
+
 const char *geli_folder_of(geli_job *job, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? geli_scratch_strdup(job, (geli_span){path, slash + (slash == path)}) : ".";
+    size_t length = folder_length(path);
+    return length ? geli_scratch_strdup(job, (geli_span){path, path + length}) : ".";
 }
 
 /* Like realpath, but what does not exist yet is taken as it is written. */
 static bool resolve_folder(const char *folder, geli_path *path)
 {
-    if (!realpath(*folder == '/' ? "/" : ".", path->text))
+    geli_span root = {folder, folder + geli_root_length(folder)};
+    geli_path start = {""};
+    if (!append(&start, geli_is_empty(root) ? geli_span_of(".") : root) || !geli_real_path(start.text, path->text))
         return false;
+    folder = root.end;
     for (geli_span part = take_component(&folder); !geli_is_empty(part); part = take_component(&folder)) {
         geli_path real;
-        char *slash = strrchr(path->text, '/');
-        if (geli_is_word(part, "..") && slash)
-            slash[slash == path->text] = '\0';
+        if (geli_is_word(part, ".."))
+            path->text[folder_length(path->text)] = '\0';
         else if (!geli_is_word(part, ".") && !append(path, part))
             return false;
-        if (realpath(path->text, real.text))
+        if (geli_real_path(path->text, real.text))
             *path = real;
     }
     return true;
@@ -169,10 +191,10 @@ static bool resolve_folder(const char *folder, geli_path *path)
 
 bool geli_relative_path(const char *folder, const char *file, geli_path *relative)
 {
-    const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
+    const char *name = geli_file_name(file);
     geli_path file_folder = {""}, from, to;
     if (!append(&file_folder, (geli_span){file, name}) || !resolve_folder(folder, &from) ||
-        !resolve_folder(file_folder.text, &to))
+        !resolve_folder(file_folder.text, &to) || strncmp(from.text, to.text, geli_root_length(from.text)) != 0)
         return false;
     const char *from_rest = from.text, *to_rest = to.text;
     geli_span up = take_component(&from_rest), down = take_component(&to_rest);

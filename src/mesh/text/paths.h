@@ -2,12 +2,11 @@
 #ifndef GELATIN_MESH_TEXT_PATHS_H
 #define GELATIN_MESH_TEXT_PATHS_H
 
+#include "base/system.h"
 #include "mesh/core/job.h"
 
-#include <limits.h>
-
 typedef struct geli_path {
-    char text[PATH_MAX];
+    char text[GELI_PATH_SIZE];
 } geli_path;
 
 typedef struct geli_finder {
@@ -31,10 +30,13 @@ static inline void geli_set_texture(gel_finish *finish, gel_image image)
     finish->texture_path = image.path;
 }
 
+/* What follows the path's last folder. */
+const char *geli_file_name(const char *path);
+
 /* "." for a bare name. The text is scratch. */
 const char *geli_folder_of(geli_job *job, const char *path);
 
-/* The relative path from a folder, which need not exist yet, to a file. */
+/* The relative path from a folder, which need not exist yet, to a file. There is none between two drives. */
 bool geli_relative_path(const char *folder, const char *file, geli_path *relative);
 
 #endif

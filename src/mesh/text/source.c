@@ -1,11 +1,10 @@
 #include "mesh/text/source.h"
 
+#include "base/system.h"
 #include "mesh/text/words.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     WINDOW_SIZE = 128 << 10, /* stays in the second-level cache */
@@ -14,9 +13,7 @@ enum {
 
 void geli_fail_unreadable(geli_job *job, const char *path, int cause)
 {
-    char buffer[128];
-    geli_job_fail(job, GEL_ERROR_FILE, (geli_location){path, 0}, "cannot be read: %s",
-                  strerror_r(cause, buffer, sizeof buffer));
+    geli_job_fail(job, GEL_ERROR_FILE, (geli_location){path, 0}, "cannot be read: %s", strerror(cause));
 }
 
 static void check_file_size(const geli_source *source, uint64_t size)
@@ -36,13 +33,12 @@ static size_t read_bytes(geli_source *source, char *out, size_t wanted)
     }
     size_t count = 0;
     while (count < wanted) {
-        ssize_t got = read(source->file, out + count, wanted - count);
+        ptrdiff_t got = geli_file_read(source->file, out + count, wanted - count);
+        if (got < 0)
+            geli_fail_unreadable(source->job, source->location.file, errno);
         if (got == 0)
             break;
-        if (got > 0)
-            count += (size_t)got;
-        else if (errno != EINTR)
-            geli_fail_unreadable(source->job, source->location.file, errno);
+        count += (size_t)got;
     }
     return count;
 }
@@ -85,8 +81,8 @@ static geli_source open_window(geli_source source)
 
 geli_source geli_source_from_file(geli_job *job, const char *name, int file)
 {
-    struct stat info;
-    uint64_t size = fstat(file, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
+    uint64_t size = 0;
+    geli_file_size(file, &size);
     return open_window((geli_source){.job = job, .location = {name, 0}, .file = file, .size = size});
 }
 

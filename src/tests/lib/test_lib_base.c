@@ -107,16 +107,14 @@ TEST(utf8_reads_back_every_character_and_nothing_else)
 
 #define assert_converts(bytes, utf8, invalid) check_converts(bytes, sizeof(bytes) - 1, utf8, invalid)
 
-static void check_converts(const char *bytes, size_t size, const char *utf8, size_t expected_invalid)
+static void check_converts(const char *bytes, size_t size, const char *utf8, size_t invalid)
 {
     char text[64] = "";
-    size_t invalid = 0;
     const geli_wide_encoding *encoding = geli_wide_encoding_of(bytes, size);
     assert_non_null(encoding);
-    assert_true(geli_wide_to_utf8(encoding, bytes, &size, text, &invalid));
+    assert_int_equal(geli_wide_to_utf8(encoding, bytes, &size, text), invalid);
     assert_string_equal(text, utf8);
     assert_int_equal(size, strlen(utf8));
-    assert_int_equal(invalid, expected_invalid);
 }
 
 TEST(wide_text_becomes_utf8)
@@ -127,6 +125,8 @@ TEST(wide_text_becomes_utf8)
     assert_converts("\0\0\0v\0\x01\xf6\x00\0\0", "v😀", 0);
     assert_converts("v\0\x00\xdcw\0\x3d\xd8", "v?w?", 2);
     assert_converts("v\0\0\0\0\0\x11\0w\0\0\0", "v?w", 1);
+    assert_converts("v\0\x3d\xd8\xff\xdb\xff\xdf", "v?\xf4\x8f\xbf\xbf", 1);
+    assert_converts("v\0\0\0\x3d\xd8\0\0\x00\xde\0\0", "v??", 2);
     assert_null(geli_wide_encoding_of("v 1 2 3", 7));
     assert_null(geli_wide_encoding_of("\xef\xbb\xbfv", 4));
 }
