@@ -87,6 +87,7 @@ static void read_map(geli_job *job, geli_span text, geli_location location, geli
 {
     geli_span name = {NULL, NULL};
     bool is_named = false;
+    const char *line_end = geli_trim(text).end;
     text = geli_strip_comment(text);
     while (!geli_is_empty(text)) {
         geli_span word = geli_take_phrase(&text);
@@ -100,7 +101,9 @@ static void read_map(geli_job *job, geli_span text, geli_location location, geli
     if (!name.at)
         return;
     geli_scratch_free(job, map->name);
-    *map = (geli_map){geli_scratch_strdup(job, name), location};
+    geli_scratch_free(job, map->line);
+    *map =
+        (geli_map){geli_scratch_strdup(job, name), geli_scratch_strdup(job, (geli_span){name.at, line_end}), location};
 }
 
 /* A mask lies as the colour texture does, so its own options count only where there is none. */

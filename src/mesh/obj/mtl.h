@@ -8,6 +8,7 @@
 /* A map_Kd or a map_d. */
 typedef struct geli_map {
     const char *name; /* as written, less the options, or NULL */
+    const char *line; /* from the start of the name to the end of its line */
     geli_location location;
 } geli_map;
 

@@ -18,9 +18,8 @@ enum {
 
 void geli_add_mtllib(geli_materials *materials, geli_span text, uint32_t line)
 {
-    text = geli_strip_comment(text);
-    if (geli_is_empty(text) ||
-        geli_intern_name(materials->job, &materials->mtllib_args, text) < materials->mtllib_lines.count)
+    if (geli_is_empty(geli_strip_comment(text)) ||
+        geli_intern_name(materials->job, &materials->mtllib_args, geli_trim(text)) < materials->mtllib_lines.count)
         return;
     if (materials->mtllib_lines.count == MAX_MTLLIB_LINES)
         geli_job_fail(materials->job, GEL_ERROR_LIMIT, (geli_location){materials->job->mesh->name, line},
@@ -42,6 +41,24 @@ static void read_statements(geli_materials *materials, const char *path)
     geli_source_free(&source);
 }
 
+/* What looks like a comment, an option or a second name may be part of a file's name. So this looks for a file named by
+ * all the rest of a line, or by all but a comment that follows another hash. */
+static bool find_whole_line(geli_materials *materials, const char *near, geli_span line, geli_path *found)
+{
+    if (geli_find_exact_file(&materials->finder, near, line, found))
+        return true;
+    const char *first = memchr(line.at, '#', geli_length(line));
+    int tries = 0;
+    for (const char *at = line.end; first && --at > first && tries < MAX_HASHES;) {
+        if (*at != '#')
+            continue;
+        if (geli_find_exact_file(&materials->finder, near, geli_trim((geli_span){line.at, at}), found))
+            return true;
+        tries++;
+    }
+    return false;
+}
+
 /* A hash may be part of a file's name, but one that follows its extension more likely starts a comment. */
 static bool find_file(geli_materials *materials, const char *near, geli_span name, geli_path *found)
 {
@@ -57,18 +74,14 @@ static bool find_file(geli_materials *materials, const char *near, geli_span nam
     return geli_find_file(&materials->finder, near, name, found);
 }
 
-/* False if there is no such file. */
-static bool read_mtl_file(geli_materials *materials, geli_span name)
+static void read_mtl_at(geli_materials *materials, const char *path)
 {
     geli_job *job = materials->job;
-    geli_path found;
-    if (!find_file(materials, NULL, name, &found))
-        return false;
     uint32_t known = materials->mtl_paths.list.count;
-    if (geli_intern_name(job, &materials->mtl_paths, geli_span_of(found.text)) < known)
-        return true;
+    if (geli_intern_name(job, &materials->mtl_paths, geli_span_of(path)) < known)
+        return;
 
-    geli_location location = {geli_owned_strdup(job, found.text), 0};
+    geli_location location = {geli_owned_strdup(job, path), 0};
     GELI_PUSH(job, materials->found_mtl_files) = location.file;
     uint64_t size = 0;
     job->mtl_file = geli_file_open(location.file, false);
@@ -83,6 +96,15 @@ static bool read_mtl_file(geli_materials *materials, geli_span name)
     if (job->mtl_file >= 0)
         geli_file_close(job->mtl_file);
     job->mtl_file = -1;
+}
+
+/* False if there is no such file. */
+static bool read_mtl_file(geli_materials *materials, geli_span name)
+{
+    geli_path found;
+    if (!find_file(materials, NULL, name, &found))
+        return false;
+    read_mtl_at(materials, found.text);
     return true;
 }
 
@@ -117,6 +139,12 @@ static bool lists_paths(geli_span text)
 /* One name with spaces in it, or several names. */
 static void read_mtllib_line(geli_materials *materials, geli_span text, geli_location location)
 {
+    geli_path found;
+    if (find_whole_line(materials, NULL, text, &found)) {
+        read_mtl_at(materials, found.text);
+        return;
+    }
+    text = geli_strip_comment(text);
     if (!lists_paths(text) && read_mtl_file(materials, text))
         return;
     for (int i = 0; i < MAX_NAMES_PER_LINE; i++) {
@@ -215,11 +243,14 @@ static uint32_t *match_names(geli_materials *materials, const geli_raw_mesh *raw
 
 static gel_image find_map(geli_materials *materials, const geli_material *entry, geli_map map)
 {
+    if (!map.name)
+        return (gel_image){0};
     geli_path found;
-    if (map.name && find_file(materials, entry->folder, geli_span_of(map.name), &found))
+    bool is_ambiguous = strcmp(map.line, map.name) != 0 || strchr(map.line, '#');
+    if ((is_ambiguous && find_whole_line(materials, entry->folder, geli_span_of(map.line), &found)) ||
+        find_file(materials, entry->folder, geli_span_of(map.name), &found))
         return geli_image_at(materials->job, &materials->finder, &found);
-    if (map.name)
-        geli_warn_of_missing_image(materials->job, map.location, map.name);
+    geli_warn_of_missing_image(materials->job, map.location, map.name);
     return (gel_image){0};
 }
 

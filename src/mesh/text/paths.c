@@ -61,24 +61,30 @@ static void consider_entry(void *data, const char *name)
     char key[KEY_SIZE];
     size_t size = strlen(name) + 1;
     search->finder->entries_seen++;
-    geli_to_folded(key, sizeof key, geli_span_of(name));
+    geli_to_folded(key, sizeof key, geli_trim(geli_span_of(name)));
     if (strcmp(key, search->wanted) == 0 && size <= sizeof search->best &&
         (!*search->best || strcmp(name, search->best) < 0))
         memcpy(search->best, name, size);
 }
 
-/* Appends the entry that differs from `part` only in case, accents or encoding; of several, the first by its bytes. */
+/* Appends the entry that differs from `part` only in case, accents, encoding or blanks at its ends; of several, the
+ * first by its bytes. */
 static bool append_similar(geli_finder *finder, geli_path *path, geli_span part)
 {
     if (finder->entries_seen >= MAX_ENTRIES)
         return false;
     similar_search search = {.finder = finder};
-    geli_to_folded(search.wanted, sizeof search.wanted, part);
+    geli_to_folded(search.wanted, sizeof search.wanted, geli_trim(part));
     geli_list_folder(path->text, consider_entry, &search);
     return *search.best && append(path, geli_span_of(search.best));
 }
 
-static bool match_path(geli_finder *finder, const char *folder, const char *tail, geli_path *path)
+typedef enum spelling {
+    EXACT,
+    SIMILAR
+} spelling;
+
+static bool match_path(geli_finder *finder, const char *folder, const char *tail, spelling how, geli_path *path)
 {
     if (!start_at(path, folder))
         return false;
@@ -87,31 +93,48 @@ static bool match_path(geli_finder *finder, const char *folder, const char *tail
         if (geli_is_word(part, ".") || (append(path, part) && geli_file_kind_at(path->text) != GELI_FILE_MISSING))
             continue;
         path->text[length] = '\0';
-        if (!append_similar(finder, path, part))
+        if (how == EXACT || !append_similar(finder, path, part))
             return false;
     }
     return is_regular(path->text);
 }
 
+static bool match_near(geli_finder *finder, const char *near, const char *tail, spelling how, geli_path *path)
+{
+    return (near && match_path(finder, near, tail, how, path)) || match_path(finder, finder->folder, tail, how, path);
+}
+
+static bool match_absolute(const char *name, geli_path *path)
+{
+    return geli_is_local_absolute(name) && is_regular(name) && start_at(path, name);
+}
+
+bool geli_find_exact_file(geli_finder *finder, const char *near, geli_span name, geli_path *found)
+{
+    geli_path wanted = {""};
+    return finder->folder && append(&wanted, name) &&
+           (match_absolute(wanted.text, found) || match_near(finder, near, wanted.text, EXACT, found));
+}
+
 /* Tries the whole path, then drops its leading folders one by one, and last looks in a folder named "textures". */
 static bool find_tail(geli_finder *finder, const char *near, const char *name, geli_path *found)
 {
-    if (geli_is_local_absolute(name) && is_regular(name))
-        return start_at(found, name);
+    if (match_absolute(name, found))
+        return true;
     size_t slashes = 0;
     for (const char *c = name; *c; c++)
         slashes += *c == '/';
     const char *tail = name;
     for (;; slashes--) {
-        if ((tail == name || slashes <= MAX_TAIL_DEPTH) &&
-            ((near && match_path(finder, near, tail, found)) || match_path(finder, finder->folder, tail, found)))
+        if ((tail == name || slashes <= MAX_TAIL_DEPTH) && match_near(finder, near, tail, SIMILAR, found))
             return true;
         if (!slashes)
             break;
         tail += strcspn(tail, "/") + 1;
     }
     geli_path in_textures = {"textures"};
-    return append(&in_textures, geli_span_of(tail)) && match_path(finder, finder->folder, in_textures.text, found);
+    return append(&in_textures, geli_span_of(tail)) &&
+           match_path(finder, finder->folder, in_textures.text, SIMILAR, found);
 }
 
 static int hex_digit(char c)
@@ -136,24 +159,32 @@ static bool unescape(char *name)
     return name != in;
 }
 
-bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_path *found)
+/* What a name means if it is a URL, or was written on Windows. */
+static bool read_as_foreign(geli_span name, geli_path *path)
 {
-    name = geli_unquote(geli_trim(name));
     if (geli_starts_with(name, "file://"))
         name.at += strlen("file://");
     if (geli_length(name) > 2 && name.at[1] == ':' && name.at[2] != '\\' && name.at[2] != '/')
         name.at += 2; /* a drive letter with no folder */
-    geli_path wanted = {""};
-    if (!finder->folder || geli_is_empty(name) || !append(&wanted, name))
+    if (geli_is_empty(name) || !append(path, name))
         return false;
-    geli_path written = wanted;
-    for (char *c = wanted.text; *c; c++)
-        if (*c == '\\')
-            *c = '/';
-    /* Some archives from Windows unpack with the backslashes in their files' names. */
-    return find_tail(finder, near, wanted.text, found) ||
-           (unescape(wanted.text) && find_tail(finder, near, wanted.text, found)) ||
-           (strchr(written.text, '\\') && find_tail(finder, near, written.text, found));
+    for (char *c = strchr(path->text, '\\'); c; c = strchr(c, '\\'))
+        *c = '/';
+    return true;
+}
+
+/* Here a colon or a backslash may be part of a file's name, and a file of exactly that name comes before any guess. */
+bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_path *found)
+{
+    name = geli_unquote(geli_trim(name));
+    geli_path written = {""}, foreign = {""};
+    if (!finder->folder || !append(&written, name) || !read_as_foreign(name, &foreign))
+        return false;
+    bool is_ambiguous = strcmp(written.text, foreign.text) != 0;
+    return (is_ambiguous && geli_find_exact_file(finder, near, name, found)) ||
+           find_tail(finder, near, foreign.text, found) ||
+           (unescape(foreign.text) && find_tail(finder, near, foreign.text, found)) ||
+           (is_ambiguous && find_tail(finder, near, written.text, found));
 }
 
 /* Without the last separator, unless that is the root's. */

@@ -17,6 +17,9 @@ typedef struct geli_finder {
 /* Looks for a regular file from `near`, which may be NULL, and from the model's folder. */
 bool geli_find_file(geli_finder *finder, const char *near, geli_span name, geli_path *found);
 
+/* The same, for a file of exactly this name. */
+bool geli_find_exact_file(geli_finder *finder, const char *near, geli_span name, geli_path *found);
+
 /* The image in a file that geli_find_file found. Its texts belong to the mesh. */
 gel_image geli_image_at(geli_job *job, const geli_finder *finder, const geli_path *path);
 

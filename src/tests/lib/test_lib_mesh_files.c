@@ -156,6 +156,10 @@ static void textures_are_found_however_they_are_named(void **state)
         {"\\\\server\\share\\MAPS\\\\7.PNG", "maps/7.png"},
         {"..\\..\\elsewhere\\7.png", "7.png"},
         {"C:7.png", "7.png"},
+        {"C:maps\\7.png", "maps/7.png"},
+        {"\"a:ash.png\"", "a:ash.png"},
+        {"A:ASH.png", "a:ash.png"},
+        {"a:fern.png", "Textures/a:fern.png"},
         {"moss.png", "Textures/moss.png"},
         {"\xc9T\xc9.png", "e\xcc\x81te\xcc\x81.png"},
         {"caf\xc3\xa9.png", "caf\xe9.png"},
@@ -190,6 +194,34 @@ static void mtl_files_are_found_however_they_are_named(void **state)
         if (i < 3)
             assert_string_equal(mesh->finishes[0].texture, "a.png");
         gel_mesh_release(mesh);
+    }
+}
+
+/* Each name is of a real file, and stands beside the file that it would mean if it were read another way. */
+static void a_real_name_comes_before_any_guess(void **state)
+{
+    static const char *const cases[][2] = {
+        {"a:b.x", "b.x"},     {"C:\\job\\c.x", "c.x"},   {"d\\e.x", "d/e.x"},  {"f\\g.x", "g.x"},
+        {"h # i.x", "h"},     {"j.k#l.x", "j.k"},        {"#m.x", "m.x"},      {"n #1.x", "n"},
+        {"o -s 2 p.x", "o"},  {"q.mtl r\\s.x", "q.mtl"}, {"t  u.x", "t u.x"},  {"v%20w.x", "v w.x"},
+        {"y:z/a.x", "z/a.x"}, {" lead.x", "other.x"},    {"it's 'b.x", "b.x"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *name = cases[i][0];
+        put(*state, name, "newmtl red\n");
+        put(*state, cases[i][1], "newmtl red\n");
+        for (int commented = 0; commented <= (strchr(name, '#') != NULL); commented++) {
+            char lines[256];
+            const char *comment = commented ? " # a note" : "";
+            snprintf(lines, sizeof lines, "mtllib %s%s\nnewmtl red\nmap_Kd -o 1 1 1 %s%s", name, comment, name,
+                     comment);
+            const gel_mesh *mesh = painted(*state, lines);
+            DEMAND(mesh->warning_count == 0, "%s", mesh->warnings[0]);
+            assert_int_equal(mesh->library_count, 1);
+            assert_string_equal(mesh->libraries[0], within(*state, name).text);
+            assert_string_equal(mesh->finishes[0].texture, name);
+            gel_mesh_release(mesh);
+        }
     }
 }
 
@@ -308,6 +340,7 @@ int main(void)
         cmocka_unit_test(names_match_despite_comments_and_accents),
         IN_FOLDER(textures_are_found_however_they_are_named),
         IN_FOLDER(mtl_files_are_found_however_they_are_named),
+        IN_FOLDER(a_real_name_comes_before_any_guess),
         IN_FOLDER(every_mtl_file_on_a_line_is_read),
         IN_FOLDER(only_regular_files_are_opened),
         cmocka_unit_test(version_1_still_opens),
