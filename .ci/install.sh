@@ -24,6 +24,9 @@ make -s "$@" install PREFIX=$prefix DESTDIR="$scratch/stage"
     cmp shared.txt static.txt
 
     "$root/bin/gelatin" --no-config --frames 2 --resolution 64x48 -o picture.png
+    if objdump -p "$root/bin/gelatin" | grep 'NEEDED.*libstb'; then
+        echo "Only Debian and its kin have libstb." && exit 1
+    fi
     desktop-file-validate "$root/share/applications/gelatin.desktop"
     bash -n "$root/share/bash-completion/completions/gelatin"
     grep -q '^\.TH' "$root/share/man/man1/gelatin.1"

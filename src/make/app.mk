@@ -1,6 +1,6 @@
 # The program, with its shaders, fonts, models and demos built in, and the manual and completions that it generates.
 PKG_CONFIG ?= pkg-config
-APP_PACKAGES := glew egl x11 libpng libturbojpeg stb libcjson assimp pangocairo pangoft2 fontconfig librsvg-2.0
+APP_PACKAGES := glew egl x11 libpng libturbojpeg libcjson assimp pangocairo pangoft2 fontconfig librsvg-2.0
 APP_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACKAGES) 2>/dev/null))
 # The major version of Embree, which has no pkg-config file. It is 0 if there is none, and `make EMBREE=0` leaves it out.
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) - </dev/null >/dev/null 2>&1 && echo yes)

@@ -16,7 +16,7 @@ app    module    egl                        libegl-dev
 app    module    x11                        libx11-dev
 app    module    libpng                     libpng-dev
 app    module    libturbojpeg               libturbojpeg0-dev
-app    module    stb                        libstb-dev
+app    header    stb/stb_image.h            libstb-dev
 app    module    libcjson                   libcjson-dev
 app    module    assimp                     libassimp-dev
 app    module    pangocairo                 libpango1.0-dev

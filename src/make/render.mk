@@ -18,7 +18,7 @@ bench-light: $(BUILD)/gelatin $(BUILD)/bench/measure_light
 NO_GL_OBJECTS := $(call objects_in,util render/scene render/shot render/optics render/hud render/traced render/cpu) \
     $(addprefix $(BUILD)/obj/,control/view.o app/inputs/assets.o app/embedded.o tests/support/fake_bodies.o \
     tests/support/lib_scenes.o)
-NO_GL_LIBS = $(EMBREE_LIBS) $(shell $(PKG_CONFIG) --libs libpng libturbojpeg stb 2>/dev/null)
+NO_GL_LIBS = $(EMBREE_LIBS) $(shell $(PKG_CONFIG) --libs libpng libturbojpeg 2>/dev/null)
 $(BUILD)/tests/test_render_scene $(BUILD)/tests/test_render_light: $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o \
     $(NO_GL_OBJECTS) $(BUILD)/libgelatin.a
 	@mkdir -p $(@D)

@@ -113,7 +113,7 @@ static bool starts_with(const encoded *file, const char *magic)
     return file->size >= strlen(magic) && !memcmp(file->data, magic, strlen(magic));
 }
 
-/* TGA has no signature. Checking its header keeps every other kind of file away from stb_image. */
+/* TGA has no signature, so this goes by its header. */
 static bool looks_like_tga(const encoded *file)
 {
     if (file->size < TGA_HEADER_SIZE || file->data[1] > 1)
