@@ -76,6 +76,8 @@ check_includes() {
             grep -vE "^src/base/system\.c:|<(gelatin/\w+|$standard)\.h>")"
 
     refuse "A public header includes a private one" "$(grep -rnE '#\s*include ".*/' src/include)"
+    refuse "A gel_default_NAME has no exported gel_NAME_init, which other languages need" \
+        "$(grep -ohP 'inline .* gel_default_\K\w+' src/include/gelatin/*.h | sed 's/.*/gel_&_init/' | grep -vxFf .ci/exports.txt)"
     refuse "Modules include each other in a circle" "$(include_pairs | sed -E 's/\.[ch]\b//g' | circles)"
     refuse "Folders include each other in a circle" "$(include_pairs | sed -E 's|/[^/ ]*\.[ch]\b||g' | circles)"
 }

@@ -8,20 +8,13 @@
 #include <gelatin/modelling.h>
 
 #include "base/error.h"
-
-static void fill(void *def, size_t size, const void *defaults, size_t own_size)
-{
-    uint32_t stated = (uint32_t)size;
-    memset(def, 0, size);
-    memcpy(def, defaults, size < own_size ? size : own_size);
-    memcpy(def, &stated, sizeof stated);
-}
+#include "base/versioned.h"
 
 void gel_world_def_init(gel_world_def *def, size_t size)
 {
     static const gel_world_def defaults = {
         .gravity = {0, -9.81f, 0}, .damping = GEL_AUTO, .substeps = GEL_AUTO, .floor = true, .sleep = true};
-    fill(def, size, &defaults, sizeof defaults);
+    geli_fill_def(def, size, &defaults, sizeof defaults);
 }
 
 void gel_body_def_init(gel_body_def *def, size_t size)
@@ -46,7 +39,7 @@ void gel_body_def_init(gel_body_def *def, size_t size)
                                           .pressure = GEL_AUTO,
                                           .clip = GEL_NONE,
                                           .follow = 0.5f};
-    fill(def, size, &defaults, sizeof defaults);
+    geli_fill_def(def, size, &defaults, sizeof defaults);
 }
 
 /* As %g would, but with a point whatever the locale. */

@@ -11,6 +11,8 @@
  *   Sizes      A gel_*_size that a size_t cannot hold comes out as SIZE_MAX, which no allocator grants.
  *   Growth     A struct that starts with `struct_size` comes from its gel_default_* function and may gain fields at
  *              its end. So may a mesh and the views, which only the library makes. All others keep their layout.
+ *   Bindings   Each gel_default_NAME is inline, and has an exported gel_NAME_init for other languages. Its `size` is
+ *              that of the struct as the caller declares it, and it writes no more than that.
  */
 #ifndef GELATIN_BASE_H
 #define GELATIN_BASE_H
@@ -103,6 +105,8 @@ static inline gel_context gel_default_context(void)
     gel_context context = {sizeof(gel_context), GEL_SIMD_AUTO, NULL, NULL, NULL, NULL};
     return context;
 }
+
+GEL_API void gel_context_init(gel_context *context, size_t size);
 
 /* The version of the library that is linked, as "major.minor.patch". */
 GEL_API const char *gel_version(void);

@@ -54,6 +54,8 @@ static inline gel_surface_def gel_default_surface_def(void)
     return def;
 }
 
+GEL_API void gel_surface_def_init(gel_surface_def *def, size_t size);
+
 /* Bytes that gel_surface_build needs; 0 if there are no particles, or over 2^27 particles, edges and triangles. */
 GEL_API size_t gel_surface_size(const gel_surface_def *def);
 

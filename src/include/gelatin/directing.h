@@ -27,6 +27,8 @@ static inline gel_target gel_default_target(void)
     return target;
 }
 
+GEL_API void gel_target_init(gel_target *target, size_t size);
+
 /* ---- Obstacles ---- */
 
 /* gel_world_add_obstacle, with a handle for the calls below. `obstacle` may be NULL. */

@@ -69,6 +69,8 @@ static inline gel_fields gel_default_fields(void)
     return fields;
 }
 
+GEL_API void gel_fields_init(gel_fields *fields, size_t size);
+
 /* Writes each particle's acceleration, m/s², on the calling thread. */
 GEL_API void gel_find_fields(const gel_fields *fields, const gel_particle *particles, uint32_t count,
                              gel_vec3 *accelerations);

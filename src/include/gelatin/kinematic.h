@@ -29,6 +29,8 @@ static inline gel_collider_set gel_default_collider_set(const gel_collider *coll
     return set;
 }
 
+GEL_API void gel_collider_set_init(gel_collider_set *set, size_t size, const gel_collider *colliders);
+
 /* The successor of gel_find_contacts. */
 GEL_API bool gel_search_colliders(const gel_context *context, const gel_collider_set *set, gel_meeting *meetings,
                                   uint32_t count);

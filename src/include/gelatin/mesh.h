@@ -51,6 +51,8 @@ static inline gel_finish_maps gel_default_finish_maps(void)
     return maps;
 }
 
+GEL_API void gel_finish_maps_init(gel_finish_maps *maps);
+
 /* Where a particle of a piece was on the mesh that it was cut from: this fraction of the way from one particle to
  * another, and then further by an offset, which is zero except within a cut face. */
 typedef struct gel_origin {

@@ -40,7 +40,7 @@ typedef struct gel_mesh_def {
     const gel_rig *rig; /* with a point for each vertex; see animation.h */
 } gel_mesh_def;
 
-/* Fills the first `size` bytes with defaults. Call it through gel_default_mesh_def. */
+/* Fills the first `size` bytes with defaults. From C, call it through gel_default_mesh_def. */
 GEL_API void gel_mesh_def_init(gel_mesh_def *def, size_t size);
 
 static inline gel_mesh_def gel_default_mesh_def(void)

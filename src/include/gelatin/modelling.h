@@ -31,6 +31,8 @@ static inline gel_drawing gel_default_drawing(void)
     return drawing;
 }
 
+GEL_API void gel_drawing_init(gel_drawing *drawing, size_t size);
+
 /* A closed body of even quads with round edges, which stands on the origin and faces +z. Its UVs span its front. The
  * quads are small enough to keep the shapes and their holes apart, as far as about 100,000 of them can. */
 GEL_API gel_status gel_mesh_extrude(const gel_context *context, const gel_drawing *drawing, const gel_mesh **mesh,
@@ -63,6 +65,8 @@ static inline gel_slice_def gel_default_slice_def(void)
     gel_slice_def def = {sizeof(gel_slice_def), NULL, {0, 0, 0}, {0, 1, 0}, false, GEL_CAPS_SOLID, 0};
     return def;
 }
+
+GEL_API void gel_slice_def_init(gel_slice_def *def, size_t size);
 
 /* What lies on one side of a plane, in its rest shape. `mesh` is set to NULL if nothing does. */
 GEL_API gel_status gel_mesh_slice(const gel_context *context, const gel_mesh *source, const gel_slice_def *def,

@@ -22,6 +22,8 @@ static inline gel_solid_model_def gel_default_solid_model_def(void)
     return def;
 }
 
+GEL_API void gel_solid_model_def_init(gel_solid_model_def *def, size_t size);
+
 /* It never changes, so any number of solids and threads may share one. It may grow, and only the library makes it. */
 typedef struct gel_solid_model {
     const gel_mesh *mesh; /* after subdividing */

@@ -54,7 +54,7 @@ typedef struct gel_world_def {
     bool record_contacts; /* for gel_world_contacts; never changes a result (false) */
 } gel_world_def;
 
-/* Fills the first `size` bytes with defaults. Call it through gel_default_world_def. */
+/* Fills the first `size` bytes with defaults. From C, call it through gel_default_world_def. */
 GEL_API void gel_world_def_init(gel_world_def *def, size_t size);
 
 static inline gel_world_def gel_default_world_def(void)
@@ -152,7 +152,7 @@ typedef struct gel_body_def {
     float follow; /* 0 to 1: at 1 the body lies exactly on its clip; lower, it lags and wobbles more (0.5) */
 } gel_body_def;
 
-/* Fills the first `size` bytes with defaults. Call it through gel_default_body_def. */
+/* Fills the first `size` bytes with defaults. From C, call it through gel_default_body_def. */
 GEL_API void gel_body_def_init(gel_body_def *def, size_t size);
 
 static inline gel_body_def gel_default_body_def(void)
@@ -221,6 +221,8 @@ static inline gel_pins_def gel_default_pins_def(gel_pin_set set)
     return def;
 }
 
+GEL_API void gel_pins_def_init(gel_pins_def *def, size_t size, gel_pin_set set);
+
 /* Replaces the body's pins, holding particles where they are now. The set is chosen again after a rebuild. */
 GEL_API gel_status gel_body_set_pins(gel_world *world, gel_body body, const gel_pins_def *def, gel_error *error);
 
@@ -258,6 +260,8 @@ static inline gel_obstacle_def gel_default_obstacle_def(gel_obstacle_kind kind)
     gel_obstacle_def def = {sizeof(gel_obstacle_def), kind, {0, 0, 0}, {1, 1, 1}, 0.5f, GEL_AUTO, NULL, false};
     return def;
 }
+
+GEL_API void gel_obstacle_def_init(gel_obstacle_def *def, size_t size, gel_obstacle_kind kind);
 
 GEL_API gel_status gel_world_add_obstacle(gel_world *world, const gel_obstacle_def *def, gel_error *error);
 GEL_API void gel_world_clear_obstacles(gel_world *world);

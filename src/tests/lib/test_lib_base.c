@@ -1,5 +1,7 @@
-/* The lowest layer: the arena, union-find, error messages and text encodings. */
+/* The lowest layer: the arena, union-find, defaults, error messages and text encodings. */
 #include <string.h>
+
+#include <gelatin/gelatin.h>
 
 #include "base/arena.h"
 #include "base/error.h"
@@ -64,6 +66,38 @@ TEST(a_size_that_would_wrap_saturates)
     assert_int_equal(size_with(1, SIZE_MAX / 2 - 1, 2), SIZE_MAX - 2);
     assert_int_equal(size_with(0, SIZE_MAX / 2 + 1, 2), SIZE_MAX);
     assert_int_equal(size_with(SIZE_MAX - 1, 1, 2), SIZE_MAX);
+}
+
+/* A caller's struct may be from an older header or a newer one. Either way, nothing past it is written. */
+#define assert_fills(type, field, value, ...)                                                                          \
+    for (size_t size = sizeof(uint32_t); size <= sizeof(type) + 8; size += 4) {                                        \
+        type defs[3];                                                                                                  \
+        const unsigned char *bytes = memset(defs, 0xaa, sizeof defs);                                                  \
+        __VA_ARGS__;                                                                                                   \
+        assert_int_equal(defs->struct_size, size);                                                                     \
+        assert_true(size < sizeof(type) || defs->field == (value));                                                    \
+        assert_true(bytes[size] == 0xaa && (size <= sizeof(type) || bytes[size - 1] == 0));                            \
+    }
+
+TEST(exported_defaults_fill_a_struct_of_any_size)
+{
+    const gel_collider collider = {0};
+    assert_fills(gel_context, scheduler, NULL, gel_context_init(defs, size));
+    assert_fills(gel_surface_def, rigid, false, gel_surface_def_init(defs, size));
+    assert_fills(gel_target, spin.z, 0, gel_target_init(defs, size));
+    assert_fills(gel_fields, eddy_size, 1, gel_fields_init(defs, size));
+    assert_fills(gel_collider_set, colliders, &collider, gel_collider_set_init(defs, size, &collider));
+    assert_fills(gel_drawing, depth, 0.3f, gel_drawing_init(defs, size));
+    assert_fills(gel_slice_def, normal.y, 1, gel_slice_def_init(defs, size));
+    assert_fills(gel_solid_model_def, density, 1000, gel_solid_model_def_init(defs, size));
+    assert_fills(gel_pins_def, set, GEL_PINS_RIM, gel_pins_def_init(defs, size, GEL_PINS_RIM));
+    assert_fills(gel_obstacle_def, kind, GEL_OBSTACLE_BOX, gel_obstacle_def_init(defs, size, GEL_OBSTACLE_BOX));
+    assert_fills(gel_world_def, floor, true, gel_world_def_init(defs, size));
+    assert_fills(gel_body_def, follow, 0.5f, gel_body_def_init(defs, size));
+    assert_fills(gel_mesh_def, rig, NULL, gel_mesh_def_init(defs, size));
+    gel_finish_maps maps;
+    gel_finish_maps_init(&maps);
+    assert_true(maps.mask == GEL_NONE && maps.alpha_cutoff == 0.5f);
 }
 
 TEST(sets_are_numbered_by_their_least_members)
@@ -137,6 +171,7 @@ int main(void)
         cmocka_unit_test(blocks_keep_their_contents_and_alignment_as_they_grow),
         cmocka_unit_test(a_failure_sticks_and_leaks_nothing),
         cmocka_unit_test(a_size_that_would_wrap_saturates),
+        cmocka_unit_test(exported_defaults_fill_a_struct_of_any_size),
         cmocka_unit_test(sets_are_numbered_by_their_least_members),
         cmocka_unit_test(an_error_is_printable_and_may_quote_itself),
         cmocka_unit_test(utf8_reads_back_every_character_and_nothing_else),
