@@ -191,7 +191,8 @@ static void add_edge(const patch_builder *builder, patch *built, uint32_t index,
                        .wings = {corner_count(own) == 2 ? a : own.corners[(k + 2) % 3], a}};
     uint32_t hub = fan_end(builder, a) == builder->fan_start[a + 1] ? a : b;
     for (uint32_t i = builder->fan_start[hub]; i < fan_end(builder, hub); i++) {
-        const uint32_t *other = facet_at(builder->def, builder->fans[i]).corners;
+        facet neighbour = facet_at(builder->def, builder->fans[i]);
+        const uint32_t *other = neighbour.corners;
         uint32_t end = a ^ b ^ hub;
         if (builder->fans[i] == index || (other[0] != end && other[1] != end && other[2] != end))
             continue;
