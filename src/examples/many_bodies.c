@@ -176,7 +176,7 @@ int main(void)
     int fallen = 0;
     for (int team = 0; team < TEAMS; team++) {
         printf("team %d: a tower of %d bricks, %.3f m high\n", team, TEAM_SIZE, tops[team]);
-        fallen += fabsf(tops[team] - TEAM_SIZE * HEIGHT) > HEIGHT / 4;
+        fallen += fabsf(tops[team] - (float)TEAM_SIZE * HEIGHT) > HEIGHT / 4;
     }
     return fallen != 0;
 }

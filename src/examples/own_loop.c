@@ -71,5 +71,5 @@ int main(void)
     gel_vec3 bead = gel_particle_place(&particles[LINKS]);
     float slid = dot(bead, WIRE), off = hypotf(bead.x - slid * WIRE.x, bead.y - slid * WIRE.y);
     printf("the bead slid %.3f m along the wire, and is %.4f m off it\n", slid, off);
-    return !(slid > 0.1f && slid < LINKS * LINK && off < 1e-4f);
+    return !(slid > 0.1f && slid < (float)LINKS * LINK && off < 1e-4f);
 }

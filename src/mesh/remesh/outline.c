@@ -162,8 +162,8 @@ geli_outline geli_trace_outline(geli_job *job, const gel_drawing *drawing)
 float geli_outline_distance(const geli_outline *outline, float x, float y)
 {
     size_t width = outline->width + 2 * MARGIN;
-    float column = clamp(x + MARGIN - 0.5f, 0, (float)width - 2);
-    float row = clamp(y + MARGIN - 0.5f, 0, (float)(outline->height + 2 * MARGIN - 2));
+    float column = clamp(x + (float)MARGIN - 0.5f, 0, (float)width - 2);
+    float row = clamp(y + (float)MARGIN - 0.5f, 0, (float)(outline->height + 2 * MARGIN - 2));
     const float *at = &outline->distances[(size_t)row * width + (size_t)column];
     float across = column - floorf(column), up = row - floorf(row);
     return (at[0] + (at[1] - at[0]) * across) * (1 - up) + (at[width] + (at[width + 1] - at[width]) * across) * up;

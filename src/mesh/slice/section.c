@@ -287,7 +287,7 @@ static void cap_loop(capping *work, uint32_t index)
     for (uint32_t i = index + 1; i < work->loops.count; i++)
         if (work->loops.items[i].outer == index)
             join_hole(work, &work->loops.items[i], &polygon);
-    double spacing = 0, finest = sqrt(fabs(rim->area) / 2 / MAX_CAP_POINTS);
+    double spacing = 0, finest = sqrt(fabs(rim->area) / 2 / (double)MAX_CAP_POINTS);
     geli_link model = choose_model(work, rim, &spacing);
     uint32_t first = section->corners.count;
     geli_fill_cap(work->job, &section->points, &polygon, spacing > finest ? spacing : finest, &section->corners);

@@ -113,7 +113,7 @@ void gel_shake_cells(const gel_context *context, const gel_modes *modes, const g
 static void quiver_particles(const void *data, uint32_t first, uint32_t end)
 {
     const shake_job *job = data;
-    float gain = job->modes.jiggle / sqrtf(JIGGLE_WAVES / 2.0f);
+    float gain = job->modes.jiggle / sqrtf((float)JIGGLE_WAVES / 2.0f);
     for (uint32_t i = first; i < end; i++) {
         gel_vec3 sum = vec_all(0);
         for (uint32_t k = 0; k < JIGGLE_WAVES; k++)

@@ -22,7 +22,7 @@ typedef struct wind_field {
 static wind_field make_wind_field(const gel_wind *wind)
 {
     float speed = vec_length(wind->velocity);
-    wind_field field = {.mean = wind->velocity, .gust_speed = speed * wind->gusts / GUSTS};
+    wind_field field = {.mean = wind->velocity, .gust_speed = speed * wind->gusts / (float)GUSTS};
     for (uint32_t i = 0; i < GUSTS; i++) {
         float wavenumber = 0.33f + 0.63f * (float)i;
         plane_wave *gust = &field.gusts[i];

@@ -103,7 +103,7 @@ static double drape_of_sectors(double bend)
     enum {
         STEPS = 100
     };
-    double angles[STEPS] = {0}, step = (CLOTH_RADIUS - TABLE_RADIUS) / STEPS, reach = 0;
+    double angles[STEPS] = {0}, step = (CLOTH_RADIUS - TABLE_RADIUS) / (float)STEPS, reach = 0;
     for (uint32_t round = 0; round < 2000; round++) {
         double curvatures[STEPS], weight = 0, moment = 0, angle = 0;
         for (uint32_t i = STEPS; i-- > 0;) {

@@ -225,7 +225,7 @@ TEST(turbulence_has_its_strength_and_follows_the_seed)
     gel_find_fields(&fields, particles, COUNT, found);
     float squares = 0;
     for (uint32_t i = 0; i < COUNT; i++)
-        squares += vec_dot(found[i], found[i]) / COUNT;
+        squares += vec_dot(found[i], found[i]) / (float)COUNT;
     assert_near(sqrtf(squares), 5, 0.2);
     fields.seed = 1;
     gel_find_fields(&fields, particles, 1, &other);

@@ -262,7 +262,7 @@ static void a_vertex_can_be_in_100000_faces(void **state)
     fputs("v 0 0 1\n", open_memory_file(&text));
     for (int i = 0; i < FACES; i++) {
         double x = 0, y = 0;
-        on_circle((double)i / FACES, 1, &x, &y);
+        on_circle((double)i / (double)FACES, 1, &x, &y);
         fprintf(text.file, "v %f %f 0\nvn %d %d 9\ng g%d\nusemtl m%d\nf 1//-1 %d %d\nf %d %d 1\n", x, y, i % 97, i % 89,
                 i, i, 2 + i, 2 + (i + 1) % FACES, 2 + i, 2 + (i + 1) % FACES);
     }

@@ -165,7 +165,7 @@ static gel_drawing target(uint8_t pixels[SIDE][SIDE][4])
 {
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
-            double radius = hypot(x + 0.5 - SIDE / 2.0, y + 0.5 - SIDE / 2.0);
+            double radius = hypot(x + 0.5 - (double)SIDE / 2.0, y + 0.5 - (double)SIDE / 2.0);
             bool inked = radius < 15 || (radius > 30 && radius < 60);
             memcpy(pixels[y][x], !inked ? "\0\0\0\0" : radius < 15 ? "\0\xff\0\xff" : "\xff\0\0\xff", 4);
         }

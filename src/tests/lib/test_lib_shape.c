@@ -49,7 +49,7 @@ static totals add_up(const geli_subcells *subcells, bool surface)
         for (const geli_subcell *cell = subcells->items; cell < subcells->items + subcells->count; cell++) {
             const geli_moments *own = surface ? &cell->surface : &cell->solid;
             gel_vec3 at = vec_add(vec((float)cell->at[0], (float)cell->at[1], (float)cell->at[2]),
-                                  vec_add(own->centroid, vec_all(0.5f - DETAIL / 2.0f)));
+                                  vec_add(own->centroid, vec_all(0.5f - (float)DETAIL / 2.0f)));
             if (pass == 0) {
                 sum.amount += own->amount;
                 sum.centroid = vec_add_scaled(sum.centroid, at, own->amount);
@@ -79,7 +79,7 @@ static measured measure(mesh_builder *parts)
     gel_vec3 *points = geli_arena_alloc(&arena, mesh->particle_count, sizeof *points);
     gel_vec3 origin = vec((float)mesh->origin[0], (float)mesh->origin[1], (float)mesh->origin[2]);
     for (uint32_t i = 0; i < mesh->particle_count; i++)
-        points[i] = vec_scale(vec_add_scaled(origin, mesh->positions[i], (float)mesh->unit), 1.0f / DETAIL);
+        points[i] = vec_scale(vec_add_scaled(origin, mesh->positions[i], (float)mesh->unit), 1.0f / (float)DETAIL);
     geli_shape shape = {.key = {.detail = DETAIL, .glue = GEL_AUTO}, .mesh = mesh, .extent = vec_all(1)};
     geli_builder builder = {&shape, &arena, &arena, mesh, points, .severed = NULL};
     geli_triangle_soup soup = {points, mesh->particle_count, mesh->triangle_particles, mesh->triangle_count, NULL};

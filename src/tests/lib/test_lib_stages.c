@@ -53,7 +53,7 @@ TEST(a_loop_over_plain_arrays_gives_the_worlds_bits)
             (gel_edge){a < b ? a : b, a < b ? b : a, vec_distance(particles[a].position, particles[b].position), 0};
     }
     gel_edges *batches = build_edges(edges, mesh->edge_count, COUNT);
-    float dt = 1.0f / GEL_FRAME_RATE / SUBSTEPS;
+    float dt = 1.0f / GEL_FRAME_RATE / (float)SUBSTEPS;
     uint32_t touching = 0;
     for (uint32_t substep = 0; substep < FRAMES * SUBSTEPS; substep++) {
         gel_integrate(NULL, particles, COUNT, &(gel_motion){dt, world.gravity, world.damping, NULL});
@@ -119,7 +119,7 @@ static void make_random_edges(gel_edge *edges)
 {
     uint32_t seed = 5;
     for (uint32_t i = 0; i < RANDOM_EDGES; i++) {
-        uint32_t a = i < 200 ? 0 : (uint32_t)(scene_random(&seed) * RANDOM_PARTICLES);
+        uint32_t a = i < 200 ? 0 : (uint32_t)(scene_random(&seed) * (float)RANDOM_PARTICLES);
         uint32_t reach = i % 4 ? 50 : RANDOM_PARTICLES - 1;
         edges[i] = (gel_edge){a, (a + 1 + (uint32_t)(scene_random(&seed) * (float)reach)) % RANDOM_PARTICLES,
                               scene_random(&seed), i % 2 ? 0 : 1};
@@ -174,7 +174,7 @@ TEST(batches_may_be_moved_and_give_the_same_bits_on_every_path)
         gel_context context = gel_default_context();
         context.simd = simd;
         for (uint32_t i = 0, seed = 9; i < RANDOM_PARTICLES; i++)
-            particles[i] = (gel_particle){.position = {scene_random(&seed), (float)i / RANDOM_PARTICLES, 1},
+            particles[i] = (gel_particle){.position = {scene_random(&seed), (float)i / (float)RANDOM_PARTICLES, 1},
                                           .inverse_mass = (float)(i % 5)};
         for (uint32_t i = 0; i < 3; i++)
             gel_integrate_edges(&context, moved, particles, &(gel_motion){0.5f, {0, 0, 1}, 1, NULL},

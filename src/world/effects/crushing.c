@@ -12,7 +12,7 @@ enum {
 
 void geli_plan_crushing(geli_body *body)
 {
-    float left = (float)body->state.crushed_frames / RECOVERY_FRAMES;
+    float left = (float)body->state.crushed_frames / (float)RECOVERY_FRAMES;
     if (left == 0 || !geli_has_core(body->state.shape))
         return;
     float wave_speed = sqrtf(body->params.core_young / body->params.core_density);

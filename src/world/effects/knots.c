@@ -57,7 +57,7 @@ void geli_review_knots(geli_body *body, const geli_step_context *step)
         state->untangled = false;
     if (!geli_has_core(state->shape))
         return;
-    state->mean_kinetic += kinetic_energy(body) / FRAMES_PER_LOOK;
+    state->mean_kinetic += kinetic_energy(body) / (float)FRAMES_PER_LOOK;
     if (step->clock % FRAMES_PER_LOOK != 0)
         return;
     bool knotted = bears_only_its_weight(body) && holds_too_much(body, step);

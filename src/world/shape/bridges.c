@@ -52,7 +52,7 @@ static void lay_footing(const geli_piece *piece, uint32_t subcell)
 void geli_stiffen_joint(const geli_piece *piece, geli_joint joint)
 {
     for (uint32_t i = 0; i <= JOINT_SAMPLES; i++) {
-        uint32_t subcell = geli_subcell_at(piece, vec_mix(joint.from, joint.to, (float)i / JOINT_SAMPLES));
+        uint32_t subcell = geli_subcell_at(piece, vec_mix(joint.from, joint.to, (float)i / (float)JOINT_SAMPLES));
         if (subcell != GEL_NONE)
             lay_footing(piece, subcell);
     }

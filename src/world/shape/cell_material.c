@@ -29,7 +29,7 @@ static geli_moments combine(geli_moments a, geli_moments b)
 /* Of the voxels that the model passes through. */
 static geli_moments marked_moments(uint64_t voxels)
 {
-    const float side = 1.0f / VOXELS_PER_SIDE;
+    const float side = 1.0f / (float)VOXELS_PER_SIDE;
     geli_moments sum = {0};
     for (; voxels; voxels &= voxels - 1) {
         int bit = __builtin_ctzll(voxels);

@@ -30,8 +30,8 @@ static uint32_t detail_within_budget(const geli_voxels *voxels)
     }
     uint32_t detail = MIN_AUTO_DETAIL;
     for (; detail < MAX_AUTO_DETAIL; detail++) {
-        float ratio = (float)(detail + 1) / USUAL_DETAIL;
-        if (ratio * ratio * (cells + (halves / 4 - cells) * (ratio - 1)) > CELL_BUDGET)
+        float ratio = (float)(detail + 1) / (float)USUAL_DETAIL;
+        if (ratio * ratio * (cells + (halves / 4 - cells) * (ratio - 1)) > (float)CELL_BUDGET)
             break;
     }
     return detail;

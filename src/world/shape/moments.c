@@ -185,7 +185,7 @@ static ray_path path_of(const survey *work, uint32_t axis, uint32_t ray)
     for (uint32_t i = 0; i < 2; i++) {
         float within = ((float)(place[i] % work->rays) + work->shifts[place[1 - i]]) / (float)work->rays;
         path.cell += place[i] / work->rays * strides[across[i]];
-        path.voxel += (uint32_t)(within * VOXELS_PER_SIDE) << 2 * across[i];
+        path.voxel += (uint32_t)(within * (float)VOXELS_PER_SIDE) << 2 * across[i];
         path.at[i] = within - 0.5f;
     }
     return path;
@@ -194,7 +194,7 @@ static ray_path path_of(const survey *work, uint32_t axis, uint32_t ray)
 /* The cell at a depth along a ray, and the bit of the voxel there. */
 static inline uint32_t cell_along(const ray_path *path, float depth, uint64_t *bit)
 {
-    uint32_t layer = (uint32_t)clamp(depth * VOXELS_PER_SIDE, 0, (float)(path->layers - 1));
+    uint32_t layer = (uint32_t)clamp(depth * (float)VOXELS_PER_SIDE, 0, (float)(path->layers - 1));
     *bit = (uint64_t)1 << (path->voxel + layer % VOXELS_PER_SIDE * path->voxel_stride);
     return path->cell + layer / VOXELS_PER_SIDE * path->cell_stride;
 }
@@ -261,9 +261,10 @@ static void follow_open_ray(survey *work, const ray_path *path, const crossing *
         uint32_t next = layer + (within == 0 && (inside == 0 || inside == column) ? VOXELS_PER_SIDE : 1);
         if (!(inside >> within * path->voxel_stride & 1)) {
             if (layer > first)
-                geli_append(work->scratch, &work->spans,
-                            &(span){*path, (float)first / VOXELS_PER_SIDE, (float)layer / VOXELS_PER_SIDE},
-                            sizeof(span));
+                geli_append(
+                    work->scratch, &work->spans,
+                    &(span){*path, (float)first / (float)VOXELS_PER_SIDE, (float)layer / (float)VOXELS_PER_SIDE},
+                    sizeof(span));
             first = next;
         }
         layer = next;
@@ -321,7 +322,7 @@ static void sort_along_ray(crossing *faces, uint32_t count)
 static void add_span(const survey *work, const span *inside)
 {
     const ray_path *path = &inside->path;
-    uint32_t end = (uint32_t)clamp(inside->to + 1, 0, (float)path->layers / VOXELS_PER_SIDE);
+    uint32_t end = (uint32_t)clamp(inside->to + 1, 0, (float)path->layers / (float)VOXELS_PER_SIDE);
     for (uint32_t layer = (uint32_t)max_f(inside->from, 0); layer < end; layer++) {
         if (!work->crossed[path->cell + layer * path->cell_stride])
             continue;
@@ -392,7 +393,7 @@ static geli_moments voxel_moments(uint64_t inside)
     for (; inside; inside &= inside - 1) {
         float at[3];
         for (uint32_t axis = 0; axis < 3; axis++)
-            at[axis] = ((float)(__builtin_ctzll(inside) >> 2 * axis & 3) - 1.5f) / VOXELS_PER_SIDE;
+            at[axis] = ((float)(__builtin_ctzll(inside) >> 2 * axis & 3) - 1.5f) / (float)VOXELS_PER_SIDE;
         integrate(&sums, at + 1, 1, at[0], 0);
     }
     for (uint32_t axis = 0; axis < 3; axis++)

@@ -224,7 +224,8 @@ static geli_nearest_piece find_nearest(grouping *work, const uint32_t *triangles
                                        float max_gap)
 {
     geli_nearest_piece nearest = {.least_value = least_area, .gap = max_gap, .triangle = GEL_NONE};
-    uint32_t samples = MIN_SAMPLES + (uint32_t)(box_longest(piece_at(work, triangles[0])->box) * SAMPLES_PER_LENGTH);
+    uint32_t samples =
+        MIN_SAMPLES + (uint32_t)(box_longest(piece_at(work, triangles[0])->box) * (float)SAMPLES_PER_LENGTH);
     for (uint32_t i = 0; i < count; i += 1 + count / samples)
         geli_find_nearest(&work->search, triangles[i], &nearest);
     return nearest;

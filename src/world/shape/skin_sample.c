@@ -83,7 +83,7 @@ static const uint32_t *order_points(const sampler *work)
             direction_sum =
                 vec_add(direction_sum, vec_unit(vec_sub(soup->points[work->neighbours.list[k]], soup->points[i])));
         float sharpness = end > first ? vec_length(direction_sum) / (float)(end - first) : 1;
-        uint32_t rank = (uint32_t)clamp((1 - sharpness) * SHARPNESS_RANKS, 0, SHARPNESS_RANKS - 3);
+        uint32_t rank = (uint32_t)clamp((1 - sharpness) * (float)SHARPNESS_RANKS, 0, SHARPNESS_RANKS - 3);
         ranks[i] = 1 + rank + (i < work->builder->mesh->particle_count ? 0 : SHARPNESS_RANKS);
     }
     rank_extremes(work->builder, ranks);

@@ -18,7 +18,7 @@ static float find_sag(const geli_trial *trial, const geli_floor_trial *floor, fl
     memcpy(trial->particles, trial->start, trial->shape->slot_count * sizeof(gel_particle));
     float worst = 0, dt = 1;
     for (uint32_t look = 0; look < LOOKS && worst < 6 * MAX_SAG; look++) {
-        geli_run_on_floor(floor, solid, TRIAL_TIME / LOOKS, 0, &dt);
+        geli_run_on_floor(floor, solid, TRIAL_TIME / (float)LOOKS, 0, &dt);
         worst = max_f(worst, geli_shape_error(floor));
     }
     return worst / 2;

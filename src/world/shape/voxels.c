@@ -25,7 +25,7 @@ typedef struct grid {
 /* In voxels, from the grid's corner. */
 static gel_vec3 to_grid(const geli_voxels *voxels, gel_vec3 point)
 {
-    return vec_scale(vec_sub(point, voxels->low), VOXELS_PER_SIDE / voxels->cell_size);
+    return vec_scale(vec_sub(point, voxels->low), (float)VOXELS_PER_SIDE / voxels->cell_size);
 }
 
 static uint32_t voxel_index(const geli_voxels *voxels, float coordinate, uint32_t axis)

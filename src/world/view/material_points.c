@@ -39,14 +39,14 @@ static void sample_cell(const geli_body *body, const gel_context *context, uint3
 
     float swelling = 0, cell_volume = solid.cell_size * solid.cell_size * solid.cell_size;
     for (uint32_t k = 0; k < CELL_POINTS; k++)
-        swelling += matrix_determinant(gradients[k]) / CELL_POINTS;
+        swelling += matrix_determinant(gradients[k]) / (float)CELL_POINTS;
     float ratio = swelling * (solid.rests ? solid.rests[index].shrink : 1);
     for (uint32_t k = 0; k < CELL_POINTS; k++)
         points[k] = (gel_material_point){.position = gel_particle_place(&followers[k]),
                                          .rest = vec_add_scaled(shape->core.centres[index],
                                                                 vec_sub(embedded[k].point, cell->centroid),
                                                                 shape->core.cell_size),
-                                         .volume = cell->fill * cell_volume * max_f(swelling, 0) / CELL_POINTS,
+                                         .volume = cell->fill * cell_volume * max_f(swelling, 0) / (float)CELL_POINTS,
                                          .volume_ratio = ratio,
                                          .stress = gel_spline_stress(&solid, index, &gradients[k], swelling)};
 }
