@@ -31,7 +31,7 @@ static void must(bool succeeded)
 
 static gel_vec3 on_torus(int i, int j)
 {
-    double u = 2 * M_PI * (i % ROUND_RING) / ROUND_RING, v = 2 * M_PI * (j % ROUND_TUBE) / ROUND_TUBE;
+    double u = 2 * M_PI * (i % ROUND_RING) / (double)ROUND_RING, v = 2 * M_PI * (j % ROUND_TUBE) / (double)ROUND_TUBE;
     return (gel_vec3){(float)((2 + cos(v)) * cos(u)), (float)sin(v), (float)((2 + cos(v)) * sin(u))};
 }
 

@@ -124,7 +124,7 @@ static void time_frames(gel_world *const *worlds, timing *taken, int count)
         }
         double seconds = seconds_now() - start;
         own->mean += seconds * to_mean;
-        own->worst = fmax(own->worst, seconds * 1000 / TURN_FRAMES);
+        own->worst = fmax(own->worst, seconds * 1000 / (double)TURN_FRAMES);
     }
 }
 
@@ -159,7 +159,7 @@ static void bench_pile(gel_pool *pool)
     } else {
         double asleep = time_one(world).mean;
         printf("%-36s %7.4f ms a frame, %.3f%% of awake (after %.1f s); target 2%%\n", "the same, asleep", asleep,
-               100 * asleep / awake.mean, SECONDS + (double)frames / GEL_FRAME_RATE);
+               100 * asleep / awake.mean, (double)SECONDS + (double)frames / GEL_FRAME_RATE);
     }
     gel_world_destroy(world);
 }

@@ -156,7 +156,7 @@ static void add_key_json(glb_export *self, cJSON *mesh, size_t key)
         cJSON *attributes = key == 0 ? cJSON_GetObjectItem(primitive, "attributes")
                                      : gltf_object(document, gltf_list(document, primitive, "targets"), NULL);
         gltf_number(document, attributes, "POSITION", positions);
-        if (cJSON_GetNumberValue(cJSON_GetObjectItem(primitive, "mode")) == GLTF_TRIANGLES)
+        if (cJSON_GetNumberValue(cJSON_GetObjectItem(primitive, "mode")) == (double)GLTF_TRIANGLES)
             gltf_number(document, attributes, "NORMAL", normals);
     }
 }

@@ -80,7 +80,7 @@ static int count_glints(gl_fixture *gl_fixture, const char *lines, gel_material 
     fprintf(text, "newmtl a\nKd 0 0 0\n%s\nusemtl a\n", lines);
     for (int i = 0; i < (RINGS + 1) * AROUND; i++) {
         int ring = i / AROUND, next = ring * AROUND + (i + 1) % AROUND;
-        double tilt = M_PI / 2 * (ring + 0.1) / RINGS, turn = 2 * M_PI * (i % AROUND) / AROUND;
+        double tilt = M_PI / 2 * (ring + 0.1) / (double)RINGS, turn = 2 * M_PI * (i % AROUND) / (double)AROUND;
         fprintf(text, "v %f %f %f\n", sin(tilt) * cos(turn), sin(tilt) * sin(turn), cos(tilt));
         if (ring < RINGS)
             fprintf(text, "f %d %d %d %d\n", i + 1, i + 1 + AROUND, next + 1 + AROUND, next + 1);

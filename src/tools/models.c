@@ -31,7 +31,8 @@ static double along(const point *controls, int count, double fraction, double be
     };
     double lengths[STEPS + 1] = {0}, heading = 0;
     for (int i = 1; i <= STEPS; i++) {
-        point a = spline(controls, count, (i - 1.0) / STEPS), b = spline(controls, count, (double)i / STEPS);
+        point a = spline(controls, count, (i - 1.0) / (double)STEPS),
+              b = spline(controls, count, (double)i / (double)STEPS);
         double next = atan2(b.y - a.y, b.x - a.x), bend = i > 1 ? fabs(remainder(next - heading, 2 * M_PI)) : 0;
         lengths[i] = lengths[i - 1] + hypot(b.x - a.x, b.y - a.y) + bend_length * bend;
         heading = next;
@@ -39,7 +40,7 @@ static double along(const point *controls, int count, double fraction, double be
     int i = 0;
     while (i < STEPS - 1 && lengths[i + 1] < fraction * lengths[STEPS])
         i++;
-    return (i + (fraction * lengths[STEPS] - lengths[i]) / (lengths[i + 1] - lengths[i])) / STEPS;
+    return (i + (fraction * lengths[STEPS] - lengths[i]) / (lengths[i + 1] - lengths[i])) / (double)STEPS;
 }
 
 /* Three tiers of twelve domed flutes. The surface swings between the profile of a groove and that of a crest. */
@@ -63,8 +64,10 @@ static ring mould_ring(double fraction)
     ring made = {.count = MAX_AROUND};
     for (int i = 0; i < made.count; i++) {
         int flute = i / ACROSS;
-        double phase = arc * (2.0 * (i % ACROSS) / ACROSS - 1), swell = (cos(phase) - cos(arc)) / (1 - cos(arc));
-        made.points[i] = revolve(mix(low, high, swell), 2 * M_PI / FLUTES * (flute + sin(phase) / sin(arc) / 2));
+        double phase = arc * (2.0 * (i % ACROSS) / (double)ACROSS - 1),
+               swell = (cos(phase) - cos(arc)) / (1 - cos(arc));
+        made.points[i] =
+            revolve(mix(low, high, swell), 2 * M_PI / (double)FLUTES * (flute + sin(phase) / sin(arc) / 2));
     }
     return made;
 }
@@ -232,7 +235,7 @@ static void flag(quads *model)
     add_smooth(model, flag_surface, 1, COLUMNS, ROWS);
     fputs("g pole\nl", model->elements);
     for (int row = 0; row <= ROWS; row++)
-        fprintf(model->elements, " %d", quads_vertex(model, flag_surface(0, (double)row / ROWS, 0)));
+        fprintf(model->elements, " %d", quads_vertex(model, flag_surface(0, (double)row / (double)ROWS, 0)));
     fputc('\n', model->elements);
 }
 
@@ -245,7 +248,8 @@ enum {
 
 static bool is_in_stairs(point cell)
 {
-    return cell.x >= 0 && cell.y >= 0 && cell.z >= 0 && cell.z < STAIRS_WIDE && cell.x + 2 * cell.y < STAIRS_LONG;
+    return cell.x >= 0 && cell.y >= 0 && cell.z >= 0 && cell.z < (double)STAIRS_WIDE &&
+           cell.x + 2 * cell.y < (double)STAIRS_LONG;
 }
 
 static void add_stairs_side(quads *model, point cell, int side)
@@ -278,7 +282,7 @@ static void rope(quads *model)
     };
     fputc('l', model->elements);
     for (int i = 0; i <= SEGMENTS; i++)
-        fprintf(model->elements, " %d", quads_vertex(model, (point){(double)i / SEGMENTS - 0.5, 0, 0}));
+        fprintf(model->elements, " %d", quads_vertex(model, (point){(double)i / (double)SEGMENTS - 0.5, 0, 0}));
     fputc('\n', model->elements);
 }
 
@@ -306,7 +310,8 @@ static point on_pendulum(double along_rod, double across, double z)
 /* Ring 0 is the pole that the rod holds. Each ring is turned half a step from the last. */
 static point on_bob(int ring_index, int step)
 {
-    double polar = M_PI * ring_index / BOB_BANDS, turn = 2 * M_PI * (step + ring_index / 2.0) / BOB_AROUND;
+    double polar = M_PI * ring_index / (double)BOB_BANDS,
+           turn = 2 * M_PI * (step + ring_index / 2.0) / (double)BOB_AROUND;
     return on_pendulum(1 - BOB_RADIUS * cos(polar), BOB_RADIUS * sin(polar) * cos(turn),
                        BOB_RADIUS * sin(polar) * sin(turn));
 }

@@ -169,7 +169,7 @@ void programs_destroy(programs *programs)
 /* Between them these sets of features compile every line of every shader. Only faces need the last. */
 static bool build_every_line(programs *programs, gel_error *error)
 {
-    static const uint32_t sets[] = {0, ~(uint32_t)0, ~(uint32_t)(FEATURE_GLASS | FEATURE_GROUND),
+    static const uint32_t sets[] = {0, ~(uint32_t)0, ~((uint32_t)FEATURE_GLASS | FEATURE_GROUND),
                                     ~(uint32_t)FEATURE_JELLY};
     for (shader shader = SHADER_FLOOR; shader < SHADER_COUNT; shader++)
         for (size_t i = 0; i < COUNT_OF(sets) - !draws_faces(shader); i++)

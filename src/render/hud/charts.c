@@ -151,7 +151,7 @@ static void draw_stages(const page *page, const double *seconds)
         total += seconds[i];
     char text[NUMBER_SIZE];
     snprintf(text, sizeof text, "Time in each stage: %.2f ms", 1000 * total);
-    rect area = begin_card(page, page->margin, text, GEL_STAGE_COUNT * page->metrics.line_height);
+    rect area = begin_card(page, page->margin, text, (float)GEL_STAGE_COUNT * page->metrics.line_height);
     float bar_width = area.width - 20 * page->metrics.advance;
     for (int i = 0; i < GEL_STAGE_COUNT; i++) {
         float y = area.y + (float)i * page->metrics.line_height;

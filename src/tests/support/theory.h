@@ -57,15 +57,15 @@ static inline double elastica_drop(double load)
     for (uint32_t round = 0; round < 400; round++) {
         double moment = 0, angle = 0;
         for (uint32_t i = STEPS; i-- > 0;) {
-            double change = load * (STEPS - i - 0.5) / STEPS * cos(angles[i]) / STEPS;
+            double change = load * (STEPS - i - 0.5) / (double)STEPS * cos(angles[i]) / (double)STEPS;
             moments[i] = moment + change / 2;
             moment += change;
         }
         drop = 0;
         for (uint32_t i = 0; i < STEPS; i++) {
-            angles[i] += 0.05 * (angle + moments[i] / STEPS / 2 - angles[i]);
-            angle += moments[i] / STEPS;
-            drop += sin(angles[i]) / STEPS;
+            angles[i] += 0.05 * (angle + moments[i] / (double)STEPS / 2 - angles[i]);
+            angle += moments[i] / (double)STEPS;
+            drop += sin(angles[i]) / (double)STEPS;
         }
     }
     return drop;
