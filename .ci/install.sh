@@ -7,6 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 prefix=/opt/gelatin
 root=$scratch/stage$prefix
 examples=$PWD/src/examples
+export PYTHON=${PYTHON:-/usr/bin/python3}
 make -s "$@" install PREFIX=$prefix DESTDIR="$scratch/stage"
 
 (
@@ -22,6 +23,8 @@ make -s "$@" install PREFIX=$prefix DESTDIR="$scratch/stage"
     cc -std=c11 -O2 -static "$example" "${static[@]}" -o example
     ./example >static.txt
     cmp shared.txt static.txt
+
+    LD_LIBRARY_PATH='' PYTHONPATH=$(echo "$root"/lib/python*/*-packages) "$PYTHON" "$examples/swing.py"
 
     "$root/bin/gelatin" --no-config --frames 2 --resolution 64x48 -o picture.png
     if objdump -p "$root/bin/gelatin" | grep 'NEEDED.*libstb'; then

@@ -31,6 +31,11 @@ test   program   Xvfb                       xvfb
 test   program   xauth                      xauth
 test   program   xdotool                    xdotool
 test   program   parallel                   parallel
+test   python    numpy                      python3-numpy
+test   python    pytest                     python3-pytest
+test   python    pip                        python3-pip
+test   python    setuptools                 python3-setuptools
+test   python    wheel                      python3-wheel
 deb    program   dpkg-shlibdeps             dpkg-dev
 peers  program   g++                        g++
 peers  module    bullet                     libbullet-dev
@@ -43,7 +48,6 @@ ci     program   clang                      clang
 ci     program   clang-format               clang-format
 ci     program   clang-tidy                 clang-tidy
 ci     program   shellcheck                 shellcheck
-ci     program   flake8                     flake8
 ci     program   mypy                       mypy
 ci     program   g++                        g++
 ci     program   aarch64-linux-gnu-gcc      gcc-aarch64-linux-gnu
@@ -59,6 +63,7 @@ present() {
     program) command -v "$2" ;;
     module) pkg-config --exists "$2" ;;
     header) echo "#include <${2%%,*}>" | ${CC:-cc} ${CPPFLAGS:-} -E - || { [[ $2 == *,* ]] && present header "${2#*,}"; } ;;
+    python) "${PYTHON:-/usr/bin/python3}" -c "import importlib.util as u; exit(not u.find_spec('$2'))" ;;
     font) [ -f "${FONT:-}" ] || [ -n "$(find /usr/share/fonts -name "$2" -print -quit)" ] ;;
     file) [ -n "$(ls -d ${2//,/ })" ] ;;
     esac >/dev/null 2>&1
