@@ -33,6 +33,7 @@ class World:
 
     def __init__(self, *, threads: int = 1, **settings: Unpack[WorldSettings]) -> None:
         """`threads` never changes a result; 0 is one for each processor."""
+        threads = _values.integer("threads", threads)
         definition = default(gel_world_def)
         WORLD_KEYWORDS.write(definition, settings)
         world, pool = c_void_p(), c_void_p()
@@ -41,8 +42,8 @@ class World:
             library.gel_world_destroy(world)
             library.gel_pool_destroy(pool)
 
-        self._handle = Handle("world", world, destroy)
-        call(library.gel_pool_create, None, _values.integer("threads", threads), byref(pool))
+        self._handle = Handle("world", world, destroy, has_threads=threads != 1)
+        call(library.gel_pool_create, None, threads, byref(pool))
         context = default(gel_context)
         context.schedule = ctypes.cast(library.gel_pool_schedule, c_void_p)
         context.scheduler = pool

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import multiprocessing
 import re
 import runpy
 import shutil
@@ -239,6 +240,22 @@ def test_closing_within_a_call_waits_for_its_end(world):
     world.configure(gravity=Closing())
     with pytest.raises(ArgumentError, match="closed"):
         world.step()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_never_waits_for_lost_threads(world, body):
+    threaded = gelatin.World(threads=2)
+
+    def child():
+        world.step()
+        with pytest.raises(ArgumentError, match="fork"):
+            threaded.step()
+        threaded.close()
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join()
+    assert process.exitcode == 0
 
 
 def test_the_example(tmp_path, monkeypatch):
