@@ -45,7 +45,7 @@ says native.txt "größe.obj: hash .* $textured" '^bad.obj: refused (4): bad.obj
 for system in windows wasm; do
     echo "== $system"
     "$system" survey | diff -u native.txt -
-    echo "$(grep -c ': hash' native.txt) models are read and $(grep -c ': refused' native.txt) refused, as they are here"
+    echo "$(grep -c ': hash' native.txt) models are read and $(grep -c ': refused' native.txt) refused, as natively"
     (cd "$project" && "$system" determinism)
 done
 
