@@ -8,6 +8,7 @@ project=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export LC_ALL=C.UTF-8 WINEPREFIX=$build/windows/wine WINEPATH=$build/windows WINEDEBUG=-all
+export WINEDLLOVERRIDES='winemenubuilder.exe,mscoree,mshtml=' # no desktop entries, and no offer to download anything
 unset DISPLAY WAYLAND_DISPLAY
 
 cd "$scratch"
