@@ -9,6 +9,7 @@
 #include "app/cli/manual.h"
 #include "app/cli/plan.h"
 #include "app/inputs/assets.h"
+#include "app/live/live.h"
 #include "app/run/headless.h"
 #include "app/run/save.h"
 #include "app/run/setup.h"
@@ -17,6 +18,7 @@
 #include "app/window/window.h"
 #include "control/settings.h"
 #include "util/files.h"
+#include "util/streams.h"
 
 /* What --font and --depth ask for. */
 static bool read_style(run *run, model_style *style, gel_error *error)
@@ -61,6 +63,8 @@ static bool inspect_models(run *run, gel_error *error)
             info_print_json(stdout, model);
         else if (options->given[OPTION_INFO])
             info_print(stdout, model);
+        if (!stdout_flush_listing(error))
+            return false;
         for (size_t k = 0; k < options->outputs.count; k++)
             if (!save_mesh(model->mesh, options->outputs.items[k], error))
                 return false;
@@ -71,8 +75,8 @@ static bool inspect_models(run *run, gel_error *error)
 /* With no display, a run that reads commands from standard input is headless too, since they may give its end. */
 static bool is_headless(const options *options, const script *plan)
 {
-    if (options->given[OPTION_HEADLESS] || options->given[OPTION_WINDOW])
-        return options->given[OPTION_HEADLESS];
+    if (options->given[OPTION_HEADLESS] || options->given[OPTION_LIVE] || options->given[OPTION_WINDOW])
+        return !options->given[OPTION_WINDOW];
     return options_name_an_output(options) &&
            (plan_last_frame(plan, options, false) != UNTIMED || (options->piped && !platform_has_display()));
 }
@@ -98,10 +102,12 @@ static bool prepare(run *run, script *plan, gel_error *error)
     if (!plan_build(plan, options, &run->cache, NULL, error))
         return false;
     run->headless = is_headless(options, plan);
-    if ((run->headless && options->piped && !add_piped_commands(run, plan, error)) ||
+    run->controls.paused = options->given[OPTION_LIVE];
+    run->interactive = !run->headless || options->given[OPTION_LIVE];
+    if ((!run->interactive && options->piped && !add_piped_commands(run, plan, error)) ||
         !outputs_check_inputs(&run->outputs, error))
         return false;
-    if (run->headless && plan_last_frame(plan, options, true) == UNTIMED)
+    if (!run->interactive && plan_last_frame(plan, options, true) == UNTIMED)
         return set_error(error, GEL_ERROR_ARGUMENT,
                          "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
     if (run->headless && options->given[OPTION_WATCH])
@@ -119,7 +125,10 @@ static bool simulate(run *run, gel_error *error)
     signals_catch();
     if (!run->headless)
         return window_run(run, error);
-    headless_loop(run);
+    if (run->interactive)
+        live_loop(run);
+    else
+        headless_loop(run);
     return true;
 }
 
@@ -139,9 +148,11 @@ static int run_program(const options *options)
                    ? inspect_models(run, &error)
                    : simulate(run, &error);
     int status = !good ? report_error(&error) : run_has_failed(run) ? EXIT_FAILURE : EXIT_SUCCESS;
-    if (status == EXIT_SUCCESS && run->headless && !run->ended)
-        status = 128 + signal_caught();
+    /* SIGTERM and SIGHUP are ordinary ways to close a window. */
+    bool interrupted = signal_caught() == SIGINT || (signal_caught() && good && run->headless);
     run_destroy(run);
+    if (interrupted)
+        signal_raise(signal_caught());
     return status;
 }
 
@@ -150,6 +161,7 @@ int main(int argc, char **argv)
     /* A closed pipe or a full quota must come back as an error from the write, so that it can be explained. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    streams_reserve();
 
     char *opening[] = {argv[0], (char[]){OPENING_DEMO}, NULL};
     options options;
@@ -166,9 +178,5 @@ int main(int argc, char **argv)
     else
         status = run_program(&options);
     options_free(&options);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == EXIT_SUCCESS) {
-        fprintf(stderr, "gelatin: standard output: %s\n", strerror(errno));
-        status = EXIT_FAILURE;
-    }
-    return status;
+    return stdout_flush_listing(&error) ? status : report_error(&error);
 }

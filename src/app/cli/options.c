@@ -27,6 +27,8 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_DURATION] = {"duration", 0, "SECONDS", "End after this much simulated time"},
     [OPTION_HEADLESS] = {"headless", 0, NULL, "Use no window or display; implied by an end together with -o"},
     [OPTION_WINDOW] = {"window", 0, NULL, "Open a window even so"},
+    [OPTION_LIVE] = {"live", 0, NULL,
+                     "Use no window, and answer each line of standard input at once; time passes only on `step`"},
     [OPTION_RESOLUTION] = {"resolution", 0, "WxH",
                            "Size of the window and pictures (1280x720; 640x360 for a GIF alone)"},
     [OPTION_FPS] = {"fps", 0, "N", "Pictures a second in videos, which play in real time"},
@@ -382,8 +384,9 @@ static bool check_together(const options *options, gel_error *error)
     if (stdin_readers > 1)
         return set_error(error, GEL_ERROR_ARGUMENT,
                          "standard input can hold one model or the commands, and - names it twice");
-    if (given[OPTION_HEADLESS] && given[OPTION_WINDOW])
-        return set_error(error, GEL_ERROR_ARGUMENT, "--headless and --window cannot go together");
+    if ((given[OPTION_HEADLESS] || given[OPTION_LIVE]) && given[OPTION_WINDOW])
+        return set_error(error, GEL_ERROR_ARGUMENT, "--%s and --window cannot go together",
+                         given[OPTION_LIVE] ? "live" : "headless");
     if (given[OPTION_JSON] && !given[OPTION_INFO])
         return set_error(error, GEL_ERROR_ARGUMENT, "--json goes with --info");
     return true;
@@ -404,6 +407,7 @@ bool options_parse(options *options, int count, char *const *arguments, gel_erro
             return false;
     }
     stage_lone_model(options);
+    options->piped = options->piped || options->given[OPTION_LIVE];
     return check_together(options, error);
 }
 

@@ -12,6 +12,7 @@ typedef enum option_id {
     OPTION_DURATION,
     OPTION_HEADLESS,
     OPTION_WINDOW,
+    OPTION_LIVE,
     OPTION_RESOLUTION,
     OPTION_FPS,
     OPTION_RANGE,
@@ -72,7 +73,7 @@ typedef struct options {
     script commands; /* given as options */
     script_source *scripts;
     size_t script_count;
-    bool piped; /* --script - */
+    bool piped; /* --script -, or --live */
 
     int64_t frames; /* 0 if no option ends the run */
     int width, height;

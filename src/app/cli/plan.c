@@ -231,17 +231,18 @@ static int64_t end_of_spans(const script *plan)
 int64_t plan_last_frame(const script *plan, const options *options, bool headless)
 {
     int64_t last = options->frames - 1, quit = INT64_MAX;
-    if (last == UNTIMED &&
+    bool open_ended = last == UNTIMED && !options->given[OPTION_LIVE]; /* the plan may then set the end */
+    if (open_ended &&
         (headless || (options_name_an_output(options) && !options->given[OPTION_WINDOW] && !options->piped)))
         last = end_of_spans(plan);
     for (size_t i = 0; i < plan->count; i++) {
         const command *each = &plan->items[i].command;
-        if (each->id == COMMAND_LENGTH && options->frames == 0 && (headless || options_name_an_output(options)))
+        if (each->id == COMMAND_LENGTH && open_ended && (headless || options_name_an_output(options)))
             last = (int64_t)each->values[0].numbers[0] - 1;
         if (each->id == COMMAND_QUIT && each->frame < quit)
             quit = each->frame < 0 ? 0 : each->frame;
     }
-    if (options->frames == 0 && options->trim.last != OPEN_END && options->trim.last > last)
+    if (open_ended && options->trim.last != OPEN_END && options->trim.last > last)
         last = options->trim.last;
     return quit != INT64_MAX && (last == UNTIMED || quit < last) ? quit : last;
 }

@@ -28,9 +28,9 @@ static bool wants_a_steady_camera(const command *command)
 }
 
 /* As for camera_subject. */
-static float planned_growth(const script *schedule, bool headless)
+static float planned_growth(const script *schedule, bool interactive)
 {
-    double growth = headless ? 0 : WINDOW_GROWTH, scale = 1;
+    double growth = interactive ? WINDOW_GROWTH : 0, scale = 1;
     for (size_t i = 0; i < schedule->count; i++) {
         const command *each = &schedule->items[i].command;
         const value *value = &each->values[0];
@@ -69,9 +69,9 @@ static void log_spinning_colliders(const simulation *simulation, obstacle_log *l
             obstacle_log_mark(log, gel_obstacle_look(simulation->world, i));
 }
 
-void camera_plan(viewport *viewport, bool headless)
+void camera_plan(viewport *viewport, bool interactive)
 {
-    viewport->growth = planned_growth(&viewport->player->schedule, headless);
+    viewport->growth = planned_growth(&viewport->player->schedule, interactive);
     log_moving_colliders(viewport->player, &viewport->obstacles);
     log_spinning_colliders(viewport->player->simulation, &viewport->obstacles);
 }

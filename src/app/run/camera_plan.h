@@ -5,6 +5,6 @@
 #include "app/run/viewport.h"
 
 /* Call once the untimed commands have run. It sets the viewport's growth, and logs the colliders that will move. */
-void camera_plan(viewport *viewport, bool headless);
+void camera_plan(viewport *viewport, bool interactive);
 
 #endif

@@ -10,6 +10,7 @@
 #include "render/traced/embree.h"
 #include "util/files.h"
 #include "util/path.h"
+#include "util/streams.h"
 
 static int is_model_entry(const struct dirent *entry)
 {
@@ -81,7 +82,7 @@ static void check_hash(run *run, const command *expected, char answer[ANSWER_SIZ
 
 static bool step_or_rewind(run *run, const command *asked, char answer[ANSWER_SIZE], gel_error *error)
 {
-    if (run->headless)
+    if (!run->interactive)
         return true;
     double frames = asked->values[0].form == VALUE_GIVEN ? asked->values[0].numbers[0] : 1;
     run->controls.paused = true;
@@ -131,6 +132,7 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
         *flag = value_switch(value, *flag);
     switch (command->id) {
     case COMMAND_PAUSE:
+        run->controls.paused |= run->options->given[OPTION_LIVE];
         run->controls.steps = 0;
         return true;
     case COMMAND_STEP:
@@ -148,6 +150,8 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
         return outputs_set_recording(&run->outputs, value_switch(value, outputs_are_recording(&run->outputs)), answer,
                                      error);
     case COMMAND_SCREENSHOT:
+        if (run->interactive && run->player.reframe)
+            viewport_update_camera(&run->viewport);
         return outputs_write_once(&run->outputs, RECORD_PNG, answer, error);
     case COMMAND_SAVE:
         return outputs_write_once(&run->outputs, RECORD_SCRIPT, answer, error);
@@ -201,27 +205,37 @@ bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_
     return true;
 }
 
+/* The run goes on with no reader, since its outputs are still wanted. */
+static void print_answer(run *run, const char *answer)
+{
+    gel_error error;
+    puts(answer);
+    if (stdout_flush(&error) || run->unheard)
+        return;
+    run_fail(run, &error);
+    run->unheard = true;
+}
+
 bool dispatch_timed_command(run *run, timed_command *timed, gel_error *error)
 {
     char answer[ANSWER_SIZE];
     if (!dispatch_command(run, &timed->command, answer, error))
         return timed_command_locate_error(timed, error);
     if (timed->command.id == COMMAND_STATUS) {
-        puts(answer);
-        fflush(stdout);
+        print_answer(run, answer);
     } else if (answer[0]) {
         log_message(&run->logger, command_has(&timed->command, TRAIT_WRITES) ? LOG_INFO : LOG_TOAST, "%s", answer);
     }
     return true;
 }
 
-/* A window carries on after a command fails, since its user can correct it. */
+/* An interactive run carries on after a command fails, since its user can correct it. */
 void dispatch_due_commands(run *run)
 {
     gel_error error;
     for (timed_command due; !run->ended && player_take_due(&run->player, &due);)
         if (!dispatch_timed_command(run, &due, &error)) {
             run_fail(run, &error);
-            run->ended = run->headless;
+            run->ended = !run->interactive;
         }
 }

@@ -19,13 +19,13 @@ static bool quit_is_due(const player *player)
     return false;
 }
 
-/* A window stays open whatever becomes of its outputs. A headless run exists only for them. */
+/* An interactive run goes on whatever becomes of its outputs. Any other exists only for them. */
 static void write_outputs(run *run)
 {
     bool healthy = outputs_write_frame(&run->outputs);
     bool done_early = options_name_an_output(run->options) && outputs_are_complete(&run->outputs) &&
                       run->player.frame < run->last_frame;
-    if (run->headless && (!healthy || done_early))
+    if (!run->interactive && (!healthy || done_early))
         run->ended = true;
 }
 

@@ -1,4 +1,4 @@
-/* One frame of a run: the loop body that the window and the headless loop share. */
+/* One frame of a run: the loop body that the window, --live and the headless loop share. */
 #ifndef GELATIN_APP_RUN_FRAME_H
 #define GELATIN_APP_RUN_FRAME_H
 

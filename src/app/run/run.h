@@ -8,7 +8,7 @@
 #include "app/run/viewport.h"
 #include "control/bindings.h"
 
-/* The state of a window that app commands set. A headless run keeps it too, and ignores it. */
+/* The state of a window that app commands set. --live heeds only `steps`, and other headless runs none of it. */
 typedef struct controls {
     bool paused, panel, console, help, fullscreen;
     uint64_t steps; /* to take while paused */
@@ -28,10 +28,12 @@ typedef struct run {
     bindings bindings;
     controls controls;
 
-    bool headless;
+    bool headless;      /* there is no window */
+    bool interactive;   /* a window, or --live: commands come as it runs, so it can pause, and outlasts a failure */
     bool renders;       /* pictures will be drawn, so the camera and the charts are kept up to date */
     int64_t last_frame; /* UNTIMED if no end is set */
     bool ended, failed;
+    bool unheard;        /* standard output has failed, and that has been reported */
     const char *browsed; /* the last model that `browse` tried */
 } run;
 

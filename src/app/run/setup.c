@@ -16,12 +16,13 @@ static bool shows_stages(const script *plan)
 
 static bool create_players(run *run, const script *plan, gel_error *error)
 {
-    player_def def = {.context = &run->context, .arena = &run->arena, .profile = !run->headless || shows_stages(plan)};
-    def.rewind_bytes = !run->headless || script_find(plan, COMMAND_REWIND) ? HISTORY_BYTES : 0;
+    player_def def = {
+        .context = &run->context, .arena = &run->arena, .profile = run->interactive || shows_stages(plan)};
+    def.rewind_bytes = run->interactive || script_find(plan, COMMAND_REWIND) ? HISTORY_BYTES : 0;
     if (!player_create(&run->player, &def, error))
         return false;
     player_schedule(&run->player, plan, false);
-    if (!run->headless || !run->renders || run->last_frame == 0)
+    if (run->interactive || !run->renders || run->last_frame == 0)
         return true;
     run->viewport.lookahead = camera_lookahead_create(&def, plan, run->last_frame, error);
     return run->viewport.lookahead != NULL;
@@ -36,7 +37,7 @@ static bool needs_a_frame(const command *command)
 bool setup_scene(run *run, const script *plan, gel_error *error)
 {
     run->last_frame = plan_last_frame(plan, run->options, run->headless);
-    run->renders = !run->headless || outputs_need_pictures(&run->outputs) || script_find(plan, COMMAND_RECORD) ||
+    run->renders = run->interactive || outputs_need_pictures(&run->outputs) || script_find(plan, COMMAND_RECORD) ||
                    script_find(plan, COMMAND_SCREENSHOT);
     for (size_t i = 0; i < plan->count; i++)
         if (!dispatch_check_tracing(run, &plan->items[i].command, error))
@@ -51,6 +52,6 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
             return false;
         }
     }
-    camera_plan(&run->viewport, run->headless);
+    camera_plan(&run->viewport, run->interactive);
     return rehearse(&run->player, error);
 }

@@ -4,7 +4,8 @@
 
 #include "app/run/run.h"
 
-/* Schedules the plan and runs its untimed commands. Set `headless` and plan the outputs first. It writes no file. */
+/* Schedules the plan and runs its untimed commands. Set `headless` and `interactive`, and plan the outputs first. It
+ * writes no file. */
 bool setup_scene(run *run, const script *plan, gel_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "util/text.h"
 
@@ -11,11 +10,17 @@
 
 static atomic_int caught, count;
 
+void signal_raise(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 static void on_signal(int number)
 {
     atomic_store(&caught, number);
     if (atomic_fetch_add(&count, 1) + 1 >= SIGNALS_TO_EXIT)
-        _exit(128 + number);
+        signal_raise(number);
 }
 
 void signals_catch(void)

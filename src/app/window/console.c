@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "app/inputs/assets.h"
-#include "app/window/interactive.h"
+#include "app/live/interactive.h"
 #include "base/utf8.h"
 #include "control/text/scan.h"
 #include "control/usage.h"

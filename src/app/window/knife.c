@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/window/interactive.h"
+#include "app/live/interactive.h"
 #include "base/vector.h"
 
 /* Pixels. A shorter stroke is a click, and has no direction to speak of. */

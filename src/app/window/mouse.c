@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/window/interactive.h"
+#include "app/live/interactive.h"
 #include "app/window/knife.h"
 #include "app/window/sliders.h"
 #include "base/vector.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/window/interactive.h"
+#include "app/live/interactive.h"
 
 #define TYPICAL_DAMPING 0.1 /* shown while damping is left to the materials */
 #define MAX_PIN_STEP 500

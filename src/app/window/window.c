@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/live/command_pipe.h"
+#include "app/live/interactive.h"
 #include "app/run/frame.h"
 #include "app/run/signals.h"
-#include "app/window/command_pipe.h"
 #include "app/window/first_run.h"
-#include "app/window/interactive.h"
 #include "app/window/mouse.h"
 #include "app/window/overlay.h"
 #include "app/window/pacing.h"

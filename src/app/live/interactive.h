@@ -1,6 +1,6 @@
-/* Commands that arrive while a window runs: from keys, the mouse, the console and standard input. */
-#ifndef GELATIN_APP_WINDOW_INTERACTIVE_H
-#define GELATIN_APP_WINDOW_INTERACTIVE_H
+/* Commands that arrive during an interactive run: from keys, the mouse, the console and standard input. */
+#ifndef GELATIN_APP_LIVE_INTERACTIVE_H
+#define GELATIN_APP_LIVE_INTERACTIVE_H
 
 #include "app/run/run.h"
 

@@ -1,4 +1,4 @@
-#include "app/window/interactive.h"
+#include "app/live/interactive.h"
 
 #include "app/run/dispatch.h"
 #include "app/run/status.h"

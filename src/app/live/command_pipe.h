@@ -1,6 +1,6 @@
-/* Reads the commands of `--script -` without blocking, and answers each line on standard output. */
-#ifndef GELATIN_APP_WINDOW_COMMAND_PIPE_H
-#define GELATIN_APP_WINDOW_COMMAND_PIPE_H
+/* Reads the commands of `--script -` or --live without blocking, and answers each line on standard output. */
+#ifndef GELATIN_APP_LIVE_COMMAND_PIPE_H
+#define GELATIN_APP_LIVE_COMMAND_PIPE_H
 
 #include "app/run/run.h"
 
@@ -13,7 +13,7 @@ typedef struct command_pipe {
     uint32_t line;
 } command_pipe;
 
-/* Whether input should wake the window. */
+/* Whether input should end a wait. */
 bool command_pipe_is_listening(const command_pipe *pipe, const run *run);
 
 /* Whether a line has been read and is waiting for its turn. */

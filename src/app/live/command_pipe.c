@@ -1,4 +1,4 @@
-#include "app/window/command_pipe.h"
+#include "app/live/command_pipe.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "app/cli/plan.h"
-#include "app/window/interactive.h"
+#include "app/live/interactive.h"
 #include "base/utf8.h"
 
 #define READ_BYTES 65536
