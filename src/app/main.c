@@ -20,6 +20,8 @@
 #include "util/files.h"
 #include "util/streams.h"
 
+#define EMPTY_SCRIPT "%s is empty: it holds no commands"
+
 /* What --font and --depth ask for. */
 static bool read_style(run *run, model_style *style, gel_error *error)
 {
@@ -81,35 +83,46 @@ static bool is_headless(const options *options, const script *plan)
            (plan_last_frame(plan, options, false) != UNTIMED || (options->piped && !platform_has_display()));
 }
 
-static bool add_piped_commands(run *run, script *plan, gel_error *error)
+static bool add_piped_commands(run *run, script *plan, const char **empty, gel_error *error)
 {
     script piped = {0};
     size_t size = 0;
     char *text = file_read("-", SCRIPT_MAX_BYTES, &size, error);
     script_free(plan);
     bool good = text && script_read(&piped, text, size, stdin_origin(), &run->arena, error) &&
-                plan_build(plan, run->options, &run->cache, &piped, error);
+                plan_build(plan, run->options, &run->cache, &piped, empty, error);
     script_free(&piped);
     free(text);
     return good;
 }
 
+/* An empty script is only a fault if the run was counting on it for its end. */
+static bool check_end(run *run, const script *plan, const char *empty, gel_error *error)
+{
+    bool endless = plan_last_frame(plan, run->options, true) == UNTIMED;
+    if (empty && endless && (run->headless ? !run->interactive : !platform_has_display()))
+        return set_error(error, GEL_ERROR_FORMAT, EMPTY_SCRIPT, empty);
+    if (empty)
+        log_message(&run->logger, LOG_WARNING, EMPTY_SCRIPT, empty);
+    return run->interactive || !endless ||
+           set_error(error, GEL_ERROR_ARGUMENT,
+                     "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
+}
+
 static bool prepare(run *run, script *plan, gel_error *error)
 {
     const options *options = run->options;
+    const char *empty = NULL;
     if (options->shaders && access(options->shaders, R_OK | X_OK) != 0)
         return set_error(error, GEL_ERROR_FILE, "--shaders %s: %s", options->shaders, strerror(errno));
-    if (!plan_build(plan, options, &run->cache, NULL, error))
+    if (!plan_build(plan, options, &run->cache, NULL, &empty, error))
         return false;
     run->headless = is_headless(options, plan);
     run->controls.paused = options->given[OPTION_LIVE];
     run->interactive = !run->headless || options->given[OPTION_LIVE];
-    if ((!run->interactive && options->piped && !add_piped_commands(run, plan, error)) ||
-        !outputs_check_inputs(&run->outputs, error))
+    if ((!run->interactive && options->piped && !add_piped_commands(run, plan, &empty, error)) ||
+        !outputs_check_inputs(&run->outputs, error) || !check_end(run, plan, empty, error))
         return false;
-    if (!run->interactive && plan_last_frame(plan, options, true) == UNTIMED)
-        return set_error(error, GEL_ERROR_ARGUMENT,
-                         "a headless run needs an end: --frames N, --duration SECONDS or `quit`");
     if (run->headless && options->given[OPTION_WATCH])
         log_message(&run->logger, LOG_WARNING, "--watch does nothing in a headless run");
     return setup_scene(run, plan, error);

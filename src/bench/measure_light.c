@@ -107,7 +107,8 @@ static run *run_to_the_end(const options *options)
     gel_error error;
     script plan = {0};
     run *run = run_create(options, &error);
-    require(run && outputs_plan(&run->outputs, &error) && plan_build(&plan, options, &run->cache, NULL, &error),
+    require(run && outputs_plan(&run->outputs, &error) &&
+                plan_build(&plan, options, &run->cache, NULL, &(const char *){0}, &error),
             &error);
     run->headless = true;
     require(setup_scene(run, &plan, &error), &error);

@@ -48,7 +48,9 @@ static void print_path(FILE *out, const command *command, const char *script)
         return;
     }
     char *relative = path_between(script, path);
-    print_text(out, relative, !strchr(relative, '.'));
+    char plain[FILE_PATH_SIZE + 2]; /* which cannot be read as words, or as the home folder */
+    snprintf(plain, sizeof plain, "%s%s", model_words(relative) || relative[0] == '~' ? "./" : "", relative);
+    print_text(out, plain, !strchr(plain, '.'));
     free(relative);
 }
 

@@ -50,9 +50,10 @@ typedef struct command {
     int64_t duration; /* of its span, in frames, or 0 */
     easing easing;
     value values[MAX_ARGUMENTS];
-    uint32_t solver;    /* the revision that made an `expect-hash`, if a replay's heading gives it, or 0 */
-    const char *path;   /* a model's, an image's or a font's */
-    const model *model; /* once resolved */
+    uint32_t solver;     /* the revision that made an `expect-hash`, if a replay's heading gives it, or 0 */
+    const char *path;    /* a model's, an image's or a font's */
+    const model *model;  /* once resolved */
+    const char *warning; /* about how it was written, or NULL */
     union {
         const gel_pins_def *pins;
         const char *text;

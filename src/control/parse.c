@@ -22,6 +22,8 @@ typedef struct parser {
     arena *arena;
     command *command;
     gel_error *error;
+    unsigned ends;  /* END_AT_COMMENT, or 0 where a # is text */
+    bool open_name; /* the last value was a name or a text, with no quotes */
 } parser;
 
 static bool parse_action(parser *parser);
@@ -63,6 +65,15 @@ static bool value_error(const parser *parser, const argument *argument)
     char cause[USAGE_SIZE];
     snprintf(cause, sizeof cause, "'%.*s' is not %s%s",
              quoted_length(width > 1 ? strlen(nearest.typed) : nearest.length), nearest.typed, wanted[width], advice);
+    return usage_error(parser, cause);
+}
+
+static bool missing_error(const parser *parser)
+{
+    char cause[USAGE_SIZE] = "a value is missing";
+    const char *comment = scan_blanks(parser->at);
+    if (*comment && scan_word_length(comment + 1))
+        text_append(cause, sizeof cause, ", since '%.*s' is taken as a comment", MAX_QUOTED_LENGTH, comment);
     return usage_error(parser, cause);
 }
 
@@ -130,18 +141,6 @@ static bool parse_numbers(parser *parser, const argument *argument, value *value
     return true;
 }
 
-static bool at_point(const char *rest)
-{
-    double point[3];
-    return scan_numbers(&rest, point, 3);
-}
-
-static bool at_last_number(const char *rest)
-{
-    double number = 0;
-    return scan_numbers(&rest, &number, 1) && scan_ended(rest);
-}
-
 static bool same_family(command_id a, command_id b)
 {
     const char *name = command_table[a].name;
@@ -155,7 +154,8 @@ static bool parse_pins(parser *parser, bool before_number)
 {
     command *command = parser->command;
     nearest_word nearest = word_at(parser->at);
-    command->pins = pins_parse(&parser->at, before_number ? at_last_number : NULL, parser->arena, parser->error);
+    command->pins =
+        pins_parse(&parser->at, parser->ends | (before_number ? END_AT_LAST_NUMBER : 0), parser->arena, parser->error);
     if (command->pins || command->id != COMMAND_PINS)
         return command->pins != NULL;
     for (size_t i = 0; pin_set_names[i]; i++)
@@ -171,7 +171,7 @@ static bool parse_pins(parser *parser, bool before_number)
 
 static bool parse_path(parser *parser, bool before_point)
 {
-    parser->command->path = scan_text(&parser->at, parser->arena, before_point ? at_point : NULL);
+    parser->command->path = scan_text(&parser->at, parser->arena, parser->ends | (before_point ? END_AT_POINT : 0));
     return parser->command->path || usage_error(parser, "the name is empty, or its quote is not closed");
 }
 
@@ -180,10 +180,10 @@ static bool parse_path(parser *parser, bool before_point)
 static bool parse_text(parser *parser, const argument *argument, value *value)
 {
     const char *start = parser->at;
-    if (parse_word(parser, argument, value) && scan_ended(parser->at))
+    if (parse_word(parser, argument, value) && scan_ended(parser->at, parser->ends))
         return true;
     parser->at = start;
-    char *text = scan_rest(&parser->at, parser->arena);
+    char *text = scan_rest(&parser->at, parser->arena, parser->ends);
     geli_make_printable(text);
     parser->command->text = *text ? text : NULL;
     *value = *text ? (struct value){.form = VALUE_GIVEN} : value_word(0);
@@ -216,10 +216,12 @@ static bool parse_bound(parser *outer)
     const char *at = outer->at;
     if (scan_word(&at, command_table[COMMAND_BIND].name))
         return set_error(outer->error, GEL_ERROR_ARGUMENT, "a key cannot be bound to bind");
-    parser inner = {outer->at, outer->arena, bound, outer->error};
+    parser inner = *outer;
+    inner.command = bound;
     outer->command->bound = bound;
     bool parsed = parse_action(&inner);
     outer->at = inner.at;
+    outer->open_name = inner.open_name;
     return parsed;
 }
 
@@ -230,8 +232,8 @@ static bool parse_argument(parser *parser, size_t index)
     value *value = &parser->command->values[index];
     if (argument->type == ARGUMENT_COLOR && scan_color(&parser->at, value))
         return true;
-    if (scan_ended(parser->at))
-        return argument->optional || usage_error(parser, "a value is missing");
+    if (scan_ended(parser->at, parser->ends))
+        return argument->optional || missing_error(parser);
     if (argument->type == ARGUMENT_TEXT)
         return parse_text(parser, argument, value);
     if (parse_word(parser, argument, value))
@@ -302,6 +304,30 @@ static bool name_error(const parser *parser)
                      quoted_length(nearest.length), nearest.typed);
 }
 
+static bool holds_a_name(const command *command, size_t index)
+{
+    argument_type type = command_table[command->id].arguments[index].type;
+    return command->values[index].form == VALUE_GIVEN &&
+           (argument_names_a_file(type) || type == ARGUMENT_TEXT ||
+            (type == ARGUMENT_PINS && command->pins->set == GEL_PINS_GROUP));
+}
+
+static bool parse_arguments(parser *parser)
+{
+    const command *command = parser->command;
+    const argument *arguments = command_table[command->id].arguments;
+
+    /* A word in place of the first value stands for them all. */
+    for (size_t i = 0; i < MAX_ARGUMENTS && arguments[i].type && command->values[0].form != VALUE_WORD; i++) {
+        const char *start = parser->at;
+        if (!parse_argument(parser, i))
+            return false;
+        if (parser->at != start && arguments[i].type != ARGUMENT_COMMAND)
+            parser->open_name = holds_a_name(command, i) && !scan_is_after_quote(start, parser->at);
+    }
+    return true;
+}
+
 static bool parse_action(parser *parser)
 {
     command *command = parser->command;
@@ -313,11 +339,9 @@ static bool parse_action(parser *parser)
     if (command->all && !command_has(command, TRAIT_BODY))
         return set_error(parser->error, GEL_ERROR_ARGUMENT, "'all' goes with a body command, and %s is not one",
                          row->name);
-    /* A word in place of the first value stands for them all. */
-    for (size_t i = 0; i < MAX_ARGUMENTS && row->arguments[i].type && command->values[0].form != VALUE_WORD; i++)
-        if (!parse_argument(parser, i))
-            return false;
-    if (!scan_ended(parser->at)) {
+    if (!parse_arguments(parser))
+        return false;
+    if (!scan_ended(parser->at, parser->ends)) {
         char cause[USAGE_SIZE];
         snprintf(cause, sizeof cause, "'%.*s' is left over", MAX_QUOTED_LENGTH, scan_blanks(parser->at));
         return usage_error(parser, cause);
@@ -334,16 +358,49 @@ static bool parse_action(parser *parser)
     return true;
 }
 
-bool command_parse(const char *line, arena *arena, command *command, gel_error *error)
+static bool parse_line(parser *parser)
 {
-    parser parser = {scan_blanks(line), arena, command, error};
+    command *command = parser->command;
     *command = command_of(COMMAND_NONE, (value){0});
-    if (scan_ended(line))
+    parser->at = scan_blanks(parser->at);
+    if (scan_ended(parser->at, parser->ends))
         return true;
-    if (*parser.at == '@') {
-        parser.at++;
-        if (!timing_parse(&parser.at, command, error))
+    if (*parser->at == '@') {
+        parser->at++;
+        if (!timing_parse(&parser->at, command, parser->error))
             return false;
     }
-    return parse_action(&parser) && (!command->duration || timing_check_span(command, error));
+    return parse_action(parser) && (!command->duration || timing_check_span(command, parser->error));
+}
+
+/* A warning, if the line ends in a comment that may have been meant as a value. One in words has a space in it, and
+ * does not start with a number. */
+static const char *doubt_comment(const parser *parser)
+{
+    const char *comment = scan_blanks(parser->at), *after_color = comment;
+    size_t length = *comment ? scan_word_length(comment + 1) : 0;
+    if (length == 0 || parser->command->id == COMMAND_NONE)
+        return NULL;
+    bool is_word = scan_ended(comment + 1 + length, END_AT_COMMENT);
+    bool is_name = parser->open_name && (is_word || isdigit((unsigned char)comment[1]));
+    if (!is_name && !(is_word && scan_color(&after_color, &(value){0})))
+        return NULL;
+    char doubt[USAGE_SIZE];
+    snprintf(doubt, sizeof doubt, "'%.*s' is taken as a comment%s", MAX_QUOTED_LENGTH, comment,
+             is_name ? "; if it is part of the name or text, put the whole in quotes" : ", since no colour goes there");
+    return arena_copy(parser->arena, doubt, sizeof doubt);
+}
+
+bool command_parse(const char *line, arena *arena, command *command, gel_error *error)
+{
+    parser parser = {line, arena, command, error, END_AT_COMMENT, false};
+    if (!parse_line(&parser))
+        return false;
+    command->warning = doubt_comment(&parser);
+    return true;
+}
+
+bool command_parse_option(const char *words, arena *arena, command *command, gel_error *error)
+{
+    return parse_line(&(parser){words, arena, command, error, 0, false});
 }

@@ -32,9 +32,9 @@ static void complete_names(const char *line, completion_fn *add, void *user)
         const char *name = command_table[id].name, *space = strchr(name, ' '), *at = line;
         char first[USAGE_SIZE];
         snprintf(first, sizeof first, "%.*s", (int)strcspn(name, " "), name);
-        if (scan_ended(line) && strcmp(first, last) != 0)
+        if (scan_ended(line, END_AT_COMMENT) && strcmp(first, last) != 0)
             add(user, first);
-        else if (space && scan_word(&at, first) && scan_ended(at))
+        else if (space && scan_word(&at, first) && scan_ended(at, END_AT_COMMENT))
             add(user, space + 1);
         memcpy(last, first, sizeof last);
     }
@@ -64,7 +64,7 @@ argument_type command_complete(const char *line, completion_fn *add, void *user)
         const argument *next = &command_table[id].arguments[i];
         if (next->type == ARGUMENT_COMMAND)
             return command_complete(line, add, user);
-        if (scan_ended(line)) {
+        if (scan_ended(line, END_AT_COMMENT)) {
             complete_values(next, add, user);
             return next->type;
         }

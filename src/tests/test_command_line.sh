@@ -69,6 +69,8 @@ test_wrong_calls_run_nothing() {
 --simd mmx
 --headless=yes
 --headless --window
+--live --window
+--live -
 --json
 -e nonsense
 -o out.xyz

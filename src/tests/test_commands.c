@@ -153,6 +153,71 @@ static void names_of_files_keep_their_spaces_and_case(void **state)
     assert_reads_as("texture \"none\"", "texture \"none\"");
 }
 
+static const char *warning_of(const char *typed, arena *arena)
+{
+    command command;
+    gel_error error;
+    assert_true(command_parse(typed, arena, &command, &error));
+    return command.warning;
+}
+
+static void a_comment_that_looks_like_a_value_is_pointed_out(void **state)
+{
+    (void)state;
+    static const char *const doubtful[] = {"pins group:Paint #1",          "load part #2 of 3.obj",
+                                           "bind b caption Take #two",     "add a #b.obj",
+                                           "collider sphere 0,0,0 1 #f80", "color red #ff0000 # or that"};
+    static const char *const plain[] = {
+        "pins group:Paint # 1", "load cow.obj #the big one", "load \"cow\" #1", "add cube 0,0,0 #1", "reset #1", "#fff",
+        "color #f80 #orange",   "reset #add more here",      "caption off #1"};
+    arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(doubtful); i++)
+        assert_non_null(warning_of(doubtful[i], &arena));
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        assert_null(warning_of(plain[i], &arena));
+    assert_refused("color #ff00", "'#ff00' is taken as a comment");
+    assert_refused("stiffen group:Paint #1 3", "'#1 3' is taken as a comment");
+    arena_free(&arena);
+}
+
+static void an_option_holds_no_comment(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {{"pins group:Paint #1", "pins group:\"Paint #1\""},
+                                           {"pins add group:#1", "pins add group:\"#1\""},
+                                           {"stiffen group:Arm 2 #1 3", "stiffen group:\"Arm 2 #1\" 3"},
+                                           {"add #2 #3.obj 0,1,0", "add \"#2 #3.obj\" 0,1,0"},
+                                           {"bind b caption Take #2", "bind b caption \"Take #2\""}};
+    arena arena = {0};
+    command command;
+    gel_error error;
+    char text[COMMAND_TEXT_SIZE];
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(command_parse_option(cases[i][0], &arena, &command, &error));
+        assert_string_equal(command_text(&command, text), cases[i][1]);
+    }
+    assert_false(command_parse_option("inflate 2 #3", &arena, &command, &error));
+    assert_false(command_parse_option("pins list:1 #2", &arena, &command, &error));
+    arena_free(&arena);
+}
+
+static void every_byte_of_a_name_is_written_on_one_line_and_read_back(void **state)
+{
+    (void)state;
+    arena arena = {0};
+    gel_error error;
+    char text[COMMAND_TEXT_SIZE];
+    for (int byte = 1; byte < 256; byte++) {
+        command load = command_of(COMMAND_LOAD, (value){.form = VALUE_GIVEN}), again;
+        load.path = (char[]){(char)byte, '"', (char)byte, (char)byte, '\\', 'x', '4', '1', '"', (char)byte, 0};
+        assert_true(command_parse(command_text(&load, text), &arena, &again, &error));
+        assert_string_equal(again.path, load.path);
+    }
+    assert_reads_as("load \"a\\x0a\"", "load \"a\\x0a\"");
+    assert_refused("load \"a\"\\x00\"b\"", "left over");
+    arena_free(&arena);
+}
+
 static void mistakes_get_the_nearest_right_word(void **state)
 {
     (void)state;
@@ -273,6 +338,9 @@ int main(void)
         cmocka_unit_test(a_region_ends_before_its_factor),
         cmocka_unit_test(a_caption_is_the_rest_of_its_line),
         cmocka_unit_test(names_of_files_keep_their_spaces_and_case),
+        cmocka_unit_test(a_comment_that_looks_like_a_value_is_pointed_out),
+        cmocka_unit_test(an_option_holds_no_comment),
+        cmocka_unit_test(every_byte_of_a_name_is_written_on_one_line_and_read_back),
         cmocka_unit_test(mistakes_get_the_nearest_right_word),
         cmocka_unit_test(wrong_values_are_refused),
         cmocka_unit_test(every_key_in_the_help_is_bound),

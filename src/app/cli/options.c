@@ -246,7 +246,7 @@ static bool parse_words(const reader *reader, const char *name, char *const *wor
             fputs(words[i], out);
     }
     fclose(out);
-    bool parsed = command_parse(or_exit(line), &reader->options->arena, command, reader->error);
+    bool parsed = command_parse_option(or_exit(line), &reader->options->arena, command, reader->error);
     free(line);
     return parsed;
 }

@@ -61,7 +61,8 @@ static bool is_overridden(const command *command, const options *options, bool d
            (look || (demo && command_has(command, TRAIT_SETTING)));
 }
 
-static bool add_script(script *plan, const options *options, model_cache *cache, const char *path, gel_error *error)
+static bool add_script(script *plan, const options *options, model_cache *cache, const char *path, const char **empty,
+                       gel_error *error)
 {
     const asset *demo = path_is_file(path) ? NULL : asset_find(path, ".gel");
     script read = {0};
@@ -71,21 +72,24 @@ static bool add_script(script *plan, const options *options, model_cache *cache,
     for (size_t i = 0; i < read.count; i++)
         if (!is_overridden(&read.items[i].command, options, demo != NULL))
             append(plan, &read.items[i]);
+    *empty = read.count ? *empty : path;
     script_free(&read);
     return good;
 }
 
 static bool add_script_sources(script *plan, const options *options, model_cache *cache, const script *piped,
-                               gel_error *error)
+                               const char **empty, gel_error *error)
 {
     for (size_t i = 0; i < options->script_count; i++) {
         const script_source *each = &options->scripts[i];
         const script *ready = each->path ? piped : &each->commands;
         if (each->path && strcmp(each->path, "-") != 0) {
-            if (!add_script(plan, options, cache, each->path, error))
+            if (!add_script(plan, options, cache, each->path, empty, error))
                 return false;
             continue;
         }
+        if (each->path && piped && !piped->count)
+            *empty = "standard input";
         for (size_t k = 0; ready && k < ready->count; k++)
             append(plan, &ready->items[k]);
     }
@@ -193,14 +197,27 @@ static bool add_models(script *plan, const options *options, model_cache *cache,
     return true;
 }
 
-bool plan_build(script *plan, const options *options, model_cache *cache, const script *piped, gel_error *error)
+static void log_warnings(const script *script, logger *logger)
+{
+    for (size_t i = 0; i < script->count; i++) {
+        const timed_command *each = &script->items[i];
+        if (each->command.warning && each->origin->name)
+            log_message(logger, LOG_WARNING, "%s:%u: %s", each->origin->name, each->line, each->command.warning);
+        else if (each->command.warning)
+            log_message(logger, LOG_WARNING, "-e: %s", each->command.warning);
+    }
+}
+
+bool plan_build(script *plan, const options *options, model_cache *cache, const script *piped, const char **empty,
+                gel_error *error)
 {
     script later = {0};
     *plan = (script){0};
+    *empty = NULL;
     if (options->piped)
         model_cache_track_standard_input(cache);
     add_options(&later, options, PHASE_OTHER);
-    bool good = add_script_sources(&later, options, cache, piped, error) &&
+    bool good = add_script_sources(&later, options, cache, piped, empty, error) &&
                 (options->given[OPTION_NO_CONFIG] || add_config(plan, cache, is_replay(&later), error));
     add_options(plan, options, PHASE_SETTING);
     add_options(plan, options, PHASE_COLLIDER);
@@ -208,6 +225,7 @@ bool plan_build(script *plan, const options *options, model_cache *cache, const 
     add_later(plan, options, &later);
     add_options(plan, options, PHASE_IMPULSE);
     script_free(&later);
+    log_warnings(piped ? piped : plan, cache->logger); /* the others were given before the input was read */
     file_resolver resolver = model_cache_resolver(cache);
     good = good && script_resolve_files(plan, &resolver, error);
     if (!good)

@@ -44,8 +44,11 @@ bool interactive_line(run *run, const char *line, const command_origin *origin, 
     command command;
     file_resolver resolver = model_cache_resolver(&run->cache);
     answer[0] = 0;
-    if (!command_parse(line, &run->arena, &command, error) || !command_permitted(&command, origin->trust, error) ||
-        !command_resolve_files(&command, &resolver, NULL, error))
+    if (!command_parse(line, &run->arena, &command, error))
+        return false;
+    if (command.warning)
+        log_message(&run->logger, LOG_WARNING, "%s", command.warning);
+    if (!command_permitted(&command, origin->trust, error) || !command_resolve_files(&command, &resolver, NULL, error))
         return false;
     if (command.frame > run->player.frame) {
         player_enqueue(&run->player, &(timed_command){.command = command, .origin = &command_line_origin});

@@ -3,6 +3,7 @@
 #include "app/cli/plan.h"
 #include "app/run/camera_plan.h"
 #include "app/run/dispatch.h"
+#include "app/run/limits.h"
 #include "app/run/rehearsal.h"
 
 static bool shows_stages(const script *plan)
@@ -42,7 +43,8 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
     for (size_t i = 0; i < plan->count; i++)
         if (!dispatch_check_tracing(run, &plan->items[i].command, error))
             return timed_command_locate_error(&plan->items[i], error);
-    if (!outputs_plan_clips(&run->outputs, run->last_frame, error) || !create_players(run, plan, error))
+    if (!outputs_plan_clips(&run->outputs, run->last_frame, error) || !create_players(run, plan, error) ||
+        !limits_check(&run->player.schedule, run->last_frame, error))
         return false;
     for (timed_command due; player_take_due(&run->player, &due);) {
         if (needs_a_frame(&due.command)) {

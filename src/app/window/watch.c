@@ -14,8 +14,8 @@ static bool restart(run *run, gel_error *error)
     script plan;
     char answer[ANSWER_SIZE];
     command clear = command_of(COMMAND_CLEAR, (value){0});
-    bool good =
-        plan_build(&plan, run->options, &run->cache, NULL, error) && dispatch_command(run, &clear, answer, error);
+    bool good = plan_build(&plan, run->options, &run->cache, NULL, &(const char *){0}, error) &&
+                dispatch_command(run, &clear, answer, error);
     if (good) {
         player_schedule(&run->player, &plan, true);
         if (run->last_frame != UNTIMED && run->options->frames == 0) {

@@ -17,13 +17,13 @@ static bool is_count(double number)
     return number >= 1 && number < UINT32_MAX && number == floor(number);
 }
 
-static bool parse_list(const char **at, bool (*stop)(const char *rest), gel_pins_def *pins, arena *arena)
+static bool parse_list(const char **at, unsigned ends, gel_pins_def *pins, arena *arena)
 {
     size_t count = 0;
     bool more = true; /* a comma promises another number */
-    for (const char *next = *at; !scan_ended(next) && (more || !stop || !stop(next)); count++) {
+    for (const char *next = *at; !scan_ended(next, more ? ends & END_AT_COMMENT : ends); count++) {
         next = scan_blanks(next);
-        next += strcspn(next, ", \t#");
+        next += (*next == '#') + strcspn(next + (*next == '#'), ", \t#");
         next = scan_blanks(next);
         more = *next == ',';
         next += more;
@@ -54,8 +54,7 @@ static bool parse_box(const char **at, gel_pins_def *pins)
     return true;
 }
 
-static bool parse_value(const char **at, bool (*stop)(const char *rest), gel_pins_def *pins, arena *arena,
-                        gel_error *error)
+static bool parse_value(const char **at, unsigned ends, gel_pins_def *pins, arena *arena, gel_error *error)
 {
     double step = 0;
     switch (pins->set) {
@@ -65,10 +64,10 @@ static bool parse_value(const char **at, bool (*stop)(const char *rest), gel_pin
         pins->step = (uint32_t)step;
         return true;
     case GEL_PINS_GROUP:
-        pins->group = scan_text(at, arena, stop);
+        pins->group = scan_text(at, arena, ends);
         return pins->group || set_error(error, GEL_ERROR_ARGUMENT, "pins group:NAME needs the name of a g or o line");
     case GEL_PINS_LIST:
-        return parse_list(at, stop, pins, arena) ||
+        return parse_list(at, ends, pins, arena) ||
                set_error(error, GEL_ERROR_ARGUMENT,
                          "pins list: needs vertex numbers, which count from 1, as in list:1,5,9");
     case GEL_PINS_BOX:
@@ -79,7 +78,7 @@ static bool parse_value(const char **at, bool (*stop)(const char *rest), gel_pin
     }
 }
 
-const gel_pins_def *pins_parse(const char **at, bool (*stop)(const char *rest), arena *arena, gel_error *error)
+const gel_pins_def *pins_parse(const char **at, unsigned ends, arena *arena, gel_error *error)
 {
     const char *name = scan_blanks(*at);
     size_t word = scan_word_length(name), colon = strcspn(name, ":");
@@ -92,7 +91,7 @@ const gel_pins_def *pins_parse(const char **at, bool (*stop)(const char *rest), 
         gel_pins_def *pins = arena_own(arena, malloc(sizeof *pins));
         *pins = gel_default_pins_def((gel_pin_set)(GEL_PINS_NONE + i));
         *at = name + nearest.length + (colon < word && strchr(pin_set_names[i], ':'));
-        return parse_value(at, stop, pins, arena, error) ? pins : NULL;
+        return parse_value(at, ends, pins, arena, error) ? pins : NULL;
     }
     set_error(error, GEL_ERROR_ARGUMENT, "there is no pin set '%.*s'; ", (int)nearest.length, name);
     if (nearest.best)

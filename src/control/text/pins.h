@@ -11,9 +11,9 @@
 /* In the order of gel_pin_set from GEL_PINS_NONE, ending in NULL. Those that take a value end in a colon. */
 extern const char *const pin_set_names[];
 
-/* Reads the rest of the line, or up to a blank after which `stop`, which may be NULL, returns true. The definition and
- * what it points to live in the arena. NULL on an error. */
-const gel_pins_def *pins_parse(const char **at, bool (*stop)(const char *rest), arena *arena, gel_error *error);
+/* Reads the rest of the line, or up to one of `ends`, as for scan_ended. The definition and what it points to live in
+ * the arena. NULL on an error. */
+const gel_pins_def *pins_parse(const char **at, unsigned ends, arena *arena, gel_error *error);
 
 /* Whether they are written the same. */
 bool pins_equal(const gel_pins_def *a, const gel_pins_def *b);

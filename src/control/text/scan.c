@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
+
 #define MINUS_SIGN "\xe2\x88\x92"
 #define EN_DASH "\xe2\x80\x93"
 
@@ -29,10 +31,15 @@ const char *scan_blanks(const char *at)
             return at;
 }
 
-bool scan_ended(const char *at)
+bool scan_ended(const char *at, unsigned ends)
 {
+    double numbers[3];
     at = scan_blanks(at);
-    return *at == 0 || *at == '#';
+    if (*at == 0 || (*at == '#' && (ends & END_AT_COMMENT)))
+        return true;
+    if (ends & END_AT_POINT)
+        return scan_numbers(&at, numbers, 3);
+    return (ends & END_AT_LAST_NUMBER) && scan_numbers(&at, numbers, 1) && scan_ended(at, ends & END_AT_COMMENT);
 }
 
 static bool word_ends(const char *at)
@@ -97,6 +104,17 @@ bool scan_numbers(const char **at, double *numbers, size_t count)
     return true;
 }
 
+/* Takes \xHH and the quote that opens the text again. It lies outside the quotes, since a path may hold backslashes. */
+static bool take_byte(const char **at, char *byte)
+{
+    const char *next = *at;
+    if (!take(&next, "\\x") || !isxdigit((unsigned char)next[0]) || !isxdigit((unsigned char)next[1]) || next[2] != '"')
+        return false;
+    *byte = (char)strtol(next, NULL, 16);
+    *at = *byte ? next + 3 : *at;
+    return *byte != 0;
+}
+
 /* NULL if the quote is not closed. */
 static char *scan_quoted(const char **at, const char *next, const char *close, arena *arena)
 {
@@ -106,6 +124,8 @@ static char *scan_quoted(const char **at, const char *next, const char *close, a
             *out++ = *next++;
         } else if (take(&next, close)) {
             out = mempcpy(out, close, strlen(close));
+        } else if (*close == '"' && take_byte(&next, out)) {
+            out++;
         } else {
             *out = 0;
             *at = next;
@@ -115,39 +135,50 @@ static char *scan_quoted(const char **at, const char *next, const char *close, a
     return NULL;
 }
 
+static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"\xe2\x80\x9c", "\xe2\x80\x9d"}};
+
 /* Takes an opening quote, and gives the one that closes it, or NULL. */
 static const char *take_quote(const char **at)
 {
-    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"\xe2\x80\x9c", "\xe2\x80\x9d"}};
     for (size_t i = 0; i < COUNT_OF(quotes); i++)
         if (take(at, quotes[i][0]))
             return quotes[i][1];
     return NULL;
 }
 
-static char *scan_unquoted(const char **at, arena *arena, bool (*stop)(const char *rest))
+bool scan_is_after_quote(const char *start, const char *at)
+{
+    for (size_t i = 0; i < COUNT_OF(quotes); i++) {
+        size_t length = strlen(quotes[i][1]);
+        if ((size_t)(at - start) >= length && memcmp(at - length, quotes[i][1], length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static char *scan_unquoted(const char **at, arena *arena, unsigned ends)
 {
     const char *start = scan_blanks(*at), *end = start;
-    while (!scan_ended(end) && !(stop && end > start && stop(end)))
+    while (!scan_ended(end, end > start ? ends : ends & END_AT_COMMENT))
         for (end = scan_blanks(end); *end && scan_blanks(end) == end;)
             end++;
     *at = end;
     return arena_copy(arena, start, (size_t)(end - start));
 }
 
-const char *scan_text(const char **at, arena *arena, bool (*stop)(const char *rest))
+const char *scan_text(const char **at, arena *arena, unsigned ends)
 {
     const char *next = scan_blanks(*at), *close = take_quote(&next);
-    const char *text = close ? scan_quoted(at, next, close, arena) : scan_unquoted(at, arena, stop);
+    const char *text = close ? scan_quoted(at, next, close, arena) : scan_unquoted(at, arena, ends);
     return text && *text ? text : NULL;
 }
 
-char *scan_rest(const char **at, arena *arena)
+char *scan_rest(const char **at, arena *arena, unsigned ends)
 {
     const char *next = scan_blanks(*at), *close = take_quote(&next);
     char *quoted = close ? scan_quoted(&next, next, close, arena) : NULL;
-    if (!quoted || !scan_ended(next))
-        return scan_unquoted(at, arena, NULL);
+    if (!quoted || !scan_ended(next, ends))
+        return scan_unquoted(at, arena, ends);
     *at = next;
     return quoted;
 }
@@ -157,10 +188,15 @@ void print_text(FILE *out, const char *text, bool quoted)
     for (const char *at = text; *at; at++)
         quoted = quoted || !(isalnum((unsigned char)*at) || strchr("._-/+", *at));
     fputs(quoted ? "\"" : "", out);
-    for (const char *at = text; *at; at++) {
-        if (*at == '"')
-            fputc('"', out);
-        fputc(*at == '\n' || *at == '\r' ? '?' : *at, out);
+    while (*text) {
+        uint32_t code = 0;
+        size_t length = geli_utf8_decode(text, SIZE_MAX, &code);
+        if (length == 0 || !geli_is_printable(code)) {
+            fprintf(out, "\"\\x%02x\"", (unsigned char)*text++);
+            continue;
+        }
+        fprintf(out, "%.*s%s", (int)length, text, code == '"' ? "\"" : "");
+        text += length;
     }
     fputs(quoted ? "\"" : "", out);
 }
