@@ -111,8 +111,11 @@ void bindings_set(bindings *bindings, int key, const command *command)
         add(bindings, (binding){key, *command, NULL});
 }
 
-const binding *bindings_find(const bindings *bindings, int key)
+const binding *bindings_find(const bindings *bindings, keystroke stroke)
 {
-    const binding *found = find_exactly(bindings, key);
-    return found ? found : find_exactly(bindings, key & ~KEY_SHIFT);
+    const int names[] = {stroke.plain, stroke.key, stroke.key & ~KEY_SHIFT};
+    const binding *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(names); i++)
+        found = find_exactly(bindings, names[i]);
+    return found;
 }

@@ -33,6 +33,6 @@ void bindings_free(bindings *bindings);
 void bindings_set(bindings *bindings, int key, const command *command);
 
 /* Shift is ignored unless the shifted key has a binding of its own. NULL if the key does nothing. */
-const binding *bindings_find(const bindings *bindings, int key);
+const binding *bindings_find(const bindings *bindings, keystroke stroke);
 
 #endif

@@ -14,7 +14,7 @@ FONT ?= $(call find_font,DejaVuSansMono.ttf)
 CAPTION_FONT ?= $(or $(call find_font,DejaVuSans.ttf),$(FONT))
 
 APP_OBJECTS := $(filter-out %/app/main.o,$(call objects_in,util control record render import app)) $(BUILD)/obj/app/embedded.o
-ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel))
+ASSETS := $(sort $(wildcard shaders/*.glsl models/*.obj models/*.gel)) src/app/gelatin.png
 
 $(APP_OBJECTS) $(BUILD)/obj/app/main.o: FILE_FLAGS = $(APP_CFLAGS)
 # Spans and imported meshes feed the simulation, and fused arithmetic would change their bits.

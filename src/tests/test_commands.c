@@ -258,6 +258,11 @@ static void wrong_values_are_refused(void **state)
     assert_refused("\x1b[2Jx", "'?[2Jx'");
 }
 
+static const binding *bound_to(const bindings *bindings, int key)
+{
+    return bindings_find(bindings, (keystroke){key, key});
+}
+
 static void every_key_in_the_help_is_bound(void **state)
 {
     (void)state;
@@ -269,16 +274,16 @@ static void every_key_in_the_help_is_bound(void **state)
             count++;
     assert_int_equal(bindings.count, count);
     for (size_t i = 0; i < bindings.count; i++)
-        assert_ptr_equal(bindings_find(&bindings, bindings.items[i].key), &bindings.items[i]);
+        assert_ptr_equal(bound_to(&bindings, bindings.items[i].key), &bindings.items[i]);
 
-    assert_int_equal(bindings_find(&bindings, 'j' | KEY_SHIFT)->command.id, COMMAND_JIGGLE);
-    assert_int_equal(bindings_find(&bindings, 'a' | KEY_SHIFT)->command.values[0].form, VALUE_WORD);
-    assert_null(bindings_find(&bindings, 'q' | KEY_CTRL));
+    assert_int_equal(bound_to(&bindings, 'j' | KEY_SHIFT)->command.id, COMMAND_JIGGLE);
+    assert_int_equal(bound_to(&bindings, 'a' | KEY_SHIFT)->command.values[0].form, VALUE_WORD);
+    assert_null(bound_to(&bindings, 'q' | KEY_CTRL));
     command reset = command_of(COMMAND_RESET, (value){0});
     bindings_set(&bindings, 'j', &reset);
     bindings_set(&bindings, 'q', NULL);
-    assert_int_equal(bindings_find(&bindings, 'j')->command.id, COMMAND_RESET);
-    assert_null(bindings_find(&bindings, 'q'));
+    assert_int_equal(bound_to(&bindings, 'j')->command.id, COMMAND_RESET);
+    assert_null(bound_to(&bindings, 'q'));
     bindings_free(&bindings);
     arena_free(&arena);
 }

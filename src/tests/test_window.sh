@@ -11,6 +11,7 @@ still=(--material classic --substeps 4 --gravity "0,0,0" --floor off --pins none
 
 start() {
     export DISPLAY=$display
+    setxkbmap us -option ''
     mkfifo commands answers
     "$program" --quality low --script - "$@" <commands >answers 2>err &
     app=$!
@@ -288,6 +289,60 @@ test_the_console_edits_completes_and_remembers() {
     [[ $(paste -sd ';' so-far) == 'inflate 3;inflate 2;draw points;kick 1,0,0;squash 0.5' ]]
 }
 
+test_keys_fire_with_any_modifiers() {
+    local key count=0 keys=(Ctrl+Enter Ctrl+m Ctrl+Tab Ctrl+i Ctrl+Backspace Ctrl+h Ctrl+Space Ctrl+2 Ctrl+3 Ctrl+8 Ctrl+Esc
+        'Ctrl+[' Ctrl+/ Ctrl+Delete Shift+Tab Shift+Space Shift+Enter Shift+1 Shift+? Shift+Hash Ctrl+Shift+z Alt+Shift+F3 7)
+    open sphere "${still[@]}" --pause
+    for key in "${keys[@]}"; do
+        ask "bind $key kick $((++count)),0,0"
+    done
+    xdotool key ctrl+{Return,m,Tab,i,BackSpace,h,space,2,3,8,Escape,bracketleft,slash,Delete} \
+        shift+{Tab,space,Return,1,slash,3} ctrl+shift+z alt+shift+F3 Num_Lock 79 Num_Lock Caps_Lock 38 38 Caps_Lock r
+    eventually performed '^reset'
+    diff so-far <(seq -f 'kick %g,0,0' $count && printf '%s\n' 'pins average:12' 'pins average:13' reset)
+}
+
+# Keys are read by the layout of the moment, so those pressed so far must have been taken: a whole turn of the loop lies
+# between two answers.
+switch_layout() {
+    ask status
+    ask status
+    setxkbmap "$@"
+}
+
+# xdotool takes a number as a keycode: 44 is the place of j, 47 of the colon, 24 of q, 38 of a, and 66 of Caps Lock.
+test_keys_go_by_place_only_in_a_layout_with_no_latin_letters() {
+    open sphere "${still[@]}" --pause
+    local layout
+    for layout in ru gr il; do
+        switch_layout $layout
+        xdotool key 44 shift+47 44 ctrl+38
+        switch_layout us
+        xdotool type 'caption '
+        xdotool key Return Escape r
+    done
+    switch_layout us -variant dvorak
+    xdotool key 54
+    switch_layout us,gr -variant , -option grp:caps_toggle
+    xdotool key 66 68 24
+    ends
+    [[ $(sed -n '/^@[^ ]* \(jiggle\|caption\)/s/^[^ ]* //p' gelatin-001.gel | paste -sd ';') == \
+    'jiggle on;caption "о";jiggle off;caption "ξ";jiggle on;caption "ח";jiggle off' ]]
+}
+
+test_the_window_has_a_class_an_icon_and_a_title_in_any_script() {
+    cp "$root/models/sphere.obj" 'würfel куб.obj'
+    open 'würfel куб.obj' "${still[@]}" --pause
+    LC_ALL=C.UTF-8 xprop -id "$window" WM_CLASS WM_NAME _NET_WM_NAME >properties
+    holds properties '^WM_CLASS.* "gelatin", "Gelatin"$'
+    holds "$root/src/make/gelatin.desktop.in" '^StartupWMClass=gelatin$'
+    [[ $(grep -c '"würfel куб.obj - Gelatin"' properties) == 2 ]]
+
+    # After the size comes a clear corner, and the middle is opaque red.
+    xprop -id "$window" -notype 32x _NET_WM_ICON | cut -d= -f2 | tr -d , >icon
+    [[ $(cut -d' ' -f2,3,4,$((4 + 64 * 128 + 64)) icon) =~ ^'0x80 0x80 0x0 0xff'[c-f].[0-6].[0-6].$ ]]
+}
+
 test_a_pipe_gets_one_answer_a_line() {
     open sphere "${still[@]}" --pause
     ask 'inflaet 2'
@@ -303,6 +358,13 @@ test_a_pipe_gets_one_answer_a_line() {
     eventually test -s gelatin-001.png
     kill -TERM "$app"
     ends
+}
+
+test_ctrl_c_finishes_the_outputs_and_ends_the_window_by_that_signal() {
+    open sphere "${still[@]}" --pause -o last.obj
+    kill -INT "$app"
+    ends 130
+    [[ -s last.obj ]]
 }
 
 test_recording_never_overwrites() {

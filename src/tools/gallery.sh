@@ -8,6 +8,9 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$folder"
 
+# The window's icon is the desktop's, as pixels.
+ffmpeg -v error -y -i src/app/gelatin.svg -pred mixed -compression_level 9 src/app/gelatin.png
+
 # Draws at twice the size and halves it, which smooths highlights as well as edges. It is a PNG unless named .jpg.
 still() {
     local name=$1

@@ -1,4 +1,4 @@
-/* The files that are built into the program: shaders, the font, models and demos. */
+/* The files that are built into the program: shaders, the fonts, the icon, models and demos. */
 #ifndef GELATIN_APP_INPUTS_ASSETS_H
 #define GELATIN_APP_INPUTS_ASSETS_H
 

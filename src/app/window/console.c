@@ -37,14 +37,10 @@ static void replace(console *console, size_t from, size_t to, const char *text, 
     console->cursor = from + length;
 }
 
-void console_type(console *console, unsigned char character)
+void console_type(console *console, const char *text)
 {
-    char wide[] = {(char)(0xc0 | character >> 6), (char)(0x80 | (character & 0x3f))};
     clear_completions(console);
-    if (character < 0x80)
-        replace(console, console->cursor, console->cursor, (const char *)&character, 1);
-    else
-        replace(console, console->cursor, console->cursor, wide, sizeof wide);
+    replace(console, console->cursor, console->cursor, text, strlen(text));
 }
 
 /* The offset one character before (-1) or after (1) the cursor. */
@@ -125,7 +121,7 @@ static void complete(console *console)
             shared--;
     replace(console, start, console->cursor, found->items[0], shared);
     if (found->count == 1 && !strchr("/:", found->items[0][shared - 1]))
-        console_type(console, ' ');
+        console_type(console, " ");
 }
 
 static void recall(console *console, size_t history_index)

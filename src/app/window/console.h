@@ -19,8 +19,8 @@ typedef struct console {
 
 void console_free(console *console);
 
-/* Inserts a Latin-1 character, as the keyboard gives them. */
-void console_type(console *console, unsigned char character);
+/* Inserts UTF-8 at the cursor. */
+void console_type(console *console, const char *text);
 
 /* Any other key, as in keys.h. Enter runs the line. */
 void console_key(console *console, run *run, int key);

@@ -2,8 +2,6 @@
 
 #include <GL/freeglut.h>
 #include <GL/glx.h>
-#include <X11/XKBlib.h>
-#include <ctype.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
@@ -11,15 +9,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "app/window/identity.h"
+#include "app/window/input.h"
 #include "base/utf8.h"
-#include "control/text/keys.h"
 #include "util/log.h"
+#include "util/memory.h"
 
-#define WHEEL_UP 3
-#define WHEEL_DOWN 4
-#define MAX_REPEAT_DELAY 1.0 /* seconds; after that, the key's release must have gone to another window */
 #define MAX_SCREEN_FRACTION 0.92
+
+typedef struct native_window {
+    Display *display; /* a second connection, for what freeglut does not do */
+    Window window;
+    window_input *input;
+} native_window;
 
 static const char without_a_window[] = "to run with no window, add --headless, or an end and an output such as "
                                        "--duration 4 -o clip.gif";
@@ -34,91 +36,6 @@ static void send(event event)
     platform *platform = current_platform();
     if (platform && !platform->closed)
         platform->on_event(platform->user, &event);
-}
-
-static int modifiers(void)
-{
-    int held = glutGetModifiers();
-    return (held & GLUT_ACTIVE_SHIFT ? KEY_SHIFT : 0) | (held & GLUT_ACTIVE_CTRL ? KEY_CTRL : 0) |
-           (held & GLUT_ACTIVE_ALT ? KEY_ALT : 0);
-}
-
-static bool caps_lock_is_on(void)
-{
-    XkbStateRec state;
-    Display *display = glXGetCurrentDisplay();
-    return display && XkbGetState(display, XkbUseCoreKbd, &state) == Success && (state.locked_mods & LockMask);
-}
-
-static void send_key(int key, unsigned char typed)
-{
-    platform *platform = current_platform();
-    double now = seconds_now();
-    bool repeated = key == platform->held_key && now - platform->held_at < MAX_REPEAT_DELAY;
-    platform->held_key = key;
-    platform->held_at = now;
-    send((event){.kind = EVENT_KEY, .key = key, .typed = typed, .repeated = repeated});
-}
-
-/* freeglut reports Caps Lock as Shift, and Ctrl with a letter as a control character. */
-static void on_key(unsigned char character, int x, int y)
-{
-    (void)x, (void)y;
-    int held = modifiers(), key = character;
-    bool printable = (character >= ' ' && character < KEY_DELETE) || character >= 0xa0;
-    if ((held & KEY_CTRL) && character >= 1 && character <= 26)
-        key = 'a' + character - 1;
-    else if (printable && (held & KEY_SHIFT) && !(isalpha(character) && (isupper(character) != 0) != caps_lock_is_on()))
-        held &= ~KEY_SHIFT;
-    send_key(tolower(key) | held, printable && !(held & (KEY_CTRL | KEY_ALT)) ? character : 0);
-}
-
-static void on_special_key(int code, int x, int y)
-{
-    (void)x, (void)y;
-    if (code >= GLUT_KEY_F1 && code <= GLUT_KEY_F12)
-        send_key((KEY_F1 + code - GLUT_KEY_F1) | modifiers(), 0);
-    else if (code >= GLUT_KEY_LEFT && code <= GLUT_KEY_INSERT)
-        send_key((KEY_LEFT + code - GLUT_KEY_LEFT) | modifiers(), 0);
-}
-
-static void on_special_key_up(int code, int x, int y)
-{
-    (void)code, (void)x, (void)y;
-    current_platform()->held_key = 0;
-}
-
-static void on_key_up(unsigned char character, int x, int y)
-{
-    on_special_key_up(character, x, y);
-}
-
-/* With Caps Lock on, only the keyboard itself can tell whether Shift is held. */
-static int button_modifiers(void)
-{
-    XkbStateRec keyboard;
-    int held = modifiers();
-    bool is_only_locked = caps_lock_is_on() &&
-                          XkbGetState(glXGetCurrentDisplay(), XkbUseCoreKbd, &keyboard) == Success &&
-                          !(keyboard.base_mods & ShiftMask);
-    return is_only_locked ? held & ~KEY_SHIFT : held;
-}
-
-static void on_button(int button, int state, int x, int y)
-{
-    if (button <= GLUT_RIGHT_BUTTON)
-        send((event){.kind = state == GLUT_DOWN ? EVENT_PRESS : EVENT_RELEASE,
-                     .key = button_modifiers(),
-                     .left_button = button == GLUT_LEFT_BUTTON,
-                     .x = x,
-                     .y = y});
-    else if (state == GLUT_DOWN && button <= WHEEL_DOWN)
-        send((event){.kind = EVENT_WHEEL, .y = button == WHEEL_UP ? 1 : -1});
-}
-
-static void on_motion(int x, int y)
-{
-    send((event){.kind = EVENT_MOVE, .x = x, .y = y});
 }
 
 static void on_reshape(int width, int height)
@@ -170,20 +87,17 @@ static int on_lost_display(Display *display)
 
 bool platform_has_display(void)
 {
-    const char *x11 = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
-    return (x11 && *x11) || (wayland && *wayland);
+    const char *name = getenv("DISPLAY");
+    return name && *name;
 }
 
 /* Desktops publish their scale as Xft.dpi. The screen's stated size in millimetres is too often wrong. */
-static float screen_dpi_scale(void)
+static float screen_dpi_scale(Display *display)
 {
     static const char key[] = "Xft.dpi:";
-    Display *display = XOpenDisplay(NULL);
-    const char *resources = display ? XResourceManagerString(display) : NULL;
+    const char *resources = XResourceManagerString(display);
     const char *entry = resources ? strstr(resources, key) : NULL;
     double dpi_scale = entry ? strtod(entry + strlen(key), NULL) / 96 : 1;
-    if (display)
-        XCloseDisplay(display);
     return dpi_scale >= 1 && dpi_scale <= 8 ? (float)dpi_scale : 1;
 }
 
@@ -201,28 +115,21 @@ static void register_callbacks(platform *platform)
     glutDisplayFunc(on_display);
     glutReshapeFunc(on_reshape);
     glutVisibilityFunc(on_visibility);
-    glutKeyboardFunc(on_key);
-    glutKeyboardUpFunc(on_key_up);
-    glutSpecialFunc(on_special_key);
-    glutSpecialUpFunc(on_special_key_up);
-    glutMouseFunc(on_button);
-    glutMotionFunc(on_motion);
     glutCloseFunc(on_close);
-
-    /* A held key then sends presses with no release between, which tells it from quick taps. */
-    if (glXGetCurrentDisplay())
-        XkbSetDetectableAutoRepeat(glXGetCurrentDisplay(), True, NULL);
 }
 
 bool platform_open(platform *platform, int size[2], bool exact, gel_error *error)
 {
     if (!platform_has_display())
         return set_error(error, GEL_ERROR_FILE, "there is no display; %s", without_a_window);
+    Display *display = XOpenDisplay(NULL);
+    if (!display)
+        return set_error(error, GEL_ERROR_FILE, "cannot open the display %s; %s", XDisplayName(NULL), without_a_window);
     char name[] = "gelatin", *arguments[] = {name, NULL}; /* glutInit would take some of the real ones as its own */
     int count = 1;
     glutInitErrorFunc(on_glut_error);
     glutInit(&count, arguments);
-    platform->dpi_scale = screen_dpi_scale();
+    platform->dpi_scale = screen_dpi_scale(display);
     if (!exact)
         fit_to_screen(size, platform->dpi_scale);
     glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_GLUTMAINLOOP_RETURNS);
@@ -235,6 +142,11 @@ bool platform_open(platform *platform, int size[2], bool exact, gel_error *error
     XSetErrorHandler(usual);
     XSetIOErrorHandler(on_lost_display);
     register_callbacks(platform);
+    Window window = glXGetCurrentDrawable();
+    platform->native = or_exit(malloc(sizeof *platform->native));
+    *platform->native = (native_window){display, window, input_open(display, window)};
+    identity_set_class_and_icon(display, window);
+    XSync(display, False);
     return true;
 }
 
@@ -242,6 +154,9 @@ void platform_close(platform *platform)
 {
     if (!platform->closed)
         on_close();
+    input_close(platform->native->input);
+    XCloseDisplay(platform->native->display);
+    free(platform->native);
     glutExit();
 }
 
@@ -249,16 +164,17 @@ void platform_poll(platform *platform)
 {
     if (!platform->closed)
         glutMainLoopEvent();
+    for (event event; !platform->closed && input_next(platform->native->input, &event);)
+        send(event);
 }
 
-void platform_wait(double seconds, bool for_input)
+void platform_wait(const platform *platform, double seconds, bool for_input)
 {
-    Display *display = glXGetCurrentDisplay();
-    struct pollfd sources[] = {{.fd = display ? ConnectionNumber(display) : -1, .events = POLLIN},
+    Display *own = platform->native->display, *glut = glXGetCurrentDisplay();
+    struct pollfd sources[] = {{.fd = ConnectionNumber(own), .events = POLLIN},
+                               {.fd = ConnectionNumber(glut), .events = POLLIN},
                                {.fd = for_input ? STDIN_FILENO : -1, .events = POLLIN}};
-    if (!display) /* freeglut was built for Wayland, whose events cannot be waited for here */
-        seconds = fmin(seconds, 0.02);
-    if (seconds > 0 && !(display && XPending(display)))
+    if (seconds > 0 && !XPending(own) && !XPending(glut))
         poll(sources, COUNT_OF(sources), (int)ceil(seconds * 1000));
 }
 
@@ -267,9 +183,9 @@ void platform_swap_buffers(void)
     glutSwapBuffers();
 }
 
-void platform_set_title(const char *title)
+void platform_set_title(const platform *platform, const char *title)
 {
-    glutSetWindowTitle(title);
+    identity_set_title(glXGetCurrentDisplay(), platform->native->window, title);
 }
 
 void platform_set_fullscreen(platform *platform, bool on)

@@ -1,37 +1,15 @@
-/* The freeglut window and its events, with the few direct calls to X. There is one window at most. */
+/* The freeglut window and its events. There is one window at most. */
 #ifndef GELATIN_APP_WINDOW_PLATFORM_H
 #define GELATIN_APP_WINDOW_PLATFORM_H
 
-#include <gelatin/base.h>
-
-typedef enum event_kind {
-    EVENT_KEY,
-    EVENT_PRESS,
-    EVENT_RELEASE,
-    EVENT_MOVE,
-    EVENT_WHEEL,
-    EVENT_RESIZE,
-    EVENT_EXPOSE,
-    EVENT_CLOSE, /* the last chance to use GL */
-    EVENT_LOST   /* the display is gone, and the program exits when the handler returns */
-} event_kind;
-
-typedef struct event {
-    event_kind kind;
-    int key;             /* as in control/keys.h; for a press, the modifiers alone */
-    unsigned char typed; /* the printable character, or 0 */
-    bool repeated;       /* the key is being held */
-    bool left_button;
-    int x, y; /* the pointer, or the new size; the wheel's steps are in y */
-} event;
+#include "app/window/event.h"
 
 typedef struct platform {
     void (*on_event)(void *user, const event *event);
     void *user;
     float dpi_scale; /* 1 at 96 dots an inch */
     bool hidden, closed, fullscreen;
-    int held_key;
-    double held_at;
+    struct native_window *native;
 } platform;
 
 /* Whether the environment names a display. */
@@ -48,10 +26,10 @@ void platform_close(platform *platform);
 void platform_poll(platform *platform);
 
 /* Sleeps until an event comes, or input on standard input if asked, or for this long. */
-void platform_wait(double seconds, bool for_input);
+void platform_wait(const platform *platform, double seconds, bool for_input);
 
 void platform_swap_buffers(void);
-void platform_set_title(const char *title);
+void platform_set_title(const platform *platform, const char *title);
 void platform_set_fullscreen(platform *platform, bool on);
 
 #endif

@@ -18,6 +18,7 @@
 #include "base/clock.h"
 #include "base/utf8.h"
 #include "render/gl/auto_quality.h"
+#include "render/gl/draw_timer.h"
 
 #define FRAME_SECONDS (1.0 / GEL_FRAME_RATE)
 
@@ -36,6 +37,7 @@ typedef struct window {
     command_pipe pipe;
     pacing pacing;
     auto_quality auto_quality;
+    draw_timer timer;
     refiner *refiner; /* NULL until a picture needs it */
     bool needs_redraw;
     bool has_input; /* since the last picture */
@@ -61,14 +63,14 @@ static void resize(window *window, int width, int height)
 static void press_key(window *window, const event *event)
 {
     run *run = window->run;
-    const binding *binding = bindings_find(&run->bindings, event->key);
+    const binding *binding = bindings_find(&run->bindings, event->stroke);
     if (window->overlay.hint)
         end_first_run();
     window->overlay.hint = false;
-    if (run->controls.console && event->typed)
+    if (run->controls.console && event->typed[0])
         console_type(&window->console, event->typed);
     else if (run->controls.console)
-        console_key(&window->console, run, event->key);
+        console_key(&window->console, run, event->stroke.key);
     else if (binding && (!event->repeated || command_has(&binding->command, TRAIT_REPEATS)))
         interactive_command(run, binding->command);
 }
@@ -77,6 +79,7 @@ static void finish(window *window)
 {
     window->run->ended = true;
     outputs_finish(&window->run->outputs);
+    draw_timer_free(&window->timer);
     graphics_free(&window->run->viewport.graphics);
 }
 
@@ -104,8 +107,8 @@ static void handle_event(void *user, const event *event)
     else if (event->kind == EVENT_KEY)
         press_key(window, event);
     else if (event->kind == EVENT_PRESS)
-        mouse_press(mouse, event->left_button, event->key & KEY_CTRL, event->key & KEY_SHIFT, (float)event->x,
-                    (float)event->y);
+        mouse_press(mouse, event->left_button, event->stroke.key & KEY_CTRL, event->stroke.key & KEY_SHIFT,
+                    (float)event->x, (float)event->y);
     else if (event->kind == EVENT_MOVE)
         mouse_move(mouse, (float)event->x, (float)event->y);
     else if (event->kind == EVENT_RELEASE)
@@ -162,7 +165,7 @@ static void update_title_and_fullscreen(window *window)
         char title[COMMAND_TEXT_SIZE];
         snprintf(title, sizeof title, "%.200s - Gelatin", model->name);
         geli_make_printable(title);
-        platform_set_title(title);
+        platform_set_title(&window->platform, title);
         window->title_model = model;
         window->auto_quality = auto_quality_start();
     }
@@ -224,6 +227,9 @@ static bool draw_frame(window *window, gel_error *error)
     run *run = window->run;
     double start = seconds_now();
     composed_picture composed;
+    if (draw_timer_take(&window->timer, &window->draw_seconds) && run->player.view.quality == QUALITY_AUTO &&
+        !cpu_renderer_draws(&run->player.view))
+        auto_quality_report(&window->auto_quality, window->draw_seconds);
     if (run->player.reframe)
         viewport_update_camera(&run->viewport);
     if (!viewport_compose(&run->viewport, is_slow_motion(run) ? (float)fmin(window->pacing.accumulator, 1) : 1,
@@ -244,14 +250,12 @@ static bool draw_frame(window *window, gel_error *error)
         refined_image(window, &composed.picture);
         return true;
     }
+    draw_timer_begin(&window->timer);
     if (!draw_picture(window, &composed.picture, error))
         return false;
+    draw_timer_end(&window->timer);
     window->has_input = false;
     window->presented_at = start;
-    renderer_finish(run->viewport.graphics.renderer);
-    window->draw_seconds = seconds_now() - start;
-    if (run->player.view.quality == QUALITY_AUTO && !cpu_renderer_draws(&run->player.view))
-        auto_quality_report(&window->auto_quality, window->draw_seconds);
     platform_swap_buffers();
     pacing_count_picture(&window->pacing);
     return true;
@@ -324,7 +328,7 @@ static void window_loop(window *window)
         if (!run->ended)
             draw_if_due(window);
         if (!run->ended)
-            platform_wait(seconds_to_sleep(window), command_pipe_is_listening(&window->pipe, run));
+            platform_wait(&window->platform, seconds_to_sleep(window), command_pipe_is_listening(&window->pipe, run));
     }
 }
 

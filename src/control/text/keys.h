@@ -30,6 +30,12 @@ enum {
     KEY_MODIFIERS = KEY_SHIFT | KEY_CTRL | KEY_ALT
 };
 
+/* A key as it was pressed, with every modifier that was held. Shift+1 on a US keyboard is '!' and '1'. */
+typedef struct keystroke {
+    int key;
+    int plain; /* with the character that it has without Shift */
+} keystroke;
+
 /* Reads a name such as "j", "F5" or "ctrl+space". 0, with an error, if there is no such key. */
 int key_parse(const char *name, size_t length, gel_error *error);
 const char *key_name(int key, char name[KEY_NAME_SIZE]);

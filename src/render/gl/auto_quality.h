@@ -15,7 +15,7 @@ typedef struct auto_quality {
  */
 auto_quality auto_quality_start(void);
 
-/* Reports how long renderer_draw and the wait for its end (renderer_finish) took, without the wait for the display. */
+/* Reports what a picture cost, as a draw_timer gives it. */
 void auto_quality_report(auto_quality *auto_quality, double seconds);
 
 #endif

@@ -191,12 +191,6 @@ bool renderer_present(renderer *renderer, const picture *picture, const image *i
     return bound && draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
 }
 
-void renderer_finish(renderer *renderer)
-{
-    (void)renderer;
-    glFinish();
-}
-
 static void flip_rows(uint8_t *pixels, size_t row_size, size_t rows)
 {
     uint8_t swap[4096];

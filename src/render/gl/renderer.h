@@ -19,9 +19,6 @@ bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error)
 /* The same, but the scene is an image of any size that another renderer has drawn, and only the overlay is added. */
 bool renderer_present(renderer *renderer, const picture *picture, const image *image, gel_error *error);
 
-/* Waits until drawing has ended, for timing it. */
-void renderer_finish(renderer *renderer);
-
 /* Draws into width * height * 4 bytes of sRGB with straight alpha, top row first, and leaves the window alone. */
 bool renderer_read(renderer *renderer, const picture *picture, uint8_t *pixels, gel_error *error);
 
