@@ -87,6 +87,13 @@ static inline bool command_has(const command *command, command_trait trait)
     return command_table[command->id].traits & trait;
 }
 
+static inline bool command_builds_a_body(const command *command)
+{
+    command_id id = command->id;
+    return id == COMMAND_ADD || id == COMMAND_LOAD || id == COMMAND_RELOAD || id == COMMAND_MATERIAL ||
+           id == COMMAND_SPLIT || id == COMMAND_CUT || command_has(command, TRAIT_REBUILDS);
+}
+
 static inline value value_of(double x, double y, double z)
 {
     return (value){.form = VALUE_GIVEN, .numbers = {x, y, z}};

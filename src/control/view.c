@@ -9,8 +9,8 @@
 #define STUDIO_REACH 0.25f /* a background nearer than this to the studio's shares its floor */
 
 const char *const draw_mode_names[] = {"quads", "lines", "points", NULL};
-const char *const coloring_names[] = {"material", "strain", "speed",  "pins",        "core",
-                                      "contacts", "energy", "stages", "polariscope", NULL};
+const char *const coloring_names[] = {"material", "strain", "speed",       "pins",   "core", "contacts",
+                                      "energy",   "stages", "polariscope", "verlet", NULL};
 const char *const shading_names[] = {"auto", "smooth", "flat", NULL};
 const char *const quality_names[] = {"auto", "low", "medium", "high", "traced", NULL};
 const char *const lens_names[] = {"none", "luneburg", "rod", NULL};

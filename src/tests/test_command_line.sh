@@ -349,7 +349,7 @@ test_a_model_plays_the_demo_of_its_name_only_when_alone() {
 
 test_demos_run_by_name_and_yield_to_options() {
     for demo in wobble drop jiggle inflate tear clay pile rope pendulum rollers press twist reveal carry cluster loop \
-        caustics prism lens stress; do
+        caustics prism lens stress lesson; do
         exits 0 $demo --headless --frames 2
     done
     exits 0 reveal --headless --frames 1 -e 'select 1' -e status

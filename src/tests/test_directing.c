@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/run/rehearsal.h"
+#include "app/checks/rehearsal.h"
 #include "control/settings.h"
 #include "tests/support/player_fixture.h"
 #include "tests/support/testing.h"

@@ -5,9 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <GL/glew.h>
 #include <png.h>
 
 #include "base/vector.h"
+#include "render/gl/draw_timer.h"
+#include "render/gl/target.h"
 #include "render/traced/embree.h"
 
 #define REFERENCES "src/tests/data/pictures"
@@ -111,6 +114,11 @@ static void add_view_data(fake_scene *fake)
         nodes[i] = vec(0.4f * (float)(i % 3 - 1), 0.3f * (float)(i / 3 % 3), 0.4f * (floorf((float)i / 9) - 1));
     for (uint32_t i = 0; i < 64; i++)
         cells[i] = (i & 1) + (i >> 3 & 1) + 3 * ((i >> 1 & 1) + (i >> 4 & 1)) + 9 * ((i >> 2 & 1) + (i >> 5 & 1));
+    static verlet_mark marks[12];
+    for (uint32_t i = 0; i < 12; i++)
+        marks[i] = (verlet_mark){37 * i, {-0.1f, 0.1f, 0}, {0.02f * (float)i, -0.15f, 0}};
+    body->marks = marks;
+    body->mark_count = fake->view.coloring == COLORING_VERLET ? 12 : 0;
     body->values = values;
     body->view.pins = pins;
     body->view.pin_count = 3;
@@ -195,6 +203,7 @@ static const reference_case cases[] = {
     {"speed", .coloring = COLORING_SPEED, .adjust = add_view_data},
     {"pins", .coloring = COLORING_PINS, .adjust = add_view_data},
     {"core", .coloring = COLORING_CORE, .adjust = add_view_data},
+    {"verlet", .coloring = COLORING_VERLET, .adjust = add_view_data},
     {"contacts", .coloring = COLORING_CONTACTS, .adjust = add_view_data},
     {"beam", .adjust = beamed, .finish = FINISH_GLASS},
     {"polariscope", .coloring = COLORING_POLARISCOPE, .adjust = loaded},
@@ -313,12 +322,38 @@ static void the_hud_matches_its_references(void **state)
     assert_int_equal(matched, 3);
 }
 
+static void the_timer_gives_one_result_for_each_picture_that_it_times(void **state)
+{
+    fake_scene fake;
+    draw_timer timer = {0};
+    double seconds = 0;
+    fake_scene_init(&fake);
+    target window = {0};
+    assert_true(target_bind(&window, TARGET_PLAIN, 32, 32, NULL));
+    assert_false(draw_timer_take(&timer, &seconds));
+    for (int pictures = 1; pictures <= 2; pictures++) {
+        for (int i = 0; i < pictures; i++) {
+            draw_timer_begin(&timer);
+            image drawn = gl_fixture_draw(*state, fake_scene_picture(&fake, 32, 32));
+            draw_timer_end(&timer);
+            image_free(&drawn);
+        }
+        glFinish();
+        seconds = 0;
+        assert_true(draw_timer_take(&timer, &seconds) && seconds > 0);
+        assert_false(draw_timer_take(&timer, &seconds));
+    }
+    draw_timer_free(&timer);
+    target_destroy(&window);
+}
+
 int main(int count, char **arguments)
 {
     writing = count > 1 && !strcmp(arguments[1], "--write");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_look_matches_its_reference_and_no_other),
         cmocka_unit_test(the_hud_matches_its_references),
+        cmocka_unit_test(the_timer_gives_one_result_for_each_picture_that_it_times),
     };
     return cmocka_run_group_tests(tests, gl_fixture_set_up, gl_fixture_tear_down);
 }

@@ -97,7 +97,7 @@ static void the_demos_are_scripts_with_a_length(void **state)
             assert_true(commands && strstr(commands, "length "));
             count++;
         }
-    assert_int_equal(count, 23);
+    assert_int_equal(count, 24);
 }
 
 static const char *pick(uint64_t *seed, const char *const *words)

@@ -146,4 +146,27 @@ test_an_empty_script_says_so() {
     holds err 'warning: empty.gel is empty'
 }
 
+# The set-up would take many seconds and gigabytes, and is stopped as soon as it has been announced.
+test_a_heavy_set_up_gives_its_cost_first_and_then_progress() {
+    PROGRAM=$program SHELL=/bin/sh script -qfc "exec \"\$PROGRAM\" mould --subdivide 6 --headless --frames 1" screen \
+        &>/dev/null &
+    eventually grep -qs 'building mould \.\.\. [0-9.]* s' screen
+    holds screen 'hint: subdivide 6 gives mould 16.4 million vertices.* 4.9 GB.*try --subdivide 3'
+}
+
+test_a_costly_body_gets_a_setting_that_is_not() {
+    local call advice
+    while read -r -a call; do
+        exits 0 "${call[@]}" --headless --frames 1
+        holds err 'hint: .* a frame takes about [0-9.]+ s of a core; try --'
+        read -r -a advice < <(sed -n 's/.*of a core; try //p' err)
+        exits 0 "${call[@]}" "${advice[@]}" --headless --frames 1
+        lacks err hint
+    done <<'END'
+mould --detail 48
+sheet --subdivide 2
+sphere --material cloth --remesh 80
+END
+}
+
 run_cases

@@ -271,6 +271,11 @@ static void stairs(quads *model)
                     add_stairs_side(model, (point){x, y, z}, side);
 }
 
+static void particle(quads *model)
+{
+    fprintf(model->elements, "p %d\n", quads_vertex(model, (point){0, 0, 0}));
+}
+
 static void rope(quads *model)
 {
     enum {
@@ -342,6 +347,7 @@ static const model_def model_defs[] = {
     {"sheet", "A level sheet, 1 m a side", sheet},
     {"pillow", "A thin, closed pillow", pillow},
     {"flag", "An upright sheet; the group `pole` is its side at least x", flag},
+    {"particle", "One particle", particle},
     {"rope", "A level rope of 40 segments, 1 m long", rope},
     {"pendulum", "A bob on a rod, 1 m from the pivot to its centre, drawn aside by 45 degrees", pendulum},
     {"bowl", "A thick-walled bowl, 4 m across, for an obstacle", bowl},

@@ -7,13 +7,6 @@
 #include "base/clock.h"
 #include "base/utf8.h"
 
-void log_progress(logger *logger, const char *line)
-{
-    if (line || logger->progress_shown)
-        fprintf(stderr, "\r%s\033[K", line ? line : "");
-    logger->progress_shown = line != NULL;
-}
-
 void log_message(logger *logger, log_level level, const char *format, ...)
 {
     log_entry *entry = &logger->entries[logger->count++ % LOG_CAPACITY];
@@ -26,12 +19,10 @@ void log_message(logger *logger, log_level level, const char *format, ...)
     entry->time = seconds_now();
     if (level < LOG_INFO || (level == LOG_INFO && !isatty(STDERR_FILENO)))
         return;
-    log_progress(logger, NULL);
-    fprintf(stderr, "gelatin: %s%s\n",
-            level == LOG_WARNING ? "warning: "
-            : level == LOG_HINT  ? "hint: "
-                                 : "",
-            entry->text);
+    const char *prefix = level == LOG_WARNING ? "gelatin: warning: "
+                         : level == LOG_HINT  ? "gelatin: hint: "
+                                              : "gelatin: ";
+    progress_line_print(&logger->progress, prefix, entry->text);
 }
 
 const log_entry *log_recent(const logger *logger, uint64_t age)

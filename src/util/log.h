@@ -2,6 +2,7 @@
 #ifndef GELATIN_UTIL_LOG_H
 #define GELATIN_UTIL_LOG_H
 
+#include "util/progress_line.h"
 #include "util/text.h"
 
 #define LOG_CAPACITY 64
@@ -27,7 +28,7 @@ typedef struct log_entry {
 typedef struct logger {
     log_entry entries[LOG_CAPACITY]; /* a ring buffer */
     uint64_t count;
-    bool progress_shown;
+    progress_line progress; /* close it, if a task was ever begun */
 } logger;
 
 /* Control characters are replaced by '?'. */
@@ -35,8 +36,5 @@ void log_message(logger *logger, log_level level, const char *format, ...) PRINT
 
 /* `age` 0 is the latest. NULL past the oldest that is kept. */
 const log_entry *log_recent(const logger *logger, uint64_t age);
-
-/* Shows a progress line on standard error, in place of the last one; NULL erases it. */
-void log_progress(logger *logger, const char *line);
 
 #endif

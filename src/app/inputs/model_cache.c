@@ -128,8 +128,11 @@ static const model *load_file(model_cache *cache, const char *path, gel_error *e
     model made = {
         .name = path_name(file->path), .path = file->path, .restyle = source.format == FORMAT_SVG ? restyle : NULL};
     imported read = {.arena = cache->arena};
-    if (source.format == FORMAT_NATIVE ? gel_mesh_load(cache->context, path, &read.mesh, error) != GEL_OK
-                                       : !import_model(&source, &read, error))
+    progress_line_begin(&cache->logger->progress, "reading", made.name);
+    bool good = source.format == FORMAT_NATIVE ? gel_mesh_load(cache->context, path, &read.mesh, error) == GEL_OK
+                                               : import_model(&source, &read, error);
+    progress_line_show(&cache->logger->progress, NULL);
+    if (!good)
         return NULL;
     const model *cached = add_to_cache(cache, made, &read); /* may move the inputs */
     return cache->inputs[index].model = cached;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/checks/cost.h"
 #include "app/inputs/assets.h"
 #include "app/run/status.h"
 #include "render/traced/embree.h"
@@ -179,6 +180,19 @@ bool dispatch_check_tracing(const run *run, const command *command, gel_error *e
     return !asks || !run->renders || embree_check(error);
 }
 
+/* Building a body can take seconds. */
+static bool run_in_player(run *run, command *command, gel_error *error)
+{
+    if (!command_builds_a_body(command))
+        return player_run(&run->player, command, error);
+    const model *model = command->model ? command->model : simulation_active_model(run->player.simulation);
+    cost_hint_subdivision(run->player.simulation, command, &run->logger);
+    progress_line_begin(&run->logger.progress, "building", model ? model->name : "");
+    bool done = player_run(&run->player, command, error);
+    progress_line_show(&run->logger.progress, NULL);
+    return done;
+}
+
 bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
     file_resolver resolver = model_cache_resolver(&run->cache);
@@ -191,7 +205,7 @@ bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_
     if (command_table[command->id].kind == KIND_APP)
         return run_app_command(run, command, answer, error);
     uint32_t bodies = run->player.simulation->bodies.count;
-    if (!player_run(&run->player, command, error))
+    if (!run_in_player(run, command, error))
         return false;
     notices_on_parting(&run->player, command, bodies, &run->logger);
     viewport_on_command(&run->viewport, command);

@@ -27,13 +27,15 @@ void headless_loop(run *run)
     }
     progress progress = progress_start(run);
     run->viewport.graphics.progress = (trace_progress){progress_tracing, &progress};
+    progress_line_begin(&run->logger.progress, run->viewport.lookahead ? "planning" : "simulating",
+                        run->viewport.lookahead ? "the camera" : "the first frames");
     while (!run->ended && !signal_caught()) {
         frame_advance(run);
         if (!run->ended)
             progress_frame_done(&progress);
     }
     run->viewport.graphics.progress = (trace_progress){0};
-    log_progress(&run->logger, NULL);
+    progress_line_show(&run->logger.progress, NULL);
     if (!run->ended)
         log_message(&run->logger, LOG_WARNING, "interrupted after %" PRId64 " frames; finishing the outputs",
                     run->player.frame + 1);

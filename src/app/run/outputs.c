@@ -303,7 +303,10 @@ static void finish_output(outputs *outputs, output *output)
     gel_error error;
     const char *path = output->plan.path;
     bool empty = !output->recorder;
-    if (!close_output(output, write_final(outputs, output, &error), &error))
+    progress_line_begin(&outputs->logger->progress, "writing", path_name(path));
+    bool good = close_output(output, write_final(outputs, output, &error), &error);
+    progress_line_show(&outputs->logger->progress, NULL);
+    if (!good)
         report_failure(outputs, &error);
     else if (empty && (output->on_demand || output->plan.clip))
         log_message(outputs->logger, LOG_WARNING, "no frame was recorded for %s", path);

@@ -32,7 +32,7 @@ static void draw(progress *progress, double done)
         text_append(line, sizeof line, "%c", i < fraction * BAR_WIDTH ? '#' : '.');
     text_append(line, sizeof line, "] frame %" PRId64 " of %" PRId64 ", %.0f %s left", frame + 1, total,
                 left > 120 ? left / 60 : left, left > 120 ? "min" : "s");
-    log_progress(&run->logger, line);
+    progress_line_show(&run->logger.progress, line);
 }
 
 void progress_frame_done(progress *progress)

@@ -44,6 +44,7 @@ void run_destroy(run *run)
 {
     if (!run)
         return;
+    progress_line_close(&run->logger.progress);
     outputs_free(&run->outputs);
     viewport_free(&run->viewport);
     notices_free(&run->notices);

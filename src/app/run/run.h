@@ -2,8 +2,8 @@
 #ifndef GELATIN_APP_RUN_RUN_H
 #define GELATIN_APP_RUN_RUN_H
 
+#include "app/checks/notices.h"
 #include "app/cli/options.h"
-#include "app/run/notices.h"
 #include "app/run/outputs.h"
 #include "app/run/viewport.h"
 #include "control/bindings.h"

@@ -1,10 +1,10 @@
 #include "app/run/setup.h"
 
+#include "app/checks/limits.h"
+#include "app/checks/rehearsal.h"
 #include "app/cli/plan.h"
 #include "app/run/camera_plan.h"
 #include "app/run/dispatch.h"
-#include "app/run/limits.h"
-#include "app/run/rehearsal.h"
 
 static bool shows_stages(const script *plan)
 {
@@ -55,5 +55,8 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
         }
     }
     camera_plan(&run->viewport, run->interactive);
-    return rehearse(&run->player, error);
+    progress_line_begin(&run->logger.progress, "checking", "the script");
+    bool good = rehearse(&run->player, error);
+    progress_line_show(&run->logger.progress, NULL);
+    return good;
 }

@@ -11,6 +11,7 @@ void viewport_free(viewport *viewport)
     scene_builder_free(&viewport->builder);
     camera_lookahead_destroy(viewport->lookahead);
     obstacle_log_free(&viewport->obstacles);
+    tracks_free(&viewport->tracks);
     snapshot_free(&viewport->previous);
     snapshot_free(&viewport->sample);
 }
@@ -37,6 +38,9 @@ void viewport_on_command(viewport *viewport, const command *command)
     player *player = viewport->player;
     viewport->previous.view.camera = player->view.camera;
     viewport->has_previous = viewport->has_previous && command_table[command->id].kind != KIND_SIMULATION;
+    if (command->id == COMMAND_RESET || command->id == COMMAND_CLEAR || command->id == COMMAND_PLAY ||
+        (command->id == COMMAND_SCALE && !command->duration) || command_has(command, TRAIT_REBUILDS))
+        tracks_free(&viewport->tracks);
     bool restarts = command->id == COMMAND_RESET && viewport->camera.started && player->view.camera.follow;
     const scene *scene = restarts ? geometry(viewport) : NULL;
     if (scene && !camera_hold(&viewport->camera, scene_body_bounds(scene)))
@@ -66,6 +70,9 @@ void viewport_update_camera(viewport *viewport)
 void viewport_update_charts(viewport *viewport)
 {
     gel_world *world = viewport->player->simulation->world;
+    const scene *scene = geometry(viewport);
+    if (scene)
+        tracks_record(&viewport->tracks, scene, gel_world_look(world)->clock);
     if (viewport->player->view.coloring == COLORING_ENERGY)
         plots_add(&viewport->plots, gel_world_measure(world));
     else
@@ -73,6 +80,18 @@ void viewport_update_charts(viewport *viewport)
     const double *seconds = gel_world_look(world)->stage_seconds;
     for (int i = 0; seconds && i < GEL_STAGE_COUNT; i++)
         viewport->stage_seconds[i] += (seconds[i] - viewport->stage_seconds[i]) * STAGE_SMOOTHING;
+}
+
+/* A command may have changed the scene since its frame was recorded. */
+static void add_verlet_marks(viewport *viewport)
+{
+    simulation *simulation = viewport->player->simulation;
+    scene *scene = &viewport->builder.scene;
+    scene_body *bodies = viewport->builder.bodies.data;
+    tracks_record(&viewport->tracks, scene, gel_world_look(simulation->world)->clock);
+    scene->mark_frames = viewport->tracks.step_frames;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        tracks_mark(&viewport->tracks, i, simulation_world_def(simulation).gravity, &bodies[i]);
 }
 
 bool viewport_picture(viewport *viewport, picture *present, gel_error *error)
@@ -83,6 +102,8 @@ bool viewport_picture(viewport *viewport, picture *present, gel_error *error)
                          .camera = &viewport->camera,
                          .width = viewport->width,
                          .height = viewport->height};
+    if (present->scene && view->coloring == COLORING_VERLET)
+        add_verlet_marks(viewport);
     return present->scene != NULL;
 }
 

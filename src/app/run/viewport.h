@@ -7,6 +7,7 @@
 #include "app/run/scene_builder.h"
 #include "render/shot/framing.h"
 #include "render/shot/snapshot.h"
+#include "render/shot/tracks.h"
 
 /* Set `player` and `graphics`, and zero the rest. */
 typedef struct viewport {
@@ -23,6 +24,7 @@ typedef struct viewport {
     bool has_previous;
     snapshot sample; /* the last picture that fell between two frames */
     plots plots;
+    track_list tracks; /* kept in every view, so that `view verlet` has a past even while paused */
     double stage_seconds[GEL_STAGE_COUNT];
     double frame_rate; /* the window's; 0 if not known */
 } viewport;
@@ -38,7 +40,7 @@ void viewport_on_command(viewport *viewport, const command *command);
 /* Moves the camera on by a frame, or snaps it to the scene if the scene is new. */
 void viewport_update_camera(viewport *viewport);
 
-/* Adds the present frame to the energy and stage charts. */
+/* Adds the present frame to the tracks, and to the energy and stage charts. */
 void viewport_update_charts(viewport *viewport);
 
 /* The present frame, with no HUD. It lasts until the next call, or until the simulation changes. */

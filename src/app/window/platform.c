@@ -178,6 +178,12 @@ void platform_wait(const platform *platform, double seconds, bool for_input)
         poll(sources, COUNT_OF(sources), (int)ceil(seconds * 1000));
 }
 
+void platform_show_busy(bool busy)
+{
+    glutSetCursor(busy ? GLUT_CURSOR_WAIT : GLUT_CURSOR_INHERIT);
+    XFlush(glXGetCurrentDisplay());
+}
+
 void platform_swap_buffers(void)
 {
     glutSwapBuffers();

@@ -28,6 +28,9 @@ void platform_poll(platform *platform);
 /* Sleeps until an event comes, or input on standard input if asked, or for this long. */
 void platform_wait(const platform *platform, double seconds, bool for_input);
 
+/* Changes the pointer at once, ahead of work that stops the loop. */
+void platform_show_busy(bool busy);
+
 void platform_swap_buffers(void);
 void platform_set_title(const platform *platform, const char *title);
 void platform_set_fullscreen(platform *platform, bool on);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "app/checks/rehearsal.h"
 #include "app/cli/plan.h"
 #include "app/run/dispatch.h"
-#include "app/run/rehearsal.h"
 #include "util/files.h"
 #include "util/path.h"
 

@@ -67,12 +67,19 @@ static void press_key(window *window, const event *event)
     if (window->overlay.hint)
         end_first_run();
     window->overlay.hint = false;
+    bool may_be_slow = run->controls.console ? event->stroke.key == KEY_ENTER
+                                             : binding && (command_builds_a_body(&binding->command) ||
+                                                           binding->command.id == COMMAND_BROWSE);
+    if (may_be_slow)
+        platform_show_busy(true);
     if (run->controls.console && event->typed[0])
         console_type(&window->console, event->typed);
     else if (run->controls.console)
         console_key(&window->console, run, event->stroke.key);
     else if (binding && (!event->repeated || command_has(&binding->command, TRAIT_REPEATS)))
         interactive_command(run, binding->command);
+    if (may_be_slow)
+        platform_show_busy(false);
 }
 
 static void finish(window *window)

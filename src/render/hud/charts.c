@@ -4,6 +4,7 @@
 
 #include "base/vector.h"
 #include "render/hud/hud.h"
+#include "render/hud/verlet_marks.h"
 #include "render/optics/birefringence.h"
 #include "render/scene/color.h"
 #include "render/scene/fields.h"
@@ -86,6 +87,24 @@ static void draw_count(const page *page, const char *title, gel_vec3 color, cons
     char text[NUMBER_SIZE];
     snprintf(text, sizeof text, "%u", count);
     draw_legend_row(page, begin_card(page, page->margin, title, page->metrics.line_height), opaque(color), name, text);
+}
+
+static void draw_verlet_legend(const page *page, const scene *scene)
+{
+    static const char *const names[] = {"where it was", "where inertia and gravity take it",
+                                        "the constraints' correction", "where it is"};
+    const rgba colors[] = {COLOR_WAS, COLOR_INERTIA, COLOR_CORRECTION, COLOR_NOW};
+    char title[NUMBER_SIZE], share[NUMBER_SIZE];
+    size_t marks = 0, particles = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        marks += scene->bodies[i].mark_count;
+        particles += scene->bodies[i].view.mesh->particle_count;
+    }
+    snprintf(share, sizeof share, "%zu of %zu", marks, particles);
+    snprintf(title, sizeof title, "A Verlet step of %.2f s", (double)scene->mark_frames / GEL_FRAME_RATE);
+    rect area = begin_card(page, page->margin, title, 4 * page->metrics.line_height);
+    for (int i = 0; i < 4; i++, area.y += page->metrics.line_height)
+        draw_legend_row(page, area, colors[i], names[i], i == 3 && marks < particles ? share : "");
 }
 
 typedef struct series {
@@ -181,6 +200,8 @@ void charts_draw(const page *page, const picture *picture)
                    cells);
     else if (coloring == COLORING_CONTACTS)
         draw_count(page, "Where things touch", CONTACT_COLOR, "contacts", scene->contact_count);
+    else if (coloring == COLORING_VERLET)
+        draw_verlet_legend(page, scene);
     else if (coloring == COLORING_POLARISCOPE && picture->hud && picture->hud->status)
         draw_fringe_legend(page, fringe_value(scene, picture->view->fringes));
     else if (coloring == COLORING_ENERGY && picture->hud && picture->hud->plots)

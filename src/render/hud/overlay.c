@@ -6,6 +6,7 @@
 #include "render/hud/help.h"
 #include "render/hud/notices.h"
 #include "render/hud/sliders.h"
+#include "render/hud/verlet_marks.h"
 
 /* In units of the layout. */
 #define FONT_SIZE 13.0f
@@ -107,6 +108,7 @@ void overlay_build(draw_list *list, const picture *picture, const projection *pr
         help_draw(&page, hud->help, hud->help_count);
         return;
     }
+    verlet_marks_draw(list, picture->scene, projection);
     draw_indicators(&page, picture->scene, projection, hud && hud->interactive);
     struct page beside_panel = page;
     if (hud && hud->panel)

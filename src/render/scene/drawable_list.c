@@ -74,7 +74,8 @@ static bool add_body(builder *builder, uint32_t index)
         drawable_apply_paint(drawable, paint, index, builder->textures);
     }
 
-    bool ghost = view->coloring == COLORING_CORE || view->coloring == COLORING_CONTACTS;
+    bool ghost = view->coloring == COLORING_CORE || view->coloring == COLORING_CONTACTS ||
+                 (view->coloring == COLORING_VERLET && body->view.mesh->face_count);
     if (ghost) {
         drawable->shading = &ghost_shading;
         drawable->opacity = GHOST_OPACITY;

@@ -6,6 +6,12 @@
 
 #include "control/view.h"
 
+/* A particle's last Verlet step, as offsets from where it is now. */
+typedef struct verlet_mark {
+    uint32_t particle;
+    gel_vec3 was, inertia;
+} verlet_mark;
+
 typedef struct scene_body {
     gel_body_view view;  /* looked at with view_parts(); positions may be replaced, as by interpolated ones */
     const float *values; /* one a particle, for COLORING_STRAIN and COLORING_SPEED; else NULL */
@@ -15,6 +21,9 @@ typedef struct scene_body {
     const gel_material_point *points;
     uint32_t point_count;
     float density; /* kg/m³; set with the points */
+
+    const verlet_mark *marks; /* for COLORING_VERLET */
+    uint32_t mark_count;
 } scene_body;
 
 typedef struct scene {
@@ -25,6 +34,7 @@ typedef struct scene {
     uint32_t obstacle_count;
     const gel_vec3 *contacts; /* for COLORING_CONTACTS */
     uint32_t contact_count;
+    uint32_t mark_frames; /* the length of the step that the bodies' marks show */
     bool floor;
     gel_body active;  /* marked when there are several bodies; 0 for none, as in a recording */
     gel_body grabbed; /* 0 if no body is */

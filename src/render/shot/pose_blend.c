@@ -42,6 +42,10 @@ static void mix_plate_and_values(scene_body *own, const scene_body *other, float
         own->view.plate = box_mix(own->view.plate, other->view.plate, weight);
     for (uint32_t p = 0; own->values && other->values && p < own->view.mesh->particle_count; p++)
         ((float *)own->values)[p] = mix(own->values[p], other->values[p], weight);
+    for (uint32_t i = 0; i < own->mark_count && own->mark_count == other->mark_count; i++) {
+        mix_points(&own->marks[i].was, &other->marks[i].was, 1, weight);
+        mix_points(&own->marks[i].inertia, &other->marks[i].inertia, 1, weight);
+    }
 }
 
 static const gel_material_point *matching_points(const scene_body *own, const scene_body *other)

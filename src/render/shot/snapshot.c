@@ -34,6 +34,7 @@ static scene_body pack_body(packer *packer, scene_body body)
     view->nodes = pack(packer, view->nodes, view->node_count, sizeof *view->nodes);
     body.values = pack(packer, body.values, particles, sizeof *body.values);
     body.points = pack(packer, body.points, body.point_count, sizeof *body.points);
+    body.marks = pack(packer, body.marks, body.mark_count, sizeof *body.marks);
     body.paint = pack(packer, body.paint, 1, sizeof *body.paint);
     return body;
 }

@@ -15,6 +15,7 @@ player_fixture *player_fixture_create(size_t rewind_bytes)
 void player_fixture_destroy(player_fixture *fixture)
 {
     player_destroy(&fixture->player);
+    progress_line_close(&fixture->logger.progress);
     model_cache_free(&fixture->cache);
     arena_free(&fixture->arena);
     free(fixture);

@@ -1,6 +1,6 @@
 /* Tells the user why a body may not behave as they expect. */
-#ifndef GELATIN_APP_RUN_NOTICES_H
-#define GELATIN_APP_RUN_NOTICES_H
+#ifndef GELATIN_APP_CHECKS_NOTICES_H
+#define GELATIN_APP_CHECKS_NOTICES_H
 
 #include "control/player.h"
 #include "util/log.h"

@@ -1,6 +1,6 @@
 /* Refuses a schedule that is sure to ask for too many bodies or beams, without building any of them. */
-#ifndef GELATIN_APP_RUN_LIMITS_H
-#define GELATIN_APP_RUN_LIMITS_H
+#ifndef GELATIN_APP_CHECKS_LIMITS_H
+#define GELATIN_APP_CHECKS_LIMITS_H
 
 #include "control/script.h"
 

@@ -1,6 +1,6 @@
 /* Finds the commands of a script that would fail, before any frame is spent on it. */
-#ifndef GELATIN_APP_RUN_REHEARSAL_H
-#define GELATIN_APP_RUN_REHEARSAL_H
+#ifndef GELATIN_APP_CHECKS_REHEARSAL_H
+#define GELATIN_APP_CHECKS_REHEARSAL_H
 
 #include "control/player.h"
 

@@ -1,8 +1,9 @@
-#include "app/run/notices.h"
+#include "app/checks/notices.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "app/checks/cost.h"
 #include "render/scene/shading_params.h"
 
 /* Beside the library's gel_notice bits. */
@@ -13,7 +14,8 @@ enum {
     NOTICE_NO_PRESSURE = 1 << 19,
     NOTICE_NO_STRESS = 1 << 20,
     NOTICE_OPAQUE = 1 << 21,
-    NOTICE_NO_CLIPS = 1 << 22
+    NOTICE_NO_CLIPS = 1 << 22,
+    NOTICE_COSTLY = 1 << 23
 };
 
 static uint32_t notices_of_light(const view_settings *settings, const gel_body_view *view, const body_extras *extras)
@@ -36,7 +38,7 @@ static uint32_t notices_of(gel_world *world, const body_entry *entry, const view
            (entry->extras.texture && !view->mesh->corner_uv ? NOTICE_NO_UVS : 0) |
            (entry->extras.clip && !entry->model->mesh->rig ? NOTICE_NO_CLIPS : 0) |
            (def.tear > 0 && !view->can_tear ? NOTICE_CANNOT_TEAR : 0) |
-           (def.pressure > 0 && !view->is_shell ? NOTICE_NO_PRESSURE : 0) |
+           (def.pressure > 0 && !view->is_shell ? NOTICE_NO_PRESSURE : 0) | (cost_is_high(view) ? NOTICE_COSTLY : 0) |
            (by_region && view->pin_count == 0 ? NOTICE_NO_PINS : 0);
 }
 
@@ -98,6 +100,8 @@ void notices_report(notices *notices, const player *player, logger *logger)
         uint32_t unreported = notices_of(simulation->world, entry, &player->view) & ~reported->notices;
         reported->notices |= unreported;
         log_notices(logger, unreported, entry->model->name, player->frame);
+        if (unreported & NOTICE_COSTLY)
+            cost_hint_body(simulation, entry, logger);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "app/run/rehearsal.h"
+#include "app/checks/rehearsal.h"
 
 #include <stdlib.h>
 
@@ -33,14 +33,6 @@ static bool selects_what_tears_make(const command *command)
         return command->values[0].form == VALUE_GIVEN &&
                (command->pins->set == GEL_PINS_LIST || command->pins->set == GEL_PINS_RIM);
     return id == COMMAND_GRAB || id == COMMAND_PIN;
-}
-
-/* Whether it changes what there is to name. */
-static bool changes_the_cast(const command *command)
-{
-    command_id id = command->id;
-    return id == COMMAND_ADD || id == COMMAND_LOAD || id == COMMAND_RELOAD || id == COMMAND_CLEAR ||
-           id == COMMAND_MATERIAL || id == COMMAND_SPLIT || command_has(command, TRAIT_REBUILDS);
 }
 
 /* A material chooses the pins only until its body's first step, so one step stands for all those before it. */
@@ -111,7 +103,7 @@ bool rehearse(player *player, gel_error *error)
         const timed_command *each = &player->schedule.items[i];
         if (each->command.id == COMMAND_REWIND)
             good = go_back(&rehearsal, &each->command, error);
-        else if (selects(&each->command) || changes_the_cast(&each->command))
+        else if (selects(&each->command) || command_builds_a_body(&each->command) || each->command.id == COMMAND_CLEAR)
             good = go_on(&rehearsal, each->command, error) || timed_command_locate_error(each, error);
     }
     good = rehearsal.start && simulation_restore(player->simulation, rehearsal.start, good ? error : &(gel_error){0}) &&

@@ -1,4 +1,4 @@
-#include "app/run/limits.h"
+#include "app/checks/limits.h"
 
 #include "control/settings.h"
 
