@@ -18,7 +18,7 @@ static gel_box box_clip(gel_box box, gel_box limit)
 /* Scraps that have torn off a pinned sheet and blown away are not followed, unless almost nothing is left. */
 static gel_box body_bounds(const gel_body_view *view)
 {
-    if (view->mesh->particle_count == 1) /* it has no extent, so it is given room by its `size` */
+    if (box_longest(view->bounds) == 0) /* a lone particle is given room by its `size` */
         return box_widen(view->bounds, (float)view->scale / 4);
     if (!view->can_tear || !view->pin_count || view->mesh->part_count < 2)
         return view->bounds;
