@@ -4,7 +4,7 @@
 
 #include "record/destination.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "PC2 and GLB are written from arrays as they lie in memory");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "binary formats are written as arrays lie in memory");
 
 /* One body is written in its file's units and axes, and several in those of the scene. */
 void geometry_point(const record_frame *frame, const gel_body_view *body, uint32_t vertex, double point[3]);

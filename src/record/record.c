@@ -24,6 +24,7 @@ static const struct {
     [RECORD_PNG] = {"png", &png_writer, .numbered = true, .picture = true},
     [RECORD_OBJ] = {"obj", &obj_writer, .numbered = true, .bodies = true},
     [RECORD_PC2] = {"pc2", &pc2_writer, .bodies = true},
+    [RECORD_NPY] = {"npy", &npy_writer, .bodies = true},
     [RECORD_GLB] = {"glb", &glb_writer, .bodies = true},
     [RECORD_CSV] = {"csv", .writer = &csv_writer},
     [RECORD_MP4] = {"mp4", &video_writer, .picture = true, .video_rate = GEL_FRAME_RATE},
@@ -61,8 +62,8 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
     record_format format = format_of(path);
     if (format == RECORD_FORMAT_COUNT)
         return geli_fail(error, GEL_ERROR_ARGUMENT,
-                         "%.800s: an output ends in .png, .obj, .pc2, .glb, .csv, .mp4, .webm, .mov, .gif, .gel or "
-                         ".gelmesh",
+                         "%.800s: an output ends in .png, .obj, .pc2, .npy, .glb, .csv, .mp4, .webm, .mov, .gif, "
+                         ".gel or .gelmesh",
                          path);
     frame_pattern number, second;
     bool sequence = pattern_find(path, &number);

@@ -30,7 +30,7 @@ gel_status record_open(const record_plan *plan, const record_settings *settings,
 bool record_wants(const recorder *output, uint64_t number);
 
 /* Pictures are encoded while the caller goes on; it waits when the encoder falls behind. After an error, the only call
- * left is record_finish. A .pc2 or .glb whose mesh changes gives GEL_ERROR_LIMIT, and keeps the frames so far. */
+ * left is record_finish. A .pc2, .npy or .glb whose mesh changes gives GEL_ERROR_LIMIT, and keeps the frames so far. */
 gel_status record_write(recorder *output, const record_frame *frame, gel_error *error);
 
 /* Completes the file and frees the recorder, which may be NULL. A failure that record_write has already reported is

@@ -10,6 +10,7 @@ typedef enum record_format {
     RECORD_PNG,
     RECORD_OBJ,
     RECORD_PC2,
+    RECORD_NPY,
     RECORD_GLB,
     RECORD_CSV,
     RECORD_MP4,

@@ -57,7 +57,8 @@ test_a_trim_can_end_the_run_or_be_left_open() {
 
 test_a_loop_joins_as_any_two_frames_do() {
     local run=("${floating[@]}" --kick '1,0,0' --frames 72 --loop)
-    exits 0 "${run[@]}" --trim 24: -o a.pc2 -o a.gif -o a.glb
+    exits 0 "${run[@]}" --trim 24: -o a.pc2 -o a.npy -o a.gif -o a.glb
+    cmp -i 128:32 a.npy a.pc2
     within "the join" "$(join_step a.pc2)" 0.99 1.01
     within "the GIF's frames" "$(frames_in a.gif)" 20 20
     holds a.glb '"max":\[0.80000'

@@ -24,6 +24,12 @@ cache_frames() {
     (($(stat -c %s "$1") == 32 + 12 * $(word_at "$1" 16) * $(word_at "$1" 28))) && word_at "$1" 28
 }
 
+# same_numbers NPY PC2
+same_numbers() {
+    holds "$1" "'<f4'.*'shape': \($(cache_frames "$2"), $(word_at "$2" 16), 3\)"
+    cmp -i 128:32 "$1" "$2"
+}
+
 video_frames() {
     ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 "$1"
 }
@@ -36,7 +42,7 @@ has_logged() {
 interrupted_by() {
     set -m
     "$program" "$cube" "${small[@]}" --frames 1000000 -o a.mp4 -o a.webm -o a.gif -o a.pc2 -o a.glb -o a.csv \
-        -o last.obj -o last.png -o a.gel 2>err &
+        -o a.npy -o last.obj -o last.png -o a.gel 2>err &
     local job=$! frames
     set +m
     eventually has_logged 12
@@ -44,6 +50,7 @@ interrupted_by() {
     wait "$job" || true
     frames=$(cache_frames a.pc2)
     expect "rows" "$(($(wc -l <a.csv) - 1))" "$frames"
+    same_numbers a.npy a.pc2
     expect "MP4 frames" "$(video_frames a.mp4)" "$frames"
     expect "WebM frames" "$(video_frames a.webm)" "$frames"
     (($(video_frames a.gif) >= frames * 25 / 60 - 1))
@@ -64,7 +71,7 @@ test_sigterm_finishes_every_output() {
 
 test_a_full_disk_fails_and_keeps_what_was_written() {
     local format
-    for format in png obj pc2 glb csv mp4 webm mov gif gel gelmesh; do
+    for format in png obj pc2 npy glb csv mp4 webm mov gif gel gelmesh; do
         ln -s /dev/full "full.$format"
         exits 1 "$cube" "${small[@]}" --frames 3 -o "full.$format"
         holds err 'No space left'
@@ -72,11 +79,14 @@ test_a_full_disk_fails_and_keeps_what_was_written() {
     (ulimit -f 8 && exits 1 "$cube" --frames 200 -o a.pc2)
     holds err 'a.pc2: cannot write'
     expect frames "$(cache_frames a.pc2)" $(((8192 - 32) / 96))
+    (ulimit -f 8 && exits 1 "$cube" --frames 200 -o a.npy)
+    exits 0 "$cube" --frames $(((8192 - 128) / 96)) -o a.pc2
+    same_numbers a.npy a.pc2
 }
 
 test_an_early_failure_spares_old_files() {
     local run=("${small[@]}" --frames 3) name
-    for name in old.{png,obj,pc2,glb,csv,mp4,webm,gif,gel}; do
+    for name in old.{png,obj,pc2,npy,glb,csv,mp4,webm,gif,gel}; do
         echo old >"$name"
         run+=(-o "$name")
     done
@@ -117,9 +127,10 @@ test_frame_0_has_the_files_own_numbers() {
 }
 
 test_a_new_body_stops_a_cache_but_not_a_sequence() {
-    exits 1 "$cube" --frames 8 -e "@3 add $cube 3,1,0" -o a.pc2 -o %d.obj
+    exits 1 "$cube" --frames 8 -e "@3 add $cube 3,1,0" -o a.pc2 -o a.npy -o %d.obj
     holds err 'a body was added'
     expect frames "$(cache_frames a.pc2)" 4
+    same_numbers a.npy a.pc2
     expect groups "$(grep -c '^g ' 7.obj)" 2
 }
 
