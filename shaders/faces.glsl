@@ -1,7 +1,9 @@
 // Faces at medium and high quality. JELLY and GLASS refract, and finishes.glsl has SILK and FOIL. All else is one
 // model, set by `gloss` and `softness`.
 
-VARYING vec3 from_eye, world_normal, base_color;
+VARYING vec3 from_eye, world_normal;
+// With multisampling a pixel's centre may lie outside the triangle, and a colour extrapolated there leaves its range.
+centroid VARYING vec3 base_color;
 
 #ifdef VERTEX
 void main()
@@ -239,7 +241,8 @@ vec3 grain_normal(vec3 normal, inout vec3 albedo)
 
 void main()
 {
-    vec3 albedo = to_linear(patterned(base_color * textured()));
+    // Rounding can still leave a colour just under 0, where it has no root.
+    vec3 albedo = to_linear(patterned(max(base_color, 0.0) * textured()));
 
     surface_point at;
     at.position = eye.xyz + from_eye;

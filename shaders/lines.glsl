@@ -8,8 +8,9 @@ uniform vec4 marks; // x: width in pixels; y: 1 if those that face away are fain
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 vertex_color;
-out vec4 rgba;
-out float weight;
+// Without `centroid`, multisampling would extrapolate these past the ends of a short edge.
+centroid out vec4 rgba;
+centroid out float weight;
 
 void main()
 {
@@ -24,9 +25,9 @@ void main()
 #ifdef GEOMETRY
 layout(lines) in;
 layout(triangle_strip, max_vertices = 4) out;
-in vec4 rgba[];
-in float weight[];
-out vec4 quad_rgba;
+centroid in vec4 rgba[];
+centroid in float weight[];
+centroid out vec4 quad_rgba;
 noperspective out vec2 across; // pixels from the middle, and the half width
 
 void corner(int end, vec2 side, float sign)
@@ -57,15 +58,15 @@ void main()
 out vec4 color;
 
 #ifdef THIN
-in vec4 rgba;
-in float weight;
+centroid in vec4 rgba;
+centroid in float weight;
 
 void main()
 {
     color = vec4(rgba.rgb, 1.0) * rgba.a * min(weight, 1.0);
 }
 #else
-in vec4 quad_rgba;
+centroid in vec4 quad_rgba;
 noperspective in vec2 across;
 
 void main()

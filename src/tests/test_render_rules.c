@@ -67,6 +67,40 @@ static void a_models_own_colours_win_until_the_user_asks(void **state)
     }
 }
 
+/* A wall of strips narrower than a pixel, whose sides take turns at these two vertex colours. */
+static image draw_strips(gl_fixture *gl_fixture, const char *even, const char *odd, draw_mode mode)
+{
+    char obj[32768];
+    FILE *text = fmemopen(obj, sizeof obj, "w");
+    assert_non_null(text);
+    for (int i = 0; i <= 3 * SIDE; i++) {
+        const char *color = i % 2 ? odd : even;
+        fprintf(text, "v %d 0 0 %s\nv %d %d 0 %s\n%s", i, color, i, 3 * SIDE, color, i ? "f -4 -2 -1 -3\n" : "");
+    }
+    assert_int_equal(fclose(text), 0);
+    fake_scene fake;
+    make_wall(&fake, obj, GEL_MATERIAL_CLASSIC, QUALITY_HIGH);
+    fake.view.draw = mode;
+    image image = gl_fixture_draw(gl_fixture, fake_scene_picture(&fake, SIDE, SIDE));
+    fake_scene_free(&fake);
+    return image;
+}
+
+static void multisampling_keeps_a_face_between_its_vertex_colours(void **state)
+{
+    for (draw_mode mode = DRAW_QUADS; mode <= DRAW_LINES; mode++) {
+        image low = draw_strips(*state, "1 0 0", "1 0 0", mode), high = draw_strips(*state, "1 .6 0", "1 .6 0", mode);
+        image mixed = draw_strips(*state, "1 0 0", "1 .6 0", mode);
+        assert_true(image_pixel(&high, SIDE / 2.0f, SIDE / 2.0f)[1] >
+                    image_pixel(&low, SIDE / 2.0f, SIDE / 2.0f)[1] + 50);
+        for (size_t green = 1; green < (size_t)4 * SIDE * SIDE; green += 4)
+            assert_in_range(mixed.pixels[green] + 2, low.pixels[green], high.pixels[green] + 4);
+        image_free(&low);
+        image_free(&high);
+        image_free(&mixed);
+    }
+}
+
 /* How many pixels of a black dome with these MTL lines are brighter than `level`. */
 static int count_glints(gl_fixture *gl_fixture, const char *lines, gel_material material, quality quality, int level)
 {
@@ -384,6 +418,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_models_own_colours_win_until_the_user_asks),
+        cmocka_unit_test(multisampling_keeps_a_face_between_its_vertex_colours),
         cmocka_unit_test(ks_and_ns_shape_the_highlight_of_opaque_bodies),
         cmocka_unit_test(a_texture_can_be_given_and_may_have_holes),
         cmocka_unit_test(a_broken_texture_warns_once_and_the_model_is_drawn),
