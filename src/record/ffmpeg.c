@@ -15,6 +15,7 @@
 #include "util/path.h"
 
 #define MAX_WORDS 96
+#define MAX_LISTING (1 << 20)
 
 bool ffmpeg_installed(void)
 {
@@ -118,4 +119,19 @@ gel_status ffmpeg_run(const ffmpeg_call *call, gel_error *error)
     ffmpeg process;
     gel_status status = ffmpeg_start(&process, call, error);
     return status == GEL_OK ? ffmpeg_wait(&process, call->subject, error) : status;
+}
+
+char *ffmpeg_encoders(void)
+{
+    int output = memfd_create("ffmpeg-encoders", MFD_CLOEXEC);
+    if (output < 0)
+        return NULL;
+    bool ran = ffmpeg_run(&(ffmpeg_call){"-encoders", NULL, {-1, output, -1}, "ffmpeg"}, NULL) == GEL_OK;
+    char *listing = ran ? calloc(MAX_LISTING + 1, 1) : NULL;
+    bool listed = listing && pread(output, listing, MAX_LISTING, 0) > 0 && strstr(listing, "\n V");
+    close(output);
+    if (listed)
+        return listing;
+    free(listing);
+    return NULL;
 }

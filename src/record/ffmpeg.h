@@ -28,4 +28,7 @@ gel_status ffmpeg_wait(ffmpeg *self, const char *subject, gel_error *error);
 
 gel_status ffmpeg_run(const ffmpeg_call *call, gel_error *error);
 
+/* What `ffmpeg -encoders` prints, in a new string; NULL if that fails or is no such list. */
+char *ffmpeg_encoders(void);
+
 #endif

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/error.h"
-#include "record/ffmpeg.h"
+#include "record/codecs.h"
 #include "record/io.h"
 #include "record/picture_queue.h"
 #include "record/writer.h"
@@ -87,12 +87,7 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
     char first[FILE_PATH_SIZE];
     if (!pattern_expand(path, 0, first) || !path_can_write(first))
         return cannot_write(path, error);
-    if (plan->video_rate && !ffmpeg_installed())
-        return geli_fail(error, GEL_ERROR_FILE,
-                         "%s: video needs ffmpeg, which is not on the PATH; install it (sudo apt install ffmpeg), or "
-                         "write pictures with -o 'frames/%%04d.png'",
-                         path);
-    return GEL_OK;
+    return plan->video_rate ? codec_choose(plan, error) : GEL_OK;
 }
 
 bool record_would_write(const record_plan *plan, const char *path)

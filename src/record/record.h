@@ -15,7 +15,7 @@
 const char *record_extension(record_format format);
 
 /* `fps` is the rate asked of videos, or 0 for the format's own. Touches nothing. GEL_ERROR_ARGUMENT is a wrong call
- * (extension, pattern, rate); GEL_ERROR_FILE a run that is bound to fail (no ffmpeg, an unwritable folder). */
+ * (extension, pattern, rate); GEL_ERROR_FILE a run that is bound to fail (no encoder, an unwritable folder). */
 gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_error *error);
 
 /* Whether the output, or any frame of its sequence, is the file at `path`, however that is spelt or linked. */

@@ -34,6 +34,7 @@ typedef struct record_plan {
     /* Not 0 for a video, which takes this many pictures for each second that it plays, whatever the frame numbers.
      * Every other output takes each simulated frame once. */
     uint32_t video_rate;
+    const struct codec *codec; /* a video's, else NULL */
 } record_plan;
 
 typedef struct record_settings {

@@ -10,41 +10,22 @@
 
 #include "base/error.h"
 #include "record/atomic_file.h"
+#include "record/codecs.h"
 #include "record/ffmpeg.h"
 #include "record/io.h"
 #include "record/writer.h"
 #include "util/path.h"
 
-/* ProRes takes its colour tags from the pictures, and the other codecs from the stream. */
+/* The colour tags come from the pictures for ProRes and since ffmpeg 7, and otherwise from the stream. */
 #define TO_BT709                                                                                                       \
     "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"                                    \
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
 #define TAG_BT709 "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
-#define FRAGMENTED "-movflags +empty_moov+delay_moov+default_base_moof -frag_duration 250000"
-#define MP4_OPTIONS "-c:v libx264 -preset veryfast -crf 17 " FRAGMENTED
-
-/* A fixed quantiser spares the encoder its search for one, which is most of its time. */
-#define MOV_OPTIONS "-c:v prores_ks -profile:v 4444 -qscale:v 3 -vendor apl0 " FRAGMENTED
-#define WEBM_OPTIONS                                                                                                   \
-    "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -lag-in-frames 0 -crf 22 -b:v 0 "                        \
-    "-cluster_time_limit 250"
+#define FRAGMENTED " -movflags +empty_moov+delay_moov+default_base_moof -frag_duration 250000"
 #define GIF_GATHER_OPTIONS "-c:v utvideo -pix_fmt gbrp -f nut pipe:1 -vf palettegen -c:v png -f image2pipe pipe:3"
 
 /* An ordered dither stays still from frame to frame, so that only what moves is stored. */
 #define GIF_DITHER "paletteuse=dither=bayer:bayer_scale=4"
-
-/* ffmpeg names each container by its extension. A GIF has no row, since it is made in two passes. */
-typedef struct codec {
-    const char *pixel_format, *options;
-    bool subsampled; /* colour is stored for blocks of 2×2 */
-    bool has_alpha, fragmented;
-} codec;
-
-static const codec codecs[RECORD_FORMAT_COUNT] = {
-    [RECORD_MP4] = {"yuv420p", MP4_OPTIONS, .subsampled = true, .fragmented = true},
-    [RECORD_WEBM] = {"yuv420p", WEBM_OPTIONS, .subsampled = true},
-    [RECORD_MOV] = {"yuva444p10le", MOV_OPTIONS, .has_alpha = true, .fragmented = true},
-};
 
 typedef struct video_output {
     bool started;
@@ -66,15 +47,16 @@ static void close_descriptor(int *descriptor)
 
 static void encoder_options(const video_output *self, const destination *to, char options[FILE_PATH_SIZE])
 {
-    const codec *codec = &codecs[to->plan.format];
+    const codec *codec = to->plan.codec;
     char padding[FILE_PATH_SIZE] = "", coding[FILE_PATH_SIZE] = GIF_GATHER_OPTIONS;
     uint32_t right = self->width % 2, below = self->height % 2;
     if (codec->subsampled && (right || below)) /* an odd side repeats its last pixel */
         path_print(padding, "format=gbrp,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right, below,
                    right, below);
     if (codec->options)
-        path_print(coding, "-vf %s" TO_BT709 ",format=%s " TAG_BT709 " -flush_packets 1 %s -f %s", padding,
-                   codec->pixel_format, codec->options, to->extension);
+        path_print(coding, "-vf %s" TO_BT709 ",format=%s " TAG_BT709 " -flush_packets 1 -c:v %s %s%s -f %s", padding,
+                   codec->pixel_format, codec->encoders[0], codec->options, codec->fragmented ? FRAGMENTED : "",
+                   to->extension);
     path_print(options, "-f rawvideo -pix_fmt %s -s %ux%u -framerate %u -i pipe:0 %s",
                codec->has_alpha ? "rgba" : "rgb0", self->width, self->height, to->plan.video_rate, coding);
 }
@@ -177,7 +159,7 @@ static gel_status write_picture(void *state, const destination *to, const record
     if (status != GEL_OK)
         return status;
     const uint8_t *pixels = fit(self, &frame->picture);
-    if (pixels && frame->picture.transparent && !codecs[to->plan.format].has_alpha)
+    if (pixels && frame->picture.transparent && !to->plan.codec->has_alpha)
         pixels = flatten(self, pixels);
     if (!pixels)
         return geli_out_of_memory(error);
@@ -241,7 +223,7 @@ static gel_status finish_video(void *state, const destination *to, gel_error *er
     if (status == GEL_OK && (!self->out.file || self->out.temporary[0]))
         status = geli_fail(error, GEL_ERROR_FILE, "%s: ffmpeg wrote nothing", path);
     atomic_file_close(&self->out);
-    if (status == GEL_OK && !self->cut_short && codecs[to->plan.format].fragmented)
+    if (status == GEL_OK && !self->cut_short && to->plan.codec->fragmented)
         remux_faststart(to);
     close_descriptor(&self->frames);
     close_descriptor(&self->palette);

@@ -98,6 +98,14 @@ test_an_early_failure_spares_old_files() {
     expect "the old files" "$(sort -u old.*)" old
 }
 
+test_videos_are_tagged_as_bt709() {
+    local name tags=stream=color_space,color_transfer,color_primaries
+    exits 0 "$cube" "${small[@]}" --frames 2 -o a.mp4 -o a.webm -o a.mov
+    for name in a.*; do
+        expect "$name" "$(ffprobe -v error -show_entries $tags -of csv=p=0 "$name")" bt709,bt709,bt709
+    done
+}
+
 test_a_dying_ffmpeg_fails_the_run() {
     printf '#!/bin/sh\nhead -c 30000 >/dev/null\necho out of luck >&2\nexit 1\n' >ffmpeg
     chmod +x ffmpeg

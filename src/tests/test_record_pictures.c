@@ -239,7 +239,8 @@ static void an_ffmpeg_killed_midway_leaves_a_video_that_plays(void **state)
     (void)state;
     for (size_t i = 0; i < 3; i++) {
         /* It is killed, and only once, when it has been given 200 frames. */
-        fake_ffmpeg("rm bin/ffmpeg; mkfifo feed; ffmpeg \"$@\" <feed & exec 4>feed\n"
+        fake_ffmpeg("case $* in *-encoders | *'-f null'*) exec ffmpeg \"$@\";; esac\n"
+                    "rm bin/ffmpeg; mkfifo feed; ffmpeg \"$@\" <feed & exec 4>feed\n"
                     "head -c 2548000 >&4; rm feed; kill -9 $! $$");
         gel_error error;
         assert_int_equal(record_painted(videos[i], 1000, true, &error), GEL_ERROR_FILE);
@@ -247,6 +248,33 @@ static void an_ffmpeg_killed_midway_leaves_a_video_that_plays(void **state)
         size_t count;
         play(videos[i], i == 2 ? 25 : 60, &count);
         assert_in_range(count, 50, 200);
+    }
+}
+
+static void an_mp4_takes_another_encoder_if_that_works(void **state)
+{
+    (void)state;
+    fake_ffmpeg(
+        "case $* in *-encoders) printf 'Encoders:\\n V..... libx264rgb libx264 RGB\\n V..... libopenh264 O\\n';;\n"
+        "*'-c:v libopenh264'*) test -e library && echo \"$*\" >asked;; *) exit 1;; esac");
+    record_plan plan;
+    gel_error error;
+    assert_int_equal(record_check("a.mp4", 0, &plan, &error), GEL_ERROR_FILE);
+    assert_non_null(strstr(error.message, "no working libx264 or libopenh264 encoder; install"));
+    plant_file("library", "");
+    record_painted("a.mp4", 1, false, NULL);
+    assert_recorded("asked", "-f mp4");
+}
+
+static void a_missing_encoder_is_known_before_the_run(void **state)
+{
+    (void)state;
+    fake_ffmpeg("printf 'Encoders:\\n V..... gif GIF\\n V..... vp9_vaapi VP9\\n V..... png PNG\\n'");
+    const char *const missing[] = {"libx264", "libvpx-vp9", "utvideo", "prores_ks"};
+    for (size_t i = 0; i < 4; i++) {
+        gel_error error;
+        assert_int_equal(record_check(videos[i], 0, &(record_plan){0}, &error), GEL_ERROR_FILE);
+        assert_non_null(strstr(error.message, missing[i]));
     }
 }
 
@@ -273,6 +301,8 @@ int main(void)
         recording_test(a_full_disk_leaves_a_video_that_plays),
         recording_test(a_failing_ffmpeg_is_reported_and_spares_the_old_file),
         recording_test(an_ffmpeg_killed_midway_leaves_a_video_that_plays),
+        recording_test(an_mp4_takes_another_encoder_if_that_works),
+        recording_test(a_missing_encoder_is_known_before_the_run),
         recording_test(a_missing_ffmpeg_is_known_before_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
