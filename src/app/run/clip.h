@@ -1,4 +1,4 @@
-/* The part of a run that videos, .pc2 and .glb hold: --trim and --loop. */
+/* The part of a run that videos, .pc2, .npy and .glb hold: --trim and --loop. */
 #ifndef GELATIN_APP_RUN_CLIP_H
 #define GELATIN_APP_RUN_CLIP_H
 

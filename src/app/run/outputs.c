@@ -383,7 +383,7 @@ bool outputs_set_recording(outputs *outputs, bool on, char answer[ANSWER_SIZE], 
     if (!video && !plan_new_file(outputs, "", "/%05d.png", &plan, error))
         return false;
     add_output(outputs, &plan)->on_demand = true;
-    snprintf(answer, ANSWER_SIZE, "recording %s%s", plan.path, video ? "" : ", since a video needs ffmpeg");
+    snprintf(answer, ANSWER_SIZE, "recording %s%s", plan.path, video ? "" : ", since a video needs ffmpeg with H.264");
     return true;
 }
 
