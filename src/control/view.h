@@ -4,6 +4,7 @@
 
 #include <gelatin/world.h>
 
+#include "util/hard_edges.h"
 #include "util/texture_source.h"
 
 #define VIEW_PATH_SIZE 4096
@@ -30,13 +31,6 @@ typedef enum coloring {
     COLORING_VERLET,      /* needs scene_body.marks */
     COLORING_COUNT
 } coloring;
-
-typedef enum shading {
-    SHADING_AUTO, /* the file's hard edges, or creases where it states none */
-    SHADING_SMOOTH,
-    SHADING_FLAT,
-    SHADING_COUNT
-} shading;
 
 typedef enum quality {
     QUALITY_AUTO, /* a window picks by its frame rate; recordings use high */

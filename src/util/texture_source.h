@@ -44,6 +44,10 @@ typedef struct texture_choice {
 /* For the faces of one finish; any number past the last stands for those that have none. */
 texture_source texture_source_of(const gel_mesh *mesh, uint32_t finish, texture_choice choice);
 
+/* What multiplies a colour texture or vertex colours: the hue of the finish, which may be NULL. Beside those, exporters
+ * write a Kd of grey or even black. */
+gel_vec3 pattern_tint(const gel_finish *finish);
+
 bool texture_sources_equal(const texture_source *a, const texture_source *b);
 
 /* Decodes it into one image, which is white if there is only a mask. `mode` is never left unstated, and with

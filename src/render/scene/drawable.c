@@ -48,11 +48,8 @@ static face_paint paint_of(const drawable *drawable, uint32_t finish, texture_ca
         paint.color = paint.finish->diffuse;
         paint.opacity *= paint.finish->opacity;
     }
-    /* Beside a texture or vertex colours, exporters write a Kd of grey or even black, so only its hue is used. */
-    if (paint.vertex_colors || paint.texture.has_color) {
-        float peak = max_f(paint.color.x, max_f(paint.color.y, paint.color.z));
-        paint.color = paint.finish && peak > 0 ? vec_scale(paint.color, 1 / peak) : vec_all(1);
-    }
+    if (paint.vertex_colors || paint.texture.has_color)
+        paint.color = pattern_tint(paint.finish);
     return paint;
 }
 

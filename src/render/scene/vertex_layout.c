@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/vector.h"
-#include "render/scene/hard_edges.h"
+#include "util/hard_edges.h"
 
 /* Only this many of a particle's latest draw vertices are searched for a match, which keeps the time linear. */
 #define MAX_SEARCH 16

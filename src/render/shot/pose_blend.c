@@ -2,8 +2,7 @@
 
 #include "base/matrix.h"
 #include "base/rotation.h"
-
-#define FIT_ITERATIONS 64
+#include "util/nearest_rotation.h"
 
 /* Pins that span less than this fraction of their body are a pivot, and do not say how it has turned. */
 #define PIVOT_SPAN 0.02f
@@ -172,20 +171,6 @@ static gel_matrix covariance(const gel_body_view *own, const gel_body_view *othe
                            vec_add_scaled(sum.z, to, from.z)};
     }
     return sum;
-}
-
-/* The rotation nearest to a matrix, after Müller et al. (2016). About an axis that the matrix leaves open, as for a
- * rope, it stays as `rotation` has it. */
-static gel_quat nearest_rotation(gel_matrix m, gel_quat rotation)
-{
-    float scale = vec_length(m.x) + vec_length(m.y) + vec_length(m.z) + FLT_MIN;
-    for (int i = 0; i < FIT_ITERATIONS; i++) {
-        gel_vec3 torque = vec_add(vec_add(vec_cross(quat_rotate(rotation, vec(1, 0, 0)), m.x),
-                                          vec_cross(quat_rotate(rotation, vec(0, 1, 0)), m.y)),
-                                  vec_cross(quat_rotate(rotation, vec(0, 0, 1)), m.z));
-        rotation = quat_product(geli_quat_from_turn(vec_scale(torque, 1 / (scale * RADIANS_PER_DEGREE))), rotation);
-    }
-    return geli_quat_from_turn(geli_turn_between(NO_ROTATION, rotation));
 }
 
 static bool has_begun(const blend_turn *turn)

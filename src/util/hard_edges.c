@@ -1,4 +1,4 @@
-#include "render/scene/hard_edges.h"
+#include "util/hard_edges.h"
 
 #include <stdlib.h>
 

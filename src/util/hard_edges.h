@@ -1,11 +1,16 @@
 /* Finds a mesh's hard edges. They divide the corners round a particle into normal groups, each of which shares one
  * normal. */
-#ifndef GELATIN_RENDER_SCENE_HARD_EDGES_H
-#define GELATIN_RENDER_SCENE_HARD_EDGES_H
+#ifndef GELATIN_UTIL_HARD_EDGES_H
+#define GELATIN_UTIL_HARD_EDGES_H
 
 #include <gelatin/mesh.h>
 
-#include "control/view.h"
+typedef enum shading {
+    SHADING_AUTO, /* the file's hard edges, or creases where it states none */
+    SHADING_SMOOTH,
+    SHADING_FLAT,
+    SHADING_COUNT
+} shading;
 
 /* Particle p has corners[start[p]] to corners[start[p + 1] - 1]. */
 typedef struct normal_groups {
