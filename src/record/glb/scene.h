@@ -3,7 +3,7 @@
 #define GELATIN_RECORD_GLB_SCENE_H
 
 #include "record/geometry.h"
-#include "record/gltf.h"
+#include "record/glb/gltf.h"
 
 /* glTF gives a vertex one UV and one normal. The first vertices are those of the other outputs, in the same order, and
  * the copies that seams and hard edges need come after. */

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "record/atomic_file.h"
-#include "record/glb_scene.h"
+#include "record/glb/scene.h"
 #include "record/io.h"
 #include "record/writer.h"
 

@@ -3,7 +3,7 @@
 #define GELATIN_RECORD_GLB_MATERIAL_H
 
 #include "record/destination.h"
-#include "record/gltf.h"
+#include "record/glb/gltf.h"
 
 /* Returns the material's index. `finish` may be NULL, for a plain one. */
 int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, const texture_source *texture);

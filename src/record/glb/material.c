@@ -1,4 +1,4 @@
-#include "record/glb_material.h"
+#include "record/glb/material.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "record/gltf.h"
+#include "record/glb/gltf.h"
 
 cJSON *gltf_add(gltf *document, cJSON *parent, const char *key, cJSON *item)
 {

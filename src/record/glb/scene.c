@@ -1,9 +1,9 @@
-#include "record/glb_scene.h"
+#include "record/glb/scene.h"
 
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "record/glb_material.h"
+#include "record/glb/material.h"
 
 typedef struct corner_key {
     uint32_t particle, smooth, vertex, uv, corner;

@@ -1,6 +1,6 @@
 /* Building a glTF document. */
-#ifndef GELATIN_RECORD_GLTF_H
-#define GELATIN_RECORD_GLTF_H
+#ifndef GELATIN_RECORD_GLB_GLTF_H
+#define GELATIN_RECORD_GLB_GLTF_H
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>
