@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,46 +23,27 @@ void geometry_point(const record_frame *frame, const gel_body_view *body, uint32
     point[2] = position.z;
 }
 
-double geometry_size(const record_frame *frame)
+double geometry_body_size(const record_frame *frame, uint32_t body)
 {
-    double size = 0;
-    for (uint32_t i = 0; i < frame->body_count; i++) {
-        const gel_mesh *mesh = frame->bodies[i].mesh;
-        double scale = frame->body_count == 1 ? 1 : frame->bodies[i].scale / mesh->unit;
-        for (int axis = 0; axis < 3; axis++)
-            size = fmax(size, scale * (mesh->high[axis] - mesh->low[axis]));
-    }
+    const gel_mesh *mesh = frame->bodies[body].mesh;
+    double size = 0, scale = frame->body_count == 1 ? 1 : frame->bodies[body].scale / mesh->unit;
+    for (int axis = 0; axis < 3; axis++)
+        size = fmax(size, scale * (mesh->high[axis] - mesh->low[axis]));
     return size;
 }
 
-static bool is_overridden(const record_frame *frame, uint32_t body)
+double geometry_size(const record_frame *frame)
 {
-    return frame->finish_overrides && frame->finish_overrides[body].name;
+    double size = 0;
+    for (uint32_t body = 0; body < frame->body_count; body++)
+        size = fmax(size, geometry_body_size(frame, body));
+    return size;
 }
 
-uint32_t geometry_finish_count(const record_frame *frame, uint32_t body)
+void geometry_name(const gel_mesh *mesh, char name[FILE_PATH_SIZE])
 {
-    return is_overridden(frame, body) ? 1 : frame->bodies[body].mesh->finish_count;
-}
-
-const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint32_t index)
-{
-    return is_overridden(frame, body) ? &frame->finish_overrides[body] : &frame->bodies[body].mesh->finishes[index];
-}
-
-texture_source geometry_texture(const record_frame *frame, uint32_t body, uint32_t index)
-{
-    texture_choice choice = {.cutout = frame->cutouts ? frame->cutouts[body] : CUTOUT_AUTO};
-    if (!is_overridden(frame, body))
-        return texture_source_of(frame->bodies[body].mesh, index, choice);
-    choice.path = frame->finish_overrides[body].texture_path;
-    return texture_source_of(frame->bodies[body].mesh, GEL_NONE, choice);
-}
-
-uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face)
-{
-    const uint32_t *finishes = frame->bodies[body].mesh->face_finish;
-    return is_overridden(frame, body) ? 0 : finishes ? finishes[face] : GEL_NONE;
+    const char *file = path_name(mesh->name);
+    snprintf(name, FILE_PATH_SIZE, "%.*s", (int)path_stem_length(file), file);
 }
 
 typedef struct line_end {

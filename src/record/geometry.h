@@ -1,4 +1,5 @@
-/* What the geometry outputs share: vertex positions, faces' finishes, and detecting that the mesh has changed. */
+/* What the geometry outputs share: vertex positions, bodies' sizes and names, and detecting that the mesh has changed.
+ */
 #ifndef GELATIN_RECORD_GEOMETRY_H
 #define GELATIN_RECORD_GEOMETRY_H
 
@@ -9,16 +10,12 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "binary formats are wr
 /* One body is written in its file's units and axes, and several in those of the scene. */
 void geometry_point(const record_frame *frame, const gel_body_view *body, uint32_t vertex, double point[3]);
 
-/* The longest side of the largest body at rest, in those units. */
+/* The longest side at rest of one body, and of the largest, in those units. */
+double geometry_body_size(const record_frame *frame, uint32_t body);
 double geometry_size(const record_frame *frame);
 
-/* A body has one finish if the frame overrides its finishes, and otherwise its mesh's own. */
-uint32_t geometry_finish_count(const record_frame *frame, uint32_t body);
-const gel_finish *geometry_finish(const record_frame *frame, uint32_t body, uint32_t index);
-texture_source geometry_texture(const record_frame *frame, uint32_t body, uint32_t index);
-
-/* An index for geometry_finish, or GEL_NONE. */
-uint32_t geometry_face_finish(const record_frame *frame, uint32_t body, uint32_t face);
+/* The name of the model's file, without its folder or extension. */
+void geometry_name(const gel_mesh *mesh, char name[FILE_PATH_SIZE]);
 
 /* Pairs of vertices: first the mesh's `l` elements, then one pair for each vertex that nothing else uses, so that
  * importers keep it. A lone point is paired with itself. The caller frees it; NULL if memory runs out. */

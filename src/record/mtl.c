@@ -1,49 +1,96 @@
 #include "record/mtl.h"
 
 #include <inttypes.h>
+#include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "record/decimal.h"
 #include "record/file.h"
-#include "record/geometry.h"
 #include "record/io.h"
+#include "record/obj_names.h"
 #include "util/files.h"
 #include "util/path.h"
 
 static const char first_line[] = "# Materials written by Gelatin, which may replace this file\n";
 static const char default_name[] = "gelatin_plain";
 
-static bool is_safe_name(const char *name)
+static int compare_text(const void *a, const void *b)
 {
-    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
-        if (*c <= ' ' || *c == '#' || *c == '\\' || *c == 0x7f)
-            return false;
-    return name[0] != '\0';
+    return strcmp(a, b);
 }
 
-void put_safe_name(FILE *file, const char *name, size_t length)
+/* The material's own name if that is free, and else the name with a number. `taken` is a tree for tsearch. */
+static char *claim_name(const surface_material *material, void **taken)
 {
-    for (size_t i = 0; i < length; i++)
-        fputc(is_safe_name((char[]){name[i], '\0'}) ? name[i] : '_', file);
-    if (length == 0)
-        fputc('_', file);
+    const char *own = material->finish.name ? material->finish.name : default_name;
+    char name[OBJ_NAME_SIZE];
+    uint32_t number = material->namesakes + 1;
+    do {
+        snprintf(name, sizeof name, "%.4096s", own);
+        if (number > 1)
+            text_append(name, sizeof name, ".%u", number);
+        obj_spell_material(name);
+        number++;
+    } while (tfind(name, taken, compare_text));
+    char *copy = strdup(name);
+    if (copy && tsearch(copy, taken, compare_text))
+        return copy;
+    free(copy);
+    return NULL;
 }
 
-void mtl_put_name(FILE *file, const record_frame *frame, uint32_t body, uint32_t finish)
+static void keep_name(void *name)
 {
-    if (finish == GEL_NONE) {
-        fputs(default_name, file);
-        return;
-    }
-    /* The numbers keep apart names that two bodies share, or that differ only in what put_safe_name replaces. */
-    const char *name = geometry_finish(frame, body, finish)->name;
-    put_safe_name(file, name, strlen(name));
-    if (!is_safe_name(name))
-        fprintf(file, "_%u", finish + 1);
-    if (frame->body_count > 1)
-        fprintf(file, ".%u", body + 1);
+    (void)name;
+}
+
+static bool name_materials(mtl_library *library)
+{
+    const material_table *table = &library->materials;
+    void *taken = NULL;
+    bool named = true;
+    /* Numbered names come last, so that they take no material's own. */
+    for (int numbered = 0; numbered < 2; numbered++)
+        for (uint32_t i = 0; named && i < table->count; i++)
+            if (table->items[i].has_faces && (table->items[i].namesakes > 0) == numbered)
+                named = (library->names[i] = claim_name(&table->items[i], &taken)) != NULL;
+    tdestroy(taken, keep_name);
+    return named;
+}
+
+bool mtl_library_build(mtl_library *library, const record_frame *frame)
+{
+    library->names = NULL;
+    material_table *table = &library->materials;
+    if (!material_table_build(table, frame))
+        return false;
+    bool needed = false;
+    for (uint32_t i = 0; i < table->count; i++)
+        needed |= table->items[i].has_faces && table->items[i].finish.name;
+    if (!needed)
+        return true;
+    library->names = calloc(table->count, sizeof *library->names);
+    return library->names && name_materials(library);
+}
+
+void mtl_library_free(mtl_library *library)
+{
+    for (uint32_t i = 0; library->names && i < library->materials.count; i++)
+        free(library->names[i]);
+    free(library->names);
+    material_table_free(&library->materials);
+}
+
+/* FNV-1a */
+static uint32_t hash_bytes(const void *bytes, size_t size)
+{
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 16777619U;
+    return hash;
 }
 
 static void put_numbers(FILE *file, const char *key, const float *values, size_t count)
@@ -60,33 +107,35 @@ static void put_color(FILE *file, const char *key, gel_vec3 color)
     put_numbers(file, key, (float[]){color.x, color.y, color.z}, 3);
 }
 
-/* An image that a model holds in itself gets a file beside the OBJ, named for its content. */
-static bool path_of_image(const gel_image *image, const char *beside, char path[FILE_PATH_SIZE])
+/* Writes an image beside the OBJ, named for its content, and gives that name; it is empty if this is no image. */
+static gel_status save_image(const gel_image *image, const char *beside, char name[FILE_PATH_SIZE], gel_error *error)
 {
-    if (image->path)
-        return path_print(path, "%s", image->path);
-    const char *extension = image->data ? image_extension(image->data, image->size) : "";
-    return *extension && path_print(path, "%.*stexture-%016" PRIx64 ".%s", (int)path_folder_length(beside), beside,
-                                    image->hash, extension);
-}
-
-static gel_status save_images(const gel_mesh *mesh, const char *beside, gel_error *error)
-{
+    size_t size = image->size;
+    char *read = image->path ? file_read(image->path, IMAGE_MAX_FILE_SIZE, &size, NULL) : NULL, path[FILE_PATH_SIZE];
+    const void *bytes = read ? read : image->data;
+    const char *extension = bytes ? image_extension(bytes, size) : "";
     gel_status status = GEL_OK;
-    for (uint32_t i = 0; status == GEL_OK && i < mesh->image_count; i++) {
-        const gel_image *image = &mesh->images[i];
-        char path[FILE_PATH_SIZE];
-        if (image->data && path_of_image(image, beside, path) && !file_stamp(path))
-            status = file_replace(path, image->data, image->size, error);
+    name[0] = '\0';
+    if (*extension) {
+        path_print(name, "texture-%016" PRIx64 ".%s", read ? hash_bytes(read, size) : image->hash, extension);
+        if (!path_print(path, "%.*s%s", (int)path_folder_length(beside), beside, name))
+            status = cannot_write(beside, error);
+        else if (!file_stamp(path))
+            status = file_replace(path, bytes, size, error);
     }
+    free(read);
     return status;
 }
 
-static void put_map(FILE *file, const char *key, const gel_finish *finish, const gel_image *image, const char *beside)
+/* An image stays where it is, unless a model holds it in itself or its path cannot be stated. */
+static gel_status put_map(FILE *file, const char *key, const gel_finish *finish, const gel_image *image,
+                          const char *beside, gel_error *error)
 {
-    char whole[FILE_PATH_SIZE], path[FILE_PATH_SIZE];
-    if (!path_of_image(image, beside, whole) || !path_relative(beside, whole, path) || strpbrk(path, "\r\n"))
-        return;
+    char path[FILE_PATH_SIZE];
+    bool stated = image->path && path_relative(beside, image->path, path) && obj_can_state_path(path);
+    gel_status status = stated ? GEL_OK : save_image(image, beside, path, error);
+    if (status != GEL_OK || !path[0])
+        return status;
     const float *scale = finish->texture_scale, *offset = finish->texture_offset;
     fputs(key, file);
     if (scale[0] != 1 || scale[1] != 1)
@@ -94,43 +143,39 @@ static void put_map(FILE *file, const char *key, const gel_finish *finish, const
     if (offset[0] != 0 || offset[1] != 0)
         put_numbers(file, " -o", (float[]){offset[0], offset[1], 0}, 3);
     fprintf(file, "%s %s%s", finish->texture_clamp ? " -clamp on" : "", path[0] == '-' ? "./" : "", path);
+    return GEL_OK;
 }
 
-static void put_texture(FILE *file, const gel_finish *finish, texture_source texture, const char *beside)
+static gel_status put_material(FILE *file, const surface_material *material, const char *beside, gel_error *error)
 {
-    bool is_own_mask = !image_is_present(&texture.mask) && texture.alpha_mode >= GEL_ALPHA_MASK;
-    put_map(file, "\nmap_Kd", finish, &texture.color, beside);
-    put_map(file, "\nmap_d", finish, is_own_mask ? &texture.color : &texture.mask, beside);
+    const gel_finish *finish = &material->finish;
+    put_color(file, "\nKd", finish->diffuse);
+    if (!finish->name)
+        return GEL_OK;
+    put_color(file, "\nKa", finish->ambient);
+    put_color(file, "\nKs", finish->specular);
+    put_numbers(file, "\nNs", &finish->shininess, 1);
+    put_numbers(file, "\nd", &finish->opacity, 1);
+    const texture_source *texture = &material->texture;
+    bool is_own_mask = !image_is_present(&texture->mask) && texture->alpha_mode >= GEL_ALPHA_MASK;
+    gel_status status = put_map(file, "\nmap_Kd", finish, &texture->color, beside, error);
+    return status == GEL_OK
+               ? put_map(file, "\nmap_d", finish, is_own_mask ? &texture->color : &texture->mask, beside, error)
+               : status;
 }
 
-static bool has_default_faces(const record_frame *frame)
+static gel_status put_materials(FILE *file, const mtl_library *library, const char *beside, gel_error *error)
 {
-    for (uint32_t body = 0; body < frame->body_count; body++)
-        for (uint32_t face = 0; face < frame->bodies[body].mesh->face_count; face++)
-            if (geometry_face_finish(frame, body, face) == GEL_NONE)
-                return true;
-    return false;
-}
-
-static void put_materials(FILE *file, const record_frame *frame, const char *beside)
-{
+    gel_status status = GEL_OK;
     fputs(first_line, file);
-    for (uint32_t body = 0; body < frame->body_count; body++) {
-        for (uint32_t i = 0; i < geometry_finish_count(frame, body); i++) {
-            const gel_finish *finish = geometry_finish(frame, body, i);
-            fputs("\nnewmtl ", file);
-            mtl_put_name(file, frame, body, i);
-            put_color(file, "\nKd", finish->diffuse);
-            put_color(file, "\nKa", finish->ambient);
-            put_color(file, "\nKs", finish->specular);
-            put_numbers(file, "\nNs", &finish->shininess, 1);
-            put_numbers(file, "\nd", &finish->opacity, 1);
-            put_texture(file, finish, geometry_texture(frame, body, i), beside);
-            fputc('\n', file);
-        }
+    for (uint32_t i = 0; status == GEL_OK && i < library->materials.count; i++) {
+        if (!library->names[i])
+            continue;
+        fprintf(file, "\nnewmtl %s", library->names[i]);
+        status = put_material(file, &library->materials.items[i], beside, error);
+        fputc('\n', file);
     }
-    if (has_default_faces(frame))
-        fprintf(file, "\nnewmtl %s\nKd 0.8 0.8 0.8\n", default_name);
+    return status;
 }
 
 /* A sequence's MTL file is named for its content, so that frames share it, a change of scene gets another, and a run
@@ -138,18 +183,18 @@ static void put_materials(FILE *file, const record_frame *frame, const char *bes
 static bool mtl_stem(const char *obj_path, const destination *to, const char *text, char stem[FILE_PATH_SIZE])
 {
     size_t folder = path_folder_length(obj_path);
-    if (to->plan.sequence) {
-        uint32_t hash = 2166136261U; /* FNV-1a */
-        for (const char *c = text; *c; c++)
-            hash = (hash ^ (uint8_t)*c) * 16777619U;
-        return path_print(stem, "%.*smaterials-%08x", (int)folder, obj_path, hash);
-    }
-    if (!path_print(stem, "%.*s", (int)path_stem_length(obj_path), obj_path))
+    if (to->plan.sequence)
+        return path_print(stem, "%.*smaterials-%08x", (int)folder, obj_path, hash_bytes(text, strlen(text)));
+    char name[FILE_PATH_SIZE];
+    if (!path_print(name, "%.*s", (int)path_stem_length(obj_path + folder), obj_path + folder))
         return false;
-    for (char *c = stem + folder; *c; c++)
-        if (!is_safe_name((char[]){*c, '\0'}))
-            *c = '_';
-    return true;
+    if (obj_can_state_path(name))
+        return path_print(stem, "%.*s%s", (int)folder, obj_path, name);
+
+    /* The hash keeps apart names that differ only in what is replaced. */
+    uint32_t hash = hash_bytes(name, strlen(name));
+    obj_simplify_file_name(name);
+    return path_print(stem, "%.*s%s-%08x", (int)folder, obj_path, name, hash);
 }
 
 static gel_status save_text(const char *obj_path, char mtl_path[FILE_PATH_SIZE], const destination *to,
@@ -167,30 +212,19 @@ static gel_status save_text(const char *obj_path, char mtl_path[FILE_PATH_SIZE],
     return file_replace(path, text, strlen(text), error);
 }
 
-gel_status mtl_save(const char *obj_path, char mtl_path[FILE_PATH_SIZE], const destination *to,
-                    const record_frame *frame, gel_error *error)
+gel_status mtl_save(const mtl_library *library, const char *obj_path, char mtl_path[FILE_PATH_SIZE],
+                    const destination *to, gel_error *error)
 {
-    uint32_t body = 0;
-    while (body < frame->body_count && geometry_finish_count(frame, body) == 0)
-        body++;
-    if (body == frame->body_count) {
-        mtl_path[0] = '\0';
-        return GEL_OK;
-    }
-    for (; body < frame->body_count; body++) {
-        gel_status status = save_images(frame->bodies[body].mesh, obj_path, error);
-        if (status != GEL_OK)
-            return status;
-    }
     char *text = NULL;
     size_t size;
     FILE *file = open_memstream(&text, &size);
     if (!file)
         return geli_out_of_memory(error);
-    put_materials(file, frame, obj_path);
+    gel_status status = put_materials(file, library, obj_path, error);
     bool whole = !ferror(file);
     whole &= fclose(file) == 0;
-    gel_status status = whole && text ? save_text(obj_path, mtl_path, to, text, error) : geli_out_of_memory(error);
+    if (status == GEL_OK)
+        status = whole && text ? save_text(obj_path, mtl_path, to, text, error) : geli_out_of_memory(error);
     free(text);
     return status;
 }

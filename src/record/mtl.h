@@ -2,19 +2,22 @@
 #ifndef GELATIN_RECORD_MTL_H
 #define GELATIN_RECORD_MTL_H
 
-#include <stdio.h>
-
 #include "record/destination.h"
+#include "record/materials.h"
 
-/* Writes the frame's finishes beside the OBJ. `mtl_path` holds the file last written, which a sequence's next frame may
- * share, and is set to this frame's; it is empty if there are no finishes. */
-gel_status mtl_save(const char *obj_path, char mtl_path[FILE_PATH_SIZE], const destination *to,
-                    const record_frame *frame, gel_error *error);
+/* A frame's materials, under the names that `usemtl` and `newmtl` share. */
+typedef struct mtl_library {
+    material_table materials;
+    char **names; /* NULL if no face has a finish, and no file is needed */
+} mtl_library;
 
-/* The name that `usemtl` and `newmtl` share. `finish` may be GEL_NONE. */
-void mtl_put_name(FILE *file, const record_frame *frame, uint32_t body, uint32_t finish);
+/* False if memory runs out; it must be freed either way. */
+bool mtl_library_build(mtl_library *library, const record_frame *frame);
+void mtl_library_free(mtl_library *library);
 
-/* Writes a name as one word that no reader will split, continue or take for a comment. */
-void put_safe_name(FILE *file, const char *name, size_t length);
+/* Writes it beside the OBJ. `mtl_path` holds the file last written, which a sequence's next frame may share, and is set
+ * to this frame's. */
+gel_status mtl_save(const mtl_library *library, const char *obj_path, char mtl_path[FILE_PATH_SIZE],
+                    const destination *to, gel_error *error);
 
 #endif

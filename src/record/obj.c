@@ -11,6 +11,8 @@
 #include "record/decimal.h"
 #include "record/geometry.h"
 #include "record/mtl.h"
+#include "record/normals.h"
+#include "record/obj_names.h"
 #include "record/writer.h"
 #include "util/path.h"
 
@@ -28,9 +30,9 @@ typedef struct memberships {
 typedef struct obj_stream {
     FILE *file;
     const record_frame *frame;
-    bool materials;
+    const mtl_library *library;
     uint32_t body;
-    uint64_t first_vertex, first_uv; /* the body's, as the file numbers them */
+    uint64_t first_vertex, first_uv, first_normal; /* the body's, as the file numbers them */
 } obj_stream;
 
 static void put_span(FILE *file, const char *start, const char *end)
@@ -56,6 +58,7 @@ static void put_vertices(const obj_stream *out, const double origin[3])
 {
     const gel_body_view *body = &out->frame->bodies[out->body];
     const gel_mesh *mesh = body->mesh;
+    const uint8_t *colors = shown_vertex_colors(out->frame, out->body);
     double size = geometry_size(out->frame);
     int place = decimal_place(size, POSITION_DIGITS);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
@@ -67,8 +70,8 @@ static void put_vertices(const obj_stream *out, const double origin[3])
             point[axis] = snap_to_rest(point[axis], mesh->origin[axis] + mesh->unit * vec_axis(rest, axis), size);
         for (size_t axis = 0; axis < 3; axis++)
             end = decimal_rounded(stpcpy(end, " "), point[axis] - origin[axis], place);
-        for (size_t channel = 0; mesh->vertex_colors && channel < 3; channel++)
-            end = decimal_rounded(stpcpy(end, " "), mesh->vertex_colors[4 * (size_t)v + channel] / 255.0, -4);
+        for (size_t channel = 0; colors && channel < 3; channel++)
+            end = decimal_rounded(stpcpy(end, " "), colors[4 * (size_t)v + channel] / 255.0, -4);
         put_span(out->file, line, stpcpy(end, "\n"));
     }
     for (size_t i = 0; i < mesh->uv_count; i++) {
@@ -76,6 +79,34 @@ static void put_vertices(const obj_stream *out, const double origin[3])
         end = decimal_rounded(stpcpy(end, " "), mesh->uvs[2 * i + 1], -6);
         put_span(out->file, line, stpcpy(end, "\n"));
     }
+}
+
+static bool put_normals(const obj_stream *out, const corner_normals *normals)
+{
+    const gel_body_view *body = &out->frame->bodies[out->body];
+    uint32_t vertex_count = body->mesh->vertex_count;
+    gel_vec3 *points = calloc((size_t)vertex_count + normals->count, sizeof *points);
+    if (!points)
+        return false;
+
+    /* Taken from the first vertex and in sizes of the body, any model's points fit in floats. */
+    double first[3], point[3], size = fmax(geometry_body_size(out->frame, out->body), DBL_MIN);
+    geometry_point(out->frame, body, 0, first);
+    for (uint32_t v = 0; v < vertex_count; v++) {
+        geometry_point(out->frame, body, v, point);
+        points[v] = vec((float)((point[0] - first[0]) / size), (float)((point[1] - first[1]) / size),
+                        (float)((point[2] - first[2]) / size));
+    }
+    gel_vec3 *directions = points + vertex_count;
+    corner_normals_find(normals, points, directions);
+    for (uint32_t n = 0; n < normals->smooth_count; n++) {
+        char line[4 * (DECIMAL_SIZE + 1)] = "vn", *end = line + 2;
+        for (uint32_t axis = 0; axis < 3; axis++)
+            end = decimal_rounded(stpcpy(end, " "), vec_axis(directions[n], axis), -4);
+        put_span(out->file, line, stpcpy(end, "\n"));
+    }
+    free(points);
+    return true;
 }
 
 static bool index_groups(memberships *index, const gel_mesh *mesh)
@@ -135,64 +166,78 @@ static void put_groups(const obj_stream *out, memberships *index, const uint32_t
     index->current_count = found;
     fputs(found ? "g" : "g default", out->file);
     for (size_t i = 0; i < found; i++) {
-        const char *name = mesh->groups[index->current[i]].name;
-        fputc(' ', out->file);
-        put_safe_name(out->file, name, strlen(name));
+        char name[OBJ_NAME_SIZE];
+        snprintf(name, sizeof name, "%s", mesh->groups[index->current[i]].name);
+        obj_spell_group(name);
+        fprintf(out->file, " %s", name);
     }
     fputc('\n', out->file);
 }
 
-/* `uvs` may be NULL. A face has UVs at all its corners or none, since readers refuse a mix. */
-static void put_element(const obj_stream *out, const uint32_t *vertices, const uint32_t *uvs, size_t count)
+/* `uvs` and `normals` may be NULL. A face has UVs at all its corners or none, since readers refuse a mix. */
+static void put_element(const obj_stream *out, const uint32_t *vertices, const uint32_t *uvs, const uint32_t *normals,
+                        size_t count)
 {
     for (size_t i = 0; uvs && i < count; i++)
         if (uvs[i] == GEL_NONE)
             uvs = NULL;
     fputc_unlocked(count > 2 ? 'f' : count == 2 ? 'l' : 'p', out->file);
     for (size_t i = 0; i < count; i++) {
-        char corner[2 * (DECIMAL_SIZE + 1)] = " ", *end = decimal_integer(corner + 1, out->first_vertex + vertices[i]);
-        put_span(out->file, corner, uvs ? decimal_integer(stpcpy(end, "/"), out->first_uv + uvs[i]) : end);
+        char corner[3 * (DECIMAL_SIZE + 1)] = " ", *end = decimal_integer(corner + 1, out->first_vertex + vertices[i]);
+        if (uvs)
+            end = decimal_integer(stpcpy(end, "/"), out->first_uv + uvs[i]);
+        if (normals)
+            end = decimal_integer(stpcpy(end, uvs ? "/" : "//"), out->first_normal + normals[i]);
+        put_span(out->file, corner, end);
     }
     fputc_unlocked('\n', out->file);
 }
 
-static void put_faces(const obj_stream *out, memberships *index)
+/* Blender reads `s` only as on or off, and finds the hard edges from the normals. A flat face has none, so that it
+ * stays flat when a point cache bends it away from a neighbour in its plane. */
+static void put_faces(const obj_stream *out, memberships *index, const corner_normals *normals)
 {
     const gel_mesh *mesh = out->frame->bodies[out->body].mesh;
+    uint32_t last_material = GEL_NONE;
+    bool was_smooth = false;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         uint32_t first = mesh->face_start[face], count = mesh->face_start[face + 1] - first;
-        uint32_t finish = geometry_face_finish(out->frame, out->body, face);
+        uint32_t material = material_of_face(&out->library->materials, out->body, face);
+        bool smooth = normals->of_corner[first] < normals->smooth_count;
+        if (face == 0 || smooth != was_smooth)
+            fputs(smooth ? "s 1\n" : "s off\n", out->file);
         put_groups(out, index, mesh->corner_vertex + first, count);
-        if (out->materials && (face == 0 || finish != geometry_face_finish(out->frame, out->body, face - 1))) {
-            fputs("usemtl ", out->file);
-            mtl_put_name(out->file, out->frame, out->body, finish);
-            fputc('\n', out->file);
-        }
-        put_element(out, mesh->corner_vertex + first, mesh->corner_uv ? mesh->corner_uv + first : NULL, count);
+        if (out->library->names && material != last_material)
+            fprintf(out->file, "usemtl %s\n", out->library->names[material]);
+        put_element(out, mesh->corner_vertex + first, mesh->corner_uv ? mesh->corner_uv + first : NULL,
+                    smooth ? normals->of_corner + first : NULL, count);
+        last_material = material;
+        was_smooth = smooth;
     }
 }
 
-static bool put_elements(const obj_stream *out)
+static bool put_elements(const obj_stream *out, const corner_normals *normals)
 {
     const gel_mesh *mesh = out->frame->bodies[out->body].mesh;
     if (out->frame->body_count > 1) {
-        const char *name = mesh->name + path_folder_length(mesh->name);
-        fputs("g ", out->file);
-        put_safe_name(out->file, name, path_stem_length(name));
-        fprintf(out->file, "_%u\n", out->body + 1);
+        char name[OBJ_NAME_SIZE];
+        geometry_name(mesh, name);
+        text_append(name, sizeof name, "_%u", out->body + 1);
+        obj_spell_group(name);
+        fprintf(out->file, "g %s\n", name);
     }
     memberships index = {0};
     size_t pair_count;
     uint32_t *pairs = geometry_lines(mesh, &pair_count);
     bool ready = pairs && (out->frame->body_count > 1 || mesh->group_count == 0 || index_groups(&index, mesh));
     if (ready)
-        put_faces(out, &index);
+        put_faces(out, &index, normals);
     for (size_t i = 0; ready && i < pair_count; i++) {
         const uint32_t *pair = pairs + 2 * i;
         put_groups(out, &index, pair, 2);
-        put_element(out, pair, NULL, 2);
+        put_element(out, pair, NULL, NULL, 2);
         if (pair[0] == pair[1]) /* Blender keeps a lone point for its `l` alone, and other readers for its `p` */
-            put_element(out, pair, NULL, 1);
+            put_element(out, pair, NULL, NULL, 1);
     }
     free(pairs);
     free(index.start);
@@ -200,29 +245,50 @@ static bool put_elements(const obj_stream *out)
     return ready;
 }
 
-gel_status obj_save(obj_file *self, const destination *to, const record_frame *frame, gel_error *error)
+static bool put_bodies(FILE *file, const record_frame *frame, const mtl_library *library, const double origin[3])
+{
+    obj_stream out = {file, frame, library, 0, 1, 1, 1};
+    for (out.body = 0; out.body < frame->body_count; out.body++)
+        put_vertices(&out, origin);
+    bool done = true;
+    for (out.body = 0; done && out.body < frame->body_count; out.body++) {
+        const gel_mesh *mesh = frame->bodies[out.body].mesh;
+        corner_normals normals;
+        done = corner_normals_build(&normals, mesh, frame->shading) && put_normals(&out, &normals) &&
+               put_elements(&out, &normals);
+        out.first_vertex += mesh->vertex_count;
+        out.first_uv += mesh->uv_count;
+        out.first_normal += normals.smooth_count;
+        corner_normals_free(&normals);
+    }
+    return done;
+}
+
+static gel_status save_files(obj_file *self, const mtl_library *library, const destination *to,
+                             const record_frame *frame, gel_error *error)
 {
     atomic_file file;
-    gel_status status = mtl_save(self->path, self->mtl_path, to, frame, error);
+    gel_status status = library->names ? mtl_save(library, self->path, self->mtl_path, to, error) : GEL_OK;
     if (status == GEL_OK)
         status = atomic_file_open(&file, self->path, error);
     if (status != GEL_OK)
         return status;
-    obj_stream out = {file.file, frame, self->mtl_path[0] != '\0', 0, 1, 1};
     fputs(self->first_line, file.file);
-    if (out.materials)
-        fprintf(file.file, "mtllib %s\n", self->mtl_path + path_folder_length(self->mtl_path));
-    for (out.body = 0; out.body < frame->body_count; out.body++)
-        put_vertices(&out, self->origin);
-    for (out.body = 0; out.body < frame->body_count; out.body++) {
-        if (!put_elements(&out)) {
-            atomic_file_close(&file);
-            return geli_out_of_memory(error);
-        }
-        out.first_vertex += frame->bodies[out.body].mesh->vertex_count;
-        out.first_uv += frame->bodies[out.body].mesh->uv_count;
-    }
-    return atomic_file_commit(&file, error);
+    if (library->names)
+        fprintf(file.file, "mtllib %s\n", path_name(self->mtl_path));
+    if (put_bodies(file.file, frame, library, self->origin))
+        return atomic_file_commit(&file, error);
+    atomic_file_close(&file);
+    return geli_out_of_memory(error);
+}
+
+gel_status obj_save(obj_file *self, const destination *to, const record_frame *frame, gel_error *error)
+{
+    mtl_library library;
+    gel_status status =
+        mtl_library_build(&library, frame) ? save_files(self, &library, to, frame, error) : geli_out_of_memory(error);
+    mtl_library_free(&library);
+    return status;
 }
 
 typedef struct obj_output {

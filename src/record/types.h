@@ -4,6 +4,7 @@
 
 #include <gelatin/world.h>
 
+#include "util/hard_edges.h"
 #include "util/texture_source.h"
 
 typedef enum record_format {
@@ -66,6 +67,7 @@ typedef struct record_frame {
     const gel_finish
         *finish_overrides; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
     const cutout *cutouts; /* NULL, or one a body */
+    shading shading;
     const gel_measures *measures;
     record_picture picture; /* a video fits pictures of another size to that of its first */
 } record_frame;

@@ -1,14 +1,15 @@
 /* OBJ, MTL, PC2 and GLB. */
-#include <cjson/cJSON.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "record/file.h"
-#include "tests/support/record_fixture.h"
+#include "tests/support/glb_reader.h"
 #include "tests/support/testing.h"
 
-static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-static const char far_triangle[] = "v 500000.25 0 4000000\nv 500001.25 0 4000000\nv 500000.25 1 4000000\nf 1 2 3\n";
+static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\ns off\nf 1 2 3\n";
+static const char far_triangle[] =
+    "v 500000.25 0 4000000\nv 500001.25 0 4000000\nv 500000.25 1 4000000\ns off\nf 1 2 3\n";
 
 /* An unused vertex, a welded duplicate, a UV seam, two materials, two groups and a line. */
 static const char patchwork[] =
@@ -41,28 +42,15 @@ static void record_rising(const char *path, const char *const *reserved_paths, c
     end_recording(output);
 }
 
-static uint32_t word_at(const char *bytes, size_t offset)
-{
-    uint32_t word;
-    memcpy(&word, bytes + offset, sizeof word);
-    return word;
-}
-
-static float float_at(const char *bytes, size_t offset)
-{
-    float value;
-    memcpy(&value, bytes + offset, sizeof value);
-    return value;
-}
-
 static void an_obj_keeps_the_files_vertices_faces_and_materials(void **state)
 {
     (void)state;
     gel_body_view body = patchwork_body();
     record_rising("out/my shape.obj", NULL, &body, 1);
     assert_recorded("out/my shape.obj", "\nv 0 0 0\nv 4 0 0\nv 4 2 0\nv 0 2 0\nv 4 0 0\nv 6 1 0\nv 6 1 3\nvt ");
-    assert_recorded("out/my shape.obj",
-                    "\ng left\nusemtl red\nf 1/1 2/2 3/3 4/4\ng right\nusemtl tiles\nf 5/1 6/2 3/5\nl 6 7\n");
+    assert_recorded(
+        "out/my shape.obj",
+        "\ng left\nusemtl red\nf 1/1/1 2/2/2 3/3/3 4/4/4\ng right\nusemtl tiles\nf 5/1/2 6/2/5 3/5/3\nl 6 7\n");
     const gel_mesh *back = NULL;
     assert_int_equal(gel_mesh_load(NULL, "out/my shape.obj", &back, NULL), GEL_OK);
     assert_int_equal(back->finish_count, 2);
@@ -85,6 +73,107 @@ static void an_obj_keeps_colours_offsets_and_loose_duplicates(void **state)
     assert_recorded("chain.obj", "\nl 3 ");
 }
 
+static const gel_mesh *read_back(const char *path)
+{
+    const gel_mesh *mesh = NULL;
+    assert_int_equal(gel_mesh_load(NULL, path, &mesh, NULL), GEL_OK);
+    assert_int_equal(mesh->warning_count, 0);
+    return mesh;
+}
+
+static void an_obj_is_smooth_where_the_window_is(void **state)
+{
+    (void)state;
+    gel_body_view body = posed_body(BENT_STRIP);
+    const char *const faces[SHADING_COUNT] = {
+        [SHADING_AUTO] = "\ns 1\nf 1//1 3//2 4//3 2//4\nf 3//2 5//5 6//6 4//3\ns off\nf 5 7 8 6\n",
+        [SHADING_SMOOTH] = "\nvn 1 0 0\ns 1\nf 1//1 3//2 4//3 2//4\nf 3//2 5//5 6//6 4//3\nf 5//5 7//7 8//8 6//6\n",
+        [SHADING_FLAT] = "\nv 2 1 1\ns off\nf 1 3 4 2\nf 3 5 6 4\nf 5 7 8 6\n"};
+    for (shading shading = 0; shading < SHADING_COUNT; shading++) {
+        record_one("a.obj", (record_frame){.bodies = &body, .body_count = 1, .shading = shading});
+        assert_recorded("a.obj", faces[shading]);
+        const gel_mesh *back = read_back("a.obj");
+        assert_int_equal(back->corner_smooth[1] == back->corner_smooth[4], shading != SHADING_FLAT);
+        assert_int_equal(back->corner_smooth[5] == back->corner_smooth[8], shading == SHADING_SMOOTH);
+        gel_mesh_release(back);
+    }
+}
+
+static void names_of_materials_and_groups_read_back(void **state)
+{
+    (void)state;
+    /* Each as it is spelt for Gelatin. Blender knows no quotes, so a material has them only where it must. */
+    const char *const names[] = {"my model",   "my_model",   "Paint #1",  "Box # 2",  "#ff0000",
+                                 "a:b",        "it's",       "würfel",    "c\\d",     "\"a # b\"",
+                                 "'\"said\"'", "\" wide \"", "\"end\\\"", "a \"b\" c"};
+    char obj[4096], line[64];
+    FILE *text = fmemopen(obj, sizeof obj, "w");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        fprintf(text, "newmtl %s\nusemtl %s\no %s\nv %zu 0 0\nv %zu 1 0\nv %zu 0 1\nf -3 -2 -1\n", names[i], names[i],
+                names[i], i, i, i);
+    assert_int_equal(fclose(text), 0);
+    gel_body_view body = posed_body(obj);
+    record_rising("a.obj", NULL, &body, 1);
+    const gel_mesh *back = read_back("a.obj");
+    assert_true(back->finish_count == COUNT_OF(names) && back->group_count == COUNT_OF(names));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_string_equal(back->finishes[i].name, body.mesh->finishes[i].name);
+        assert_string_equal(back->groups[i].name, body.mesh->groups[i].name);
+        snprintf(line, sizeof line, "\nnewmtl %s\n", names[i]);
+        assert_recorded("a.mtl", line);
+    }
+    gel_mesh_release(back);
+}
+
+static void bodies_share_a_materials_name_unless_they_differ(void **state)
+{
+    (void)state;
+    gel_body_view bodies[4];
+    const char *const entries[] = {"red\nKd 1 0 0", "red\nKd 0.5 0 0", "red.2\nKd 0 1 0", "red\nKd 1 0 0"};
+    for (size_t i = 0; i < 4; i++) {
+        char obj[256];
+        snprintf(obj, sizeof obj, "newmtl %s\nusemtl %.*s\n%s", entries[i], (int)strcspn(entries[i], "\n"), entries[i],
+                 triangle);
+        bodies[i] = posed_body(obj);
+        lift_body(&bodies[i], 2 * (float)i);
+    }
+    record_one("a.obj", (record_frame){.bodies = bodies, .body_count = 4});
+    const gel_mesh *back = read_back("a.obj");
+    const char *const names[] = {"red", "red.3", "red.2", "red"};
+    for (size_t face = 0; face < 4; face++)
+        assert_string_equal(back->finishes[back->face_finish[face]].name, names[face]);
+    gel_mesh_release(back);
+}
+
+static void any_file_name_finds_its_materials_and_texture(void **state)
+{
+    (void)state;
+    const char *const stems[] = {"a b",       "a_b",  "a # b", "a\nb", "a\rb", "\"a\" 'b'",
+                                 "würfel #1", "\xfc", "a -s",  "a\\",  " a"};
+    gel_body_view body = patchwork_body();
+    size_t size;
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        char path[FILE_PATH_SIZE], image[FILE_PATH_SIZE];
+        path_print(path, "%s.obj", stems[i]);
+        path_print(image, "%s .tga", stems[i]);
+        assert_int_equal(link("art/my tiles.tga", image), 0);
+        gel_finish paint = {
+            .name = "paint", .shininess = (float)i, .opacity = 1, .texture_path = image, .texture_scale = {1, 1}};
+        record_one(path, (record_frame){.bodies = &body, .body_count = 1, .finish_overrides = &paint});
+    }
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        char path[FILE_PATH_SIZE];
+        path_print(path, "%s.obj", stems[i]);
+        const gel_mesh *back = read_back(path);
+        assert_true(back->finishes->shininess == (float)i);
+        recorded_bytes(back->finishes->texture_path, &size);
+        assert_int_equal(size, 21);
+        gel_mesh_release(back);
+    }
+    assert_recorded("würfel #1.obj", "\nmtllib würfel #1.mtl\n");
+    assert_recorded("a b.mtl", "\nmap_Kd a b .tga\n");
+}
+
 static void several_bodies_get_a_group_each_and_an_override_wins(void **state)
 {
     (void)state;
@@ -97,15 +186,15 @@ static void several_bodies_get_a_group_each_and_an_override_wins(void **state)
         0);
     end_recording(output);
     assert_recorded("scene.obj",
-                    "\ng shape_2\nusemtl paint.2\nf 8 9 10\ng shape_3\nusemtl gelatin_plain\nf 11 12 13\n");
-    assert_recorded("scene.mtl", "\nnewmtl paint.2\nKd 0 0.5 1\n");
+                    "\ng shape_2\ns off\nusemtl paint\nf 8 9 10\ng shape_3\ns off\nusemtl gelatin_plain\nf 11 12 13\n");
+    assert_recorded("scene.mtl", "\nnewmtl paint\nKd 0 0.5 1\n");
     assert_recorded("scene.mtl", "\nnewmtl gelatin_plain\n");
 }
 
 static void one_body_is_in_its_files_units_and_several_in_the_scenes(void **state)
 {
     (void)state;
-    static const char large[] = "v 0 0 0\nv 800 0 0\nv 0 800 0\nf 1 2 3\n";
+    static const char large[] = "v 0 0 0\nv 800 0 0\nv 0 800 0\ns off\nf 1 2 3\n";
     gel_body_view bodies[] = {posed_body(large), posed_body(triangle)};
     record_rising("alone.obj", NULL, &bodies[0], 1);
     assert_recorded("alone.obj", large);
@@ -195,58 +284,19 @@ static void a_far_model_keeps_its_shape_in_floats(void **state)
     assert_non_null(strstr(recording_notes(), "4000000"));
 }
 
-typedef struct glb_file {
-    cJSON *json;
-    const char *binary;
-} glb_file;
-
-static glb_file read_glb(const char *path)
-{
-    size_t size;
-    const char *bytes = recorded_bytes(path, &size);
-    uint32_t json_size = word_at(bytes, 12);
-    assert_memory_equal(bytes, "glTF\2\0\0", 8);
-    assert_int_equal(word_at(bytes, 8), size);
-    assert_int_equal(28 + json_size + word_at(bytes, 20 + json_size), size);
-    return (glb_file){cJSON_ParseWithLength(bytes + 20, json_size), bytes + 28 + json_size};
-}
-
-static cJSON *entry(const cJSON *parent, const char *list, int index)
-{
-    cJSON *found = cJSON_GetArrayItem(cJSON_GetObjectItem(parent, list), index);
-    assert_non_null(found);
-    return found;
-}
-
-static int number(const cJSON *parent, const char *key)
-{
-    assert_true(cJSON_HasObjectItem(parent, key));
-    return (int)cJSON_GetNumberValue(cJSON_GetObjectItem(parent, key));
-}
-
-static const char *view_of(const glb_file *file, const cJSON *owner)
-{
-    return file->binary + number(entry(file->json, "bufferViews", number(owner, "bufferView")), "byteOffset");
-}
-
-static float accessed(const glb_file *file, const cJSON *user, const char *key, int index)
-{
-    return float_at(view_of(file, entry(file->json, "accessors", number(user, key))), 4 * (size_t)index);
-}
-
 /* Each key of a rising body must show it as many units up as it is frames in. Returns the number of keys. */
 static int check_keys(const char *path, float *last_frame)
 {
     glb_file file = read_glb(path);
-    const cJSON *primitive = entry(entry(file.json, "meshes", 0), "primitives", 0);
-    const cJSON *sampler = entry(entry(file.json, "animations", 0), "samplers", 0);
+    const cJSON *primitive = json_entry(json_entry(file.json, "meshes", 0), "primitives", 0);
+    const cJSON *sampler = json_entry(json_entry(file.json, "animations", 0), "samplers", 0);
     int targets = cJSON_GetArraySize(cJSON_GetObjectItem(primitive, "targets"));
     for (int key = 0; key <= targets; key++) {
         float height = 0;
         for (int target = 0; target < targets; target++)
-            height += accessed(&file, sampler, "output", key * targets + target) *
-                      accessed(&file, entry(primitive, "targets", target), "POSITION", 1);
-        *last_frame = accessed(&file, sampler, "input", key) * GEL_FRAME_RATE;
+            height += glb_number(&file, sampler, "output", key * targets + target) *
+                      glb_number(&file, json_entry(primitive, "targets", target), "POSITION", 1);
+        *last_frame = glb_number(&file, sampler, "input", key) * GEL_FRAME_RATE;
         assert_near(height, *last_frame, 0.01);
     }
     cJSON_Delete(file.json);
@@ -262,16 +312,17 @@ static void a_glb_holds_the_animation_materials_and_textures(void **state)
     assert_int_equal(check_keys("a.glb", &last), 10);
 
     glb_file file = read_glb("a.glb");
-    const cJSON *mesh = entry(file.json, "meshes", 0), *tiles = entry(mesh, "primitives", 1);
+    const cJSON *mesh = json_entry(file.json, "meshes", 0), *tiles = json_entry(mesh, "primitives", 1);
     const cJSON *attributes = cJSON_GetObjectItem(tiles, "attributes");
-    assert_int_equal(number(entry(mesh, "primitives", 2), "mode"), 1);
-    assert_int_equal(number(entry(file.json, "accessors", number(attributes, "POSITION")), "count"), 8);
-    assert_true(accessed(&file, attributes, "POSITION", 3 * 7) == 4);
-    assert_near(accessed(&file, attributes, "NORMAL", 2), 1, 1e-6);
-    assert_true(accessed(&file, attributes, "TEXCOORD_0", 2 * 7 + 1) == 0.75f);
-    assert_string_equal(cJSON_GetStringValue(cJSON_GetObjectItem(entry(file.json, "materials", 0), "alphaMode")),
+    assert_int_equal(json_integer(json_entry(mesh, "primitives", 2), "mode"), 1);
+    assert_int_equal(json_integer(json_entry(file.json, "accessors", json_integer(attributes, "POSITION")), "count"),
+                     3);
+    assert_true(glb_number(&file, attributes, "POSITION", 0) == 4);
+    assert_near(glb_number(&file, attributes, "NORMAL", 2), 1, 1e-6);
+    assert_true(glb_number(&file, attributes, "TEXCOORD_0", 1) == 0.75f);
+    assert_string_equal(cJSON_GetStringValue(cJSON_GetObjectItem(json_entry(file.json, "materials", 0), "alphaMode")),
                         "BLEND");
-    assert_memory_equal(view_of(&file, entry(file.json, "images", 0)), "\x89PNG", 4);
+    assert_memory_equal(glb_view(&file, json_entry(file.json, "images", 0)), "\x89PNG", 4);
     cJSON_Delete(file.json);
 }
 
@@ -281,11 +332,11 @@ static void a_glb_has_linear_colours_and_a_far_models_offset(void **state)
     gel_body_view body = posed_body("newmtl grey\nKd 0.5\nusemtl grey\nv 9000 0 0\nv 9002 0 0\nv 9000 2 0\nf 1 2 3\n");
     record_rising("a.glb", NULL, &body, 1);
     glb_file file = read_glb("a.glb");
-    const cJSON *surface = cJSON_GetObjectItem(entry(file.json, "materials", 0), "pbrMetallicRoughness");
-    assert_near(cJSON_GetNumberValue(entry(surface, "baseColorFactor", 0)), 0.214, 0.001);
-    const cJSON *primitive = entry(entry(file.json, "meshes", 0), "primitives", 0);
-    assert_true(cJSON_GetNumberValue(entry(entry(file.json, "nodes", 0), "translation", 0)) == 9001);
-    assert_true(accessed(&file, cJSON_GetObjectItem(primitive, "attributes"), "POSITION", 0) == -1);
+    const cJSON *surface = cJSON_GetObjectItem(json_entry(file.json, "materials", 0), "pbrMetallicRoughness");
+    assert_near(cJSON_GetNumberValue(json_entry(surface, "baseColorFactor", 0)), 0.214, 0.001);
+    const cJSON *primitive = json_entry(json_entry(file.json, "meshes", 0), "primitives", 0);
+    assert_true(cJSON_GetNumberValue(json_entry(json_entry(file.json, "nodes", 0), "translation", 0)) == 9001);
+    assert_true(glb_number(&file, cJSON_GetObjectItem(primitive, "attributes"), "POSITION", 0) == -1);
     cJSON_Delete(file.json);
 }
 
@@ -353,6 +404,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         recording_test(an_obj_keeps_the_files_vertices_faces_and_materials),
         recording_test(an_obj_keeps_colours_offsets_and_loose_duplicates),
+        recording_test(an_obj_is_smooth_where_the_window_is),
+        recording_test(names_of_materials_and_groups_read_back),
+        recording_test(bodies_share_a_materials_name_unless_they_differ),
+        recording_test(any_file_name_finds_its_materials_and_texture),
         recording_test(several_bodies_get_a_group_each_and_an_override_wins),
         recording_test(one_body_is_in_its_files_units_and_several_in_the_scenes),
         recording_test(a_sequence_follows_a_changing_mesh),

@@ -117,6 +117,7 @@ static bool gather_bodies(capture *capture, const loop *loop, record_frame *fram
     frame->bodies = views;
     frame->finish_overrides = finishes;
     frame->cutouts = cutouts;
+    frame->shading = capture->viewport->player->view.shading;
     frame->body_count = count;
     return views && finishes && cutouts;
 }

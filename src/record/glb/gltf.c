@@ -1,5 +1,11 @@
 #include "record/glb/gltf.h"
 
+#include <string.h>
+
+#include "record/atomic_file.h"
+#include "record/decimal.h"
+#include "record/io.h"
+
 cJSON *gltf_add(gltf *document, cJSON *parent, const char *key, cJSON *item)
 {
     if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item))
@@ -37,17 +43,27 @@ cJSON *gltf_entry(gltf *document, const char *list, int *index)
     return gltf_object(document, entries, NULL);
 }
 
-int gltf_view(gltf *document, size_t size, int target)
+void gltf_declare(gltf *document, const char *list, const char *extension)
 {
-    int index;
-    cJSON *view = gltf_entry(document, "bufferViews", &index);
+    cJSON *declared = gltf_list(document, document->root, list), *each;
+    cJSON_ArrayForEach (each, declared)
+        if (strcmp(each->valuestring, extension) == 0)
+            return;
+    gltf_string(document, declared, NULL, extension);
+}
+
+int gltf_view(gltf *document, size_t size, int target, size_t stride)
+{
+    cJSON *view = gltf_object(document, gltf_list(document, document->root, "bufferViews"), NULL);
     gltf_number(document, view, "buffer", 0);
     gltf_number(document, view, "byteOffset", (double)document->size);
     gltf_number(document, view, "byteLength", (double)size);
+    if (stride)
+        gltf_number(document, view, "byteStride", (double)stride);
     if (target)
         gltf_number(document, view, "target", target);
     document->size += (size + 3) / 4 * 4;
-    return index;
+    return document->view_count++;
 }
 
 void gltf_store(gltf *document, const void *data, size_t size)
@@ -56,13 +72,106 @@ void gltf_store(gltf *document, const void *data, size_t size)
     fwrite("\0\0", 1, -size % 4, document->binary);
 }
 
-cJSON *gltf_accessor(gltf *document, size_t count, size_t width, int target, int *index)
+cJSON *gltf_accessor(gltf *document, gltf_range range, int *index)
 {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    cJSON *accessor = gltf_entry(document, "accessors", index);
-    gltf_number(document, accessor, "bufferView", gltf_view(document, count * width * 4, target));
-    gltf_number(document, accessor, "componentType", target == GLTF_INDICES ? GLTF_UNSIGNED_INT : GLTF_FLOAT);
-    gltf_number(document, accessor, "count", (double)count);
-    gltf_string(document, accessor, "type", types[width - 1]);
+    cJSON *accessor = gltf_object(document, gltf_list(document, document->root, "accessors"), NULL);
+    *index = document->accessor_count++;
+    gltf_number(document, accessor, "bufferView", range.view);
+    if (range.offset)
+        gltf_number(document, accessor, "byteOffset", (double)range.offset);
+    gltf_number(document, accessor, "componentType", range.type);
+    if (range.type == GLTF_BYTE)
+        gltf_add(document, accessor, "normalized", cJSON_CreateTrue());
+    gltf_number(document, accessor, "count", (double)range.count);
+    gltf_string(document, accessor, "type", types[range.width - 1]);
     return accessor;
+}
+
+/* Nine digits give back any float, where cJSON would print seventeen. */
+static void add_floats(gltf *document, cJSON *parent, const char *key, const float *values, size_t count)
+{
+    char text[4 * (DECIMAL_SIZE + 1) + 2], *end = text;
+    for (size_t i = 0; i < count; i++)
+        end = decimal_significant(stpcpy(end, i ? "," : "["), values[i], 9);
+    stpcpy(end, "]");
+    gltf_add(document, parent, key, cJSON_CreateRaw(text));
+}
+
+void gltf_bounds(gltf *document, cJSON *accessor, const float *low, const float *high, size_t width)
+{
+    add_floats(document, accessor, "min", low, width);
+    add_floats(document, accessor, "max", high, width);
+}
+
+static cJSON *claim_floats(gltf *document, size_t count, size_t width, int *index)
+{
+    int view = gltf_view(document, count * width * sizeof(float), 0, 0);
+    return gltf_accessor(document, (gltf_range){view, GLTF_FLOAT, 0, count, width}, index);
+}
+
+int gltf_floats(gltf *document, size_t count, size_t width)
+{
+    int index;
+    claim_floats(document, count, width, &index);
+    return index;
+}
+
+int gltf_times(gltf *document, size_t count, float last)
+{
+    int index;
+    gltf_bounds(document, claim_floats(document, count, 1, &index), &(float){0}, &last, 1);
+    return index;
+}
+
+void gltf_channel(gltf *document, int node, const char *path, int times, int values)
+{
+    cJSON *animations = gltf_list(document, document->root, "animations"),
+          *animation = cJSON_GetArrayItem(animations, 0);
+    if (!animation) {
+        animation = gltf_object(document, animations, NULL);
+        gltf_string(document, animation, "name", "Gelatin");
+    }
+    cJSON *samplers = gltf_list(document, animation, "samplers");
+    cJSON *channel = gltf_object(document, gltf_list(document, animation, "channels"), NULL);
+    gltf_number(document, channel, "sampler", cJSON_GetArraySize(samplers));
+    cJSON *sampler = gltf_object(document, samplers, NULL), *target = gltf_object(document, channel, "target");
+    gltf_number(document, sampler, "input", times);
+    gltf_number(document, sampler, "output", values);
+    gltf_string(document, sampler, "interpolation", "LINEAR");
+    gltf_number(document, target, "node", node);
+    gltf_string(document, target, "path", path);
+}
+
+/* All that comes before the binary chunk's bytes. False, with errno set, if memory has run out. */
+static bool put_header(gltf *document, FILE *file)
+{
+    int index;
+    gltf_number(document, gltf_list(document, gltf_entry(document, "scenes", &index), "nodes"), NULL, 0);
+    gltf_number(document, document->root, "scene", 0);
+    gltf_number(document, gltf_entry(document, "buffers", &index), "byteLength", (double)document->size);
+    char *json = document->failed ? NULL : cJSON_PrintUnformatted(document->root);
+    if (!json)
+        return false;
+    uint32_t length = (uint32_t)strlen(json), padding = -length % 4, binary = (uint32_t)document->size;
+    fputs("glTF", file);
+    fwrite((uint32_t[]){2, 28 + length + padding + binary, length + padding}, 4, 3, file);
+    fprintf(file, "JSON%s%*s", json, (int)padding, "");
+    fwrite(&binary, 4, 1, file);
+    fwrite("BIN", 1, 4, file);
+    cJSON_free(json);
+    return true;
+}
+
+gel_status gltf_save(gltf *document, const char *path, bool (*put_binary)(void *context, FILE *file), void *context,
+                     gel_error *error)
+{
+    atomic_file out;
+    gel_status status = atomic_file_open(&out, path, error);
+    if (status != GEL_OK)
+        return status;
+    status = put_header(document, out.file) && put_binary(context, out.file) ? atomic_file_commit(&out, error)
+                                                                             : cannot_write(path, error);
+    atomic_file_close(&out);
+    return status;
 }

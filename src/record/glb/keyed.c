@@ -1,4 +1,4 @@
-/* GLB, glTF's binary form. The first frame is the mesh, and each later keyframe is a morph target whose weight is 1 at
+/* A GLB with a morph target for each key. The first frame is the mesh, and each later target's weight is 1 at
  * its own time. Frames wait in a temporary file until the run's length is known. */
 #include <errno.h>
 #include <inttypes.h>
@@ -8,14 +8,15 @@
 
 #include "base/error.h"
 #include "base/vector.h"
-#include "record/atomic_file.h"
+#include "record/glb/pose.h"
 #include "record/glb/scene.h"
 #include "record/io.h"
 #include "record/writer.h"
 
-/* Viewers can be relied on for 256 morph targets, and for files of 2 GB. */
-#define MAX_KEYS 257
-#define MAX_BYTES 2000000000
+#define MAX_KEYS (GLTF_MAX_TARGETS + 1)
+
+/* At most, for the two accessors and the target that a key adds to a primitive. */
+#define JSON_BYTES_PER_KEY 400
 
 typedef struct glb_output {
     fixed_topology geometry;
@@ -34,7 +35,7 @@ typedef struct glb_export {
     glb_output *output;
     size_t key_count, slots[MAX_KEYS];
     bool loop;             /* a further keyframe returns to the first pose, since viewers wrap round in no time */
-    gel_vec3 *rest, *pose; /* each the positions of the glTF vertices, then their normals */
+    gel_vec3 *rest, *pose; /* each the part's points, then its normals */
     gltf document;
 } glb_export;
 
@@ -67,11 +68,13 @@ static bool decimate_frames(glb_output *self)
 
 static gel_status start_output(glb_output *self, const destination *to, const record_frame *frame, gel_error *error)
 {
-    gel_status status = glb_scene_build(&self->scene, to, frame, error);
+    gel_status status = glb_scene_build(&self->scene, to, frame, false, error);
     if (status != GEL_OK)
         return status;
-    size_t static_size = self->scene.byte_count, key_size = 2 * sizeof(gel_vec3) * self->scene.vertex_count;
-    size_t fitting = static_size < MAX_BYTES ? (MAX_BYTES - static_size) / key_size : 0;
+    const glb_part *part = self->scene.parts;
+    size_t static_size = self->scene.byte_count;
+    size_t key_size = 2 * sizeof(gel_vec3) * part->vertex_count + JSON_BYTES_PER_KEY * part->primitive_count;
+    size_t fitting = static_size < GLTF_MAX_BYTES ? (GLTF_MAX_BYTES - static_size) / key_size : 0;
     if (fitting < 2)
         return geli_fail(error, GEL_ERROR_LIMIT, "%s: the scene is too large for a .glb; use .pc2", to->plan.path);
     self->key_limit = fitting < MAX_KEYS ? fitting : MAX_KEYS;
@@ -99,39 +102,14 @@ static gel_status write_frame(void *state, const destination *to, const record_f
     return GEL_OK;
 }
 
-static void find_normals(const glb_scene *scene, const gel_vec3 *positions, gel_vec3 *normals)
-{
-    /* Edges are measured in a unit that keeps their products within a float's range, whatever the model's size. */
-    gel_box bounds = box_empty();
-    for (size_t v = 0; v < scene->vertex_count; v++) {
-        bounds = box_with(bounds, positions[v]);
-        normals[v] = vec_all(0);
-    }
-    float scale = 1 / max_f(box_longest(bounds), FLT_MIN);
-    for (const uint32_t *t = scene->triangles; t < scene->triangles + 3 * scene->triangle_count; t += 3) {
-        gel_vec3 normal = vec_cross(vec_scale(vec_sub(positions[t[1]], positions[t[0]]), scale),
-                                    vec_scale(vec_sub(positions[t[2]], positions[t[0]]), scale));
-        for (int corner = 0; corner < 3; corner++) {
-            gel_vec3 *sum = &normals[scene->vertices[t[corner]].normal];
-            *sum = vec_add(*sum, normal);
-        }
-    }
-    for (size_t v = 0; v < scene->vertex_count; v++) {
-        gel_vec3 sum = normals[scene->vertices[v].normal];
-        normals[v] = vec_length(sum) > 1e-15f ? vec_unit(sum) : vec(0, 1, 0);
-    }
-}
-
 /* Fills `pose`: the first key as it is, and later ones as differences from it. */
 static bool load_key(glb_export *self, size_t key)
 {
-    const glb_scene *scene = &self->output->scene;
+    const glb_part *part = self->output->scene.parts;
     if (!transfer_slot(self->output, self->slots[key], self->pose, false))
         return false;
-    for (size_t v = self->output->geometry.vertex_count; v < scene->vertex_count; v++)
-        self->pose[v] = self->pose[scene->vertices[v].source];
-    find_normals(scene, self->pose, self->pose + scene->vertex_count);
-    for (size_t i = 0; i < 2 * scene->vertex_count; i++) {
+    glb_part_find_normals(part, self->pose, self->pose + part->point_count);
+    for (size_t i = 0; i < part->point_count + part->normal_count; i++) {
         if (key == 0)
             self->rest[i] = self->pose[i];
         else
@@ -140,25 +118,9 @@ static bool load_key(glb_export *self, size_t key)
     return true;
 }
 
-static void add_key_json(glb_export *self, cJSON *mesh, size_t key)
+static glb_pose loaded_pose(const glb_export *self, size_t key)
 {
-    gltf *document = &self->document;
-    size_t count = self->output->scene.vertex_count;
-    gel_box box = box_empty();
-    for (size_t v = 0; v < count; v++)
-        box = box_with(box, self->pose[v]);
-    int positions, normals;
-    cJSON *accessor = gltf_accessor(document, count, 3, GLTF_VERTICES, &positions), *primitive;
-    gltf_add(document, accessor, "min", cJSON_CreateFloatArray((float[]){box.low.x, box.low.y, box.low.z}, 3));
-    gltf_add(document, accessor, "max", cJSON_CreateFloatArray((float[]){box.high.x, box.high.y, box.high.z}, 3));
-    gltf_accessor(document, count, 3, GLTF_VERTICES, &normals);
-    cJSON_ArrayForEach (primitive, cJSON_GetObjectItem(mesh, "primitives")) {
-        cJSON *attributes = key == 0 ? cJSON_GetObjectItem(primitive, "attributes")
-                                     : gltf_object(document, gltf_list(document, primitive, "targets"), NULL);
-        gltf_number(document, attributes, "POSITION", positions);
-        if (cJSON_GetNumberValue(cJSON_GetObjectItem(primitive, "mode")) == GLTF_TRIANGLES)
-            gltf_number(document, attributes, "NORMAL", normals);
-    }
+    return (glb_pose){self->pose, self->pose + self->output->scene.parts->point_count, .is_target = key > 0};
 }
 
 static size_t keyframe_count(const glb_export *self)
@@ -169,69 +131,34 @@ static size_t keyframe_count(const glb_export *self)
 static float key_time(const glb_export *self, size_t key)
 {
     bool closing = key == self->key_count;
-    return (float)((double)(self->output->slot_frames[self->slots[key - closing]] + closing) / GEL_FRAME_RATE);
+    return gltf_frame_time(self->output->slot_frames[self->slots[key - closing]] + closing);
 }
 
-static void add_animation_json(glb_export *self)
-{
-    gltf *document = &self->document;
-    int times, weights, index;
-    cJSON *accessor = gltf_accessor(document, keyframe_count(self), 1, 0, &times);
-    gltf_number(document, gltf_list(document, accessor, "min"), NULL, 0);
-    gltf_number(document, gltf_list(document, accessor, "max"), NULL, key_time(self, keyframe_count(self) - 1));
-    gltf_accessor(document, keyframe_count(self) * (self->key_count - 1), 1, 0, &weights);
-    cJSON *animation = gltf_entry(document, "animations", &index);
-    gltf_string(document, animation, "name", "Gelatin");
-    cJSON *sampler = gltf_object(document, gltf_list(document, animation, "samplers"), NULL);
-    gltf_number(document, sampler, "input", times);
-    gltf_number(document, sampler, "output", weights);
-    gltf_string(document, sampler, "interpolation", "LINEAR");
-    cJSON *channel = gltf_object(document, gltf_list(document, animation, "channels"), NULL);
-    gltf_number(document, channel, "sampler", 0);
-    cJSON *target = gltf_object(document, channel, "target");
-    gltf_number(document, target, "node", 0);
-    gltf_string(document, target, "path", "weights");
-}
-
-/* Returns the JSON chunk's text, or NULL with errno set. */
-static char *build_json(glb_export *self)
+static void describe_keys(glb_export *self)
 {
     const glb_output *output = self->output;
     gltf *document = &self->document;
-    *document = (gltf){.root = cJSON_Duplicate(output->scene.document.root, true), .size = output->scene.document.size};
-    cJSON *mesh = cJSON_GetArrayItem(cJSON_GetObjectItem(document->root, "meshes"), 0);
     for (size_t key = 0; key < self->key_count && !document->failed; key++) {
         document->failed = !load_key(self, key);
-        add_key_json(self, mesh, key);
+        glb_pose_describe(document, output->scene.parts, loaded_pose(self, key));
     }
-    if (self->key_count > 1)
-        add_animation_json(self);
+    size_t count = keyframe_count(self);
+    if (count > 0) {
+        int times = gltf_times(document, count, key_time(self, count - 1));
+        gltf_channel(document, 0, "weights", times, gltf_floats(document, count * (self->key_count - 1), 1));
+    }
     int index;
-    cJSON *node = gltf_entry(document, "nodes", &index);
-    gltf_string(document, node, "name", "Gelatin");
-    gltf_number(document, node, "mesh", 0);
+    cJSON *node = glb_part_add_node(document, output->scene.parts, &index);
     gltf_add(document, node, "translation", cJSON_CreateDoubleArray(output->geometry.origin, 3));
-    gltf_number(document, gltf_list(document, gltf_entry(document, "scenes", &index), "nodes"), NULL, 0);
-    gltf_number(document, document->root, "scene", 0);
-    gltf_number(document, gltf_entry(document, "buffers", &index), "byteLength", (double)document->size);
-    char *text = document->failed ? NULL : cJSON_PrintUnformatted(document->root);
-    cJSON_Delete(document->root);
-    return text;
 }
 
-static bool put_chunks(glb_export *self, const char *json, FILE *file)
+static bool put_binary(void *context, FILE *file)
 {
+    glb_export *self = context;
     const glb_scene *scene = &self->output->scene;
-    uint32_t length = (uint32_t)strlen(json), padding = -length % 4, binary = (uint32_t)self->document.size;
-    fputs("glTF", file);
-    fwrite((uint32_t[]){2, 28 + length + padding + binary, length + padding}, 4, 3, file);
-    fprintf(file, "JSON%s%*s", json, (int)padding, "");
-    fwrite(&binary, 4, 1, file);
-    fwrite("BIN", 1, 4, file);
     fwrite(scene->bytes, 1, scene->byte_count, file);
     for (size_t key = 0; key < self->key_count; key++)
-        if (!load_key(self, key) ||
-            fwrite(self->pose, 2 * sizeof(gel_vec3), scene->vertex_count, file) != scene->vertex_count)
+        if (!load_key(self, key) || !glb_pose_write(file, scene->parts, loaded_pose(self, key)))
             return false;
     for (size_t key = 0; key < keyframe_count(self); key++)
         fwrite(&(float){key_time(self, key)}, 4, 1, file);
@@ -247,24 +174,21 @@ static gel_status export_slots(glb_export *self, const char *path, size_t slot_c
     self->key_count = slot_count < self->output->key_limit ? slot_count : self->output->key_limit;
     for (size_t key = 1; key < self->key_count; key++)
         self->slots[key] = key * (slot_count - 1) / (self->key_count - 1);
-    atomic_file out;
-    gel_status status = atomic_file_open(&out, path, error);
-    if (status != GEL_OK)
-        return status;
-    char *json = build_json(self);
-    status = json && put_chunks(self, json, out.file) ? atomic_file_commit(&out, error) : cannot_write(path, error);
-    atomic_file_close(&out);
-    cJSON_free(json);
+    self->document = self->output->scene.document;
+    self->document.root = cJSON_Duplicate(self->document.root, true);
+    describe_keys(self);
+    gel_status status = gltf_save(&self->document, path, put_binary, self, error);
+    cJSON_Delete(self->document.root);
     return status;
 }
 
 static gel_status export_run(glb_output *output, const destination *to, gel_error *error)
 {
-    gel_vec3 *arrays = calloc(output->scene.vertex_count, 4 * sizeof *arrays);
+    size_t count = output->scene.parts->point_count + output->scene.parts->normal_count;
+    gel_vec3 *arrays = calloc(count, 2 * sizeof *arrays);
     if (!arrays)
         return geli_out_of_memory(error);
-    glb_export self = {output, .loop = to->settings.loop, .rest = arrays,
-                       .pose = arrays + 2 * output->scene.vertex_count};
+    glb_export self = {output, .loop = to->settings.loop, .rest = arrays, .pose = arrays + count};
     gel_status status = export_slots(&self, to->plan.path, output->slot_count, error), kept = status;
 
     /* On a full disk, keep as much of the start as there is room for. */
@@ -275,8 +199,9 @@ static gel_status export_run(glb_output *output, const destination *to, gel_erro
         destination_notify(to, "it holds only the first %" PRIu64 " frames", frames);
     else if (kept == GEL_OK && self.key_count < frames)
         destination_notify(
-            to, "%" PRIu64 " frames are stored as %zu keys, the most that viewers play; a .pc2 keeps them all", frames,
-            self.key_count);
+            to,
+            "%" PRIu64 " frames are stored as %zu keys, the most that viewers play; --compact or a .pc2 keeps them all",
+            frames, self.key_count);
     free(arrays);
     return status;
 }

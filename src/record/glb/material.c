@@ -17,15 +17,26 @@ float glb_srgb_to_linear(float srgb)
     return saturate(srgb_to_linear_channel(saturate(srgb)));
 }
 
-/* glTF holds PNG and JPEG, which are copied; anything else, or one with a mask laid over it, becomes a PNG. Returns the
- * media type, or NULL. */
+static bool decodes_to(const void *bytes, size_t size, const image *wanted)
+{
+    image found = {0};
+    bool same = image_decode(bytes, size, "", &found, NULL) && found.width == wanted->width &&
+                found.height == wanted->height &&
+                memcmp(found.pixels, wanted->pixels, (size_t)4 * found.width * found.height) == 0;
+    image_free(&found);
+    return same;
+}
+
+/* glTF holds PNG and JPEG, which are copied. Anything else becomes a PNG, as does an image whose alpha was changed on
+ * loading: viewers do not all ignore the alpha of an opaque material. Returns the media type, or NULL. */
 static const char *encode_image(const texture_source *source, const image *decoded, gel_alpha_mode mode, FILE *into)
 {
     size_t size = source->color.size;
     char *read = source->color.path ? file_read(source->color.path, IMAGE_MAX_FILE_SIZE, &size, NULL) : NULL;
     const void *bytes = read ? read : source->color.data;
     const char *type = bytes && !image_is_present(&source->mask) ? image_extension(bytes, size) : "";
-    bool jpeg = strcmp(type, "jpg") == 0, copied = jpeg || strcmp(type, "png") == 0;
+    bool jpeg = strcmp(type, "jpg") == 0,
+         copied = jpeg || (strcmp(type, "png") == 0 && decodes_to(bytes, size, decoded));
     bool written = copied ? fwrite(bytes, 1, size, into) == size
                           : png_file_encode(into, &(record_picture){decoded->pixels, decoded->width, decoded->height,
                                                                     .transparent = mode != GEL_ALPHA_OPAQUE});
@@ -64,7 +75,7 @@ static cJSON *add_image(gltf *document, const texture_source *source, const char
     if (stream && fclose(stream) == 0 && type) {
         entry = gltf_entry(document, "images", index);
         gltf_string(document, entry, "mimeType", type);
-        gltf_number(document, entry, "bufferView", gltf_view(document, size, 0));
+        gltf_number(document, entry, "bufferView", gltf_view(document, size, 0, 0));
         gltf_store(document, bytes, size);
         cJSON *notes = gltf_object(document, entry, "extras");
         gltf_string(document, notes, "key", key);
@@ -78,8 +89,8 @@ static const cJSON *image_for(gltf *document, const texture_source *source, int 
 {
     const gel_image *color = &source->color, *mask = &source->mask;
     char *key = NULL;
-    if (asprintf(&key, "%d %" PRIx64 " %" PRIx64 " %s\n%s", source->alpha_mode, color->hash, mask->hash,
-                 color->path ? color->path : "", mask->path ? mask->path : "") < 0) {
+    if (asprintf(&key, "%d %a %" PRIx64 " %" PRIx64 " %s\n%s", source->alpha_mode, source->alpha_cutoff, color->hash,
+                 mask->hash, color->path ? color->path : "", mask->path ? mask->path : "") < 0) {
         document->failed = true;
         return NULL;
     }
@@ -95,9 +106,7 @@ static void add_transform(gltf *document, cJSON *reference, const gel_finish *fi
     if (scale[0] == 1 && scale[1] == 1 && offset[0] == 0 && offset[1] == 0)
         return;
     static const char extension[] = "KHR_texture_transform";
-    cJSON *used = gltf_list(document, document->root, "extensionsUsed");
-    if (cJSON_GetArraySize(used) == 0)
-        gltf_string(document, used, NULL, extension);
+    gltf_declare(document, "extensionsUsed", extension);
     cJSON *transform = gltf_object(document, gltf_object(document, reference, "extensions"), extension);
     gltf_add(document, transform, "scale", cJSON_CreateFloatArray(scale, 2));
 
@@ -126,14 +135,13 @@ static const cJSON *add_texture(gltf *document, cJSON *surface, const gel_finish
     return image;
 }
 
-int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, const texture_source *texture)
+int glb_add_material(gltf *document, const destination *to, const surface_material *from)
 {
-    static const gel_finish default_finish = {
-        .name = "plain", .diffuse = {0.8f, 0.8f, 0.8f}, .shininess = 250, .opacity = 1};
-    finish = finish ? finish : &default_finish;
+    const gel_finish *finish = &from->finish;
+    const texture_source *texture = &from->texture;
     int index;
     cJSON *material = gltf_entry(document, "materials", &index);
-    gltf_string(document, material, "name", finish->name);
+    gltf_string(document, material, "name", finish->name ? finish->name : "plain");
     gltf_add(document, material, "doubleSided", cJSON_CreateTrue());
     cJSON *surface = gltf_object(document, material, "pbrMetallicRoughness");
 
@@ -142,20 +150,17 @@ int glb_add_material(gltf *document, const destination *to, const gel_finish *fi
     if (textured && !image)
         destination_notify(to, "%s cannot be read as an image, and is left out", texture_name(texture));
 
-    /* Some exporters write a black Kd beside a texture that is meant to show. */
-    gel_vec3 color =
-        image && image_is_present(&texture->color) && vec_is_zero(finish->diffuse) ? vec_all(1) : finish->diffuse;
+    bool patterned = from->vertex_colors || (image && image_is_present(&texture->color));
+    gel_vec3 color = patterned && !from->overridden ? pattern_tint(finish) : finish->diffuse;
     float base[] = {glb_srgb_to_linear(color.x), glb_srgb_to_linear(color.y), glb_srgb_to_linear(color.z),
                     clamp(finish->opacity, 0, 1)};
     gltf_add(document, surface, "baseColorFactor", cJSON_CreateFloatArray(base, 4));
     gltf_number(document, surface, "metallicFactor", 0);
     gltf_number(document, surface, "roughnessFactor", 1 - sqrtf(clamp(finish->shininess / 1000, 0, 1)));
     const cJSON *mode = cJSON_GetObjectItem(cJSON_GetObjectItem(image, "extras"), "mode");
-    if (base[3] < 1 || (mode && mode->valueint == GEL_ALPHA_BLEND)) {
+    if (base[3] < 1 || (mode && mode->valueint == GEL_ALPHA_BLEND))
         gltf_string(document, material, "alphaMode", "BLEND");
-    } else if (mode && mode->valueint == GEL_ALPHA_MASK) {
+    else if (mode && mode->valueint == GEL_ALPHA_MASK) /* loading has moved its cutoff to glTF's default, one half */
         gltf_string(document, material, "alphaMode", "MASK");
-        gltf_number(document, material, "alphaCutoff", texture->alpha_cutoff);
-    }
     return index;
 }

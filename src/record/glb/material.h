@@ -4,9 +4,10 @@
 
 #include "record/destination.h"
 #include "record/glb/gltf.h"
+#include "record/materials.h"
 
-/* Returns the material's index. `finish` may be NULL, for a plain one. */
-int glb_add_material(gltf *document, const destination *to, const gel_finish *finish, const texture_source *texture);
+/* Returns the material's index. */
+int glb_add_material(gltf *document, const destination *to, const surface_material *from);
 
 /* glTF's colours are in linear light. */
 float glb_srgb_to_linear(float srgb);

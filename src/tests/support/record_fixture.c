@@ -65,6 +65,20 @@ const char *recorded_bytes(const char *path, size_t *size)
     return current.bytes;
 }
 
+uint32_t word_at(const char *bytes, size_t offset)
+{
+    uint32_t word;
+    memcpy(&word, bytes + offset, sizeof word);
+    return word;
+}
+
+float float_at(const char *bytes, size_t offset)
+{
+    float value;
+    memcpy(&value, bytes + offset, sizeof value);
+    return value;
+}
+
 void assert_recorded(const char *path, const char *part)
 {
     if (!strstr(recorded_bytes(path, NULL), part))
@@ -106,11 +120,10 @@ static void take_note(void *listener, const char *message)
     snprintf(current.notes + length, sizeof current.notes - length, "%s\n", message);
 }
 
-recorder *start_recording(const char *path, const char *const *reserved_paths)
+recorder *start_recording_with(const char *path, record_settings settings)
 {
-    record_settings settings = {.last = UINT64_MAX, .reserved_paths = reserved_paths, .notify = take_note};
-    while (reserved_paths && reserved_paths[settings.reserved_count])
-        settings.reserved_count++;
+    settings.last = UINT64_MAX;
+    settings.notify = take_note;
     record_plan plan;
     recorder *output = NULL;
     gel_error error;
@@ -119,11 +132,26 @@ recorder *start_recording(const char *path, const char *const *reserved_paths)
     return output;
 }
 
+recorder *start_recording(const char *path, const char *const *reserved_paths)
+{
+    record_settings settings = {.reserved_paths = reserved_paths};
+    while (reserved_paths && reserved_paths[settings.reserved_count])
+        settings.reserved_count++;
+    return start_recording_with(path, settings);
+}
+
 void end_recording(recorder *output)
 {
     gel_error error;
     if (record_finish(output, &error) != GEL_OK)
         fail_msg("%s", error.message);
+}
+
+void record_one(const char *path, record_frame frame)
+{
+    recorder *output = start_recording(path, NULL);
+    assert_int_equal(record_write(output, &frame, NULL), GEL_OK);
+    end_recording(output);
 }
 
 gel_body_view posed_body(const char *obj_text)
