@@ -104,7 +104,8 @@ static gel_status write_now(void *output, const record_frame *frame, gel_error *
 gel_status record_open(const record_plan *plan, const record_settings *settings, recorder **output, gel_error *error)
 {
     *output = NULL;
-    const writer *chosen = formats[plan->format].writer;
+    bool compact = plan->format == RECORD_GLB && settings && settings->compact;
+    const writer *chosen = compact ? &compact_glb_writer : formats[plan->format].writer;
     if (!chosen)
         return geli_fail(error, GEL_ERROR_ARGUMENT, "%s: this format holds no frames", plan->path);
     recorder *self = malloc(sizeof *self);

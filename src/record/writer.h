@@ -12,6 +12,7 @@ typedef struct writer {
     gel_status (*finish)(void *state, const destination *to, gel_error *error);
 } writer;
 
-extern const writer png_writer, obj_writer, pc2_writer, npy_writer, glb_writer, csv_writer, video_writer;
+extern const writer png_writer, obj_writer, pc2_writer, npy_writer, glb_writer, compact_glb_writer, csv_writer,
+    video_writer;
 
 #endif

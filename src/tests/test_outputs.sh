@@ -134,6 +134,33 @@ test_frame_0_has_the_files_own_numbers() {
     diff <(grep '^[vp] ' in.obj) <(grep '^[vp] ' out.obj)
 }
 
+test_an_export_has_the_views_shading_and_the_models_name() {
+    cp "$cube" $'my w\xc3\xbcrfel\n\xff.obj'
+    exits 0 my*.obj --frames 1 -o hard.obj -o a.glb
+    exits 0 my*.obj my*.obj --shading smooth --frames 1 -o smooth.obj
+    lacks hard.obj '^(vn|s 1)'
+    holds smooth.obj '^s 1'
+    holds smooth.obj '^g "my würfel\?ÿ_2"$'
+    holds a.glb '"name":"my würfel\?ÿ"'
+}
+
+test_a_compact_glb_is_small_and_the_same_on_any_threads() {
+    exits 0 torus --frames 120 -o plain.glb
+    exits 0 torus --frames 120 --compact --threads 1 -o 1.glb
+    exits 0 torus --frames 120 --compact --threads 3 -o 3.glb
+    cmp 1.glb 3.glb
+    (($(stat -c %s 1.glb) * 10 < $(stat -c %s plain.glb)))
+    ln -s /dev/full full.glb
+    exits 1 "$cube" --frames 3 --compact -o full.glb
+    holds err 'No space left'
+}
+
+test_a_lone_point_loops() {
+    printf 'v 0 0 0\np 1\n' >point.obj
+    exits 0 point.obj --frames 30 --loop --compact -o a.glb -o a.pc2
+    expect frames "$(cache_frames a.pc2)" 30
+}
+
 test_a_new_body_stops_a_cache_but_not_a_sequence() {
     exits 1 "$cube" --frames 8 -e "@3 add $cube 3,1,0" -o a.pc2 -o a.npy -o %d.obj
     holds err 'a body was added'
