@@ -85,7 +85,7 @@ static bool put_normals(const obj_stream *out, const corner_normals *normals)
 {
     const gel_body_view *body = &out->frame->bodies[out->body];
     uint32_t vertex_count = body->mesh->vertex_count;
-    gel_vec3 *points = calloc((size_t)vertex_count + normals->count, sizeof *points);
+    gel_vec3 *points = calloc((size_t)vertex_count + normals->count + 1, sizeof *points);
     if (!points)
         return false;
 

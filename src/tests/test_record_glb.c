@@ -232,14 +232,14 @@ static void rigid_motion_needs_no_targets(void **state)
 static void each_body_keeps_within_a_500th_of_its_own_size(void **state)
 {
     (void)state;
-    assert_in_range(check_compact((motion *[]){rippling, jittering}, 2, 50, 1, true), 3, 7);
+    assert_in_range(check_compact((motion *[]){rippling, jittering}, 2, 50, 1, true), 4, 8);
 }
 
 static void a_long_run_keeps_its_targets_until_it_needs_more(void **state)
 {
     (void)state;
-    assert_in_range(check_compact((motion *[]){rippling_then_jittering}, 1, 262, 3, false), 3, 7);
-    assert_in_range(check_compact((motion *[]){rippling_then_jittering}, 1, 270, 1, false), 11, 16);
+    assert_in_range(check_compact((motion *[]){rippling_then_jittering}, 1, 262, 3, false), 4, 8);
+    assert_in_range(check_compact((motion *[]){rippling_then_jittering}, 1, 270, 1, false), 12, 17);
 }
 
 static void compact_normals_follow_the_motion(void **state)

@@ -44,8 +44,9 @@ texture_source texture_source_of(const gel_mesh *mesh, uint32_t finish, texture_
 
 gel_vec3 pattern_tint(const gel_finish *finish)
 {
-    float peak = finish ? vec_peak(finish->diffuse) : 0;
-    return peak > 0 ? vec_scale(finish->diffuse, 1 / peak) : vec_all(1);
+    gel_vec3 color = finish ? finish->diffuse : vec_all(1);
+    float peak = vec_peak(color);
+    return peak > 0 ? vec_scale(color, 1 / peak) : vec_all(1);
 }
 
 static bool same_image(const gel_image *a, const gel_image *b)

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "record/glb/scene.h"
-#include "record/glb/track.h"
+#include "record/glb/track_write.h"
 #include "record/writer.h"
 
 /* Frames are fitted in batches. A longer one gives fewer targets, but its time grows with the square of its length. */
@@ -90,7 +90,7 @@ static void notify_target_count(const compact_output *self, const destination *t
 {
     size_t most = 0;
     for (const track *each = self->tracks; each < self->tracks + self->scene.part_count; each++)
-        most = each->basis.points.rows > most ? each->basis.points.rows : most;
+        most = track_target_count(each) > most ? track_target_count(each) : most;
     if (most > GLTF_MAX_TARGETS)
         destination_notify(to,
                            "this motion takes %zu morph targets, and some viewers play only %d; --trim it for those",

@@ -97,12 +97,15 @@ static bool take_eigenvector(search *self)
 static void add_component(search *self, components *found)
 {
     float *analysis = found->analysis + found->count * self->frames;
-    float *synthesis = found->synthesis + found->count * self->frames, peak = 0;
-    for (size_t f = 0; f < self->frames; f++)
-        peak = max_f(peak, fabsf((float)self->vector[f] / self->frame_weights[f]));
+    float *synthesis = found->synthesis + found->count * self->frames, low = 0, high = 0;
     for (size_t f = 0; f < self->frames; f++) {
-        analysis[f] = (float)self->vector[f] * self->frame_weights[f] * peak;
-        synthesis[f] = (float)self->vector[f] / self->frame_weights[f] / peak;
+        synthesis[f] = (float)self->vector[f] / self->frame_weights[f];
+        low = min_f(low, synthesis[f]);
+        high = max_f(high, synthesis[f]);
+    }
+    for (size_t f = 0; f < self->frames; f++) {
+        analysis[f] = (float)self->vector[f] * self->frame_weights[f] * (high - low);
+        synthesis[f] /= high - low;
         self->negated[f] = -synthesis[f];
     }
     found->count++;

@@ -9,7 +9,7 @@
 #include "record/glb/dense.h"
 
 /* Component k's shape is the sum of the frames f, each times analysis[k * frames + f]. Frame f is close to the sum of
- * the shapes, each times synthesis[k * frames + f]. The greatest of a component's synthesis values is 1 or -1. */
+ * the shapes, each times synthesis[k * frames + f]. A component's synthesis values, with 0, span a range of 1. */
 typedef struct components {
     size_t count;
     float *analysis, *synthesis;

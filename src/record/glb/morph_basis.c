@@ -7,9 +7,6 @@
 #include "record/glb/components.h"
 #include "record/glb/pose.h"
 
-/* Blender's shape keys stop at 10. */
-#define MAX_WEIGHT 8.0f
-
 /* Of the tolerance, what the components aim for. The rest is for rounding, and for vertices outside their sample. */
 #define AIM 0.9f
 
@@ -18,8 +15,10 @@
 #define POINT_RANGE 0.5f
 #define FINE_WEIGHT 0.3f
 
-/* Radians, as a root mean square over a target's normals at its greatest weight. A smaller turn is left out. */
-#define MIN_TURN 0.02f
+/* Radians, as a root mean square over a target's normals, across the range of its weight. A turn under the first is
+ * left out. Under the second so few normals overflow their bytes that they are clipped, to keep that range within 1. */
+#define MIN_TURN 0.04
+#define MAX_CLIPPED_TURN 0.3
 
 /* Of the Gram matrix's diagonal. It keeps weights small where targets are nearly dependent. */
 #define RIDGE 1e-5
@@ -92,7 +91,7 @@ typedef struct batch {
 static bool subtract_targets(const morph_basis *self, const batch *batch, size_t first)
 {
     size_t count = self->points.rows - first;
-    float *factors = calloc(batch->points.rows * count, sizeof *factors);
+    float *factors = calloc(batch->points.rows * count + 1, sizeof *factors);
     if (!factors)
         return false;
     for (size_t f = 0; f < batch->points.rows; f++)
@@ -116,7 +115,7 @@ static bool fit_old_targets(morph_basis *self, const batch *batch)
         substitute_forward(self, dots + f * count, count);
         substitute_back(self, dots + f * count, count);
         for (size_t k = 0; k < count; k++)
-            batch->weights[k * batch->points.rows + f] = clamp((float)dots[f * count + k], -MAX_WEIGHT, MAX_WEIGHT);
+            batch->weights[k * batch->points.rows + f] = (float)dots[f * count + k];
     }
     free(dots);
     return subtract_targets(self, batch, 0);
@@ -133,14 +132,15 @@ static void scale_row(const dense *matrix, size_t target, float factor, bool to_
 static float round_target(const morph_basis *self, size_t target)
 {
     dense normals = dense_slice(&self->normals, target, 1);
-    double turns;
-    dense_dots(normals, normals, &turns);
+    double squares;
+    dense_dots(normals, normals, &squares);
+    double turn = sqrt(squares / fmax((double)normals.vectors, 1));
     float reach = morph_reach(&self->points, target), normal_reach = morph_reach(&self->normals, target);
-    float weight = reach <= 1 ? clamp(normal_reach, reach, clamp(reach / POINT_RANGE, FINE_WEIGHT, 1))
-                              : clamp(normal_reach, 1, min_f(reach, MAX_WEIGHT));
-    weight = max_f(weight, FLT_MIN);
+    float weight = reach <= 1 ? clamp(normal_reach, max_f(reach, FLT_MIN), clamp(reach / POINT_RANGE, FINE_WEIGHT, 1))
+                   : turn > MAX_CLIPPED_TURN ? max_f(normal_reach, 1)
+                                             : 1;
     scale_row(&self->points, target, 1 / weight, reach <= weight);
-    scale_row(&self->normals, target, turns > MIN_TURN * MIN_TURN * (double)normals.vectors ? 1 / weight : 0, true);
+    scale_row(&self->normals, target, turn > MIN_TURN ? 1 / weight : 0, true);
     return weight;
 }
 

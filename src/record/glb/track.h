@@ -8,6 +8,15 @@
 #include "record/glb/morph_basis.h"
 #include "record/glb/part.h"
 
+/* A pose, and the frames that it lasts for. */
+typedef struct track_key {
+    uint64_t first, last;
+    gel_transform transform;
+    float *weights; /* later targets have none; the first key of each batch owns the block */
+    size_t weight_count, weight_stride;
+    bool owns_weights;
+} track_key;
+
 /* It starts as zeros. */
 typedef struct track {
     const glb_part *part;
@@ -16,7 +25,7 @@ typedef struct track {
     gel_vec3 *previous;    /* the last frame's points, as they were given */
     dense points, normals; /* the keys that wait to be fitted, less `rest` */
     morph_basis basis;
-    struct track_key *keys;
+    track_key *keys;
     size_t key_count; /* those that are fitted */
 } track;
 
@@ -31,10 +40,6 @@ bool track_fit(track *self);
 
 /* What its fitted keys and targets take in memory, which is more than they do in the file. */
 size_t track_bytes(const track *self);
-
-/* Adds the node, the poses and the animation of at least one fitted key, and returns the node's index. With `loop`, a
- * further keyframe returns to the first pose. */
-int track_write(const track *self, gltf *document, bool loop);
 
 void track_free(track *self);
 

@@ -1,4 +1,4 @@
-"""Run inside Blender: plays each folder's run.pc2 and run.glb, and compares them with its OBJ sequence."""
+"""Run inside Blender: plays each folder's run.pc2 and two GLBs, and compares them with its OBJ sequence."""
 import sys
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 import bpy
 from mathutils import Vector, kdtree
 
-TOLERANCE = 1e-5  # of the model's size
+TOLERANCES = {"run.pc2": 1e-5, "run.glb": 1e-5, "compact.glb": 2e-3}  # of the model's size
+MAX_FACETING = 0.5  # Blender weights the faces round a vertex in its own way
 
 
 def expected_points(path: Path) -> list[Any]:
@@ -15,10 +16,30 @@ def expected_points(path: Path) -> list[Any]:
     return [Vector((float(x), -float(z), float(y))) for x, y, z in rows]
 
 
-def shown_points(frame: int) -> list[Any]:
+def shown_objects(frame: int) -> list[Any]:
     bpy.context.scene.frame_set(frame)
-    (shown,) = (item.evaluated_get(bpy.context.evaluated_depsgraph_get()) for item in bpy.data.objects)
-    return [shown.matrix_world @ vertex.co for vertex in shown.to_mesh().vertices]
+    return [item.evaluated_get(bpy.context.evaluated_depsgraph_get()) for item in bpy.data.objects if item.data]
+
+
+def shown_points(frame: int) -> list[Any]:
+    return [shown.matrix_world @ vertex.co for shown in shown_objects(frame) for vertex in shown.to_mesh().vertices]
+
+
+def faceting(path: Path) -> float:
+    """How far the normals are from those of this frame's OBJ, over how far flat faces would be."""
+    rows = [line.split() for line in path.read_text().splitlines()]
+    normals = [Vector(map(float, row[1:])) for row in rows if row[0] == "vn"]
+    faces = [[corner.split("/") for corner in row[1:]] for row in rows if row[0] == "f"]
+    (shown,) = shown_objects(int(path.stem))
+    mesh = shown.to_mesh()
+    mesh.calc_normals_split()
+    shown_turn, flat_turn = 0.0, 1e-3 * len(mesh.loops)  # radians
+    for polygon, face in zip(mesh.polygons, faces, strict=True):
+        for loop, corner in zip(polygon.loop_indices, face, strict=True):
+            expected = normals[int(corner[2]) - 1] if len(corner) == 3 else polygon.normal
+            shown_turn += mesh.loops[loop].normal.angle(expected, 0)
+            flat_turn += polygon.normal.angle(expected, 0)
+    return shown_turn / flat_turn if faces else 0
 
 
 def gap_in_order(shown: list[Any], expected: list[Any]) -> float:
@@ -54,16 +75,20 @@ def check(path: Path) -> bool:
     bpy.context.scene.render.fps = 60
     load, gap = (import_cache, gap_in_order) if path.suffix == ".pc2" else (import_glb, gap_as_sets)
     load(path)
-    size = max(bpy.data.objects[0].dimensions)
     frames = sorted(path.parent.glob("frames/*.obj"))
+    size = max(max(axis) - min(axis) for axis in zip(*expected_points(frames[0]), strict=True))
     chosen = [frames[quarter * (len(frames) - 1) // 4] for quarter in range(5)]
     worst = max(gap(shown_points(int(frame.stem)), expected_points(frame)) for frame in chosen) / size
     moved = gap_as_sets(shown_points(0), expected_points(frames[-1])) / size
+    faceted = max(faceting(frame) for frame in chosen) if path.suffix == ".pc2" else 0
+    names = {line[7:] for library in path.parent.glob("*.mtl") for line in library.read_text().splitlines()
+             if line.startswith("newmtl ") and "gelatin_plain" not in line}
+    lost = names - {material.name for material in bpy.data.materials}
     images = sum(image.size[0] > 0 for image in bpy.data.images)
     print(f"compared {path}: {worst:.1e} of its size apart at worst; it moves {moved:.2f}; "
-          f"{len(bpy.data.materials)} materials, {images} images")
-    return bool(worst < TOLERANCE < moved / 100)
+          f"{faceted:.0%} faceted; {len(bpy.data.materials)} materials, {len(lost)} renamed; {images} images")
+    return bool(worst < TOLERANCES[path.name] and moved > 0.01 and faceted < MAX_FACETING and not lost)
 
 
 folders = sys.argv[sys.argv.index("--") + 1:]
-sys.exit(not all([check(Path(folder, name).resolve()) for folder in folders for name in ("run.pc2", "run.glb")]))
+sys.exit(not all([check(Path(folder, name).resolve()) for folder in folders for name in TOLERANCES]))

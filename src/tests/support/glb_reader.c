@@ -112,6 +112,7 @@ void glb_play(const glb_file *file, int node, const char *attribute, double fram
     for (size_t target = 0; target < target_count; target++) {
         accessor offsets = open_accessor(file, cJSON_GetArrayItem(targets, (int)target), attribute);
         float weight = property(file, node, "weights", frame, target, target_count, 0);
+        weight = saturate(weight); /* as Blender does */
         for (size_t v = 0; v < base.count; v++)
             values[v] = vec_add_scaled(values[v], vector_at(offsets, v), weight);
     }
