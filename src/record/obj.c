@@ -83,9 +83,11 @@ static void put_vertices(const obj_stream *out, const double origin[3])
 
 static bool put_normals(const obj_stream *out, const corner_normals *normals)
 {
+    if (normals->count == 0)
+        return true;
     const gel_body_view *body = &out->frame->bodies[out->body];
     uint32_t vertex_count = body->mesh->vertex_count;
-    gel_vec3 *points = calloc((size_t)vertex_count + normals->count + 1, sizeof *points);
+    gel_vec3 *points = calloc((size_t)vertex_count + normals->count, sizeof *points);
     if (!points)
         return false;
 
@@ -115,7 +117,7 @@ static bool index_groups(memberships *index, const gel_mesh *mesh)
     for (uint32_t g = 0; g < mesh->group_count; g++)
         total += mesh->groups[g].particle_count;
     index->start = calloc((size_t)mesh->particle_count + 2, sizeof *index->start);
-    index->groups = calloc(total + 2 * (size_t)mesh->group_count, sizeof *index->groups);
+    index->groups = calloc(total + 2 * (size_t)mesh->group_count + 1, sizeof *index->groups);
     if (!index->start || !index->groups)
         return false;
     index->current = index->groups + total;

@@ -1,5 +1,5 @@
-/* A GLB with a morph target for each key. The first frame is the mesh, and each later target's weight is 1 at
- * its own time. Frames wait in a temporary file until the run's length is known. */
+/* A GLB with a morph target for each key. The first frame is the mesh, and each target's weight is 1 at its own time.
+ * Frames wait in a temporary file until the run's length is known. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>

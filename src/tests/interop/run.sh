@@ -18,8 +18,8 @@ export_scene() {
 }
 
 "$gelatin" --no-config --frames 1 --resolution 64x64 -o "$work/picture.png"
-printf '%s\n' 'newmtl blue glass #1' 'Kd 0 0.5 1' 'd 0.5' 'newmtl würfel:print' 'map_Kd -s 2 2 1 -clamp on picture.png' \
-    >"$work/odd.mtl"
+printf '%s\n' 'newmtl blue glass #1' 'Kd 0 0.5 1' 'd 0.5' 'newmtl würfel:print' \
+    'map_Kd -s 2 2 1 -clamp on picture.png' >"$work/odd.mtl"
 cat >"$work/odd.obj" <<'END'
 mtllib odd.mtl
 v 0 0 0 1 0 0
