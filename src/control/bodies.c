@@ -194,6 +194,11 @@ bool body_find_part(body_list *bodies, gel_world *world, uint32_t index, const c
     return *part != GEL_NONE || command->all || no_pins_error(bodies, error);
 }
 
+gel_vec3 body_plain_color(const body_extras *extras, gel_material material, uint32_t index)
+{
+    return default_body_color(material, extras->finish, extras->palette ? extras->palette - 1 : index);
+}
+
 /* A model that has colours of its own is taken to be the first of them. */
 static gel_vec3 shown_color(const body_extras *extras, const gel_body_view *view, uint32_t index)
 {
@@ -201,9 +206,7 @@ static gel_vec3 shown_color(const body_extras *extras, const gel_body_view *view
         return extras->color;
     if (extras->texture || view->mesh->vertex_colors)
         return (gel_vec3){1, 1, 1};
-    return view->mesh->finish_count
-               ? view->mesh->finishes[0].diffuse
-               : default_body_color(view->material, extras->finish, extras->palette ? extras->palette - 1 : index);
+    return view->mesh->finish_count ? view->mesh->finishes[0].diffuse : body_plain_color(extras, view->material, index);
 }
 
 command body_read(const body_list *bodies, gel_world *world, uint32_t index, uint32_t part, command_id id)

@@ -26,4 +26,7 @@ command body_read(const body_list *bodies, gel_world *world, uint32_t index, uin
 bool body_apply(body_list *bodies, gel_world *world, uint32_t index, uint32_t part, const command *command,
                 gel_error *error);
 
+/* The sRGB colour that the body at this index has where nothing gives it one. */
+gel_vec3 body_plain_color(const body_extras *extras, gel_material material, uint32_t index);
+
 #endif

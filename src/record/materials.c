@@ -25,6 +25,8 @@ static surface_material material_in_slot(const record_frame *frame, uint32_t bod
                              frame->cutouts ? frame->cutouts[body] : CUTOUT_AUTO};
     surface_material material = {*finish, texture_source_of(mesh, slot, choice), overridden,
                                  .vertex_colors = shown_vertex_colors(frame, body) != NULL};
+    if (finish == &none && !material.vertex_colors && frame->plain_colors)
+        material.finish.diffuse = frame->plain_colors[body];
 
     if (!texture_is_present(&material.texture)) {
         material.texture = (texture_source){0}; /* so that all such compare equal */

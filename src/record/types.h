@@ -68,6 +68,7 @@ typedef struct record_frame {
         *finish_overrides; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
     const cutout *cutouts; /* NULL, or one a body */
     shading shading;
+    const gel_vec3 *plain_colors; /* NULL for grey, or one a body: the sRGB of faces that have no colour */
     const gel_measures *measures;
     record_picture picture; /* a video fits pictures of another size to that of its first */
 } record_frame;

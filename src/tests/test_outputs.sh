@@ -206,4 +206,10 @@ test_parallel_ranges_write_the_same_bytes() {
     test -s parts/11.png
 }
 
+test_a_glb_has_the_windows_colour_where_a_model_has_none() {
+    gelatin stairs stairs --material classic --frames 1 -o two.glb
+    holds two.glb '"baseColorFactor":\[0\.27[0-9]*,0\.14[0-9]*,0\.82[0-9]*,1\]'
+    [[ $(grep -ao baseColorFactor two.glb | wc -l) == 2 ]]
+}
+
 run_cases

@@ -9,6 +9,7 @@ void capture_free(capture *capture)
     free(capture->views.data);
     free(capture->finishes.data);
     free(capture->cutouts.data);
+    free(capture->colors.data);
     film_free(&capture->film);
 }
 
@@ -108,18 +109,22 @@ static bool gather_bodies(capture *capture, const loop *loop, record_frame *fram
     gel_body_view *views = buffer_reserve(&capture->views, count * sizeof *views, error);
     gel_finish *finishes = buffer_reserve(&capture->finishes, count * sizeof *finishes, error);
     cutout *cutouts = buffer_reserve(&capture->cutouts, count * sizeof *cutouts, error);
-    for (uint32_t i = 0; views && finishes && cutouts && i < count; i++) {
+    gel_vec3 *colors = buffer_reserve(&capture->colors, count * sizeof *colors, error);
+    bool ready = views && finishes && cutouts && colors;
+    for (uint32_t i = 0; ready && i < count; i++) {
         views[i] = loop ? loop_scene(loop)->bodies[i].view
                         : *gel_body_look(simulation->world, simulation->bodies.entries[i].body, 0);
         finishes[i] = finish_of(&simulation->bodies.entries[i].extras);
         cutouts[i] = simulation->bodies.entries[i].extras.cutout;
+        colors[i] = body_plain_color(&simulation->bodies.entries[i].extras, views[i].material, i);
     }
     frame->bodies = views;
     frame->finish_overrides = finishes;
     frame->cutouts = cutouts;
+    frame->plain_colors = colors;
     frame->shading = capture->viewport->player->view.shading;
     frame->body_count = count;
-    return views && finishes && cutouts;
+    return ready;
 }
 
 bool capture_frame(capture *capture, const record_plan *plan, capture_time when, record_frame *frame, gel_error *error)

@@ -16,7 +16,7 @@ typedef struct capture_time {
 /* Set `viewport` and zero the rest. */
 typedef struct capture {
     viewport *viewport;
-    buffer views, finishes, cutouts;
+    buffer views, finishes, cutouts, colors;
     film film;
 
     /* The last picture rendered, which several outputs may share. */
