@@ -50,9 +50,10 @@ typedef struct command {
     int64_t duration; /* of its span, in frames, or 0 */
     easing easing;
     value values[MAX_ARGUMENTS];
-    uint32_t solver;    /* the revision that made an `expect-hash`, if a replay's heading gives it, or 0 */
-    const char *path;   /* a model's, an image's or a font's */
-    const model *model; /* once resolved */
+    uint32_t solver;     /* the revision that made an `expect-hash`, if a replay's heading gives it, or 0 */
+    const char *path;    /* a model's, an image's or a font's */
+    const model *model;  /* once resolved */
+    const char *warning; /* about how it was written, or NULL */
     union {
         const gel_pins_def *pins;
         const char *text;
@@ -84,6 +85,13 @@ bool command_resolve_files(command *command, const file_resolver *resolver, cons
 static inline bool command_has(const command *command, command_trait trait)
 {
     return command_table[command->id].traits & trait;
+}
+
+static inline bool command_builds_a_body(const command *command)
+{
+    command_id id = command->id;
+    return id == COMMAND_ADD || id == COMMAND_LOAD || id == COMMAND_RELOAD || id == COMMAND_MATERIAL ||
+           id == COMMAND_SPLIT || id == COMMAND_CUT || command_has(command, TRAIT_REBUILDS);
 }
 
 static inline value value_of(double x, double y, double z)

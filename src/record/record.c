@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/error.h"
-#include "record/ffmpeg.h"
+#include "record/codecs.h"
 #include "record/io.h"
 #include "record/picture_queue.h"
 #include "record/writer.h"
@@ -24,6 +24,7 @@ static const struct {
     [RECORD_PNG] = {"png", &png_writer, .numbered = true, .picture = true},
     [RECORD_OBJ] = {"obj", &obj_writer, .numbered = true, .bodies = true},
     [RECORD_PC2] = {"pc2", &pc2_writer, .bodies = true},
+    [RECORD_NPY] = {"npy", &npy_writer, .bodies = true},
     [RECORD_GLB] = {"glb", &glb_writer, .bodies = true},
     [RECORD_CSV] = {"csv", .writer = &csv_writer},
     [RECORD_MP4] = {"mp4", &video_writer, .picture = true, .video_rate = GEL_FRAME_RATE},
@@ -61,8 +62,8 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
     record_format format = format_of(path);
     if (format == RECORD_FORMAT_COUNT)
         return geli_fail(error, GEL_ERROR_ARGUMENT,
-                         "%.800s: an output ends in .png, .obj, .pc2, .glb, .csv, .mp4, .webm, .mov, .gif, .gel or "
-                         ".gelmesh",
+                         "%.800s: an output ends in .png, .obj, .pc2, .npy, .glb, .csv, .mp4, .webm, .mov, .gif, "
+                         ".gel or .gelmesh",
                          path);
     frame_pattern number, second;
     bool sequence = pattern_find(path, &number);
@@ -86,12 +87,7 @@ gel_status record_check(const char *path, uint32_t fps, record_plan *plan, gel_e
     char first[FILE_PATH_SIZE];
     if (!pattern_expand(path, 0, first) || !path_can_write(first))
         return cannot_write(path, error);
-    if (plan->video_rate && !ffmpeg_installed())
-        return geli_fail(error, GEL_ERROR_FILE,
-                         "%s: video needs ffmpeg, which is not on the PATH; install it (sudo apt install ffmpeg), or "
-                         "write pictures with -o 'frames/%%04d.png'",
-                         path);
-    return GEL_OK;
+    return plan->video_rate ? codec_choose(plan, error) : GEL_OK;
 }
 
 bool record_would_write(const record_plan *plan, const char *path)
@@ -108,7 +104,8 @@ static gel_status write_now(void *output, const record_frame *frame, gel_error *
 gel_status record_open(const record_plan *plan, const record_settings *settings, recorder **output, gel_error *error)
 {
     *output = NULL;
-    const writer *chosen = formats[plan->format].writer;
+    bool compact = plan->format == RECORD_GLB && settings && settings->compact;
+    const writer *chosen = compact ? &compact_glb_writer : formats[plan->format].writer;
     if (!chosen)
         return geli_fail(error, GEL_ERROR_ARGUMENT, "%s: this format holds no frames", plan->path);
     recorder *self = malloc(sizeof *self);

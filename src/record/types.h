@@ -4,12 +4,14 @@
 
 #include <gelatin/world.h>
 
+#include "util/hard_edges.h"
 #include "util/texture_source.h"
 
 typedef enum record_format {
     RECORD_PNG,
     RECORD_OBJ,
     RECORD_PC2,
+    RECORD_NPY,
     RECORD_GLB,
     RECORD_CSV,
     RECORD_MP4,
@@ -33,6 +35,7 @@ typedef struct record_plan {
     /* Not 0 for a video, which takes this many pictures for each second that it plays, whatever the frame numbers.
      * Every other output takes each simulated frame once. */
     uint32_t video_rate;
+    const struct codec *codec; /* a video's, else NULL */
 } record_plan;
 
 typedef struct record_settings {
@@ -64,6 +67,8 @@ typedef struct record_frame {
     const gel_finish
         *finish_overrides; /* NULL, or one a body: where its name is not NULL, it replaces the body's own finishes */
     const cutout *cutouts; /* NULL, or one a body */
+    shading shading;
+    const gel_vec3 *plain_colors; /* NULL for grey, or one a body: the sRGB of faces that have no colour */
     const gel_measures *measures;
     record_picture picture; /* a video fits pictures of another size to that of its first */
 } record_frame;

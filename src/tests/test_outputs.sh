@@ -24,6 +24,12 @@ cache_frames() {
     (($(stat -c %s "$1") == 32 + 12 * $(word_at "$1" 16) * $(word_at "$1" 28))) && word_at "$1" 28
 }
 
+# same_numbers NPY PC2
+same_numbers() {
+    holds "$1" "'<f4'.*'shape': \($(cache_frames "$2"), $(word_at "$2" 16), 3\)"
+    cmp -i 128:32 "$1" "$2"
+}
+
 video_frames() {
     ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 "$1"
 }
@@ -36,7 +42,7 @@ has_logged() {
 interrupted_by() {
     set -m
     "$program" "$cube" "${small[@]}" --frames 1000000 -o a.mp4 -o a.webm -o a.gif -o a.pc2 -o a.glb -o a.csv \
-        -o last.obj -o last.png -o a.gel 2>err &
+        -o a.npy -o last.obj -o last.png -o a.gel 2>err &
     local job=$! frames
     set +m
     eventually has_logged 12
@@ -44,6 +50,7 @@ interrupted_by() {
     wait "$job" || true
     frames=$(cache_frames a.pc2)
     expect "rows" "$(($(wc -l <a.csv) - 1))" "$frames"
+    same_numbers a.npy a.pc2
     expect "MP4 frames" "$(video_frames a.mp4)" "$frames"
     expect "WebM frames" "$(video_frames a.webm)" "$frames"
     (($(video_frames a.gif) >= frames * 25 / 60 - 1))
@@ -64,7 +71,7 @@ test_sigterm_finishes_every_output() {
 
 test_a_full_disk_fails_and_keeps_what_was_written() {
     local format
-    for format in png obj pc2 glb csv mp4 webm mov gif gel gelmesh; do
+    for format in png obj pc2 npy glb csv mp4 webm mov gif gel gelmesh; do
         ln -s /dev/full "full.$format"
         exits 1 "$cube" "${small[@]}" --frames 3 -o "full.$format"
         holds err 'No space left'
@@ -72,11 +79,14 @@ test_a_full_disk_fails_and_keeps_what_was_written() {
     (ulimit -f 8 && exits 1 "$cube" --frames 200 -o a.pc2)
     holds err 'a.pc2: cannot write'
     expect frames "$(cache_frames a.pc2)" $(((8192 - 32) / 96))
+    (ulimit -f 8 && exits 1 "$cube" --frames 200 -o a.npy)
+    exits 0 "$cube" --frames $(((8192 - 128) / 96)) -o a.pc2
+    same_numbers a.npy a.pc2
 }
 
 test_an_early_failure_spares_old_files() {
     local run=("${small[@]}" --frames 3) name
-    for name in old.{png,obj,pc2,glb,csv,mp4,webm,gif,gel}; do
+    for name in old.{png,obj,pc2,npy,glb,csv,mp4,webm,gif,gel}; do
         echo old >"$name"
         run+=(-o "$name")
     done
@@ -86,6 +96,14 @@ test_an_early_failure_spares_old_files() {
     PATH=/nowhere exits 1 "$cube" "${run[@]}"
     holds err 'needs ffmpeg'
     expect "the old files" "$(sort -u old.*)" old
+}
+
+test_videos_are_tagged_as_bt709() {
+    local name tags=stream=color_space,color_transfer,color_primaries
+    exits 0 "$cube" "${small[@]}" --frames 2 -o a.mp4 -o a.webm -o a.mov
+    for name in a.*; do
+        expect "$name" "$(ffprobe -v error -show_entries $tags -of csv=p=0 "$name")" bt709,bt709,bt709
+    done
 }
 
 test_a_dying_ffmpeg_fails_the_run() {
@@ -116,10 +134,38 @@ test_frame_0_has_the_files_own_numbers() {
     diff <(grep '^[vp] ' in.obj) <(grep '^[vp] ' out.obj)
 }
 
+test_an_export_has_the_views_shading_and_the_models_name() {
+    cp "$cube" $'my w\xc3\xbcrfel\n\xff.obj'
+    exits 0 my*.obj --frames 1 -o hard.obj -o a.glb
+    exits 0 my*.obj my*.obj --shading smooth --frames 1 -o smooth.obj
+    lacks hard.obj '^(vn|s 1)'
+    holds smooth.obj '^s 1'
+    holds smooth.obj '^g "my würfel\?ÿ_2"$'
+    holds a.glb '"name":"my würfel\?ÿ"'
+}
+
+test_a_compact_glb_is_small_and_the_same_on_any_threads() {
+    exits 0 torus --frames 120 -o plain.glb
+    exits 0 torus --frames 120 --compact --threads 1 -o 1.glb
+    exits 0 torus --frames 120 --compact --threads 3 -o 3.glb
+    cmp 1.glb 3.glb
+    (($(stat -c %s 1.glb) * 10 < $(stat -c %s plain.glb)))
+    ln -s /dev/full full.glb
+    exits 1 "$cube" --frames 3 --compact -o full.glb
+    holds err 'No space left'
+}
+
+test_a_lone_point_loops() {
+    printf 'v 0 0 0\np 1\n' >point.obj
+    exits 0 point.obj --frames 30 --loop --compact -o a.glb -o a.pc2
+    expect frames "$(cache_frames a.pc2)" 30
+}
+
 test_a_new_body_stops_a_cache_but_not_a_sequence() {
-    exits 1 "$cube" --frames 8 -e "@3 add $cube 3,1,0" -o a.pc2 -o %d.obj
+    exits 1 "$cube" --frames 8 -e "@3 add $cube 3,1,0" -o a.pc2 -o a.npy -o %d.obj
     holds err 'a body was added'
     expect frames "$(cache_frames a.pc2)" 4
+    same_numbers a.npy a.pc2
     expect groups "$(grep -c '^g ' 7.obj)" 2
 }
 
@@ -158,6 +204,12 @@ test_parallel_ranges_write_the_same_bytes() {
     HOME=$PWD parallel -j 2 --quote "${run[@]}" --range {} -o parts/%02d.png -o parts/%02d.obj ::: 0:3 4:7 8:11 2>err
     diff -r whole parts
     test -s parts/11.png
+}
+
+test_a_glb_has_the_windows_colour_where_a_model_has_none() {
+    gelatin stairs stairs --material classic --frames 1 -o two.glb
+    holds two.glb '"baseColorFactor":\[0\.27[0-9]*,0\.14[0-9]*,0\.82[0-9]*,1\]'
+    [[ $(grep -ao baseColorFactor two.glb | wc -l) == 2 ]]
 }
 
 run_cases

@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/checks/cost.h"
 #include "app/inputs/assets.h"
 #include "app/run/status.h"
 #include "render/traced/embree.h"
 #include "util/files.h"
 #include "util/path.h"
+#include "util/streams.h"
 
 static int is_model_entry(const struct dirent *entry)
 {
@@ -81,7 +83,7 @@ static void check_hash(run *run, const command *expected, char answer[ANSWER_SIZ
 
 static bool step_or_rewind(run *run, const command *asked, char answer[ANSWER_SIZE], gel_error *error)
 {
-    if (run->headless)
+    if (!run->interactive)
         return true;
     double frames = asked->values[0].form == VALUE_GIVEN ? asked->values[0].numbers[0] : 1;
     run->controls.paused = true;
@@ -131,6 +133,7 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
         *flag = value_switch(value, *flag);
     switch (command->id) {
     case COMMAND_PAUSE:
+        run->controls.paused |= run->options->given[OPTION_LIVE];
         run->controls.steps = 0;
         return true;
     case COMMAND_STEP:
@@ -148,6 +151,8 @@ static bool run_app_command(run *run, const command *command, char answer[ANSWER
         return outputs_set_recording(&run->outputs, value_switch(value, outputs_are_recording(&run->outputs)), answer,
                                      error);
     case COMMAND_SCREENSHOT:
+        if (run->interactive && run->player.reframe)
+            viewport_update_camera(&run->viewport);
         return outputs_write_once(&run->outputs, RECORD_PNG, answer, error);
     case COMMAND_SAVE:
         return outputs_write_once(&run->outputs, RECORD_SCRIPT, answer, error);
@@ -175,6 +180,19 @@ bool dispatch_check_tracing(const run *run, const command *command, gel_error *e
     return !asks || !run->renders || embree_check(error);
 }
 
+/* Building a body can take seconds. */
+static bool run_in_player(run *run, command *command, gel_error *error)
+{
+    if (!command_builds_a_body(command))
+        return player_run(&run->player, command, error);
+    const model *model = command->model ? command->model : simulation_active_model(run->player.simulation);
+    cost_hint_subdivision(run->player.simulation, command, &run->logger);
+    progress_line_begin(&run->logger.progress, "building", model ? model->name : "");
+    bool done = player_run(&run->player, command, error);
+    progress_line_show(&run->logger.progress, NULL);
+    return done;
+}
+
 bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_error *error)
 {
     file_resolver resolver = model_cache_resolver(&run->cache);
@@ -187,7 +205,7 @@ bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_
     if (command_table[command->id].kind == KIND_APP)
         return run_app_command(run, command, answer, error);
     uint32_t bodies = run->player.simulation->bodies.count;
-    if (!player_run(&run->player, command, error))
+    if (!run_in_player(run, command, error))
         return false;
     notices_on_parting(&run->player, command, bodies, &run->logger);
     viewport_on_command(&run->viewport, command);
@@ -201,27 +219,37 @@ bool dispatch_command(run *run, command *command, char answer[ANSWER_SIZE], gel_
     return true;
 }
 
+/* The run goes on with no reader, since its outputs are still wanted. */
+static void print_answer(run *run, const char *answer)
+{
+    gel_error error;
+    puts(answer);
+    if (stdout_flush(&error) || run->unheard)
+        return;
+    run_fail(run, &error);
+    run->unheard = true;
+}
+
 bool dispatch_timed_command(run *run, timed_command *timed, gel_error *error)
 {
     char answer[ANSWER_SIZE];
     if (!dispatch_command(run, &timed->command, answer, error))
         return timed_command_locate_error(timed, error);
     if (timed->command.id == COMMAND_STATUS) {
-        puts(answer);
-        fflush(stdout);
+        print_answer(run, answer);
     } else if (answer[0]) {
         log_message(&run->logger, command_has(&timed->command, TRAIT_WRITES) ? LOG_INFO : LOG_TOAST, "%s", answer);
     }
     return true;
 }
 
-/* A window carries on after a command fails, since its user can correct it. */
+/* An interactive run carries on after a command fails, since its user can correct it. */
 void dispatch_due_commands(run *run)
 {
     gel_error error;
     for (timed_command due; !run->ended && player_take_due(&run->player, &due);)
         if (!dispatch_timed_command(run, &due, &error)) {
             run_fail(run, &error);
-            run->ended = run->headless;
+            run->ended = !run->interactive;
         }
 }

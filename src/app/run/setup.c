@@ -1,9 +1,10 @@
 #include "app/run/setup.h"
 
+#include "app/checks/limits.h"
+#include "app/checks/rehearsal.h"
 #include "app/cli/plan.h"
 #include "app/run/camera_plan.h"
 #include "app/run/dispatch.h"
-#include "app/run/rehearsal.h"
 
 static bool shows_stages(const script *plan)
 {
@@ -16,12 +17,13 @@ static bool shows_stages(const script *plan)
 
 static bool create_players(run *run, const script *plan, gel_error *error)
 {
-    player_def def = {.context = &run->context, .arena = &run->arena, .profile = !run->headless || shows_stages(plan)};
-    def.rewind_bytes = !run->headless || script_find(plan, COMMAND_REWIND) ? HISTORY_BYTES : 0;
+    player_def def = {
+        .context = &run->context, .arena = &run->arena, .profile = run->interactive || shows_stages(plan)};
+    def.rewind_bytes = run->interactive || script_find(plan, COMMAND_REWIND) ? HISTORY_BYTES : 0;
     if (!player_create(&run->player, &def, error))
         return false;
     player_schedule(&run->player, plan, false);
-    if (!run->headless || !run->renders || run->last_frame == 0)
+    if (run->interactive || !run->renders || run->last_frame == 0)
         return true;
     run->viewport.lookahead = camera_lookahead_create(&def, plan, run->last_frame, error);
     return run->viewport.lookahead != NULL;
@@ -36,12 +38,13 @@ static bool needs_a_frame(const command *command)
 bool setup_scene(run *run, const script *plan, gel_error *error)
 {
     run->last_frame = plan_last_frame(plan, run->options, run->headless);
-    run->renders = !run->headless || outputs_need_pictures(&run->outputs) || script_find(plan, COMMAND_RECORD) ||
+    run->renders = run->interactive || outputs_need_pictures(&run->outputs) || script_find(plan, COMMAND_RECORD) ||
                    script_find(plan, COMMAND_SCREENSHOT);
     for (size_t i = 0; i < plan->count; i++)
         if (!dispatch_check_tracing(run, &plan->items[i].command, error))
             return timed_command_locate_error(&plan->items[i], error);
-    if (!outputs_plan_clips(&run->outputs, run->last_frame, error) || !create_players(run, plan, error))
+    if (!outputs_plan_clips(&run->outputs, run->last_frame, error) || !create_players(run, plan, error) ||
+        !limits_check(&run->player.schedule, run->last_frame, error))
         return false;
     for (timed_command due; player_take_due(&run->player, &due);) {
         if (needs_a_frame(&due.command)) {
@@ -51,6 +54,9 @@ bool setup_scene(run *run, const script *plan, gel_error *error)
             return false;
         }
     }
-    camera_plan(&run->viewport, run->headless);
-    return rehearse(&run->player, error);
+    camera_plan(&run->viewport, run->interactive);
+    progress_line_begin(&run->logger.progress, "checking", "the script");
+    bool good = rehearse(&run->player, error);
+    progress_line_show(&run->logger.progress, NULL);
+    return good;
 }
