@@ -30,6 +30,8 @@ test   module    cmocka                     libcmocka-dev
 test   program   Xvfb                       xvfb
 test   program   xauth                      xauth
 test   program   xdotool                    xdotool
+test   program   xprop                      x11-utils
+test   program   setxkbmap                  x11-xkb-utils
 test   program   parallel                   parallel
 test   python    numpy                      python3-numpy
 test   python    pytest                     python3-pytest

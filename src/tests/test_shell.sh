@@ -154,6 +154,12 @@ test_a_heavy_set_up_gives_its_cost_first_and_then_progress() {
     holds screen 'hint: subdivide 6 gives mould 16.4 million vertices.* 4.9 GB.*try --subdivide 3'
 }
 
+test_a_refused_subdivision_suggests_a_modest_one() {
+    exits 1 mould --subdivide 9 --headless --frames 1
+    holds err 'limit of 50 million vertices.* try 3$'
+    lacks err hint
+}
+
 test_a_costly_body_gets_a_setting_that_is_not() {
     local call advice
     while read -r -a call; do

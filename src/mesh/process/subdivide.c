@@ -8,6 +8,9 @@
 #include <string.h>
 
 /* The midpoints of pairs of vertices, or of UVs. Quads' centres come first, one a quad. */
+/* What a refusal suggests. The limit itself would take many gigabytes. */
+#define MODEST_VERTICES 300000
+
 typedef struct midpoints {
     uint32_t old_count, centre_count;
     uint32_t *centre_ends; /* 2 a centre */
@@ -45,7 +48,7 @@ static element_counts count_elements(const gel_mesh *mesh)
 }
 
 /* The vertex count is a lower bound, since a side on a seam gets a vertex for each face. */
-static uint32_t max_levels(element_counts now)
+static uint32_t max_levels(element_counts now, uint64_t max_vertices)
 {
     for (uint32_t levels = 0;; levels++) {
         uint64_t sides = now.sides + now.inner_sides;
@@ -54,7 +57,7 @@ static uint32_t max_levels(element_counts now)
                                .segments = 2 * now.segments,
                                .quads = 4 * now.quads,
                                .triangles = 4 * now.triangles};
-        if (now.vertices > GEL_MAX_VERTICES || now.quads + now.triangles > GEL_MAX_FACES)
+        if (now.vertices > max_vertices || now.quads + now.triangles > GEL_MAX_FACES)
             return levels;
     }
 }
@@ -264,13 +267,14 @@ gel_status gel_mesh_subdivide(const gel_context *context, const gel_mesh *source
         return geli_fail(error, GEL_ERROR_ARGUMENT, "there is no mesh to subdivide");
     if (source->edge_count + source->segment_count == 0)
         times = 0;
-    uint32_t allowed = times ? max_levels(count_elements(source)) : 0;
+    uint32_t allowed = times ? max_levels(count_elements(source), GEL_MAX_VERTICES) : 0;
     if (times > allowed)
         return geli_fail(
             error, GEL_ERROR_LIMIT,
             "%.500s: subdividing %u times would pass the limit of %u million vertices or %u million faces; "
-            "this model allows at most %u",
-            source->name, times, GEL_MAX_VERTICES / 1000000, GEL_MAX_FACES / 1000000, allowed);
+            "it allows at most %u, but that takes gigabytes, so try %u",
+            source->name, times, GEL_MAX_VERTICES / 1000000, GEL_MAX_FACES / 1000000, allowed,
+            max_levels(count_elements(source), MODEST_VERTICES));
     const gel_mesh *level = gel_mesh_retain(source);
     for (uint32_t i = 0; i < times; i++) {
         const gel_mesh *finer = NULL;
