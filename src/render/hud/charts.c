@@ -103,8 +103,10 @@ static void draw_verlet_legend(const page *page, const scene *scene)
     snprintf(share, sizeof share, "%zu of %zu", marks, particles);
     snprintf(title, sizeof title, "A Verlet step of %.2f s", (double)scene->mark_frames / GEL_FRAME_RATE);
     rect area = begin_card(page, page->margin, title, 4 * page->metrics.line_height);
-    for (int i = 0; i < 4; i++, area.y += page->metrics.line_height)
+    for (int i = 0; i < 4; i++) {
         draw_legend_row(page, area, colors[i], names[i], i == 3 && marks < particles ? share : "");
+        area.y += page->metrics.line_height;
+    }
 }
 
 typedef struct series {
