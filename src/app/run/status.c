@@ -61,8 +61,9 @@ const char *status_line(const player *player, double frame_rate, char text[STATU
     snprintf(text, STATUS_SIZE, "%s", body ? "" : "no bodies");
     if (body) {
         append_model(simulation, text);
-        text_append(text, STATUS_SIZE, "\t%s\t%u particles, %u edges\t", gel_material_name(body->material),
-                    body->mesh->particle_count, body->mesh->edge_count + body->mesh->segment_count);
+        uint32_t particles = body->mesh->particle_count, edges = body->mesh->edge_count + body->mesh->segment_count;
+        text_append(text, STATUS_SIZE, "\t%s\t%u particle%s, %u edge%s\t", gel_material_name(body->material), particles,
+                    particles == 1 ? "" : "s", edges, edges == 1 ? "" : "s");
         append_pins(body, text);
         append_modes(simulation, text);
     }
