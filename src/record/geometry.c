@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/mesh_size.h"
 
 /* At this many times its size from the origin, floats hold a model to a ten-thousandth of that size. */
 #define FAR_FROM_ORIGIN 1000
@@ -26,10 +27,7 @@ void geometry_point(const record_frame *frame, const gel_body_view *body, uint32
 double geometry_body_size(const record_frame *frame, uint32_t body)
 {
     const gel_mesh *mesh = frame->bodies[body].mesh;
-    double size = 0, scale = frame->body_count == 1 ? 1 : frame->bodies[body].scale / mesh->unit;
-    for (int axis = 0; axis < 3; axis++)
-        size = fmax(size, scale * (mesh->high[axis] - mesh->low[axis]));
-    return size;
+    return (frame->body_count == 1 ? 1 : frame->bodies[body].scale / mesh->unit) * geli_longest_side(mesh);
 }
 
 double geometry_size(const record_frame *frame)

@@ -4,6 +4,8 @@
 
 #include <gelatin/modelling.h>
 
+#include "base/mesh_size.h"
+
 /* Of one core, in each substep. docs/performance.md has the method. */
 #define SECONDS_PER_CELL 220e-9
 #define SECONDS_PER_CLOTH_PARTICLE 100e-9
@@ -23,8 +25,7 @@
 /* `remesh N` gives this many vertices, times N squared: a cell for each unit of area, and more where it slants. */
 static double remesh_density(const gel_mesh *mesh)
 {
-    double longest =
-        fmax(mesh->high[0] - mesh->low[0], fmax(mesh->high[1] - mesh->low[1], mesh->high[2] - mesh->low[2]));
+    double longest = geli_longest_side(mesh);
     return longest > 0 ? 1.5 * mesh->area / (longest * longest) : 0;
 }
 

@@ -1,5 +1,6 @@
 #include "mesh/process/measure.h"
 
+#include "base/mesh_size.h"
 #include "mesh/process/topology.h"
 
 /* Half of it on either side of the plane. */
@@ -14,11 +15,7 @@ static geli_dvec3 triangle_normal(const gel_mesh *mesh, uint32_t triangle)
 
 static bool is_thin_along(const gel_mesh *mesh, geli_dvec3 direction)
 {
-    double size = 0;
-    for (int axis = 0; axis < 3; axis++)
-        if (mesh->high[axis] - mesh->low[axis] > size)
-            size = mesh->high[axis] - mesh->low[axis];
-    double allowed = FLAT_THICKNESS * size / mesh->unit * geli_dvec3_length(direction);
+    double allowed = FLAT_THICKNESS * geli_longest_side(mesh) / mesh->unit * geli_dvec3_length(direction);
     double low = INFINITY, high = -INFINITY;
     for (uint32_t p = 0; p < mesh->particle_count && high - low <= allowed; p++) {
         double height = geli_dvec3_dot(geli_dvec3_of(mesh->positions[p]), direction);

@@ -136,7 +136,7 @@ void trails_build(draw_list *list, const beam_paths *beams, const scene_descript
 {
     const projection *projection = &scene->projection;
     painter painter = {list, &beams->scene, projection, scene->environment.dark && !scene->environment.transparent,
-                       .unit = max_f(min_f((float)projection->width, (float)projection->height) / 720, 0.4f)};
+                       .unit = max_f(projection_unit(projection), 0.4f)};
     draw_list_clear(list);
     for (uint32_t i = 0; beams->path_count && i < beams->scene.count; i++)
         painter.occluded |= !beams->scene.optics[i].translucent;

@@ -63,8 +63,8 @@ void verlet_marks_draw(draw_list *list, const scene *scene, const projection *pr
     uint32_t total = 0;
     for (uint32_t i = 0; i < scene->body_count; i++)
         total += scene->bodies[i].mark_count;
-    float unit = max_f(min_f((float)projection->width, (float)projection->height) / 720, 0.5f) *
-                 clamp(sqrtf(CROWD / (float)(total + 1)), 1, MAX_ENLARGEMENT);
+    float unit =
+        max_f(projection_unit(projection), 0.5f) * clamp(sqrtf(CROWD / (float)(total + 1)), 1, MAX_ENLARGEMENT);
     for (const scene_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
         for (uint32_t i = 0; i < body->mark_count; i++)
             if (faces_the_eye(&body->view, body->marks[i].particle, projection))

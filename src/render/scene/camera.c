@@ -55,6 +55,11 @@ static void look_through_lens(projection *projection, const camera *camera, floa
     }
 }
 
+float projection_unit(const projection *projection)
+{
+    return min_f((float)projection->width, (float)projection->height) / 720;
+}
+
 gel_vec3 projection_axis(const projection *projection)
 {
     return vec_add_scaled(vec_add_scaled(projection->forward, projection->right, projection->shift[0]), projection->up,

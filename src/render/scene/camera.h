@@ -48,6 +48,9 @@ typedef struct projection {
 
 projection camera_projection(const camera *camera, const camera_settings *settings, int width, int height);
 
+/* Pixels to a unit of width, so that lines and marks scale with the picture: 1 if its shorter side is 720. */
+float projection_unit(const projection *projection);
+
 /* From the eye through the picture's centre, one metre deep. */
 gel_vec3 projection_axis(const projection *projection);
 

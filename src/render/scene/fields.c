@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/mesh_size.h"
 #include "base/vector.h"
 
 /* Each scale is a square root, so that a faint wobble and a hard landing both show. */
@@ -97,9 +98,7 @@ static bool color_pins(const gel_body_view *view, uint8_t *colors)
     bool allocated = search.at && search.next_end;
     if (allocated)
         find_nearest_pins(&search, view);
-    double longest =
-        fmax(mesh->high[0] - mesh->low[0], fmax(mesh->high[1] - mesh->low[1], mesh->high[2] - mesh->low[2]));
-    float reach = MAX_PIN_DISTANCE * (float)(longest / mesh->unit);
+    float reach = MAX_PIN_DISTANCE * (float)(geli_longest_side(mesh) / mesh->unit);
     for (size_t p = 0; allocated && p < mesh->particle_count; p++)
         write_color(&pins, sqrtf(min_f(search.at[p].distance, reach) / reach), &colors[4 * p]);
     free(search.at);

@@ -188,8 +188,7 @@ bool stroke_list_update(stroke_list *list, const picture *picture, const drawabl
     list->batches = calloc((size_t)MAX_BATCHES_PER_BODY * scene->body_count + 1, sizeof *list->batches);
     if (!list->batches)
         return false;
-    builder builder = {list, projection, environment->dark,
-                       min_f((float)projection->width, (float)projection->height) / 720};
+    builder builder = {list, projection, environment->dark, projection_unit(projection)};
     for (uint32_t i = 0; i < scene->body_count; i++) {
         add_body(&builder, &drawables->items[i], i, view->draw);
         if (view->coloring == COLORING_CORE && !add_core(&builder, &scene->bodies[i].view))

@@ -13,6 +13,7 @@
 #include <gelatin/spline.h>
 
 #include "base/containers.h"
+#include "base/mesh_size.h"
 #include "base/vector.h"
 
 typedef enum geli_structure {
@@ -147,15 +148,6 @@ static inline bool geli_has_core(const geli_shape *shape)
 static inline uint32_t geli_first_inertial_slot(const geli_shape *shape)
 {
     return geli_has_core(shape) ? shape->skin_count : 0;
-}
-
-/* In the file's units. */
-static inline double geli_longest_side(const gel_mesh *mesh)
-{
-    double longest = 0;
-    for (uint32_t axis = 0; axis < 3; axis++)
-        longest = mesh->high[axis] - mesh->low[axis] > longest ? mesh->high[axis] - mesh->low[axis] : longest;
-    return longest;
 }
 
 /* A model with no faces counts as a ribbon. */
