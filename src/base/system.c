@@ -15,6 +15,8 @@
 #include <process.h>
 #include <windows.h>
 
+#include "base/utf8.h"
+
 typedef HANDLE native_thread;
 
 typedef struct native_monitor {
@@ -25,6 +27,7 @@ typedef struct native_monitor {
 #else
 
 #include <dirent.h>
+#include <iconv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -62,6 +65,33 @@ double geli_clock_seconds(void)
     QueryPerformanceCounter(&ticks);
     QueryPerformanceFrequency(&rate);
     return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+
+static bool is_low_surrogate(uint32_t unit)
+{
+    return unit >= 0xdc00 && unit < 0xe000;
+}
+
+/* Windows has no iconv, and no call at all for UTF-32. */
+bool geli_wide_to_utf8(const geli_wide_encoding *encoding, const char *bytes, size_t *size, char *out, size_t *invalid)
+{
+    size_t step = encoding->unit_size;
+    *invalid = 0;
+    char *to = out;
+    for (const char *at = bytes, *end = bytes + *size / step * step; at < end; at += step) {
+        uint32_t code = geli_wide_unit(encoding, at);
+        bool is_high = code >= 0xd800 && code < 0xdc00;
+        if (is_high && step == 2 && at + step < end && is_low_surrogate(geli_wide_unit(encoding, at + step))) {
+            at += step;
+            code = 0x10000 + ((code - 0xd800) << 10) + (geli_wide_unit(encoding, at) - 0xdc00);
+        } else if (is_high || is_low_surrogate(code) || code > 0x10ffff) {
+            code = '?';
+            ++*invalid;
+        }
+        to = geli_utf8_encode(to, code);
+    }
+    *size = (size_t)(to - out);
+    return true;
 }
 
 uint32_t geli_processor_count(void)
@@ -236,6 +266,24 @@ double geli_clock_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+bool geli_wide_to_utf8(const geli_wide_encoding *encoding, const char *bytes, size_t *size, char *out, size_t *invalid)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding->name);
+    if ((intptr_t)converter == -1)
+        return false;
+    char *in = (char *)bytes, *end = out;
+    size_t left = *size - *size % encoding->unit_size, capacity = 2 * *size;
+    for (*invalid = 0; iconv(converter, &in, &left, &end, &capacity) == (size_t)-1; ++*invalid) {
+        in += encoding->unit_size;
+        left -= encoding->unit_size;
+        *end++ = '?';
+        capacity--;
+    }
+    iconv_close(converter);
+    *size = (size_t)(end - out);
+    return true;
 }
 
 uint32_t geli_processor_count(void)

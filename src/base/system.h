@@ -1,12 +1,16 @@
-/* All that the library asks of the operating system: a clock, threads, huge pages and files. To port the library,
- * write these in system.c. Paths are UTF-8 on Windows, and any bytes elsewhere. */
+/* All that the library asks of the operating system: a clock, text conversion, threads, huge pages and files. To
+ * port the library, write these in system.c. Paths are UTF-8 on Windows, and any bytes elsewhere. */
 #ifndef GELATIN_BASE_SYSTEM_H
 #define GELATIN_BASE_SYSTEM_H
 
-#include <gelatin/base.h>
+#include "base/wide_text.h"
 
 /* Seconds on a monotonic clock. */
 double geli_clock_seconds(void);
+
+/* Converts `size` bytes to UTF-8 in `out`, which holds twice as many, and sets `size` to the new length. Each unit that
+ * is not valid becomes '?' and is counted in `invalid`. False if the system cannot convert this encoding. */
+bool geli_wide_to_utf8(const geli_wide_encoding *encoding, const char *bytes, size_t *size, char *out, size_t *invalid);
 
 /* ---- Threads. Neither struct may move while it is in use. ---- */
 

@@ -5,6 +5,7 @@
 #include <gelatin/base.h>
 
 typedef struct geli_wide_encoding {
+    const char *name;   /* as iconv knows it */
     uint32_t unit_size; /* bytes */
     bool big_endian;
 } geli_wide_encoding;
@@ -17,9 +18,5 @@ uint32_t geli_wide_unit(const geli_wide_encoding *encoding, const char *at);
 
 /* The encoding in which the first character is a byte order mark or in Latin-1; NULL if there is none. */
 const geli_wide_encoding *geli_wide_encoding_of(const char *bytes, size_t size);
-
-/* Converts `size` bytes to UTF-8 in `out`, which holds twice as many, and sets `size` to the new length. Each unit that
- * is not valid becomes '?'; the result is how many did. */
-size_t geli_wide_to_utf8(const geli_wide_encoding *encoding, const char *bytes, size_t *size, char *out);
 
 #endif

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "base/error.h"
-#include "base/wide_text.h"
+#include "base/system.h"
 
 #define END_OF_DOS_TEXT 26
 
@@ -43,9 +43,10 @@ char *text_decode(const void *data, size_t size, gel_error *error)
         geli_out_of_memory(error);
         return NULL;
     }
+    size_t invalid = 0;
     bool whole = true;
     if (encoding)
-        whole = geli_wide_to_utf8(encoding, data, &size, text) == 0;
+        whole = geli_wide_to_utf8(encoding, data, &size, text, &invalid) && invalid == 0;
     else if (size)
         memcpy(text, data, size);
     while (size && (text[size - 1] == 0 || text[size - 1] == END_OF_DOS_TEXT))

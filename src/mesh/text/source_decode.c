@@ -1,6 +1,6 @@
 #include "mesh/text/source_decode.h"
 
-#include "base/wide_text.h"
+#include "base/system.h"
 
 enum {
     SAMPLE_BYTES = 4096,
@@ -36,9 +36,11 @@ void geli_source_decode(geli_source *source)
     source->is_binary = true;
     while (geli_source_refill(source)) /* nothing is taken, so the window grows to hold the whole file */
         continue;
-    size_t size = (size_t)(source->end - source->at);
+    size_t size = (size_t)(source->end - source->at), invalid = 0;
     char *text = geli_scratch(source->job, size, 2);
-    geli_wide_to_utf8(encoding, source->at, &size, text);
+    if (!geli_wide_to_utf8(encoding, source->at, &size, text, &invalid))
+        geli_job_fail(source->job, GEL_ERROR_FORMAT, source->location,
+                      "this system cannot convert %s; save the file as UTF-8", encoding->name);
     geli_source_free(source);
     *source = geli_source_from_memory(source->job, source->location.file, text, size);
 }

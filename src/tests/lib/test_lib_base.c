@@ -6,9 +6,9 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/sizes.h"
+#include "base/system.h"
 #include "base/union_find.h"
 #include "base/utf8.h"
-#include "base/wide_text.h"
 #include "tests/support/failing_allocator.h"
 #include "tests/support/testing.h"
 
@@ -146,7 +146,9 @@ static void check_converts(const char *bytes, size_t size, const char *utf8, siz
     char text[64] = "";
     const geli_wide_encoding *encoding = geli_wide_encoding_of(bytes, size);
     assert_non_null(encoding);
-    assert_int_equal(geli_wide_to_utf8(encoding, bytes, &size, text), invalid);
+    size_t found = SIZE_MAX;
+    assert_true(geli_wide_to_utf8(encoding, bytes, &size, text, &found));
+    assert_int_equal(found, invalid);
     assert_string_equal(text, utf8);
     assert_int_equal(size, strlen(utf8));
 }
