@@ -9,6 +9,8 @@
 
 #include <gelatin/particles.h>
 
+#define UNROLLED _Pragma("GCC unroll 9")
+
 typedef float quad __attribute__((vector_size(16)));
 typedef int32_t quad_mask __attribute__((vector_size(16)));
 

@@ -61,6 +61,20 @@ LANE_FN void apply_impulses(gel_particle *particles, const uint32_t *offsets, ro
         apply_impulse(particles, local_offsets[i], impulses, i, sign);
 }
 
+/* Likewise, for changes to the moves themselves. Lanes may share a particle. */
+LANE_FN void add_to_moves(gel_particle *particles, const uint32_t *offsets, rows changes)
+{
+    uint32_t local_offsets[LANES];
+    row parts[ROW_COUNT];
+    rows_split(changes, parts);
+    UNROLLED
+    for (uint32_t i = 0; i < LANES; i++)
+        local_offsets[i] = offsets[i];
+    UNROLLED
+    for (uint32_t i = 0; i < LANES; i++)
+        quad_nudge(particle_at(particles, local_offsets[i]), row_vector(parts[i % ROW_STRIDE], i / ROW_STRIDE));
+}
+
 /* 1 in the first `remaining` lanes, and 0 in those that only pad a batch's last block. */
 LANE_FN lane active_lanes(uint32_t remaining)
 {

@@ -41,24 +41,22 @@ LANE_FN axis_weights weights_along(spline_lanes cells, uint32_t axis)
                           (covariance_of(cells, axis, axis) - centroid * centroid) * 0.5f + 0.125f};
 }
 
-LANE_FN void differentiate(const axis_weights *weights, lane3 *v, size_t stride)
+LANE_FN void differentiate(const axis_weights *weights, lane *v, size_t stride)
 {
-    lane3 middle = v[stride], before = lane3_sub(middle, v[0]);
-    lane3 curve = lane3_sub(lane3_sub(v[2 * stride], middle), before);
-    lane3 slope = lane3_add_scaled(before, curve, weights->slope);
-    v[0] = lane3_add_scaled(lane3_add_scaled(middle, slope, weights->centroid), curve, weights->mean);
+    lane middle = v[stride], before = middle - v[0], curve = v[2 * stride] - middle - before;
+    lane slope = before + curve * weights->slope;
+    v[0] = middle + slope * weights->centroid + curve * weights->mean;
     v[stride] = slope;
     v[2 * stride] = curve;
 }
 
 /* The transpose of `differentiate`. */
-LANE_FN void distribute(const axis_weights *weights, lane3 *v, size_t stride)
+LANE_FN void distribute(const axis_weights *weights, lane *v, size_t stride)
 {
-    lane3 mean = v[0], slope = lane3_add_scaled(v[stride], mean, weights->centroid);
-    lane3 curve = lane3_add_scaled(lane3_add_scaled(v[2 * stride], mean, weights->mean), slope, weights->slope);
-    lane3 before = lane3_sub(curve, slope);
+    lane mean = v[0], slope = v[stride] + mean * weights->centroid;
+    lane curve = v[2 * stride] + mean * weights->mean + slope * weights->slope, before = curve - slope;
     v[0] = before;
-    v[stride] = lane3_sub(lane3_sub(mean, before), curve);
+    v[stride] = mean - before - curve;
     v[2 * stride] = curve;
 }
 
@@ -81,65 +79,98 @@ LANE_FN void add_slant(spline_lanes cells, lane3 modes[27], bool transposed)
     }
 }
 
+/* One coordinate of the nine modes that have the same order along x. They fit in registers, where y and z are done
+ * together. */
+typedef struct mode_plane {
+    lane v[9];
+} mode_plane;
+
+LANE_FN mode_plane load_plane(const lane3 modes[27], size_t plane)
+{
+    mode_plane loaded;
+    UNROLLED
+    for (size_t n = 0; n < 9; n++)
+        loaded.v[n] = ((const lane *)modes)[plane + 9 * n];
+    return loaded;
+}
+
+LANE_FN void store_plane(lane3 modes[27], size_t plane, const mode_plane *values)
+{
+    UNROLLED
+    for (size_t n = 0; n < 9; n++)
+        ((lane *)modes)[plane + 9 * n] = values->v[n];
+}
+
 /* In metres, at the nodes' places if `moved`, and else at their positions. */
 LANE_FN void find_spline_modes(const gel_particle *nodes, spline_lanes cells, bool moved, lane3 modes[27])
 {
-    axis_weights weights = weights_along(cells, 0);
+    const axis_weights along_x = weights_along(cells, 0);
     for (size_t row = 0; row < 27; row += 3) {
+        lane3 line[3];
         UNROLLED
-        for (size_t n = row; n < row + 3; n++) {
-            const uint32_t *offsets = cells.block->nodes[n] + cells.k;
+        for (size_t x = 0; x < 3; x++) {
+            const uint32_t *offsets = cells.block->nodes[row + x] + cells.k;
             rows positions = positions_at(nodes, offsets);
-            modes[n] = lane3_from(moved ? rows_add(positions, moves_at(nodes, offsets)) : positions);
+            line[x] = lane3_from(moved ? rows_add(positions, moves_at(nodes, offsets)) : positions);
         }
-        differentiate(&weights, modes + row, 1);
-    }
-    weights = weights_along(cells, 1);
-    for (size_t z = 0; z < 27; z += 9) {
+        UNROLLED
+        for (size_t i = 0; i < 3; i++)
+            differentiate(&along_x, (lane *)line + i, 3);
         UNROLLED
         for (size_t x = 0; x < 3; x++)
-            differentiate(&weights, modes + z + x, 3);
+            modes[row + x] = line[x];
     }
-    weights = weights_along(cells, 2);
-    for (size_t line = 0; line < 9; line++)
-        differentiate(&weights, modes + line, 9);
+    const axis_weights along_y = weights_along(cells, 1), along_z = weights_along(cells, 2);
+    for (size_t i = 0; i < 9; i++) {
+        mode_plane plane = load_plane(modes, i);
+        UNROLLED
+        for (size_t z = 0; z < 3; z++)
+            differentiate(&along_y, plane.v + 3 * z, 1);
+        UNROLLED
+        for (size_t y = 0; y < 3; y++)
+            differentiate(&along_z, plane.v + y, 3);
+        store_plane(modes, i, &plane);
+    }
     add_slant(cells, modes, false);
 }
 
-/* Adds the forces on the modes to the nodes. It goes cell by cell, so that every width sums in the same order. */
-LANE_FN void scatter_spline_modes(gel_vec4 *sums, spline_lanes cells, uint32_t remaining, lane3 modes[27])
+/* Takes forces on the modes back along z and y. */
+LANE_FN void distribute_planes(spline_lanes cells, lane3 modes[27])
 {
     add_slant(cells, modes, true);
-    axis_weights weights = weights_along(cells, 2);
-    for (size_t line = 0; line < 9; line++)
-        distribute(&weights, modes + line, 9);
-    weights = weights_along(cells, 1);
-    for (size_t z = 0; z < 27; z += 9) {
+    const axis_weights along_y = weights_along(cells, 1), along_z = weights_along(cells, 2);
+    for (size_t i = 0; i < 9; i++) {
+        mode_plane plane = load_plane(modes, i);
+        UNROLLED
+        for (size_t y = 0; y < 3; y++)
+            distribute(&along_z, plane.v + y, 3);
+        UNROLLED
+        for (size_t z = 0; z < 3; z++)
+            distribute(&along_y, plane.v + 3 * z, 1);
+        store_plane(modes, i, &plane);
+    }
+}
+
+/* Then along x, for the first `parts` vectors of a block, and adds them to the nodes' moves. It takes one node of every
+ * cell in turn, so that each width sums in the same order. */
+LANE_FN void scatter_forces(gel_particle *nodes, const spline_block *block, uint32_t parts, lane3 modes[PARTS][27])
+{
+    axis_weights along_x[PARTS];
+    for (uint32_t part = 0; part < parts; part++)
+        along_x[part] = weights_along((spline_lanes){block, part * LANES}, 0);
+    for (size_t row = 0; row < 27; row += 3) {
+        lane3 lines[PARTS][3];
+        for (uint32_t part = 0; part < parts; part++) {
+            UNROLLED
+            for (size_t x = 0; x < 3; x++)
+                lines[part][x] = modes[part][row + x];
+            UNROLLED
+            for (size_t i = 0; i < 3; i++)
+                distribute(&along_x[part], (lane *)lines[part] + i, 3);
+        }
         UNROLLED
         for (size_t x = 0; x < 3; x++)
-            distribute(&weights, modes + z + x, 3);
-    }
-    weights = weights_along(cells, 0);
-    rows forces[27];
-    for (size_t row = 0; row < 27; row += 3) {
-        distribute(&weights, modes + row, 1);
-        UNROLLED
-        for (size_t n = row; n < row + 3; n++)
-            forces[n] = rows_from(modes[n]);
-    }
-    for (size_t i = 0; i < LANES && i < remaining; i++) {
-        size_t vector = i % ROW_STRIDE * sizeof(lane) + i / ROW_STRIDE * sizeof(quad);
-        UNROLLED
-        for (size_t layer = 0; layer < 27; layer += 9) {
-            size_t offsets[9]; /* as in `apply_impulses`; a sum is half as long as a particle */
-            UNROLLED
-            for (size_t n = 0; n < 9; n++)
-                offsets[n] = cells.block->nodes[layer + n][cells.k + i] / 2;
-            UNROLLED
-            for (size_t n = 0; n < 9; n++) {
-                char *sum = (char *)sums + offsets[n];
-                quad_store(sum, quad_load(sum) + quad_load((const char *)&forces[layer + n] + vector));
-            }
-        }
+            for (uint32_t part = 0; part < parts; part++)
+                add_to_moves(nodes, block->nodes[row + x] + (size_t)part * LANES, rows_from(lines[part][x]));
     }
 }

@@ -289,40 +289,48 @@ LANE_FN void add_evening(const spline_strain *strain, lane crush_pressure, lane3
     }
 }
 
+/* The forces on the modes of a vector of cells. Those that only pad the last block get none. */
+LANE_FN void find_mode_forces(const spline_job *job, uint32_t first, uint32_t end, lane3 modes[27])
+{
+    spline_lanes cells = {job->blocks + first / BLOCK, first % BLOCK};
+    spline_history *history = job->histories + first / BLOCK;
+    spline_strain strain;
+    find_spline_modes(job->nodes, cells, false, modes);
+    find_spline_strain(job, cells, first, end - first, modes, &strain);
+
+    lane fill = lane_load(cells.block->fill + cells.k) * active_lanes(end - first), moments[3][6], demand;
+    spline_moduli moduli = stable_moduli(job, cells, &strain, &demand);
+    lane_store(history->demand + cells.k, demand);
+    lane damping = gradient_damping(job, demand);
+    moduli = (spline_moduli){moduli.shear * fill, moduli.lame * fill, moduli.bending_shear * fill,
+                             moduli.bending_lame * fill, moduli.hardening * fill};
+    UNROLLED
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        UNROLLED
+        for (uint32_t i = 0; i < 6; i++)
+            strain.bends[axis][i] += change_in(job, history->bends[axis][i] + cells.k, strain.bends[axis][i]) * damping;
+    }
+    find_moments(cells, &moduli, strain.bends, moments);
+
+    scale_ripples(cells, moduli.shear * job->per_length, modes, modes);
+    lane crushing = change_in(job, history->crush + cells.k, strain.crush) * damping;
+    lane crush_pressure = moduli.hardening * (strain.crush * 0.5f + crushing);
+    add_stress(job, &strain, &moduli, crush_pressure, history, cells.k, modes);
+    add_bending(&strain, moments, modes);
+    if (lane_any_nonzero(crush_pressure)) /* the other lanes add zeros, so the width changes no bits */
+        add_evening(&strain, crush_pressure, modes);
+    distribute_planes(cells, modes);
+}
+
 static void add_spline_forces(const void *data, uint32_t first, uint32_t end)
 {
     const spline_job job = *(const spline_job *)data;
-    for (; first < end; first += LANES) {
-        spline_lanes cells = {job.blocks + first / BLOCK, first % BLOCK};
-        spline_history *history = job.histories + first / BLOCK;
-        lane3 modes[27];
-        spline_strain strain;
-        find_spline_modes(job.nodes, cells, false, modes);
-        find_spline_strain(&job, cells, first, end - first, modes, &strain);
-
-        lane fill = lane_load(cells.block->fill + cells.k), moments[3][6], demand;
-        spline_moduli moduli = stable_moduli(&job, cells, &strain, &demand);
-        lane_store(history->demand + cells.k, demand);
-        lane damping = gradient_damping(&job, demand);
-        moduli = (spline_moduli){moduli.shear * fill, moduli.lame * fill, moduli.bending_shear * fill,
-                                 moduli.bending_lame * fill, moduli.hardening * fill};
-        UNROLLED
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            UNROLLED
-            for (uint32_t i = 0; i < 6; i++)
-                strain.bends[axis][i] +=
-                    change_in(&job, history->bends[axis][i] + cells.k, strain.bends[axis][i]) * damping;
-        }
-        find_moments(cells, &moduli, strain.bends, moments);
-
-        scale_ripples(cells, moduli.shear * job.per_length, modes, modes);
-        lane crushing = change_in(&job, history->crush + cells.k, strain.crush) * damping;
-        lane crush_pressure = moduli.hardening * (strain.crush * 0.5f + crushing);
-        add_stress(&job, &strain, &moduli, crush_pressure, history, cells.k, modes);
-        add_bending(&strain, moments, modes);
-        if (lane_any_nonzero(crush_pressure)) /* the other lanes add zeros, so the width changes no bits */
-            add_evening(&strain, crush_pressure, modes);
-        scatter_spline_modes(job.impulses, cells, end - first, modes);
+    for (; first < end; first += BLOCK) {
+        lane3 modes[PARTS][27];
+        uint32_t parts = 1 + (end - first < BLOCK ? end - first - 1 : BLOCK - 1) / LANES;
+        for (uint32_t part = 0; part < parts; part++)
+            find_mode_forces(&job, first + part * LANES, end, modes[part]);
+        scatter_forces(job.sums, job.blocks + first / BLOCK, parts, modes);
     }
 }
 

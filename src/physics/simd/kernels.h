@@ -146,7 +146,7 @@ typedef struct spline_job {
     float shear, lame;
     float hardening_volume;
 
-    gel_vec4 *impulses;
+    gel_particle *sums; /* the nodes again: the forces are added to their moves */
     spline_history *histories;
     float max_stiffness; /* the stable limit of (ω dt)² */
     float damping;       /* in substeps */

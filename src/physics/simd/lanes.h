@@ -14,7 +14,6 @@
 #include "base/quad.h"
 
 #define LANE_FN static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 9")
 
 #if LANES == 1
 typedef float lane;

@@ -72,17 +72,30 @@ static void chunk_task(void *data, uint32_t index)
     work->kernel(work->job, chunk * SPLINE_CHUNK, chunk_end(work->cell_count, SPLINE_CHUNK, chunk));
 }
 
+/* The forces are summed in place of the moves, which lie in the cache with the positions. */
 typedef struct impulse_job {
     gel_particle *nodes;
-    const gel_vec4 *impulses;
+    gel_vec4 *moves;
     float scale;
 } impulse_job;
+
+static void set_moves_aside(const void *data, uint32_t first, uint32_t end)
+{
+    const impulse_job job = *(const impulse_job *)data;
+    UNROLLED
+    for (size_t i = first; i < end; i++) {
+        quad_store(&job.moves[i], quad_move(&job.nodes[i]));
+        quad_set_move(&job.nodes[i], (quad){0});
+    }
+}
 
 static void apply_impulses(const void *data, uint32_t first, uint32_t end)
 {
     const impulse_job job = *(const impulse_job *)data;
-    for (uint32_t i = first; i < end; i++)
-        quad_nudge(&job.nodes[i], quad_load(&job.impulses[i]) * (job.scale * job.nodes[i].inverse_mass));
+    UNROLLED
+    for (size_t i = first; i < end; i++)
+        quad_set_move(&job.nodes[i],
+                      quad_load(&job.moves[i]) + quad_move(&job.nodes[i]) * (job.scale * job.nodes[i].inverse_mass));
 }
 
 void gel_apply_elasticity(const gel_context *context, const gel_splines *splines, gel_particle *nodes,
@@ -92,7 +105,7 @@ void gel_apply_elasticity(const gel_context *context, const gel_splines *splines
     spline_job job = {.blocks = splines->blocks,
                       .nodes = nodes,
                       .rests = solid->rests,
-                      .impulses = memset(workspace, 0, splines->node_count * sizeof(gel_vec4)),
+                      .sums = nodes,
                       .histories = histories_in(workspace, splines->node_count),
                       .per_length = 1 / h,
                       .shear = shear_modulus(solid) * per_modulus,
@@ -101,13 +114,14 @@ void gel_apply_elasticity(const gel_context *context, const gel_splines *splines
                       .max_stiffness = STABLE_STIFFNESS,
                       .damping = solid->damp_ripples ? RIPPLE_DAMPING : 0};
     const gel_context *threads = splines->cell_count < MIN_THREADED_CELLS ? NULL : context;
+    impulse_job impulses = {nodes, workspace, -solid->density * h * h * h * h};
+    geli_sweep_items(threads, set_moves_aside, &impulses, splines->node_count);
     chunk_job work = {geli_kernels_for(context)->spline_forces, &job, NULL, splines->cell_count};
     for (uint32_t colour = 0, first = 0; colour < COLOURS; first = splines->colour_ends[colour++]) {
         work.chunks = sorted_chunks(splines) + first;
         run_tasks(colour + 1 < COLOURS ? threads : NULL, chunk_task, &work, splines->colour_ends[colour] - first);
     }
-    geli_sweep_items(threads, apply_impulses, &(impulse_job){nodes, job.impulses, -solid->density * h * h * h * h},
-                     splines->node_count);
+    geli_sweep_items(threads, apply_impulses, &impulses, splines->node_count);
 }
 
 typedef struct energy_job {

@@ -3,8 +3,6 @@
 #include "physics/simd/basis.h"
 #include "physics/simd/kernels.h"
 
-#define UNROLLED _Pragma("GCC unroll 9")
-
 static spline_weights values_at(const gel_embedded_point *point)
 {
     return spline_values(quad_from(point->point), (quad){0});
