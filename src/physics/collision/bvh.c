@@ -4,6 +4,7 @@
 #include <gelatin/kinematic.h>
 
 #include "base/rotation.h"
+#include "physics/collision/slabs.h"
 
 surface_view geli_surface_view(const gel_surface *surface)
 {
@@ -15,10 +16,12 @@ surface_view geli_surface_view(const gel_surface *surface)
                           .slots = (void *)(base + surface->slots),
                           .facets = (void *)(base + surface->facets),
                           .vertices = (void *)(base + surface->vertices),
-                          .patch_vertices = (void *)(base + surface->patch_vertices),
                           .edges = (void *)(base + surface->edges),
                           .leaf_edges = (void *)(base + surface->leaf_edges),
-                          .patch_extremes = (void *)(base + surface->patch_extremes)};
+                          .patches = (void *)(base + surface->patches),
+                          .slabs = (void *)(base + surface->slabs),
+                          .corners = (void *)(base + surface->corners),
+                          .edge_corners = (void *)(base + surface->edge_corners)};
 }
 
 static inline void fit_leaf(bvh_node *node, const facet *leaf, const quad *points)
@@ -35,15 +38,6 @@ static inline void fit_leaf(bvh_node *node, const facet *leaf, const quad *point
     }
     node->low = quad3_gather(low[0], low[1], low[2], low[3]);
     node->high = quad3_gather(high[0], high[1], high[2], high[3]);
-}
-
-/* Lane k of the result is the minimum, or the maximum, lane of the kth argument. */
-static inline quad reduce_lanes(quad a, quad b, quad c, quad d, bool minimum)
-{
-    quad3 first = quad3_gather(a, b, c, d);
-    quad last = {a[3], b[3], c[3], d[3]};
-    return minimum ? quad_min(last, quad_min(first.z, quad_min(first.y, first.x)))
-                   : quad_max(last, quad_max(first.z, quad_max(first.y, first.x)));
 }
 
 static inline quad3 reduce_corners(const quad3 *a, const quad3 *b, const quad3 *c, const quad3 *d, bool minimum)
@@ -91,6 +85,7 @@ void geli_surface_refit(gel_surface *surface)
     for (uint32_t leaf = 0; leaf < start[1]; leaf++)
         fit_leaf(&view.nodes[leaf], &view.facets[4 * (size_t)leaf], view.points);
     geli_fit_levels(view.nodes, start, surface->level_count, surface->facet_count);
+    geli_fit_slabs(&view);
     surface->bounds = node_bounds(&view.nodes[start[surface->level_count - 1]]);
 }
 
@@ -358,22 +353,4 @@ bool geli_pop_nearest(nearest_search *search, facet_hit *hit)
     taken = (quad_mask){0, 1, 2, 3} == (int32_t)lane;
     found->distance_squared = quad_select(taken, quad_all(INFINITY), found->distance_squared);
     return true;
-}
-
-void geli_surface_starts(const surface_view *surface, gel_box box, bvh_starts *starts)
-{
-    bvh_walk walk;
-    bvh_starts root = bvh_root(surface);
-    *starts = (bvh_starts){0};
-    walk_begin(&walk, surface, &root, box, PATCH_LEVEL);
-    for (uint32_t patch = walk_next(&walk); patch != GEL_NONE; patch = walk_next(&walk)) {
-        uint32_t id = node_id(PATCH_LEVEL, patch);
-        if (!walk_lanes(&walk, id))
-            continue;
-        if (starts->count == MAX_STARTS) {
-            *starts = root;
-            return;
-        }
-        starts->ids[starts->count++] = id;
-    }
 }

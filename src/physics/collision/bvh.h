@@ -8,12 +8,15 @@
 
 #include <gelatin/solid_collision.h>
 
+#include "base/schedule.h"
 #include "base/sizes.h"
 #include "physics/collision/quad3.h"
 
 enum {
     LEAF_LEVEL = 0,
     PATCH_LEVEL = 1,
+    PATCH_FACETS = 16,
+    MAX_PATCH_CORNERS = 3 * PATCH_FACETS, /* and edges */
     MAX_LEVELS = 14,
     LEVEL_SHIFT = 28, /* a node's id is level << LEVEL_SHIFT | index */
     MAX_STARTS = 16,
@@ -45,6 +48,19 @@ typedef struct surface_vertex {
     uint32_t particle, facet;
 } surface_vertex;
 
+/* Its vertices and edges run up to those of the next patch, of which there is one past the last. */
+typedef struct surface_patch {
+    uint32_t first_vertex, first_edge;
+    uint32_t first_corner, corner_quads; /* all its facets' particles, its vertices first, padded to fours */
+    uint32_t diagonals[2][2];            /* two pairs of those, which give its normal */
+    edge_extremes extremes;
+} surface_patch;
+
+/* See slabs.h. The w of `low` and `high` is the height along the normal. */
+typedef struct patch_slab {
+    quad normal, low, high;
+} patch_slab;
+
 struct gel_surface {
     uint32_t particle_count, facet_count, edge_count, level_count;
     uint32_t level_start[MAX_LEVELS + 1];
@@ -56,8 +72,9 @@ struct gel_surface {
     gel_box bounds;
     bool has_slots; /* other than 0, 1, 2 and so on */
     size_t bytes;
-    size_t nodes, points, rest, slots, facets, vertices, patch_vertices, edges, leaf_edges,
-        patch_extremes; /* offsets in bytes */
+    size_t nodes, points, rest, slots, facets, vertices, edges,
+        leaf_edges; /* these and the next are offsets in bytes */
+    size_t patches, slabs, corners, edge_corners;
 };
 
 /* The same with pointers, for the length of a call. */
@@ -69,10 +86,12 @@ typedef struct surface_view {
     uint32_t *slots; /* the particle that each point stands for */
     facet *facets;   /* padded to whole leaves with copies of the last */
     surface_vertex *vertices;
-    uint32_t *patch_vertices; /* where each patch's vertices start, and the end */
     surface_edge *edges;
     uint32_t *leaf_edges;
-    edge_extremes *patch_extremes;
+    surface_patch *patches;
+    patch_slab *slabs;
+    uint32_t *corners;
+    uint8_t (*edge_corners)[2]; /* each edge's ends among its patch's corners */
 } surface_view;
 
 surface_view geli_surface_view(const gel_surface *surface);
@@ -158,12 +177,16 @@ static inline void walk_begin(bvh_walk *walk, const surface_view *surface, const
     memcpy(walk->stack, starts->ids, sizeof starts->ids);
 }
 
-/* Which of a node's four boxes overlap the walk's. Unused lanes are NaN, and overlap nothing. */
+/* Which of a node's four boxes overlap a box, as bits. Unused lanes are NaN, and overlap nothing. */
+static inline uint32_t node_overlaps(const bvh_node *node, quad3 low, quad3 high)
+{
+    return quad_bits((node->low.x <= high.x) & (node->low.y <= high.y) & (node->low.z <= high.z) &
+                     (node->high.x >= low.x) & (node->high.y >= low.y) & (node->high.z >= low.z));
+}
+
 static inline uint32_t walk_lanes(const bvh_walk *walk, uint32_t id)
 {
-    const bvh_node *node = node_at(walk->surface, id);
-    return quad_bits((node->low.x <= walk->high.x) & (node->low.y <= walk->high.y) & (node->low.z <= walk->high.z) &
-                     (node->high.x >= walk->low.x) & (node->high.y >= walk->low.y) & (node->high.z >= walk->low.z));
+    return node_overlaps(node_at(walk->surface, id), walk->low, walk->high);
 }
 
 /* The index of the next node, or GEL_NONE. */
@@ -174,10 +197,13 @@ static inline uint32_t walk_next(bvh_walk *walk)
         if (id >> LEVEL_SHIFT == walk->level)
             return node_index(id);
         uint32_t lanes = walk_lanes(walk, id);
+        uint32_t depth = walk->depth;
+        UNROLLED
         for (uint32_t lane = 0; lane < 4; lane++) {
-            walk->stack[walk->depth] = node_child(id, lane);
-            walk->depth += lanes >> lane & 1;
+            walk->stack[depth] = node_child(id, lane);
+            depth += lanes >> lane & 1;
         }
+        walk->depth = depth;
     }
     return GEL_NONE;
 }
@@ -187,11 +213,9 @@ static inline edge_extremes max_extremes(edge_extremes a, edge_extremes b)
     return (edge_extremes){max_f(a.length, b.length), max_f(a.sharpness, b.sharpness)};
 }
 
-/* Where a patch's edges start, or for the one past the last, where all end. */
-static inline const surface_edge *patch_edges(const surface_view *surface, uint32_t patch)
+static inline uint32_t patch_count(const gel_surface *surface)
 {
-    uint32_t leaves = surface->header->level_start[1];
-    return &surface->edges[surface->leaf_edges[4 * patch < leaves ? 4 * patch : leaves]];
+    return chunk_count(surface->facet_count, PATCH_FACETS);
 }
 
 static inline gel_vec3 surface_point(const surface_view *surface, uint32_t particle)
@@ -250,8 +274,5 @@ void geli_surface_nearest(const surface_view *surface, const bvh_starts *starts,
 
 /* Removes the nearest facet from a finished search. False if none is left. */
 bool geli_pop_nearest(nearest_search *search, facet_hit *hit);
-
-/* The patches that overlap a box, or the root if they are many. */
-void geli_surface_starts(const surface_view *surface, gel_box box, bvh_starts *starts);
 
 #endif

@@ -1,7 +1,7 @@
 /* Builds a surface: its facets in tree order, its edges with their sharpness, and its padding. */
 #include "base/schedule.h"
-#include "physics/collision/bvh.h"
 #include "physics/collision/particle_self.h"
+#include "physics/collision/slabs.h"
 
 #define MAX_ELEMENTS (1U << 27)
 
@@ -58,11 +58,13 @@ static size_t lay_out(const gel_surface_def *def, gel_surface *surface)
     surface->rest = reserve(&end, def->particle_count, sizeof(quad));
     surface->slots = reserve(&end, def->particle_count, sizeof(uint32_t));
     surface->vertices = reserve(&end, def->particle_count, sizeof(surface_vertex));
-    surface->patch_vertices = reserve(&end, leaves / 4 + 2, sizeof(uint32_t));
-    surface->patch_extremes = reserve(&end, leaves / 4 + 1, sizeof(edge_extremes));
+    surface->patches = reserve(&end, patch_count(surface) + 1, sizeof(surface_patch));
+    surface->slabs = reserve(&end, patch_count(surface), sizeof(patch_slab));
     surface->leaf_edges = reserve(&end, leaves + 1, sizeof(uint32_t));
     surface->facets = reserve(&end, 4 * leaves, sizeof(facet));
     surface->nodes = reserve(&end, surface->level_start[surface->level_count], sizeof(bvh_node));
+    surface->edge_corners = reserve(&end, max_edges(def), 2 * sizeof(uint8_t));
+    surface->corners = reserve(&end, patch_count(surface), MAX_PATCH_CORNERS * sizeof(uint32_t));
     surface->edges = reserve(&end, max_edges(def), sizeof(surface_edge));
     surface->bytes = end;
     return end;
@@ -215,7 +217,7 @@ static void list_vertices(const surface_view *view)
 {
     bool *listed = memset(view->nodes, 0, view->header->particle_count * sizeof *listed);
     uint32_t count = 0;
-    view->patch_vertices[0] = 0;
+    view->patches[0].first_vertex = 0;
     for (uint32_t i = 0; i < view->header->facet_count; i++) {
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t particle = view->facets[i].corners[k];
@@ -223,17 +225,17 @@ static void list_vertices(const surface_view *view)
                 view->vertices[count++] = (surface_vertex){particle, i};
             listed[particle] = true;
         }
-        view->patch_vertices[i / 16 + 1] = count;
+        view->patches[i / PATCH_FACETS + 1].first_vertex = count;
     }
 }
 
 static uint32_t list_edges(const surface_view *view, const gel_surface_def *def)
 {
     edge_table table = empty_table(view, def);
-    view->leaf_edges[0] = 0;
+    view->leaf_edges[0] = view->patches[0].first_edge = 0;
     for (uint32_t i = 0; i < view->header->facet_count; i++) {
         add_sides(&table, view->facets[i].corners);
-        view->leaf_edges[i / 4 + 1] = table.edge_count;
+        view->leaf_edges[i / 4 + 1] = view->patches[i / PATCH_FACETS + 1].first_edge = table.edge_count;
     }
     return table.edge_count;
 }
@@ -263,12 +265,12 @@ static void measure_edges(gel_surface *surface, const surface_view *view)
         edge->sharpness = edge_sharpness(view, edge);
         total += edge->length;
     }
-    for (uint32_t patch = 0; patch < chunk_count(surface->facet_count, 16); patch++) {
-        edge_extremes extremes = {0, 0};
-        for (const surface_edge *edge = patch_edges(view, patch); edge < patch_edges(view, patch + 1); edge++)
-            extremes = max_extremes((edge_extremes){edge->length, edge->sharpness}, extremes);
-        view->patch_extremes[patch] = extremes;
-        surface->extremes = max_extremes(extremes, surface->extremes);
+    for (surface_patch *patch = view->patches; patch < view->patches + patch_count(surface); patch++) {
+        patch->extremes = (edge_extremes){0, 0};
+        for (uint32_t i = patch->first_edge; i < patch[1].first_edge; i++)
+            patch->extremes =
+                max_extremes((edge_extremes){view->edges[i].length, view->edges[i].sharpness}, patch->extremes);
+        surface->extremes = max_extremes(patch->extremes, surface->extremes);
     }
     surface->spacing = surface->edge_count ? (float)(total / surface->edge_count) : surface->size;
 }
@@ -291,6 +293,7 @@ gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
     sort_facets(&view);
     list_vertices(&view);
     surface->edge_count = list_edges(&view, def);
+    geli_list_corners(&view);
     geli_surface_refit(surface);
     surface->size = box_longest(surface->bounds);
     measure_edges(surface, &view);

@@ -58,10 +58,11 @@ typedef struct contact_search {
     uint32_t sheet_count; /* sides that bend and have no inside */
     float gap;            /* at which the two rest */
     float margin;
-    float paddings[2];  /* the limit on the padding that each side adds to the gap */
-    float max_distance; /* the gap, the margin and both paddings */
-    float size;         /* of the smaller side */
-    float max_depth;    /* of the penetrations found so far */
+    float paddings[2];    /* the limit on the padding that each side adds to the gap */
+    float max_distance;   /* the gap, the margin and both paddings */
+    float size;           /* of the smaller side */
+    float min_edge_depth; /* edges that cannot penetrate this far are not tested */
+    float max_depth;      /* of the penetrations found so far */
     contact *contacts;
     size_t capacity, count; /* the count may exceed the capacity */
 } contact_search;

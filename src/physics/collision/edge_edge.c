@@ -10,11 +10,6 @@ static const float MIN_DEPTH_IN_GAPS[] = {6, 2.5f, 1};
 /* The sine of the angle by which a face may rise in front of its edge, and the edge still count as extremal. */
 #define WING_TOLERANCE 0.2f
 
-enum {
-    PATCH_EDGES = 48,
-    CANDIDATE_QUADS = 16
-};
-
 typedef struct segment {
     const surface_view *surface;
     const surface_edge *edge;
@@ -133,118 +128,75 @@ static void add_crossing(contact_search *search, uint32_t side, const segment *a
     geli_add_contact(search, &to, &from, found.normal, found.distance);
 }
 
-/* The edges of one patch that can penetrate, and a batch of the other surface's edges to test them against. */
-typedef struct edge_search {
-    contact_search *search;
-    uint32_t side;
-    float range, min_depth;
-    uint32_t count, candidate_count;
-    segment lines[PATCH_EDGES];
-    const surface_edge *candidates[4 * CANDIDATE_QUADS];
-    quad3 starts[CANDIDATE_QUADS], directions[CANDIDATE_QUADS];
-} edge_search;
-
-static inline bool can_penetrate(float min_depth, const surface_edge *edge, edge_extremes other)
+void geli_set_min_edge_depth(contact_search *search)
 {
-    return (edge->length * other.sharpness > min_depth) & (edge->sharpness * other.length > min_depth);
+    search->min_edge_depth = (search->drawn ? 1 : MIN_DEPTH_IN_GAPS[search->sheet_count]) *
+                             (search->gap + min_f(search->paddings[0] + search->paddings[1], 2 * search->gap) / 2);
 }
 
-/* The test of find_crossing for four candidates at once. */
-static inline uint32_t near_candidates(const edge_search *batch, quad3 start, quad3 along, uint32_t group)
+static inline edge_extremes extremes_of(const surface_edge *edge)
 {
-    quad3 normal = quad3_cross(along, batch->directions[group]);
-    quad3 between = quad3_sub(batch->starts[group], start);
-    quad3 across = quad3_cross(normal, between);
-    quad area = quad3_dot(normal, normal);
-    quad height = quad3_dot(between, normal);
-    quad on_own = quad3_dot(across, batch->directions[group]);
-    quad on_candidate = quad3_dot(across, along);
-    return quad_bits((quad_min(on_own, on_candidate) > 0) & (quad_max(on_own, on_candidate) < area) &
-                     (height * height < batch->range * batch->range * area));
+    return (edge_extremes){edge->length, edge->sharpness};
 }
 
-static void test_pair(const edge_search *batch, const segment *line, const surface_edge *candidate)
+typedef struct edge_list {
+    uint32_t count;
+    const surface_edge *edges[MAX_PATCH_CORNERS + 1];
+} edge_list;
+
+/* Those that can penetrate another patch's. The list is padded to a multiple of 4. */
+static void list_edges(const contact_search *search, const surface_view *surface, patch_edges some, edge_extremes other,
+                       edge_list *list)
 {
-    const surface_view *other = &batch->search->sides[1 - batch->side];
-    if (!can_penetrate(batch->min_depth, line->edge, (edge_extremes){candidate->length, candidate->sharpness}) ||
-        (batch->search->self && candidate <= line->edge))
+    const surface_edge *first = &surface->edges[surface->patches[some.patch].first_edge];
+    uint32_t count = 0;
+    while (some.edges) {
+        list->edges[count] = first + pop_lowest_of_64(&some.edges);
+        count += geli_edges_may_meet(search, extremes_of(list->edges[count]), other);
+    }
+    list->count = count;
+    for (; count % 4; count++)
+        list->edges[count] = list->edges[0];
+}
+
+static inline quad3 edge_ends(const surface_edge *const four[4], const quad *points, uint32_t end)
+{
+    return quad3_gather(points[four[0]->ends[end]], points[four[1]->ends[end]], points[four[2]->ends[end]],
+                        points[four[3]->ends[end]]);
+}
+
+static void test_pair(contact_search *search, uint32_t side, const surface_edge *edge, const surface_edge *candidate,
+                      float range)
+{
+    if (!geli_edges_may_meet(search, extremes_of(edge), extremes_of(candidate)) || (search->self && candidate <= edge))
         return;
-    segment candidate_line = segment_of(other, other->points, candidate);
+    const surface_view *own = &search->sides[side], *other = &search->sides[1 - side];
+    segment a = segment_of(own, own->points, edge), b = segment_of(other, other->points, candidate);
     edge_crossing found;
-    if (find_crossing(line, &candidate_line, batch->range, &found))
-        add_crossing(batch->search, batch->side, line, &candidate_line, found);
+    if (find_crossing(&a, &b, range, &found))
+        add_crossing(search, side, &a, &b, found);
 }
 
-static void test_candidates(edge_search *batch)
+void geli_find_edge_contacts(contact_search *search, uint32_t side, patch_edges own_edges, patch_edges other_edges)
 {
-    for (uint32_t i = batch->candidate_count; i % 4; i++) {
-        quad3_set_lane(&batch->starts[i / 4], i % 4, vec_all(0));
-        quad3_set_lane(&batch->directions[i / 4], i % 4, vec_all(0));
-    }
-    for (const segment *line = batch->lines; line < batch->lines + batch->count; line++) {
-        quad3 start = quad3_all(line->start);
-        quad3 along = quad3_all(line->along);
-        for (uint32_t group = 0; 4 * group < batch->candidate_count; group++)
-            for (uint32_t lanes = near_candidates(batch, start, along, group); lanes;)
-                test_pair(batch, line, batch->candidates[4 * group + pop_lowest_bit(&lanes)]);
-    }
-    batch->candidate_count = 0;
-}
-
-static void gather_candidates(edge_search *batch, const bvh_starts *starts)
-{
-    gel_box box = box_empty();
-    edge_extremes extremes = {0, 0};
-    for (const segment *line = batch->lines; line < batch->lines + batch->count; line++) {
-        box = box_with(box_with(box, line->start), vec_add(line->start, line->along));
-        extremes = max_extremes((edge_extremes){line->edge->length, line->edge->sharpness}, extremes);
-    }
-    const surface_view *other = &batch->search->sides[1 - batch->side];
-    bvh_walk walk;
-    walk_begin(&walk, other, starts, box_widen(box, batch->range), LEAF_LEVEL);
-    for (uint32_t leaf = walk_next(&walk); leaf != GEL_NONE; leaf = walk_next(&walk))
-        for (uint32_t i = other->leaf_edges[leaf]; i < other->leaf_edges[leaf + 1]; i++) {
-            if (!can_penetrate(batch->min_depth, &other->edges[i], extremes))
-                continue;
-            segment line = segment_of(other, other->points, &other->edges[i]);
-            uint32_t place = batch->candidate_count++;
-            batch->candidates[place] = line.edge;
-            quad3_set_lane(&batch->starts[place / 4], place % 4, line.start);
-            quad3_set_lane(&batch->directions[place / 4], place % 4, line.along);
-            if (batch->candidate_count == 4 * CANDIDATE_QUADS)
-                test_candidates(batch);
-        }
-    if (batch->candidate_count)
-        test_candidates(batch);
-}
-
-static edge_extremes extremes_under(const surface_view *surface, const bvh_starts *starts)
-{
-    if (starts->ids[0] >> LEVEL_SHIFT != PATCH_LEVEL)
-        return surface->header->extremes;
-    edge_extremes extremes = {0, 0};
-    for (uint32_t i = 0; i < starts->count; i++)
-        extremes = max_extremes(surface->patch_extremes[node_index(starts->ids[i])], extremes);
-    return extremes;
-}
-
-void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts)
-{
-    const surface_view *own = &search->sides[side];
-    edge_extremes other = extremes_under(&search->sides[1 - side], starts);
-    edge_search batch;
-    batch.search = search;
-    batch.side = side;
-    batch.min_depth = (search->drawn ? 1 : MIN_DEPTH_IN_GAPS[search->sheet_count]) *
-                      (search->gap + min_f(search->paddings[0] + search->paddings[1], 2 * search->gap) / 2);
-    /* Further than this in one substep, the vertices on either side stop the edge. */
-    batch.range = min_f(geli_vertex_range(search), search->gap + 2 * own->header->spacing);
-    batch.count = batch.candidate_count = 0;
-    if (!(own->patch_extremes[patch].length * other.sharpness > batch.min_depth))
+    const surface_view *own = &search->sides[side], *other = &search->sides[1 - side];
+    edge_list lines, candidates;
+    list_edges(search, own, own_edges, other->patches[other_edges.patch].extremes, &lines);
+    if (!lines.count)
         return;
-    for (const surface_edge *edge = patch_edges(own, patch); edge < patch_edges(own, patch + 1); edge++)
-        if (can_penetrate(batch.min_depth, edge, other))
-            batch.lines[batch.count++] = segment_of(own, own->points, edge);
-    if (batch.count)
-        gather_candidates(&batch, starts);
+    list_edges(search, other, other_edges, own->patches[own_edges.patch].extremes, &candidates);
+
+    /* Further than this in one substep, the vertices on either side stop the edge. */
+    float range = min_f(geli_vertex_range(search), search->gap + 2 * own->header->spacing);
+    for (uint32_t first = 0; first < candidates.count; first += 4) {
+        quad3 starts = edge_ends(candidates.edges + first, other->points, 0);
+        quad3 directions = quad3_sub(edge_ends(candidates.edges + first, other->points, 1), starts);
+        uint32_t used = candidates.count - first < 4 ? (1u << (candidates.count - first)) - 1 : 15;
+        for (uint32_t i = 0; i < lines.count; i++) {
+            segment line = segment_of(own, own->points, lines.edges[i]);
+            edge_approach four = approach_edges(line.start, line.along, starts, directions);
+            for (uint32_t lanes = used & quad_bits(pass_within(&four, range, 0)); lanes;)
+                test_pair(search, side, line.edge, candidates.edges[first + pop_lowest_bit(&lanes)], range);
+        }
+    }
 }

@@ -35,37 +35,18 @@ typedef struct narrow_job {
     gel_meeting *meetings;
 } narrow_job;
 
-/* Vertices of one side against the other's faces, and its edges too if asked. */
-static void search_side(contact_search *search, uint32_t side, bool with_edges)
-{
-    const surface_view *own = &search->sides[side];
-    const surface_view *other = &search->sides[1 - side];
-    float range = geli_vertex_range(search);
-    bvh_starts root = bvh_root(own);
-    bvh_walk walk;
-    walk_begin(&walk, own, &root, box_widen(other->header->bounds, range), PATCH_LEVEL);
-    for (uint32_t patch = walk_next(&walk); patch != GEL_NONE; patch = walk_next(&walk)) {
-        bvh_starts starts;
-        geli_surface_starts(other, box_widen(node_bounds(node_at(own, node_id(PATCH_LEVEL, patch))), range), &starts);
-        if (!starts.count)
-            continue;
-        geli_find_vertex_contacts(search, side, patch, &starts);
-        if (with_edges)
-            geli_find_edge_contacts(search, side, patch, &starts);
-    }
-}
-
 static void search_surfaces(contact_search *search)
 {
     const gel_surface *first = search->sides[0].header;
     const gel_surface *second = search->sides[1].header;
     if (!box_overlaps(box_widen(first->bounds, search->max_distance), second->bounds))
         return;
+    geli_set_min_edge_depth(search);
     bool first_is_finer = first->spacing <= second->spacing;
-    search_side(search, 0, first_is_finer);
+    geli_search_side(search, 0, first_is_finer);
     if (search->self)
         return;
-    search_side(search, 1, !first_is_finer);
+    geli_search_side(search, 1, !first_is_finer);
     if (!search->drawn)
         geli_find_overlap_contacts(search);
 }

@@ -53,6 +53,13 @@ static inline uint32_t pop_lowest_bit(uint32_t *bits)
     return lane;
 }
 
+static inline uint32_t pop_lowest_of_64(uint64_t *bits)
+{
+    uint32_t index = (uint32_t)__builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return index;
+}
+
 /* No lane may be NaN. */
 static inline float quad_min_lane(quad a)
 {
@@ -75,6 +82,15 @@ static inline quad3 quad3_gather(quad a, quad b, quad c, quad d)
 #else
     return (quad3){{a[0], b[0], c[0], d[0]}, {a[1], b[1], c[1], d[1]}, {a[2], b[2], c[2], d[2]}};
 #endif
+}
+
+/* Lane k of the result is the minimum, or the maximum, lane of the kth argument. */
+static inline quad reduce_lanes(quad a, quad b, quad c, quad d, bool minimum)
+{
+    quad3 first = quad3_gather(a, b, c, d);
+    quad last = {a[3], b[3], c[3], d[3]};
+    return minimum ? quad_min(last, quad_min(first.z, quad_min(first.y, first.x)))
+                   : quad_max(last, quad_max(first.z, quad_max(first.y, first.x)));
 }
 
 static inline quad3 quad3_all(gel_vec3 a)
@@ -107,11 +123,39 @@ static inline quad3 quad3_cross(quad3 a, quad3 b)
     return (quad3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/* Where the line of one edge comes nearest to those of four others. Each is times `area`, the squared length of the
+ * cross product of the two, and so is the square of `height`. */
+typedef struct edge_approach {
+    quad area, height;
+    quad on_own, on_other; /* the fractions of the way along each */
+} edge_approach;
+
+static inline edge_approach approach_edges(gel_vec3 start, gel_vec3 along, quad3 starts, quad3 directions)
+{
+    quad3 normal = quad3_cross(quad3_all(along), directions), between = quad3_sub(starts, quad3_all(start));
+    quad3 across = quad3_cross(normal, between);
+    return (edge_approach){quad3_dot(normal, normal), quad3_dot(between, normal), quad3_dot(across, directions),
+                           quad3_dot(across, quad3_all(along))};
+}
+
+/* Whether they come within a distance, at more than the fraction `margin` from the ends of both. */
+static inline quad_mask pass_within(const edge_approach *four, float distance, float margin)
+{
+    return (quad_min(four->on_own, four->on_other) > margin * four->area) &
+           (quad_max(four->on_own, four->on_other) < (1 - margin) * four->area) &
+           (four->height * four->height < distance * distance * four->area);
+}
+
 static inline void quad3_set_lane(quad3 *a, uint32_t lane, gel_vec3 value)
 {
     a->x[lane] = value.x;
     a->y[lane] = value.y;
     a->z[lane] = value.z;
+}
+
+static inline quad3 quad3_min(quad3 a, quad3 b)
+{
+    return (quad3){quad_min(a.x, b.x), quad_min(a.y, b.y), quad_min(a.z, b.z)};
 }
 
 static inline quad3 quad3_max(quad3 a, quad3 b)

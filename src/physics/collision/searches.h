@@ -4,9 +4,32 @@
 
 #include "physics/collision/contact.h"
 
-/* Each searches one patch of a side against the other side, from the given nodes of its tree. */
-void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
-void geli_find_edge_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts);
+/* The vertices of one side against the other's faces, and its edges against the other's too if asked. */
+void geli_search_side(contact_search *search, uint32_t side, bool with_edges);
+
+/* The other side's patches that a patch's vertices are near. Past MAX_STARTS they are only counted. */
+typedef struct near_patches {
+    uint32_t count, patches[MAX_STARTS];
+    uint64_t vertices[MAX_STARTS], all_vertices; /* as bits: those near each, and those near any */
+} near_patches;
+
+void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const near_patches *near);
+
+/* Some of a patch's edges, as bits. */
+typedef struct patch_edges {
+    uint32_t patch;
+    uint64_t edges;
+} patch_edges;
+
+void geli_set_min_edge_depth(contact_search *search);
+
+/* Whether edges that are at most so long and so sharp need testing against each other. */
+static inline bool geli_edges_may_meet(const contact_search *search, edge_extremes a, edge_extremes b)
+{
+    return (a.length * b.sharpness > search->min_edge_depth) & (a.sharpness * b.length > search->min_edge_depth);
+}
+
+void geli_find_edge_contacts(contact_search *search, uint32_t side, patch_edges own, patch_edges other);
 
 typedef struct edge_crossing {
     float fractions[2]; /* along each edge */

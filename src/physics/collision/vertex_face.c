@@ -117,19 +117,33 @@ static void add_planes(contact_search *search, uint32_t side, surface_vertex ver
     }
 }
 
-void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const bvh_starts *starts)
+static bvh_starts starts_for(const surface_view *other, const near_patches *near, uint32_t vertex)
 {
-    const surface_view *own = &search->sides[side];
-    nearest_search near;
-    near.range = geli_vertex_range(search);
-    near.keep_range = search->self ? near.range : search->max_distance;
-    near.rest_neighbour_radius = 1.5f * search->gap;
-    for (uint32_t i = own->patch_vertices[patch]; i < own->patch_vertices[patch + 1]; i++) {
-        surface_vertex vertex = own->vertices[i];
-        near.point = surface_point(own, vertex.particle);
-        near.self = search->self ? vertex.particle : GEL_NONE;
-        geli_surface_nearest(&search->sides[1 - side], starts, &near);
-        if (near.count)
-            add_planes(search, side, vertex, &near);
+    if (near->count > MAX_STARTS)
+        return bvh_root(other);
+    bvh_starts starts = {0};
+    for (uint32_t i = 0; i < near->count; i++) {
+        starts.ids[starts.count] = node_id(PATCH_LEVEL, near->patches[i]);
+        starts.count += near->vertices[i] >> vertex & 1;
+    }
+    return starts;
+}
+
+void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const near_patches *near)
+{
+    const surface_view *own = &search->sides[side], *other = &search->sides[1 - side];
+    nearest_search nearest;
+    nearest.range = geli_vertex_range(search);
+    nearest.keep_range = search->self ? nearest.range : search->max_distance;
+    nearest.rest_neighbour_radius = 1.5f * search->gap;
+    for (uint64_t vertices = near->all_vertices; vertices;) {
+        uint32_t index = pop_lowest_of_64(&vertices);
+        surface_vertex vertex = own->vertices[own->patches[patch].first_vertex + index];
+        bvh_starts starts = starts_for(other, near, index);
+        nearest.point = surface_point(own, vertex.particle);
+        nearest.self = search->self ? vertex.particle : GEL_NONE;
+        geli_surface_nearest(other, &starts, &nearest);
+        if (nearest.count)
+            add_planes(search, side, vertex, &nearest);
     }
 }

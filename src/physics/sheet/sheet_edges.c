@@ -146,19 +146,15 @@ static void search_edges(patch_search *search, uint32_t partner, float range)
         uint32_t used = count - first < 4 ? (1u << (count - first)) - 1 : 15;
         for (const patch_edge **edge = own; edge < own + own_count; edge++) {
             quad start = search->fit->points[(*edge)->ends[0]], along = search->fit->points[(*edge)->ends[1]] - start;
-            quad3 normal = quad3_cross(quad3_all(quad_xyz(along)), directions);
-            quad3 between = quad3_sub(starts, quad3_all(quad_xyz(start))), across = quad3_cross(normal, between);
-            quad area = quad3_dot(normal, normal), height = quad3_dot(between, normal);
-            quad on_own = quad3_dot(across, directions), on_theirs = quad3_dot(across, quad3_all(quad_xyz(along)));
-            uint32_t lanes = used & quad_bits((quad_min(on_own, on_theirs) > 0.001f * area) &
-                                              (quad_max(on_own, on_theirs) < 0.999f * area) &
-                                              (height * height < range * range * area) &
-                                              (area > least_area * quad_dot(along, along)));
+            edge_approach four = approach_edges(quad_xyz(start), quad_xyz(along), starts, directions);
+            uint32_t lanes =
+                used & quad_bits(pass_within(&four, range, 0.001f) & (four.area > least_area * quad_dot(along, along)));
             while (lanes) {
                 uint32_t lane = pop_lowest_bit(&lanes);
                 if (partner != search->index || theirs[first + lane] > *edge)
-                    add_edge_contact(search, *edge, partner, theirs[first + lane],
-                                     (const float[]){on_own[lane] / area[lane], on_theirs[lane] / area[lane]});
+                    add_edge_contact(
+                        search, *edge, partner, theirs[first + lane],
+                        (const float[]){four.on_own[lane] / four.area[lane], four.on_other[lane] / four.area[lane]});
             }
         }
     }

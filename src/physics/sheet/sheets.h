@@ -166,13 +166,6 @@ static inline float gap_between(const gel_sheets *sheets, const patch_bounds *a,
     return min_f(sheets->sheets[a->sheet].collider.gap, sheets->sheets[b->sheet].collider.gap);
 }
 
-/* Which of a node's four boxes overlap a box, as bits. */
-static inline uint32_t node_overlaps(const bvh_node *node, quad3 low, quad3 high)
-{
-    return quad_bits((node->low.x <= high.x) & (node->low.y <= high.y) & (node->low.z <= high.z) &
-                     (node->high.x >= low.x) & (node->high.y >= low.y) & (node->high.z >= low.z));
-}
-
 /* The facets of a patch whose prisms may hold some of the line between two points, as bits. */
 static inline uint32_t facets_between(const patch *of, outcode a, outcode b)
 {
