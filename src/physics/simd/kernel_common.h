@@ -7,6 +7,15 @@ enum {
     PARTS = BLOCK / LANES /* vectors in a block */
 };
 
+/* A whole particle, or half of a frame. On the widest path it is one register. */
+typedef float quad_pair __attribute__((vector_size(2 * sizeof(quad))));
+
+LANE_FN quad add_halves(const quad_pair *pair)
+{
+    return (quad){(*pair)[0], (*pair)[1], (*pair)[2], (*pair)[3]} +
+           (quad){(*pair)[4], (*pair)[5], (*pair)[6], (*pair)[7]};
+}
+
 LANE_FN gel_particle *particle_at(gel_particle *particles, uint32_t offset)
 {
     return (gel_particle *)((char *)particles + offset);

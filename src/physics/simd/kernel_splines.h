@@ -149,13 +149,13 @@ LANE_FN spline_moduli stable_moduli(const spline_job *job, spline_lanes cells, c
     lane bending_mobility = stretch * BENDING_MOBILITY;
     lane crush_mobility = volume_mobility * (1.0f + strain->unevenness * 4.0f) +
                           bending_mobility * (strain->unevenness * 8.0f + strain->crush) * UNEVENNESS;
-    *demand = wanted.shear * shear_mobility +
-              lane_min(wanted.lame, wanted.shear * MAX_BENDING_LAME) * bending_mobility +
-              wanted.lame * volume_mobility + wanted.hardening * crush_mobility;
-    lane max_bulk = lane_max(left / (volume_mobility + bending_mobility),
-                             (left - shear * MAX_BENDING_LAME * bending_mobility) / volume_mobility);
+
+    /* The fastest wave of the volume is longer than that of the bends, so λ's two bounds do not add. */
+    lane lame_mobility = lane_max(volume_mobility, bending_mobility);
+    *demand = wanted.shear * shear_mobility + wanted.lame * lame_mobility + wanted.hardening * crush_mobility;
+    lane max_bulk = left / lame_mobility;
     spline_moduli moduli = moduli_of(strain, shear, lane_min(wanted.lame, max_bulk));
-    moduli.hardening = lane_min(wanted.hardening, (max_bulk - moduli.lame) * volume_mobility / crush_mobility);
+    moduli.hardening = lane_min(wanted.hardening, (max_bulk - moduli.lame) * lame_mobility / crush_mobility);
     return moduli;
 }
 

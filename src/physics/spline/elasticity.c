@@ -40,8 +40,7 @@ static float hardening_volume(const gel_spline_solid *solid)
 /* The kernel's bound on ω², for a cell at a flat surface. */
 float gel_spline_max_dt(const gel_spline_solid *solid)
 {
-    float shear = shear_modulus(solid), lame = lame_modulus(solid), bending = min_f(lame, MAX_BENDING_LAME * shear);
-    float modulus = SHEAR_MOBILITY * shear + BENDING_MOBILITY * bending + SURFACE_MOBILITY * lame;
+    float modulus = SHEAR_MOBILITY * shear_modulus(solid) + SURFACE_MOBILITY * lame_modulus(solid);
     return solid->cell_size * sqrtf(STABLE_STIFFNESS * solid->density / modulus);
 }
 
