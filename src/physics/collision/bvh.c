@@ -21,7 +21,7 @@ surface_view geli_surface_view(const gel_surface *surface)
                           .patches = (void *)(base + surface->patches),
                           .slabs = (void *)(base + surface->slabs),
                           .corners = (void *)(base + surface->corners),
-                          .edge_corners = (void *)(base + surface->edge_corners)};
+                          .ranked_edges = (void *)(base + surface->ranked_edges)};
 }
 
 static inline void fit_leaf(bvh_node *node, const facet *leaf, const quad *points)

@@ -56,6 +56,13 @@ typedef struct surface_patch {
     edge_extremes extremes;
 } surface_patch;
 
+/* A patch's edges are listed again from the sharpest down, so that a search can stop at the blunt ones. */
+typedef struct ranked_edge {
+    edge_extremes extremes;
+    uint8_t ends[2]; /* among the patch's corners */
+    uint8_t index;   /* among its edges */
+} ranked_edge;
+
 /* See slabs.h. The w of `low` and `high` is the height along the normal. */
 typedef struct patch_slab {
     quad normal, low, high;
@@ -74,7 +81,7 @@ struct gel_surface {
     size_t bytes;
     size_t nodes, points, rest, slots, facets, vertices, edges,
         leaf_edges; /* these and the next are offsets in bytes */
-    size_t patches, slabs, corners, edge_corners;
+    size_t patches, slabs, corners, ranked_edges;
 };
 
 /* The same with pointers, for the length of a call. */
@@ -91,7 +98,7 @@ typedef struct surface_view {
     surface_patch *patches;
     patch_slab *slabs;
     uint32_t *corners;
-    uint8_t (*edge_corners)[2]; /* each edge's ends among its patch's corners */
+    ranked_edge *ranked_edges;
 } surface_view;
 
 surface_view geli_surface_view(const gel_surface *surface);

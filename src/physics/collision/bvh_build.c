@@ -63,7 +63,7 @@ static size_t lay_out(const gel_surface_def *def, gel_surface *surface)
     surface->leaf_edges = reserve(&end, leaves + 1, sizeof(uint32_t));
     surface->facets = reserve(&end, 4 * leaves, sizeof(facet));
     surface->nodes = reserve(&end, surface->level_start[surface->level_count], sizeof(bvh_node));
-    surface->edge_corners = reserve(&end, max_edges(def), 2 * sizeof(uint8_t));
+    surface->ranked_edges = reserve(&end, max_edges(def), sizeof(ranked_edge));
     surface->corners = reserve(&end, patch_count(surface), MAX_PATCH_CORNERS * sizeof(uint32_t));
     surface->edges = reserve(&end, max_edges(def), sizeof(surface_edge));
     surface->bytes = end;
@@ -264,13 +264,7 @@ static void measure_edges(gel_surface *surface, const surface_view *view)
         edge->length = vec_distance(surface_point(view, edge->ends[0]), surface_point(view, edge->ends[1]));
         edge->sharpness = edge_sharpness(view, edge);
         total += edge->length;
-    }
-    for (surface_patch *patch = view->patches; patch < view->patches + patch_count(surface); patch++) {
-        patch->extremes = (edge_extremes){0, 0};
-        for (uint32_t i = patch->first_edge; i < patch[1].first_edge; i++)
-            patch->extremes =
-                max_extremes((edge_extremes){view->edges[i].length, view->edges[i].sharpness}, patch->extremes);
-        surface->extremes = max_extremes(patch->extremes, surface->extremes);
+        surface->extremes = max_extremes((edge_extremes){edge->length, edge->sharpness}, surface->extremes);
     }
     surface->spacing = surface->edge_count ? (float)(total / surface->edge_count) : surface->size;
 }
@@ -297,6 +291,7 @@ gel_surface *gel_surface_build(void *memory, const gel_surface_def *def)
     geli_surface_refit(surface);
     surface->size = box_longest(surface->bounds);
     measure_edges(surface, &view);
+    geli_rank_edges(&view);
     surface->particle_diameter = geli_choose_particle_diameter(&view);
     return surface;
 }

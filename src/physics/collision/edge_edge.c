@@ -134,69 +134,85 @@ void geli_set_min_edge_depth(contact_search *search)
                              (search->gap + min_f(search->paddings[0] + search->paddings[1], 2 * search->gap) / 2);
 }
 
-static inline edge_extremes extremes_of(const surface_edge *edge)
+/* Whether edges that are at most so long and so sharp need testing against each other. */
+static inline bool can_penetrate(const contact_search *search, edge_extremes a, edge_extremes b)
 {
-    return (edge_extremes){edge->length, edge->sharpness};
+    return (a.length * b.sharpness > search->min_edge_depth) & (a.sharpness * b.length > search->min_edge_depth);
 }
 
 typedef struct edge_list {
+    const surface_view *surface;
+    const surface_patch *patch;
     uint32_t count;
-    const surface_edge *edges[MAX_PATCH_CORNERS + 1];
+    const ranked_edge *edges[MAX_PATCH_CORNERS + 1];
 } edge_list;
 
-/* Those that can penetrate another patch's. The list is padded to a multiple of 4. */
-static void list_edges(const contact_search *search, const surface_view *surface, patch_edges some, edge_extremes other,
-                       edge_list *list)
+/* Those that reach the other patch's slab, and can penetrate its edges. The list is padded to a multiple of 4. */
+static inline bool list_edges(const contact_search *search, uint32_t side, placed_patch own, edge_extremes other,
+                              edge_list *list)
 {
-    const surface_edge *first = &surface->edges[surface->patches[some.patch].first_edge];
+    const ranked_edge *edge = search->sides[side].ranked_edges + own.patch->first_edge,
+                      *end = search->sides[side].ranked_edges + own.patch[1].first_edge;
     uint32_t count = 0;
-    while (some.edges) {
-        list->edges[count] = first + pop_lowest_of_64(&some.edges);
-        count += geli_edges_may_meet(search, extremes_of(list->edges[count]), other);
+    for (; edge < end && edge->extremes.sharpness * other.length > search->min_edge_depth; edge++) {
+        list->edges[count] = edge;
+        count += (own.codes->sides[edge->ends[0]] & own.codes->sides[edge->ends[1]]) == 0;
     }
+    list->surface = &search->sides[side];
+    list->patch = own.patch;
     list->count = count;
     for (; count % 4; count++)
         list->edges[count] = list->edges[0];
+    return count > 0;
 }
 
-static inline quad3 edge_ends(const surface_edge *const four[4], const quad *points, uint32_t end)
+static inline quad end_of(const edge_list *list, uint32_t i, uint32_t end)
 {
-    return quad3_gather(points[four[0]->ends[end]], points[four[1]->ends[end]], points[four[2]->ends[end]],
-                        points[four[3]->ends[end]]);
+    return list->surface->points[list->surface->corners[list->patch->first_corner + list->edges[i]->ends[end]]];
 }
 
-static void test_pair(contact_search *search, uint32_t side, const surface_edge *edge, const surface_edge *candidate,
-                      float range)
+static inline quad3 four_ends(const edge_list *list, uint32_t first, uint32_t end)
 {
-    if (!geli_edges_may_meet(search, extremes_of(edge), extremes_of(candidate)) || (search->self && candidate <= edge))
-        return;
-    const surface_view *own = &search->sides[side], *other = &search->sides[1 - side];
-    segment a = segment_of(own, own->points, edge), b = segment_of(other, other->points, candidate);
+    return quad3_gather(end_of(list, first, end), end_of(list, first + 1, end), end_of(list, first + 2, end),
+                        end_of(list, first + 3, end));
+}
+
+static segment segment_in(const edge_list *list, uint32_t i)
+{
+    const surface_view *surface = list->surface;
+    return segment_of(surface, surface->points, &surface->edges[list->patch->first_edge + list->edges[i]->index]);
+}
+
+static void test_pair(contact_search *search, uint32_t side, segment a, segment b, float range)
+{
     edge_crossing found;
-    if (find_crossing(&a, &b, range, &found))
+    if (!(search->self && b.edge <= a.edge) && find_crossing(&a, &b, range, &found))
         add_crossing(search, side, &a, &b, found);
 }
 
-void geli_find_edge_contacts(contact_search *search, uint32_t side, patch_edges own_edges, patch_edges other_edges)
+void geli_find_edge_contacts(contact_search *search, uint32_t side, placed_patch own, placed_patch other)
 {
-    const surface_view *own = &search->sides[side], *other = &search->sides[1 - side];
     edge_list lines, candidates;
-    list_edges(search, own, own_edges, other->patches[other_edges.patch].extremes, &lines);
-    if (!lines.count)
+    if (!can_penetrate(search, own.patch->extremes, other.patch->extremes) ||
+        !list_edges(search, side, own, other.patch->extremes, &lines) ||
+        !list_edges(search, 1 - side, other, own.patch->extremes, &candidates))
         return;
-    list_edges(search, other, other_edges, own->patches[own_edges.patch].extremes, &candidates);
 
     /* Further than this in one substep, the vertices on either side stop the edge. */
-    float range = min_f(geli_vertex_range(search), search->gap + 2 * own->header->spacing);
+    float range = min_f(geli_vertex_range(search), search->gap + 2 * lines.surface->header->spacing);
     for (uint32_t first = 0; first < candidates.count; first += 4) {
-        quad3 starts = edge_ends(candidates.edges + first, other->points, 0);
-        quad3 directions = quad3_sub(edge_ends(candidates.edges + first, other->points, 1), starts);
+        quad3 starts = four_ends(&candidates, first, 0),
+              directions = quad3_sub(four_ends(&candidates, first, 1), starts);
         uint32_t used = candidates.count - first < 4 ? (1u << (candidates.count - first)) - 1 : 15;
         for (uint32_t i = 0; i < lines.count; i++) {
-            segment line = segment_of(own, own->points, lines.edges[i]);
-            edge_approach four = approach_edges(line.start, line.along, starts, directions);
-            for (uint32_t lanes = used & quad_bits(pass_within(&four, range, 0)); lanes;)
-                test_pair(search, side, line.edge, candidates.edges[first + pop_lowest_bit(&lanes)], range);
+            quad start = end_of(&lines, i, 0);
+            edge_approach four =
+                approach_edges(quad_xyz(start), quad_xyz(end_of(&lines, i, 1) - start), starts, directions);
+            for (uint32_t lanes = used & quad_bits(pass_within(&four, range, 0)); lanes;) {
+                uint32_t k = first + pop_lowest_bit(&lanes);
+                if (can_penetrate(search, lines.edges[i]->extremes, candidates.edges[k]->extremes))
+                    test_pair(search, side, segment_in(&lines, i), segment_in(&candidates, k), range);
+            }
         }
     }
 }

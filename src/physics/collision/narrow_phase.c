@@ -41,13 +41,8 @@ static void search_surfaces(contact_search *search)
     const gel_surface *second = search->sides[1].header;
     if (!box_overlaps(box_widen(first->bounds, search->max_distance), second->bounds))
         return;
-    geli_set_min_edge_depth(search);
-    bool first_is_finer = first->spacing <= second->spacing;
-    geli_search_side(search, 0, first_is_finer);
-    if (search->self)
-        return;
-    geli_search_side(search, 1, !first_is_finer);
-    if (!search->drawn)
+    geli_search_patches(search);
+    if (!search->self && !search->drawn)
         geli_find_overlap_contacts(search);
 }
 

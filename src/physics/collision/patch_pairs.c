@@ -1,33 +1,47 @@
 /* Pairs up the patches of two surfaces that lie close, and searches each pair. */
 #include "physics/collision/searches.h"
-#include "physics/collision/slabs.h"
 
+enum {
+    MARK_COUNT = 4096
+};
+
+/* The first side's search tests each pair both ways, and marks the patches that the second's must visit. Patches whose
+ * indices differ by MARK_COUNT share a mark. */
 typedef struct side_search {
     contact_search *search;
     const surface_view *own, *other;
     uint32_t side;
-    bool with_edges;
+    bool is_first;
     float range;
+    uint64_t marks[MARK_COUNT / 64];
 } side_search;
 
-static void search_edges(const side_search *job, uint32_t patch, uint32_t other_patch, const slab_codes *codes)
+/* As bits among its corners. */
+static uint64_t vertices_of(const surface_patch *patch)
 {
-    patch_edges own = {patch, edges_in_slab(job->own, patch, codes)};
-    if (!own.edges)
-        return;
+    return (1ull << (patch[1].first_vertex - patch->first_vertex)) - 1;
+}
+
+/* False if the other patch's corners show that the two are apart. */
+static bool search_back(side_search *job, uint32_t patch, uint32_t other_patch, const slab_codes *codes)
+{
     patch_corners corners;
     slab_codes other_codes;
     gather_corners(job->other, other_patch, &corners);
-    if (classify_corners(&corners, &job->own->slabs[patch], job->range, &other_codes))
-        geli_find_edge_contacts(job->search, job->side, own,
-                                (patch_edges){other_patch, edges_in_slab(job->other, other_patch, &other_codes)});
+    if (!classify_corners(&corners, &job->own->slabs[patch], job->range, &other_codes))
+        return false;
+    const surface_patch *other = &job->other->patches[other_patch];
+    job->marks[other_patch % MARK_COUNT / 64] |= (uint64_t)((other_codes.inside & vertices_of(other)) != 0)
+                                                 << other_patch % 64;
+    geli_find_edge_contacts(job->search, job->side, (placed_patch){&job->own->patches[patch], codes},
+                            (placed_patch){other, &other_codes});
+    return true;
 }
 
-static void search_patch(const side_search *job, uint32_t patch, const bvh_starts *starts)
+static void search_patch(side_search *job, uint32_t patch, const bvh_starts *starts)
 {
     const patch_slab *slab = &job->own->slabs[patch];
-    const surface_patch *own = &job->own->patches[patch];
-    uint64_t owned = (1ull << (own[1].first_vertex - own->first_vertex)) - 1;
+    uint64_t owned = vertices_of(&job->own->patches[patch]);
     patch_corners corners;
     near_patches near;
     corners.quad_count = near.count = 0;
@@ -39,15 +53,14 @@ static void search_patch(const side_search *job, uint32_t patch, const bvh_start
         if (!corners.quad_count)
             gather_corners(job->own, patch, &corners);
         slab_codes codes;
-        if (!classify_corners(&corners, &job->other->slabs[other], job->range, &codes))
+        if (!classify_corners(&corners, &job->other->slabs[other], job->range, &codes) ||
+            (job->is_first && !search_back(job, patch, other, &codes)))
             continue;
         near.all_vertices |= codes.inside & owned;
         if ((codes.inside & owned) && near.count++ < MAX_STARTS) {
             near.patches[near.count - 1] = other;
             near.vertices[near.count - 1] = codes.inside;
         }
-        if (job->with_edges && geli_edges_may_meet(job->search, own->extremes, job->other->patches[other].extremes))
-            search_edges(job, patch, other, &codes);
     }
     if (near.count)
         geli_find_vertex_contacts(job->search, job->side, patch, &near);
@@ -78,16 +91,26 @@ static void narrow_starts(const surface_view *surface, const bvh_starts *starts,
     }
 }
 
+/* Which of a node's four children may have anything to find, as bits. */
+static uint32_t children_to_search(const side_search *job, uint32_t id)
+{
+    gel_box near = box_widen(job->other->header->bounds, job->range);
+    uint32_t lanes = node_overlaps(node_at(job->own, id), quad3_all(near.low), quad3_all(near.high));
+    if (job->is_first || id >> LEVEL_SHIFT > PATCH_LEVEL + 1)
+        return lanes;
+    uint32_t first = 4 * node_index(id) % MARK_COUNT;
+    return lanes & (uint32_t)(job->marks[first / 64] >> first % 64);
+}
+
 /* Both trees are descended together, so that a patch starts from the few nodes near its parent. */
-static void search_node(const side_search *job, uint32_t id, const bvh_starts *starts)
+static void search_node(side_search *job, uint32_t id, const bvh_starts *starts)
 {
     if (id >> LEVEL_SHIFT == PATCH_LEVEL) {
         search_patch(job, node_index(id), starts);
         return;
     }
     const bvh_node *node = node_at(job->own, id);
-    gel_box near = box_widen(job->other->header->bounds, job->range);
-    for (uint32_t lanes = node_overlaps(node, quad3_all(near.low), quad3_all(near.high)); lanes;) {
+    for (uint32_t lanes = children_to_search(job, id); lanes;) {
         uint32_t lane = pop_lowest_bit(&lanes);
         bvh_starts narrowed = *starts;
         if (id >> LEVEL_SHIFT > PATCH_LEVEL + 1)
@@ -99,10 +122,22 @@ static void search_node(const side_search *job, uint32_t id, const bvh_starts *s
     }
 }
 
-void geli_search_side(contact_search *search, uint32_t side, bool with_edges)
+static void search_side(side_search *job, uint32_t side, bool is_first)
 {
-    side_search job = {search, &search->sides[side], &search->sides[1 - side],
-                       side,   with_edges,           geli_vertex_range(search)};
-    bvh_starts root = bvh_root(job.other);
-    search_node(&job, bvh_root(job.own).ids[0], &root);
+    job->own = &job->search->sides[side];
+    job->other = &job->search->sides[1 - side];
+    job->side = side;
+    job->is_first = is_first;
+    bvh_starts root = bvh_root(job->other);
+    search_node(job, bvh_root(job->own).ids[0], &root);
+}
+
+void geli_search_patches(contact_search *search)
+{
+    side_search job = {.search = search, .range = geli_vertex_range(search)};
+    uint32_t finer = search->sides[1].header->spacing < search->sides[0].header->spacing;
+    geli_set_min_edge_depth(search);
+    search_side(&job, finer, true);
+    if (!search->self)
+        search_side(&job, 1 - finer, false);
 }

@@ -3,9 +3,10 @@
 #define GELATIN_PHYSICS_COLLISION_SEARCHES_H
 
 #include "physics/collision/contact.h"
+#include "physics/collision/slabs.h"
 
-/* The vertices of one side against the other's faces, and its edges against the other's too if asked. */
-void geli_search_side(contact_search *search, uint32_t side, bool with_edges);
+/* The vertices of each side against the other's faces, and the edges against each other. */
+void geli_search_patches(contact_search *search);
 
 /* The other side's patches that a patch's vertices are near. Past MAX_STARTS they are only counted. */
 typedef struct near_patches {
@@ -15,21 +16,14 @@ typedef struct near_patches {
 
 void geli_find_vertex_contacts(contact_search *search, uint32_t side, uint32_t patch, const near_patches *near);
 
-/* Some of a patch's edges, as bits. */
-typedef struct patch_edges {
-    uint32_t patch;
-    uint64_t edges;
-} patch_edges;
+/* A patch, placed against the slab of one on the other side. */
+typedef struct placed_patch {
+    const surface_patch *patch;
+    const slab_codes *codes;
+} placed_patch;
 
 void geli_set_min_edge_depth(contact_search *search);
-
-/* Whether edges that are at most so long and so sharp need testing against each other. */
-static inline bool geli_edges_may_meet(const contact_search *search, edge_extremes a, edge_extremes b)
-{
-    return (a.length * b.sharpness > search->min_edge_depth) & (a.sharpness * b.length > search->min_edge_depth);
-}
-
-void geli_find_edge_contacts(contact_search *search, uint32_t side, patch_edges own, patch_edges other);
+void geli_find_edge_contacts(contact_search *search, uint32_t side, placed_patch own, placed_patch other);
 
 typedef struct edge_crossing {
     float fractions[2]; /* along each edge */

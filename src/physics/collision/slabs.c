@@ -1,15 +1,13 @@
 /* Builds and fits the slabs of a surface's patches. */
 #include "physics/collision/slabs.h"
 
-/* Where a particle is in the list, to which it is added if it is new. */
-static uint8_t place_in(uint32_t *list, uint32_t *count, uint32_t particle)
+/* `count` if it is not there. */
+static uint8_t place_in(const uint32_t *list, uint32_t count, uint32_t particle)
 {
-    uint32_t place = 0;
-    while (place < *count && list[place] != particle)
+    uint8_t place = 0;
+    while (place < count && list[place] != particle)
         place++;
-    list[place] = particle;
-    *count += place == *count;
-    return (uint8_t)place;
+    return place;
 }
 
 /* The corners that lie lowest and highest along a direction. */
@@ -52,17 +50,34 @@ void geli_list_corners(const surface_view *surface)
         for (uint32_t i = index * PATCH_FACETS; i < chunk_end(surface->header->facet_count, PATCH_FACETS, index); i++) {
             normal = vec_add(normal, facet_normal(surface, i));
             for (uint32_t k = 0; k < 3; k++)
-                place_in(corners, &count, surface->facets[i].corners[k]);
+                if (place_in(corners, count, surface->facets[i].corners[k]) == count)
+                    corners[count++] = surface->facets[i].corners[k];
         }
-        for (uint32_t i = patch->first_edge; i < patch[1].first_edge; i++)
-            for (uint32_t k = 0; k < 2; k++)
-                surface->edge_corners[i][k] = place_in(corners, &count, surface->edges[i].ends[k]);
         patch->first_corner = first;
         patch->corner_quads = chunk_count(count, 4);
         choose_diagonals(surface, patch, count, normal);
         for (; count % 4; count++)
             corners[count] = corners[0];
         first += count;
+    }
+}
+
+void geli_rank_edges(const surface_view *surface)
+{
+    for (surface_patch *patch = surface->patches; patch < surface->patches + patch_count(surface->header); patch++) {
+        ranked_edge *ranked = surface->ranked_edges + patch->first_edge;
+        patch->extremes = (edge_extremes){0, 0};
+        for (uint32_t i = 0; i < patch[1].first_edge - patch->first_edge; i++) {
+            const surface_edge *edge = &surface->edges[patch->first_edge + i];
+            ranked_edge next = {{edge->length, edge->sharpness}, .index = (uint8_t)i};
+            for (uint32_t k = 0; k < 2; k++)
+                next.ends[k] = place_in(surface->corners + patch->first_corner, 4 * patch->corner_quads, edge->ends[k]);
+            uint32_t at = i;
+            for (; at > 0 && ranked[at - 1].extremes.sharpness < edge->sharpness; at--)
+                ranked[at] = ranked[at - 1];
+            ranked[at] = next;
+            patch->extremes = max_extremes(next.extremes, patch->extremes);
+        }
     }
 }
 

@@ -57,20 +57,9 @@ static inline bool classify_corners(const patch_corners *corners, const patch_sl
     return (shared[0] & shared[1] & shared[2] & shared[3]) == 0;
 }
 
-/* The patch's edges that may reach the slab, as bits. */
-static inline uint64_t edges_in_slab(const surface_view *surface, uint32_t patch, const slab_codes *codes)
-{
-    const surface_patch *own = &surface->patches[patch];
-    uint64_t edges = 0;
-    for (uint32_t i = own[1].first_edge; i-- > own->first_edge;) {
-        const uint8_t *ends = surface->edge_corners[i];
-        edges = 2 * edges + ((codes->sides[ends[0]] & codes->sides[ends[1]]) == 0);
-    }
-    return edges;
-}
-
-/* Lists each patch's corners, and its edges among them, once the vertices and edges are listed. */
+/* Lists each patch's corners, once the vertices are listed; and its ranked edges, once the edges are measured. */
 void geli_list_corners(const surface_view *surface);
+void geli_rank_edges(const surface_view *surface);
 
 void geli_fit_slabs(const surface_view *surface);
 

@@ -56,6 +56,7 @@ typedef struct contact_proxy {
     bool sandwiched;            /* a sheet that is paired with a solid, or that solid, over a floor */
     bool grounded;              /* it is sandwiched, and has touched the floor */
     bool ready;                 /* its collider is filled in */
+    bool finds_frames;          /* for all of its body's parts, in the fit in progress */
     uint32_t drawn_at;          /* one more than the substep of its drawn surface's last fit */
     uint32_t next_colour;       /* the first that its pairs have not used */
     bool listed;                /* among the members of the current island */

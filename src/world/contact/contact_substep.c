@@ -156,6 +156,14 @@ static uint32_t refit_invalid(island_step *step)
     return count;
 }
 
+static void frame_task(void *job, uint32_t task)
+{
+    const island_step *step = job;
+    const contact_proxy *proxy = &step->proxies[((const uint32_t *)step->contacts->to_carry.items)[task]];
+    if (proxy->finds_frames)
+        geli_find_drawn_frames(((const contact_body *)step->contacts->bodies.items)[proxy->body].body);
+}
+
 static void carry_task(void *job, uint32_t task)
 {
     const island_step *step = job;
@@ -177,12 +185,12 @@ static void carry_invalid(island_step *step)
         if (!proxy->awake || proxy->drawn_at > step->substep || !gel_meet_as_drawn(drawn, meeting))
             continue;
         contact_body *entry = (contact_body *)step->contacts->bodies.items + proxy->body;
-        if (entry->frames_at != step->substep)
-            geli_find_drawn_frames(entry->body);
+        proxy->finds_frames = entry->frames_at != step->substep;
         entry->frames_at = step->substep;
         proxy->drawn_at = step->substep + 1;
         to_carry[count++] = index;
     }
+    run_tasks(&step->contacts->arena.context, frame_task, step, count);
     run_tasks(&step->contacts->arena.context, carry_task, step, count);
 }
 
