@@ -1,68 +1,11 @@
-#include <numeric>
 #include <stdexcept>
-
-#include <gelatin/physics.h>
 
 #include "solver.hpp"
 
 namespace
 {
 
-// Immediate mode: exactly the shape's particles and edges. They stay in the order given, unless they are a grid.
-class Stages : public Solver
-{
-  public:
-    Stages(const Shape &shape, const Settings &settings)
-        : substeps(settings.substeps), slots(shape.points.size()), particles(shape.points.size())
-    {
-        std::iota(slots.begin(), slots.end(), 0);
-        if (shape.columns && settings.as_grid)
-            gel_order_grid(shape.columns, uint32_t(slots.size()) / shape.columns, slots.data());
-        for (size_t i = 0; i < slots.size(); i++)
-            particles[slots[i]] = {{shape.points[i], 1, {}, 0}};
-        for (uint32_t pin : shape.pins)
-            particles[slots[pin]].inverse_mass = 0;
-        std::vector<gel_edge> list;
-        list.reserve(shape.edges.size());
-        for (auto [a, b] : shape.edges)
-            list.push_back({slots[std::min(a, b)], slots[std::max(a, b)], distance(shape.points[a], shape.points[b]),
-                            settings.compliance});
-        auto count = uint32_t(list.size()), particle_count = uint32_t(particles.size());
-        std::unique_ptr<char[]> scratch(new char[gel_scratch_size(count, particle_count)]);
-        memory.reset(new char[gel_edges_size(count, particle_count)]);
-        edges = gel_edges_build(list.data(), count, particle_count, memory.get(), scratch.get());
-    }
-
-    void step() override
-    {
-        gel_motion motion = {};
-        motion.dt = frame_seconds / float(substeps);
-        motion.gravity = {0, gravity, 0};
-        motion.damping = drag;
-        gel_tuning tuning = {motion.dt, 1, 1, false};
-        for (int i = 0; i < substeps; i++)
-            gel_integrate_edges(nullptr, edges, particles.data(), &motion, &tuning);
-    }
-
-    Points points() override
-    {
-        Points places;
-        for (uint32_t slot : slots)
-            places.push_back(gel_particle_place(&particles[slot]));
-        return places;
-    }
-
-  private:
-    int substeps;
-    std::vector<uint32_t> slots;
-    struct alignas(32) Particle : gel_particle {
-    };
-    std::vector<Particle> particles;
-    std::unique_ptr<char[]> memory;
-    gel_edges *edges;
-};
-
-// Retained mode, as the app uses it. Only `classic` is given the braces; the other materials make their own.
+// The world, as the app uses it. Only `classic` is given the braces; the other materials make their own.
 class World : public Solver
 {
   public:
@@ -121,6 +64,7 @@ class World : public Solver
         gel_body_def def = gel_default_body_def();
         def.material = settings.material;
         def.young = settings.young;
+        def.bend = settings.bending_length;
         def.friction = friction;
         def.self_collision = settings.self_collision;
         def.detail = shape.lattice ? int32_t(shape.lattice) - 1 : GEL_AUTO;
@@ -136,12 +80,7 @@ class World : public Solver
 
 } // namespace
 
-std::unique_ptr<Solver> make_gelatin_stages(const Shape &shape, const Settings &settings)
-{
-    return std::make_unique<Stages>(shape, settings);
-}
-
-std::unique_ptr<Solver> make_gelatin_world(const Shape &shape, const Settings &settings)
+std::unique_ptr<Solver> make_gelatin(const Shape &shape, const Settings &settings)
 {
     return std::make_unique<World>(shape, settings);
 }

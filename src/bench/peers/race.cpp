@@ -117,7 +117,7 @@ const Result *best_of(const Row &row, const std::vector<Result> &results, Engine
 const Result *as_in_app(const std::vector<Result> &results)
 {
     for (const Result &result : results)
-        if (result.entry.make == make_gelatin_world)
+        if (result.entry.engine == Engine::gelatin)
             return &result;
     return nullptr;
 }

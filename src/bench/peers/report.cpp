@@ -22,15 +22,15 @@ std::string describe(const Entry &entry)
     const Settings &s = entry.settings;
     std::string words = engine_name(entry.engine);
     if (entry.engine == Engine::gelatin)
-        words += text(" %s", entry.make == make_gelatin_stages ? "stages" : gel_material_name(s.material));
+        words += text(" %s", gel_material_name(s.material));
     words += s.substeps == GEL_AUTO ? ", automatic" : text(", %d substep%s", s.substeps, s.substeps > 1 ? "s" : "");
     words += s.sweeps > 1 ? text(" of %d sweeps", s.sweeps) : "";
     words += s.compliance > 0 ? text(", %g m/N", s.compliance) : "";
     words += s.pressure > 0 ? text(", %g kPa", s.pressure / 1e3) : "";
     words += s.young > 0 ? text(", %g MPa", s.young / 1e6) : "";
     words += s.pose_matching > 0 ? text(", pose %g", s.pose_matching) : "";
-    return words + (s.as_grid ? ", grid" : "") + (s.tethers ? ", tethers" : "") + (s.bend ? ", bend" : "") +
-           (s.material == GEL_MATERIAL_CLOTH && s.self_collision ? ", self-collision" : "");
+    return words + (s.bending_length == 0 ? ", bend 0" : "") + (s.tethers ? ", tethers" : "") +
+           (s.bend ? ", bend" : "") + (s.material == GEL_MATERIAL_CLOTH && s.self_collision ? ", self-collision" : "");
 }
 
 bool meets_bar(const Outcome &outcome, const Result &result)

@@ -18,19 +18,20 @@ Entry bullet(const Settings &settings)
     return {Engine::bullet, make_bullet, settings};
 }
 
-Entry stages(const Settings &settings)
-{
-    return {Engine::gelatin, make_gelatin_stages, settings};
-}
-
 Entry world(gel_material material, int substeps = GEL_AUTO, float young = GEL_AUTO)
 {
-    return {Engine::gelatin, make_gelatin_world, {.substeps = substeps, .material = material, .young = young}};
+    return {Engine::gelatin, make_gelatin, {.substeps = substeps, .material = material, .young = young}};
 }
 
 Entry without_self_collision(Entry entry)
 {
     entry.settings.self_collision = 0;
+    return entry;
+}
+
+Entry without_bending(Entry entry)
+{
+    entry.settings.bending_length = 0;
     return entry;
 }
 
@@ -52,40 +53,41 @@ Row same_edges(const std::string &name, const std::string &title, const std::fun
             .title = title,
             .shape = shape,
             .frames = frames,
-            .jolt_target = 5,
-            .bullet_target = 4,
+            .jolt_target = 4,
             .entries = {jolt(settings), bullet({.substeps = 20}), bullet({.substeps = 1, .sweeps = 20}),
-                        stages(settings), world(GEL_MATERIAL_CLASSIC, 20)},
+                        world(GEL_MATERIAL_CLASSIC, 20)},
             .searched = {jolt({.substeps = 20})}};
 }
 
 Row same_cloth(const std::string &thousands, uint32_t side, int frames)
 {
     auto shape = [=] { return make_cloth(side); };
-    Row row = same_edges("edges-" + thousands, "The same edges: cloth of " + thousands + " particles", shape, frames);
-    row.entries.push_back(stages({.substeps = 20, .compliance = 1e-6f, .as_grid = true}));
-    return row;
+    return same_edges("edges-" + thousands, "The same edges: cloth of " + thousands + " particles", shape, frames);
 }
 
-Row irregular(const std::string &model)
+Row same_model(const std::string &model, bool hung)
 {
-    auto shape = [=] { return make_model(model, true); };
-    Row row = same_edges("edges-model", "The same edges: a model, hung", shape, 120);
-    row.jolt_target = 4;
-    row.bullet_target = 3;
-    return row;
+    return same_edges(
+        hung ? "edges-hung" : "edges-model",
+        hung ? "The same edges: a model, hung" : "The same edges: a model, dropped",
+        [=] { return make_model(model, hung); }, 120);
 }
 
-Row hung_cloth()
+// Jolt's cloth here neither bends nor meets itself, so `limp` turns both off.
+Row hung_cloth(bool limp)
 {
-    Row row = {.name = "cloth",
-               .title = "128×128 cloth, hung, at Jolt's strain or less",
+    Row row = {.name = limp ? "cloth" : "cloth-default",
+               .title = limp ? "128×128 cloth, hung, with bend 0 and no self-collision"
+                             : "128×128 cloth, hung, with bending and self-collision",
                .shape = [] { return make_cloth(128); },
                .frames = 120,
-               .jolt_target = 10,
-               .entries = {jolt({.substeps = 20, .compliance = 1e-6f, .tethers = true}), world(GEL_MATERIAL_CLOTH),
-                           without_self_collision(world(GEL_MATERIAL_CLOTH))},
-               .ladders = {ladder(GEL_MATERIAL_CLOTH)}};
+               .jolt_target = limp ? 15.0 : 0,
+               .entries = {jolt({.substeps = 20, .compliance = 1e-6f, .tethers = true}), world(GEL_MATERIAL_CLOTH)}};
+    if (limp) {
+        row.entries[1] = without_bending(without_self_collision(row.entries[1]));
+        row.ladders = {ladder(GEL_MATERIAL_CLOTH)};
+        std::transform(row.ladders[0].begin(), row.ladders[0].end(), row.ladders[0].begin(), without_bending);
+    }
     for (int substeps : {10, 15, 20})
         for (float compliance : {0.0f, 1e-7f, 1e-6f, 1e-5f})
             row.searched.push_back(jolt({.substeps = substeps, .compliance = compliance, .tethers = true}));
@@ -103,7 +105,7 @@ Row dropped_model(const std::string &model)
                .title = "A model dropped, keeping 95% of its volume and 90% of its shape",
                .shape = [=] { return make_model(model, false); },
                .frames = 180,
-               .jolt_target = 30,
+               .jolt_target = 20,
                .entries = {world(GEL_MATERIAL_JELLY)},
                .ladders = {ladder(GEL_MATERIAL_JELLY), {}, {}}};
     for (int substeps : {10, 15, 20, 30, 40, 60})
@@ -154,14 +156,14 @@ Row balloon()
     return row;
 }
 
-Row set_up(const std::string &name, const std::string &title, const std::vector<Entry> &entries)
+Row set_up()
 {
-    return {.name = name,
-            .title = title,
+    return {.name = "setup",
+            .title = "Set-up from faces, 16k particles",
             .shape = [] { return make_cloth(128); },
             .frames = 0,
             .jolt_target = 3,
-            .entries = entries};
+            .entries = {jolt({.substeps = 20, .from_faces = true}), world(GEL_MATERIAL_CLASSIC, 20)}};
 }
 
 } // namespace
@@ -172,13 +174,13 @@ std::vector<Row> make_rows(const std::string &model)
         same_cloth("1k", 32, 240),
         same_cloth("16k", 128, 60),
         same_cloth("100k", 316, 20),
-        irregular(model),
-        hung_cloth(),
+        same_model(model, false),
+        same_model(model, true),
+        hung_cloth(true),
+        hung_cloth(false),
         dropped_model(model),
         jelly_block(),
         balloon(),
-        set_up("setup-edges", "Set-up from edges, 16k particles", {jolt({.substeps = 20}), stages({.substeps = 20})}),
-        set_up("setup-faces", "Set-up from faces, 16k particles",
-               {jolt({.substeps = 20, .from_faces = true}), world(GEL_MATERIAL_CLASSIC, 20)}),
+        set_up(),
     };
 }

@@ -115,7 +115,6 @@ Shape make_cloth(uint32_t side)
         shape.edges.push_back({face[1], face[3]});
     }
     shape.pins = {0, side - 1};
-    shape.columns = side;
     return shape;
 }
 

@@ -17,7 +17,6 @@ struct Shape {
     std::vector<std::array<uint32_t, 3>> triangles;
     std::vector<uint32_t> pins; // a shape with none falls on a floor
     bool closed = false;
-    uint32_t columns = 0; // if not 0, it is a grid, row by row
     uint32_t lattice = 0; // if not 0, it is the surface of a solid with this many points a side
 };
 

@@ -9,7 +9,7 @@
 
 constexpr float frame_seconds = 1.0f / GEL_FRAME_RATE, gravity = -9.81f, drag = 0.1f, friction = 0.6f;
 
-// Particles weigh 1 kg, except in Gelatin's world, where the material decides.
+// Particles weigh 1 kg, except in Gelatin, where the material decides.
 struct Settings {
     int substeps = GEL_AUTO;
     float compliance = 0; // m/N, of the edges
@@ -21,9 +21,8 @@ struct Settings {
     int sweeps = 1;          // Bullet's iterations in each substep
     float pose_matching = 0; // Bullet's
 
-    bool as_grid = false; // Gelatin's stages use gel_order_grid
-    gel_material material = GEL_MATERIAL_CLASSIC;
-    float young = GEL_AUTO;
+    gel_material material = GEL_MATERIAL_CLASSIC; // this and the rest are Gelatin's
+    float young = GEL_AUTO, bending_length = GEL_AUTO;
     int self_collision = GEL_AUTO; // which is on for cloth; the peers have none
 };
 
@@ -37,6 +36,6 @@ class Solver
 
 using MakeSolver = std::unique_ptr<Solver>(const Shape &, const Settings &);
 
-MakeSolver make_gelatin_stages, make_gelatin_world, make_jolt, make_bullet;
+MakeSolver make_gelatin, make_jolt, make_bullet;
 
 void start_jolt();
