@@ -13,4 +13,13 @@ static inline size_t size_with(size_t bytes, uint64_t count, size_t size)
     return __builtin_mul_overflow(count, size, &more) || more > SIZE_MAX - bytes ? SIZE_MAX : bytes + more;
 }
 
+/* Takes an array from the memory at `base`, which is NULL while that is only being measured. */
+static inline void *carve(char *base, size_t *end, uint64_t count, size_t size)
+{
+    size_t start = *end;
+    size_t bytes = size_with(0, count, size);
+    *end = size_with(start, bytes / 16 + (bytes % 16 != 0), 16);
+    return base ? base + start : NULL;
+}
+
 #endif

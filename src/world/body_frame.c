@@ -21,6 +21,7 @@
 #include "world/effects/quiver.h"
 #include "world/effects/settling.h"
 #include "world/effects/shake.h"
+#include "world/effects/taut_lines.h"
 #include "world/substep/substep.h"
 
 /* In body sizes: how far its own springs may take it in a frame, and how far a grab, a press or settling may. */
@@ -78,8 +79,8 @@ bool geli_reserve_frame(geli_body *body, const gel_world_def *world)
     geli_reserve_fields(body, world);
     geli_reserve_cell_rests(body);
     geli_reserve_rest(body);
-    bool reserved = geli_reserve_quiver(body) && geli_reserve_bending(body, world) && !body->scratch.failed &&
-                    !body->state.arena.failed;
+    bool reserved = geli_reserve_quiver(body) && geli_reserve_bending(body, world) && geli_reserve_lines(body, world) &&
+                    !body->scratch.failed && !body->state.arena.failed;
     body->scratch.failed = body->state.arena.failed = false; /* so that a later step can try again */
     return reserved;
 }
@@ -116,6 +117,7 @@ static void plan_effects(geli_body *body, const geli_step_context *step)
     geli_plan_following(body);
     geli_plan_damping(body);
     geli_plan_bending(body);
+    geli_plan_lines(body);
     geli_seed_buckling(body, step);
 
     gel_modes modes = geli_plan_shake(body, step);
@@ -221,7 +223,7 @@ void geli_end_frame(geli_body *body, const geli_step_context *step)
     geli_end_pins(body);
     if (state->recovered)
         return;
-    geli_review_substeps(body);
+    geli_review_substeps(body, step->def);
     geli_review_crushing(body, step->context);
     geli_review_knots(body, step);
     if (!geli_plays(state))

@@ -25,6 +25,37 @@ typedef struct gel_buckling {
 GEL_API void gel_integrate_threads(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                                    const gel_motion *motion, const gel_tuning *tuning, gel_buckling buckling);
 
+/* ---- Lines ----
+ *
+ * One sweep makes an edge no stiffer than its particles' mass over the squared substep, so a heavy load takes many
+ * substeps. Edges that run on from each other can instead be solved together, a line at a time, after Bender and Bayer,
+ * "Parallel Simulation of Inextensible Cloth" (2008). That costs about four sweeps of the same edges.
+ */
+
+/* A cache in the caller's memory, like a set of batches. */
+typedef struct gel_lines gel_lines;
+
+GEL_API size_t gel_lines_scratch_size(uint32_t edge_count, uint32_t particle_count);
+
+/* Strings edges that are nearly straight on at `rest` into lines, and returns the bytes that they need. The builder
+ * then takes them from the scratch, which like `edges` must stay as it is until then. */
+GEL_API size_t gel_lines_plan(const gel_edge *edges, uint32_t edge_count, const gel_vec3 *rest, uint32_t particle_count,
+                              void *scratch);
+GEL_API gel_lines *gel_lines_build(void *memory, const void *scratch);
+
+GEL_API size_t gel_lines_workspace_size(const gel_lines *lines);
+
+typedef struct gel_line_tuning {
+    float dt, length, compliance; /* as in gel_tuning */
+    gel_buckling buckling;        /* a `slack` of 0 turns it off */
+    float gain;                   /* an edge is at most this many times as stiff as a sweep could make it; 1 to 1,000 */
+} gel_line_tuning;
+
+/* In place of gel_solve_edges. Lines that cross are solved in turn, so where a load passes from one to another the
+ * edges stretch as they would in a sweep. */
+GEL_API void gel_solve_lines(const gel_context *context, const gel_lines *lines, gel_particle *particles,
+                             const gel_line_tuning *tuning, void *workspace);
+
 /* ---- Bending ---- */
 
 #define GEL_STENCIL_POINTS 8

@@ -117,15 +117,6 @@ typedef struct sorted_facet {
 /* Puts facets in the order of an implicit tree: each aligned run of a power of two lies together. */
 void geli_sort_by_place(sorted_facet *facets, uint32_t count);
 
-/* Takes an array from the memory at `base`, which is NULL while that is only being measured. */
-static inline void *carve(char *base, size_t *end, uint64_t count, size_t size)
-{
-    size_t start = *end;
-    size_t bytes = size_with(0, count, size);
-    *end = size_with(start, bytes / 16 + (bytes % 16 != 0), 16);
-    return base ? base + start : NULL;
-}
-
 /* Nodes that a search starts from. */
 typedef struct bvh_starts {
     uint32_t count;

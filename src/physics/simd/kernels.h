@@ -28,6 +28,12 @@ typedef struct bend_bundle {
     float along[BLOCK], length[BLOCK], compliance[BLOCK];
 } bend_bundle;
 
+/* One step along eight lines: a particle, and the edge that leads to it. */
+typedef struct line_block {
+    uint32_t particle[BLOCK];
+    float length[BLOCK], compliance[BLOCK];
+} line_block;
+
 enum {
     CURVATURES = 3,
     SLOPES = 2
@@ -97,6 +103,20 @@ typedef struct spring_job {
     bool buckles;
     gel_buckling buckling; /* times dt² */
 } spring_job;
+
+enum {
+    LINE_STEP_BYTES = 9 * BLOCK * sizeof(float)
+};
+
+typedef struct line_job {
+    const line_block *blocks;
+    const uint32_t *groups; /* the first block of each */
+    gel_particle *particles;
+    void *steps;              /* scratch: LINE_STEP_BYTES for each block of a group, aligned to a cache line */
+    float length, compliance; /* as above */
+    float softness;           /* the least compliance, over the sum of an edge's inverse masses */
+    gel_buckling buckling;
+} line_job;
 
 /* A stiffness is the rigidity over the squared unit of length. */
 typedef struct bending_job {
@@ -197,7 +217,7 @@ typedef struct outcode_job {
 typedef struct geli_kernels {
     geli_kernel *integrate, *edges, *bends, *areas, *tethers, *plane, *cells, *skinning;
     geli_kernel *transpose, *edge_bundles, *bend_bundles;
-    geli_kernel *spline_forces, *spline_energy, *follow, *bending;
+    geli_kernel *spline_forces, *spline_energy, *follow, *bending, *lines;
     void (*outcodes)(const outcode_job *job);
 } geli_kernels;
 

@@ -11,6 +11,7 @@
 #include "physics/simd/kernel_cells.h"
 #include "physics/simd/kernel_follow.h"
 #include "physics/simd/kernel_integrate.h"
+#include "physics/simd/kernel_lines.h"
 #include "physics/simd/kernel_outcodes.h"
 #include "physics/simd/kernel_plane.h"
 #include "physics/simd/kernel_skinning.h"
@@ -21,7 +22,7 @@
 #include "physics/simd/kernel_spline_modes.h"
 #include "physics/simd/kernel_splines.h"
 
-const geli_kernels KERNELS = {integrate,         solve_edges,        solve_bends,        add_areas,
-                              solve_tethers,     solve_plane,        solve_cells,        skin_riders,
-                              transpose_runs,    solve_edge_bundles, solve_bend_bundles, add_spline_forces,
-                              add_spline_energy, follow_lattice,     add_bending_forces, find_outcodes};
+const geli_kernels KERNELS = {
+    integrate,         solve_edges,    solve_bends,        add_areas,          solve_tethers,      solve_plane,
+    solve_cells,       skin_riders,    transpose_runs,     solve_edge_bundles, solve_bend_bundles, add_spline_forces,
+    add_spline_energy, follow_lattice, add_bending_forces, solve_lines,        find_outcodes};

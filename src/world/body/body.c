@@ -73,7 +73,7 @@ static geli_body *body_from_state(geli_state *state, bool complete)
     body->state = *state;
     const geli_shape *shape = state->shape;
     geli_arena *scratch = &body->scratch;
-    *scratch = body->grading.arena = geli_arena_start(&state->arena.context);
+    *scratch = body->grading.arena = body->lines_arena = geli_arena_start(&state->arena.context);
     body->frame_start = geli_arena_alloc(scratch, shape->slot_count, sizeof *body->frame_start);
     body->start_velocities = geli_arena_alloc(scratch, (size_t)shape->core.components.count + 1, sizeof(gel_vec3));
     body->skin_rest = geli_arena_alloc(scratch, shape->skin_count, sizeof *body->skin_rest);
@@ -117,6 +117,7 @@ void geli_body_destroy(geli_body *body)
     gel_context context = body->scratch.context;
     geli_arena_clear(&body->scratch);
     geli_arena_clear(&body->grading.arena);
+    geli_arena_clear(&body->lines_arena);
     geli_state_clear(&body->state);
     geli_free(&context, body);
 }

@@ -98,7 +98,9 @@ typedef struct geli_body {
     gel_symmetric *strains;
     gel_cell_rest *rest_goals;
     const gel_plate *wide_plate;
-    uint32_t wide_rings; /* of its stencils, or 0 */
+    uint32_t wide_rings;   /* of its stencils, or 0 */
+    geli_lines_plan lines; /* built when first needed, in the next */
+    geli_arena lines_arena;
 
     gel_body_view view;
     uint32_t valid_parts;
@@ -165,6 +167,13 @@ static inline const gel_plate *geli_plate_of(const geli_body *body)
 static inline const gel_edges *geli_edges_of(const geli_body *body)
 {
     return body->grading.edges ? body->grading.edges : body->state.shape->edge_batches;
+}
+
+/* They hold its edges' stiffness, so they go when that changes. */
+static inline void geli_drop_lines(geli_body *body)
+{
+    geli_arena_clear(&body->lines_arena);
+    body->lines = (geli_lines_plan){0};
 }
 
 /* Whether something that cannot be resisted has hold of it. */

@@ -164,6 +164,7 @@ bool geli_grade_body(geli_body *body)
     if (!reserve_grading(body))
         return false;
     multiply_factors(body);
+    geli_drop_lines(body);
     if (grading->edges)
         gel_edges_stiffen(grading->edges, shape->edge_batches, grading->factors);
     if (grading->plate)
@@ -220,6 +221,7 @@ void geli_drop_regions(geli_body *body, uint32_t first)
     state->region_count = first;
     if (first > 0)
         return;
+    geli_drop_lines(body);
     geli_arena_clear(&grading->arena);
     *grading = (geli_grading){.arena = grading->arena};
     geli_arena_free(&state->arena, state->region_marks);

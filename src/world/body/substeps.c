@@ -23,6 +23,10 @@ enum {
 #define MAX_STRETCH 0.005f
 #define MAX_SHELL_WORK 1.3e6f
 
+/* A substep with lines costs this many without. They stand for at most this many. */
+#define LINES_COST 1.6f
+#define MAX_LINES_WORTH 12.0f
+
 /* In gaps between layers: the furthest that a shell goes in a substep, as far as this many times the usual allow. */
 #define MAX_SHELL_TRAVEL 0.6f
 #define MAX_SPEED_FACTOR 6.0f
@@ -53,13 +57,28 @@ static float max_shell_substeps(const geli_state *state)
     return min_f(MAX_SHELL_WORK / (float)state->shape->skin_count, GEL_MAX_AUTO_SUBSTEPS);
 }
 
+/* Three sets of lines in turn would feed energy into triangles, as a single sweep does. */
+static bool may_use_lines(const geli_state *state)
+{
+    return state->shape->key.structure == STRUCTURE_CLOTH && !state->shape->needs_symmetry &&
+           !state->inflation.gas_on && !geli_plays(state);
+}
+
+float geli_line_gain(const geli_body *body, uint32_t substeps)
+{
+    float worth = min_f((float)body->state.strained_substeps / (float)substeps, MAX_LINES_WORTH);
+    return may_use_lines(&body->state) && worth > LINES_COST ? worth * worth : 0;
+}
+
 static uint32_t shell_substeps(const geli_body *body, bool may_hit)
 {
     const geli_state *state = &body->state;
     bool has_layers = (may_hit || geli_is_grabbed(state)) && body->params.def.self_collision;
     float for_speed = has_layers ? body->frame.travel / (MAX_SHELL_TRAVEL * geli_layer_gap(state)) : 0;
     for_speed = min_f(for_speed, min_f(max_shell_substeps(state), MAX_SPEED_FACTOR * (float)body->params.substeps));
-    return (uint32_t)max_f(ceilf(for_speed), (float)state->strained_substeps);
+    uint32_t taken = (uint32_t)max_f(ceilf(for_speed), (float)body->params.substeps);
+    float for_load = (float)state->strained_substeps / (geli_line_gain(body, taken) > 0 ? MAX_LINES_WORTH : 1);
+    return (uint32_t)ceilf(max_f((float)taken, min_f(for_load, max_shell_substeps(state))));
 }
 
 uint32_t geli_frame_substeps(const geli_body *body, const gel_world_def *world, bool may_hit)
@@ -88,26 +107,29 @@ static float mean_stretch(const geli_body *body)
 }
 
 /* One sweep makes an edge no stiffer than its particles' mass over the squared substep. So stretch falls with the
- * square of the substeps, until they are enough for the material's own stiffness. */
-static void review_shell(geli_body *body)
+ * square of the substeps, until they are enough for the material's own stiffness. Lines count as the sweeps that they
+ * stand for. */
+static void review_shell(geli_body *body, const gel_world_def *world)
 {
     geli_state *state = &body->state;
-    float count = (float)state->shape->skin_count, taken = (float)body->plan.substeps;
+    float count = (float)state->shape->skin_count, held = (float)state->strained_substeps;
+    float taken = (float)body->plan.substeps * sqrtf(max_f(body->plan.lines.gain, 1));
     float exact =
         FRAME_SECONDS * sqrtf(count / (body->params.mass * body->params.edge_compliance / state->max_stiffening));
-    float limit = min_f(exact, max_shell_substeps(state));
+    float limit = min_f(exact, max_shell_substeps(state) * (may_use_lines(state) ? MAX_LINES_WORTH : 1));
     float needed = min_f(taken * sqrtf(mean_stretch(body) / MAX_STRETCH), limit);
-    if (needed > (float)state->strained_substeps && needed > (float)body->params.substeps)
-        state->strained_substeps = (uint32_t)ceilf(min_f(min_f(HEADROOM * needed, MAX_GROWTH * taken), limit));
-    else if (needed < SHELL_RELEASE * (float)state->strained_substeps)
+    if (needed > held && needed > (float)geli_usual_substeps(body, world))
+        state->strained_substeps =
+            (uint32_t)ceilf(min_f(min_f(HEADROOM * needed, MAX_GROWTH * max_f(taken, held)), limit));
+    else if (needed < SHELL_RELEASE * held)
         state->strained_substeps--;
 }
 
-void geli_review_substeps(geli_body *body)
+void geli_review_substeps(geli_body *body, const gel_world_def *world)
 {
     geli_state *state = &body->state;
     if (state->shape->plate && !state->inflation.gas_on && !geli_plays(state))
-        review_shell(body);
+        review_shell(body, world);
     if (!geli_has_core(state->shape))
         return;
     float needed = (float)body->plan.substeps * gel_spline_substep_excess(geli_splines_of(body), body->workspace);

@@ -73,6 +73,14 @@ typedef struct geli_bending_plan {
     gel_vec3 *accelerations; /* the motion's and its own together */
 } geli_bending_plan;
 
+/* Edges in two sets, which stand in for all of them. */
+typedef struct geli_lines_plan {
+    float gain; /* as in gel_line_tuning; 0 if they are not used */
+    const gel_lines *sides;
+    const gel_edges *diagonals;
+    void *workspace;
+} geli_lines_plan;
+
 /* Springs to moving targets; see targets.h. */
 typedef struct geli_follow_plan {
     const gel_particle *targets; /* of each slot, with a frame's moves; NULL if there are none */
@@ -96,6 +104,7 @@ typedef struct geli_plan {
     geli_ramp edge_scale;  /* of a shell's rest lengths */
     float edge_compliance; /* multiplies the shape's */
     gel_buckling buckling; /* for a shape with a plate, unless it has gas */
+    geli_lines_plan lines;
     geli_bending_plan bending;
 
     gel_spline_solid solid; /* for a shape with a core; its `rests` are those below */

@@ -108,6 +108,18 @@ static gel_motion bent_motion(const gel_context *context, const geli_plan *plan,
     return motion;
 }
 
+static void solve_threads(const gel_context *context, const geli_plan *plan, gel_particle *particles,
+                          const gel_motion *motion, const gel_tuning *tuning)
+{
+    const geli_lines_plan *lines = &plan->lines;
+    gel_integrate_threads(context, lines->gain > 0 ? lines->diagonals : plan->edges, particles, motion, tuning,
+                          plan->buckling);
+    if (lines->gain > 0)
+        gel_solve_lines(context, lines->sides, particles,
+                        &(gel_line_tuning){tuning->dt, tuning->length, tuning->compliance, plan->buckling, lines->gain},
+                        lines->workspace);
+}
+
 static void advance_shell(const gel_context *context, const geli_plan *plan, uint32_t substep, geli_stage_timer *timer)
 {
     const geli_shape *shape = plan->shape;
@@ -127,8 +139,7 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
     if (plan->follow.targets)
         particles = geli_enter_targets(plan, progress);
     if (shape->plate && !plan->has_gas)
-        gel_integrate_threads(context, plan->edges, particles, integrates_first ? NULL : &motion, &tuning,
-                              plan->buckling);
+        solve_threads(context, plan, particles, integrates_first ? NULL : &motion, &tuning);
     else if (integrates_first)
         gel_solve_edges(context, plan->edges, particles, &tuning);
     else

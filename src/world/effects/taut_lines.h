@@ -1,0 +1,12 @@
+/* Cloth under a load that would take many substeps has its sides solved as whole lines instead. */
+#ifndef GELATIN_WORLD_EFFECTS_TAUT_LINES_H
+#define GELATIN_WORLD_EFFECTS_TAUT_LINES_H
+
+#include "world/body/body.h"
+
+/* Builds the lines, if this frame may need them. False if memory runs out. */
+bool geli_reserve_lines(geli_body *body, const gel_world_def *world);
+
+void geli_plan_lines(geli_body *body);
+
+#endif
