@@ -96,6 +96,7 @@ static geli_plan plain_plan(geli_body *body, const gel_world_def *world, uint32_
                        .substeps = substeps,
                        .motion = {state->dt, world->gravity, drag, NULL},
                        .edges = geli_edges_of(body),
+                       .trusses = body->grading.trusses ? body->grading.trusses : state->shape->trusses,
                        .edge_scale = geli_constant(1),
                        .edge_compliance = geli_edge_compliance(state, &body->params, state->dt),
                        .buckling = body->params.buckling,

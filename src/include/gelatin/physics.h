@@ -130,6 +130,25 @@ GEL_API void gel_edges_stiffen(gel_edges *copy, const gel_edges *edges, const fl
 GEL_API void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
                                  const gel_motion *motion, const gel_tuning *tuning);
 
+/* Three edges that form a triangle. They are solved together, for half of what they would cost in symmetric sweeps. */
+typedef struct gel_truss {
+    uint32_t corners[3];            /* different particles */
+    float length[3], compliance[3]; /* as in gel_edge, from each corner to the next */
+} gel_truss;
+
+typedef struct gel_trusses gel_trusses;
+
+/* These three are as for edges. */
+GEL_API size_t gel_trusses_size(uint32_t count, uint32_t particle_count);
+GEL_API gel_trusses *gel_trusses_build(const gel_truss *trusses, uint32_t count, uint32_t particle_count, void *memory,
+                                       void *scratch);
+GEL_API void gel_trusses_stiffen(gel_trusses *copy, const gel_trusses *trusses, const float *factors);
+
+/* gel_integrate, unless `motion` is NULL, and then a sweep of the trusses and the other edges that is always symmetric.
+ */
+GEL_API void gel_integrate_trusses(const gel_context *context, const gel_trusses *trusses, const gel_edges *edges,
+                                   gel_particle *particles, const gel_motion *motion, const gel_tuning *tuning);
+
 /* Solves bonds, which are distance constraints that the caller may break under load: a few edges in order on the
  * calling thread, with no batches. Returns the total force, N, that they put on their `a` ends. */
 GEL_API gel_vec3 gel_solve_bonds(const gel_edge *bonds, uint32_t count, gel_particle *particles,

@@ -76,6 +76,11 @@ void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep);
 /* In exactly the opposite order, without `prepare`. */
 void geli_sweep_batches_back(const gel_context *context, const geli_sweep *sweep);
 
+/* For constraints with no bundles, in two steps that are each symmetric. The first is `prepare` and each tile's first
+ * colour. The second goes in to each tile's second colour, which it solves once, and out again the same way. */
+void geli_sweep_first_colours(const gel_context *context, const geli_sweep *sweep);
+void geli_sweep_in_and_out(const gel_context *context, const geli_sweep *sweep);
+
 /* Runs a kernel over independent items, a tile a task. */
 void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const void *job, uint32_t count);
 

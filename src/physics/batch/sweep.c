@@ -34,15 +34,16 @@ void geli_sweep_items(const gel_context *context, geli_kernel *kernel, const voi
     sweep_range(context, kernel, job, (geli_batch){0, count});
 }
 
-/* Colours are given out from the first, so the used ones come before any empty one. */
-static void sweep_colours(const gel_context *context, const geli_sweep *sweep, uint32_t group, bool backward)
+/* From the colour `first` on. Colours are given out in order, so the used ones come before any empty one. */
+static void sweep_colours(const gel_context *context, const geli_sweep *sweep, uint32_t group, uint32_t first,
+                          bool backward)
 {
     const geli_batch *batch = &sweep->batches->batch[(size_t)group * COLOURS];
-    uint32_t used = 0;
+    uint32_t used = first;
     while (used < COLOURS && batch[used].count)
         used++;
-    for (uint32_t i = 0; i < used; i++)
-        sweep_range(context, sweep->kernel, sweep->job, batch[backward ? used - 1 - i : i]);
+    for (uint32_t i = first; i < used; i++)
+        sweep_range(context, sweep->kernel, sweep->job, batch[backward ? used - 1 - (i - first) : i]);
 }
 
 static const geli_batch *bundles_in(const geli_sweep *sweep, uint32_t band)
@@ -81,14 +82,14 @@ static void sweep_tile(void *data, uint32_t tile)
     }
     if (bundled)
         sweep->transpose(sweep->job, tile * TILE, end);
-    sweep_colours(NULL, sweep, tile, false);
+    sweep_colours(NULL, sweep, tile, 0, false);
 }
 
 static void sweep_tile_back(void *data, uint32_t tile)
 {
     const geli_sweep *sweep = data;
     uint32_t end = chunk_end(sweep->batches->particle_count, TILE, tile);
-    sweep_colours(NULL, sweep, tile, true);
+    sweep_colours(NULL, sweep, tile, 0, true);
     if (!has_bundles(sweep, tile))
         return;
     sweep->transpose(sweep->job, tile * TILE, end);
@@ -110,15 +111,43 @@ static void sweep_overflow(const geli_sweep *sweep, bool backward)
 void geli_sweep_batches(const gel_context *context, const geli_sweep *sweep)
 {
     dispatch_tasks(context, sweep_tile, sweep, sweep->batches->tile_count);
-    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), false);
+    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), 0, false);
     sweep_overflow(sweep, false);
 }
 
 void geli_sweep_batches_back(const gel_context *context, const geli_sweep *sweep)
 {
     sweep_overflow(sweep, true);
-    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), true);
+    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), 0, true);
     dispatch_tasks(context, sweep_tile_back, sweep, sweep->batches->tile_count);
+}
+
+static void sweep_first_colour(void *data, uint32_t tile)
+{
+    const geli_sweep *sweep = data;
+    if (sweep->prepare)
+        sweep->prepare(sweep->prepare_job, tile * TILE, chunk_end(sweep->batches->particle_count, TILE, tile));
+    sweep_range(NULL, sweep->kernel, sweep->job, sweep->batches->batch[(size_t)tile * COLOURS]);
+}
+
+void geli_sweep_first_colours(const gel_context *context, const geli_sweep *sweep)
+{
+    dispatch_tasks(context, sweep_first_colour, sweep, sweep->batches->tile_count);
+}
+
+static void sweep_tile_in_and_out(void *data, uint32_t tile)
+{
+    sweep_colours(NULL, data, tile, 1, true);
+    sweep_colours(NULL, data, tile, 2, false);
+}
+
+void geli_sweep_in_and_out(const gel_context *context, const geli_sweep *sweep)
+{
+    sweep_overflow(sweep, true);
+    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), 0, true);
+    dispatch_tasks(context, sweep_tile_in_and_out, sweep, sweep->batches->tile_count);
+    sweep_colours(context, sweep, seam_group(sweep->batches->tile_count), 0, false);
+    sweep_overflow(sweep, false);
 }
 
 typedef struct slice_job {

@@ -119,10 +119,14 @@ LANE_FN lane buckled_error(const gel_buckling *buckling, lane error, lane rest, 
     return lane_max(error, lane_min(error + rest * buckling->slack, lane_all(0)) - borne);
 }
 
-/* 1 for a positive number, and 0 for zero. */
+/* 1 for a positive number, and 0 for any other. */
 LANE_FN lane lane_is_positive(lane a)
 {
-    return a / lane_max(a, lane_all(FLT_MIN));
+#if LANES == 1
+    return a > 0 ? 1.0f : 0.0f;
+#else
+    return (lane)((a > 0) & (__typeof__(a > 0))lane_all(1));
+#endif
 }
 
 LANE_FN void find_cofactors(const lane3 columns[3], lane3 cofactors[3])

@@ -68,7 +68,7 @@ static void solve_edges(const void *data, uint32_t first, uint32_t end)
             scales = edge_impulse_scales(&job, edges_at(&job, start + round - 1), loaded);
         solved = loaded;
         if (round < count)
-            loaded = rows_span(job.particles, edges_at(&job, start + round).a, edges_at(&job, start + round).b);
+            loaded = rows_span(job.particles, edges_at(&job, start + round).a, edges_at(&job, start + round).b, 1);
         if (round > 1)
             apply_edge_impulses(job.particles, edges_at(&job, start + round - 2), impulses);
     }

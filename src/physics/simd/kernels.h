@@ -2,6 +2,8 @@
 #ifndef GELATIN_PHYSICS_SIMD_KERNELS_H
 #define GELATIN_PHYSICS_SIMD_KERNELS_H
 
+#include <math.h>
+
 #include <gelatin/shell.h>
 #include <gelatin/spline.h>
 
@@ -12,6 +14,11 @@ typedef struct edge_block {
     uint32_t a[BLOCK], b[BLOCK];
     float length[BLOCK], compliance[BLOCK];
 } edge_block;
+
+typedef struct truss_block {
+    uint32_t corners[3][BLOCK];
+    float length[3][BLOCK], compliance[3][BLOCK];
+} truss_block;
 
 typedef struct bend_block {
     uint32_t a[BLOCK], middle[BLOCK], b[BLOCK];
@@ -86,6 +93,12 @@ typedef struct spline_history {
  * its bulk modulus rises by this many λ for each further whole volume lost. */
 #define HARDENING 80.0f
 
+/* The compliance of an edge between two particles that are stiffened by these factors. */
+static inline float stiffened(float compliance, const float *factors, size_t a, size_t b)
+{
+    return compliance / sqrtf(factors[a] * factors[b]);
+}
+
 #define COLUMNS_OF(block) ((uint32_t)(sizeof(block) / (BLOCK * sizeof(uint32_t))))
 #define FIELDS_OF(record) ((uint32_t)(sizeof(record) / sizeof(uint32_t)))
 
@@ -94,7 +107,7 @@ typedef struct integrate_job {
     const gel_motion *motion;
 } integrate_job;
 
-/* For edges and bends. */
+/* For edges, trusses and bends. */
 typedef struct spring_job {
     const void *blocks, *bundles;
     gel_particle *particles;
@@ -217,7 +230,7 @@ typedef struct outcode_job {
 typedef struct geli_kernels {
     geli_kernel *integrate, *edges, *bends, *areas, *tethers, *plane, *cells, *skinning;
     geli_kernel *transpose, *edge_bundles, *bend_bundles;
-    geli_kernel *spline_forces, *spline_energy, *follow, *bending, *lines;
+    geli_kernel *spline_forces, *spline_energy, *follow, *bending, *lines, *trusses;
     void (*outcodes)(const outcode_job *job);
 } geli_kernels;
 

@@ -17,6 +17,7 @@
 #include "physics/simd/kernel_skinning.h"
 #include "physics/simd/kernel_springs.h"
 #include "physics/simd/kernel_tethers.h"
+#include "physics/simd/kernel_trusses.h"
 
 #include "physics/simd/kernel_bundles.h"
 #include "physics/simd/kernel_spline_modes.h"
@@ -25,4 +26,4 @@
 const geli_kernels KERNELS = {
     integrate,         solve_edges,    solve_bends,        add_areas,          solve_tethers,      solve_plane,
     solve_cells,       skin_riders,    transpose_runs,     solve_edge_bundles, solve_bend_bundles, add_spline_forces,
-    add_spline_energy, follow_lattice, add_bending_forces, solve_lines,        find_outcodes};
+    add_spline_energy, follow_lattice, add_bending_forces, solve_lines,        solve_trusses,      find_outcodes};

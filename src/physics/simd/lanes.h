@@ -68,16 +68,16 @@ LANE_FN rows rows_scale(rows a, lane factor)
     return rows_xyz(rows_mul(a, rows_spread(factor)));
 }
 
-/* For pairs of 8-number records: the difference of their first halves, with w summed instead, plus that of their second
- * halves. For particles, that is the vector from a to b, and the sum of their inverse masses. */
-LANE_FN rows rows_span(const void *base, const uint32_t *a, const uint32_t *b)
+/* For pairs of 8-number records: the difference of their first halves, plus that of their second halves. For particles,
+ * that is the vector from a to b. Its w is b's inverse mass, plus a's times `weight`. */
+LANE_FN rows rows_span(const void *base, const uint32_t *a, const uint32_t *b, float weight)
 {
 #if LANES == 8
-    return (rows){{lane_span(base, a, b), lane_span(base, a + 1, b + 1), lane_span(base, a + 2, b + 2),
-                   lane_span(base, a + 3, b + 3)}};
+    return (rows){{lane_span(base, a, b, weight), lane_span(base, a + 1, b + 1, weight),
+                   lane_span(base, a + 2, b + 2, weight), lane_span(base, a + 3, b + 3, weight)}};
 #else
     const float *second = (const float *)base + 4;
-    return rows_add(rows_add(rows_gather(base, b), rows_mul(rows_gather(base, a), rows_all(-1, -1, -1, 1))),
+    return rows_add(rows_add(rows_gather(base, b), rows_mul(rows_gather(base, a), rows_all(-1, -1, -1, weight))),
                     rows_sub(rows_gather(second, b), rows_gather(second, a)));
 #endif
 }

@@ -22,9 +22,9 @@ LANE_FN void lane_scatter(char *base, const uint32_t *offsets, lane a)
 }
 
 /* One row of rows_span. A whole record fits in a register, which halves the loads. */
-LANE_FN lane lane_span(const char *base, const uint32_t *a, const uint32_t *b)
+LANE_FN lane lane_span(const char *base, const uint32_t *a, const uint32_t *b, float weight)
 {
-    const lane signs = {-1, -1, -1, 1, -1, -1, -1, -1};
+    const lane signs = {-1, -1, -1, weight, -1, -1, -1, -1};
     lane low = _mm256_loadu_ps((const float *)(base + b[0])) + _mm256_loadu_ps((const float *)(base + a[0])) * signs;
     lane high = _mm256_loadu_ps((const float *)(base + b[4])) + _mm256_loadu_ps((const float *)(base + a[4])) * signs;
     return _mm256_blend_ps(low, high, 0xF0) + _mm256_permute2f128_ps(low, high, 0x21);

@@ -1,4 +1,6 @@
 /* Distance constraints (edges and bonds) and bending constraints. */
+#include "physics/solver/springs.h"
+
 #include "base/vector.h"
 #include "physics/simd/kernels.h"
 
@@ -38,11 +40,6 @@ gel_bends *gel_bends_build(const gel_bend *bends, uint32_t count, uint32_t parti
     return (gel_bends *)geli_batches_build(bend_records(bends, count, particle_count), memory, scratch);
 }
 
-static float stiffened(float compliance, const float *factors, size_t a, size_t b)
-{
-    return compliance / sqrtf(factors[a] * factors[b]);
-}
-
 void gel_edges_stiffen(gel_edges *copy, const gel_edges *edges, const float *factors)
 {
     const geli_batches *batches = (const geli_batches *)edges;
@@ -69,8 +66,13 @@ static uint32_t first_uncached(const geli_batches *batches)
                : batches->batch[(size_t)seam_group(batches->tile_count) * COLOURS].first;
 }
 
-static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles,
-                          const gel_tuning *tuning, const gel_buckling *buckling)
+typedef enum sweep_way {
+    FORWARD = 1,
+    BACKWARD = 2
+} sweep_way;
+
+static void sweep_ways(const gel_context *context, geli_sweep sweep, gel_particle *particles, const gel_tuning *tuning,
+                       const gel_buckling *buckling, uint32_t ways)
 {
     float compliance = tuning->compliance * (tuning->symmetric ? 2.0f : 1.0f) / (tuning->dt * tuning->dt);
     float to_impulse = tuning->dt * tuning->dt / (tuning->symmetric ? 2.0f : 1.0f);
@@ -85,9 +87,16 @@ static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_part
     if (buckling)
         job.buckling = (gel_buckling){buckling->force * to_impulse, buckling->stiffness * to_impulse, buckling->slack};
     sweep.job = &job;
-    geli_sweep_batches(context, &sweep);
-    if (tuning->symmetric)
+    if (ways & FORWARD)
+        geli_sweep_batches(context, &sweep);
+    if (ways & BACKWARD)
         geli_sweep_batches_back(context, &sweep);
+}
+
+static void sweep_springs(const gel_context *context, geli_sweep sweep, gel_particle *particles,
+                          const gel_tuning *tuning, const gel_buckling *buckling)
+{
+    sweep_ways(context, sweep, particles, tuning, buckling, tuning->symmetric ? FORWARD | BACKWARD : FORWARD);
 }
 
 static geli_sweep edge_sweep(const gel_context *context, const gel_edges *edges)
@@ -101,6 +110,14 @@ void gel_solve_edges(const gel_context *context, const gel_edges *edges, gel_par
                      const gel_tuning *tuning)
 {
     sweep_springs(context, edge_sweep(context, edges), particles, tuning, NULL);
+}
+
+void geli_half_sweep_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
+                           const gel_tuning *tuning, bool backward)
+{
+    sweep_ways(context, edge_sweep(context, edges), particles,
+               &(gel_tuning){tuning->dt, tuning->length, tuning->compliance, true}, NULL,
+               backward ? BACKWARD : FORWARD);
 }
 
 static void integrate_edges(const gel_context *context, const gel_edges *edges, integrate_job job,

@@ -51,6 +51,7 @@ typedef struct geli_grading {
     float *weights[GEL_MAX_REGIONS]; /* how much of each skin particle, and then of each cell, is in the region */
     float *factors;                  /* likewise: what their stiffness is multiplied by */
     gel_edges *edges;
+    gel_trusses *trusses;
     gel_plate *plate, *wide_plate;
     gel_splines *splines;
 } geli_grading;

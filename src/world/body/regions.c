@@ -141,6 +141,7 @@ static bool reserve_grading(geli_body *body)
     grading->arena.failed = false; /* so that a later call can try again */
     if (!grading->factors) {
         grading->edges = copy_of(grading, shape->edge_batches, shape->edge_bytes);
+        grading->trusses = copy_of(grading, shape->trusses, shape->truss_bytes);
         grading->plate = copy_of(grading, shape->plate, gel_plate_size(shape->skin_count));
         grading->splines = copy_of(grading, shape->core.splines, gel_splines_size(&shape->core.lattice));
         grading->factors = geli_arena_alloc(&grading->arena, graded_count(shape), sizeof *grading->factors);
@@ -167,6 +168,8 @@ bool geli_grade_body(geli_body *body)
     geli_drop_lines(body);
     if (grading->edges)
         gel_edges_stiffen(grading->edges, shape->edge_batches, grading->factors);
+    if (grading->trusses)
+        gel_trusses_stiffen(grading->trusses, shape->trusses, grading->factors);
     if (grading->plate)
         gel_plate_stiffen(grading->plate, shape->plate, grading->factors);
     if (grading->wide_plate)

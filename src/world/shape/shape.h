@@ -105,8 +105,9 @@ typedef struct geli_shape {
     float area, spacing;       /* the second is the skin's mean edge */
     bool needs_symmetry;       /* its edges may be stiff triangles; see gel_tuning */
 
-    const gel_edges *edge_batches; /* compliances are multiples of the material's */
-    size_t edge_bytes;             /* of those */
+    const gel_edges *edge_batches;  /* compliances are multiples of the material's */
+    const gel_trusses *trusses;     /* likewise, of the edges that those leave out; or NULL */
+    size_t edge_bytes, truss_bytes; /* of those */
     const gel_faces *face_batches;
     geli_core core;
 

@@ -101,9 +101,10 @@ typedef struct geli_plan {
     bool conserve_spin; /* undo any change that a shell's edges and gas make to its angular momentum */
 
     const gel_edges *edges;
-    geli_ramp edge_scale;  /* of a shell's rest lengths */
-    float edge_compliance; /* multiplies the shape's */
-    gel_buckling buckling; /* for a shape with a plate, unless it has gas */
+    const gel_trusses *trusses; /* or NULL */
+    geli_ramp edge_scale;       /* of a shell's rest lengths */
+    float edge_compliance;      /* multiplies the shape's */
+    gel_buckling buckling;      /* for a shape with a plate, unless it has gas */
     geli_lines_plan lines;
     geli_bending_plan bending;
 

@@ -108,16 +108,25 @@ static gel_motion bent_motion(const gel_context *context, const geli_plan *plan,
     return motion;
 }
 
-static void solve_threads(const gel_context *context, const geli_plan *plan, gel_particle *particles,
-                          const gel_motion *motion, const gel_tuning *tuning)
+/* Integrates too, unless `motion` is NULL. */
+static void solve_edges(const gel_context *context, const geli_plan *plan, gel_particle *particles,
+                        const gel_motion *motion, const gel_tuning *tuning)
 {
     const geli_lines_plan *lines = &plan->lines;
-    gel_integrate_threads(context, lines->gain > 0 ? lines->diagonals : plan->edges, particles, motion, tuning,
-                          plan->buckling);
-    if (lines->gain > 0)
+    if (lines->gain > 0) {
+        gel_integrate_threads(context, lines->diagonals, particles, motion, tuning, plan->buckling);
         gel_solve_lines(context, lines->sides, particles,
                         &(gel_line_tuning){tuning->dt, tuning->length, tuning->compliance, plan->buckling, lines->gain},
                         lines->workspace);
+    } else if (plan->shape->plate && !plan->has_gas) {
+        gel_integrate_threads(context, plan->edges, particles, motion, tuning, plan->buckling);
+    } else if (plan->trusses) {
+        gel_integrate_trusses(context, plan->trusses, plan->edges, particles, motion, tuning);
+    } else if (motion) {
+        gel_integrate_edges(context, plan->edges, particles, motion, tuning);
+    } else {
+        gel_solve_edges(context, plan->edges, particles, tuning);
+    }
 }
 
 static void advance_shell(const gel_context *context, const geli_plan *plan, uint32_t substep, geli_stage_timer *timer)
@@ -138,12 +147,7 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
         move_pins(plan, substep);
     if (plan->follow.targets)
         particles = geli_enter_targets(plan, progress);
-    if (shape->plate && !plan->has_gas)
-        solve_threads(context, plan, particles, integrates_first ? NULL : &motion, &tuning);
-    else if (integrates_first)
-        gel_solve_edges(context, plan->edges, particles, &tuning);
-    else
-        gel_integrate_edges(context, plan->edges, particles, &motion, &tuning);
+    solve_edges(context, plan, particles, integrates_first ? NULL : &motion, &tuning);
     gel_solve_stitches(particles, shape->stitches, shape->stitch_count, tuning.length);
     if (plan->follow.targets)
         geli_leave_targets(plan, substep);
