@@ -29,7 +29,7 @@ TEST(a_cantilever_bends_as_timoshenko_says)
     double load = 1000 * G * side * side, shear = young / (2 * (1 + poisson));
     double exact = load * pow(length, 4) / (8 * young * pow(side, 4) / 12) +
                    load * length * length / (2 * 5.0 / 6 * shear * side * side);
-    compare("cantilever", sag_of_end(beam, 0), exact, 0.05);
+    compare("cantilever", sag_of_end(beam, 0), exact, 0.042);
     gel_world_destroy(beam.world);
 }
 
@@ -41,7 +41,7 @@ TEST(a_column_shortens_under_its_own_weight)
     scene column = scene_start(NULL, &world, mesh_box(6, 16, 6, 0.0625f), &def);
     pin_box(column, 9, 0);
     scene_step(column, 60);
-    compare("column", sag_of_end(column, 1), 1000 * G / (2 * young), 0.015);
+    compare("column", sag_of_end(column, 1), 1000 * G / (2 * young), 0.0175);
     gel_world_destroy(column.world);
 }
 

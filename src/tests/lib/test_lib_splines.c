@@ -22,8 +22,8 @@ typedef struct fixture {
     void *memory, *workspace;
 } fixture;
 
-/* The nodes are scaled and then shaken by `noise` cells. The last cell is a slanted sliver. */
-static void start(fixture *row, float scale, float noise, uint32_t seed)
+/* The nodes are scaled and then shaken by `noise` cells. The last cell is a slanted sliver, unless all are specks. */
+static void start_with(fixture *row, float scale, float noise, uint32_t seed, bool specks)
 {
     for (uint32_t i = 0; i < CELLS; i++) {
         row->cells[i] = (gel_spline_cell){.fill = 1, .covariance = {1.0f / 12, 1.0f / 12, 1.0f / 12, 0, 0, 0}};
@@ -33,6 +33,8 @@ static void start(fixture *row, float scale, float noise, uint32_t seed)
     row->cells[CELLS - 1].fill = 0.3f;
     row->cells[CELLS - 1].centroid = vec(-0.2f, 0.1f, 0);
     row->cells[CELLS - 1].covariance = (gel_symmetric){0.03f, 0.05f, 0.08f, 0.02f, 0, 0};
+    for (uint32_t i = 0; specks && i < CELLS; i++)
+        row->cells[i].covariance = (gel_symmetric){0.008f, 0.008f, 0.008f, 0, 0, 0};
     gel_spline_lattice lattice = {row->cells, CELLS, NODES};
     row->memory = test_malloc(gel_splines_size(&lattice));
     row->workspace = test_malloc(gel_spline_workspace_size(&lattice));
@@ -50,6 +52,11 @@ static void start(fixture *row, float scale, float noise, uint32_t seed)
         row->nodes[i] = (gel_particle){.position = vec_add_scaled(vec_scale(rest, scale), shake, noise),
                                        .inverse_mass = 1 / volumes[i]};
     }
+}
+
+static void start(fixture *row, float scale, float noise, uint32_t seed)
+{
+    start_with(row, scale, noise, seed, false);
 }
 
 static void finish(fixture *row)
@@ -128,6 +135,26 @@ TEST(a_substep_far_too_long_is_soft_but_stable_and_says_so)
     finish(&row);
 }
 
+/* The kernel's bound on a cell's frequency is not proved, so this holds it to the truth: a shake must die away, however
+ * the substep compares with the longest. Specks of material come nearest to the bound. */
+TEST(no_material_or_substep_lets_a_shake_grow)
+{
+    const float poissons[] = {0, 0.2f, 0.3f, 0.4f, 0.45f, 0.49f}, factors[] = {0.8f, 1, 1.3f, 3};
+    for (uint32_t i = 0; i < 2 * 6 * 4; i++) {
+        fixture row;
+        start_with(&row, 1, 0.01f, i + 1, i % 2);
+        row.solid.poisson = poissons[i / 2 % 6];
+        row.solid.dt = factors[i / 12] * gel_spline_max_dt(&row.solid);
+        for (uint32_t substep = 0; substep < 400; substep++, row.solid.damp_ripples = true) {
+            gel_integrate(NULL, row.nodes, NODES, &(gel_motion){.dt = row.solid.dt, .damping = 0.02f / row.solid.dt});
+            gel_apply_elasticity(NULL, row.splines, row.nodes, &row.solid, row.workspace);
+        }
+        for (uint32_t node = 0; node < NODES; node++)
+            assert_between(vec_length(row.nodes[node].move), 0, 1e-3);
+        finish(&row);
+    }
+}
+
 TEST(the_skin_follows_the_lattice_and_hands_on_all_of_a_push)
 {
     fixture row;
@@ -158,6 +185,7 @@ int main(void)
         cmocka_unit_test(a_lattice_at_rest_has_no_force_or_energy),
         cmocka_unit_test(the_forces_are_the_energys_gradient_and_have_no_sum_or_torque),
         cmocka_unit_test(a_substep_far_too_long_is_soft_but_stable_and_says_so),
+        cmocka_unit_test(no_material_or_substep_lets_a_shake_grow),
         cmocka_unit_test(the_skin_follows_the_lattice_and_hands_on_all_of_a_push),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

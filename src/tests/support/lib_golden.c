@@ -391,6 +391,17 @@ static void inflate_until_it_bursts(golden_run *run)
     step_until_asleep(run);
 }
 
+/* Too few substeps for sweeps, so its sides are solved as lines. */
+static void hang_taut_cloth(golden_run *run)
+{
+    gel_world_def world = world_def(run);
+    world.substeps = 2;
+    world.damping = 4;
+    redefine_world(run, world);
+    add(run, mesh_sheet(12), body_of(GEL_MATERIAL_CLOTH, 1.5f));
+    step_until_asleep(run);
+}
+
 static void grab_hanging_cloth(golden_run *run)
 {
     add(run, mesh_sheet(9), body_of(GEL_MATERIAL_CLOTH, 1.5f));
@@ -529,6 +540,7 @@ const golden_scene golden_scenes[] = {
     {GOLDEN(inflate_a_pinned_sheet), {0x09C0A9F1CBC61EA5u, 0xBF2530398C424F1Fu, 167}},
     {GOLDEN(pressurise_sewn_cloth), {0xA8D1AE3F0172055Bu, 0x414B0BAB465071B1u, 489}},
     {GOLDEN(inflate_until_it_bursts), {0x797974129D84B426u, 0x5115C75C8A6AF77Bu, 192}},
+    {GOLDEN(hang_taut_cloth), {0, 0, 0}},
     {GOLDEN(grab_hanging_cloth), {0x90F8F21F820DCF49u, 0xAFF1180934EF85E7u, 0}},
     {GOLDEN(tear_cloth_by_hand), {0x8ED61F98787061EEu, 0xC1D9196F412E94F9u, 0}},
     {GOLDEN(grab_beside_an_anchor), {0x7C6425A49DD0841Cu, 0x51A0FF32B811BCF1u, 0}},

@@ -194,6 +194,14 @@ static float max_edge_stiffness(const geli_state *state, const geli_material_par
     return particle_mass / (MEMBRANE_MOBILITY * dt * dt * state->max_stiffening);
 }
 
+/* A pin gives by the square of the substep, and bears on the cells at edges, which a long one softens first. So a
+ * pinned solid takes this many times as many: enough for the waves of its volume and of its bends at once. */
+static float pinned_factor(float poisson)
+{
+    float lame = 2 * poisson / (1 - 2 * poisson); /* in shear moduli */
+    return sqrtf(1 + 3 * min_f(lame, 4) / (8 + 4 * lame));
+}
+
 static float derive_solid(const geli_state *state, geli_material_params *params)
 {
     const gel_body_def *def = &params->def;
@@ -213,7 +221,8 @@ static float derive_solid(const geli_state *state, geli_material_params *params)
                               .young = params->core_young * state->max_stiffening,
                               .poisson = params->core_poisson,
                               .density = params->core_density};
-    return max_f(FRAME_SECONDS / gel_spline_max_dt(&solid), for_edges);
+    float for_waves = FRAME_SECONDS / gel_spline_max_dt(&solid);
+    return max_f(for_waves * (geli_is_anchored(state) ? pinned_factor(solid.poisson) : 1), for_edges);
 }
 
 float geli_edge_compliance(const geli_state *state, const geli_material_params *params, float dt)

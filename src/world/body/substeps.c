@@ -8,7 +8,7 @@
 #define MAX_WORK 40000.0f
 
 /* A change of substep jolts a load, which raises the need again. So the number is set this much above the need, grows
- * by at most this factor in a frame, and falls one at a time while the need is under this fraction of it. */
+ * by at most this factor in a frame, and falls while the need is under this fraction of it. */
 #define HEADROOM 1.15f
 #define MAX_GROWTH 1.4f
 #define RELEASE 0.4f
@@ -125,6 +125,14 @@ static void review_shell(geli_body *body, const gel_world_def *world)
         state->strained_substeps--;
 }
 
+/* The jolt goes by the change in the substep's length, so many may go at once: as large a change as the last step down
+ * to the usual number. */
+static float released(float held, float usual, float needed)
+{
+    float gently = 1 / (1 / held + 1 / (usual * (usual + 1)));
+    return min_f(max_f(gently, needed / RELEASE), held - 1);
+}
+
 void geli_review_substeps(geli_body *body, const gel_world_def *world)
 {
     geli_state *state = &body->state;
@@ -144,6 +152,6 @@ void geli_review_substeps(geli_body *body, const gel_world_def *world)
             within_limit(body, min_f(HEADROOM * needed, MAX_GROWTH * (float)body->plan.substeps));
         state->substep_rises += !lasting;
     } else if (held > 0 && !lasting && !(needed > max_f(RELEASE * held, HEADROOM * unstrained))) {
-        state->strained_substeps = held > usual ? state->strained_substeps - 1 : 0;
+        state->strained_substeps = held > usual ? (uint32_t)released(held, usual, needed) : 0;
     }
 }
