@@ -206,7 +206,7 @@ static float height_of(scene where)
 }
 
 /* Sweeps alone would stretch it by over 2%. */
-TEST(fine_cloth_in_few_substeps_keeps_its_length_rewinds_and_sleeps)
+TEST(fine_cloth_in_few_substeps_keeps_its_length_rewinds_and_settles)
 {
     scene sheet = hang(mesh_sheet(48), GEL_MATERIAL_CLOTH, 8, 6, GEL_AUTO);
     scene_step(sheet, 30);
@@ -221,7 +221,7 @@ TEST(fine_cloth_in_few_substeps_keeps_its_length_rewinds_and_sleeps)
 
     scene_step(sheet, 400);
     assert_between(gel_world_measure(sheet.world)->mean_strain, 0, 0.015);
-    assert_false(scene_view(sheet)->awake);
+    assert_between(gel_world_measure(sheet.world)->kinetic, 0, 1e-5);
     gel_world_destroy(sheet.world);
 }
 
@@ -270,7 +270,7 @@ int main(void)
         cmocka_unit_test(soft_lines_and_trusses_pull_as_their_edges_do),
         cmocka_unit_test(rigid_ones_keep_momentum_and_give_the_same_bits_everywhere),
         cmocka_unit_test(a_line_bears_a_load_that_a_sweep_cannot),
-        cmocka_unit_test(fine_cloth_in_few_substeps_keeps_its_length_rewinds_and_sleeps),
+        cmocka_unit_test(fine_cloth_in_few_substeps_keeps_its_length_rewinds_and_settles),
         cmocka_unit_test(a_soft_region_reaches_lines_and_trusses),
         cmocka_unit_test(awkward_triangles_come_to_rest),
     };

@@ -23,8 +23,10 @@ enum {
 #define MAX_STRETCH 0.005f
 #define MAX_SHELL_WORK 1.3e6f
 
-/* A substep with lines costs this many without. They stand for at most this many. */
-#define LINES_COST 1.6f
+/* Lines are used where a load needs over this many times the substeps that can be taken, and stand for at most this
+ * many times as many. They never take the place of automatic substeps: with either, a substep that is long for its load
+ * keeps up a faint flutter. */
+#define MIN_LINES_WORTH 2.0f
 #define MAX_LINES_WORTH 12.0f
 
 /* In gaps between layers: the furthest that a shell goes in a substep, as far as this many times the usual allow. */
@@ -67,7 +69,7 @@ static bool may_use_lines(const geli_state *state)
 float geli_line_gain(const geli_body *body, uint32_t substeps)
 {
     float worth = min_f((float)body->state.strained_substeps / (float)substeps, MAX_LINES_WORTH);
-    return may_use_lines(&body->state) && worth > LINES_COST ? worth * worth : 0;
+    return may_use_lines(&body->state) && worth > MIN_LINES_WORTH ? worth * worth : 0;
 }
 
 static uint32_t shell_substeps(const geli_body *body, bool may_hit)
@@ -76,9 +78,7 @@ static uint32_t shell_substeps(const geli_body *body, bool may_hit)
     bool has_layers = (may_hit || geli_is_grabbed(state)) && body->params.def.self_collision;
     float for_speed = has_layers ? body->frame.travel / (MAX_SHELL_TRAVEL * geli_layer_gap(state)) : 0;
     for_speed = min_f(for_speed, min_f(max_shell_substeps(state), MAX_SPEED_FACTOR * (float)body->params.substeps));
-    uint32_t taken = (uint32_t)max_f(ceilf(for_speed), (float)body->params.substeps);
-    float for_load = (float)state->strained_substeps / (geli_line_gain(body, taken) > 0 ? MAX_LINES_WORTH : 1);
-    return (uint32_t)ceilf(max_f((float)taken, min_f(for_load, max_shell_substeps(state))));
+    return (uint32_t)ceilf(max_f(for_speed, min_f((float)state->strained_substeps, max_shell_substeps(state))));
 }
 
 uint32_t geli_frame_substeps(const geli_body *body, const gel_world_def *world, bool may_hit)

@@ -42,7 +42,7 @@ static void build_lines(geli_body *body, geli_arena *scratch)
 
 bool geli_reserve_lines(geli_body *body, const gel_world_def *world)
 {
-    if (body->lines.workspace || geli_line_gain(body, geli_usual_substeps(body, world)) == 0)
+    if (body->lines.workspace || geli_line_gain(body, geli_frame_substeps(body, world, false)) == 0)
         return true;
     geli_arena scratch = geli_arena_start(&body->scratch.context);
     build_lines(body, &scratch);
