@@ -6,6 +6,11 @@
 
 static const uint32_t mode_stride[3] = {1, 3, 9};
 
+LANE_FN bool is_ripple(uint32_t mode)
+{
+    return mode % 3 + mode / 3 % 3 + mode / 9 >= 3;
+}
+
 /* Where a vector of cells starts in the columns of its block. */
 typedef struct spline_lanes {
     const spline_block *block;
@@ -60,22 +65,26 @@ LANE_FN void distribute(const axis_weights *weights, lane *v, size_t stride)
     v[2 * stride] = curve;
 }
 
+/* One of the nine modes that a slant adds to the gradient. */
+typedef struct slant {
+    uint32_t gradient, ripple;
+    lane covariance;
+} slant;
+
+LANE_FN slant slant_term(spline_lanes cells, uint32_t k)
+{
+    uint32_t p = (k / 3 + 1) % 3, q = (k / 3 + 2) % 3, gradient = mode_stride[k % 3];
+    return (slant){gradient, gradient + mode_stride[p] + mode_stride[q], covariance_of(cells, p, q)};
+}
+
 /* Averaging an axis at a time misses how the material slants across the cell. Without this, a slanting thin part would
- * give way in tension. If `transposed`, it acts on forces. */
-LANE_FN void add_slant(spline_lanes cells, lane3 modes[27], bool transposed)
+ * give way in tension. */
+LANE_FN void add_slant(spline_lanes cells, lane3 modes[27])
 {
     UNROLLED
-    for (uint32_t across = 0; across < 3; across++) {
-        uint32_t p = (across + 1) % 3, q = (across + 2) % 3;
-        lane covariance = covariance_of(cells, p, q);
-        UNROLLED
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            lane3 *gradient = &modes[mode_stride[axis]], *ripple = gradient + mode_stride[p] + mode_stride[q];
-            if (transposed)
-                *ripple = lane3_add_scaled(*ripple, *gradient, covariance);
-            else
-                *gradient = lane3_add_scaled(*gradient, *ripple, covariance);
-        }
+    for (uint32_t k = 0; k < 9; k++) {
+        slant term = slant_term(cells, k);
+        modes[term.gradient] = lane3_add_scaled(modes[term.gradient], modes[term.ripple], term.covariance);
     }
 }
 
@@ -131,23 +140,35 @@ LANE_FN void find_spline_modes(const gel_particle *nodes, spline_lanes cells, bo
             differentiate(&along_z, plane.v + y, 3);
         store_plane(modes, i, &plane);
     }
-    add_slant(cells, modes, false);
+    add_slant(cells, modes);
 }
 
-/* Takes forces on the modes back along z and y. */
-LANE_FN void distribute_planes(spline_lanes cells, lane3 modes[27])
+/* Takes forces on the modes back along z and y. A ripple is given as its mode, and becomes a force by its stiffness. */
+LANE_FN void distribute_planes(spline_lanes cells, const lane stiffnesses[27], lane3 modes[27])
 {
-    add_slant(cells, modes, true);
     const axis_weights along_y = weights_along(cells, 1), along_z = weights_along(cells, 2);
-    for (size_t i = 0; i < 9; i++) {
-        mode_plane plane = load_plane(modes, i);
-        UNROLLED
-        for (size_t y = 0; y < 3; y++)
-            distribute(&along_z, plane.v + y, 3);
-        UNROLLED
-        for (size_t z = 0; z < 3; z++)
-            distribute(&along_y, plane.v + 3 * z, 1);
-        store_plane(modes, i, &plane);
+    UNROLLED
+    for (uint32_t order = 3; order-- > 0;) { /* from the highest, so that the gradient's forces are still there */
+        for (size_t i = 0; i < 3; i++) {
+            mode_plane plane = load_plane(modes, 3 * order + i);
+            UNROLLED
+            for (uint32_t n = 0; n < 9; n++)
+                if (is_ripple(order + 3 * n))
+                    plane.v[n] *= stiffnesses[order + 3 * n];
+            UNROLLED
+            for (uint32_t k = 0; k < 9; k++) {
+                slant term = slant_term(cells, k);
+                if (term.ripple % 3 == order)
+                    plane.v[term.ripple / 3] += ((const lane *)modes)[3 * term.gradient + i] * term.covariance;
+            }
+            UNROLLED
+            for (size_t y = 0; y < 3; y++)
+                distribute(&along_z, plane.v + y, 3);
+            UNROLLED
+            for (size_t z = 0; z < 3; z++)
+                distribute(&along_y, plane.v + 3 * z, 1);
+            store_plane(modes, 3 * order + i, &plane);
+        }
     }
 }
 

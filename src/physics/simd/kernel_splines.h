@@ -183,7 +183,7 @@ LANE_FN void find_moments(spline_lanes cells, const spline_moduli *moduli, lane 
 
 /* Each ripple's stiffness goes by the inertia of the nodes that it moves, so all ring at about one frequency. Modes of
  * a lower order get 0. */
-LANE_FN void scale_ripples(spline_lanes cells, lane stiffness, const lane3 modes[27], lane3 forces[27])
+LANE_FN void find_ripple_stiffnesses(spline_lanes cells, lane stiffness, lane stiffnesses[27])
 {
     lane inertia[3][3], zero = lane_all(0);
     UNROLLED
@@ -200,8 +200,7 @@ LANE_FN void scale_ripples(spline_lanes cells, lane stiffness, const lane3 modes
             lane row = stiffness * inertia[2][z] * inertia[1][y];
             UNROLLED
             for (uint32_t x = 0; x < 3; x++)
-                forces[x + 3 * y + 9 * z] = x + y + z < 3 ? (lane3){zero, zero, zero}
-                                                          : lane3_scale(modes[x + 3 * y + 9 * z], row * inertia[0][x]);
+                stiffnesses[x + 3 * y + 9 * z] = is_ripple(x + 3 * y + 9 * z) ? row * inertia[0][x] : zero;
         }
     }
 }
@@ -312,14 +311,16 @@ LANE_FN void find_mode_forces(const spline_job *job, uint32_t first, uint32_t en
     }
     find_moments(cells, &moduli, strain.bends, moments);
 
-    scale_ripples(cells, moduli.shear * job->per_length, modes, modes);
     lane crushing = change_in(job, history->crush + cells.k, strain.crush) * damping;
     lane crush_pressure = moduli.hardening * (strain.crush * 0.5f + crushing);
     add_stress(job, &strain, &moduli, crush_pressure, history, cells.k, modes);
     add_bending(&strain, moments, modes);
     if (lane_any_nonzero(crush_pressure)) /* the other lanes add zeros, so the width changes no bits */
         add_evening(&strain, crush_pressure, modes);
-    distribute_planes(cells, modes);
+    lane stiffnesses[27];
+    find_ripple_stiffnesses(cells, moduli.shear * job->per_length, stiffnesses);
+    modes[0] = (lane3){lane_all(0), lane_all(0), lane_all(0)};
+    distribute_planes(cells, stiffnesses, modes);
 }
 
 static void add_spline_forces(const void *data, uint32_t first, uint32_t end)
@@ -349,10 +350,10 @@ LANE_FN lane spline_energy_density(const spline_job *job, spline_lanes cells, co
     for (uint32_t axis = 0; axis < 3; axis++)
         for (uint32_t i = 0; i < 6; i++)
             twice += moments[axis][i] * strain->bends[axis][i] * (i < 3 ? 0.5f : 1.0f);
-    lane3 ripples[27];
-    scale_ripples(cells, moduli.shear * (job->per_length * job->per_length), modes, ripples);
+    lane stiffnesses[27];
+    find_ripple_stiffnesses(cells, moduli.shear * (job->per_length * job->per_length), stiffnesses);
     for (uint32_t mode = 0; mode < 27; mode++)
-        twice += lane3_dot(ripples[mode], modes[mode]);
+        twice += lane3_dot(modes[mode], modes[mode]) * stiffnesses[mode];
     return twice * lane_load(cells.block->fill + cells.k) * 0.5f;
 }
 
