@@ -37,9 +37,12 @@ static bool add_entry(body_list *bodies, gel_world *world, body_entry entry, gel
 {
     entry.model = model_in_style(entry.model, entry.extras.style, error);
     if (!entry.model || !choose_clip(&entry, false, &def, error) ||
-        gel_world_add_body(world, entry.model->mesh, &def, &entry.body, error) != GEL_OK ||
-        !give_extras(world, entry.body, &entry.extras, error))
+        gel_world_add_body(world, entry.model->mesh, &def, &entry.body, error) != GEL_OK)
         return false;
+    if (!give_extras(world, entry.body, &entry.extras, error)) {
+        gel_world_remove_body(world, entry.body, NULL);
+        return false;
+    }
     bodies->active = bodies->count++;
     bodies->entries[bodies->active] = entry;
     return true;

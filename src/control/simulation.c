@@ -267,11 +267,10 @@ static bool apply_to_bodies(simulation *simulation, const command *command, gel_
     return apply_to_body(simulation, command->all ? NEW_BODIES : bodies_active(&simulation->bodies), command, error);
 }
 
-static bool add_body(simulation *simulation, const command *command, gel_error *error)
+/* The active body has just been added. */
+static bool join_default_spans(simulation *simulation, gel_error *error)
 {
     span_list *spans = &simulation->spans;
-    if (!bodies_add(&simulation->bodies, simulation->world, command, error))
-        return false;
     for (size_t i = 0, count = spans->count; i < count; i++) {
         scene_span shared = spans->items[i];
         if (is_for_new_bodies(&shared) &&
@@ -280,6 +279,22 @@ static bool add_body(simulation *simulation, const command *command, gel_error *
             return false;
     }
     return true;
+}
+
+/* It touches nothing but the new body and its spans, so a failure is undone with no copy of the scene. */
+static bool add_body(simulation *simulation, const command *command, gel_error *error)
+{
+    body_list *bodies = &simulation->bodies;
+    uint32_t active = bodies->active;
+    size_t span_count = simulation->spans.count;
+    if (!bodies_add(bodies, simulation->world, command, error))
+        return false;
+    if (join_default_spans(simulation, error))
+        return true;
+    bodies_remove(bodies, simulation->world, bodies->active, error);
+    bodies->active = active;
+    simulation->spans.count = span_count;
+    return false;
 }
 
 /* The bodies get new handles, which their spans must follow. */
@@ -374,7 +389,7 @@ static bool apply(simulation *simulation, const command *command, gel_error *err
 /* The library undoes a call that fails, but these commands make several. */
 static bool takes_several_calls(const command *command)
 {
-    return command->all || command->id == COMMAND_LOAD || command->id == COMMAND_ADD || command->id == COMMAND_RELOAD ||
+    return command->all || command->id == COMMAND_LOAD || command->id == COMMAND_RELOAD ||
            command->id == COMMAND_CLEAR || command->id == COMMAND_FONT || command->id == COMMAND_DEPTH;
 }
 

@@ -6,6 +6,7 @@
 #include "app/run/status.h"
 #include "app/run/viewport.h"
 #include "app/window/pacing.h"
+#include "base/vector.h"
 #include "control/model/first_pin_step.h"
 #include "tests/support/player_fixture.h"
 #include "tests/support/testing.h"
@@ -91,6 +92,49 @@ static void a_command_that_fails_changes_nothing(void **state)
     }
     assert_int_equal(fixture->player.journal.count, kept);
     assert_string_equal(fixture->player.simulation->bodies.entries[0].model->name, "flag");
+    player_fixture_destroy(fixture);
+}
+
+/* The cube is added, and only then turns out to be too small for the span that it must join. */
+static void an_add_that_fails_late_is_undone(void **state)
+{
+    (void)state;
+    player_fixture *fixtures[] = {player_fixture_create(0), player_fixture_create(0)};
+    for (size_t i = 0; i < COUNT_OF(fixtures); i++) {
+        play_lines(fixtures[i], QUICK "all size 0.002\nadd cube\nsize 1\nadd cube\nsize 1\nselect 1");
+        play_lines(fixtures[i], "@0..10 all strength 2\n@0..10 all scale 0.1");
+        play_frames(fixtures[i], 9);
+    }
+    assert_false(try_lines(fixtures[0], "add cube"));
+    const simulation *tried = fixtures[0]->player.simulation, *untouched = fixtures[1]->player.simulation;
+    assert_int_equal(gel_world_body_count(tried->world), 2);
+    assert_int_equal(tried->bodies.count, 2);
+    assert_int_equal(tried->bodies.active, 0);
+    assert_int_equal(tried->spans.count, untouched->spans.count);
+    for (size_t i = 0; i < COUNT_OF(fixtures); i++)
+        play_frames(fixtures[i], 5);
+    assert_int_equal(player_hash(fixtures[0]), player_hash(fixtures[1]));
+    for (size_t i = 0; i < COUNT_OF(fixtures); i++)
+        player_fixture_destroy(fixtures[i]);
+}
+
+static void added_bodies_of_any_size_start_clear_of_each_other(void **state)
+{
+    (void)state;
+    static const char *const moves[] = {"add cube",          "add rope",
+                                        "add sheet",         "add cube\nsize 0.3",
+                                        "add sheet\nsize 3", "add cube\nadd cube\nselect 1\nremove"};
+    player_fixture *fixture = player_fixture_create(0);
+    play_lines(fixture, QUICK "collider box 2,0,2 3,2,3");
+    uint64_t seed = 1;
+    for (int i = 0; i < 80; i++)
+        play_lines(fixture, moves[random_index(&seed, COUNT_OF(moves))]);
+    gel_world *world = fixture->player.simulation->world;
+    assert_int_equal(gel_world_body_count(world), 80);
+    for (uint32_t i = 0; i < 80; i++)
+        for (uint32_t k = 0; k < i; k++)
+            assert_false(box_overlaps(gel_body_look(world, gel_world_body(world, i), 0)->bounds,
+                                      gel_body_look(world, gel_world_body(world, k), 0)->bounds));
     player_fixture_destroy(fixture);
 }
 
@@ -475,6 +519,8 @@ int main(void)
         cmocka_unit_test(settings_go_to_the_active_body_or_to_all),
         cmocka_unit_test(viscosity_cling_and_glue_are_settings_of_a_body),
         cmocka_unit_test(a_command_that_fails_changes_nothing),
+        cmocka_unit_test(an_add_that_fails_late_is_undone),
+        cmocka_unit_test(added_bodies_of_any_size_start_clear_of_each_other),
         cmocka_unit_test(a_body_is_rebuilt_even_by_the_value_that_it_has),
         cmocka_unit_test(relative_commands_are_kept_as_what_they_meant),
         cmocka_unit_test(the_first_average_pins_hold_both_halves_of_a_mirrored_model),

@@ -68,13 +68,24 @@ gel_status gel_world_add_body(gel_world *world, const gel_mesh *mesh, const gel_
     return GEL_OK;
 }
 
+/* A body that has been rebuilt is awake, but others may still sleep in the island that is named for it. */
+static bool is_in_a_sleeping_island(const gel_world *world, const geli_state *state)
+{
+    for (uint32_t i = 0; i < world->body_count; i++)
+        if (world->bodies[i]->state.sleep_island == state->id)
+            return true;
+    return state->sleep_island != 0;
+}
+
 gel_status gel_world_remove_body(gel_world *world, gel_body handle, gel_error *error)
 {
     uint32_t index = geli_index_of(world, handle);
     if (index == GEL_NONE)
         return geli_no_such_body(error);
-    world->bodies[index]->state.sleep_timer = 0;
-    geli_wake_islands(world);
+    if (is_in_a_sleeping_island(world, &world->bodies[index]->state)) {
+        world->bodies[index]->state.sleep_timer = 0;
+        geli_wake_islands(world);
+    }
     geli_body_destroy(world->bodies[index]);
     world->body_count--;
     memmove(&world->bodies[index], &world->bodies[index + 1], (world->body_count - index) * sizeof(geli_body *));
