@@ -39,62 +39,81 @@ static surface_material material_in_slot(const record_frame *frame, uint32_t bod
     return material;
 }
 
-#define SAME_FIELD(a, b, field) (memcmp(&(a)->field, &(b)->field, sizeof(a)->field) == 0)
+typedef int material_order(const surface_material *a, const surface_material *b);
 
-static bool look_the_same(const surface_material *a, const surface_material *b)
-{
-    const gel_finish *x = &a->finish, *y = &b->finish;
-    return SAME_FIELD(x, y, diffuse) && SAME_FIELD(x, y, ambient) && SAME_FIELD(x, y, specular) &&
-           x->shininess == y->shininess && x->opacity == y->opacity && SAME_FIELD(x, y, texture_scale) &&
-           SAME_FIELD(x, y, texture_offset) && x->texture_clamp == y->texture_clamp && a->overridden == b->overridden &&
-           a->vertex_colors == b->vertex_colors && texture_sources_equal(&a->texture, &b->texture);
-}
-
-static int compare_names(const surface_material *a, const surface_material *b)
+static int by_name(const surface_material *a, const surface_material *b)
 {
     const char *x = a->finish.name, *y = b->finish.name;
     return x && y ? strcmp(x, y) : !y - !x;
 }
 
-static int compare_slots(const void *first, const void *second, void *items)
+static int by_texture(const surface_material *a, const surface_material *b)
 {
+    return texture_sources_compare(&a->texture, &b->texture);
+}
+
+static int by_name_and_look(const surface_material *a, const surface_material *b)
+{
+    int order = by_name(a, b);
+#define THEN_BY(field) order = order ? order : memcmp(&a->field, &b->field, sizeof a->field)
+    THEN_BY(finish.diffuse);
+    THEN_BY(finish.ambient);
+    THEN_BY(finish.specular);
+    THEN_BY(finish.shininess);
+    THEN_BY(finish.opacity);
+    THEN_BY(finish.texture_scale);
+    THEN_BY(finish.texture_offset);
+    THEN_BY(finish.texture_clamp);
+    THEN_BY(overridden);
+    THEN_BY(vertex_colors);
+#undef THEN_BY
+    return order ? order : by_texture(a, b);
+}
+
+typedef struct sorting {
+    const surface_material *items;
+    material_order *compare;
+} sorting;
+
+static int compare_indices(const void *first, const void *second, void *context)
+{
+    const sorting *by = context;
     uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    int order = compare_names((surface_material *)items + a, (surface_material *)items + b);
+    int order = by->compare(&by->items[a], &by->items[b]);
     return order ? order : (a > b) - (a < b);
 }
 
-/* Points each slot at the first that is like it. Sorting brings together those of one name, and `order` keeps the
- * distinct ones among them at the start of their run. */
-static void find_firsts(material_table *table, uint32_t *order, uint32_t slot_count)
+/* Gives each item the nearest earlier one that is equal to it, or else itself. `scratch` holds `count` too. */
+static void find_previous(sorting by, uint32_t count, uint32_t *previous, uint32_t *scratch)
 {
-    surface_material *items = table->items;
-    for (uint32_t slot = 0; slot < slot_count; slot++)
-        order[slot] = slot;
-    qsort_r(order, slot_count, sizeof *order, compare_slots, items);
-    for (uint32_t i = 0, run = 0, distinct = 0; i < slot_count; i++) {
-        uint32_t slot = order[i], like = 0;
-        if (compare_names(&items[order[run]], &items[slot]) != 0) {
-            run = i;
-            distinct = 0;
-        }
-        while (like < distinct && !look_the_same(&items[order[run + like]], &items[slot]))
-            like++;
-        if (like == distinct) {
-            items[slot].namesakes = distinct;
-            order[run + distinct++] = slot;
-        }
-        table->slot_materials[slot] = order[run + like];
+    for (uint32_t i = 0; i < count; i++)
+        scratch[i] = i;
+    qsort_r(scratch, count, sizeof *scratch, compare_indices, &by);
+    for (uint32_t i = 0; i < count; i++) {
+        bool repeats = i > 0 && by.compare(&by.items[scratch[i - 1]], &by.items[scratch[i]]) == 0;
+        previous[scratch[i]] = scratch[i - repeats];
     }
 }
 
-static void merge_slots(material_table *table, uint32_t slot_count)
+static void merge_slots(material_table *table, uint32_t slot_count, uint32_t *previous, uint32_t *scratch)
 {
+    find_previous((sorting){table->items, by_name_and_look}, slot_count, previous, scratch);
     for (uint32_t slot = 0; slot < slot_count; slot++) {
-        uint32_t first = table->slot_materials[slot];
-        if (first == slot)
+        if (previous[slot] == slot)
             table->items[table->count] = table->items[slot];
-        table->slot_materials[slot] = first == slot ? table->count++ : table->slot_materials[first];
+        table->slot_materials[slot] = previous[slot] == slot ? table->count++ : table->slot_materials[previous[slot]];
     }
+}
+
+static void relate_materials(material_table *table, uint32_t *previous, uint32_t *scratch)
+{
+    surface_material *items = table->items;
+    find_previous((sorting){items, by_name}, table->count, previous, scratch);
+    for (uint32_t i = 0; i < table->count; i++)
+        items[i].namesakes = previous[i] == i ? 0 : items[previous[i]].namesakes + 1;
+    find_previous((sorting){items, by_texture}, table->count, previous, scratch);
+    for (uint32_t i = 0; i < table->count; i++)
+        items[i].first_with_texture = previous[i] == i ? i : items[previous[i]].first_with_texture;
 }
 
 bool material_table_build(material_table *table, const record_frame *frame)
@@ -105,9 +124,9 @@ bool material_table_build(material_table *table, const record_frame *frame)
     *table = (material_table){frame, calloc(slot_count + 1, sizeof *table->items), 0,
                               calloc((size_t)frame->body_count + 1, sizeof(uint32_t)),
                               calloc(slot_count + 1, sizeof(uint32_t))};
-    uint32_t *order = calloc(slot_count + 1, sizeof *order), next = 0;
-    if (!table->items || !table->first_slots || !table->slot_materials || !order) {
-        free(order);
+    uint32_t *indices = calloc(slot_count + 1, 2 * sizeof *indices), next = 0;
+    if (!table->items || !table->first_slots || !table->slot_materials || !indices) {
+        free(indices);
         return false;
     }
     for (uint32_t body = 0; body < frame->body_count; body++) {
@@ -115,9 +134,9 @@ bool material_table_build(material_table *table, const record_frame *frame)
         for (uint32_t slot = 0; slot <= frame->bodies[body].mesh->finish_count; slot++)
             table->items[next++] = material_in_slot(frame, body, slot);
     }
-    find_firsts(table, order, next);
-    free(order);
-    merge_slots(table, next);
+    merge_slots(table, next, indices, indices + slot_count);
+    relate_materials(table, indices, indices + slot_count);
+    free(indices);
     for (uint32_t body = 0; body < frame->body_count; body++)
         for (uint32_t face = 0; face < frame->bodies[body].mesh->face_count; face++)
             table->items[material_of_face(table, body, face)].has_faces = true;

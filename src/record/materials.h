@@ -8,8 +8,9 @@ typedef struct surface_material {
     gel_finish finish; /* its name is NULL for faces that have none */
     texture_source texture;
     bool overridden, vertex_colors;
-    bool has_faces;     /* else only lines and points may use it */
-    uint32_t namesakes; /* how many earlier materials have its name */
+    bool has_faces;              /* else only lines and points may use it */
+    uint32_t namesakes;          /* how many earlier materials have its name */
+    uint32_t first_with_texture; /* the first material whose texture is the same */
 } surface_material;
 
 /* Each body has a slot for each of its finishes, and then one for what has none. Slots that look the same and have the

@@ -54,12 +54,11 @@ static double snap_to_rest(double value, double rest, double size)
     return rest;
 }
 
-static void put_vertices(const obj_stream *out, const double origin[3])
+static void put_vertices(const obj_stream *out, const double origin[3], double size)
 {
     const gel_body_view *body = &out->frame->bodies[out->body];
     const gel_mesh *mesh = body->mesh;
     const uint8_t *colors = shown_vertex_colors(out->frame, out->body);
-    double size = geometry_size(out->frame);
     int place = decimal_place(size, POSITION_DIGITS);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         char line[7 * (DECIMAL_SIZE + 1)] = "v", *end = line + 1;
@@ -250,8 +249,9 @@ static bool put_elements(const obj_stream *out, const corner_normals *normals)
 static bool put_bodies(FILE *file, const record_frame *frame, const mtl_library *library, const double origin[3])
 {
     obj_stream out = {file, frame, library, 0, 1, 1, 1};
+    double size = geometry_size(frame);
     for (out.body = 0; out.body < frame->body_count; out.body++)
-        put_vertices(&out, origin);
+        put_vertices(&out, origin, size);
     bool done = true;
     for (out.body = 0; done && out.body < frame->body_count; out.body++) {
         const gel_mesh *mesh = frame->bodies[out.body].mesh;

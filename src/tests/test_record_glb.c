@@ -96,6 +96,26 @@ static void the_users_colour_replaces_vertex_colours_and_keeps_holes(void **stat
     cJSON_Delete(file.json);
 }
 
+static void materials_with_the_same_texture_share_its_image(void **state)
+{
+    (void)state;
+    plant_png("a.png", 255, 255);
+    plant_png("b.png", 0, 255);
+    gel_body_view body = posed_body("newmtl c\nmap_Kd b.png\nusemtl c\n" TRIANGLE
+                                    "newmtl b\nmap_Kd a.png\nusemtl b\nv 1 1 0\nf 2/1 4/1 3/1\n"
+                                    "newmtl a\nmap_Kd b.png\nusemtl a\nv 2 1 0\nf 2/1 5/1 4/1\n");
+    glb_file file = export_frame((record_frame){.bodies = &body, .body_count = 1});
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(file.json, "images")), 2);
+    for (int i = 0; i < 3; i++) {
+        const cJSON *material = json_entry(file.json, "materials", i);
+        const cJSON *surface = cJSON_GetObjectItem(material, "pbrMetallicRoughness");
+        int texture = json_integer(cJSON_GetObjectItem(surface, "baseColorTexture"), "index");
+        assert_int_equal(json_integer(json_entry(file.json, "textures", texture), "source"), i % 2);
+        assert_int_equal(cJSON_HasObjectItem(material, "alphaMode"), i != 1);
+    }
+    cJSON_Delete(file.json);
+}
+
 /* A level square of side `size`. With `stripes`, each row of faces has a material. */
 static gel_body_view grid_body(double size, bool stripes)
 {
@@ -263,6 +283,7 @@ int main(void)
         recording_test(only_the_hue_of_kd_tints_a_texture_or_vertex_colours),
         recording_test(an_alpha_of_zero_throughout_hides_nothing),
         recording_test(the_users_colour_replaces_vertex_colours_and_keeps_holes),
+        recording_test(materials_with_the_same_texture_share_its_image),
         recording_test(each_material_has_only_its_own_vertices),
         recording_test(hard_edges_are_those_of_the_window),
         recording_test(rigid_motion_needs_no_targets),

@@ -49,17 +49,21 @@ gel_vec3 pattern_tint(const gel_finish *finish)
     return peak > 0 ? vec_scale(color, 1 / peak) : vec_all(1);
 }
 
-static bool same_image(const gel_image *a, const gel_image *b)
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_images(const gel_image *a, const gel_image *b)
 {
-    if (a->path && b->path)
-        return strcmp(a->path, b->path) == 0;
-    return a->path == b->path && a->size == b->size && a->hash == b->hash;
+    if (a->path || b->path)
+        return a->path && b->path ? strcmp(a->path, b->path) : !b->path - !a->path;
+    return a->size != b->size ? ORDER(a->size, b->size) : ORDER(a->hash, b->hash);
 }
 
-bool texture_sources_equal(const texture_source *a, const texture_source *b)
+int texture_sources_compare(const texture_source *a, const texture_source *b)
 {
-    return same_image(&a->color, &b->color) && same_image(&a->mask, &b->mask) && a->alpha_mode == b->alpha_mode &&
-           a->alpha_cutoff == b->alpha_cutoff;
+    int order = compare_images(&a->color, &b->color);
+    order = order ? order : compare_images(&a->mask, &b->mask);
+    order = order ? order : ORDER(a->alpha_mode, b->alpha_mode);
+    return order ? order : ORDER(a->alpha_cutoff, b->alpha_cutoff);
 }
 
 static bool load(const gel_image *source, image *image, gel_error *error)
@@ -175,7 +179,7 @@ static bool add_mask(const texture_source *source, image *color, gel_alpha_mode 
     image mask = {0};
     if (!load(&source->mask, &mask, error))
         return false;
-    mask_to_alpha(&mask, same_image(&source->color, &source->mask));
+    mask_to_alpha(&mask, compare_images(&source->color, &source->mask) == 0);
     if (*mode == GEL_ALPHA_OPAQUE && !is_solid(&mask))
         *mode = GEL_ALPHA_MASK;
     bool laid = lay_mask(color, &mask, error);

@@ -48,7 +48,13 @@ texture_source texture_source_of(const gel_mesh *mesh, uint32_t finish, texture_
  * write a Kd of grey or even black. */
 gel_vec3 pattern_tint(const gel_finish *finish);
 
-bool texture_sources_equal(const texture_source *a, const texture_source *b);
+/* An order for sorting, as strcmp gives. */
+int texture_sources_compare(const texture_source *a, const texture_source *b);
+
+static inline bool texture_sources_equal(const texture_source *a, const texture_source *b)
+{
+    return texture_sources_compare(a, b) == 0;
+}
 
 /* Decodes it into one image, which is white if there is only a mask. `mode` is never left unstated, and with
  * GEL_ALPHA_MASK the holes are where the alpha is under one half. */

@@ -1,6 +1,7 @@
 #include "app/inputs/model_cache.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,23 +17,38 @@
 
 #define MAX_PIPED_BYTES ((size_t)1 << (sizeof(size_t) > 4 ? 32 : 30))
 
+typedef struct input_key {
+    const char *path;
+    input_kind kind;
+    size_t index;
+} input_key;
+
+static int compare_inputs(const void *first, const void *second)
+{
+    const input_key *a = first, *b = second;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->path, b->path);
+}
+
 void model_cache_free(model_cache *cache)
 {
     for (size_t i = 0; i < cache->model_count; i++)
         gel_mesh_release(cache->models[i]->mesh);
     free(cache->models);
     free(cache->inputs);
+    tdestroy(cache->input_tree, free);
 }
 
 input *model_cache_track_input(model_cache *cache, const char *path, input_kind kind)
 {
     char *absolute = path_absolute(path);
     uint64_t stamp = file_stamp(absolute);
-    for (size_t i = 0; i < cache->input_count; i++) {
-        input *known = &cache->inputs[i];
-        if (known->kind != kind || strcmp(known->path, absolute) != 0)
-            continue;
+    input_key *key = or_exit(malloc(sizeof *key));
+    *key = (input_key){absolute, kind, cache->input_count};
+    const input_key *found = *(input_key **)or_exit(tsearch(key, &cache->input_tree, compare_inputs));
+    if (found != key) {
+        free(key);
         free(absolute);
+        input *known = &cache->inputs[found->index];
         known->model = known->stamp == stamp ? known->model : NULL;
         known->stamp = known->watched_stamp = stamp;
         return known;

@@ -33,6 +33,7 @@ typedef struct model_cache {
     size_t model_count;
     input *inputs;
     size_t input_count;
+    void *input_tree; /* for tsearch: a model may name tens of thousands of textures */
 } model_cache;
 
 void model_cache_free(model_cache *cache);

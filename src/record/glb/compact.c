@@ -101,8 +101,7 @@ static gel_status export_run(compact_output *self, const destination *to, gel_er
 {
     /* Keyframes are floats, so a far model's offset is in a node of its own. */
     gltf *document = &self->scene.document;
-    int index;
-    cJSON *root = gltf_entry(document, "nodes", &index), *children = gltf_list(document, root, "children");
+    cJSON *root = gltf_entry(document, GLTF_NODES, NULL), *children = gltf_list(document, root, "children");
     gltf_string(document, root, "name", "Gelatin");
     gltf_add(document, root, "translation", cJSON_CreateDoubleArray(self->geometry.origin, 3));
     for (track *each = self->tracks; each < self->tracks + self->scene.part_count; each++) {

@@ -6,6 +6,14 @@
 #include "record/decimal.h"
 #include "record/io.h"
 
+static const char *const kind_keys[GLTF_KIND_COUNT] = {
+    [GLTF_ACCESSORS] = "accessors", [GLTF_ANIMATIONS] = "animations",
+    [GLTF_BUFFERS] = "buffers",     [GLTF_BUFFER_VIEWS] = "bufferViews",
+    [GLTF_IMAGES] = "images",       [GLTF_MATERIALS] = "materials",
+    [GLTF_MESHES] = "meshes",       [GLTF_NODES] = "nodes",
+    [GLTF_SAMPLERS] = "samplers",   [GLTF_SCENES] = "scenes",
+    [GLTF_TEXTURES] = "textures"};
+
 cJSON *gltf_add(gltf *document, cJSON *parent, const char *key, cJSON *item)
 {
     if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item))
@@ -36,11 +44,17 @@ cJSON *gltf_list(gltf *document, cJSON *parent, const char *key)
     return list ? list : gltf_add(document, parent, key, cJSON_CreateArray());
 }
 
-cJSON *gltf_entry(gltf *document, const char *list, int *index)
+cJSON *gltf_entry(gltf *document, gltf_kind kind, int *index)
 {
-    cJSON *entries = gltf_list(document, document->root, list);
-    *index = cJSON_GetArraySize(entries);
-    return gltf_object(document, entries, NULL);
+    if (index)
+        *index = document->counts[kind];
+    document->counts[kind]++;
+    return gltf_object(document, gltf_list(document, document->root, kind_keys[kind]), NULL);
+}
+
+cJSON *gltf_first(const gltf *document, gltf_kind kind)
+{
+    return cJSON_GetArrayItem(cJSON_GetObjectItemCaseSensitive(document->root, kind_keys[kind]), 0);
 }
 
 void gltf_declare(gltf *document, const char *list, const char *extension)
@@ -54,7 +68,8 @@ void gltf_declare(gltf *document, const char *list, const char *extension)
 
 int gltf_view(gltf *document, size_t size, int target, size_t stride)
 {
-    cJSON *view = gltf_object(document, gltf_list(document, document->root, "bufferViews"), NULL);
+    int index;
+    cJSON *view = gltf_entry(document, GLTF_BUFFER_VIEWS, &index);
     gltf_number(document, view, "buffer", 0);
     gltf_number(document, view, "byteOffset", (double)document->size);
     gltf_number(document, view, "byteLength", (double)size);
@@ -63,7 +78,7 @@ int gltf_view(gltf *document, size_t size, int target, size_t stride)
     if (target)
         gltf_number(document, view, "target", target);
     document->size += (size + 3) / 4 * 4;
-    return document->view_count++;
+    return index;
 }
 
 void gltf_store(gltf *document, const void *data, size_t size)
@@ -75,8 +90,7 @@ void gltf_store(gltf *document, const void *data, size_t size)
 cJSON *gltf_accessor(gltf *document, gltf_range range, int *index)
 {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    cJSON *accessor = gltf_object(document, gltf_list(document, document->root, "accessors"), NULL);
-    *index = document->accessor_count++;
+    cJSON *accessor = gltf_entry(document, GLTF_ACCESSORS, index);
     gltf_number(document, accessor, "bufferView", range.view);
     if (range.offset)
         gltf_number(document, accessor, "byteOffset", (double)range.offset);
@@ -126,15 +140,14 @@ int gltf_times(gltf *document, size_t count, float last)
 
 void gltf_channel(gltf *document, int node, const char *path, int times, int values)
 {
-    cJSON *animations = gltf_list(document, document->root, "animations"),
-          *animation = cJSON_GetArrayItem(animations, 0);
+    cJSON *animation = gltf_first(document, GLTF_ANIMATIONS);
     if (!animation) {
-        animation = gltf_object(document, animations, NULL);
+        animation = gltf_entry(document, GLTF_ANIMATIONS, NULL);
         gltf_string(document, animation, "name", "Gelatin");
     }
     cJSON *samplers = gltf_list(document, animation, "samplers");
     cJSON *channel = gltf_object(document, gltf_list(document, animation, "channels"), NULL);
-    gltf_number(document, channel, "sampler", cJSON_GetArraySize(samplers));
+    gltf_number(document, channel, "sampler", document->channel_count++);
     cJSON *sampler = gltf_object(document, samplers, NULL), *target = gltf_object(document, channel, "target");
     gltf_number(document, sampler, "input", times);
     gltf_number(document, sampler, "output", values);
@@ -146,10 +159,9 @@ void gltf_channel(gltf *document, int node, const char *path, int times, int val
 /* All that comes before the binary chunk's bytes. False, with errno set, if memory has run out. */
 static bool put_header(gltf *document, FILE *file)
 {
-    int index;
-    gltf_number(document, gltf_list(document, gltf_entry(document, "scenes", &index), "nodes"), NULL, 0);
+    gltf_number(document, gltf_list(document, gltf_entry(document, GLTF_SCENES, NULL), "nodes"), NULL, 0);
     gltf_number(document, document->root, "scene", 0);
-    gltf_number(document, gltf_entry(document, "buffers", &index), "byteLength", (double)document->size);
+    gltf_number(document, gltf_entry(document, GLTF_BUFFERS, NULL), "byteLength", (double)document->size);
     char *json = document->failed ? NULL : cJSON_PrintUnformatted(document->root);
     if (!json)
         return false;

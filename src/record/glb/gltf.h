@@ -24,11 +24,29 @@ enum {
     GLTF_INDICES = 34963
 };
 
+/* The root's arrays of objects. */
+typedef enum gltf_kind {
+    GLTF_ACCESSORS,
+    GLTF_ANIMATIONS,
+    GLTF_BUFFERS,
+    GLTF_BUFFER_VIEWS,
+    GLTF_IMAGES,
+    GLTF_MATERIALS,
+    GLTF_MESHES,
+    GLTF_NODES,
+    GLTF_SAMPLERS,
+    GLTF_SCENES,
+    GLTF_TEXTURES,
+    GLTF_KIND_COUNT
+} gltf_kind;
+
 /* A glTF document in the making. cJSON takes NULL for any object, so running out of memory is checked only once. */
 typedef struct gltf {
     cJSON *root;
     size_t size; /* of the binary chunk so far */
-    int view_count, accessor_count;
+
+    /* cJSON's arrays are linked lists, which it counts by walking. */
+    int counts[GLTF_KIND_COUNT], channel_count;
     bool failed;
     FILE *binary; /* where gltf_store writes */
 } gltf;
@@ -42,8 +60,11 @@ void gltf_string(gltf *document, cJSON *parent, const char *key, const char *tex
 /* The array under `key`, made if it is not there. */
 cJSON *gltf_list(gltf *document, cJSON *parent, const char *key);
 
-/* Adds an object to one of the root's arrays. */
-cJSON *gltf_entry(gltf *document, const char *list, int *index);
+/* Adds an object to one of the root's arrays. `index` may be NULL. */
+cJSON *gltf_entry(gltf *document, gltf_kind kind, int *index);
+
+/* The first object of that array, or NULL. */
+cJSON *gltf_first(const gltf *document, gltf_kind kind);
 
 /* Adds the extension to the root's `list` of them, unless it is there. */
 void gltf_declare(gltf *document, const char *list, const char *extension);

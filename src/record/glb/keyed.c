@@ -138,17 +138,18 @@ static void describe_keys(glb_export *self)
 {
     const glb_output *output = self->output;
     gltf *document = &self->document;
+    glb_part part = *output->scene.parts;
+    part.entries = cJSON_GetObjectItem(gltf_first(document, GLTF_MESHES), "primitives"); /* those of this try's copy */
     for (size_t key = 0; key < self->key_count && !document->failed; key++) {
         document->failed = !load_key(self, key);
-        glb_pose_describe(document, output->scene.parts, loaded_pose(self, key));
+        glb_pose_describe(document, &part, loaded_pose(self, key));
     }
     size_t count = keyframe_count(self);
     if (count > 0) {
         int times = gltf_times(document, count, key_time(self, count - 1));
         gltf_channel(document, 0, "weights", times, gltf_floats(document, count * (self->key_count - 1), 1));
     }
-    int index;
-    cJSON *node = glb_part_add_node(document, output->scene.parts, &index);
+    cJSON *node = glb_part_add_node(document, &part, NULL);
     gltf_add(document, node, "translation", cJSON_CreateDoubleArray(output->geometry.origin, 3));
 }
 

@@ -1,6 +1,5 @@
 #include "record/glb/material.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,60 +43,41 @@ static const char *encode_image(const texture_source *source, const image *decod
     return !written ? NULL : jpeg ? "image/jpeg" : "image/png";
 }
 
-/* Images remember their source, to be shared by the materials that name it, until the scene is built. */
-static cJSON *find_image(gltf *document, const char *key, int *index)
-{
-    cJSON *image;
-    *index = 0;
-    cJSON_ArrayForEach (image, cJSON_GetObjectItem(document->root, "images")) {
-        const char *source = cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(image, "extras"), "key"));
-        if (source && strcmp(source, key) == 0)
-            return image;
-        ++*index;
-    }
-    return NULL;
-}
-
-static cJSON *add_image(gltf *document, const texture_source *source, const char *key, int *index)
+static bool add_image(gltf *document, const texture_source *source, glb_added *added)
 {
     image decoded;
-    gel_alpha_mode mode;
-    if (!texture_source_load(source, &decoded, &mode, NULL))
-        return NULL;
+    if (!texture_source_load(source, &decoded, &added->alpha_mode, NULL))
+        return false;
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
-    const char *type = stream ? encode_image(source, &decoded, mode, stream) : NULL;
+    const char *type = stream ? encode_image(source, &decoded, added->alpha_mode, stream) : NULL;
     image_free(&decoded);
     if (!stream || ferror(stream))
         document->failed = true;
-    cJSON *entry = NULL;
-    if (stream && fclose(stream) == 0 && type) {
-        entry = gltf_entry(document, "images", index);
+    bool encoded = stream && fclose(stream) == 0 && type;
+    if (encoded) {
+        cJSON *entry = gltf_entry(document, GLTF_IMAGES, &added->image);
         gltf_string(document, entry, "mimeType", type);
         gltf_number(document, entry, "bufferView", gltf_view(document, size, 0, 0));
         gltf_store(document, bytes, size);
-        cJSON *notes = gltf_object(document, entry, "extras");
-        gltf_string(document, notes, "key", key);
-        gltf_number(document, notes, "mode", mode);
     }
     free(bytes);
-    return entry;
+    return encoded;
 }
 
-static const cJSON *image_for(gltf *document, const texture_source *source, int *index)
+/* Materials with the same texture share its image. NULL if there is none, or it cannot be read. */
+static const glb_added *image_for(glb_materials *self, const surface_material *material)
 {
-    const gel_image *color = &source->color, *mask = &source->mask;
-    char *key = NULL;
-    if (asprintf(&key, "%d %a %" PRIx64 " %" PRIx64 " %s\n%s", source->alpha_mode, source->alpha_cutoff, color->hash,
-                 mask->hash, color->path ? color->path : "", mask->path ? mask->path : "") < 0) {
-        document->failed = true;
-        return NULL;
+    const texture_source *texture = &material->texture;
+    glb_added *added = &self->added[material->first_with_texture];
+    if (texture_is_present(texture) && !added->tried_image) {
+        added->tried_image = true;
+        added->has_image = add_image(self->document, texture, added);
+        if (!added->has_image)
+            destination_notify(self->to, "%s cannot be read as an image, and is left out", texture_name(texture));
     }
-    const cJSON *image = find_image(document, key, index);
-    image = image ? image : add_image(document, source, key, index);
-    free(key);
-    return image;
+    return added->has_image ? added : NULL;
 }
 
 static void add_transform(gltf *document, cJSON *reference, const gel_finish *finish)
@@ -114,17 +94,13 @@ static void add_transform(gltf *document, cJSON *reference, const gel_finish *fi
     gltf_add(document, transform, "offset", cJSON_CreateFloatArray((float[]){offset[0], 1 - scale[1] - offset[1]}, 2));
 }
 
-/* Returns the image, or NULL if it cannot be read. */
-static const cJSON *add_texture(gltf *document, cJSON *surface, const gel_finish *finish, const texture_source *images)
+static void add_texture(gltf *document, cJSON *surface, const gel_finish *finish, int source)
 {
-    int source = 0, index, sampler;
-    const cJSON *image = image_for(document, images, &source);
-    if (!image)
-        return NULL;
-    cJSON *texture = gltf_entry(document, "textures", &index);
+    int index, sampler;
+    cJSON *texture = gltf_entry(document, GLTF_TEXTURES, &index);
     gltf_number(document, texture, "source", source);
     if (finish->texture_clamp) {
-        cJSON *clamped = gltf_entry(document, "samplers", &sampler);
+        cJSON *clamped = gltf_entry(document, GLTF_SAMPLERS, &sampler);
         gltf_number(document, clamped, "wrapS", GLTF_CLAMP_TO_EDGE);
         gltf_number(document, clamped, "wrapT", GLTF_CLAMP_TO_EDGE);
         gltf_number(document, texture, "sampler", sampler);
@@ -132,35 +108,42 @@ static const cJSON *add_texture(gltf *document, cJSON *surface, const gel_finish
     cJSON *reference = gltf_object(document, surface, "baseColorTexture");
     gltf_number(document, reference, "index", index);
     add_transform(document, reference, finish);
-    return image;
 }
 
-int glb_add_material(gltf *document, const destination *to, const surface_material *from)
+static int add_material(glb_materials *self, const surface_material *from)
 {
+    gltf *document = self->document;
     const gel_finish *finish = &from->finish;
-    const texture_source *texture = &from->texture;
     int index;
-    cJSON *material = gltf_entry(document, "materials", &index);
+    cJSON *material = gltf_entry(document, GLTF_MATERIALS, &index);
     gltf_string(document, material, "name", finish->name ? finish->name : "plain");
     gltf_add(document, material, "doubleSided", cJSON_CreateTrue());
     cJSON *surface = gltf_object(document, material, "pbrMetallicRoughness");
 
-    bool textured = texture_is_present(texture);
-    const cJSON *image = textured ? add_texture(document, surface, finish, texture) : NULL;
-    if (textured && !image)
-        destination_notify(to, "%s cannot be read as an image, and is left out", texture_name(texture));
+    const glb_added *image = image_for(self, from);
+    if (image)
+        add_texture(document, surface, finish, image->image);
 
-    bool patterned = from->vertex_colors || (image && image_is_present(&texture->color));
+    bool patterned = from->vertex_colors || (image && image_is_present(&from->texture.color));
     gel_vec3 color = patterned && !from->overridden ? pattern_tint(finish) : finish->diffuse;
     float base[] = {glb_srgb_to_linear(color.x), glb_srgb_to_linear(color.y), glb_srgb_to_linear(color.z),
                     clamp(finish->opacity, 0, 1)};
     gltf_add(document, surface, "baseColorFactor", cJSON_CreateFloatArray(base, 4));
     gltf_number(document, surface, "metallicFactor", 0);
     gltf_number(document, surface, "roughnessFactor", 1 - sqrtf(clamp(finish->shininess / 1000, 0, 1)));
-    const cJSON *mode = cJSON_GetObjectItem(cJSON_GetObjectItem(image, "extras"), "mode");
-    if (base[3] < 1 || (mode && mode->valueint == GEL_ALPHA_BLEND))
+    gel_alpha_mode mode = image ? image->alpha_mode : GEL_ALPHA_OPAQUE;
+    if (base[3] < 1 || mode == GEL_ALPHA_BLEND)
         gltf_string(document, material, "alphaMode", "BLEND");
-    else if (mode && mode->valueint == GEL_ALPHA_MASK) /* loading has moved its cutoff to glTF's default, one half */
+    else if (mode == GEL_ALPHA_MASK) /* loading has moved its cutoff to glTF's default, one half */
         gltf_string(document, material, "alphaMode", "MASK");
     return index;
+}
+
+int glb_material_index(glb_materials *materials, uint32_t item)
+{
+    glb_added *added = &materials->added[item];
+    if (!added->has_material)
+        added->material = add_material(materials, &materials->table->items[item]);
+    added->has_material = true;
+    return added->material;
 }

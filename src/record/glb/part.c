@@ -172,7 +172,7 @@ static void add_colors(const builder *self, cJSON *attributes, const corner *ver
     }
 }
 
-static bool add_primitive(builder *self, cJSON *primitives, corner *corners, size_t count)
+static bool add_primitive(builder *self, corner *corners, size_t count)
 {
     glb_part *part = self->part;
     gltf *document = self->document;
@@ -187,7 +187,7 @@ static bool add_primitive(builder *self, cJSON *primitives, corner *corners, siz
             (glb_vertex){self->first_points[vertex->body] + vertex->vertex, vertex->normal};
 
     qsort(corners, count, sizeof *corners, by_order);
-    cJSON *primitive = gltf_object(document, primitives, NULL),
+    cJSON *primitive = gltf_object(document, part->entries, NULL),
           *attributes = gltf_object(document, primitive, "attributes");
     gltf_number(document, primitive, "mode", corners->mode);
     gltf_number(document, primitive, "indices", add_indices(document, corners, count, vertex_count));
@@ -215,11 +215,11 @@ static bool add_primitives(builder *self)
     part->primitives = calloc(primitive_count, sizeof *part->primitives);
     part->vertices = calloc(vertex_count, sizeof *part->vertices);
     bool done = part->primitives && part->vertices;
-    cJSON *primitives = gltf_list(self->document, gltf_entry(self->document, "meshes", &part->mesh), "primitives");
+    part->entries = gltf_list(self->document, gltf_entry(self->document, GLTF_MESHES, &part->mesh), "primitives");
     for (size_t start = 0, end = 1; done && start < self->corner_count; start = end++) {
         while (end < self->corner_count && !starts_primitive(&corners[end]))
             end++;
-        done = add_primitive(self, primitives, corners + start, end - start);
+        done = add_primitive(self, corners + start, end - start);
     }
     return done;
 }
@@ -254,18 +254,12 @@ void glb_part_find_normals(const glb_part *part, const gel_vec3 *points, gel_vec
     }
 }
 
-cJSON *glb_part_primitives(const gltf *document, const glb_part *part)
-{
-    const cJSON *mesh = cJSON_GetArrayItem(cJSON_GetObjectItem(document->root, "meshes"), part->mesh);
-    return cJSON_GetArrayItem(cJSON_GetObjectItem(mesh, "primitives"), 0);
-}
-
 cJSON *glb_part_add_node(gltf *document, const glb_part *part, int *index)
 {
     char name[FILE_PATH_SIZE] = "Gelatin";
     if (part->body_count == 1)
         geometry_name(part->bodies->mesh, name);
-    cJSON *node = gltf_entry(document, "nodes", index);
+    cJSON *node = gltf_entry(document, GLTF_NODES, index);
     gltf_string(document, node, "name", name);
     gltf_number(document, node, "mesh", part->mesh);
     return node;

@@ -20,7 +20,8 @@ typedef struct glb_primitive {
 } glb_primitive;
 
 typedef struct glb_part {
-    int mesh; /* in the document */
+    int mesh;       /* in the document */
+    cJSON *entries; /* that mesh's array of primitives */
     uint32_t body_count;
     corner_normals *bodies;
     size_t point_count, normal_count;
@@ -38,10 +39,7 @@ void glb_part_free(glb_part *part);
 
 void glb_part_find_normals(const glb_part *part, const gel_vec3 *points, gel_vec3 *normals);
 
-/* The first of its primitives in the document; the others follow. */
-cJSON *glb_part_primitives(const gltf *document, const glb_part *part);
-
-/* Adds a node that shows it, named for its model if it has only one. */
+/* Adds a node that shows it, named for its model if it has only one. `index` may be NULL. */
 cJSON *glb_part_add_node(gltf *document, const glb_part *part, int *index);
 
 #endif

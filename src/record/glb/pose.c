@@ -50,7 +50,7 @@ void glb_pose_describe(gltf *document, const glb_part *part, glb_pose pose)
     int points = claim_view(document, part, pose.byte_points);
     int normals = writes_normals(part, pose) ? claim_view(document, part, pose.byte_normals) : 0;
     const glb_primitive *primitive = part->primitives;
-    for (cJSON *entry = glb_part_primitives(document, part); entry; entry = entry->next, primitive++) {
+    for (cJSON *entry = cJSON_GetArrayItem(part->entries, 0); entry; entry = entry->next, primitive++) {
         cJSON *attributes = pose.is_target ? gltf_object(document, gltf_list(document, entry, "targets"), NULL)
                                            : cJSON_GetObjectItem(entry, "attributes");
         gltf_number(document, attributes, "POSITION", add_points(document, part, primitive, points, pose));

@@ -6,27 +6,17 @@
 #include "record/glb/material.h"
 
 /* Only those that some primitive uses. */
-static bool add_materials(glb_scene *scene, const destination *to, const material_table *materials)
+static bool add_materials(glb_scene *scene, const destination *to, const material_table *table)
 {
-    gltf *document = &scene->document;
-    int *numbers = calloc(materials->count, sizeof *numbers); /* from 1 */
-    if (!numbers)
+    glb_materials materials = {&scene->document, to, table, calloc(table->count, sizeof *materials.added)};
+    if (!materials.added)
         return false;
     for (const glb_part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
         const glb_primitive *primitive = part->primitives;
-        for (cJSON *entry = glb_part_primitives(document, part); entry; entry = entry->next, primitive++) {
-            int *number = &numbers[primitive->material];
-            if (!*number)
-                *number = glb_add_material(document, to, &materials->items[primitive->material]) + 1;
-            gltf_number(document, entry, "material", *number - 1);
-        }
+        for (cJSON *entry = cJSON_GetArrayItem(part->entries, 0); entry; entry = entry->next, primitive++)
+            gltf_number(&scene->document, entry, "material", glb_material_index(&materials, primitive->material));
     }
-    free(numbers);
-
-    /* The file is for sharing, so it does not tell where its images came from. */
-    cJSON *image;
-    cJSON_ArrayForEach (image, cJSON_GetObjectItem(document->root, "images"))
-        cJSON_DeleteItemFromObject(image, "extras");
+    free(materials.added);
     return true;
 }
 
