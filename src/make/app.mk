@@ -66,6 +66,10 @@ test-programs test-window: $(BUILD)/tests/close_window
 bench-window: $(BUILD)/gelatin
 	bash src/bench/window.sh $< $(ARGS)
 
+.PHONY: bench-scaling
+bench-scaling: $(BUILD)/gelatin
+	bash src/bench/scaling.sh $< $(ARGS)
+
 FUZZ_SEEDS_script := models/*.gel src/tests/data/scripts/*.gel
 FUZZ_OPTIONS_script := -dict=src/tests/fuzz/scripts.dict -max_len=512
 $(BUILD)/tests/fuzz_script: $(call objects_in,util control) $(BUILD)/obj/tests/support/script_property.o
