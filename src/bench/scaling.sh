@@ -38,7 +38,7 @@ materials() {
 seconds() {
     local TIMEFORMAT='%U %S' run
     for ((run = 0; run < runs; run++)); do
-        { time timeout "$limit" "$program" --no-config --headless --threads 1 "$@" >log 2>&1 || echo failed; } 2>&1
+        { time timeout -s KILL "$limit" "$program" --no-config --headless --threads 1 "$@" >log 2>&1 || echo failed; } 2>&1
     done | awk '/failed/ { failed = 1 } NF == 2 && (!n++ || $1 + $2 < least) { least = $1 + $2 }
         END { print failed ? "-" : least }'
 }
