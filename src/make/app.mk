@@ -1,14 +1,14 @@
 # The program, with its shaders, fonts, models and demos built in, and the manual and completions that it generates.
 PKG_CONFIG ?= pkg-config
 APP_PACKAGES := glew egl x11 libpng libturbojpeg libcjson assimp pangocairo pangoft2 fontconfig librsvg-2.0
-APP_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACKAGES) 2>/dev/null))
+APP_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(APP_PACKAGES) 2>/dev/null))
 # The major version of Embree, which has no pkg-config file. It is 0 if there is none, and `make EMBREE=0` leaves it out.
 has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) - </dev/null >/dev/null 2>&1 && echo yes)
 ifndef EMBREE
 EMBREE := $(firstword $(foreach v,4 3,$(if $(call has_header,embree$(v)/rtcore.h),$(v))) 0)
 endif
 EMBREE_LIBS = $(filter-out -lembree0,-lembree$(EMBREE))
-APP_LIBS = -Wl,--as-needed $(EMBREE_LIBS) -lglut $(shell $(PKG_CONFIG) --libs $(APP_PACKAGES) 2>/dev/null) -lm -pthread
+APP_LIBS := -Wl,--as-needed $(EMBREE_LIBS) -lglut $(shell $(PKG_CONFIG) --libs $(APP_PACKAGES) 2>/dev/null) -lm -pthread
 find_font = $(firstword $(wildcard $(addsuffix $(1),/usr/share/fonts/*/ /usr/share/fonts/*/*/)))
 FONT ?= $(call find_font,DejaVuSansMono.ttf)
 CAPTION_FONT ?= $(or $(call find_font,DejaVuSans.ttf),$(FONT))

@@ -5,7 +5,9 @@ TEST_PROGRAMS := $(TEST_NAMES:%=$(BUILD)/tests/test_%)
 TEST_SCRIPTS := $(wildcard src/tests/test_*.sh)
 LIB_TEST_SUPPORT := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/tests/support/lib_*.c))
 TEST_SUPPORT := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/tests/support/*.c))
-TEST_LIBS := -lcmocka -lm -pthread
+# There are over a hundred programs to link, and gold takes half as long as ld.
+TEST_LINKER ?= $(if $(shell command -v ld.gold),-fuse-ld=gold)
+TEST_LIBS := $(TEST_LINKER) -lcmocka -lm -pthread
 
 $(BUILD)/obj/tests/%.o: FILE_FLAGS = $(APP_CFLAGS)
 $(BUILD)/obj/tests/lib/test_lib_%.o: FILE_FLAGS = -ffp-contract=off
@@ -38,18 +40,25 @@ $(TEST_SCRIPTS:src/tests/test_%.sh=test-%): test-%: $(BUILD)/gelatin
 $(TEST_NAMES:%=sanitize-%): sanitize-%:
 	$(if $(filter render_pictures render_rules,$*),ASAN_OPTIONS=detect_leaks=0) $(MAKE) --no-print-directory $(SANITIZED) test-$*
 
-.PHONY: test test-programs
+.PHONY: test test-programs sanitized-test-programs
 test-programs: $(BUILD)/gelatin $(TEST_PROGRAMS)
 	@:
+
+sanitized-test-programs:
+	@$(MAKE) $(SANITIZED) test-programs
+
+# The slowest kinds come first, so that no processor waits at the end.
+LIB_TESTS := $(addprefix tests/test_,$(filter lib_%,$(TEST_NAMES)))
+APP_TESTS := $(addprefix tests/test_,$(filter-out lib_%,$(TEST_NAMES)))
+ALL_TESTS := $(LIB_TESTS:%=$(BUILD)/sanitize/%) $(TEST_SCRIPTS) sanitize:src/tests/test_command_line.sh \
+    $(APP_TESTS:%=$(BUILD)/sanitize/%) $(LIB_TESTS:%=$(BUILD)/%) $(APP_TESTS:%=$(BUILD)/%)
 
 test:
 	@$(PACKAGES) install lib app run test
 	@$(PACKAGES) offer trace
 	@echo "Building the tests, plain and under ASan and UBSan"
-	@$(MAKE) -s $(PARALLEL) test-programs
-	@$(MAKE) -s $(PARALLEL) $(SANITIZED) test-programs
-	@bash src/tests/run.sh $(BUILD) $(TEST_SCRIPTS) sanitize:src/tests/test_command_line.sh $(TEST_PROGRAMS) \
-	    $(TEST_NAMES:%=$(BUILD)/sanitize/tests/test_%)
+	@$(MAKE) -s $(PARALLEL) sanitized-test-programs test-programs
+	@bash src/tests/run.sh $(BUILD) $(ALL_TESTS)
 
 # Needs no cmocka, so that it can be built with any compiler and for another processor.
 $(BUILD)/obj/tests/determinism/main.o: FILE_FLAGS = -ffp-contract=off

@@ -49,7 +49,8 @@ run_one() {
     fi
 }
 
-jobs=$(nproc)
+# One more than there are processors, since some tests spend their time waiting for a window or a pipe.
+jobs=$(($(nproc) + 1))
 for test in "$@"; do
     while (($(jobs -rp | wc -l) >= jobs)); do
         wait -n

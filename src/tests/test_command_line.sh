@@ -224,12 +224,12 @@ test_a_script_lasts_to_the_end_of_its_spans_and_is_rehearsed() {
 }
 
 test_a_script_may_name_what_a_tear_makes() {
-    local burst=(sphere --material balloon --inflate 4 --headless --frames 92) each
+    local burst=(sphere --material balloon --inflate 4 --headless --frames 12) each
     for each in 'grab 1 1539' 'pin 1539 on' 'pins list:1539' 'pins add rim' 'stiffen rim 2'; do
-        exits 0 "${burst[@]}" --tear 0.1 -e "@90 $each"
-        exits 2 "${burst[@]}" -e "@90 $each"
+        exits 0 "${burst[@]}" --tear 0.1 -e "@10 $each"
+        exits 2 "${burst[@]}" -e "@10 $each"
     done
-    exits 2 "${burst[@]}" --tear 0.1 -e '@90 select 2'
+    exits 2 "${burst[@]}" --tear 0.1 -e '@10 select 2'
 }
 
 test_commands_follow_their_frame() {

@@ -53,7 +53,9 @@ static void the_library_takes_both_ends_of_every_setting(void **state)
 {
     (void)state;
     player_fixture *fixture = player_fixture_create(0);
-    play_lines(fixture, "material classic\nload cube\ncollider sphere 0,0,0 1");
+
+    /* The finest remesh of a cube would have a million vertices. */
+    play_lines(fixture, "material classic\nload src/tests/data/mesh/stick.obj\ncollider sphere 0,0,0 1");
     for (command_id id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
         const command_row *row = &command_table[id];
         const argument *first = &row->arguments[0];
