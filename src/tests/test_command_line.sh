@@ -15,6 +15,10 @@ test_help_and_version() {
     holds out '^  --frames N'
     holds out '^  material classic\|jelly'
     holds out '^  F12 +screenshot'
+    for file in "$root"/models/*; do
+        file=${file##*/}
+        holds out " ${file%.*}[,.]"
+    done
     exits 0 --version
     holds out '^gelatin [0-9]+\.[0-9]+\.[0-9]+$'
 }

@@ -34,8 +34,8 @@ static void add_word(void *user, const char *word)
 
 static void add_assets(flag *flag, const char *ending)
 {
-    char list[WORDS_SIZE];
-    add_word(flag, asset_list(ending, " ", list, sizeof list));
+    char list[ASSET_LIST_SIZE];
+    add_word(flag, asset_list(ending, " ", list));
 }
 
 static flag flag_of_option(option_id id)

@@ -21,12 +21,28 @@ static const char about_commands[] =
     "otherwise to the active one. Units are SI, with y up and the floor at y = 0.";
 
 static const char *const examples[][2] = {
-    {"gelatin", "Open a window with the jelly mould"},
-    {"gelatin model.obj", "Drop your own model"},
+    {"gelatin", "Open a window with a jelly. Drag it; h shows the keys."},
+    {"gelatin model.obj", "Drop your own model, or an SVG logo"},
     {"gelatin text:JELLY", "Drop a word"},
-    {"gelatin pile", "Play a demo"},
+    {"gelatin model.obj slice", "Play a demo on your model"},
     {"gelatin model.obj --inflate 2 --duration 4 -o clip.gif", "Record a clip, with no window"},
-    {"gelatin --frames 120 -e '@30 jiggle on' -o frames/%04d.png", "Write every frame"},
+    {"gelatin model.obj --duration 4 --compact -o clip.glb", "Export the motion, for Blender"},
+};
+
+/* The lists that follow these have each in full. */
+static const char *const common_options[][2] = {
+    {"--material NAME", "jelly, rubber, clay, balloon, cloth or classic"},
+    {"--young PA", "Stiffness: the default jelly has about 20000, and 200000 is firm"},
+    {"--color COLOR", "As in orange, #ff8000 or 1,0.5,0"},
+    {"--inflate X", "Grow to X times the volume"},
+    {"--jiggle on", "Keep it shaking"},
+    {"--pins SET", "Hold it by its top, bottom, corners or rim"},
+    {"--wind X,Y,Z", "In m/s, with y up"},
+    {"--quality traced", "Ray trace the picture"},
+    {"-e '@1s squash 0.4'", "Run any command, at a time"},
+    {"-o FILE", "Write .gif, .mp4, .png, .glb, .obj and more"},
+    {"--duration SECONDS", "How long to record"},
+    {"--resolution WxH", "The picture's size"},
 };
 
 static const char *const statuses[][2] = {
@@ -178,14 +194,15 @@ static void list_pairs(FILE *out, const style *style, const char *title, const c
 
 static void write_manual(FILE *out, const style *style)
 {
-    char text[TEXT_SIZE], models[USAGE_SIZE], demos[USAGE_SIZE];
+    char text[TEXT_SIZE], models[ASSET_LIST_SIZE], demos[ASSET_LIST_SIZE];
     snprintf(text, sizeof text,
              "MODEL is an .obj, .stl, .ply, .gltf, .glb, .fbx, .dae, .3mf, .svg or .gelmesh file, text:WORDS, - for "
              "standard input, or a bundled model: %s. A .gel script or a demo may stand in its place: %s.",
-             asset_list(".obj", ", ", models, sizeof models), asset_list(".gel", ", ", demos, sizeof demos));
-    style->heading(out, "Description");
-    style->paragraph(out, text);
+             asset_list(".obj", ", ", models), asset_list(".gel", ", ", demos));
     list_pairs(out, style, "Examples", examples, COUNT_OF(examples));
+    list_pairs(out, style, "Common options", common_options, COUNT_OF(common_options));
+    style->heading(out, "Models and demos");
+    style->paragraph(out, text);
     list_options(out, style);
     style->heading(out, "Commands");
     style->paragraph(out, about_commands);

@@ -23,12 +23,12 @@ const asset *asset_find(const char *stem, const char *ending)
     return NULL;
 }
 
-const char *asset_list(const char *ending, const char *separator, char *list, size_t size)
+const char *asset_list(const char *ending, const char *separator, char list[ASSET_LIST_SIZE])
 {
     char stem[ASSET_NAME_SIZE];
     list[0] = 0;
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ending, stem))
-            text_append(list, size, "%s%s", list[0] ? separator : "", stem);
+            text_append(list, ASSET_LIST_SIZE, "%s%s", list[0] ? separator : "", stem);
     return list;
 }

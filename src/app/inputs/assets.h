@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #define ASSET_NAME_SIZE 64
+#define ASSET_LIST_SIZE 512
 #define DEFAULT_MODEL "mould"
 #define OPENING_DEMO "wobble" /* what a run with no arguments plays */
 
@@ -25,6 +26,6 @@ const asset *asset_find(const char *stem, const char *ending);
 bool asset_stem(const asset *asset, const char *ending, char stem[ASSET_NAME_SIZE]);
 
 /* The stems of the assets with this ending, joined by `separator`. */
-const char *asset_list(const char *ending, const char *separator, char *list, size_t size);
+const char *asset_list(const char *ending, const char *separator, char list[ASSET_LIST_SIZE]);
 
 #endif

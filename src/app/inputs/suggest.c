@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "app/inputs/assets.h"
-#include "control/usage.h"
 #include "util/files.h"
 #include "util/nearest_word.h"
 #include "util/path.h"
@@ -49,7 +48,7 @@ void suggest_file(const char *name, const char *path, gel_error *error)
 {
     if (suggest_neighbour(path, error))
         return;
-    char stem[ASSET_NAME_SIZE], models[USAGE_SIZE], demos[USAGE_SIZE];
+    char stem[ASSET_NAME_SIZE], models[ASSET_LIST_SIZE], demos[ASSET_LIST_SIZE];
     suggestion near = {.nearest = {.typed = name, .length = strcspn(name, ".")}};
     for (const asset *each = assets; each->name; each++)
         if (asset_stem(each, ".obj", stem) || asset_stem(each, ".gel", stem))
@@ -58,5 +57,5 @@ void suggest_file(const char *name, const char *path, gel_error *error)
         set_error(error, GEL_ERROR_FILE, "%s; did you mean the bundled '%s'?", error->message, near.best);
     else if (!strpbrk(name, "./"))
         set_error(error, GEL_ERROR_FILE, "%s; the bundled models are %s, and the demos %s", error->message,
-                  asset_list(".obj", ", ", models, sizeof models), asset_list(".gel", ", ", demos, sizeof demos));
+                  asset_list(".obj", ", ", models), asset_list(".gel", ", ", demos));
 }
