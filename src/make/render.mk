@@ -24,10 +24,11 @@ $(BUILD)/tests/test_render_scene $(BUILD)/tests/test_render_light: $(BUILD)/test
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(NO_GL_LIBS) $(TEST_LIBS) -o $@
 
-# `make gallery` draws the pictures in docs/images again; `make references` those that the picture tests compare with.
+# `make gallery` draws the pictures in docs/images again, or those that match ARGS; `make references` those that the
+# picture tests compare with.
 .PHONY: gallery references
 gallery: $(BUILD)/gelatin
-	bash src/tools/gallery.sh $< docs/images
+	bash src/tools/gallery.sh $< docs/images $(ARGS)
 
 references: $(BUILD)/tests/test_render_pictures
 	$< --write

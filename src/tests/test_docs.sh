@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs what the README and the manual show, small, headless and cut to a few frames, in one scratch folder a page:
 #   - in a ```sh block, each line that calls gelatin, at its start, after a pipe or through GNU parallel;
+#   - in a table, each `gelatin ...` that starts a cell;
 #   - each ```gel block, as a script, which later lines may use if its first line is `# NAME.gel`.
 # A model or image that a line reads, and that no earlier line wrote, is supplied. Links must lead somewhere.
 set -uo pipefail
@@ -69,7 +70,7 @@ run_script() {
 }
 
 run_page() {
-    local line kind='' text='' number=0 call='^(build/)?gelatin( |$)|\| *gelatin |^parallel .*gelatin '
+    local line cell kind='' text='' number=0 call='^(build/)?gelatin( |$)|\| *gelatin |^parallel .*gelatin '
     while IFS= read -r line; do
         number=$((number + 1))
         if [[ $line == '```'* ]]; then
@@ -84,15 +85,29 @@ run_page() {
             [[ $line =~ $call ]] || continue
             supply_inputs "$line"
             report "$1:$number" bash -c "${line#build/}"
+        elif [[ $line == *'| `gelatin '* ]]; then
+            while read -r cell; do
+                supply_inputs "$cell"
+                report "$1:$number $cell" bash -c "$cell"
+            done < <(grep -oP '\| `\Kgelatin [^`]*' <<<"$line")
         fi
     done <"$project/$1"
 }
 
+# The anchors that a page's headings get.
+anchors() {
+    sed -nE '/^```/,/^```/d; s/^#+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
+}
+
 links_lead_somewhere() {
-    local link broken=0
+    local link file broken=0
     while read -r link; do
-        [ -e "$project/$(dirname "$1")/$link" ] || { echo "$link is not there" && broken=1; }
-    done < <(grep -oP '(\]\(|src=")\K(?!\w+:)[^)"#]+' "$project/$1")
+        file=$project/$(dirname "$1")/${link%%#*}
+        [[ $link != '#'* ]] || file=$project/$1
+        if [ ! -e "$file" ] || { [[ $link == *'#'* ]] && ! grep -qxF "${link#*#}" <(anchors "$file"); }; then
+            echo "$link is not there" && broken=1
+        fi
+    done < <(grep -oP '(\]\(|src=")\K(?!\w+:)[^)"]+' "$project/$1")
     return "$broken"
 }
 
