@@ -60,14 +60,21 @@ static const char *without_folders(const char *path)
     return backslash ? backslash + 1 : name;
 }
 
+static bool is_encoded(const struct aiTexture *texture)
+{
+    return texture->mHeight == 0 && texture->pcData;
+}
+
 /* assimp names an embedded texture by a star and its number, or by the file that it once was. */
 static uint32_t find_embedded(const struct aiScene *scene, const char *path)
 {
+    if (*path == '*') {
+        unsigned long number = strtoul(path + 1, NULL, 10);
+        return number < scene->mNumTextures && is_encoded(scene->mTextures[number]) ? (uint32_t)number : GEL_NONE;
+    }
     for (uint32_t i = 0; i < scene->mNumTextures; i++) {
         const struct aiTexture *texture = scene->mTextures[i];
-        bool named = *path == '*' ? strtoul(path + 1, NULL, 10) == i
-                                  : strcmp(without_folders(path), without_folders(texture->mFilename.data)) == 0;
-        if (named && texture->mHeight == 0 && texture->pcData)
+        if (is_encoded(texture) && strcmp(without_folders(path), without_folders(texture->mFilename.data)) == 0)
             return i;
     }
     return GEL_NONE;

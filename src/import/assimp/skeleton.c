@@ -5,7 +5,7 @@
 
 #include <assimp/cimport.h>
 
-#include "base/matrix.h"
+#include "base/vector.h"
 
 /* assimp's rate, where a file gives none. */
 #define DEFAULT_TICKS_PER_SECOND 25
