@@ -28,8 +28,7 @@ typedef enum coloring {
     COLORING_ENERGY,      /* needs hud.plots */
     COLORING_STAGES,      /* needs hud.stage_seconds */
     COLORING_POLARISCOPE, /* needs scene_body.points */
-    COLORING_VERLET,      /* needs scene_body.marks */
-    COLORING_COUNT
+    COLORING_VERLET       /* needs scene_body.marks */
 } coloring;
 
 typedef enum quality {

@@ -45,7 +45,7 @@ struct recorder {
 
 const char *record_extension(record_format format)
 {
-    return format < RECORD_FORMAT_COUNT ? formats[format].extension : NULL;
+    return formats[format].extension;
 }
 
 static record_format format_of(const char *path)

@@ -11,7 +11,7 @@
 
 #define RECORD_MAX_FPS 240
 
-/* "png", "obj" and so on; NULL past the last. */
+/* "png", "obj" and so on. */
 const char *record_extension(record_format format);
 
 /* `fps` is the rate asked of videos, or 0 for the format's own. Touches nothing. GEL_ERROR_ARGUMENT is a wrong call

@@ -1,5 +1,7 @@
 #include "mesh/process/box_tree.h"
 
+#include "base/vector.h"
+
 #include <stdlib.h>
 
 enum {
@@ -32,9 +34,9 @@ static int compare_keys(const void *first, const void *second)
 /* Each key is a box's Morton code, then its index. */
 static uint64_t *sorted_keys(geli_job *job, const gel_box *boxes, uint32_t count)
 {
-    gel_box all = GELI_EMPTY_BOX;
+    gel_box all = box_empty();
     for (uint32_t i = 0; i < count; i++)
-        geli_box_include(&all, boxes[i]);
+        all = box_union(all, boxes[i]);
     double size = (double)all.high.x - all.low.x;
     size = (double)all.high.y - all.low.y > size ? (double)all.high.y - all.low.y : size;
     size = (double)all.high.z - all.low.z > size ? (double)all.high.z - all.low.z : size;
@@ -58,10 +60,8 @@ geli_box_tree geli_box_tree_make(geli_job *job, const gel_box *boxes, uint32_t c
         tree.items[leaf] = (uint32_t)keys[i];
         tree.nodes[count + leaf] = boxes[(uint32_t)keys[i]];
     }
-    for (size_t node = count - 1; node >= 1; node--) {
-        tree.nodes[node] = tree.nodes[2 * node];
-        geli_box_include(&tree.nodes[node], tree.nodes[2 * node + 1]);
-    }
+    for (size_t node = count - 1; node >= 1; node--)
+        tree.nodes[node] = box_union(tree.nodes[2 * node], tree.nodes[2 * node + 1]);
     geli_scratch_free(job, keys);
     return tree;
 }

@@ -4,20 +4,6 @@
 
 #include "mesh/core/job.h"
 
-#include <math.h>
-
-#define GELI_EMPTY_BOX ((gel_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
-
-static inline void geli_box_include(gel_box *box, gel_box other)
-{
-    box->low.x = other.low.x < box->low.x ? other.low.x : box->low.x;
-    box->low.y = other.low.y < box->low.y ? other.low.y : box->low.y;
-    box->low.z = other.low.z < box->low.z ? other.low.z : box->low.z;
-    box->high.x = other.high.x > box->high.x ? other.high.x : box->high.x;
-    box->high.y = other.high.y > box->high.y ? other.high.y : box->high.y;
-    box->high.z = other.high.z > box->high.z ? other.high.z : box->high.z;
-}
-
 /* A complete binary tree in an array: node n has children 2n and 2n + 1, and the last `count` nodes are the leaves. */
 typedef struct geli_box_tree {
     uint32_t count;

@@ -2,6 +2,7 @@
 #include "mesh/process/cavities.h"
 
 #include "base/hash.h"
+#include "base/vector.h"
 #include "mesh/process/box_tree.h"
 #include "mesh/process/topology.h"
 
@@ -49,10 +50,10 @@ static bool face_both_ways(const geli_surface *surfaces, uint32_t count)
 
 static gel_box face_box(const gel_mesh *mesh, uint32_t face)
 {
-    gel_box box = GELI_EMPTY_BOX;
+    gel_box box = box_empty();
     for (uint32_t c = mesh->face_start[face]; c < mesh->face_start[face + 1]; c++) {
         gel_vec3 position = mesh->positions[geli_corner_particle(mesh, c)];
-        geli_box_include(&box, (gel_box){position, position});
+        box = box_with(box, position);
     }
     return box;
 }
@@ -71,7 +72,7 @@ static bool measure_closed(const cavity_search *search, closed_surface *each)
             uint32_t to = geli_corner_particle(mesh, c);
             sides += geli_hash_number(geli_hash_number(1, from), to) - geli_hash_number(geli_hash_number(1, to), from);
             sum = geli_dvec3_add_scaled(sum, 1, geli_dvec3_of(mesh->positions[to]));
-            geli_box_include(&each->box, (gel_box){mesh->positions[to], mesh->positions[to]});
+            each->box = box_with(each->box, mesh->positions[to]);
             from = to;
         }
         boundary += search->face_surface[face] & 1 ? -sides : sides;
@@ -100,7 +101,7 @@ static void list_closed(cavity_search *search, geli_surface *surfaces, uint32_t 
 
     GELI_LIST(closed_surface) closed = {0};
     for (uint32_t s = 0; s < count; s++) {
-        closed_surface each = {&surfaces[s], &faces[starts[s]], starts[s + 1] - starts[s], .box = GELI_EMPTY_BOX};
+        closed_surface each = {&surfaces[s], &faces[starts[s]], starts[s + 1] - starts[s], .box = box_empty()};
         if (surfaces[s].volume > 0 && measure_closed(search, &each))
             GELI_PUSH(job, closed) = each;
     }

@@ -1,7 +1,7 @@
 #include "mesh/process/measure.h"
 
 #include "base/mesh_size.h"
-#include "mesh/process/topology.h"
+#include "mesh/process/dvec3.h"
 
 /* Half of it on either side of the plane. */
 static const double FLAT_THICKNESS = 0.002;

@@ -2,7 +2,7 @@
 #include "mesh/process/stages.h"
 
 #include "base/bytes.h"
-#include "mesh/process/topology.h"
+#include "mesh/core/hash_index.h"
 
 #include <math.h>
 
