@@ -31,14 +31,15 @@ materials() {
             printf "usemtl m%d\nf -4/1 -2/1 -1/1 -3/1\n", $1
             printf "newmtl m%d\nKd %f 0.5 0.5\n" map "\n", $1, 1 / $1, $1 >"input.mtl"
         }' >input.obj
+    # shellcheck disable=SC2016 # the inner shell expands them
     [[ $2 != *%d* ]] || seq -f 'tile%.0f.png' "$1" | xargs -n 500 bash -c 'tee "$@" <"$0" >/dev/null' "$tile"
     cp "$tile" tile.png
 }
 
 seconds() {
-    local TIMEFORMAT='%U %S' run
+    local TIMEFORMAT='%U %S' run command=(timeout -s KILL "$limit" "$program" --no-config --headless --threads 1 "$@")
     for ((run = 0; run < runs; run++)); do
-        { time timeout -s KILL "$limit" "$program" --no-config --headless --threads 1 "$@" >log 2>&1 || echo failed; } 2>&1
+        { time "${command[@]}" >log 2>&1 || echo failed; } 2>&1
     done | awk '/failed/ { failed = 1 } NF == 2 && (!n++ || $1 + $2 < least) { least = $1 + $2 }
         END { print failed ? "-" : least }'
 }
