@@ -4,6 +4,7 @@
 #   - in a table, each `gelatin ...` that starts a cell;
 #   - each ```gel block, as a script, which later lines may use if its first line is `# NAME.gel`.
 # A model or image that a line reads, and that no earlier line wrote, is supplied. Links must lead somewhere.
+# shellcheck disable=SC2016 # the backquotes are Markdown's
 set -uo pipefail
 
 REAL_GELATIN=$(realpath "$1")
