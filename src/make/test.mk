@@ -29,6 +29,9 @@ SANITIZED := BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)'
 ifeq ($(CFLAGS),$(SANITIZE_FLAGS))
 $(patsubst %,$(BUILD)/obj/physics/simd/kernels_%.o,sse2 avx2 neon): FILE_FLAGS += -O2 \
     -fno-sanitize=undefined,float-cast-overflow -fno-sanitize-address-use-after-scope --param asan-stack=0
+
+# These spend less time running than being optimised.
+$(call objects_in,app control import) $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/tests/test_*.c)): FILE_FLAGS += -O0
 endif
 
 $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/test_%
