@@ -54,11 +54,6 @@ static inline gel_vec3 transform_back(const gel_transform *transform, gel_vec3 p
     return quat_rotate(quat_inverse(transform->rotation), vec_sub(point, transform->position));
 }
 
-static inline gel_transform transform_inverse(const gel_transform *transform)
-{
-    return (gel_transform){transform_back(transform, vec_all(0)), quat_inverse(transform->rotation)};
-}
-
 /* The bounds of a box that has gone through the transform. */
 static inline gel_box transform_box(const gel_transform *transform, gel_box box)
 {
