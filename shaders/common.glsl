@@ -1,11 +1,22 @@
 // Comes before every other shader. Each file holds all of its stages: VERTEX, GEOMETRY or FRAGMENT is defined, as are
 // QUALITY, the features of src/render/gl/programs.h, and the constants of shader_constants.c there.
 
+// Software GL gathers each component of a uniform afresh for every fragment, which takes it ten times as long as
+// reading a flat input. With FLAT_UNIFORMS the vertex stage hands them on, under the same names.
+#define FLAT_VIEW flat vec4 eye, right, up, forward, target, pixel, rig, backdrop, pool, grid, floor_map, heights
+#define FLAT_LIGHTS flat vec4 lights[1 + SKY_SAMPLE_COUNT], maps[1 + SKY_SAMPLE_COUNT], toward_lamps[2]
+
+#if defined(FLAT_UNIFORMS) && defined(FRAGMENT)
+in flat_frame { FLAT_VIEW; FLAT_LIGHTS; };
+// There are too few inputs for the matrix as well, so it is read from the start of the same buffer.
+layout(std140) uniform frame_start { mat4 first_field; };
+#define to_clip first_field
+#else
 // Matches frame_block in src/render/gl/frame_uniforms.c. Colours are in linear light, but in sRGB at low quality.
 layout(std140) uniform frame_block {
     mat4 to_clip;   // from a position relative to the eye
     vec4 eye;       // w: the distance to the target
-    vec4 right, up; // reach the picture's edge, one metre from the eye
+    vec4 right, up; // reach the picture's edge, one metre from the eye; up.w: the size of a pixel there
     vec4 forward;   // w: 0 where the floor is a pool of light, and 1 where it spreads to a horizon
     vec4 target;    // w: the radius of the framed scene
     vec4 pixel;     // xy: one over the picture's size in pixels
@@ -20,6 +31,19 @@ layout(std140) uniform frame_block {
     vec4 maps[1 + SKY_SAMPLE_COUNT];   // as floor_map, for a point projected along the light to y = 0
     vec4 toward_lamps[2];              // KEY and LAMP
 };
+#endif
+
+#if defined(FLAT_UNIFORMS) && defined(VERTEX)
+out flat_frame { FLAT_VIEW; FLAT_LIGHTS; } frame;
+
+void hand_on_frame()
+{
+    frame.eye = eye, frame.right = right, frame.up = up, frame.forward = forward, frame.target = target;
+    frame.pixel = pixel, frame.rig = rig, frame.backdrop = backdrop, frame.pool = pool, frame.grid = grid;
+    frame.floor_map = floor_map, frame.heights = heights;
+    frame.lights = lights, frame.maps = maps, frame.toward_lamps = toward_lamps;
+}
+#endif
 
 #ifdef VERTEX
 #define VARYING out
@@ -27,9 +51,11 @@ layout(std140) uniform frame_block {
 #define VARYING in
 #endif
 
+// The sRGB curves, as polynomials that are within a tenth of a level from 0 to 1. They take a third of the time of pow.
 vec3 to_linear(vec3 c)
 {
-    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
+    vec3 curve = 0.0008833 + c * (0.0339232 + c * (0.5075465 + c * (0.7103924 + c * (-0.3689778 + c * 0.1165995))));
+    return mix(c * (1.0 / 12.92), curve, greaterThan(c, vec3(0.04045)));
 }
 
 vec3 to_display(vec3 c)
@@ -37,7 +63,9 @@ vec3 to_display(vec3 c)
 #if QUALITY == LOW
     return c;
 #else
-    return mix(c * 12.92, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+    vec3 s = sqrt(max(c, 0.0));
+    vec3 curve = -0.040111 + s * (1.517967 + s * (-1.402813 + s * (2.031724 + s * (-1.623785 + s * 0.517341))));
+    return mix(c * 12.92, curve, greaterThan(c, vec3(0.0031308)));
 #endif
 }
 

@@ -15,6 +15,9 @@ void main()
     from_eye = position - eye.xyz;
     world_normal = normal;
     gl_Position = project(position);
+#ifdef FLAT_UNIFORMS
+    hand_on_frame();
+#endif
 }
 #endif
 

@@ -2,10 +2,24 @@
 // model, set by `gloss` and `softness`.
 
 VARYING vec3 from_eye, world_normal;
+#ifdef PAINTED
 // With multisampling a pixel's centre may lie outside the triangle, and a colour extrapolated there leaves its range.
 centroid VARYING vec3 base_color;
+#else
+flat VARYING vec3 base_color;
+#endif
 
-#ifdef VERTEX
+#if defined(VERTEX) && defined(DEFERRED_LIGHT)
+uniform vec4 deferred;
+
+void main()
+{
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
+    from_eye = forward.xyz + corner.x * right.xyz + corner.y * up.xyz;
+    gl_Position = vec4(corner, 0.25 * deferred.y - 0.875, 1.0); // just short of the depth that classify.glsl gives it
+    hand_on_uniforms();
+}
+#elif defined(VERTEX)
 void main()
 {
     from_eye = position - eye.xyz;
@@ -22,11 +36,12 @@ void main()
 #ifdef FRAGMENT
 uniform sampler2D depths;
 uniform sampler2D behind, behind_depth;
-out vec4 color;
 
 struct surface_point {
     vec3 position, normal, ray; // the normal is on the side that is seen, and the ray comes from the eye
     float n_dot_v;              // the cosine between the two
+    float bend;                 // how far the normal turns across the pixel
+    float depth;                // as in the depth buffer
     float key, sky;             // how much of each reaches it
 };
 
@@ -35,13 +50,19 @@ vec3 reflection(surface_point at, vec3 albedo, float roughness)
 {
     vec3 mirrored = to_rig(reflect(at.ray, at.normal));
     // Widening the softboxes' edges to a pixel keeps highlights from sparkling on tight curves.
-    float blur = roughness + min(length(fwidth(at.normal)) * 1.2, 0.6);
+    float blur = roughness + 1.2 * at.bend;
     vec3 radiance = lamps(mirrored, blur) + room(mirrored) * (0.35 + 0.65 * sqrt(albedo));
     return radiance * (0.25 + 0.75 * at.sky);
 }
 
 #ifdef JELLY
 uniform vec4 refraction; // x: one over the refractive index
+
+#ifdef UNCLOUDED
+#define CLOUDINESS 0.0
+#else
+#define CLOUDINESS softness.w
+#endif
 
 // Jelly lightens what is seen through it, so that it keeps its colour on a dark background.
 #ifdef GLASS
@@ -83,7 +104,11 @@ crossing cross_body(surface_point at, float eta, float exit_bend)
 {
     crossing ray;
     vec2 here = gl_FragCoord.xy * pixel.xy;
+#ifdef FULL_DEPTHS
+    float straight = min(abs(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).b), 1.0);
+#else
     float straight = min(abs(texture(depths, here).b), 1.0);
+#endif
     vec3 inside = refract(at.ray, at.normal, eta);
 
     // A refracted ray runs deeper into the body than the straight one, and meets its far side somewhere else.
@@ -105,7 +130,7 @@ crossing cross_body(surface_point at, float eta, float exit_bend)
 #endif
 #ifdef BEHIND
     vec2 there = mix(here, screen_uv(leaving), 0.7);
-    float is_behind = step(gl_FragCoord.z, texture(behind_depth, there).r);
+    float is_behind = step(at.depth, texture(behind_depth, there).r);
 #ifdef GLASS
     // What lies in front of the glass cannot be seen through it, so a ray that meets that is taken as straight.
     vec4 opaque = texture(behind, mix(here, there, is_behind));
@@ -140,7 +165,7 @@ vec3 shade(surface_point at, vec3 albedo)
 
     vec3 absorption = -log2(clamp(albedo, 0.004, 0.985));
     float path = thickness + 0.45 * trapped;
-    vec3 transmittance = exp2(-absorption * (0.17 + softness.w + 1.4 * path) - extinction * thickness * thickness);
+    vec3 transmittance = exp2(-absorption * (0.17 + CLOUDINESS + 1.4 * path) - extinction * thickness * thickness);
 
     // Light that enters on the key's side is gathered on the other, where the jelly glows.
     vec3 normal = to_rig(at.normal);
@@ -152,7 +177,7 @@ vec3 shade(surface_point at, vec3 albedo)
     vec3 clear = seen * transmittance * (0.62 + 0.38 * at.sky) + scattered;
     vec3 cloudy = albedo * (0.42 * at.sky + 0.22 + 0.5 * (1.0 - away) * (0.45 + 0.55 * at.key));
     float reflected = fresnel(at.n_dot_v);
-    return mix(clear, cloudy, softness.w) * (1.0 - reflected) + reflected * reflection(at, albedo, 0.018);
+    return mix(clear, cloudy, CLOUDINESS) * (1.0 - reflected) + reflected * reflection(at, albedo, 0.018);
 }
 
 #ifdef GLASS
@@ -166,7 +191,7 @@ vec3 glass(surface_point at, vec3 tinge)
     vec3 internal = min(mirrored_studio(at.position, from_rig(ray.bounced), 0.06), 1.6);
     vec3 seen = mix(ray.seen, 0.8 * internal * sqrt(internal), 0.92 * trapped) + 0.05 * min(ray.far_glint, 16.0);
     vec3 clear = seen * pow(clamp(tinge, 0.004, 1.0), vec3(0.2 + 0.9 * ray.thickness + 1.2 * trapped));
-    clear = mix(clear, tinge * (0.45 + 0.4 * at.key), 0.5 * softness.w);
+    clear = mix(clear, tinge * (0.45 + 0.4 * at.key), 0.5 * CLOUDINESS);
     float reflected = 1.6 * fresnel(at.n_dot_v);
     return clear * (1.0 - reflected) + reflected * reflection(at, vec3(1.0), 0.008);
 }
@@ -194,7 +219,11 @@ vec3 shade(surface_point at, vec3 albedo)
     vec3 normal = to_rig(at.normal);
     vec3 ray = to_rig(at.ray);
     float toward_key = dot(normal, KEY);
+#ifdef UNTINTED
+    vec3 through_jelly = vec3(0.0);
+#else
     vec3 through_jelly = min(texture(key_tint, shadow_place(0, at.position)).rgb, 1.0 - at.key);
+#endif
     vec3 key = saturate((toward_key + softness.x) / (1.0 + softness.x)) * (at.key + through_jelly);
     float grazing = 1.0 - at.n_dot_v;
     // A thin wall is paler where it is seen square on, and deeper along its edge.
@@ -228,31 +257,23 @@ vec3 ripples(vec3 p)
     return sin(turn * p + 1.4 * sin(p.zxy * 0.83 + 1.7));
 }
 
-// Thumb marks, and a fine grain that fades before it can shimmer.
+// Thumb marks, and a fine grain that fades before it can shimmer. The albedo is in sRGB.
 vec3 grain_normal(vec3 normal, inout vec3 albedo)
 {
     float fine = saturate(1.6 - 260.0 * length(fwidth(rest)));
     vec3 broad = ripples(rest * 19.0);
     vec3 slope = 0.11 * broad + 0.075 * ripples(rest.yzx * 53.0 + broad) + 0.06 * fine * ripples(rest.zxy * 310.0);
-    albedo *= 1.0 + 0.025 * broad.x * broad.y;
+    albedo *= 1.0 + 0.011 * broad.x * broad.y;
     return normalize(normal + slope - normal * dot(slope, normal));
 }
 #endif
 
-void main()
+// Fills in the rest of `at`, given its ray, normal, bend and depth. Shadows go by `plain_normal`, which has no grain.
+vec4 lit_color(surface_point at, vec3 offset, vec3 plain_normal, vec3 albedo)
 {
-    // Rounding can still leave a colour just under 0, where it has no root.
-    vec3 albedo = to_linear(patterned(max(base_color, 0.0) * textured()));
-
-    surface_point at;
-    at.position = eye.xyz + from_eye;
-    at.ray = normalize(from_eye);
-    at.normal = normalize(world_normal + 1e-6) * (gl_FrontFacing ? 1.0 : -1.0);
-    at.key = key_visibility(at.position, at.normal);
-    at.sky = sky_visibility(at.position, at.normal);
-#ifdef GRAIN
-    at.normal = grain_normal(at.normal, albedo);
-#endif
+    at.position = eye.xyz + offset;
+    at.key = key_visibility(at.position, plain_normal);
+    at.sky = sky_visibility(at.position, plain_normal);
     at.n_dot_v = min(abs(dot(at.normal, at.ray)), 1.0);
     vec3 lit = shade(at, albedo);
 #if defined(JELLY) && defined(GLASS)
@@ -264,6 +285,53 @@ void main()
 #ifdef FOIL
     lit = foil(albedo, at.normal, at.ray, at.key, at.sky);
 #endif
-    color = vec4(to_display(tone_map(lit)), 1.0) * opacity(at.n_dot_v);
+    return vec4(to_display(tone_map(lit)), 1.0) * opacity(at.n_dot_v);
 }
+
+#ifdef DEFERRED_STORE
+out uvec4 stored;
+#else
+out vec4 color;
+#endif
+
+#ifdef DEFERRED_LIGHT
+void main()
+{
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    vec4 shares = texelFetch(coverage, here, 0);
+    vec4 leads = step(0.5 / 255.0, shares);
+    vec4 rank = vec4(0.0, leads.x, leads.x + leads.y, leads.x + leads.y + leads.z);
+    vec4 chosen = leads * vec4(equal(rank, deferred.yyyy));
+    surface_sample face = unpack_sample(texelFetch(gbuffer, here, int(dot(chosen, vec4(0.0, 1.0, 2.0, 3.0)))));
+
+    surface_point at;
+    at.ray = normalize(from_eye);
+    at.normal = face.normal;
+    at.bend = face.bend;
+    vec2 clip = (to_clip * vec4(at.ray * face.distance, 1.0)).zw;
+    at.depth = 0.5 + 0.5 * clip.x / clip.y;
+    color = lit_color(at, at.ray * face.distance, face.normal, to_linear(face.albedo)) * dot(chosen, shares);
+}
+#else
+void main()
+{
+    // Rounding can still leave a colour just under 0, where it has no root.
+    vec3 albedo = patterned(max(base_color, 0.0) * textured());
+    vec3 normal = normalize(world_normal + 1e-6) * (gl_FrontFacing ? 1.0 : -1.0);
+
+    surface_point at;
+    at.ray = normalize(from_eye);
+    at.normal = normal;
+#ifdef GRAIN
+    at.normal = grain_normal(normal, albedo);
+#endif
+    at.bend = min(length(fwidth(at.normal)), 0.5);
+    at.depth = gl_FragCoord.z;
+#ifdef DEFERRED_STORE
+    stored = pack_sample(surface_sample(length(from_eye), at.normal, at.bend, albedo));
+#else
+    color = lit_color(at, from_eye, normal, to_linear(albedo));
+#endif
+}
+#endif
 #endif

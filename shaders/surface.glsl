@@ -1,11 +1,26 @@
 // What faces.glsl and quick.glsl share, and comes before both: a face's inputs, its texture and its pattern.
 
 uniform vec4 tint;     // sRGB, and opacity
+uniform vec4 uv_map;   // scale and offset
+uniform vec4 rest_map; // takes a rest position to 0 to 1 along the longest side: offset and scale
+
+#if defined(FLAT_UNIFORMS) && defined(FRAGMENT)
+in flat_batch { flat vec4 body, gloss, softness; };
+#else
 uniform vec4 body;     // xyz: its centre; w: its size
 uniform vec4 gloss;    // x: roughness; y: specular; z: clearcoat; w: sheen
 uniform vec4 softness; // x: wrap; y: transmission; z: 1 to show cloth's check; w: cloudiness
-uniform vec4 uv_map;   // scale and offset
-uniform vec4 rest_map; // takes a rest position to 0 to 1 along the longest side: offset and scale
+#endif
+
+#if defined(FLAT_UNIFORMS) && defined(VERTEX)
+out flat_batch { flat vec4 body, gloss, softness; } batch;
+
+void hand_on_uniforms()
+{
+    hand_on_frame();
+    batch.body = body, batch.gloss = gloss, batch.softness = softness;
+}
+#endif
 
 #ifdef TEXTURED
 VARYING vec2 texel;
@@ -34,6 +49,9 @@ void place_vertex()
     gl_ClipDistance[0] = pool.w * step(0.0, eye.y) * (position.y + 1e-4 * body.w);
 #endif
     gl_Position = project(position);
+#ifdef FLAT_UNIFORMS
+    hand_on_uniforms();
+#endif
 }
 #endif
 

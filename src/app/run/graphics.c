@@ -34,7 +34,7 @@ static void warn(void *user, const char *message)
 
 render_host graphics_host(graphics *graphics)
 {
-    return (render_host){find_asset, warn, graphics};
+    return (render_host){find_asset, warn, graphics, graphics->shader_folder != NULL};
 }
 
 bool graphics_start(graphics *graphics, gel_error *error)

@@ -189,7 +189,7 @@ refiner *refiner_create(const render_host *host, uint32_t threads, gel_error *er
                       .drawing = &made->snapshots[0],
                       .waiting = &made->snapshots[1],
                       .divisor = FIRST_DRAFT_DIVISOR};
-    made->renderer = cpu_renderer_create(&(render_host){find_asset, keep_warning, made}, &made->context, error);
+    made->renderer = cpu_renderer_create(&(render_host){find_asset, keep_warning, made, false}, &made->context, error);
     if (made->renderer && (pthread_create(&made->thread, NULL, work, made) == 0 ||
                            set_error(error, GEL_ERROR_MEMORY, "cannot start a thread to trace on")))
         return made;

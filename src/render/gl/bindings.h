@@ -15,6 +15,9 @@ typedef enum texture_unit {
     UNIT_THICKNESS,
     UNIT_BEHIND,
     UNIT_BEHIND_DEPTH,
+    UNIT_GBUFFER,
+    UNIT_COVERAGE,
+    UNIT_DRAWN_OVER,
     UNIT_COUNT
 } texture_unit;
 

@@ -1,6 +1,7 @@
 #include "render/gl/context.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include <GL/glew.h>
 #define EGL_NO_X11
@@ -28,6 +29,12 @@ bool context_load(gel_error *error)
                          (const char *)glGetString(GL_VERSION));
     glGetError(); /* GLEW may ask for the extension string, which a core profile lacks. */
     return true;
+}
+
+gl_device context_device(void)
+{
+    const char *name = (const char *)glGetString(GL_RENDERER);
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe")) ? DEVICE_SOFTWARE : DEVICE_CARD;
 }
 
 static bool open_display(offscreen *offscreen, EGLDisplay display)

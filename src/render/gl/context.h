@@ -13,4 +13,12 @@ void offscreen_destroy(offscreen *offscreen);
 /* Loads GL for a window's context, which must be current. */
 bool context_load(gel_error *error);
 
+typedef enum gl_device {
+    DEVICE_CARD,
+    DEVICE_SOFTWARE /* the processor runs the shaders, as with Mesa's llvmpipe */
+} gl_device;
+
+/* What the current context draws with. */
+gl_device context_device(void);
+
 #endif

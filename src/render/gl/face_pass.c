@@ -6,6 +6,12 @@
 /* In a larger picture, thickness is fine enough at half the size. */
 #define MAX_THICKNESS_PIXELS (1920L * 1200)
 
+static bool has_full_thickness(const scene_description *scene)
+{
+    return scene->quality == QUALITY_HIGH &&
+           scene->projection.width * (long)scene->projection.height <= MAX_THICKNESS_PIXELS;
+}
+
 static void set_texture(const pass *pass, const face_paint *paint)
 {
     const gel_finish *finish = paint->placement;
@@ -36,15 +42,28 @@ static bool is_in_layer(const face_paint *paint, bool blended)
     return paint->opacity < 1 ? blended : !blended || paint->texture.alpha_mode == GEL_ALPHA_BLEND;
 }
 
-static bool use_batch(const pass *pass, const drawable *drawable, const face_batch *batch, bool blended)
+/* The features that leave out work which would not show. */
+static uint32_t shortcuts(const pass *pass, const drawable *drawable, const face_batch *batch)
+{
+    if (pass->scene->quality == QUALITY_LOW)
+        return 0;
+    if (!drawable_is_jelly(drawable))
+        return pass_flat_uniforms(pass) | (pass->has_jelly ? 0 : FEATURE_UNTINTED);
+    return pass_flat_uniforms(pass) | (batch->cloudiness > 0 ? 0 : FEATURE_UNCLOUDED) |
+           (has_full_thickness(pass->scene) ? FEATURE_FULL_DEPTHS : 0);
+}
+
+static bool use_batch(const pass *pass, const drawable *drawable, const face_batch *batch, uint32_t features)
 {
     const face_paint *paint = &batch->paint;
     bool low = pass->scene->quality == QUALITY_LOW;
     /* Low quality leaves out the file's gloss, and the grain. */
     const shading_params *shading = low ? drawable->shading : &batch->shading;
-    uint32_t features = shading->features | (paint->vertex_colors ? FEATURE_VERTEX_COLORS : 0) |
-                        (paint->texture.loaded ? FEATURE_TEXTURED : 0) | alpha_features(&paint->texture, blended) |
-                        (drawable_is_jelly(drawable) && pass->has_behind ? FEATURE_BEHIND : 0);
+    features |= shading->features | (paint->vertex_colors ? FEATURE_VERTEX_COLORS : 0) |
+                (paint->texture.loaded ? FEATURE_TEXTURED : 0) |
+                (drawable_is_jelly(drawable) && pass->has_behind ? FEATURE_BEHIND : 0);
+    if (!(features & FEATURE_STORE))
+        features |= shortcuts(pass, drawable, batch);
     if (low)
         features &= ~(uint32_t)FEATURE_GRAIN;
     if (!pass_use(pass, low ? SHADER_FACES_LOW : SHADER_FACES, features))
@@ -73,19 +92,43 @@ static void set_enabled(GLenum capability, bool enabled)
         glDisable(capability);
 }
 
+bool face_pass_use(const pass *pass, uint32_t index, const face_batch *batch, uint32_t features)
+{
+    return use_batch(pass, &pass->scene->drawables.items[index], batch,
+                     features | alpha_features(&batch->paint.texture, false));
+}
+
+bool face_pass_draw_batch(const pass *pass, uint32_t index, const face_batch *batch)
+{
+    if (!pass_bind_mesh(pass, index, INDICES_FACES))
+        return false;
+    set_enabled(GL_CULL_FACE, batch->cull_back_faces);
+    set_enabled(GL_CLIP_DISTANCE0, batch->shading.features & FEATURE_FLOOR_CLIP);
+    size_t offset = (size_t)3 * batch->first_triangle * sizeof(uint32_t);
+    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * batch->triangle_count), GL_UNSIGNED_INT, buffer_offset(offset));
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_CLIP_DISTANCE0);
+    return true;
+}
+
+static bool is_deferred(const pass *pass, const face_batch *batch)
+{
+    for (uint32_t i = 0; i < pass->deferred_count; i++)
+        if (pass->deferred[i].batch == batch)
+            return true;
+    return false;
+}
+
 static bool draw_batches(const pass *pass, uint32_t index, bool blended)
 {
     const drawable *drawable = &pass->scene->drawables.items[index];
     for (uint32_t i = 0; i < drawable->batch_count; i++) {
         const face_batch *batch = &drawable->batches[i];
-        if (!is_in_layer(&batch->paint, blended))
+        if (!is_in_layer(&batch->paint, blended) || (!blended && is_deferred(pass, batch)))
             continue;
-        if (!use_batch(pass, drawable, batch, blended) || !pass_bind_mesh(pass, index, INDICES_FACES))
+        if (!use_batch(pass, drawable, batch, alpha_features(&batch->paint.texture, blended)) ||
+            !face_pass_draw_batch(pass, index, batch))
             return false;
-        set_enabled(GL_CULL_FACE, batch->cull_back_faces);
-        set_enabled(GL_CLIP_DISTANCE0, batch->shading.features & FEATURE_FLOOR_CLIP);
-        size_t offset = (size_t)3 * batch->first_triangle * sizeof(uint32_t);
-        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * batch->triangle_count), GL_UNSIGNED_INT, buffer_offset(offset));
     }
     return true;
 }
@@ -106,8 +149,6 @@ static bool draw_layer(const pass *pass, layer layer)
             drawn = draw_batches(pass, i, layer == LAYER_BLENDED);
     glDepthMask(GL_TRUE);
     glEnable(GL_BLEND);
-    glDisable(GL_CULL_FACE);
-    glDisable(GL_CLIP_DISTANCE0);
     return drawn;
 }
 
@@ -123,7 +164,7 @@ bool face_pass_draw_blended(const pass *pass)
 
 static bool sum_thickness(const pass *pass)
 {
-    if (!pass_use(pass, SHADER_THICKNESS, 0))
+    if (!pass_use(pass, SHADER_THICKNESS, pass_flat_uniforms(pass)))
         return false;
     for (uint32_t i = 0; i < pass->scene->drawables.count; i++) {
         const drawable *drawable = &pass->scene->drawables.items[i];
@@ -160,12 +201,12 @@ bool face_pass_prepare_jelly(pass *pass, target *thickness, target *behind)
         jellies += drawable->batch_count && drawable_is_jelly(drawable);
         others += drawable->batch_count && !drawable_is_jelly(drawable) && drawable->opacity == 1;
     }
+    pass->has_jelly = jellies;
     if (!jellies || pass->scene->quality == QUALITY_LOW)
         return true;
 
     glBlendFunc(GL_ONE, GL_ONE);
-    bool halved = pass->scene->quality < QUALITY_HIGH ||
-                  pass->scene->projection.width * (long)pass->scene->projection.height > MAX_THICKNESS_PIXELS;
+    bool halved = !has_full_thickness(pass->scene);
     bool summed = bind_and_clear(pass, thickness, TARGET_FLOAT, halved) && sum_thickness(pass);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     bind_texture(UNIT_THICKNESS, GL_TEXTURE_2D, thickness->color);

@@ -67,7 +67,8 @@ void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const 
     frame_block frame = {
         .eye = pack(projection->eye, vec_distance(projection->eye, projection->target)),
         .right = pack(vec_scale(projection->right, projection->slope[0]), 0),
-        .up = pack(vec_scale(projection->up, projection->slope[1]), 0),
+        .up =
+            pack(vec_scale(projection->up, projection->slope[1]), 2 * projection->slope[1] / (float)projection->height),
         .forward = pack(projection_axis(projection), environment->spread),
         .target = pack(projection->target, projection->radius),
         .pixel = {1 / (float)projection->width, 1 / (float)projection->height, 0, 0},

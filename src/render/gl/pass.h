@@ -4,6 +4,7 @@
 #define GELATIN_RENDER_GL_PASS_H
 
 #include "render/gl/mesh_buffers.h"
+#include "render/gl/pixel_rect.h"
 #include "render/gl/programs.h"
 #include "render/gl/shadows.h"
 
@@ -12,6 +13,15 @@ typedef struct stream {
     GLuint vertex_array, vertices, indices;
 } stream;
 
+/* Further batches are shaded as they are drawn. */
+#define MAX_DEFERRED_BATCHES 255
+
+typedef struct deferred_batch {
+    uint32_t drawable;
+    const face_batch *batch;
+    pixel_rect rect;
+} deferred_batch;
+
 typedef struct pass {
     const scene_description *scene;
     programs *programs;
@@ -19,12 +29,23 @@ typedef struct pass {
     const shadows *shadows;
     const stream *stream;
     gel_error *error;
+    bool frugal; /* the built-in shaders run on software GL, so work that saves fragments pays */
+    bool has_jelly;
     bool has_behind; /* the opaque things have been drawn to a texture, for jelly to show */
+    deferred_batch deferred[MAX_DEFERRED_BATCHES]; /* see deferred.h */
+    uint32_t deferred_count;
+    bool all_deferred; /* there are no other faces, and no strokes */
 } pass;
 
 static inline bool pass_use(const pass *pass, shader shader, uint32_t features)
 {
     return programs_use(pass->programs, (variant){shader, pass->scene->quality, features}, pass->error);
+}
+
+/* For a shader with many fragments to a triangle; see FEATURE_FLAT_UNIFORMS. */
+static inline uint32_t pass_flat_uniforms(const pass *pass)
+{
+    return pass->frugal && pass->scene->quality > QUALITY_LOW ? FEATURE_FLAT_UNIFORMS : 0;
 }
 
 static inline bool pass_bind_mesh(const pass *pass, uint32_t drawable, index_list list)

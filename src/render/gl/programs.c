@@ -10,17 +10,21 @@
 #define FILE_LINES 10000
 
 /* Users' own shaders (--shaders) are written against the names in these four lists, so they stay as they are. */
-static const char *const shader_names[SHADER_COUNT] = {"common.glsl", "studio.glsl", "surface.glsl", "finishes.glsl",
-                                                       "floor.glsl",  "grid.glsl",   "depths.glsl",  "faces.glsl",
-                                                       "quick.glsl",  "lines.glsl",  "points.glsl",  "sketch.glsl"};
-static const char *const feature_names[] = {"JELLY", "COAT", "GRAIN",  "WEAVE",   "GHOST",  "SCENERY", "SECTORS",
-                                            "GLASS", "FOIL", "SILK",   "THREADS", "BEHIND", "PAINTED", "TEXTURED",
-                                            "CUT",   "THIN", "GROUND", "CLEAR",   "FILM"};
-_Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_FILM, "each feature needs a name");
-static const char *const uniform_names[UNIFORM_COUNT] = {"tint",     "body",  "gloss", "softness",  "uv_map",
-                                                         "rest_map", "marks", "seam",  "refraction"};
+static const char *const shader_names[SHADER_COUNT] = {
+    "common.glsl", "studio.glsl", "surface.glsl", "finishes.glsl", "gbuffer.glsl", "floor.glsl",  "grid.glsl",
+    "depths.glsl", "faces.glsl",  "quick.glsl",   "classify.glsl", "lines.glsl",   "points.glsl", "sketch.glsl"};
+static const char *const feature_names[] = {
+    "JELLY",        "COAT",     "GRAIN",       "WEAVE",      "GHOST",         "SCENERY",        "SECTORS",
+    "GLASS",        "FOIL",     "SILK",        "THREADS",    "BEHIND",        "PAINTED",        "TEXTURED",
+    "CUT",          "THIN",     "GROUND",      "CLEAR",      "FILM",          "FLAT_UNIFORMS",  "UNSHADOWED",
+    "UNCLOUDED",    "UNTINTED", "FULL_DEPTHS", "NO_HORIZON", "BACKDROP_ONLY", "DEFERRED_STORE", "DEFERRED_LIGHT",
+    "DEFERRED_ONLY"};
+_Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_ALL_DEFERRED, "each feature needs a name");
+static const char *const uniform_names[UNIFORM_COUNT] = {"tint",     "body",  "gloss", "softness",   "uv_map",
+                                                         "rest_map", "marks", "seam",  "refraction", "deferred"};
 static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
-                                                      "sky_shadow", "depths",      "behind",     "behind_depth"};
+                                                      "sky_shadow", "depths",      "behind",     "behind_depth",
+                                                      "gbuffer",    "coverage",    "drawn_over"};
 
 static bool report_whole_log(char *log, shader shader, gel_error *error)
 {
@@ -56,6 +60,11 @@ static bool draws_faces(shader shader)
     return shader == SHADER_FACES || shader == SHADER_FACES_LOW;
 }
 
+static bool uses_gbuffer(variant variant)
+{
+    return variant.shader == SHADER_CLASSIFY || variant.features & (FEATURE_STORE | FEATURE_LIGHT);
+}
+
 static bool compile_stage(const programs *programs, const program *program, GLenum stage, gel_error *error)
 {
     char header[1024];
@@ -69,6 +78,7 @@ static bool compile_stage(const programs *programs, const program *program, GLen
                            stage == GL_FRAGMENT_SHADER ? programs->sources[SHADER_LIGHTING] : "",
                            draws_faces(program->variant.shader) ? programs->sources[SHADER_FACES_COMMON] : "",
                            draws_faces(program->variant.shader) ? programs->sources[SHADER_FINISHES] : "",
+                           uses_gbuffer(program->variant) ? programs->sources[SHADER_GBUFFER] : "",
                            programs->sources[program->variant.shader]};
     GLuint object = glCreateShader(stage);
     glShaderSource(object, COUNT_OF(texts), texts, NULL);
@@ -166,11 +176,14 @@ void programs_destroy(programs *programs)
     *programs = (struct programs){0};
 }
 
-/* Between them these sets of features compile every line of every shader. Only faces need the last. */
-static bool build_every_line(programs *programs, gel_error *error)
+/* The features that change the picture. */
+#define LOOKS ((uint32_t)FEATURE_FLAT_UNIFORMS - 1)
+
+/* Between them these sets of features compile every look of every shader. Only faces need the last. */
+static bool build_every_look(programs *programs, gel_error *error)
 {
-    static const uint32_t sets[] = {0, ~(uint32_t)0, ~((uint32_t)FEATURE_GLASS | FEATURE_GROUND),
-                                    ~(uint32_t)FEATURE_JELLY};
+    static const uint32_t sets[] = {0, LOOKS, LOOKS & ~(uint32_t)(FEATURE_GLASS | FEATURE_GROUND),
+                                    LOOKS & ~(uint32_t)FEATURE_JELLY};
     for (shader shader = SHADER_FLOOR; shader < SHADER_COUNT; shader++)
         for (size_t i = 0; i < COUNT_OF(sets) - !draws_faces(shader); i++)
             if (!programs_use(programs, (variant){shader, QUALITY_LOW, sets[i]}, error) ||
@@ -182,7 +195,7 @@ static bool build_every_line(programs *programs, gel_error *error)
 bool programs_reload(programs *programs, const render_host *host, gel_error *error)
 {
     struct programs fresh;
-    bool compiled = programs_create(&fresh, host, error) && build_every_line(&fresh, error);
+    bool compiled = programs_create(&fresh, host, error) && build_every_look(&fresh, error);
     for (uint32_t i = 0; compiled && i < programs->count; i++)
         compiled = programs_use(&fresh, programs->built[i].variant, error);
     programs_destroy(compiled ? programs : &fresh);

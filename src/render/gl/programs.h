@@ -7,17 +7,19 @@
 #include "render/scene/host.h"
 #include "render/scene/shading_params.h"
 
-/* The first four are not programs: they are prepended to those that need them. */
+/* The first five are not programs: they are prepended to those that need them. */
 typedef enum shader {
     SHADER_COMMON,
     SHADER_LIGHTING,
     SHADER_FACES_COMMON,
     SHADER_FINISHES,
+    SHADER_GBUFFER,
     SHADER_FLOOR,
     SHADER_GRID,
     SHADER_THICKNESS,
     SHADER_FACES,
     SHADER_FACES_LOW,
+    SHADER_CLASSIFY,
     SHADER_LINES,
     SHADER_POINTS,
     SHADER_DRAW2D,
@@ -34,7 +36,21 @@ typedef enum shader_feature {
     FEATURE_THIN_LINES = FEATURE_BEHIND << 4,
     FEATURE_GROUND = FEATURE_BEHIND << 5,      /* the floor differs from the backdrop */
     FEATURE_TRANSPARENT = FEATURE_BEHIND << 6, /* the background is */
-    FEATURE_FILM = FEATURE_BEHIND << 7         /* the texture's alpha is an opacity */
+    FEATURE_FILM = FEATURE_BEHIND << 7,        /* the texture's alpha is an opacity */
+
+    /* These only save time, so a shader may ignore them. */
+    FEATURE_FLAT_UNIFORMS = FEATURE_BEHIND << 8, /* uniforms reach the fragment stage as flat inputs */
+    FEATURE_UNSHADOWED = FEATURE_BEHIND << 9,    /* no shadow falls on this part of the floor */
+    FEATURE_UNCLOUDED = FEATURE_BEHIND << 10,    /* the jelly's cloudiness is 0 */
+    FEATURE_UNTINTED = FEATURE_BEHIND << 11,     /* there is no jelly to tint the key light */
+    FEATURE_FULL_DEPTHS = FEATURE_BEHIND << 12,  /* jelly's thickness has a texel for each pixel */
+    FEATURE_NO_HORIZON = FEATURE_BEHIND << 13,   /* the floor is a round pool */
+    FEATURE_BACKDROP = FEATURE_BEHIND << 14,     /* no floor shows in this part of the picture */
+
+    /* The two halves of deferred shading, which only the built-in shaders are asked for. */
+    FEATURE_STORE = FEATURE_BEHIND << 15,
+    FEATURE_LIGHT = FEATURE_BEHIND << 16,
+    FEATURE_ALL_DEFERRED = FEATURE_BEHIND << 17 /* nothing else is drawn into the samples */
 } shader_feature;
 
 typedef enum uniform {
@@ -47,6 +63,7 @@ typedef enum uniform {
     UNIFORM_STROKE,
     UNIFORM_SEAM,
     UNIFORM_REFRACTION,
+    UNIFORM_DEFERRED,
     UNIFORM_COUNT
 } uniform;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/gl/deferred.h"
 #include "render/gl/draw2d.h"
 #include "render/gl/face_pass.h"
 #include "render/gl/floor_pass.h"
@@ -20,10 +21,12 @@
 /* A window and a recording differ in size, so each has its own. */
 typedef struct targets {
     target plain, multisample, thickness, behind;
+    deferred_targets deferred;
 } targets;
 
 struct renderer {
     render_host host;
+    gl_device device;
     programs programs;
     scene_description scene;
     mesh_buffer_list buffers;
@@ -39,12 +42,18 @@ struct renderer {
 
 renderer *renderer_create(const render_host *host, gel_error *error)
 {
+    return renderer_create_for(context_device(), host, error);
+}
+
+renderer *renderer_create_for(gl_device device, const render_host *host, gel_error *error)
+{
     renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
         set_out_of_memory(error);
         return NULL;
     }
     renderer->host = *host;
+    renderer->device = device;
     texture_uploader uploader = textures_uploader();
     renderer->scene = scene_description_make(host, &uploader);
     glGenVertexArrays(1, &renderer->stream.vertex_array);
@@ -66,6 +75,7 @@ static void destroy_targets(targets *targets)
     target_destroy(&targets->multisample);
     target_destroy(&targets->thickness);
     target_destroy(&targets->behind);
+    deferred_targets_destroy(&targets->deferred);
 }
 
 void renderer_destroy(renderer *renderer)
@@ -94,17 +104,36 @@ static bool draw_scene(const pass *pass)
            stroke_pass_draw(pass);
 }
 
-/* A window's pixel format may differ from ours, and then samples cannot be resolved straight into it. */
-static bool draw_multisampled(const pass *pass, targets *targets, GLuint output)
+/* Draws the faces and strokes over nothing, and resolves them into the bound target, which is `plain`. */
+static bool draw_samples(pass *pass, targets *targets)
+{
+    const projection *projection = &pass->scene->projection;
+    pixel_rect covered = pass->frugal ? pixel_rect_of_scene(pass->scene) : pixel_rect_whole(projection);
+    deferred_choose(pass);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (!target_bind(&targets->multisample, TARGET_MULTISAMPLE, projection->width, projection->height, pass->error))
+        return false;
+    pixel_rect_scissor(covered);
+    glEnable(GL_SCISSOR_TEST);
+    glClear(GL_DEPTH_BUFFER_BIT | (pass->all_deferred ? 0 : GL_COLOR_BUFFER_BIT));
+    glDisable(GL_SCISSOR_TEST);
+    bool drawn = deferred_store(pass, &targets->deferred, &targets->multisample, covered) &&
+                 face_pass_draw_opaque(pass) && face_pass_draw_blended(pass) && stroke_pass_draw(pass);
+    target_copy(&targets->multisample, pass->all_deferred ? (pixel_rect){0} : covered, targets->plain.framebuffer);
+    return drawn && deferred_light(pass, &targets->deferred, &targets->multisample, &targets->plain);
+}
+
+/* The floor has no edges, so it needs only one sample. A window's pixel format may differ from ours, and then samples
+ * cannot be resolved straight into it. */
+static bool draw_multisampled(pass *pass, targets *targets, GLuint output)
 {
     const projection *projection = &pass->scene->projection;
     if (!target_bind(&targets->plain, TARGET_PLAIN, projection->width, projection->height, pass->error) ||
-        !target_bind(&targets->multisample, TARGET_MULTISAMPLE, projection->width, projection->height, pass->error) ||
-        !draw_scene(pass))
+        !draw_samples(pass, targets) || !floor_pass_draw_under(pass))
         return false;
-    target_copy(&targets->multisample, targets->plain.framebuffer);
     if (output != targets->plain.framebuffer)
-        target_copy(&targets->plain, output);
+        target_copy(&targets->plain, pixel_rect_whole(projection), output);
     return true;
 }
 
@@ -135,7 +164,8 @@ static bool draw_picture(renderer *renderer, const picture *picture, targets *ta
                  .buffers = renderer->buffers.items,
                  .shadows = renderer->shadows,
                  .stream = &renderer->stream,
-                 .error = error};
+                 .error = error,
+                 .frugal = renderer->device == DEVICE_SOFTWARE && !renderer->host.custom_shaders};
     if (!face_pass_prepare_jelly(&pass, &targets->thickness, &targets->behind))
         return false;
     glBindFramebuffer(GL_FRAMEBUFFER, output);

@@ -2,6 +2,7 @@
 #ifndef GELATIN_RENDER_GL_RENDERER_H
 #define GELATIN_RENDER_GL_RENDERER_H
 
+#include "render/gl/context.h"
 #include "render/hud/hud.h"
 #include "render/scene/host.h"
 #include "render/scene/picture.h"
@@ -11,6 +12,9 @@ typedef struct renderer renderer;
 
 /* Quick: shaders are compiled, and textures read, when they are first needed. */
 renderer *renderer_create(const render_host *host, gel_error *error);
+
+/* Draws in the way that suits `device`, whatever the context's own is. The pictures are alike. */
+renderer *renderer_create_for(gl_device device, const render_host *host, gel_error *error);
 void renderer_destroy(renderer *renderer);
 
 /* Draws into the window's back buffer, which needs a depth buffer and no multisampling. The caller swaps. */

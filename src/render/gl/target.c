@@ -2,12 +2,21 @@
 
 #include "util/text.h"
 
+static const struct target_format {
+    GLenum color;
+    bool has_depth, multisampled;
+} formats[] = {
+    [TARGET_PLAIN] = {GL_RGBA8, true, false},      [TARGET_MULTISAMPLE] = {GL_RGBA8, true, true},
+    [TARGET_FLOAT] = {GL_RGBA16F, false, false},   [TARGET_COLOR] = {GL_RGBA8, false, false},
+    [TARGET_GBUFFER] = {GL_RGBA32UI, false, true},
+};
+
 static GLuint attach(const target *target, target_kind kind, GLenum attachment)
 {
     bool depth = attachment == GL_DEPTH_ATTACHMENT;
-    GLenum format = depth ? GL_DEPTH_COMPONENT24 : kind == TARGET_FLOAT ? GL_RGBA32F : GL_RGBA8;
+    GLenum format = depth ? GL_DEPTH_COMPONENT24 : formats[kind].color;
     GLuint texture = 0;
-    if (kind == TARGET_MULTISAMPLE) {
+    if (formats[kind].multisampled) {
         GLint max_samples = 1;
         glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &max_samples);
         glGenTextures(1, &texture);
@@ -33,7 +42,7 @@ static bool create(target *target, target_kind kind, gel_error *error)
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     target->color = attach(target, kind, GL_COLOR_ATTACHMENT0);
-    if (kind != TARGET_FLOAT)
+    if (formats[kind].has_depth)
         target->depth = attach(target, kind, GL_DEPTH_ATTACHMENT);
     return (glGetError() != GL_OUT_OF_MEMORY && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
            set_error(error, GEL_ERROR_MEMORY, "not enough graphics memory to draw %dx%d pixels", target->width,
@@ -55,6 +64,14 @@ bool target_bind(target *target, target_kind kind, int width, int height, gel_er
     return true;
 }
 
+bool target_bind_with_depth(target *target, target_kind kind, const struct target *lender, gel_error *error)
+{
+    if (!target_bind(target, kind, lender->width, lender->height, error))
+        return false;
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, lender->depth, 0);
+    return true;
+}
+
 void target_destroy(target *target)
 {
     glDeleteFramebuffers(1, &target->framebuffer);
@@ -63,11 +80,11 @@ void target_destroy(target *target)
     *target = (struct target){0};
 }
 
-void target_copy(const target *target, GLuint framebuffer)
+void target_copy(const target *target, pixel_rect rect, GLuint framebuffer)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
-    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
+    glBlitFramebuffer(rect.left, rect.bottom, rect.right, rect.top, rect.left, rect.bottom, rect.right, rect.top,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
 }

@@ -5,11 +5,14 @@
 #include <gelatin/base.h>
 
 #include "render/gl/bindings.h"
+#include "render/gl/pixel_rect.h"
 
 typedef enum target_kind {
     TARGET_PLAIN,       /* RGBA8 with depth */
-    TARGET_MULTISAMPLE, /* the same with 4 samples; it can only be resolved */
-    TARGET_FLOAT        /* RGBA32F without depth */
+    TARGET_MULTISAMPLE, /* the same with 4 samples */
+    TARGET_FLOAT,       /* RGBA16F without depth */
+    TARGET_COLOR,       /* RGBA8 without depth */
+    TARGET_GBUFFER      /* RGBA32UI with 4 samples, without depth */
 } target_kind;
 
 /* A zeroed one is empty. */
@@ -20,9 +23,12 @@ typedef struct target {
 
 /* Binds the target and sets the viewport. A target keeps one kind for life. */
 bool target_bind(target *target, target_kind kind, int width, int height, gel_error *error);
+
+/* Binds a target that has no depth of its own, with the size and the depth of `lender`. */
+bool target_bind_with_depth(target *target, target_kind kind, const struct target *lender, gel_error *error);
 void target_destroy(target *target);
 
-/* Copies the colour to a framebuffer of the same size, and leaves that bound. */
-void target_copy(const target *target, GLuint framebuffer);
+/* Copies the colour within `rect` to a framebuffer of the same size, and leaves that bound. */
+void target_copy(const target *target, pixel_rect rect, GLuint framebuffer);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef GELATIN_RENDER_SCENE_HOST_H
 #define GELATIN_RENDER_SCENE_HOST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The names under which DejaVu Sans Mono and DejaVu Sans are asked for. Shaders go by their names in shaders/. */
@@ -14,6 +15,7 @@ typedef struct render_host {
     const void *(*find)(void *user, const char *name, size_t *size);
     void (*warn)(void *user, const char *message); /* of a texture that cannot be used, once; may be NULL */
     void *user;
+    bool custom_shaders; /* they may not be the built-in ones, so nothing can be assumed of where or how they draw */
 } render_host;
 
 #endif

@@ -31,9 +31,9 @@ int gl_fixture_set_up(void **state)
     static gl_fixture shared;
     gel_error error;
     shared.offscreen = offscreen_create(&error);
-    shared.renderer = shared.offscreen ? renderer_create(&(render_host){find, warn, &shared}, &error) : NULL;
+    shared.renderer = shared.offscreen ? renderer_create(&(render_host){find, warn, &shared, false}, &error) : NULL;
     shared.cpu_renderer =
-        shared.renderer ? cpu_renderer_create(&(render_host){find, warn, &shared}, NULL, &error) : NULL;
+        shared.renderer ? cpu_renderer_create(&(render_host){find, warn, &shared, false}, NULL, &error) : NULL;
     if (!shared.cpu_renderer)
         print_error("%s\n", error.message);
     *state = &shared;

@@ -1,0 +1,137 @@
+#include "render/gl/deferred.h"
+
+#include "base/vector.h"
+#include "render/gl/face_pass.h"
+
+#define SAMPLE_COUNT 4
+
+/* Deferring pays once a batch has this many fragments to a pixel of its drawable's rectangle. Both were measured. */
+#define MIN_OVERSHADING_JELLY 1.75f
+#define MIN_OVERSHADING 3.0f
+
+/* The G-buffer takes 64 bytes a pixel. */
+#define MAX_PIXELS (3840L * 2160)
+
+void deferred_targets_destroy(deferred_targets *targets)
+{
+    target_destroy(&targets->gbuffer);
+    target_destroy(&targets->coverage);
+}
+
+/* Silk and foil need more than the G-buffer holds. */
+static bool can_defer(const face_batch *batch)
+{
+    return batch->paint.opacity >= 1 && !(batch->shading.features & (FEATURE_SILK | FEATURE_FOIL | FEATURE_GHOST));
+}
+
+/* An estimate of the fragments that drawing a batch shades, from its triangles' area, their edges and their corners. */
+static float fragments_of(const drawable *drawable, const face_batch *batch, float rect_area)
+{
+    float sides = batch->cull_back_faces ? 1 : 2;
+    float triangles = (float)batch->triangle_count * sides / 2;
+    float area =
+        0.7f * rect_area * sides * (float)batch->triangle_count / (float)drawable->mesh->source->triangle_count;
+    return area + 12.5f * sqrtf(area * triangles) + 16 * triangles;
+}
+
+static bool pays_to_defer(const drawable *drawable, const face_batch *batch, pixel_rect rect)
+{
+    float area = (float)pixel_rect_area(rect);
+    return fragments_of(drawable, batch, area) >
+           area * (drawable_is_jelly(drawable) ? MIN_OVERSHADING_JELLY : MIN_OVERSHADING);
+}
+
+void deferred_choose(pass *pass)
+{
+    const scene_description *scene = pass->scene;
+    if (!pass->frugal || pixel_rect_area(pixel_rect_whole(&scene->projection)) > MAX_PIXELS)
+        return;
+    pass->all_deferred = !scene->strokes.count;
+    for (uint32_t i = 0; i < scene->drawables.count; i++) {
+        const drawable *drawable = &scene->drawables.items[i];
+        pixel_rect rect = pixel_rect_of_mesh(&scene->projection, drawable->mesh);
+        for (const face_batch *batch = drawable->batches; batch < drawable->batches + drawable->batch_count; batch++) {
+            bool defers =
+                can_defer(batch) && pass->deferred_count < MAX_DEFERRED_BATCHES && pays_to_defer(drawable, batch, rect);
+            if (defers)
+                pass->deferred[pass->deferred_count++] = (deferred_batch){i, batch, rect};
+            pass->all_deferred &= defers && batch->paint.texture.alpha_mode != GEL_ALPHA_BLEND;
+        }
+    }
+}
+
+static bool use_batch(const pass *pass, uint32_t index, uint32_t stage, int surface)
+{
+    const deferred_batch *each = &pass->deferred[index];
+    if (!face_pass_use(pass, each->drawable, each->batch, stage))
+        return false;
+    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)index + 1, (float)surface, 0), 0);
+    return true;
+}
+
+bool deferred_store(const pass *pass, deferred_targets *targets, target *multisample, pixel_rect covered)
+{
+    if (!pass->deferred_count)
+        return true;
+    if (!target_bind_with_depth(&targets->gbuffer, TARGET_GBUFFER, multisample, pass->error))
+        return false;
+    pixel_rect_scissor(covered);
+    glEnable(GL_SCISSOR_TEST);
+    glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_BLEND);
+    bool stored = true;
+    for (uint32_t i = 0; stored && i < pass->deferred_count; i++)
+        stored = use_batch(pass, i, FEATURE_STORE, 0) &&
+                 face_pass_draw_batch(pass, pass->deferred[i].drawable, pass->deferred[i].batch);
+    glEnable(GL_BLEND);
+    glBindFramebuffer(GL_FRAMEBUFFER, multisample->framebuffer);
+    return stored;
+}
+
+static bool classify(const pass *pass, uint32_t index, target *coverage, const target *plain)
+{
+    if (!target_bind_with_depth(coverage, TARGET_COLOR, plain, pass->error) ||
+        !pass_use(pass, SHADER_CLASSIFY, pass->all_deferred ? FEATURE_ALL_DEFERRED : 0))
+        return false;
+    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)index + 1, 0, 0), 0);
+    glDisable(GL_BLEND);
+    glDepthFunc(GL_ALWAYS);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glDepthFunc(GL_LESS);
+    glEnable(GL_BLEND);
+    return true;
+}
+
+/* Each draw lies a step deeper, so the depth test passes over the pixels that have no more surfaces. */
+static bool light_surfaces(const pass *pass, uint32_t index, const target *coverage, const target *plain)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, plain->framebuffer);
+    bind_texture(UNIT_COVERAGE, GL_TEXTURE_2D, coverage->color);
+    glDepthMask(GL_FALSE);
+    int surface = 0;
+    for (; surface < SAMPLE_COUNT && use_batch(pass, index, FEATURE_LIGHT, surface); surface++) {
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    }
+    glDepthMask(GL_TRUE);
+    return surface == SAMPLE_COUNT;
+}
+
+bool deferred_light(const pass *pass, deferred_targets *targets, const target *multisample, target *plain)
+{
+    if (!pass->deferred_count)
+        return true;
+    bind_texture(UNIT_GBUFFER, GL_TEXTURE_2D_MULTISAMPLE, targets->gbuffer.color);
+    bind_texture(UNIT_DRAWN_OVER, GL_TEXTURE_2D_MULTISAMPLE, multisample->color);
+    pass_stream(pass, (gel_vec3[4]){{0}}, 4);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glEnable(GL_SCISSOR_TEST);
+    bool lit = true;
+    for (uint32_t i = 0; lit && i < pass->deferred_count; i++) {
+        pixel_rect_scissor(pass->deferred[i].rect);
+        lit = classify(pass, i, &targets->coverage, plain) && light_surfaces(pass, i, &targets->coverage, plain);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    return lit;
+}
