@@ -9,7 +9,7 @@ typedef struct codec {
     record_format format;
     const char *encoders[3]; /* all that it needs, the main one first */
     const char *pixel_format, *options;
-    bool subsampled; /* colour is stored for blocks of 2×2 */
+    bool subsampled; /* it takes the planes of yuv.h */
     bool has_alpha, fragmented;
 } codec;
 

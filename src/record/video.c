@@ -14,12 +14,13 @@
 #include "record/ffmpeg.h"
 #include "record/io.h"
 #include "record/writer.h"
+#include "record/yuv.h"
 #include "util/path.h"
 
+#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
+
 /* The colour tags come from the pictures for ProRes and since ffmpeg 7, and otherwise from the stream. */
-#define TO_BT709                                                                                                       \
-    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"                                    \
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
+#define MARK_BT709 "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709"
 #define TAG_BT709 "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
 #define FRAGMENTED " -movflags +empty_moov+delay_moov+default_base_moof -frag_duration 250000"
 #define GIF_GATHER_OPTIONS "-c:v utvideo -pix_fmt gbrp -f nut pipe:1 -vf palettegen -c:v png -f image2pipe pipe:3"
@@ -30,7 +31,7 @@
 typedef struct video_output {
     bool started;
     uint32_t width, height;
-    uint8_t *pixels;
+    uint8_t *pixels, *planes;
     atomic_file out;
     ffmpeg encoder;
     int feed;            /* the pipe to the encoder */
@@ -48,17 +49,17 @@ static void close_descriptor(int *descriptor)
 static void encoder_options(const video_output *self, const destination *to, char options[FILE_PATH_SIZE])
 {
     const codec *codec = to->plan.codec;
-    char padding[FILE_PATH_SIZE] = "", coding[FILE_PATH_SIZE] = GIF_GATHER_OPTIONS;
-    uint32_t right = self->width % 2, below = self->height % 2;
-    if (codec->subsampled && (right || below)) /* an odd side repeats its last pixel */
-        path_print(padding, "format=gbrp,pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right, below,
-                   right, below);
+    char coding[FILE_PATH_SIZE] = GIF_GATHER_OPTIONS;
     if (codec->options)
-        path_print(coding, "-vf %s" TO_BT709 ",format=%s " TAG_BT709 " -flush_packets 1 -c:v %s %s%s -f %s", padding,
-                   codec->pixel_format, codec->encoders[0], codec->options, codec->fragmented ? FRAGMENTED : "",
-                   to->extension);
-    path_print(options, "-f rawvideo -pix_fmt %s -s %ux%u -framerate %u -i pipe:0 %s",
-               codec->has_alpha ? "rgba" : "rgb0", self->width, self->height, to->plan.video_rate, coding);
+        path_print(coding, "-vf %s" MARK_BT709 ",format=%s " TAG_BT709 " -flush_packets 1 -c:v %s %s%s -f %s",
+                   codec->subsampled ? "" : TO_BT709, codec->pixel_format, codec->encoders[0], codec->options,
+                   codec->fragmented ? FRAGMENTED : "", to->extension);
+    if (codec->subsampled)
+        path_print(options, "-f rawvideo -pix_fmt yuv420p -s %ux%u -framerate %u -i pipe:0 %s",
+                   yuv420_side(self->width), yuv420_side(self->height), to->plan.video_rate, coding);
+    else
+        path_print(options, "-f rawvideo -pix_fmt %s -s %ux%u -framerate %u -i pipe:0 %s",
+                   codec->has_alpha ? "rgba" : "rgb0", self->width, self->height, to->plan.video_rate, coding);
 }
 
 static gel_status start_encoder(video_output *self, const destination *to, const record_picture *first,
@@ -144,6 +145,16 @@ static const uint8_t *flatten(video_output *self, const uint8_t *pixels)
     return flat;
 }
 
+/* NULL if memory runs out. */
+static const uint8_t *subsample(video_output *self, const uint8_t *pixels)
+{
+    if (!self->planes)
+        self->planes = malloc(yuv420_size(self->width, self->height));
+    if (self->planes)
+        yuv420_from_rgba(pixels, self->width, self->height, self->planes);
+    return self->planes;
+}
+
 static gel_status stop_encoder(video_output *self, const char *path, gel_error *error)
 {
     close_descriptor(&self->feed);
@@ -161,9 +172,12 @@ static gel_status write_picture(void *state, const destination *to, const record
     const uint8_t *pixels = fit(self, &frame->picture);
     if (pixels && frame->picture.transparent && !to->plan.codec->has_alpha)
         pixels = flatten(self, pixels);
+    bool subsampled = to->plan.codec->subsampled;
+    if (pixels && subsampled)
+        pixels = subsample(self, pixels);
     if (!pixels)
         return geli_out_of_memory(error);
-    if (write_all(self->feed, pixels, picture_bytes(self)))
+    if (write_all(self->feed, pixels, subsampled ? yuv420_size(self->width, self->height) : picture_bytes(self)))
         return publish_if_started(&self->out, error);
     self->cut_short = true;
     status = stop_encoder(self, to->plan.path, error);
@@ -228,6 +242,7 @@ static gel_status finish_video(void *state, const destination *to, gel_error *er
     close_descriptor(&self->frames);
     close_descriptor(&self->palette);
     free(self->pixels);
+    free(self->planes);
     return status;
 }
 

@@ -226,7 +226,7 @@ static void a_failing_ffmpeg_is_reported_and_spares_the_old_file(void **state)
         for (size_t video = 0; video < 3; video++) {
             gel_error error;
             plant_file(videos[video], "old");
-            assert_int_equal(record_painted(videos[video], 100, false, &error), GEL_ERROR_FILE);
+            assert_int_equal(record_painted(videos[video], 300, false, &error), GEL_ERROR_FILE);
             assert_non_null(strstr(error.message, cases[i][1]));
             assert_string_equal(recorded_bytes(videos[video], NULL), "old");
         }
@@ -241,7 +241,8 @@ static void an_ffmpeg_killed_midway_leaves_a_video_that_plays(void **state)
         /* It is killed, and only once, when it has been given 200 frames. */
         fake_ffmpeg("case $* in *-encoders | *'-f null'*) exec ffmpeg \"$@\";; esac\n"
                     "rm bin/ffmpeg; mkfifo feed; ffmpeg \"$@\" <feed & exec 4>feed\n"
-                    "head -c 2548000 >&4; rm feed; kill -9 $! $$");
+                    "case $* in *rgb0*) size=12740;; *) size=4950;; esac\n"
+                    "head -c $((200 * size)) >&4; rm feed; kill -9 $! $$");
         gel_error error;
         assert_int_equal(record_painted(videos[i], 1000, true, &error), GEL_ERROR_FILE);
         assert_non_null(strstr(error.message, "ffmpeg died"));

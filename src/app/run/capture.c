@@ -10,12 +10,13 @@ void capture_free(capture *capture)
     free(capture->finishes.data);
     free(capture->cutouts.data);
     free(capture->colors.data);
+    snapshot_free(&capture->still);
     film_free(&capture->film);
 }
 
 void capture_discard_picture(capture *capture)
 {
-    capture->picture.pixels = NULL;
+    capture->picture_is_current = false;
 }
 
 static const uint8_t *draw_layer(capture *capture, const picture *source, picture_layer layer, gel_error *error)
@@ -72,24 +73,56 @@ static bool is_transparent(const exposure *exposure)
     return exposure->present->view->backdrop == BACKDROP_TRANSPARENT;
 }
 
+/* Whether the exposure shows nothing but its present picture, whatever its time. */
+static bool is_still(const exposure *exposure, capture_time when)
+{
+    const picture *present = exposure->present;
+    return !when.loop && !present->view->record_hud &&
+           (!exposure->previous || pictures_record_alike(exposure->previous, present));
+}
+
+static bool repeats_still(const capture *capture, const picture *present)
+{
+    return capture->has_still && capture->still_revision == capture->viewport->graphics.revision &&
+           pictures_record_alike(&capture->still.picture, present);
+}
+
+static bool draw_exposure(capture *capture, exposure plain, const loop *loop, gel_error *error)
+{
+    exposure exposures[2] = {plain, plain};
+    float fade = loop ? loop_exposures(loop, exposures) : 0;
+    capture->has_still = false;
+    capture->picture = (record_picture){.pixels = develop(capture, exposures, fade, error),
+                                        .width = (uint32_t)plain.present->width,
+                                        .height = (uint32_t)plain.present->height,
+                                        .transparent = is_transparent(&exposures[0]) || is_transparent(&exposures[1])};
+    return capture->picture.pixels != NULL;
+}
+
+static bool draw_still(capture *capture, const picture *present, gel_error *error)
+{
+    if (repeats_still(capture, present))
+        return true;
+    capture->still_revision = capture->viewport->graphics.revision;
+    capture->has_still = draw_exposure(capture, (exposure){NULL, present, 1, 1}, NULL, error) &&
+                         snapshot_take(&capture->still, present, error);
+    return capture->has_still;
+}
+
 static bool render_picture(capture *capture, capture_time when, gel_error *error)
 {
     const capture_time *last = &capture->picture_time;
-    if (capture->picture.pixels && last->time == when.time && last->interval == when.interval &&
+    if (capture->picture_is_current && last->time == when.time && last->interval == when.interval &&
         last->loop == when.loop)
         return true;
     picture present;
     if (!viewport_picture(capture->viewport, &present, error))
         return false;
     exposure plain = {viewport_previous(capture->viewport), &present, when.time, when.interval};
-    exposure exposures[2] = {plain, plain};
-    float fade = when.loop ? loop_exposures(when.loop, exposures) : 0;
     capture->picture_time = when;
-    capture->picture = (record_picture){.pixels = develop(capture, exposures, fade, error),
-                                        .width = (uint32_t)present.width,
-                                        .height = (uint32_t)present.height,
-                                        .transparent = is_transparent(&exposures[0]) || is_transparent(&exposures[1])};
-    return capture->picture.pixels != NULL;
+    capture->picture_is_current =
+        is_still(&plain, when) ? draw_still(capture, &present, error) : draw_exposure(capture, plain, when.loop, error);
+    return capture->picture_is_current;
 }
 
 /* So that `color` and `texture` reach an exported model. */

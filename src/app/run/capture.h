@@ -22,6 +22,12 @@ typedef struct capture {
     /* The last picture rendered, which several outputs may share. */
     record_picture picture;
     capture_time picture_time;
+    bool picture_is_current;
+
+    /* What that picture shows, if nothing in it moved. It is used again for as long as nothing changes. */
+    snapshot still;
+    bool has_still;
+    uint32_t still_revision; /* of the graphics */
 } capture;
 
 void capture_free(capture *capture);

@@ -58,16 +58,23 @@ void graphics_free(graphics *graphics)
     cpu_renderer_destroy(graphics->cpu_renderer);
     free(graphics->shader);
     free(graphics->pixels.data);
-    *graphics = (struct graphics){0};
+    *graphics = (struct graphics){.revision = graphics->revision + 1};
 }
 
 void graphics_reload_images(graphics *graphics)
 {
     graphics->images_reloaded = true;
+    graphics->revision++;
     if (graphics->renderer)
         renderer_reload_textures(graphics->renderer);
     if (graphics->cpu_renderer)
         cpu_renderer_reload_images(graphics->cpu_renderer);
+}
+
+bool graphics_reload_shaders(graphics *graphics, gel_error *error)
+{
+    graphics->revision++;
+    return !graphics->renderer || renderer_reload_shaders(graphics->renderer, error);
 }
 
 typedef struct sample_progress {

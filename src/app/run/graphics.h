@@ -18,6 +18,7 @@ typedef struct graphics {
     cpu_renderer *cpu_renderer;
     trace_progress progress; /* of traced recordings, for the whole of an exposure */
     bool images_reloaded;    /* a window clears it once its refiner knows */
+    uint32_t revision;       /* changes when the last pixels no longer stand for their scene, as on a reload */
     char *shader;            /* the last one read from the folder */
     buffer pixels;
 } graphics;
@@ -30,6 +31,9 @@ void graphics_free(graphics *graphics);
 
 /* Forgets textures and panoramas, so that they are read again when next drawn. */
 void graphics_reload_images(graphics *graphics);
+
+/* Reads the shaders again, if GL has started. If one is broken, the old ones stay. */
+bool graphics_reload_shaders(graphics *graphics, gel_error *error);
 
 /* The picture's pixels, top row first, until the next call. NULL on an error. */
 const uint8_t *graphics_read_pixels(graphics *graphics, const picture *picture, gel_error *error);

@@ -72,7 +72,7 @@ static bool reload(run *run, const input *changed, gel_error *error)
         graphics_reload_images(&run->viewport.graphics);
         return true;
     case INPUT_SHADER:
-        return renderer_reload_shaders(run->viewport.graphics.renderer, error);
+        return graphics_reload_shaders(&run->viewport.graphics, error);
     default:
         return restart(run, error);
     }

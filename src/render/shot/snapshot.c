@@ -200,3 +200,37 @@ bool pictures_are_equal(const picture *a, const picture *b)
     projection second = camera_projection(b->camera, &b->view->camera, 1, 1);
     return same_vector(first.eye, second.eye) && same_vector(first.target, second.target);
 }
+
+static bool same_pins(const gel_body_view *a, const gel_body_view *b)
+{
+    for (uint32_t i = 0; i < a->pin_count; i++)
+        if (a->pins[i].particle != b->pins[i].particle)
+            return false;
+    return a->pin_set_count == b->pin_set_count &&
+           same_bytes(a->pin_owners, b->pin_owners, a->pin_count * sizeof *a->pin_owners);
+}
+
+/* All that pictures_are_equal leaves out. */
+static bool same_details(const scene_body *a, const scene_body *b)
+{
+    return same_pins(&a->view, &b->view) && a->view.can_tear == b->view.can_tear &&
+           (!a->view.squashing || same_bytes(&a->view.plate, &b->view.plate, sizeof a->view.plate)) &&
+           (!a->paint || a->paint->palette == b->paint->palette) && a->density == b->density &&
+           a->point_count == b->point_count && same_bytes(a->points, b->points, a->point_count * sizeof *a->points);
+}
+
+bool pictures_record_alike(const picture *a, const picture *b)
+{
+    /* The teaching views show more than the poses. */
+    if (a->view->coloring != COLORING_MATERIAL || a->quality != b->quality || !pictures_are_equal(a, b))
+        return false;
+    for (uint32_t i = 0; i < a->scene->body_count; i++)
+        if (!same_details(&a->scene->bodies[i], &b->scene->bodies[i]))
+            return false;
+    for (uint32_t i = 0; i < a->scene->obstacle_count; i++)
+        if (!same_bytes(&a->scene->obstacles[i].start_bounds, &b->scene->obstacles[i].start_bounds, sizeof(gel_box)))
+            return false;
+    projection first = camera_projection(a->camera, &a->view->camera, a->width, a->height);
+    projection second = camera_projection(b->camera, &b->view->camera, b->width, b->height);
+    return same_bytes(&first, &second, sizeof first);
+}

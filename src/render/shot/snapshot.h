@@ -33,4 +33,7 @@ bool pictures_look_alike(const picture *a, const picture *b);
 /* Whether they do not differ in those either. */
 bool pictures_are_equal(const picture *a, const picture *b);
 
+/* Whether, as recorded with no HUD, the two are sure to have the same pixels. */
+bool pictures_record_alike(const picture *a, const picture *b);
+
 #endif
