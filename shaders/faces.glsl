@@ -272,7 +272,11 @@ vec3 grain_normal(vec3 normal, inout vec3 albedo)
 vec4 lit_color(surface_point at, vec3 offset, vec3 plain_normal, vec3 albedo)
 {
     at.position = eye.xyz + offset;
+#ifdef UNCLOUDED
+    at.key = 1.0; // clear jelly has no use for it, and its map may not have been made
+#else
     at.key = key_visibility(at.position, plain_normal);
+#endif
     at.sky = sky_visibility(at.position, plain_normal);
     at.n_dot_v = min(abs(dot(at.normal, at.ray)), 1.0);
     vec3 lit = shade(at, albedo);

@@ -18,6 +18,11 @@ typedef enum texture_unit {
     UNIT_GBUFFER,
     UNIT_COVERAGE,
     UNIT_DRAWN_OVER,
+    UNIT_HEIGHTS,
+    UNIT_CASTERS,
+    UNIT_FIRST_INPUT,
+    UNIT_SECOND_INPUT,
+    UNIT_THIRD_INPUT,
     UNIT_COUNT
 } texture_unit;
 

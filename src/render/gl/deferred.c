@@ -123,7 +123,7 @@ bool deferred_light(const pass *pass, deferred_targets *targets, const target *m
         return true;
     bind_texture(UNIT_GBUFFER, GL_TEXTURE_2D_MULTISAMPLE, targets->gbuffer.color);
     bind_texture(UNIT_DRAWN_OVER, GL_TEXTURE_2D_MULTISAMPLE, multisample->color);
-    pass_stream(pass, (gel_vec3[4]){{0}}, 4);
+    pass_bind_no_vertices(pass);
     glBlendFunc(GL_ONE, GL_ONE);
     glEnable(GL_SCISSOR_TEST);
     bool lit = true;

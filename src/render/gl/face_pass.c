@@ -48,7 +48,7 @@ static uint32_t shortcuts(const pass *pass, const drawable *drawable, const face
     if (pass->scene->quality == QUALITY_LOW)
         return 0;
     if (!drawable_is_jelly(drawable))
-        return pass_flat_uniforms(pass) | (pass->has_jelly ? 0 : FEATURE_UNTINTED);
+        return pass_flat_uniforms(pass) | (pass->shadows->needs_tint ? 0 : FEATURE_UNTINTED);
     return pass_flat_uniforms(pass) | (batch->cloudiness > 0 ? 0 : FEATURE_UNCLOUDED) |
            (has_full_thickness(pass->scene) ? FEATURE_FULL_DEPTHS : 0);
 }
@@ -170,11 +170,9 @@ static bool sum_thickness(const pass *pass)
         const drawable *drawable = &pass->scene->drawables.items[i];
         if (!drawable_is_jelly(drawable) || !drawable->batch_count || drawable->mesh->source->flat)
             continue;
-        bool unreduced = drawable->mesh->coarse.triangle_count == drawable->mesh->source->triangle_count;
-        if (!pass_bind_mesh(pass, i, unreduced ? INDICES_FACES : INDICES_COARSE))
-            return set_out_of_memory(pass->error);
         programs_set(pass->programs, UNIFORM_BODY, box_centre(drawable->bounds), drawable->size);
-        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * drawable->mesh->coarse.triangle_count), GL_UNSIGNED_INT, NULL);
+        if (!pass_draw_coarse(pass, i, 1))
+            return false;
     }
     return true;
 }
@@ -201,13 +199,12 @@ bool face_pass_prepare_jelly(pass *pass, target *thickness, target *behind)
         jellies += drawable->batch_count && drawable_is_jelly(drawable);
         others += drawable->batch_count && !drawable_is_jelly(drawable) && drawable->opacity == 1;
     }
-    pass->has_jelly = jellies;
     if (!jellies || pass->scene->quality == QUALITY_LOW)
         return true;
 
     glBlendFunc(GL_ONE, GL_ONE);
     bool halved = !has_full_thickness(pass->scene);
-    bool summed = bind_and_clear(pass, thickness, TARGET_FLOAT, halved) && sum_thickness(pass);
+    bool summed = bind_and_clear(pass, thickness, TARGET_HALF, halved) && sum_thickness(pass);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     bind_texture(UNIT_THICKNESS, GL_TEXTURE_2D, thickness->color);
     if (!summed || !others || pass->scene->quality < QUALITY_HIGH)

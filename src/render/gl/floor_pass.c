@@ -16,14 +16,19 @@ void floor_pass_clear(const pass *pass)
 
 static bool draw_floor(const pass *pass, uint32_t features)
 {
-    const shadows *shadows = pass->shadows;
     const environment *environment = &pass->scene->environment;
     features |= (environment->transparent ? FEATURE_TRANSPARENT : 0) | (environment->flat ? 0 : FEATURE_GROUND);
     features |= environment->spread > 0 ? 0 : FEATURE_NO_HORIZON;
     if (!pass_use(pass, SHADER_FLOOR, features | (pass->frugal ? FEATURE_FLAT_UNIFORMS : 0)))
         return false;
-    pass_stream(pass, shadows->outline, OUTLINE_SIZE);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, environment->flat ? (GLsizei)shadows->outline_count : 4);
+    uint32_t count = 4;
+    if (environment->flat) {
+        const gel_vec3 *outline = cpu_shadows_outline(pass->cpu_shadows, &count);
+        pass_stream(pass, outline, count);
+    } else {
+        pass_bind_no_vertices(pass);
+    }
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, (GLsizei)count);
     return true;
 }
 
@@ -31,7 +36,7 @@ static bool draw_grid(const pass *pass)
 {
     if (!pass_use(pass, SHADER_GRID, 0))
         return false;
-    glDisableVertexAttribArray(ATTRIBUTE_POSITION);
+    pass_bind_no_vertices(pass);
     glDrawArrays(GL_LINES, 0, GRID_VERTICES);
     return true;
 }

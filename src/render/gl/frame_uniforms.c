@@ -58,7 +58,7 @@ static void upload(GLuint buffer, const frame_block *frame)
     glBufferData(GL_UNIFORM_BUFFER, sizeof *frame, frame, GL_STREAM_DRAW);
 }
 
-void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadows *shadows)
+void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadow_plan *shadows)
 {
     const projection *projection = &scene->projection;
     const environment *environment = &scene->environment;

@@ -7,25 +7,6 @@
 /* Keeps a blur's long tails out of the denormal numbers, which are slow. */
 #define DENORMAL_GUARD 1e-12f
 
-gel_box shadow_footprint(gel_box box, gel_vec3 light)
-{
-    gel_vec3 slide = vec(-light.x / light.y, 0, -light.z / light.y);
-    gel_vec3 of_bottom = vec_scale(slide, box.low.y);
-    gel_vec3 of_top = vec_scale(slide, box.high.y);
-    box.low.y = box.high.y = 0;
-    return (gel_box){vec_add(box.low, vec_min(of_bottom, of_top)), vec_add(box.high, vec_max(of_bottom, of_top))};
-}
-
-texel_grid texel_grid_over(gel_box area, int side)
-{
-    gel_vec3 extent = box_extent(area);
-    float min_texel = max_f(max_f(extent.x, extent.z), 1e-6f) / (float)(side - 2);
-    float texel = exp2f(ceilf(4 * log2f(min_texel)) / 4);
-    return (texel_grid){(int)clamp(extent.x / texel + 2, 2, (float)side),
-                        (int)clamp(extent.z / texel + 2, 2, (float)side), floorf(area.low.x / texel) * texel,
-                        floorf(area.low.z / texel) * texel, texel};
-}
-
 void height_map_clear(height_map *map, texel_grid grid, const gel_vec3 axes[3])
 {
     map->grid = grid;
@@ -81,7 +62,7 @@ static void fill_triangle(height_map *map, const gel_vec3 p[3], uint32_t id)
     }
 }
 
-void height_map_add(height_map *map, const coarse_mesh *coarse, uint32_t id)
+void height_map_add(height_map *map, const coarse_mesh *coarse, uint32_t id, bool upper_only)
 {
     texel_grid grid = map->grid;
     float scale = 1 / grid.texel;
@@ -91,8 +72,11 @@ void height_map_add(height_map *map, const coarse_mesh *coarse, uint32_t id)
         projected[i] = vec((vec_dot(p, map->axes[0]) - grid.x) * scale, vec_dot(p, map->axes[1]),
                            (vec_dot(p, map->axes[2]) - grid.z) * scale);
     }
-    for (const uint32_t *t = coarse->triangles; t < coarse->triangles + (size_t)3 * coarse->triangle_count; t += 3)
-        fill_triangle(map, (gel_vec3[]){projected[t[0]], projected[t[1]], projected[t[2]]}, id);
+    for (const uint32_t *t = coarse->triangles; t < coarse->triangles + (size_t)3 * coarse->triangle_count; t += 3) {
+        const gel_vec3 p[3] = {projected[t[0]], projected[t[1]], projected[t[2]]};
+        if (!upper_only || triangle_normal(p[0], p[1], p[2]).y > 0)
+            fill_triangle(map, p, id);
+    }
 }
 
 /* The fraction of its neighbour that a texel takes, so that two sweeps each way spread it by `width` texels. */
@@ -102,29 +86,52 @@ static float feedback_for(float width)
     return 2 * variance / (2 * variance + 1 + sqrtf(4 * variance + 1));
 }
 
-/* Sweeps `count` lines side by side, so that no texel waits for the one before. */
-static void sweep(float4 *texels, const float4 *feedbacks, float feedback, int length, int step, int count, int gap)
+static inline float4 step_toward(float4 texel, float4 previous, float feedback)
 {
-    int start = step > 0 ? 0 : (1 - length) * step;
-    for (int along = 1; along < length; along++) {
-        int i = start + along * step;
-        for (int line = 0; line < count; line++, i += gap)
-            texels[i] += (texels[i - step] - texels[i]) * (feedbacks ? feedbacks[i][0] : feedback) + DENORMAL_GUARD;
+    return previous * feedback + (texel * (1 - feedback) + DENORMAL_GUARD);
+}
+
+/* Down the columns if `step` is a row's length, and up them if it is minus that. */
+static inline void sweep_columns(texel_grid grid, float4 *texels, const float4 *feedbacks, float feedback, int step)
+{
+    int start = step > 0 ? 0 : (grid.rows - 1) * grid.columns;
+    for (int row = 1; row < grid.rows; row++)
+        for (int i = start + row * step, end = i + grid.columns; i < end; i++)
+            texels[i] = step_toward(texels[i], texels[i - step], feedbacks ? feedbacks[i][0] : feedback);
+}
+
+/* Takes two rows at a time, so that one need not wait for its last texel. A last row on its own is paired with itself.
+ */
+static inline void sweep_rows(texel_grid grid, float4 *texels, const float4 *feedbacks, float feedback, int step)
+{
+    for (int row = 0; row < grid.rows; row += 2) {
+        int i = row * grid.columns + (step > 0 ? 0 : grid.columns - 1), j = row + 1 < grid.rows ? i + grid.columns : i;
+        float4 upper = texels[i], lower = texels[j];
+        for (int column = 1; column < grid.columns; column++) {
+            i += step;
+            j += step;
+            upper = step_toward(texels[i], upper, feedbacks ? feedbacks[i][0] : feedback);
+            lower = step_toward(texels[j], lower, feedbacks ? feedbacks[j][0] : feedback);
+            texels[i] = upper;
+            texels[j] = lower;
+        }
     }
 }
 
 void texel_grid_blur(texel_grid grid, float4 *texels, float width, float4 *extra)
 {
     for (int i = 0; extra && i < grid.columns * grid.rows; i++)
-        extra[i][0] = feedback_for((width + extra[i][0]) / grid.texel);
-    float feedback = feedback_for(width / grid.texel);
+        extra[i][0] = feedback_for(width + extra[i][0]);
+    float feedback = feedback_for(width);
     for (int pass = 0; pass < 4; pass++) {
         int sign = pass == 0 || pass == 3 ? 1 : -1;
-        sweep(texels, extra, feedback, grid.rows, sign * grid.columns, grid.columns, 1);
-        for (int row = 0; row < grid.rows; row += 4) {
-            int first = row * grid.columns;
-            sweep(texels + first, extra ? extra + first : NULL, feedback, grid.columns, sign,
-                  grid.rows - row < 4 ? grid.rows - row : 4, grid.columns);
+        /* With a constant NULL, the test for it is compiled out of the inner loops. */
+        if (extra) {
+            sweep_columns(grid, texels, extra, feedback, sign * grid.columns);
+            sweep_rows(grid, texels, extra, feedback, sign);
+        } else {
+            sweep_columns(grid, texels, NULL, feedback, sign * grid.columns);
+            sweep_rows(grid, texels, NULL, feedback, sign);
         }
     }
 }

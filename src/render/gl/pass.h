@@ -3,10 +3,11 @@
 #ifndef GELATIN_RENDER_GL_PASS_H
 #define GELATIN_RENDER_GL_PASS_H
 
+#include "render/gl/cpu_shadows.h"
 #include "render/gl/mesh_buffers.h"
 #include "render/gl/pixel_rect.h"
 #include "render/gl/programs.h"
-#include "render/gl/shadows.h"
+#include "util/text.h"
 
 /* For geometry that lives for one draw. */
 typedef struct stream {
@@ -26,11 +27,11 @@ typedef struct pass {
     const scene_description *scene;
     programs *programs;
     mesh_buffers *buffers; /* one for each drawable */
-    const shadows *shadows;
+    const shadow_plan *shadows;
+    const cpu_shadows *cpu_shadows;
     const stream *stream;
     gel_error *error;
-    bool frugal; /* the built-in shaders run on software GL, so work that saves fragments pays */
-    bool has_jelly;
+    bool frugal;     /* the built-in shaders run on software GL, so work that saves fragments pays */
     bool has_behind; /* the opaque things have been drawn to a texture, for jelly to show */
     deferred_batch deferred[MAX_DEFERRED_BATCHES]; /* see deferred.h */
     uint32_t deferred_count;
@@ -51,6 +52,24 @@ static inline uint32_t pass_flat_uniforms(const pass *pass)
 static inline bool pass_bind_mesh(const pass *pass, uint32_t drawable, index_list list)
 {
     return mesh_buffers_bind(&pass->buffers[drawable], pass->scene->drawables.items[drawable].mesh, list);
+}
+
+/* Draws the drawable's coarse mesh so many times. */
+static inline bool pass_draw_coarse(const pass *pass, uint32_t drawable, int instances)
+{
+    const draw_mesh *mesh = pass->scene->drawables.items[drawable].mesh;
+    bool unreduced = mesh->coarse.triangle_count == mesh->source->triangle_count;
+    if (!pass_bind_mesh(pass, drawable, unreduced ? INDICES_FACES : INDICES_COARSE))
+        return set_out_of_memory(pass->error);
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)(3 * mesh->coarse.triangle_count), GL_UNSIGNED_INT, NULL, instances);
+    return true;
+}
+
+/* For a shader that places its vertices by their numbers. */
+static inline void pass_bind_no_vertices(const pass *pass)
+{
+    glBindVertexArray(pass->stream->vertex_array);
+    glDisableVertexAttribArray(ATTRIBUTE_POSITION);
 }
 
 /* Binds the stream's vertex array, holding these positions and no normals. */

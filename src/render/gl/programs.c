@@ -10,9 +10,10 @@
 #define FILE_LINES 10000
 
 /* Users' own shaders (--shaders) are written against the names in these four lists, so they stay as they are. */
-static const char *const shader_names[SHADER_COUNT] = {
-    "common.glsl", "studio.glsl", "surface.glsl", "finishes.glsl", "gbuffer.glsl", "floor.glsl",  "grid.glsl",
-    "depths.glsl", "faces.glsl",  "quick.glsl",   "classify.glsl", "lines.glsl",   "points.glsl", "sketch.glsl"};
+static const char *const shader_names[SHADER_COUNT] = {"common.glsl",  "studio.glsl", "surface.glsl",  "finishes.glsl",
+                                                       "gbuffer.glsl", "floor.glsl",  "grid.glsl",     "depths.glsl",
+                                                       "faces.glsl",   "quick.glsl",  "classify.glsl", "lines.glsl",
+                                                       "points.glsl",  "sketch.glsl", "heights.glsl",  "shadows.glsl"};
 static const char *const feature_names[] = {
     "JELLY",        "COAT",     "GRAIN",       "WEAVE",      "GHOST",         "SCENERY",        "SECTORS",
     "GLASS",        "FOIL",     "SILK",        "THREADS",    "BEHIND",        "PAINTED",        "TEXTURED",
@@ -20,11 +21,12 @@ static const char *const feature_names[] = {
     "UNCLOUDED",    "UNTINTED", "FULL_DEPTHS", "NO_HORIZON", "BACKDROP_ONLY", "DEFERRED_STORE", "DEFERRED_LIGHT",
     "DEFERRED_ONLY"};
 _Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_ALL_DEFERRED, "each feature needs a name");
-static const char *const uniform_names[UNIFORM_COUNT] = {"tint",     "body",  "gloss", "softness",   "uv_map",
-                                                         "rest_map", "marks", "seam",  "refraction", "deferred"};
-static const char *const sampler_names[UNIT_COUNT] = {"picture",    "floor_light", "key_shadow", "key_tint",
-                                                      "sky_shadow", "depths",      "behind",     "behind_depth",
-                                                      "gbuffer",    "coverage",    "drawn_over"};
+static const char *const uniform_names[UNIFORM_COUNT] = {"tint",     "body",  "gloss",       "softness",   "uv_map",
+                                                         "rest_map", "marks", "seam",        "refraction", "deferred",
+                                                         "caster",   "tiles", "shadow_step", "map"};
+static const char *const sampler_names[UNIT_COUNT] = {
+    "picture", "floor_light", "key_shadow", "key_tint",     "sky_shadow", "depths",      "behind",       "behind_depth",
+    "gbuffer", "coverage",    "drawn_over", "height_tiles", "casters",    "first_input", "second_input", "third_input"};
 
 static bool report_whole_log(char *log, shader shader, gel_error *error)
 {
@@ -145,6 +147,11 @@ bool programs_use(programs *programs, variant variant, gel_error *error)
 void programs_set(const programs *programs, uniform uniform, gel_vec3 xyz, float w)
 {
     glUniform4f(programs->current.uniforms[uniform], xyz.x, xyz.y, xyz.z, w);
+}
+
+void programs_set_array(const programs *programs, uniform uniform, const float *vectors, int count)
+{
+    glUniform4fv(programs->current.uniforms[uniform], count, vectors);
 }
 
 bool programs_create(programs *programs, const render_host *host, gel_error *error)

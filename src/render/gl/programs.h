@@ -23,6 +23,8 @@ typedef enum shader {
     SHADER_LINES,
     SHADER_POINTS,
     SHADER_DRAW2D,
+    SHADER_HEIGHTS,
+    SHADER_SHADOWS,
     SHADER_COUNT
 } shader;
 
@@ -64,6 +66,10 @@ typedef enum uniform {
     UNIFORM_SEAM,
     UNIFORM_REFRACTION,
     UNIFORM_DEFERRED,
+    UNIFORM_CASTER,
+    UNIFORM_TILES,
+    UNIFORM_STEP,
+    UNIFORM_MAP,
     UNIFORM_COUNT
 } uniform;
 
@@ -97,5 +103,6 @@ bool programs_use(programs *programs, variant variant, gel_error *error);
 
 /* Sets a vec4 of the program in use. */
 void programs_set(const programs *programs, uniform uniform, gel_vec3 xyz, float w);
+void programs_set_array(const programs *programs, uniform uniform, const float *vectors, int count);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/gl/card_shadows.h"
 #include "render/gl/deferred.h"
 #include "render/gl/draw2d.h"
 #include "render/gl/face_pass.h"
@@ -30,7 +31,9 @@ struct renderer {
     programs programs;
     scene_description scene;
     mesh_buffer_list buffers;
-    shadows *shadows;
+    shadow_plan shadows;
+    cpu_shadows *cpu_shadows;
+    card_shadows card_shadows;
     beam_paths beams;
     draw_list overlay;
     draw2d draw2d;
@@ -60,9 +63,9 @@ renderer *renderer_create_for(gl_device device, const render_host *host, gel_err
     glGenBuffers(1, &renderer->stream.vertices);
     glGenBuffers(1, &renderer->stream.indices);
     glGenBuffers(1, &renderer->frame_block);
-    renderer->shadows = shadows_create();
+    renderer->cpu_shadows = cpu_shadows_create();
     renderer->draw2d = draw2d_create();
-    if (draw_list_init(&renderer->overlay, host, error) && (renderer->shadows || set_out_of_memory(error)) &&
+    if (draw_list_init(&renderer->overlay, host, error) && (renderer->cpu_shadows || set_out_of_memory(error)) &&
         programs_create(&renderer->programs, host, error))
         return renderer;
     renderer_destroy(renderer);
@@ -90,14 +93,16 @@ void renderer_destroy(renderer *renderer)
     draw2d_destroy(&renderer->draw2d);
     draw_list_free(&renderer->overlay);
     beam_paths_free(&renderer->beams);
-    shadows_destroy(renderer->shadows);
+    shadow_plan_free(&renderer->shadows);
+    cpu_shadows_destroy(renderer->cpu_shadows);
+    card_shadows_destroy(&renderer->card_shadows);
     mesh_buffers_destroy(&renderer->buffers);
     scene_description_free(&renderer->scene);
     programs_destroy(&renderer->programs);
     free(renderer);
 }
 
-static bool draw_scene(const pass *pass)
+static bool draw_directly(const pass *pass)
 {
     floor_pass_clear(pass);
     return face_pass_draw_opaque(pass) && floor_pass_draw(pass) && face_pass_draw_blended(pass) &&
@@ -145,43 +150,65 @@ static bool draw_trails(renderer *renderer, const picture *picture, gel_error *e
     return draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
 }
 
-/* Draws renderer->scene, which describes the picture, and then the picture's overlay. */
-static bool draw_picture(renderer *renderer, const picture *picture, targets *targets, GLuint output, gel_error *error)
+static bool make_shadows(renderer *renderer, const pass *pass)
+{
+    bool on_card = renderer->device == DEVICE_CARD && pass->scene->quality > QUALITY_LOW;
+    if (!shadow_plan_update(&renderer->shadows, pass->scene, (shadow_request){renderer->host.custom_shaders, on_card}))
+        return set_out_of_memory(pass->error);
+    if (on_card)
+        return card_shadows_draw(&renderer->card_shadows, pass, &renderer->shadows);
+    cpu_shadows_update(renderer->cpu_shadows, pass->scene, &renderer->shadows);
+    return true;
+}
+
+/* Draws renderer->scene, which describes the picture. */
+static bool draw_scene(renderer *renderer, targets *targets, GLuint output, gel_error *error)
 {
     const scene_description *scene = &renderer->scene;
     const projection *projection = &scene->projection;
     if (!mesh_buffers_update(&renderer->buffers, &scene->drawables))
         return set_out_of_memory(error);
-    shadows_update(renderer->shadows, scene);
-    frame_uniforms_upload(renderer->frame_block, scene, renderer->shadows);
+    pass pass = {.scene = scene,
+                 .programs = &renderer->programs,
+                 .buffers = renderer->buffers.items,
+                 .shadows = &renderer->shadows,
+                 .cpu_shadows = renderer->cpu_shadows,
+                 .stream = &renderer->stream,
+                 .error = error,
+                 .frugal = renderer->device == DEVICE_SOFTWARE && !renderer->host.custom_shaders};
+    if (!make_shadows(renderer, &pass))
+        return false;
+    frame_uniforms_upload(renderer->frame_block, scene, &renderer->shadows);
+    if (!face_pass_prepare_jelly(&pass, &targets->thickness, &targets->behind))
+        return false;
+    if (scene->quality > QUALITY_LOW && (long)projection->width * projection->height <= MAX_MULTISAMPLED_PIXELS)
+        return draw_multisampled(&pass, targets, output);
+    glBindFramebuffer(GL_FRAMEBUFFER, output);
+    glViewport(0, 0, projection->width, projection->height);
+    return draw_directly(&pass);
+}
 
+static bool draw_overlay(renderer *renderer, const picture *picture, const projection *projection, gel_error *error)
+{
+    overlay_build(&renderer->overlay, picture, projection);
+    return draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
+}
+
+/* `output` must be bound. */
+static bool draw_picture(renderer *renderer, const picture *picture, targets *targets, GLuint output, gel_error *error)
+{
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    pass pass = {.scene = scene,
-                 .programs = &renderer->programs,
-                 .buffers = renderer->buffers.items,
-                 .shadows = renderer->shadows,
-                 .stream = &renderer->stream,
-                 .error = error,
-                 .frugal = renderer->device == DEVICE_SOFTWARE && !renderer->host.custom_shaders};
-    if (!face_pass_prepare_jelly(&pass, &targets->thickness, &targets->behind))
-        return false;
-    glBindFramebuffer(GL_FRAMEBUFFER, output);
-    glViewport(0, 0, projection->width, projection->height);
-    bool multisampled =
-        scene->quality > QUALITY_LOW && (long)projection->width * projection->height <= MAX_MULTISAMPLED_PIXELS;
-    if (picture->layer == LAYER_OVERLAY)
+    glViewport(0, 0, renderer->scene.projection.width, renderer->scene.projection.height);
+    if (picture->layer == LAYER_OVERLAY) {
         glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
-    else if (!(multisampled ? draw_multisampled(&pass, targets, output) : draw_scene(&pass)) ||
-             !draw_trails(renderer, picture, error))
+        frame_uniforms_upload_flat(renderer->frame_block, picture->width, picture->height);
+    } else if (!draw_scene(renderer, targets, output, error) || !draw_trails(renderer, picture, error)) {
         return false;
-    if (picture->layer == LAYER_SCENE)
-        return true;
-
-    overlay_build(&renderer->overlay, picture, projection);
-    return draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
+    }
+    return picture->layer == LAYER_SCENE || draw_overlay(renderer, picture, &renderer->scene.projection, error);
 }
 
 bool renderer_draw(renderer *renderer, const picture *picture, gel_error *error)
@@ -217,8 +244,7 @@ bool renderer_present(renderer *renderer, const picture *picture, const image *i
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     frame_uniforms_upload_flat(renderer->frame_block, picture->width, picture->height);
     projection projection = camera_projection(picture->camera, &picture->view->camera, picture->width, picture->height);
-    overlay_build(&renderer->overlay, picture, &projection);
-    return bound && draw2d_draw(&renderer->draw2d, &renderer->overlay, &renderer->programs, error);
+    return bound && draw_overlay(renderer, picture, &projection, error);
 }
 
 static void flip_rows(uint8_t *pixels, size_t row_size, size_t rows)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "render/gl/shadow_plan.h"
 #include "render/hud/font.h"
 #include "render/scene/environment.h"
 #include "render/scene/lights.h"
@@ -40,6 +41,21 @@ static void define_softbox(FILE *out, const char *name, const softbox *box)
     fprintf(out, "#define %s_SOFTNESS " FLOAT "\n", name, box->softness);
 }
 
+static void define_shadows(FILE *out)
+{
+    define_int(out, "MAX_SHADOW_SIDE", MAX_SHADOW_SIDE);
+    define_float(out, "KEY_FRACTION", KEY_FRACTION);
+    define_float(out, "KEY_REACH", KEY_REACH);
+    define_float(out, "CONTACT_FRACTION", CONTACT_FRACTION);
+    define_float(out, "AMBIENT_FRACTION", AMBIENT_FRACTION);
+    define_float(out, "PENUMBRA_SLOPE", PENUMBRA_SLOPE);
+    define_float(out, "MAX_PENUMBRA", MAX_PENUMBRA);
+    define_float(out, "PENUMBRA_RISE", PENUMBRA_RISE);
+    define_float(out, "FLOOR_MAP_FADE", FLOOR_MAP_FADE);
+    define_float(out, "AMBIENT_DEPTH", AMBIENT_DEPTH);
+    define_float(out, "TINT_DEPTH", TINT_DEPTH);
+}
+
 char *shader_constants_create(void)
 {
     char *text = NULL;
@@ -66,6 +82,7 @@ char *shader_constants_create(void)
     define_int(out, "GRID_LINES", GRID_LINES);
     define_int(out, "GRID_SEGMENTS", GRID_SEGMENTS);
     define_int(out, "FONT_ATLAS_SIDE", FONT_ATLAS_SIDE);
+    define_shadows(out);
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)
         return text;

@@ -6,9 +6,13 @@ static const struct target_format {
     GLenum color;
     bool has_depth, multisampled;
 } formats[] = {
-    [TARGET_PLAIN] = {GL_RGBA8, true, false},      [TARGET_MULTISAMPLE] = {GL_RGBA8, true, true},
-    [TARGET_FLOAT] = {GL_RGBA16F, false, false},   [TARGET_COLOR] = {GL_RGBA8, false, false},
-    [TARGET_GBUFFER] = {GL_RGBA32UI, false, true},
+    [TARGET_PLAIN] = {GL_RGBA8, .has_depth = true},
+    [TARGET_MULTISAMPLE] = {GL_RGBA8, .has_depth = true, .multisampled = true},
+    [TARGET_HEIGHTS] = {GL_RG32F, .has_depth = true},
+    [TARGET_COLOR] = {.color = GL_RGBA8},
+    [TARGET_HALF] = {.color = GL_RGBA16F},
+    [TARGET_FLOAT] = {.color = GL_RGBA32F},
+    [TARGET_GBUFFER] = {GL_RGBA32UI, .multisampled = true},
 };
 
 static GLuint attach(const target *target, target_kind kind, GLenum attachment)

@@ -10,9 +10,11 @@
 typedef enum target_kind {
     TARGET_PLAIN,       /* RGBA8 with depth */
     TARGET_MULTISAMPLE, /* the same with 4 samples */
-    TARGET_FLOAT,       /* RGBA16F without depth */
-    TARGET_COLOR,       /* RGBA8 without depth */
-    TARGET_GBUFFER      /* RGBA32UI with 4 samples, without depth */
+    TARGET_HEIGHTS,     /* RG32F with depth */
+    TARGET_COLOR,       /* RGBA8; this and the rest have no depth */
+    TARGET_HALF,        /* RGBA16F */
+    TARGET_FLOAT,       /* RGBA32F */
+    TARGET_GBUFFER      /* RGBA32UI with 4 samples */
 } target_kind;
 
 /* A zeroed one is empty. */
