@@ -5,15 +5,21 @@
 
 uniform vec4 body; // xyz: its centre; w: its size
 
+VARYING float depth;
+VARYING vec3 rig_ray, rig_normal;
+VARYING vec2 tilt;
+
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-out vec3 from_eye, world_normal;
 
 void main()
 {
-    from_eye = position - eye.xyz;
-    world_normal = normal;
+    // Measuring from the centre caps the holes of an open model there.
+    depth = dot(position - body.xyz, forward.xyz) / body.w;
+    rig_ray = to_rig(position - eye.xyz);
+    rig_normal = to_rig(normal + 1e-6);
+    tilt = vec2(dot(normal, normalize(right.xyz)), dot(normal, normalize(up.xyz)));
     gl_Position = project(position);
 #ifdef FLAT_UNIFORMS
     hand_on_frame();
@@ -22,20 +28,22 @@ void main()
 #endif
 
 #ifdef FRAGMENT
-in vec3 from_eye, world_normal;
 out vec4 sum;
+
+vec4 far_surface()
+{
+    vec3 ray = normalize(rig_ray);
+    float scale = inversesqrt(dot(rig_normal, rig_normal));
+    vec3 normal = rig_normal * scale;
+    float weight = saturate(3.0 * dot(normal, ray));
+    return vec4(tilt * scale * weight, depth, lamps(reflect(ray, normal), 0.22).g * weight * weight);
+}
 
 void main()
 {
-    // Measuring from the centre caps the holes of an open model there.
-    float depth = dot(from_eye + eye.xyz - body.xyz, forward.xyz) / body.w;
-    vec3 ray = normalize(from_eye);
-    vec3 normal = normalize(world_normal + 1e-6);
-    float n_dot_v = saturate(dot(normal, ray));
-    float weight = min(3.0 * n_dot_v, 1.0);
-    vec2 tilt = vec2(dot(normal, normalize(right.xyz)), dot(normal, normalize(up.xyz))) * weight;
-    vec3 mirrored = to_rig(reflect(ray, normal));
-    float glint = lamps(mirrored, 0.22).g * weight * weight;
-    sum = gl_FrontFacing ? vec4(0.0, 0.0, -depth, 0.0) : vec4(tilt, depth, glint);
+    sum = vec4(0.0, 0.0, -depth, 0.0);
+#ifndef FRONT_ONLY
+    sum = gl_FrontFacing ? sum : far_surface();
+#endif
 }
 #endif

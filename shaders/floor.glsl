@@ -20,7 +20,7 @@ void main()
 #endif
 }
 #else
-out vec3 ray;
+noperspective out vec3 ray;
 
 void main()
 {
@@ -62,7 +62,7 @@ void main()
     color = vec4(to_display(backdrop.rgb), 1.0);
 }
 #else
-in vec3 ray;
+noperspective in vec3 ray;
 
 void main()
 {

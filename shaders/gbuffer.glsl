@@ -11,7 +11,7 @@ struct surface_sample {
 
 uniform usampler2DMS gbuffer;
 uniform sampler2D coverage;
-uniform vec4 deferred; // x: the batch's number, from 1; y: which of a pixel's surfaces to light
+uniform vec4 deferred; // x: the batch's number, 1 to 65,535; y: which of a pixel's surfaces to light
 
 // The normal is folded onto an octahedron, which takes two numbers.
 uvec4 pack_sample(surface_sample face)

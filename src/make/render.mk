@@ -3,6 +3,11 @@ $(BUILD)/obj/bench/bench_draw.o: FILE_FLAGS = $(APP_CFLAGS)
 $(BUILD)/bench/bench_draw: BENCH_LIBS = $(APP_LIBS)
 $(BUILD)/bench/bench_draw: $(BUILD)/obj/tests/support/fake_bodies.o $(APP_OBJECTS)
 
+# OTHER names another build's program to compare with, and ARGS the scene.
+.PHONY: bench-record
+bench-record: $(BUILD)/gelatin
+	bash src/bench/record.sh $< $(ARGS)
+
 $(BUILD)/obj/bench/measure_light.o: FILE_FLAGS = $(APP_CFLAGS)
 $(BUILD)/bench/measure_light: $(BUILD)/obj/bench/measure_light.o $(APP_OBJECTS) $(BUILD)/libgelatin.a
 	@mkdir -p $(@D)

@@ -4,6 +4,7 @@
 #include "render/gl/face_pass.h"
 
 #define SAMPLE_COUNT 4
+#define MAX_NUMBER 0xffff
 
 /* Deferring pays once a batch has this many fragments to a pixel of its drawable's rectangle. Both were measured. */
 #define MIN_OVERSHADING_JELLY 1.75f
@@ -60,41 +61,44 @@ void deferred_choose(pass *pass)
     }
 }
 
-static bool use_batch(const pass *pass, uint32_t index, uint32_t stage, int surface)
+static bool use_batch(const pass *pass, const deferred_targets *targets, uint32_t index, uint32_t stage, int surface)
 {
     const deferred_batch *each = &pass->deferred[index];
     if (!face_pass_use(pass, each->drawable, each->batch, stage))
         return false;
-    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)index + 1, (float)surface, 0), 0);
+    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)(targets->first_number + index), (float)surface, 0), 0);
     return true;
 }
 
-bool deferred_store(const pass *pass, deferred_targets *targets, target *multisample, pixel_rect covered)
+bool deferred_store(const pass *pass, deferred_targets *targets, target *multisample)
 {
     if (!pass->deferred_count)
         return true;
+    bool fresh = targets->gbuffer.width != multisample->width || targets->gbuffer.height != multisample->height;
     if (!target_bind_with_depth(&targets->gbuffer, TARGET_GBUFFER, multisample, pass->error))
         return false;
-    pixel_rect_scissor(covered);
-    glEnable(GL_SCISSOR_TEST);
-    glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
-    glDisable(GL_SCISSOR_TEST);
+    if (fresh || targets->next_number + pass->deferred_count > MAX_NUMBER) {
+        glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
+        targets->next_number = 1;
+    }
+    targets->first_number = targets->next_number;
+    targets->next_number += pass->deferred_count;
     glDisable(GL_BLEND);
     bool stored = true;
     for (uint32_t i = 0; stored && i < pass->deferred_count; i++)
-        stored = use_batch(pass, i, FEATURE_STORE, 0) &&
+        stored = use_batch(pass, targets, i, FEATURE_STORE, 0) &&
                  face_pass_draw_batch(pass, pass->deferred[i].drawable, pass->deferred[i].batch);
     glEnable(GL_BLEND);
     glBindFramebuffer(GL_FRAMEBUFFER, multisample->framebuffer);
     return stored;
 }
 
-static bool classify(const pass *pass, uint32_t index, target *coverage, const target *plain)
+static bool classify(const pass *pass, uint32_t index, deferred_targets *targets, const target *plain)
 {
-    if (!target_bind_with_depth(coverage, TARGET_COLOR, plain, pass->error) ||
+    if (!target_bind_with_depth(&targets->coverage, TARGET_COLOR, plain, pass->error) ||
         !pass_use(pass, SHADER_CLASSIFY, pass->all_deferred ? FEATURE_ALL_DEFERRED : 0))
         return false;
-    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)index + 1, 0, 0), 0);
+    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)(targets->first_number + index), 0, 0), 0);
     glDisable(GL_BLEND);
     glDepthFunc(GL_ALWAYS);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
@@ -104,13 +108,13 @@ static bool classify(const pass *pass, uint32_t index, target *coverage, const t
 }
 
 /* Each draw lies a step deeper, so the depth test passes over the pixels that have no more surfaces. */
-static bool light_surfaces(const pass *pass, uint32_t index, const target *coverage, const target *plain)
+static bool light_surfaces(const pass *pass, uint32_t index, const deferred_targets *targets, const target *plain)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, plain->framebuffer);
-    bind_texture(UNIT_COVERAGE, GL_TEXTURE_2D, coverage->color);
+    bind_texture(UNIT_COVERAGE, GL_TEXTURE_2D, targets->coverage.color);
     glDepthMask(GL_FALSE);
     int surface = 0;
-    for (; surface < SAMPLE_COUNT && use_batch(pass, index, FEATURE_LIGHT, surface); surface++) {
+    for (; surface < SAMPLE_COUNT && use_batch(pass, targets, index, FEATURE_LIGHT, surface); surface++) {
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     }
     glDepthMask(GL_TRUE);
@@ -129,7 +133,7 @@ bool deferred_light(const pass *pass, deferred_targets *targets, const target *m
     bool lit = true;
     for (uint32_t i = 0; lit && i < pass->deferred_count; i++) {
         pixel_rect_scissor(pass->deferred[i].rect);
-        lit = classify(pass, i, &targets->coverage, plain) && light_surfaces(pass, i, &targets->coverage, plain);
+        lit = classify(pass, i, targets, plain) && light_surfaces(pass, i, targets, plain);
     }
     glDisable(GL_SCISSOR_TEST);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

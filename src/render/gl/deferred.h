@@ -12,6 +12,9 @@
 /* A zeroed one is empty. */
 typedef struct deferred_targets {
     target gbuffer, coverage;
+
+    /* Each stored batch takes a new number, so that the G-buffer needs clearing only when they run out. */
+    uint32_t first_number, next_number;
 } deferred_targets;
 
 void deferred_targets_destroy(deferred_targets *targets);
@@ -19,8 +22,8 @@ void deferred_targets_destroy(deferred_targets *targets);
 /* Notes in the pass which batches are worth deferring. */
 void deferred_choose(pass *pass);
 
-/* Stores them, with their depth in `multisample`, and leaves that bound. `covered` holds all faces. */
-bool deferred_store(const pass *pass, deferred_targets *targets, target *multisample, pixel_rect covered);
+/* Stores them, with their depth in `multisample`, and leaves that bound. */
+bool deferred_store(const pass *pass, deferred_targets *targets, target *multisample);
 
 /* Adds them to `plain`, into which `multisample` has been resolved, and leaves that bound. */
 bool deferred_light(const pass *pass, deferred_targets *targets, const target *multisample, target *plain);

@@ -47,9 +47,10 @@ static uint32_t shortcuts(const pass *pass, const drawable *drawable, const face
 {
     if (pass->scene->quality == QUALITY_LOW)
         return 0;
+    uint32_t flat = pass->frugal ? FEATURE_FLAT_UNIFORMS : 0;
     if (!drawable_is_jelly(drawable))
-        return pass_flat_uniforms(pass) | (pass->shadows->needs_tint ? 0 : FEATURE_UNTINTED);
-    return pass_flat_uniforms(pass) | (batch->cloudiness > 0 ? 0 : FEATURE_UNCLOUDED) |
+        return flat | (pass->shadows->needs_tint ? 0 : FEATURE_UNTINTED);
+    return flat | (batch->cloudiness > 0 ? 0 : FEATURE_UNCLOUDED) |
            (has_full_thickness(pass->scene) ? FEATURE_FULL_DEPTHS : 0);
 }
 
@@ -162,9 +163,9 @@ bool face_pass_draw_blended(const pass *pass)
     return draw_layer(pass, LAYER_BLENDED);
 }
 
-static bool sum_thickness(const pass *pass)
+static bool draw_jelly_depths(const pass *pass, uint32_t features)
 {
-    if (!pass_use(pass, SHADER_THICKNESS, pass_flat_uniforms(pass)))
+    if (!pass_use(pass, SHADER_THICKNESS, features))
         return false;
     for (uint32_t i = 0; i < pass->scene->drawables.count; i++) {
         const drawable *drawable = &pass->scene->drawables.items[i];
@@ -175,6 +176,20 @@ static bool sum_thickness(const pass *pass)
             return false;
     }
     return true;
+}
+
+/* Front faces need far less of the shader, and software GL runs both sides of a branch. */
+static bool sum_thickness(const pass *pass)
+{
+    if (!pass->frugal)
+        return draw_jelly_depths(pass, 0);
+    glEnable(GL_CULL_FACE);
+    glCullFace(GL_FRONT);
+    bool drawn = draw_jelly_depths(pass, FEATURE_FLAT_UNIFORMS);
+    glCullFace(GL_BACK);
+    drawn = drawn && draw_jelly_depths(pass, FEATURE_FRONT_ONLY);
+    glDisable(GL_CULL_FACE);
+    return drawn;
 }
 
 static bool bind_and_clear(const pass *pass, target *target, target_kind kind, bool halved)

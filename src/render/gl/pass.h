@@ -43,12 +43,6 @@ static inline bool pass_use(const pass *pass, shader shader, uint32_t features)
     return programs_use(pass->programs, (variant){shader, pass->scene->quality, features}, pass->error);
 }
 
-/* For a shader with many fragments to a triangle; see FEATURE_FLAT_UNIFORMS. */
-static inline uint32_t pass_flat_uniforms(const pass *pass)
-{
-    return pass->frugal && pass->scene->quality > QUALITY_LOW ? FEATURE_FLAT_UNIFORMS : 0;
-}
-
 static inline bool pass_bind_mesh(const pass *pass, uint32_t drawable, index_list list)
 {
     return mesh_buffers_bind(&pass->buffers[drawable], pass->scene->drawables.items[drawable].mesh, list);

@@ -15,11 +15,11 @@ static const char *const shader_names[SHADER_COUNT] = {"common.glsl",  "studio.g
                                                        "faces.glsl",   "quick.glsl",  "classify.glsl", "lines.glsl",
                                                        "points.glsl",  "sketch.glsl", "heights.glsl",  "shadows.glsl"};
 static const char *const feature_names[] = {
-    "JELLY",        "COAT",     "GRAIN",       "WEAVE",      "GHOST",         "SCENERY",        "SECTORS",
-    "GLASS",        "FOIL",     "SILK",        "THREADS",    "BEHIND",        "PAINTED",        "TEXTURED",
-    "CUT",          "THIN",     "GROUND",      "CLEAR",      "FILM",          "FLAT_UNIFORMS",  "UNSHADOWED",
-    "UNCLOUDED",    "UNTINTED", "FULL_DEPTHS", "NO_HORIZON", "BACKDROP_ONLY", "DEFERRED_STORE", "DEFERRED_LIGHT",
-    "DEFERRED_ONLY"};
+    "JELLY",      "COAT",          "GRAIN",      "WEAVE",          "GHOST",          "SCENERY",
+    "SECTORS",    "GLASS",         "FOIL",       "SILK",           "THREADS",        "BEHIND",
+    "PAINTED",    "TEXTURED",      "CUT",        "THIN",           "GROUND",         "CLEAR",
+    "FILM",       "FLAT_UNIFORMS", "UNSHADOWED", "UNCLOUDED",      "UNTINTED",       "FULL_DEPTHS",
+    "NO_HORIZON", "BACKDROP_ONLY", "FRONT_ONLY", "DEFERRED_STORE", "DEFERRED_LIGHT", "DEFERRED_ONLY"};
 _Static_assert(1 << (COUNT_OF(feature_names) - 1) == FEATURE_ALL_DEFERRED, "each feature needs a name");
 static const char *const uniform_names[UNIFORM_COUNT] = {"tint",     "body",  "gloss",       "softness",   "uv_map",
                                                          "rest_map", "marks", "seam",        "refraction", "deferred",

@@ -48,11 +48,12 @@ typedef enum shader_feature {
     FEATURE_FULL_DEPTHS = FEATURE_BEHIND << 12,  /* jelly's thickness has a texel for each pixel */
     FEATURE_NO_HORIZON = FEATURE_BEHIND << 13,   /* the floor is a round pool */
     FEATURE_BACKDROP = FEATURE_BEHIND << 14,     /* no floor shows in this part of the picture */
+    FEATURE_FRONT_ONLY = FEATURE_BEHIND << 15,   /* back faces are culled */
 
     /* The two halves of deferred shading, which only the built-in shaders are asked for. */
-    FEATURE_STORE = FEATURE_BEHIND << 15,
-    FEATURE_LIGHT = FEATURE_BEHIND << 16,
-    FEATURE_ALL_DEFERRED = FEATURE_BEHIND << 17 /* nothing else is drawn into the samples */
+    FEATURE_STORE = FEATURE_BEHIND << 16,
+    FEATURE_LIGHT = FEATURE_BEHIND << 17,
+    FEATURE_ALL_DEFERRED = FEATURE_BEHIND << 18 /* nothing else is drawn into the samples */
 } shader_feature;
 
 typedef enum uniform {

@@ -123,8 +123,8 @@ static bool draw_samples(pass *pass, targets *targets)
     glEnable(GL_SCISSOR_TEST);
     glClear(GL_DEPTH_BUFFER_BIT | (pass->all_deferred ? 0 : GL_COLOR_BUFFER_BIT));
     glDisable(GL_SCISSOR_TEST);
-    bool drawn = deferred_store(pass, &targets->deferred, &targets->multisample, covered) &&
-                 face_pass_draw_opaque(pass) && face_pass_draw_blended(pass) && stroke_pass_draw(pass);
+    bool drawn = deferred_store(pass, &targets->deferred, &targets->multisample) && face_pass_draw_opaque(pass) &&
+                 face_pass_draw_blended(pass) && stroke_pass_draw(pass);
     target_copy(&targets->multisample, pass->all_deferred ? (pixel_rect){0} : covered, targets->plain.framebuffer);
     return drawn && deferred_light(pass, &targets->deferred, &targets->multisample, &targets->plain);
 }
