@@ -5,6 +5,9 @@
 void main()
 {
     gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 0.0, 1.0);
+#ifdef FLAT_UNIFORMS
+    hand_on_frame();
+#endif
 }
 #endif
 
@@ -12,34 +15,40 @@ void main()
 uniform sampler2DMS drawn_over;
 out vec4 covered;
 
-// `reach` is the size of a few pixels, one metre from the eye. Normals must be within about 4 degrees, and colours must
-// agree in their first five bits.
-bool alike(uvec4 a, uvec4 b, float reach)
+// Depths must be within 16 pixels, normals within about 4 degrees, and colours alike in their first five bits.
+bool alike(uvec4 a, uvec4 b)
 {
     vec2 turn = folded_normal(a) - folded_normal(b);
-    float near = uintBitsToFloat(a.x), far = uintBitsToFloat(b.x);
-    return dot(turn, turn) < 0.002 && abs(far - near) < reach * near && ((a.z ^ b.z) & 0x3e0f83e0u) == 0u;
+    return all(bvec3(abs(depth_of(a) - depth_of(b)) < 16.0 * up.w * depth_of(a), dot(turn, turn) < 0.002,
+                     ((a.z ^ b.z) & 0x3e0f83e0u) == 0u));
 }
 
+// Gives a later sample's share to an earlier one that has a share, if the two are alike.
+void merge(uvec4 earlier, uvec4 later, inout float earlier_share, inout float later_share)
+{
+    float moved = later_share * float(all(bvec2(earlier_share > 0.0, alike(earlier, later))));
+    earlier_share += moved;
+    later_share -= moved;
+}
+
+// This has no loops, since llvmpipe would leave them rolled, and take twice as long.
 void main()
 {
     ivec2 here = ivec2(gl_FragCoord.xy);
-    uvec4 samples[4];
-    vec4 shares;
-    for (int i = 0; i < 4; i++) {
-        samples[i] = texelFetch(gbuffer, here, i);
-        shares[i] = batch_of(samples[i]) == int(deferred.x) ? 0.25 : 0.0;
+    uvec4 a = texelFetch(gbuffer, here, 0), b = texelFetch(gbuffer, here, 1);
+    uvec4 c = texelFetch(gbuffer, here, 2), d = texelFetch(gbuffer, here, 3);
+    ivec4 numbers = ivec4(number_of(a), number_of(b), number_of(c), number_of(d));
+    vec4 shares = 0.25 * vec4(equal(numbers, ivec4(deferred.x)));
 #ifndef DEFERRED_ONLY
-        shares[i] *= 1.0 - texelFetch(drawn_over, here, i).a;
+    shares *= 1.0 - vec4(texelFetch(drawn_over, here, 0).a, texelFetch(drawn_over, here, 1).a,
+                         texelFetch(drawn_over, here, 2).a, texelFetch(drawn_over, here, 3).a);
 #endif
-    }
-    for (int i = 1; i < 4; i++) {
-        for (int first = 0; first < i; first++) {
-            float moved = shares[first] > 0.0 && alike(samples[first], samples[i], 16.0 * up.w) ? shares[i] : 0.0;
-            shares[first] += moved;
-            shares[i] -= moved;
-        }
-    }
+    merge(a, b, shares.x, shares.y);
+    merge(a, c, shares.x, shares.z);
+    merge(a, d, shares.x, shares.w);
+    merge(b, c, shares.y, shares.z);
+    merge(b, d, shares.y, shares.w);
+    merge(c, d, shares.z, shares.w);
     covered = shares;
     gl_FragDepth = 0.125 * dot(step(0.5 / 255.0, shares), vec4(1.0));
 }

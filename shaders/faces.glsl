@@ -1,6 +1,10 @@
 // Faces at medium and high quality. JELLY and GLASS refract, and finishes.glsl has SILK and FOIL. All else is one
 // model, set by `gloss` and `softness`.
 
+#if defined(PAINTED) || defined(TEXTURED) || defined(GRAIN) || defined(WEAVE) || defined(SECTORS) || defined(THREADS)
+#define VARIEGATED
+#endif
+
 VARYING vec3 from_eye, world_normal;
 #ifdef PAINTED
 // With multisampling a pixel's centre may lie outside the triangle, and a colour extrapolated there leaves its range.
@@ -17,6 +21,7 @@ void main()
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     from_eye = forward.xyz + corner.x * right.xyz + corner.y * up.xyz;
     gl_Position = vec4(corner, 0.25 * deferred.y - 0.875, 1.0); // just short of the depth that classify.glsl gives it
+    base_color = tint.rgb;
     hand_on_uniforms();
 }
 #elif defined(VERTEX)
@@ -308,13 +313,17 @@ void main()
     vec4 chosen = leads * vec4(equal(rank, deferred.yyyy));
     surface_sample face = unpack_sample(texelFetch(gbuffer, here, int(dot(chosen, vec4(0.0, 1.0, 2.0, 3.0)))));
 
+#ifndef VARIEGATED
+    face.albedo = base_color;
+#endif
+
     surface_point at;
     at.ray = normalize(from_eye);
     at.normal = face.normal;
     at.bend = face.bend;
-    vec2 clip = (to_clip * vec4(at.ray * face.distance, 1.0)).zw;
+    vec2 clip = (to_clip * vec4(from_eye * face.depth, 1.0)).zw;
     at.depth = 0.5 + 0.5 * clip.x / clip.y;
-    color = lit_color(at, at.ray * face.distance, face.normal, to_linear(face.albedo)) * dot(chosen, shares);
+    color = lit_color(at, from_eye * face.depth, face.normal, to_linear(face.albedo)) * dot(chosen, shares);
 }
 #else
 void main()
@@ -332,7 +341,7 @@ void main()
     at.bend = min(length(fwidth(at.normal)), 0.5);
     at.depth = gl_FragCoord.z;
 #ifdef DEFERRED_STORE
-    stored = pack_sample(surface_sample(length(from_eye), at.normal, at.bend, albedo));
+    stored = pack_sample(surface_sample(1.0 / gl_FragCoord.w, at.normal, at.bend, albedo));
 #else
     color = lit_color(at, from_eye, normal, to_linear(albedo));
 #endif

@@ -46,7 +46,7 @@ void card_shadows_destroy(card_shadows *shadows)
 
 static bool make_square(target *target, target_kind kind, int side, gel_error *error)
 {
-    return target->width == side || target_bind(target, kind, side, side, error);
+    return target_matches(target, kind, side, side) || target_bind(target, kind, side, side, error);
 }
 
 static bool make_targets(card_shadows *shadows, const pass *pass, const shadow_plan *plan)

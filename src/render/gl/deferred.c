@@ -4,13 +4,13 @@
 #include "render/gl/face_pass.h"
 
 #define SAMPLE_COUNT 4
-#define MAX_NUMBER 0xffff
+#define MAX_NUMBER 255
 
 /* Deferring pays once a batch has this many fragments to a pixel of its drawable's rectangle. Both were measured. */
-#define MIN_OVERSHADING_JELLY 1.75f
-#define MIN_OVERSHADING 3.0f
+#define MIN_OVERSHADING_JELLY 1.2f
+#define MIN_OVERSHADING 1.6f
 
-/* The G-buffer takes 64 bytes a pixel. */
+/* The G-buffer takes up to 64 bytes a pixel. */
 #define MAX_PIXELS (3840L * 2160)
 
 void deferred_targets_destroy(deferred_targets *targets)
@@ -23,6 +23,13 @@ void deferred_targets_destroy(deferred_targets *targets)
 static bool can_defer(const face_batch *batch)
 {
     return batch->paint.opacity >= 1 && !(batch->shading.features & (FEATURE_SILK | FEATURE_FOIL | FEATURE_GHOST));
+}
+
+/* As VARIEGATED in shaders/faces.glsl. */
+static bool varies_in_color(const face_batch *batch)
+{
+    return batch->paint.vertex_colors || batch->paint.texture.loaded ||
+           batch->shading.features & (FEATURE_GRAIN | FEATURE_WEAVE | FEATURE_SECTORS | FEATURE_THREADS);
 }
 
 /* An estimate of the fragments that drawing a batch shades, from its triangles' area, their edges and their corners. */
@@ -70,14 +77,26 @@ static bool use_batch(const pass *pass, const deferred_targets *targets, uint32_
     return true;
 }
 
+/* The narrow one has no room for colours, and is a fifth quicker. It goes by all batches, so that it seldom changes. */
+static target_kind gbuffer_kind(const pass *pass)
+{
+    const drawable_list *drawables = &pass->scene->drawables;
+    for (const drawable *each = drawables->items; each < drawables->items + drawables->count; each++)
+        for (const face_batch *batch = each->batches; batch < each->batches + each->batch_count; batch++)
+            if (varies_in_color(batch) && can_defer(batch))
+                return TARGET_WIDE_GBUFFER;
+    return TARGET_GBUFFER;
+}
+
 bool deferred_store(const pass *pass, deferred_targets *targets, target *multisample)
 {
     if (!pass->deferred_count)
         return true;
-    bool fresh = targets->gbuffer.width != multisample->width || targets->gbuffer.height != multisample->height;
-    if (!target_bind_with_depth(&targets->gbuffer, TARGET_GBUFFER, multisample, pass->error))
+    target_kind kind = gbuffer_kind(pass);
+    bool fresh = !target_matches(&targets->gbuffer, kind, multisample->width, multisample->height);
+    if (!target_bind_with_depth(&targets->gbuffer, kind, multisample, pass->error))
         return false;
-    if (fresh || targets->next_number + pass->deferred_count > MAX_NUMBER) {
+    if (fresh || targets->next_number + pass->deferred_count > MAX_NUMBER + 1) {
         glClearBufferuiv(GL_COLOR, 0, (GLuint[4]){0});
         targets->next_number = 1;
     }
@@ -96,7 +115,7 @@ bool deferred_store(const pass *pass, deferred_targets *targets, target *multisa
 static bool classify(const pass *pass, uint32_t index, deferred_targets *targets, const target *plain)
 {
     if (!target_bind_with_depth(&targets->coverage, TARGET_COLOR, plain, pass->error) ||
-        !pass_use(pass, SHADER_CLASSIFY, pass->all_deferred ? FEATURE_ALL_DEFERRED : 0))
+        !pass_use(pass, SHADER_CLASSIFY, FEATURE_FLAT_UNIFORMS | (pass->all_deferred ? FEATURE_ALL_DEFERRED : 0)))
         return false;
     programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)(targets->first_number + index), 0, 0), 0);
     glDisable(GL_BLEND);

@@ -12,15 +12,16 @@ static const struct target_format {
     [TARGET_COLOR] = {.color = GL_RGBA8},
     [TARGET_HALF] = {.color = GL_RGBA16F},
     [TARGET_FLOAT] = {.color = GL_RGBA32F},
-    [TARGET_GBUFFER] = {GL_RGBA32UI, .multisampled = true},
+    [TARGET_GBUFFER] = {GL_RG32UI, .multisampled = true},
+    [TARGET_WIDE_GBUFFER] = {GL_RGBA32UI, .multisampled = true},
 };
 
-static GLuint attach(const target *target, target_kind kind, GLenum attachment)
+static GLuint attach(const target *target, GLenum attachment)
 {
     bool depth = attachment == GL_DEPTH_ATTACHMENT;
-    GLenum format = depth ? GL_DEPTH_COMPONENT24 : formats[kind].color;
+    GLenum format = depth ? GL_DEPTH_COMPONENT24 : formats[target->kind].color;
     GLuint texture = 0;
-    if (formats[kind].multisampled) {
+    if (formats[target->kind].multisampled) {
         GLint max_samples = 1;
         glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &max_samples);
         glGenTextures(1, &texture);
@@ -36,7 +37,7 @@ static GLuint attach(const target *target, target_kind kind, GLenum attachment)
     return texture;
 }
 
-static bool create(target *target, target_kind kind, gel_error *error)
+static bool create(target *target, gel_error *error)
 {
     GLint max_side = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
@@ -45,20 +46,25 @@ static bool create(target *target, target_kind kind, gel_error *error)
                          target->width, target->height, max_side);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    target->color = attach(target, kind, GL_COLOR_ATTACHMENT0);
-    if (formats[kind].has_depth)
-        target->depth = attach(target, kind, GL_DEPTH_ATTACHMENT);
+    target->color = attach(target, GL_COLOR_ATTACHMENT0);
+    if (formats[target->kind].has_depth)
+        target->depth = attach(target, GL_DEPTH_ATTACHMENT);
     return (glGetError() != GL_OUT_OF_MEMORY && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
            set_error(error, GEL_ERROR_MEMORY, "not enough graphics memory to draw %dx%d pixels", target->width,
                      target->height);
 }
 
+bool target_matches(const target *target, target_kind kind, int width, int height)
+{
+    return target->kind == kind && target->width == width && target->height == height;
+}
+
 bool target_bind(target *target, target_kind kind, int width, int height, gel_error *error)
 {
-    if (target->width != width || target->height != height) {
+    if (!target_matches(target, kind, width, height)) {
         target_destroy(target);
-        *target = (struct target){.width = width, .height = height};
-        if (!create(target, kind, error)) {
+        *target = (struct target){.kind = kind, .width = width, .height = height};
+        if (!create(target, error)) {
             target_destroy(target);
             return false;
         }

@@ -1,4 +1,4 @@
-/* Framebuffers, which are made again only when their size changes. */
+/* Framebuffers, which are made again only when their size or kind changes. */
 #ifndef GELATIN_RENDER_GL_TARGET_H
 #define GELATIN_RENDER_GL_TARGET_H
 
@@ -14,16 +14,20 @@ typedef enum target_kind {
     TARGET_COLOR,       /* RGBA8; this and the rest have no depth */
     TARGET_HALF,        /* RGBA16F */
     TARGET_FLOAT,       /* RGBA32F */
-    TARGET_GBUFFER      /* RGBA32UI with 4 samples */
+    TARGET_GBUFFER,     /* RG32UI with 4 samples */
+    TARGET_WIDE_GBUFFER /* RGBA32UI with 4 samples */
 } target_kind;
 
 /* A zeroed one is empty. */
 typedef struct target {
     GLuint framebuffer, color, depth;
+    target_kind kind;
     int width, height;
 } target;
 
-/* Binds the target and sets the viewport. A target keeps one kind for life. */
+bool target_matches(const target *target, target_kind kind, int width, int height);
+
+/* Binds the target and sets the viewport. */
 bool target_bind(target *target, target_kind kind, int width, int height, gel_error *error);
 
 /* Binds a target that has no depth of its own, with the size and the depth of `lender`. */
