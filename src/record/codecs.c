@@ -11,7 +11,8 @@
 
 /* Each format's best comes first. */
 static const codec codecs[] = {
-    {RECORD_MP4, {"libx264"}, "yuv420p", "-preset veryfast -crf 17", .subsampled = true, .fragmented = true},
+    /* The simplest sub-pixel search saves a quarter of the time, and 16.8 makes up for it with a tenth more bytes. */
+    {RECORD_MP4, {"libx264"}, "yuv420p", "-preset veryfast -subq 1 -crf 16.8", .subsampled = true, .fragmented = true},
 
     /* It has no mode of constant quality, so its quantiser is fixed. */
     {RECORD_MP4, {"libopenh264"}, "yuv420p", "-coder cabac -qmin 21 -qmax 21", .subsampled = true, .fragmented = true},
