@@ -1,8 +1,8 @@
 // Comes before every other shader. Each file holds all of its stages: VERTEX, GEOMETRY or FRAGMENT is defined, as are
 // QUALITY, the features of src/render/gl/programs.h, and the constants of shader_constants.c there.
 
-// Software GL gathers each component of a uniform afresh for every fragment, which takes it ten times as long as
-// reading a flat input. With FLAT_UNIFORMS the vertex stage hands them on, under the same names.
+// llvmpipe gathers each component of a uniform afresh for every fragment, in 22 instructions, where a flat input
+// takes one. With FLAT_UNIFORMS the vertex stage hands them on, under the same names.
 #define FLAT_VIEW flat vec4 eye, right, up, forward, target, pixel, rig, backdrop, pool, grid, floor_map, heights
 #define FLAT_LIGHTS flat vec4 lights[1 + SKY_SAMPLE_COUNT], maps[1 + SKY_SAMPLE_COUNT], toward_lamps[2]
 

@@ -1,6 +1,7 @@
 // Faces at medium and high quality. JELLY and GLASS refract, and finishes.glsl has SILK and FOIL. All else is one
-// model, set by `gloss` and `softness`.
+// model, set by `gloss` and `softness`. DEFERRED_STORE and DEFERRED_LIGHT each do half of the work; see gbuffer.glsl.
 
+// The albedo is not just the tint.
 #if defined(PAINTED) || defined(TEXTURED) || defined(GRAIN) || defined(WEAVE) || defined(SECTORS) || defined(THREADS)
 #define VARIEGATED
 #endif
@@ -311,7 +312,9 @@ void main()
     vec4 leads = step(0.5 / 255.0, shares);
     vec4 rank = vec4(0.0, leads.x, leads.x + leads.y, leads.x + leads.y + leads.z);
     vec4 chosen = leads * vec4(equal(rank, deferred.yyyy));
-    surface_sample face = unpack_sample(texelFetch(gbuffer, here, int(dot(chosen, vec4(0.0, 1.0, 2.0, 3.0)))));
+    // A pixel with no such surface still counts in its neighbours' derivatives, so it must not use a stale sample.
+    uvec4 bits = texelFetch(gbuffer, here, int(dot(chosen, vec4(0.0, 1.0, 2.0, 3.0))));
+    surface_sample face = unpack_sample(chosen == vec4(0.0) ? uvec4(0) : bits);
 
 #ifndef VARIEGATED
     face.albedo = base_color;

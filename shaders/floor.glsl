@@ -1,6 +1,6 @@
-// The backdrop and the floor with its shadows. It lies at the far plane, so it fills just the pixels that opaque
-// faces have left. Low quality clears to the backdrop and draws only the shadowed patch, unless the GROUND has a colour
-// of its own.
+// The backdrop and the floor with its shadows. It is blended under a multisampled picture; in any other it lies at the
+// far plane, and fills the pixels that opaque faces have left. Low quality clears to the backdrop and draws only the
+// shadowed patch, unless the GROUND has a colour of its own.
 
 #if QUALITY == LOW && !defined(GROUND)
 #define SHADOWS_ONLY

@@ -1,7 +1,10 @@
 /* What each quality costs at 1280x720, beside a plain lit draw of the same mesh. Arguments: OBJ files to draw in place
- * of the mould. Times are this process's CPU time, which on llvmpipe is all of the work. */
+ * of the mould. Times are this process's CPU time, which on llvmpipe is all of the work.
+ *
+ * With --card first it draws as for a graphics card. Mesa's GALLIUM_NOOP=1 then leaves just the processor's share. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include <cglm/cglm.h>
@@ -120,7 +123,7 @@ static void measure(const bench *bench, const char *name, const gel_mesh *mesh)
         for (quality q = QUALITY_AUTO; q <= (round < ROUNDS - 3 ? QUALITY_LOW : QUALITY_HIGH); q++)
             best[q] = fmin(best[q], time_draw(bench, &fake, q));
     double ratio = best[QUALITY_LOW] / best[QUALITY_AUTO];
-    printf("%-20s %9u %7.1f %7.1f %7.1f %7.1f %9.2f%s\n", name, mesh->triangle_count, best[QUALITY_AUTO],
+    printf("%-20s %9u %7.2f %7.2f %7.2f %7.2f %9.2f%s\n", name, mesh->triangle_count, best[QUALITY_AUTO],
            best[QUALITY_LOW], best[QUALITY_MEDIUM], best[QUALITY_HIGH], ratio, ratio > LOW_LIMIT ? "  over 1.3" : "");
     fake_scene_free(&fake);
 }
@@ -143,16 +146,18 @@ int main(int count, char **arguments)
     gel_error error;
     offscreen *offscreen = offscreen_create(&error);
     require(offscreen, &error);
-    bench bench = {.renderer = renderer_create(&(render_host){.find = find_built_in}, &error)};
+    bool card = count > 1 && strcmp(arguments[1], "--card") == 0;
+    bench bench = {.renderer = renderer_create_for(card ? DEVICE_CARD : context_device(),
+                                                   &(render_host){.find = find_built_in}, &error)};
     target window = {0};
     require(bench.renderer && target_bind(&window, TARGET_PLAIN, WIDTH, HEIGHT, &error), &error);
     prepare_plain(&bench);
 
     printf("Jelly at %dx%d on %s: least CPU ms a frame\n", WIDTH, HEIGHT, (const char *)glGetString(GL_RENDERER));
     printf("%-20s %9s %7s %7s %7s %7s %9s\n", "model", "triangles", "plain", "low", "medium", "high", "low/plain");
-    if (count < 2)
+    if (count < 2 + card)
         measure_moulds(&bench);
-    for (int i = 1; i < count; i++) {
+    for (int i = 1 + card; i < count; i++) {
         const gel_mesh *mesh = NULL;
         require(gel_mesh_load(NULL, arguments[i], &mesh, &error) == GEL_OK, &error);
         measure(&bench, mesh->name, mesh);

@@ -3,6 +3,7 @@
 #include "tests/support/gl_fixture.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <GL/glew.h>
@@ -72,6 +73,12 @@ static void crowded(fake_scene *fake)
     fake->scene.obstacles = obstacles;
     fake->scene.obstacle_count = 2;
     fake->scene.active = fake_scene_add(fake, mesh_dome(12), GEL_MATERIAL_RUBBER, vec(0.7f, 0.2f, -0.6f))->view.body;
+}
+
+static void floorless(fake_scene *fake)
+{
+    crowded(fake);
+    fake->scene.floor = false;
 }
 
 static void rollers(fake_scene *fake)
@@ -280,6 +287,32 @@ static void each_look_matches_its_reference_and_no_other(void **state)
     assert_int_equal(matched, count);
 }
 
+/* A card makes its shadows with shaders, lights each face as it is drawn, and confines no pass to a rectangle. */
+static void a_card_and_software_gl_draw_alike(void **state)
+{
+    static const reference_case hard_cases[] = {
+        {"crowded", GEL_MATERIAL_JELLY, .adjust = crowded},
+        {"pinned", GEL_MATERIAL_CLOTH, QUALITY_MEDIUM, .adjust = pinned_and_squashed},
+        {"floorless", GEL_MATERIAL_JELLY, .adjust = floorless}};
+    gl_fixture card = *(gl_fixture *)*state;
+    card.renderer = renderer_create_for(DEVICE_CARD, &(render_host){.find = find_built_in}, NULL);
+    assert_non_null(card.renderer);
+    for (size_t i = 0; i < sizeof hard_cases / sizeof *hard_cases; i++) {
+        image expected = draw_case(*state, &hard_cases[i]), drawn = draw_case(&card, &hard_cases[i]);
+        size_t count = (size_t)4 * drawn.width * drawn.height, total = 0, outliers = 0;
+        for (size_t c = 0; c < count; c++) {
+            int difference = abs(image_premultiplied(&drawn, c) - image_premultiplied(&expected, c));
+            total += (size_t)difference;
+            outliers += difference > 4;
+        }
+        if (total > count / 8 || outliers > count / 250)
+            fail_msg("%s differs by %zu levels, with %zu outliers", hard_cases[i].name, total, outliers);
+        image_free(&expected);
+        image_free(&drawn);
+    }
+    renderer_destroy(card.renderer);
+}
+
 static bool hud_matches(gl_fixture *gl_fixture, const char *name, const hud *hud, coloring coloring)
 {
     fake_scene fake;
@@ -352,6 +385,7 @@ int main(int count, char **arguments)
     writing = count > 1 && !strcmp(arguments[1], "--write");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_look_matches_its_reference_and_no_other),
+        cmocka_unit_test(a_card_and_software_gl_draw_alike),
         cmocka_unit_test(the_hud_matches_its_references),
         cmocka_unit_test(the_timer_gives_one_result_for_each_picture_that_it_times),
     };

@@ -375,6 +375,29 @@ static void a_picture_does_not_depend_on_earlier_ones(void **state)
     fake_scene_free(&fake);
 }
 
+/* Software GL keeps old samples in its G-buffer, and after 255 batches their numbers come round again. */
+static void a_picture_shows_nothing_of_an_old_one_of_its_size(void **state)
+{
+    fake_scene fake;
+    fake_scene_init(&fake);
+    for (int i = 0; i < 3; i++)
+        fake_scene_add(&fake, mesh_dome(6), GEL_MATERIAL_JELLY, vec(0.3f * (float)i, 0, 0));
+    fake.view.quality = QUALITY_MEDIUM;
+    image first = {0};
+    for (int i = 0; i < 2 + 255 / 3; i++) {
+        fake.view.camera.zoom = i == 1 ? 2 : 1;
+        image drawn = gl_fixture_draw(*state, fake_scene_picture(&fake, 48, 48));
+        if (i > 1)
+            assert_memory_equal(drawn.pixels, first.pixels, (size_t)4 * 48 * 48);
+        if (i)
+            image_free(&drawn);
+        else
+            first = drawn;
+    }
+    image_free(&first);
+    fake_scene_free(&fake);
+}
+
 static void a_broken_shader_leaves_the_old_one_in_use(void **state)
 {
     gl_fixture *gl_fixture = *state;
@@ -430,6 +453,7 @@ int main(void)
         cmocka_unit_test(a_wall_is_evenly_lit_down_to_the_floor),
         cmocka_unit_test(the_floor_has_its_colour_and_its_lines_can_be_left_out),
         cmocka_unit_test(a_picture_does_not_depend_on_earlier_ones),
+        cmocka_unit_test(a_picture_shows_nothing_of_an_old_one_of_its_size),
         cmocka_unit_test(an_impossible_size_is_an_error),
         cmocka_unit_test(a_broken_shader_leaves_the_old_one_in_use), /* last, since it leaves a shader swapped */
     };

@@ -36,7 +36,7 @@ static void count_warning(void *user, const char *message)
 static int set_up(void **state)
 {
     static fixture shared;
-    render_host host = {find_built_in, count_warning, &shared};
+    render_host host = {find_built_in, count_warning, &shared, false};
     shared.description = scene_description_make(&host, NULL);
     shared.warnings = 0;
     fake_scene_init(&shared.fake);

@@ -60,6 +60,45 @@ TEST(a_snapshot_outlasts_its_scene)
     snapshot_free(&copy);
 }
 
+TEST(a_recording_repeats_a_picture_only_if_nothing_that_shows_has_changed)
+{
+    enum {
+        UNCHANGED,
+        PIN,
+        PLATE,
+        PALETTE,
+        SIZE,
+        LENS,
+        CAPTION,
+        TEACHING,
+        CHANGE_COUNT
+    };
+    for (int change = UNCHANGED; change < CHANGE_COUNT; change++) {
+        stage stage;
+        snapshot copy = {0};
+        gel_pin pin = {0};
+        paint paint = {0};
+        stage_init(&stage);
+        scene_body *body = &stage.fake.bodies[0];
+        body->view.pins = &pin;
+        body->view.pin_count = 1;
+        body->view.squashing = true;
+        body->paint = &paint;
+        stage.fake.view.camera.aperture = 1;
+        stage.fake.view.coloring = change == TEACHING ? COLORING_SPEED : COLORING_MATERIAL;
+        assert_true(snapshot_take(&copy, &stage.picture, NULL));
+        pin.particle += change == PIN;
+        body->view.plate.high.y += change == PLATE ? 1 : 0;
+        paint.palette += change == PALETTE;
+        stage.picture.width += change == SIZE;
+        stage.fake.view.camera.aperture += change == LENS ? 1 : 0;
+        stage.fake.view.caption = change == CAPTION ? "new" : NULL;
+        assert_int_equal(pictures_record_alike(&copy.picture, &stage.picture), change == UNCHANGED);
+        snapshot_free(&copy);
+        fake_scene_free(&stage.fake);
+    }
+}
+
 TEST(film_averages_in_linear_light_and_by_alpha)
 {
     const uint8_t first[][4] = {{0, 0, 0, 255}, {255, 0, 0, 255}, {200, 100, 7, 31}, {0, 0, 0, 0}};
@@ -273,6 +312,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_outlasts_its_scene),
+        cmocka_unit_test(a_recording_repeats_a_picture_only_if_nothing_that_shows_has_changed),
         cmocka_unit_test(film_averages_in_linear_light_and_by_alpha),
         cmocka_unit_test(an_exposure_with_nothing_to_blur_is_the_present_picture),
         cmocka_unit_test(samples_spread_bodies_colliders_and_the_camera_evenly_over_the_shutter),

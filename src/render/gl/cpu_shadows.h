@@ -1,5 +1,5 @@
-/* Makes the maps of a shadow plan on the processor, which is several times as quick as card_shadows.h is on software
- * GL. Low quality always uses this, as it needs to know where the floor is shaded. */
+/* Makes the maps of a shadow plan on the processor. On software GL that is some forty times as quick as card_shadows.h.
+ * Low quality always uses this, as it needs to know where the floor is shaded. */
 #ifndef GELATIN_RENDER_GL_CPU_SHADOWS_H
 #define GELATIN_RENDER_GL_CPU_SHADOWS_H
 

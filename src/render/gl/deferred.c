@@ -4,7 +4,8 @@
 #include "render/gl/face_pass.h"
 
 #define SAMPLE_COUNT 4
-#define MAX_NUMBER 255
+#define MAX_NUMBER 255 /* of a batch in the G-buffer */
+_Static_assert(MAX_DEFERRED_BATCHES <= MAX_NUMBER, "each batch of a picture needs its own number");
 
 /* Deferring pays once a batch has this many fragments to a pixel of its drawable's rectangle. Both were measured. */
 #define MIN_OVERSHADING_JELLY 1.2f
@@ -49,10 +50,18 @@ static bool pays_to_defer(const drawable *drawable, const face_batch *batch, pix
            area * (drawable_is_jelly(drawable) ? MIN_OVERSHADING_JELLY : MIN_OVERSHADING);
 }
 
+/* softpipe does not multisample. */
+static bool has_samples(void)
+{
+    GLint count = 0;
+    glGetIntegerv(GL_MAX_INTEGER_SAMPLES, &count);
+    return count >= SAMPLE_COUNT;
+}
+
 void deferred_choose(pass *pass)
 {
     const scene_description *scene = pass->scene;
-    if (!pass->frugal || pixel_rect_area(pixel_rect_whole(&scene->projection)) > MAX_PIXELS)
+    if (!pass->frugal || !has_samples() || pixel_rect_area(pixel_rect_whole(&scene->projection)) > MAX_PIXELS)
         return;
     pass->all_deferred = !scene->strokes.count;
     for (uint32_t i = 0; i < scene->drawables.count; i++) {
@@ -77,7 +86,7 @@ static bool use_batch(const pass *pass, const deferred_targets *targets, uint32_
     return true;
 }
 
-/* The narrow one has no room for colours, and is a fifth quicker. It goes by all batches, so that it seldom changes. */
+/* The narrow one has no room for colours, and is quicker. It goes by all batches, so that it seldom changes. */
 static target_kind gbuffer_kind(const pass *pass)
 {
     const drawable_list *drawables = &pass->scene->drawables;
@@ -133,9 +142,8 @@ static bool light_surfaces(const pass *pass, uint32_t index, const deferred_targ
     bind_texture(UNIT_COVERAGE, GL_TEXTURE_2D, targets->coverage.color);
     glDepthMask(GL_FALSE);
     int surface = 0;
-    for (; surface < SAMPLE_COUNT && use_batch(pass, targets, index, FEATURE_LIGHT, surface); surface++) {
+    for (; surface < SAMPLE_COUNT && use_batch(pass, targets, index, FEATURE_LIGHT, surface); surface++)
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    }
     glDepthMask(GL_TRUE);
     return surface == SAMPLE_COUNT;
 }

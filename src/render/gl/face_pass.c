@@ -1,7 +1,6 @@
 #include "render/gl/face_pass.h"
 
 #include "base/vector.h"
-#include "util/text.h"
 
 /* In a larger picture, thickness is fine enough at half the size. */
 #define MAX_THICKNESS_PIXELS (1920L * 1200)

@@ -2,7 +2,6 @@
 
 #include "base/vector.h"
 #include "render/gl/shader_constants.h"
-#include "util/text.h"
 
 #define GRID_VERTICES (2 * GRID_LINES * GRID_SEGMENTS * 2)
 

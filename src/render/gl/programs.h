@@ -50,7 +50,7 @@ typedef enum shader_feature {
     FEATURE_BACKDROP = FEATURE_BEHIND << 14,     /* no floor shows in this part of the picture */
     FEATURE_FRONT_ONLY = FEATURE_BEHIND << 15,   /* back faces are culled */
 
-    /* The two halves of deferred shading, which only the built-in shaders are asked for. */
+    /* For deferred.h. Only the built-in shaders are asked for these. */
     FEATURE_STORE = FEATURE_BEHIND << 16,
     FEATURE_LIGHT = FEATURE_BEHIND << 17,
     FEATURE_ALL_DEFERRED = FEATURE_BEHIND << 18 /* nothing else is drawn into the samples */

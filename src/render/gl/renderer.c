@@ -153,7 +153,8 @@ static bool draw_trails(renderer *renderer, const picture *picture, gel_error *e
 static bool make_shadows(renderer *renderer, const pass *pass)
 {
     bool on_card = renderer->device == DEVICE_CARD && pass->scene->quality > QUALITY_LOW;
-    if (!shadow_plan_update(&renderer->shadows, pass->scene, (shadow_request){renderer->host.custom_shaders, on_card}))
+    shadow_request request = {.every_map = renderer->host.custom_shaders, .square_maps = on_card};
+    if (!shadow_plan_update(&renderer->shadows, pass->scene, request))
         return set_out_of_memory(pass->error);
     if (on_card)
         return card_shadows_draw(&renderer->card_shadows, pass, &renderer->shadows);

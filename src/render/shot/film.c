@@ -6,8 +6,8 @@
 #include "base/vector.h"
 #include "util/srgb.h"
 
-/* Enough to be within a tenth of a level. */
-#define ROOT_STEPS 2048
+/* Enough to be within a hundredth of a level. */
+#define ROOT_STEPS 512
 
 bool film_clear(film *film, size_t pixel_count, gel_error *error)
 {
@@ -45,15 +45,17 @@ static uint8_t to_byte(float value)
 }
 
 /* From the root of a linear value, so that the table is as fine in the shadows as it needs to be. */
-static float encode(const float levels[ROOT_STEPS + 1], float linear)
+static float encode(const float levels[ROOT_STEPS + 2], float linear)
 {
-    return levels[(int)(sqrtf(saturate(linear)) * ROOT_STEPS + 0.5f)];
+    float place = sqrtf(saturate(linear)) * ROOT_STEPS;
+    int below = (int)place;
+    return levels[below] + (levels[below + 1] - levels[below]) * (place - (float)below);
 }
 
 const uint8_t *film_develop(film *film, const uint8_t *overlay)
 {
-    float levels[ROOT_STEPS + 1];
-    for (int i = 0; i <= ROOT_STEPS; i++)
+    float levels[ROOT_STEPS + 2];
+    for (int i = 0; i < ROOT_STEPS + 2; i++)
         levels[i] = 255 * linear_to_srgb_channel((float)(i * i) / (ROOT_STEPS * ROOT_STEPS));
     const float *sum = film->sums.data;
     uint8_t *pixel = film->pixels.data;

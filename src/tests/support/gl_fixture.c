@@ -64,8 +64,7 @@ image gl_fixture_draw(gl_fixture *gl_fixture, picture picture)
     return image;
 }
 
-/* A channel counts as far as its pixel is opaque. */
-static int premultiplied(const image *image, size_t channel)
+int image_premultiplied(const image *image, size_t channel)
 {
     return channel % 4 == 3 ? image->pixels[channel] : image->pixels[channel] * image->pixels[channel | 3] / 255;
 }
@@ -80,8 +79,8 @@ bool images_alike(const image *a, const image *b)
     for (size_t i = 0; i < count; i++) {
         int worst = 0;
         for (size_t c = 4 * i; c < 4 * i + 4; c++)
-            worst = abs(premultiplied(a, c) - premultiplied(b, c)) > worst
-                        ? abs(premultiplied(a, c) - premultiplied(b, c))
+            worst = abs(image_premultiplied(a, c) - image_premultiplied(b, c)) > worst
+                        ? abs(image_premultiplied(a, c) - image_premultiplied(b, c))
                         : worst;
         total += worst;
         outliers += worst > PIXEL_TOLERANCE;

@@ -36,4 +36,7 @@ bool images_alike(const image *a, const image *b);
 
 const uint8_t *image_pixel(const image *image, float x, float y);
 
+/* A channel, counted from the first pixel's red, as far as its pixel is opaque. */
+int image_premultiplied(const image *image, size_t channel);
+
 #endif
