@@ -1,5 +1,6 @@
-// Groups a pixel's samples of one batch into surfaces, which need lighting only once each. The colour holds, for each
-// sample that is the first of a surface, how much of the pixel that covers. The depth holds the number of surfaces.
+// Groups a pixel's samples of one batch into surfaces, which need lighting only once each. The output has two bytes for
+// each sample that is the first of a surface: how much of the pixel that covers, and its mean bend. Bend jumps from one
+// triangle to the next, so with one sample's a highlight would flicker. The depth holds the number of surfaces.
 
 #ifdef VERTEX
 void main()
@@ -13,20 +14,20 @@ void main()
 
 #ifdef FRAGMENT
 uniform sampler2DMS drawn_over;
-out vec4 covered;
+out uvec2 covered;
 
-// Depths must be within 16 pixels, normals within about 4 degrees, and colours alike in their first five bits.
+// Depths must be within 16 pixels, normals within the tolerance, and colours alike in their first five bits.
 bool alike(uvec4 a, uvec4 b)
 {
     vec2 turn = folded_normal(a) - folded_normal(b);
-    return all(bvec3(abs(depth_of(a) - depth_of(b)) < 16.0 * up.w * depth_of(a), dot(turn, turn) < 0.002,
+    return all(bvec3(abs(depth_of(a) - depth_of(b)) < 16.0 * up.w * depth_of(a), dot(turn, turn) < deferred.z * deferred.z,
                      ((a.z ^ b.z) & 0x3e0f83e0u) == 0u));
 }
 
-// Gives a later sample's share to an earlier one that has a share, if the two are alike.
-void merge(uvec4 earlier, uvec4 later, inout float earlier_share, inout float later_share)
+// Gives a later sample's share to an earlier one that has a share, if the two are alike. y is the share times the bend.
+void merge(uvec4 earlier, uvec4 later, inout vec2 earlier_share, inout vec2 later_share)
 {
-    float moved = later_share * float(all(bvec2(earlier_share > 0.0, alike(earlier, later))));
+    vec2 moved = later_share * float(all(bvec2(earlier_share.x > 0.0, alike(earlier, later))));
     earlier_share += moved;
     later_share -= moved;
 }
@@ -43,13 +44,18 @@ void main()
     shares *= 1.0 - vec4(texelFetch(drawn_over, here, 0).a, texelFetch(drawn_over, here, 1).a,
                          texelFetch(drawn_over, here, 2).a, texelFetch(drawn_over, here, 3).a);
 #endif
-    merge(a, b, shares.x, shares.y);
-    merge(a, c, shares.x, shares.z);
-    merge(a, d, shares.x, shares.w);
-    merge(b, c, shares.y, shares.z);
-    merge(b, d, shares.y, shares.w);
-    merge(c, d, shares.z, shares.w);
-    covered = shares;
-    gl_FragDepth = 0.125 * dot(step(0.5 / 255.0, shares), vec4(1.0));
+    vec4 bends = shares * vec4(bend_of(a), bend_of(b), bend_of(c), bend_of(d));
+    vec2 of_a = vec2(shares.x, bends.x), of_b = vec2(shares.y, bends.y);
+    vec2 of_c = vec2(shares.z, bends.z), of_d = vec2(shares.w, bends.w);
+    merge(a, b, of_a, of_b);
+    merge(a, c, of_a, of_c);
+    merge(a, d, of_a, of_d);
+    merge(b, c, of_b, of_c);
+    merge(b, d, of_b, of_d);
+    merge(c, d, of_c, of_d);
+    shares = vec4(of_a.x, of_b.x, of_c.x, of_d.x);
+    bends = vec4(of_a.y, of_b.y, of_c.y, of_d.y) / max(shares, 1e-6);
+    covered = uvec2(pack_bytes(shares), pack_bytes(2.0 * bends));
+    gl_FragDepth = 0.125 * dot(step(1.0, 255.0 * shares + 0.5), vec4(1.0));
 }
 #endif

@@ -308,7 +308,8 @@ out vec4 color;
 void main()
 {
     ivec2 here = ivec2(gl_FragCoord.xy);
-    vec4 shares = texelFetch(coverage, here, 0);
+    uvec2 covered = texelFetch(coverage, here, 0).xy;
+    vec4 shares = unpack_bytes(covered.x);
     vec4 leads = step(0.5 / 255.0, shares);
     vec4 rank = vec4(0.0, leads.x, leads.x + leads.y, leads.x + leads.y + leads.z);
     vec4 chosen = leads * vec4(equal(rank, deferred.yyyy));
@@ -323,7 +324,7 @@ void main()
     surface_point at;
     at.ray = normalize(from_eye);
     at.normal = face.normal;
-    at.bend = face.bend;
+    at.bend = 0.5 * dot(chosen, unpack_bytes(covered.y));
     vec2 clip = (to_clip * vec4(from_eye * face.depth, 1.0)).zw;
     at.depth = 0.5 + 0.5 * clip.x / clip.y;
     color = lit_color(at, from_eye * face.depth, face.normal, to_linear(face.albedo)) * dot(chosen, shares);

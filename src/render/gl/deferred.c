@@ -11,6 +11,11 @@ _Static_assert(MAX_DEFERRED_BATCHES <= MAX_NUMBER, "each batch of a picture need
 #define MIN_OVERSHADING_JELLY 1.2f
 #define MIN_OVERSHADING 1.6f
 
+/* How far apart the normals of one surface may be, in units of about 100 degrees. Glass magnifies the least difference,
+ * and would sparkle. */
+#define TOLERANCE 0.02f
+#define GLASS_TOLERANCE 0.002f
+
 /* The G-buffer takes up to 64 bytes a pixel. */
 #define MAX_PIXELS (3840L * 2160)
 
@@ -123,10 +128,11 @@ bool deferred_store(const pass *pass, deferred_targets *targets, target *multisa
 
 static bool classify(const pass *pass, uint32_t index, deferred_targets *targets, const target *plain)
 {
-    if (!target_bind_with_depth(&targets->coverage, TARGET_COLOR, plain, pass->error) ||
+    if (!target_bind_with_depth(&targets->coverage, TARGET_WORDS, plain, pass->error) ||
         !pass_use(pass, SHADER_CLASSIFY, FEATURE_FLAT_UNIFORMS | (pass->all_deferred ? FEATURE_ALL_DEFERRED : 0)))
         return false;
-    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)(targets->first_number + index), 0, 0), 0);
+    float tolerance = pass->deferred[index].batch->shading.features & FEATURE_GLASS ? GLASS_TOLERANCE : TOLERANCE;
+    programs_set(pass->programs, UNIFORM_DEFERRED, vec((float)(targets->first_number + index), 0, tolerance), 0);
     glDisable(GL_BLEND);
     glDepthFunc(GL_ALWAYS);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);

@@ -9,7 +9,7 @@ static const struct target_format {
     [TARGET_PLAIN] = {GL_RGBA8, .has_depth = true},
     [TARGET_MULTISAMPLE] = {GL_RGBA8, .has_depth = true, .multisampled = true},
     [TARGET_HEIGHTS] = {GL_RG32F, .has_depth = true},
-    [TARGET_COLOR] = {.color = GL_RGBA8},
+    [TARGET_WORDS] = {.color = GL_RG32UI},
     [TARGET_HALF] = {.color = GL_RGBA16F},
     [TARGET_FLOAT] = {.color = GL_RGBA32F},
     [TARGET_GBUFFER] = {GL_RG32UI, .multisampled = true},
@@ -30,8 +30,13 @@ static GLuint attach(const target *target, GLenum attachment)
                                 target->height, GL_TRUE);
     } else {
         texture = new_texture(UNIT_COLOR_MAP, GL_TEXTURE_2D);
-        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, target->width, target->height, 0,
-                     depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, NULL);
+        bool integer = format == GL_RG32UI;
+        GLenum channels = depth ? GL_DEPTH_COMPONENT : integer ? GL_RG_INTEGER : GL_RGBA;
+        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, target->width, target->height, 0, channels, GL_UNSIGNED_INT,
+                     NULL);
+        /* An integer texture that could be filtered counts as incomplete. */
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, integer ? GL_NEAREST : GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, integer ? GL_NEAREST : GL_LINEAR);
     }
     glFramebufferTexture(GL_FRAMEBUFFER, attachment, texture, 0);
     return texture;

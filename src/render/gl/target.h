@@ -11,7 +11,7 @@ typedef enum target_kind {
     TARGET_PLAIN,       /* RGBA8 with depth */
     TARGET_MULTISAMPLE, /* the same with 4 samples */
     TARGET_HEIGHTS,     /* RG32F with depth */
-    TARGET_COLOR,       /* RGBA8; this and the rest have no depth */
+    TARGET_WORDS,       /* RG32UI; this and the rest have no depth */
     TARGET_HALF,        /* RGBA16F */
     TARGET_FLOAT,       /* RGBA32F */
     TARGET_GBUFFER,     /* RG32UI with 4 samples */
