@@ -20,8 +20,8 @@ out uvec2 covered;
 bool alike(uvec4 a, uvec4 b)
 {
     vec2 turn = folded_normal(a) - folded_normal(b);
-    return all(bvec3(abs(depth_of(a) - depth_of(b)) < 16.0 * up.w * depth_of(a), dot(turn, turn) < deferred.z * deferred.z,
-                     ((a.z ^ b.z) & 0x3e0f83e0u) == 0u));
+    return all(bvec3(abs(depth_of(a) - depth_of(b)) < 16.0 * up.w * depth_of(a),
+                     dot(turn, turn) < deferred.z * deferred.z, ((a.z ^ b.z) & 0x3e0f83e0u) == 0u));
 }
 
 // Gives a later sample's share to an earlier one that has a share, if the two are alike. y is the share times the bend.

@@ -1,5 +1,5 @@
 // The steps that turn the tiles of heights.glsl into soft shadows on a graphics card. src/render/gl/card_shadows.c runs
-// them, and shadow_plan.h there explains the constants.
+// them, and src/render/shadows/shadow_plan.h explains the constants.
 
 #ifdef VERTEX
 void main()
@@ -101,7 +101,7 @@ vec4 tint()
     return row < 0 ? vec4(0.0) : (1.0 - blocked_by(row, TINT_DEPTH)) * traits_of(row).z;
 }
 
-// The same kernel as the recursive blur of src/render/gl/height_map.c has. The width is in texels.
+// The same kernel as the recursive blur of src/render/shadows/height_map.c has. The width is in texels.
 vec4 blur(ivec2 along, float width, bool with_penumbra)
 {
     if (with_penumbra) {

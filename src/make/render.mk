@@ -20,7 +20,8 @@ bench-light: $(BUILD)/gelatin $(BUILD)/bench/measure_light
 	bash src/bench/light.sh $(BUILD) $(ARGS)
 
 # Every object of the scene description, the HUD and the CPU renderer is linked with no GL library, so a call to GL in them fails here.
-NO_GL_OBJECTS := $(call objects_in,util render/scene render/shot render/optics render/hud render/traced render/cpu) \
+NO_GL_OBJECTS := $(call objects_in,util render/scene render/shot render/shadows render/optics render/hud) \
+    $(call objects_in,render/traced render/cpu) \
     $(addprefix $(BUILD)/obj/,control/view.o app/inputs/assets.o app/embedded.o tests/support/fake_bodies.o \
     tests/support/lib_scenes.o)
 NO_GL_LIBS = $(EMBREE_LIBS) $(shell $(PKG_CONFIG) --libs libpng libturbojpeg 2>/dev/null)

@@ -9,7 +9,7 @@ typedef struct codec {
     record_format format;
     const char *encoders[3]; /* all that it needs, the main one first */
     const char *pixel_format, *options;
-    bool subsampled; /* it takes the planes of yuv.h */
+    bool subsampled; /* it takes the planes of util/yuv.h */
     bool has_alpha, fragmented;
 } codec;
 

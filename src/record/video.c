@@ -14,8 +14,8 @@
 #include "record/ffmpeg.h"
 #include "record/io.h"
 #include "record/writer.h"
-#include "record/yuv.h"
 #include "util/path.h"
+#include "util/yuv.h"
 
 #define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
 

@@ -4,7 +4,7 @@
 
 #include "base/vector.h"
 #include "render/gl/bindings.h"
-#include "render/gl/height_map.h"
+#include "render/shadows/height_map.h"
 
 /* For low quality: texels along the map of thickness, the faintest shade that is drawn, and the rows of texels to each
  * step of the outline. */

@@ -3,7 +3,7 @@
 #ifndef GELATIN_RENDER_GL_CPU_SHADOWS_H
 #define GELATIN_RENDER_GL_CPU_SHADOWS_H
 
-#include "render/gl/shadow_plan.h"
+#include "render/shadows/shadow_plan.h"
 
 typedef struct cpu_shadows cpu_shadows;
 

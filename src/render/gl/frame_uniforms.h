@@ -3,7 +3,7 @@
 #define GELATIN_RENDER_GL_FRAME_UNIFORMS_H
 
 #include "render/gl/bindings.h"
-#include "render/gl/shadow_plan.h"
+#include "render/shadows/shadow_plan.h"
 
 /* Fills the buffer, and binds it to the block. */
 void frame_uniforms_upload(GLuint buffer, const scene_description *scene, const shadow_plan *shadows);

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "render/gl/shadow_plan.h"
 #include "render/hud/font.h"
 #include "render/scene/environment.h"
 #include "render/scene/lights.h"
 #include "render/scene/shading_params.h"
+#include "render/shadows/shadow_plan.h"
 
 /* Nine digits read back as the same float, and the point makes the literal a float. */
 #define FLOAT "%#.9g"

@@ -1,10 +1,10 @@
-/* Which maps of soft shadows a picture needs, where they lie, and what each drawable blocks. cpu_shadows.h and
- * card_shadows.h each make the maps from this.
+/* Which maps of soft shadows a picture needs, where they lie, and what each drawable blocks. gl/cpu_shadows.h and
+ * gl/card_shadows.h each make the maps from this.
  *
  * For a light, each point is projected along it to y = 0, so a texel is a place on the floor and its depths are
  * heights. */
-#ifndef GELATIN_RENDER_GL_SHADOW_PLAN_H
-#define GELATIN_RENDER_GL_SHADOW_PLAN_H
+#ifndef GELATIN_RENDER_SHADOWS_SHADOW_PLAN_H
+#define GELATIN_RENDER_SHADOWS_SHADOW_PLAN_H
 
 #include "render/scene/description.h"
 

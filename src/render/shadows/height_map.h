@@ -1,8 +1,8 @@
 /* What a directional light sees of the scene, rasterised on the processor from the coarse meshes, and a blur for it. */
-#ifndef GELATIN_RENDER_GL_HEIGHT_MAP_H
-#define GELATIN_RENDER_GL_HEIGHT_MAP_H
+#ifndef GELATIN_RENDER_SHADOWS_HEIGHT_MAP_H
+#define GELATIN_RENDER_SHADOWS_HEIGHT_MAP_H
 
-#include "render/gl/shadow_plan.h"
+#include "render/shadows/shadow_plan.h"
 
 #define HEIGHT_MAP_TEXELS (MAX_SHADOW_SIDE * MAX_SHADOW_SIDE)
 

@@ -1,4 +1,4 @@
-#include "render/gl/height_map.h"
+#include "render/shadows/height_map.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Converts pictures to planar Y'CbCr 4:2:0, by BT.709 in limited range. That takes half the time that ffmpeg would, and
  * leaves under half the bytes to send it. */
-#ifndef GELATIN_RECORD_YUV_H
-#define GELATIN_RECORD_YUV_H
+#ifndef GELATIN_UTIL_YUV_H
+#define GELATIN_UTIL_YUV_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "record/yuv.h"
+#include "util/yuv.h"
 
 /* Luma spans 219 levels and chroma 224. Weights have 16 bits of fraction. */
 #define RED 0.2126

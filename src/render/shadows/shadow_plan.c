@@ -1,4 +1,4 @@
-#include "render/gl/shadow_plan.h"
+#include "render/shadows/shadow_plan.h"
 
 #include <stdlib.h>
 
@@ -133,18 +133,19 @@ static void find_needs(shadow_plan *plan, const drawable_list *drawables)
 bool shadow_plan_update(shadow_plan *plan, const scene_description *scene, shadow_request request)
 {
     const drawable_list *drawables = &scene->drawables;
+    shadow_caster *casters = calloc((size_t)drawables->count + 1, sizeof *casters);
+    if (!casters)
+        return false;
+    for (uint32_t i = 0; i < drawables->count; i++)
+        casters[i] = caster_of(&drawables->items[i]);
     shadow_plan_free(plan);
     *plan = (shadow_plan){.size = drawables->body_size,
-                          .casters = calloc((size_t)drawables->count + 1, sizeof(shadow_caster)),
+                          .casters = casters,
                           .has_floor = scene->environment.has_floor,
                           .floor = {1, 1, 0, 0, 1},
                           .light_count = light_counts[scene->quality],
                           .needs_key = true,
                           .needs_tint = true};
-    if (!plan->casters)
-        return false;
-    for (uint32_t i = 0; i < drawables->count; i++)
-        plan->casters[i] = caster_of(&drawables->items[i]);
     if (!request.every_map)
         find_needs(plan, drawables);
     for (int i = 0; i < LIGHT_COUNT; i++)
