@@ -57,6 +57,7 @@ check_includes() {
     # What is drawn is data, which any renderer can take.
     includes render/scene base/ util/ 'control/view\.h'
     includes render/shot base/ util/ render/scene/
+    includes render/shadows base/ util/ render/scene/
     includes render/hud base/ util/ 'control/view\.h' render/scene/ render/optics/
     includes render/optics base/ util/ render/scene/
     includes render/traced base/ util/ render/scene/ render/optics/

@@ -38,7 +38,7 @@ Entry without_bending(Entry entry)
 std::vector<Entry> ladder(gel_material material, const std::vector<float> &youngs = {GEL_AUTO})
 {
     std::vector<Entry> rungs;
-    for (int substeps : {2, 3, 4, 5, 6, 8, 10, 12, 14, 15, 16, 20, 24, 32})
+    for (int substeps : {2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 16, 20, 24, 32})
         for (float young : youngs)
             rungs.push_back(without_self_collision(world(material, substeps, young)));
     return rungs;
