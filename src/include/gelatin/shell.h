@@ -29,7 +29,7 @@ GEL_API void gel_integrate_threads(const gel_context *context, const gel_edges *
  *
  * One sweep makes an edge no stiffer than its particles' mass over the squared substep, so a heavy load takes many
  * substeps. Edges that run on from each other can instead be solved together, a line at a time, after Bender and Bayer,
- * "Parallel Simulation of Inextensible Cloth" (2008). That costs about four sweeps of the same edges.
+ * "Parallel Simulation of Inextensible Cloth" (2008). That costs about two sweeps.
  */
 
 /* A cache in the caller's memory, like a set of batches. */
@@ -45,16 +45,11 @@ GEL_API gel_lines *gel_lines_build(void *memory, const void *scratch);
 
 GEL_API size_t gel_lines_workspace_size(const gel_lines *lines);
 
-typedef struct gel_line_tuning {
-    float dt, length, compliance; /* as in gel_tuning */
-    gel_buckling buckling;        /* a `slack` of 0 turns it off */
-    float gain;                   /* an edge is at most this many times as stiff as a sweep could make it; 1 to 1,000 */
-} gel_line_tuning;
-
-/* In place of gel_solve_edges. Lines that cross are solved in turn, so where a load passes from one to another the
- * edges stretch as they would in a sweep. */
+/* In place of gel_solve_edges, and never symmetric. An edge is at most `gain` times as stiff as a sweep could make it,
+ * from 1 to 1,000. Lines that cross are solved in turn, the stiffest last, so where a load passes from one to another
+ * the edges stretch as they would in a sweep. */
 GEL_API void gel_solve_lines(const gel_context *context, const gel_lines *lines, gel_particle *particles,
-                             const gel_line_tuning *tuning, void *workspace);
+                             const gel_tuning *tuning, float gain, void *workspace);
 
 /* ---- Bending ---- */
 

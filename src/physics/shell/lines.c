@@ -46,19 +46,16 @@ static void solve_colour(const gel_context *context, const gel_lines *lines, col
 }
 
 void gel_solve_lines(const gel_context *context, const gel_lines *lines, gel_particle *particles,
-                     const gel_line_tuning *tuning, void *workspace)
+                     const gel_tuning *tuning, float gain, void *workspace)
 {
-    float dt_squared = tuning->dt * tuning->dt;
-    gel_buckling buckling = tuning->buckling;
     colour_job job = {geli_kernels_for(context)->lines,
                       {.blocks = (const void *)((const char *)lines + lines->blocks_offset),
                        .groups = group_firsts(lines),
                        .particles = particles,
                        .steps = (char *)workspace + -(uintptr_t)workspace % CACHE_LINE,
                        .length = tuning->length,
-                       .compliance = tuning->compliance / dt_squared,
-                       .softness = 0.5f / tuning->gain,
-                       .buckling = {buckling.force * dt_squared, buckling.stiffness * dt_squared, buckling.slack}},
+                       .compliance = tuning->compliance / (tuning->dt * tuning->dt),
+                       .softness = 0.5f / gain},
                       task_bytes(lines),
                       .tasks = 1};
     for (uint32_t colour = 0; colour < lines->colour_count; colour++)

@@ -17,6 +17,7 @@ enum {
  */
 typedef struct line {
     uint32_t first, count, colour;
+    float compliance; /* of its first edge */
 } line;
 
 /* It lies at the start of the scratch, and its arrays follow. */
@@ -104,7 +105,7 @@ static void trace_lines(lines_plan *plan, uint32_t end)
         if (!open || plan->marks[particle_of(plan, end ^ 1)] == plan->line_count) {
             const line *last = plan->line_count ? &plan->lines[plan->line_count - 1] : NULL;
             open = &plan->lines[plan->line_count++];
-            *open = (line){last ? last->first + last->count : 0, 0, 0};
+            *open = (line){last ? last->first + last->count : 0, 0, 0, plan->edges[end / 2].compliance};
             plan->marks[particle_of(plan, end)] = plan->line_count;
         }
         plan->marks[particle_of(plan, end ^ 1)] = plan->line_count;
@@ -132,21 +133,34 @@ static uint32_t particle_along(const lines_plan *plan, const line *of, uint32_t 
     return particle_of(plan, step < of->count ? path[step] : path[of->count - 1] ^ 1);
 }
 
-/* By colour, and then from the longest down. */
-static int compare_lines(const void *a, const void *b)
+/* The longest first. */
+static int compare_lengths(const line *a, const line *b)
+{
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+static int compare_compliances(const void *a, const void *b)
+{
+    const line *first = a, *second = b;
+    if (first->compliance != second->compliance)
+        return first->compliance < second->compliance ? -1 : 1;
+    return compare_lengths(first, second);
+}
+
+static int compare_colours(const void *a, const void *b)
 {
     const line *first = a, *second = b;
     if (first->colour != second->colour)
-        return first->colour < second->colour ? -1 : 1;
-    if (first->count != second->count)
-        return first->count > second->count ? -1 : 1;
-    return (first->first > second->first) - (first->first < second->first);
+        return first->colour > second->colour ? -1 : 1;
+    return compare_lengths(first, second);
 }
 
-/* Past COLOURS, each line has one to itself. */
+/* The stiffest lines get the first colours, which are solved last. Past COLOURS, each line has one to itself. */
 static void colour_lines(const lines_plan *plan)
 {
-    qsort(plan->lines, plan->line_count, sizeof *plan->lines, compare_lines);
+    qsort(plan->lines, plan->line_count, sizeof *plan->lines, compare_compliances);
     memset(plan->marks, 0, plan->particle_count * sizeof *plan->marks);
     for (uint32_t i = 0; i < plan->line_count; i++) {
         line *each = &plan->lines[i];
@@ -157,7 +171,7 @@ static void colour_lines(const lines_plan *plan)
         for (uint32_t step = 0; ~used && step <= each->count; step++)
             plan->marks[particle_along(plan, each, step)] |= 1u << each->colour;
     }
-    qsort(plan->lines, plan->line_count, sizeof *plan->lines, compare_lines);
+    qsort(plan->lines, plan->line_count, sizeof *plan->lines, compare_colours);
 }
 
 /* How many lines are in the group that starts with this one. */

@@ -112,13 +112,6 @@ LANE_FN lane lane_min(lane a, lane b)
     return -lane_max(-a, -b);
 }
 
-/* The part of an edge's error that it resists. `denominator` is what that is divided by to give its impulse. */
-LANE_FN lane buckled_error(const gel_buckling *buckling, lane error, lane rest, lane denominator)
-{
-    lane borne = lane_max((buckling->force - error * buckling->stiffness) * denominator, lane_all(0));
-    return lane_max(error, lane_min(error + rest * buckling->slack, lane_all(0)) - borne);
-}
-
 /* 1 for a positive number, and 0 for any other. */
 LANE_FN lane lane_is_positive(lane a)
 {

@@ -8,7 +8,7 @@
 typedef struct line_step {
     lane3 vector; /* the edge's span, then its direction, and then its impulse if the edge before had none */
     lane inverse_mass;
-    lane length, rest, compliance;
+    lane length, compliance;
     lane tension; /* as an impulse, in kg m, if the next edge had none */
     lane share;   /* of this edge's tension that the one before gets, and then of that one's impulse that this gets */
 } line_step;
@@ -24,14 +24,10 @@ typedef struct line_vector {
 
 LANE_FN void load_spans(const line_job *job, line_vector lines)
 {
-    rows positions = rows_all(0, 0, 0, 0), moves = positions;
-    for (uint32_t i = 0; i < lines.count; i++) {
-        const uint32_t *offsets = lines.blocks[i].particle + lines.k;
-        rows next_positions = positions_at(job->particles, offsets), next_moves = moves_at(job->particles, offsets);
-        rows span =
-            rows_transpose(rows_add(rows_sub(next_positions, rows_xyz(positions)), rows_sub(next_moves, moves)));
-        positions = next_positions;
-        moves = next_moves;
+    lines.steps->inverse_mass = rows_w(positions_at(job->particles, lines.blocks->particle + lines.k));
+    for (uint32_t i = 1; i < lines.count; i++) {
+        rows span = rows_transpose(
+            rows_span(job->particles, lines.blocks[i - 1].particle + lines.k, lines.blocks[i].particle + lines.k, 0));
         line_step *step = &lines.steps[i];
         step->vector = (lane3){span.r[0], span.r[1], span.r[2]};
         step->inverse_mass = span.r[3];
@@ -39,7 +35,6 @@ LANE_FN void load_spans(const line_job *job, line_vector lines)
     }
 }
 
-/* A buckled edge takes the length that it has got to for its rest length. */
 LANE_FN void eliminate_tensions(const line_job *job, line_vector lines)
 {
     lane zero = lane_all(0), per_pivot = zero, sum = zero;
@@ -50,20 +45,18 @@ LANE_FN void eliminate_tensions(const line_job *job, line_vector lines)
         lane rest = lane_load(lines.blocks[i].length + lines.k) * job->length;
         step->compliance =
             lane_max(lane_load(lines.blocks[i].compliance + lines.k) * job->compliance, both * job->softness + TINY);
-        lane error = buckled_error(&job->buckling, step->length - rest, rest, step->compliance);
-        step->rest = step->length - error;
         step->vector = lane3_scale(step->vector, 1.0f / (step->length + TINY));
         lane coupling = before * lane3_dot(step->vector, last);
         last = step->vector;
         step->share = coupling * per_pivot;
         per_pivot = 1.0f / (both + step->compliance - coupling * coupling * per_pivot);
-        sum = error + step->share * sum;
+        sum = step->length - rest + step->share * sum;
         step->tension = sum * per_pivot;
     }
 }
 
 /* From the far end. A taut edge's impulse is its tension over its final length, times its final span. */
-LANE_FN void eliminate_impulses(line_vector lines)
+LANE_FN void eliminate_impulses(const line_job *job, line_vector lines)
 {
     lane zero = lane_all(0), passed = zero, back = zero, per_pivot = zero;
     lane3 impulse = {zero, zero, zero};
@@ -71,7 +64,7 @@ LANE_FN void eliminate_impulses(line_vector lines)
         line_step *step = &lines.steps[i];
         lane tension = step->tension + passed, pull = lane_max(tension, zero);
         passed = tension * step->share;
-        lane final = step->rest + step->compliance * pull + TINY;
+        lane final = lane_load(lines.blocks[i].length + lines.k) * job->length + step->compliance * pull + TINY;
         lane onward = pull * step->inverse_mass, coupling = onward * back;
         back = pull * step[-1].inverse_mass;
         per_pivot = 1.0f / (final + back + onward - coupling * per_pivot);
@@ -104,7 +97,7 @@ static void solve_lines(const void *data, uint32_t first, uint32_t end)
         for (; lines.k < BLOCK; lines.k += LANES) {
             load_spans(&job, lines);
             eliminate_tensions(&job, lines);
-            eliminate_impulses(lines);
+            eliminate_impulses(&job, lines);
             apply_line_impulses(&job, lines);
         }
     }

@@ -19,8 +19,10 @@ LANE_FN lane edge_impulse_scale(const spring_job *job, lane3 vector, lane invers
 {
     lane length = lane_sqrt(lane3_dot(vector, vector)), rest = lane_load(lengths) * job->length, error = length - rest;
     lane denominator = xpbd_denominator(lane_load(compliances) * job->compliance, inverse_effective_mass);
-    if (job->buckles)
-        error = buckled_error(&job->buckling, error, rest, denominator);
+    if (job->buckles) {
+        lane borne = lane_max((job->buckling.force - error * job->buckling.stiffness) * denominator, lane_all(0));
+        error = lane_max(error, lane_min(error + rest * job->buckling.slack, lane_all(0)) - borne);
+    }
     return error / lane_max(length * denominator, lane_all(TINY));
 }
 

@@ -118,7 +118,7 @@ typedef struct spring_job {
 } spring_job;
 
 enum {
-    LINE_STEP_BYTES = 9 * BLOCK * sizeof(float)
+    LINE_STEP_BYTES = 8 * BLOCK * sizeof(float)
 };
 
 typedef struct line_job {
@@ -128,7 +128,6 @@ typedef struct line_job {
     void *steps;              /* scratch: LINE_STEP_BYTES for each block of a group, aligned to a cache line */
     float length, compliance; /* as above */
     float softness;           /* the least compliance, over the sum of an edge's inverse masses */
-    gel_buckling buckling;
 } line_job;
 
 /* A stiffness is the rigidity over the squared unit of length. */

@@ -82,7 +82,7 @@ static void solve_lines(const gel_context *context, net *of, const gel_motion *m
     void *workspace = test_malloc(gel_lines_workspace_size(lines));
     for (uint32_t i = 0; i < substeps; i++) {
         gel_integrate(context, of->particles, COUNT, motion);
-        gel_solve_lines(context, lines, of->particles, &(gel_line_tuning){motion->dt, 1, 1, .gain = 1000}, workspace);
+        gel_solve_lines(context, lines, of->particles, &(gel_tuning){motion->dt, 1, 1, false}, 1000, workspace);
     }
     test_free(workspace);
     test_free(memory);

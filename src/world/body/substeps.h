@@ -14,7 +14,7 @@ static inline uint32_t geli_usual_substeps(const geli_body *body, const gel_worl
 /* For a body that has begun its frame. */
 uint32_t geli_frame_substeps(const geli_body *body, const gel_world_def *world, bool may_hit);
 
-/* How much stiffer its lines must be than this many sweeps, as in gel_line_tuning; 0 if sweeps will do. */
+/* How much stiffer its lines must be than this many sweeps, as in gel_solve_lines; 0 if sweeps will do. */
 float geli_line_gain(const geli_body *body, uint32_t substeps);
 
 /* After the last substep: notes how many the strain there needs. */

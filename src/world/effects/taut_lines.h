@@ -1,4 +1,4 @@
-/* Cloth under a load that needs far more substeps than it can take has its sides solved as whole lines. */
+/* Cloth under a load that needs far more substeps than it can take has its edges solved as whole lines. */
 #ifndef GELATIN_WORLD_EFFECTS_TAUT_LINES_H
 #define GELATIN_WORLD_EFFECTS_TAUT_LINES_H
 

@@ -73,11 +73,9 @@ typedef struct geli_bending_plan {
     gel_vec3 *accelerations; /* the motion's and its own together */
 } geli_bending_plan;
 
-/* Edges in two sets, which stand in for all of them. */
 typedef struct geli_lines_plan {
-    float gain; /* as in gel_line_tuning; 0 if they are not used */
-    const gel_lines *sides;
-    const gel_edges *diagonals;
+    float gain; /* as in gel_solve_lines; 0 if the edges are swept instead */
+    const gel_lines *cache;
     void *workspace;
 } geli_lines_plan;
 

@@ -108,25 +108,21 @@ static gel_motion bent_motion(const gel_context *context, const geli_plan *plan,
     return motion;
 }
 
-/* Integrates too, unless `motion` is NULL. */
+/* Integrates too, unless `motion` is NULL, as it is with lines. */
 static void solve_edges(const gel_context *context, const geli_plan *plan, gel_particle *particles,
                         const gel_motion *motion, const gel_tuning *tuning)
 {
     const geli_lines_plan *lines = &plan->lines;
-    if (lines->gain > 0) {
-        gel_integrate_threads(context, lines->diagonals, particles, motion, tuning, plan->buckling);
-        gel_solve_lines(context, lines->sides, particles,
-                        &(gel_line_tuning){tuning->dt, tuning->length, tuning->compliance, plan->buckling, lines->gain},
-                        lines->workspace);
-    } else if (plan->shape->plate && !plan->has_gas) {
+    if (lines->gain > 0)
+        gel_solve_lines(context, lines->cache, particles, tuning, lines->gain, lines->workspace);
+    else if (plan->shape->plate && !plan->has_gas)
         gel_integrate_threads(context, plan->edges, particles, motion, tuning, plan->buckling);
-    } else if (plan->trusses) {
+    else if (plan->trusses)
         gel_integrate_trusses(context, plan->trusses, plan->edges, particles, motion, tuning);
-    } else if (motion) {
+    else if (motion)
         gel_integrate_edges(context, plan->edges, particles, motion, tuning);
-    } else {
+    else
         gel_solve_edges(context, plan->edges, particles, tuning);
-    }
 }
 
 static void advance_shell(const gel_context *context, const geli_plan *plan, uint32_t substep, geli_stage_timer *timer)
@@ -137,8 +133,8 @@ static void advance_shell(const gel_context *context, const geli_plan *plan, uin
     gel_tuning tuning = edge_tuning(plan, progress);
     gel_motion motion = bent_motion(context, plan, substep, tuning.length);
     gel_vec3 spin = vec_all(0);
-    bool integrates_first =
-        plan->conserve_spin || plan->pins.moving || plan->follow.targets; /* else with the edges, in one pass */
+    bool integrates_first = plan->conserve_spin || plan->pins.moving || plan->follow.targets ||
+                            plan->lines.gain > 0; /* else with the edges, in one pass */
     if (integrates_first)
         gel_integrate(context, particles, shape->slot_count, &motion);
     if (plan->conserve_spin)
