@@ -1,5 +1,5 @@
-/* Whole frames of scenes that collide. Name parts to run only those: pile, growth, cloth. Run it from the top folder.
- */
+/* Whole frames of scenes that collide. Name parts to run only those: pile, growth, layers, cloth. Run it from the top
+ * folder. It keeps to what the first release had, so that it can be built against any. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +9,6 @@
 
 #include "base/clock.h"
 
-#define FRAME_MS (1000.0 / GEL_FRAME_RATE)
-
 enum {
     SECONDS = 4, /* timed: the fall, the crash and the settling */
     TURN_FRAMES = 15,
@@ -18,8 +16,8 @@ enum {
 };
 
 typedef struct timing {
-    double mean, worst;   /* ms a frame: over the run, and in its slowest turn */
-    double detect, solve; /* ms a frame of the mean */
+    double mean, crash, worst; /* ms a frame: over the run, in its slowest turn, and in its slowest frame */
+    double detect, solve;      /* ms a frame of the mean */
 } timing;
 
 static gel_error failure;
@@ -73,6 +71,34 @@ static gel_world *make_pile(gel_pool *pool, uint32_t count)
     return world;
 }
 
+static void add_loose_cloth(gel_world *world, const gel_mesh *mesh, gel_body_def def)
+{
+    def.material = GEL_MATERIAL_CLOTH;
+    def.keep_clear = false;
+    gel_body body = 0;
+    must(gel_world_add_body(world, mesh, &def, &body, &failure));
+    gel_pins_def none = gel_default_pins_def(GEL_PINS_NONE);
+    must(gel_body_set_pins(world, body, &none, &failure));
+}
+
+/* Bundled sheets, 10 cm apart, over a ball 60 cm across. */
+static gel_world *make_layers(uint32_t count)
+{
+    const gel_mesh *sheet = NULL;
+    must(gel_mesh_load(NULL, "models/sheet.obj", &sheet, &failure));
+    gel_world *world = make_world(NULL);
+    gel_obstacle_def ball = gel_default_obstacle_def(GEL_OBSTACLE_SPHERE);
+    ball.position.y = ball.radius = 0.3f;
+    must(gel_world_add_obstacle(world, &ball, &failure));
+    for (uint32_t i = 0; i < count; i++) {
+        gel_body_def def = gel_default_body_def();
+        def.base.y = 0.7f + 0.1f * (float)i;
+        add_loose_cloth(world, sheet, def);
+    }
+    gel_mesh_release(sheet);
+    return world;
+}
+
 /* A square metre, stood nearly on its edge, so that it falls in folds on itself. */
 static gel_world *make_cloth(uint32_t row)
 {
@@ -98,13 +124,7 @@ static gel_world *make_cloth(uint32_t row)
     free(numbers);
 
     gel_world *world = make_world(NULL);
-    gel_body_def def = gel_default_body_def();
-    def.material = GEL_MATERIAL_CLOTH;
-    def.self_collision = 1;
-    gel_body body = 0;
-    must(gel_world_add_body(world, mesh, &def, &body, &failure));
-    gel_pins_def none = gel_default_pins_def(GEL_PINS_NONE);
-    must(gel_body_set_pins(world, body, &none, &failure));
+    add_loose_cloth(world, mesh, gel_default_body_def());
     gel_mesh_release(mesh);
     return world;
 }
@@ -117,14 +137,16 @@ static void time_frames(gel_world *const *worlds, timing *taken, int count)
         timing *own = &taken[turn % count];
         double start = seconds_now();
         for (int frame = 0; frame < TURN_FRAMES; frame++) {
+            double before = seconds_now();
             must(gel_world_step(worlds[turn % count], &failure));
+            own->worst = fmax(own->worst, (seconds_now() - before) * 1000);
             const double *stages = gel_world_look(worlds[turn % count])->stage_seconds;
             own->detect += stages[GEL_STAGE_DETECT] * to_mean;
             own->solve += stages[GEL_STAGE_CONTACTS] * to_mean;
         }
         double seconds = seconds_now() - start;
         own->mean += seconds * to_mean;
-        own->worst = fmax(own->worst, seconds * 1000 / (double)TURN_FRAMES);
+        own->crash = fmax(own->crash, seconds * 1000 / (double)TURN_FRAMES);
     }
 }
 
@@ -135,20 +157,17 @@ static timing time_one(gel_world *world)
     return taken;
 }
 
-static void report(const char *name, gel_world *world, timing taken, double target)
+static void report(const char *name, gel_world *world, timing taken)
 {
-    printf("%-36s %7.2f ms a frame (slowest turn %.2f, detect %.2f, contacts %.2f; %u touch)", name, taken.mean,
-           taken.worst, taken.detect, taken.solve, gel_world_measure(world)->contacts);
-    if (target > 0)
-        printf("; target %.1f", target);
-    printf("\n");
+    printf("%-36s %7.2f ms a frame (slowest turn %.2f, worst frame %.2f; detect %.2f, contacts %.2f; %u touch)\n", name,
+           taken.mean, taken.crash, taken.worst, taken.detect, taken.solve, gel_world_measure(world)->contacts);
 }
 
 static void bench_pile(gel_pool *pool)
 {
     gel_world *world = make_pile(pool, 20);
     timing awake = time_one(world);
-    report("20 moulds in a bowl, two threads", world, awake, FRAME_MS);
+    report("20 moulds in a bowl, two threads", world, awake);
     gel_world_def def = gel_default_world_def();
     must(gel_world_set_def(world, &def, &failure));
     int frames = 0;
@@ -158,15 +177,15 @@ static void bench_pile(gel_pool *pool)
         printf("the pile is still awake after %d s\n", PATIENCE + SECONDS);
     } else {
         double asleep = time_one(world).mean;
-        printf("%-36s %7.4f ms a frame, %.3f%% of awake (after %.1f s); target 2%%\n", "the same, asleep", asleep,
+        printf("%-36s %7.4f ms a frame, %.3f%% of awake (after %.1f s)\n", "the same, asleep", asleep,
                100 * asleep / awake.mean, (double)SECONDS + (double)frames / GEL_FRAME_RATE);
     }
     gel_world_destroy(world);
 }
 
-static void run(const char *name, gel_world *world, double target)
+static void run(const char *name, gel_world *world)
 {
-    report(name, world, time_one(world), target);
+    report(name, world, time_one(world));
     gel_world_destroy(world);
 }
 
@@ -175,11 +194,11 @@ static void bench_growth(gel_pool *pool)
     gel_world *worlds[2] = {make_pile(pool, 10), make_pile(pool, 100)};
     timing taken[2] = {{0}};
     time_frames(worlds, taken, 2);
-    report("10 moulds in a bowl, two threads", worlds[0], taken[0], 0);
-    report("100 moulds in a bowl, two threads", worlds[1], taken[1], 0);
+    report("10 moulds in a bowl, two threads", worlds[0], taken[0]);
+    report("100 moulds in a bowl, two threads", worlds[1], taken[1]);
     timing settled[2] = {{0}};
     time_frames(worlds, settled, 2);
-    printf("%-36s %7.1f times; target 13. Settled but awake: %.2f and %.2f ms, %.1f times\n", "from 10 to 100",
+    printf("%-36s %7.1f times. Settled but awake: %.2f and %.2f ms, %.1f times\n", "from 10 to 100",
            taken[1].mean / taken[0].mean, settled[0].mean, settled[1].mean, settled[1].mean / settled[0].mean);
     gel_world_destroy(worlds[0]);
     gel_world_destroy(worlds[1]);
@@ -201,9 +220,13 @@ int main(int argc, char **argv)
         bench_pile(pool);
     if (is_wanted(argc, argv, "growth"))
         bench_growth(pool);
+    if (is_wanted(argc, argv, "layers")) {
+        run("One sheet on a ball, one thread", make_layers(1));
+        run("Three layered on it, one thread", make_layers(3));
+    }
     if (is_wanted(argc, argv, "cloth")) {
-        run("64x64 cloth in folds, one thread", make_cloth(64), FRAME_MS);
-        run("128x128 cloth in folds, one thread", make_cloth(128), 21);
+        run("64x64 cloth in folds, one thread", make_cloth(64));
+        run("128x128 cloth in folds, one thread", make_cloth(128));
     }
     gel_pool_destroy(pool);
     return 0;

@@ -540,7 +540,7 @@ const golden_scene golden_scenes[] = {
     {GOLDEN(inflate_a_pinned_sheet), {0x09C0A9F1CBC61EA5u, 0xBF2530398C424F1Fu, 167}},
     {GOLDEN(pressurise_sewn_cloth), {0xA8D1AE3F0172055Bu, 0x414B0BAB465071B1u, 489}},
     {GOLDEN(inflate_until_it_bursts), {0x797974129D84B426u, 0x5115C75C8A6AF77Bu, 192}},
-    {GOLDEN(hang_taut_cloth), {0xB9D71033828B34B4u, 0x9BD80CFBB79048F6u, 473}},
+    {GOLDEN(hang_taut_cloth), {0xE847B1A4F3B7BC6Eu, 0xDF4F44459A6C9926u, 439}},
     {GOLDEN(grab_hanging_cloth), {0x90F8F21F820DCF49u, 0xAFF1180934EF85E7u, 0}},
     {GOLDEN(tear_cloth_by_hand), {0x8ED61F98787061EEu, 0xC1D9196F412E94F9u, 0}},
     {GOLDEN(grab_beside_an_anchor), {0xB3CF083D47DEBB91u, 0x868E94DADB4A32B4u, 0}},

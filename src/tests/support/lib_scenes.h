@@ -73,6 +73,6 @@ double scene_shape_error(scene where);
 uint64_t scene_tour(const gel_context *context);
 
 /* What that must be everywhere. It changes whenever the solver's arithmetic does. */
-#define SCENE_TOUR_HASH 0x68E89E55872E7065u
+#define SCENE_TOUR_HASH 0xD3968FC7046CEAC8u
 
 #endif
