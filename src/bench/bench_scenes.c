@@ -1,13 +1,12 @@
 /* Whole frames of scenes that collide. Name parts to run only those: pile, growth, layers, cloth. Run it from the top
- * folder. It keeps to what the first release had, so that it can be built against any. */
+ * folder. It keeps to the public calls of the first release, so that it can be built against any. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include <gelatin/world.h>
-
-#include "base/clock.h"
 
 enum {
     SECONDS = 4, /* timed: the fall, the crash and the settling */
@@ -21,6 +20,13 @@ typedef struct timing {
 } timing;
 
 static gel_error failure;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
 
 static void must(gel_status status)
 {

@@ -12,7 +12,7 @@ $(BENCH_NAMES:%=bench-%): bench-%: $(BUILD)/bench/bench_%
 # `make compare-scenes BASELINE=FOLDER` runs each scene in turn with this library and that of another built checkout.
 .PHONY: compare-scenes
 compare-scenes: $(BUILD)/bench/bench_scenes
-	$(CC) -std=c11 -D_GNU_SOURCE $(CFLAGS) -I'$(BASELINE)/src/include' -I'$(BASELINE)/src' src/bench/bench_scenes.c \
+	$(CC) -std=c11 -D_GNU_SOURCE $(CFLAGS) -I'$(BASELINE)/src/include' src/bench/bench_scenes.c \
 	    '$(BASELINE)/build/libgelatin.a' -lm -pthread -o $<_baseline
 	@set -e; for part in $(or $(ARGS),pile growth layers cloth); do \
 	    for program in $<_baseline $<; do echo "== $$program"; $$program $$part; done; done
