@@ -9,7 +9,7 @@
 /* Of one core, in each substep. docs/performance.md has the method. */
 #define SECONDS_PER_CELL 220e-9
 #define SECONDS_PER_CLOTH_PARTICLE 100e-9
-#define SECONDS_PER_CLASSIC_PARTICLE 20e-9
+#define SECONDS_PER_CLASSIC_PARTICLE 10e-9
 
 #define FRAME_SECONDS (1.0 / GEL_FRAME_RATE)
 #define HIGH_SECONDS (3 * FRAME_SECONDS)

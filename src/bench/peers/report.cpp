@@ -78,6 +78,16 @@ const Result *charted(const Outcome &outcome, Engine engine)
     return engine == Engine::gelatin ? as_in_app(outcome.results) : best_of(*outcome.row, outcome.results, engine);
 }
 
+// SVG does not wrap text, so a long title is broken at a space.
+void draw_title(std::FILE *file, const std::string &title, int y, int pitch)
+{
+    constexpr size_t columns = 44;
+    size_t end = title.size() > columns ? title.rfind(' ', columns) : std::string::npos;
+    std::fprintf(file, "<text x='16' y='%d'>%s</text>\n", y, title.substr(0, end).c_str());
+    if (end != std::string::npos)
+        draw_title(file, title.substr(end + 1), y + pitch, pitch);
+}
+
 // Returns the height that it takes.
 int draw_row(std::FILE *file, const Outcome &outcome, int top)
 {
@@ -87,7 +97,7 @@ int draw_row(std::FILE *file, const Outcome &outcome, int top)
     for (Engine engine : engines)
         if (const Result *best = charted(outcome, engine))
             slowest = std::max(slowest, best->quantile(0.5));
-    std::fprintf(file, "<text x='16' y='%d'>%s</text>\n", top + 11, outcome.row->title.c_str());
+    draw_title(file, outcome.row->title, top + 11, pitch);
     int y = top;
     for (Engine engine : engines) {
         const Result *best = charted(outcome, engine);
