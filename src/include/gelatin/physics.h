@@ -125,6 +125,10 @@ GEL_API void gel_solve_edges(const gel_context *context, const gel_edges *edges,
  * particles' factors. */
 GEL_API void gel_edges_stiffen(gel_edges *copy, const gel_edges *edges, const float *factors);
 
+/* Returns how many edges there are, and writes them unless `list` is NULL. Their order is not the builder's, and the
+ * ends of one may be swapped. */
+GEL_API uint32_t gel_edges_list(const gel_edges *edges, gel_edge *list);
+
 /* gel_integrate on the particles that the edges were built for, then gel_solve_edges: the same bits, in one pass over
  * memory. */
 GEL_API void gel_integrate_edges(const gel_context *context, const gel_edges *edges, gel_particle *particles,
@@ -144,8 +148,8 @@ GEL_API gel_trusses *gel_trusses_build(const gel_truss *trusses, uint32_t count,
                                        void *scratch);
 GEL_API void gel_trusses_stiffen(gel_trusses *copy, const gel_trusses *trusses, const float *factors);
 
-/* gel_integrate, unless `motion` is NULL, and then a sweep of the trusses and the other edges that is always symmetric.
- */
+/* gel_integrate, unless `motion` is NULL, and then a sweep of the trusses and the other edges. It is symmetric,
+ * whatever the tuning says. */
 GEL_API void gel_integrate_trusses(const gel_context *context, const gel_trusses *trusses, const gel_edges *edges,
                                    gel_particle *particles, const gel_motion *motion, const gel_tuning *tuning);
 

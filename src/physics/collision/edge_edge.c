@@ -144,10 +144,10 @@ typedef struct edge_list {
     const surface_view *surface;
     const surface_patch *patch;
     uint32_t count;
-    const ranked_edge *edges[MAX_PATCH_CORNERS + 1];
+    const ranked_edge *edges[MAX_PATCH_CORNERS + 3];
 } edge_list;
 
-/* Those that reach the other patch's slab, and can penetrate its edges. The list is padded to a multiple of 4. */
+/* Those that reach the other patch's slab, and can penetrate its edges. The list is padded, to be read in fours. */
 static inline bool list_edges(const contact_search *search, uint32_t side, placed_patch own, edge_extremes other,
                               edge_list *list)
 {
@@ -161,8 +161,8 @@ static inline bool list_edges(const contact_search *search, uint32_t side, place
     list->surface = &search->sides[side];
     list->patch = own.patch;
     list->count = count;
-    for (; count % 4; count++)
-        list->edges[count] = list->edges[0];
+    for (uint32_t i = 0; count > 0 && i < 3; i++)
+        list->edges[count + i] = list->edges[0];
     return count > 0;
 }
 

@@ -11,8 +11,7 @@ typedef struct patch_corners {
     quad3 points[MAX_PATCH_CORNERS / 4];
 } patch_corners;
 
-/* For each corner, a bit for each of a slab's eight sides that it lies beyond, as in Cohen and Sutherland's clipping.
- */
+/* Cohen-Sutherland outcodes: for each corner, a bit for each of a slab's eight sides that it lies beyond. */
 typedef struct slab_codes {
     uint64_t inside; /* the corners with none, as bits */
     uint32_t sides[MAX_PATCH_CORNERS];
@@ -34,7 +33,9 @@ static inline void gather_corners(const surface_view *surface, uint32_t patch, p
 
 static inline quad_mask sides_along(quad values, float low, float high, int32_t axis)
 {
-    return ((values < low) & 1 << 2 * axis) | ((values > high) & 2 << 2 * axis);
+    int32_t below = 1 << 2 * axis, above = 2 * below;
+    return ((values < low) & (quad_mask){below, below, below, below}) |
+           ((values > high) & (quad_mask){above, above, above, above});
 }
 
 /* Against a slab that is widened by `range`. False if all the corners lie beyond one side. */

@@ -124,7 +124,7 @@ static bvh_starts starts_for(const surface_view *other, const near_patches *near
     bvh_starts starts = {0};
     for (uint32_t i = 0; i < near->count; i++) {
         starts.ids[starts.count] = node_id(PATCH_LEVEL, near->patches[i]);
-        starts.count += near->vertices[i] >> vertex & 1;
+        starts.count += (near->vertices[i] >> vertex & 1) != 0;
     }
     return starts;
 }

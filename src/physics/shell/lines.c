@@ -38,8 +38,8 @@ static void solve_groups(void *data, uint32_t task)
 /* Groups are independent, so how they are shared out changes no bits. One thread keeps to one part of the workspace. */
 static void solve_colour(const gel_context *context, const gel_lines *lines, colour_job *job, uint32_t colour)
 {
-    job->first = lines->firsts[colour];
-    job->count = lines->firsts[colour + 1] - job->first;
+    job->first = colour_firsts(lines)[colour];
+    job->count = colour_firsts(lines)[colour + 1] - job->first;
     uint32_t tasks = (job->job.groups[job->first + job->count] - job->job.groups[job->first]) / MIN_TASK_STEPS;
     job->tasks = !context || !context->schedule || tasks == 0 ? 1 : tasks < MAX_TASKS ? tasks : MAX_TASKS;
     run_tasks(context, solve_groups, job, job->tasks);

@@ -11,12 +11,16 @@ struct gel_lines {
     uint32_t colour_count, group_count;
     uint32_t max_steps; /* the most blocks in a group */
     size_t blocks_offset;
-    uint32_t firsts[];
 };
+
+static inline const uint32_t *colour_firsts(const gel_lines *lines)
+{
+    return (const uint32_t *)(lines + 1);
+}
 
 static inline const uint32_t *group_firsts(const gel_lines *lines)
 {
-    return lines->firsts + lines->colour_count + 1;
+    return colour_firsts(lines) + lines->colour_count + 1;
 }
 
 #endif

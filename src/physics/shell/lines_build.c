@@ -1,6 +1,4 @@
 /* Strings edges into lines, colours the lines, and lays them out in groups. */
-#include <stdlib.h>
-
 #include "base/schedule.h"
 #include "base/sizes.h"
 #include "base/vector.h"
@@ -133,45 +131,64 @@ static uint32_t particle_along(const lines_plan *plan, const line *of, uint32_t 
     return particle_of(plan, step < of->count ? path[step] : path[of->count - 1] ^ 1);
 }
 
-/* The longest first. */
-static int compare_lengths(const line *a, const line *b)
+typedef bool line_order(const line *a, const line *b); /* whether a comes before b */
+
+static bool is_longer(const line *a, const line *b)
 {
-    if (a->count != b->count)
-        return a->count > b->count ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
+    return a->count != b->count ? a->count > b->count : a->first < b->first;
 }
 
-static int compare_compliances(const void *a, const void *b)
+static bool is_stiffer(const line *a, const line *b)
 {
-    const line *first = a, *second = b;
-    if (first->compliance != second->compliance)
-        return first->compliance < second->compliance ? -1 : 1;
-    return compare_lengths(first, second);
+    return a->compliance != b->compliance ? a->compliance < b->compliance : is_longer(a, b);
 }
 
-static int compare_colours(const void *a, const void *b)
+static bool has_later_colour(const line *a, const line *b)
 {
-    const line *first = a, *second = b;
-    if (first->colour != second->colour)
-        return first->colour > second->colour ? -1 : 1;
-    return compare_lengths(first, second);
+    return a->colour != b->colour ? a->colour > b->colour : is_longer(a, b);
+}
+
+static void sift_down(line *heap, uint32_t count, uint32_t at, line moved, line_order *before)
+{
+    while (at < count / 2) {
+        uint32_t child = 2 * at + 1;
+        child += child + 1 < count && before(&heap[child], &heap[child + 1]);
+        if (!before(&moved, &heap[child]))
+            break;
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = moved;
+}
+
+/* Heapsort, since qsort may allocate and a stage may not. */
+static void sort_lines(line *lines, uint32_t count, line_order *before)
+{
+    for (uint32_t i = count / 2; i-- > 0;)
+        sift_down(lines, count, i, lines[i], before);
+    while (count-- > 1) {
+        line moved = lines[count];
+        lines[count] = lines[0];
+        sift_down(lines, count, 0, moved, before);
+    }
 }
 
 /* The stiffest lines get the first colours, which are solved last. Past COLOURS, each line has one to itself. */
 static void colour_lines(const lines_plan *plan)
 {
-    qsort(plan->lines, plan->line_count, sizeof *plan->lines, compare_compliances);
+    sort_lines(plan->lines, plan->line_count, is_stiffer);
     memset(plan->marks, 0, plan->particle_count * sizeof *plan->marks);
     for (uint32_t i = 0; i < plan->line_count; i++) {
         line *each = &plan->lines[i];
         uint32_t used = 0;
         for (uint32_t step = 0; step <= each->count; step++)
             used |= plan->marks[particle_along(plan, each, step)];
-        each->colour = ~used ? (uint32_t)__builtin_ctz(~used) : COLOURS + i;
-        for (uint32_t step = 0; ~used && step <= each->count; step++)
-            plan->marks[particle_along(plan, each, step)] |= 1u << each->colour;
+        uint32_t lowest_free = ~used & (used + 1);
+        each->colour = lowest_free ? (uint32_t)__builtin_ctz(lowest_free) : COLOURS + i;
+        for (uint32_t step = 0; step <= each->count; step++)
+            plan->marks[particle_along(plan, each, step)] |= lowest_free;
     }
-    qsort(plan->lines, plan->line_count, sizeof *plan->lines, compare_colours);
+    sort_lines(plan->lines, plan->line_count, has_later_colour);
 }
 
 /* How many lines are in the group that starts with this one. */
@@ -234,7 +251,7 @@ gel_lines *gel_lines_build(void *memory, const void *scratch)
 {
     const lines_plan *plan = scratch;
     gel_lines *lines = memcpy(memory, &plan->header, sizeof plan->header);
-    uint32_t *colour = lines->firsts, *groups = (uint32_t *)group_firsts(lines), group = 0;
+    uint32_t *colour = (uint32_t *)colour_firsts(lines), *groups = (uint32_t *)group_firsts(lines), group = 0;
     line_block *blocks = (void *)((char *)memory + lines->blocks_offset);
     groups[0] = 0;
     for (uint32_t i = 0; i < plan->line_count; i += group_size(plan, i), group++) {

@@ -60,7 +60,7 @@ static net *make_tube(float compliance, bool with_pins)
         shake.y = scene_random(&seed);
         shake.z = scene_random(&seed);
         tube->particles[i] = (gel_particle){.position = vec_add_scaled(tube->rest[i], shake, 0.03f),
-                                            .inverse_mass = (float)(i % 4 / 2 + !with_pins)};
+                                            .inverse_mass = (float)((i % 4 >= 2) + !with_pins)};
     }
     for (uint32_t i = 0; i + SIDE < COUNT; i++)
         add_truss(tube, (uint32_t[]){i, i - i % SIDE + (i + 1) % SIDE, i + SIDE}, compliance);
@@ -110,6 +110,37 @@ static void solve(const gel_context *context, net *of, method by, const gel_moti
     test_free(trusses);
     test_free(edges);
     test_free(scratch);
+}
+
+static int compare_edges(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(gel_edge));
+}
+
+static void put_in_order(gel_edge *edges, uint32_t count)
+{
+    for (gel_edge *edge = edges; edge < edges + count; edge++)
+        if (edge->a > edge->b)
+            *edge = (gel_edge){edge->b, edge->a, edge->length, edge->compliance};
+    qsort(edges, count, sizeof *edges, compare_edges);
+}
+
+TEST(batches_list_the_edges_that_they_were_built_from)
+{
+    net *tube = make_tube(1e-3f, true);
+    uint32_t count = tube->edge_count;
+    void *scratch = test_malloc(gel_scratch_size(count, COUNT));
+    gel_edges *edges = build_edges(tube->edges, count, scratch);
+    assert_int_equal(gel_edges_list(edges, NULL), count);
+    gel_edge *list = test_malloc(count * sizeof *list);
+    assert_int_equal(gel_edges_list(edges, list), count);
+    put_in_order(list, count);
+    put_in_order(tube->edges, count);
+    assert_memory_equal(list, tube->edges, count * sizeof *list);
+    test_free(list);
+    test_free(edges);
+    test_free(scratch);
+    test_free(tube);
 }
 
 /* Springs this soft hardly feel each other, so any method must give each its own force, once. */
@@ -267,6 +298,7 @@ TEST(awkward_triangles_come_to_rest)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(batches_list_the_edges_that_they_were_built_from),
         cmocka_unit_test(soft_lines_and_trusses_pull_as_their_edges_do),
         cmocka_unit_test(rigid_ones_keep_momentum_and_give_the_same_bits_everywhere),
         cmocka_unit_test(a_line_bears_a_load_that_a_sweep_cannot),

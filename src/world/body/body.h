@@ -100,7 +100,7 @@ typedef struct geli_body {
     gel_cell_rest *rest_goals;
     const gel_plate *wide_plate;
     uint32_t wide_rings;   /* of its stencils, or 0 */
-    geli_lines_plan lines; /* built when first needed, in the next */
+    geli_lines_plan lines; /* built when first needed, in lines_arena */
     geli_arena lines_arena;
 
     gel_body_view view;

@@ -1,6 +1,5 @@
 /* How many substeps a body takes in a frame. Its material sets the usual number. A solid takes more while it is about
- * to hit something hard, and while it is crushed; cloth, while a load stretches it.
- */
+ * to hit something hard, and while it is crushed; cloth, while a load stretches it. */
 #ifndef GELATIN_WORLD_BODY_SUBSTEPS_H
 #define GELATIN_WORLD_BODY_SUBSTEPS_H
 

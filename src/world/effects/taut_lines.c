@@ -1,17 +1,16 @@
 #include "world/effects/taut_lines.h"
 
-#include "physics/batch/edge_list.h"
 #include "world/body/substeps.h"
 
 static void build_lines(geli_body *body, geli_arena *scratch)
 {
     const geli_shape *shape = body->state.shape;
-    uint32_t count = geli_list_edges(geli_edges_of(body), NULL);
+    uint32_t count = gel_edges_list(geli_edges_of(body), NULL);
     gel_edge *edges = geli_arena_alloc(scratch, count, sizeof *edges);
     void *plan = geli_arena_alloc(scratch, 1, gel_lines_scratch_size(count, shape->skin_count));
     if (scratch->failed)
         return;
-    geli_list_edges(geli_edges_of(body), edges);
+    gel_edges_list(geli_edges_of(body), edges);
     void *memory =
         geli_arena_alloc(&body->lines_arena, 1, gel_lines_plan(edges, count, shape->rest, shape->skin_count, plan));
     if (!memory)
