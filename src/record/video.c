@@ -54,12 +54,15 @@ static void encoder_options(const video_output *self, const destination *to, cha
         path_print(coding, "-vf %s" MARK_BT709 ",format=%s " TAG_BT709 " -flush_packets 1 -c:v %s %s%s -f %s",
                    codec->subsampled ? "" : TO_BT709, codec->pixel_format, codec->encoders[0], codec->options,
                    codec->fragmented ? FRAGMENTED : "", to->extension);
-    if (codec->subsampled)
-        path_print(options, "-f rawvideo -pix_fmt yuv420p -s %ux%u -framerate %u -i pipe:0 %s",
-                   yuv420_side(self->width), yuv420_side(self->height), to->plan.video_rate, coding);
-    else
-        path_print(options, "-f rawvideo -pix_fmt %s -s %ux%u -framerate %u -i pipe:0 %s",
-                   codec->has_alpha ? "rgba" : "rgb0", self->width, self->height, to->plan.video_rate, coding);
+    const char *format = codec->has_alpha ? "rgba" : "rgb0";
+    uint32_t width = self->width, height = self->height;
+    if (codec->subsampled) {
+        format = "yuv420p";
+        width = yuv420_side(width);
+        height = yuv420_side(height);
+    }
+    path_print(options, "-f rawvideo -pix_fmt %s -s %ux%u -framerate %u -i pipe:0 %s", format, width, height,
+               to->plan.video_rate, coding);
 }
 
 static gel_status start_encoder(video_output *self, const destination *to, const record_picture *first,

@@ -34,7 +34,7 @@ struct Row {
     std::string name, title;
     std::function<Shape()> shape;
     int frames;                                // 0 times the set-up instead
-    double jolt_target, bullet_target = 0;     // how many times as fast Gelatin should be; 0 for no target
+    double jolt_target;                        // how many times as fast Gelatin should be; 0 for no target
     std::vector<Entry> entries;                // if the bar depends on Jolt's result, that comes first
     std::vector<std::vector<Entry>> ladders{}; // each from cheap to dear: its first that meets the bar is entered too
     std::vector<Entry> searched{};             // what the peers' entries were chosen from

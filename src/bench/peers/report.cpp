@@ -57,7 +57,7 @@ std::string tuned_verdict(const Outcome &outcome, Engine peer)
     if (!ours || !theirs)
         return text("%s is not good enough", engine_name(ours ? peer : Engine::gelatin));
     double ratio = theirs->quantile(0.5) / ours->quantile(0.5);
-    double target = peer == Engine::jolt ? row.jolt_target : row.bullet_target;
+    double target = peer == Engine::jolt ? row.jolt_target : 0;
     return text("%.1fx", ratio) + (target > 0 ? text(" (target %g%s)", target, ratio < target ? ", MISSED" : "") : "");
 }
 

@@ -203,7 +203,7 @@ void geli_find_edge_contacts(contact_search *search, uint32_t side, placed_patch
     for (uint32_t first = 0; first < candidates.count; first += 4) {
         quad3 starts = four_ends(&candidates, first, 0),
               directions = quad3_sub(four_ends(&candidates, first, 1), starts);
-        uint32_t used = candidates.count - first < 4 ? (1u << (candidates.count - first)) - 1 : 15;
+        uint32_t used = first_lanes(candidates.count - first);
         for (uint32_t i = 0; i < lines.count; i++) {
             quad start = end_of(&lines, i, 0);
             edge_approach four =

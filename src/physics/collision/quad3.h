@@ -45,6 +45,12 @@ static inline uint32_t quad_bits(quad_mask mask)
 #endif
 }
 
+/* The bits of the first `count` lanes, or of all four. */
+static inline uint32_t first_lanes(uint32_t count)
+{
+    return count < 4 ? (1u << count) - 1 : 15;
+}
+
 /* Removes the lowest bit and returns its number. */
 static inline uint32_t pop_lowest_bit(uint32_t *bits)
 {

@@ -143,7 +143,7 @@ static void search_edges(patch_search *search, uint32_t partner, float range)
         quad3 starts = edge_ends(theirs + first, sheets->fits[partner].points, 0);
         quad3 directions = quad3_sub(edge_ends(theirs + first, sheets->fits[partner].points, 1), starts);
         quad least_area = PARALLEL * quad3_dot(directions, directions);
-        uint32_t used = count - first < 4 ? (1u << (count - first)) - 1 : 15;
+        uint32_t used = first_lanes(count - first);
         for (const patch_edge **edge = own; edge < own + own_count; edge++) {
             quad start = search->fit->points[(*edge)->ends[0]], along = search->fit->points[(*edge)->ends[1]] - start;
             edge_approach four = approach_edges(quad_xyz(start), quad_xyz(along), starts, directions);

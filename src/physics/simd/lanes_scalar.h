@@ -54,9 +54,6 @@ LANE_FN rows rows_spread(lane a)
     return (rows){{a, a, a, a}};
 }
 
-/* One component of each vector in all four of its places. */
-#define ROWS_SPLAT(a, component) rows_spread((a).r[component])
-
 LANE_FN rows rows_xyz(rows a)
 {
     return (rows){{a.r[0], a.r[1], a.r[2], 0}};

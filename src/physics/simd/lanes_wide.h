@@ -25,10 +25,6 @@ LANE_FN rows rows_spread(lane a)
     return (rows){{LANE_SPLAT(a, 0), LANE_SPLAT(a, 1), LANE_SPLAT(a, 2), LANE_SPLAT(a, 3)}};
 }
 
-#define ROWS_SPLAT(a, component)                                                                                       \
-    ((rows){{LANE_SPLAT((a).r[0], component), LANE_SPLAT((a).r[1], component), LANE_SPLAT((a).r[2], component),        \
-             LANE_SPLAT((a).r[3], component)}})
-
 LANE_FN rows rows_xyz(rows a)
 {
     return (rows){{lane_xyz(a.r[0]), lane_xyz(a.r[1]), lane_xyz(a.r[2]), lane_xyz(a.r[3])}};

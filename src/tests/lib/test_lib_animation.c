@@ -86,14 +86,8 @@ TEST(the_lower_follow_is_the_more_a_body_lags)
 TEST(a_clip_is_restored_and_restarted_with_its_body)
 {
     scene arm = performer(GEL_MATERIAL_JELLY, ARM_BEND, 0.5f);
-    gel_snapshot *snapshot = NULL;
     scene_step(arm, 10);
-    MUST(gel_world_save(arm.world, &snapshot, &error));
-    scene_step(arm, 12);
-    uint64_t hash = gel_world_hash(arm.world);
-    MUST(gel_world_restore(arm.world, snapshot, &error));
-    scene_step(arm, 12);
-    assert_int_equal(gel_world_hash(arm.world), hash);
+    assert_true(scene_rewinds(arm, 12));
 
     gel_body_def def = scene_def(arm);
     def.follow = 1;
@@ -102,7 +96,6 @@ TEST(a_clip_is_restored_and_restarted_with_its_body)
     assert_near(furthest_astray(arm, ARM_BEND, 20), 0, 1e-4);
     def.clip = 2;
     assert_int_equal(gel_body_set_def(arm.world, arm.body, &def, NULL), GEL_ERROR_ARGUMENT);
-    gel_snapshot_destroy(snapshot);
     gel_world_destroy(arm.world);
 }
 

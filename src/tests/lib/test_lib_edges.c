@@ -241,14 +241,7 @@ TEST(fine_cloth_in_few_substeps_keeps_its_length_rewinds_and_settles)
 {
     scene sheet = hang(mesh_sheet(48), GEL_MATERIAL_CLOTH, 8, 6, GEL_AUTO);
     scene_step(sheet, 30);
-    gel_snapshot *snapshot = NULL;
-    MUST(gel_world_save(sheet.world, &snapshot, &error));
-    scene_step(sheet, 10);
-    uint64_t hash = gel_world_hash(sheet.world);
-    MUST(gel_world_restore(sheet.world, snapshot, &error));
-    scene_step(sheet, 10);
-    assert_int_equal(gel_world_hash(sheet.world), hash);
-    gel_snapshot_destroy(snapshot);
+    assert_true(scene_rewinds(sheet, 10));
 
     scene_step(sheet, 400);
     assert_between(gel_world_measure(sheet.world)->mean_strain, 0, 0.015);

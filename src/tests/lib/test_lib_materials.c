@@ -322,17 +322,10 @@ TEST(a_quiver_leaves_no_trace_in_the_shape_or_in_new_pins)
 TEST(a_snapshot_keeps_a_quiver)
 {
     scene ball = jiggling_ball(GEL_MATERIAL_CLASSIC, 0, 29);
-    gel_snapshot *snapshot = NULL;
     scene_step(ball, 25);
-    MUST(gel_world_save(ball.world, &snapshot, &error));
-    scene_step(ball, 5);
-    uint64_t hash = gel_world_hash(ball.world);
-    MUST(gel_world_restore(ball.world, snapshot, &error));
-    scene_step(ball, 5);
-    assert_true(gel_world_hash(ball.world) == hash);
+    assert_true(scene_rewinds(ball, 5));
     stop_jiggling(ball);
     assert_between(scene_shape_error(ball), 0, 1e-3);
-    gel_snapshot_destroy(snapshot);
     gel_world_destroy(ball.world);
 }
 

@@ -188,6 +188,18 @@ void scene_step(scene where, uint32_t frames)
         MUST(gel_world_step(where.world, &error));
 }
 
+bool scene_rewinds(scene where, uint32_t frames)
+{
+    gel_snapshot *snapshot = NULL;
+    MUST(gel_world_save(where.world, &snapshot, &error));
+    scene_step(where, frames);
+    uint64_t hash = gel_world_hash(where.world);
+    MUST(gel_world_restore(where.world, snapshot, &error));
+    scene_step(where, frames);
+    gel_snapshot_destroy(snapshot);
+    return gel_world_hash(where.world) == hash;
+}
+
 void scene_pin(scene where, gel_pin_set set)
 {
     gel_pins_def pins = gel_default_pins_def(set);

@@ -63,6 +63,9 @@ void scene_pin(scene where, gel_pin_set set);
 const gel_body_view *scene_view(scene where);
 gel_body_def scene_def(scene where);
 
+/* Steps, goes back to a snapshot, and steps again. True if both times end in the same state. */
+bool scene_rewinds(scene where, uint32_t frames);
+
 /* The mean of the mesh's particles. */
 gel_vec3 scene_centre(scene where);
 
